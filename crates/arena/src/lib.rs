@@ -1,0 +1,1 @@
+//! Matches, match statistics and self-play for Tilewright.

@@ -1,0 +1,3 @@
+//! The `tilewright` tool.
+
+fn main() {}

@@ -1,0 +1,121 @@
+//! The traits that a rule set implements.
+
+use std::error::Error;
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
+
+use crate::{Outcome, Side};
+
+/// A position in a game, with the rules that lead on from it.
+///
+/// Positions are values: a move makes a new one, and nothing is undone. A game is over exactly
+/// when it has no legal move, so a forced pass is a move like any other.
+pub trait Game: Clone + Debug + Send + Sync + 'static {
+    /// One player's action.
+    type Move: Copy + Eq + Debug + Send + Sync + 'static;
+
+    /// How many move indices there are; at most 65,535.
+    const MOVE_INDICES: usize;
+
+    /// A number below [`MOVE_INDICES`](Self::MOVE_INDICES) that no other move has. Tables and
+    /// training data store moves by it.
+    fn move_index(mv: Self::Move) -> u16;
+
+    /// The move with this index, if there is one. It need not be legal anywhere.
+    fn move_at(index: u16) -> Option<Self::Move>;
+
+    /// Calls `visit` once with each legal move, always in the same order.
+    fn for_each_move(&self, visit: impl FnMut(Self::Move));
+
+    /// The position after a legal move. An illegal one gives a meaningless position.
+    #[must_use]
+    fn after(&self, mv: Self::Move) -> Self;
+
+    /// A hash of everything that bears on the rest of the game, well mixed in all 64 bits.
+    fn key(&self) -> u64;
+
+    /// The legal moves, in the order of [`for_each_move`](Self::for_each_move).
+    fn move_list(&self) -> Vec<Self::Move> {
+        let mut moves = Vec::new();
+        self.for_each_move(|mv| moves.push(mv));
+        moves
+    }
+
+    /// The number of legal moves.
+    fn count_moves(&self) -> usize {
+        let mut count = 0;
+        self.for_each_move(|_| count += 1);
+        count
+    }
+
+    /// The number of legal replies, summed over all legal moves: perft 2.
+    fn count_replies(&self) -> u64 {
+        let mut count = 0;
+        self.for_each_move(|mv| count += self.after(mv).count_moves() as u64);
+        count
+    }
+
+    /// Whether `mv` may be played here.
+    fn is_legal(&self, mv: Self::Move) -> bool {
+        let mut found = false;
+        self.for_each_move(|legal| found |= legal == mv);
+        found
+    }
+
+    /// One move from each set of legal moves that the position's symmetries make alike.
+    fn distinct_moves(&self) -> Vec<Self::Move> {
+        self.move_list()
+    }
+
+    /// A key that all symmetric images of the position share. It may be slow.
+    fn canonical_key(&self) -> u64 {
+        self.key()
+    }
+}
+
+/// A game in which two sides move strictly in turn, and one's win is the other's loss.
+pub trait TwoPlayer: Game {
+    /// Whose turn it is, or would be if the game were not over.
+    fn side_to_move(&self) -> Side;
+
+    /// How the game ended, or `None` while there is a legal move.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// The most moves, of both sides together, that the game can still last, if the rules say.
+    fn plies_left(&self) -> Option<u32> {
+        None
+    }
+}
+
+/// A game that people can read and write.
+///
+/// `Display` and `FromStr` give a position as one line and a move as one word. `Default` is the
+/// starting position.
+pub trait Notation:
+    Game<Move: Display + FromStr<Err: Error + Send + Sync + 'static>>
+    + Default
+    + Display
+    + FromStr<Err: Error + Send + Sync + 'static>
+{
+    /// Why a move may not be played.
+    type IllegalMove: Error + Send + Sync + 'static;
+
+    /// The game's name on the command line and in files.
+    const NAME: &'static str;
+
+    /// The sides' names in lower case, in the order in which they first move.
+    const SIDES: &'static [&'static str];
+
+    /// The position after `mv`.
+    ///
+    /// # Errors
+    ///
+    /// Names the rule that an illegal move breaks.
+    fn try_after(&self, mv: Self::Move) -> Result<Self, Self::IllegalMove>;
+
+    /// A few fixed words for the rule that ended the game, or `None` while it goes on.
+    fn ending_name(&self) -> Option<&'static str>;
+
+    /// The board, drawn in several lines of text.
+    fn diagram(&self) -> String;
+}

@@ -1,0 +1,1 @@
+//! Engine protocols for Tilewright's players.

@@ -1,0 +1,1 @@
+//! Parallel alpha-beta search for any two-player game.

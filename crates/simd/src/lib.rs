@@ -1,0 +1,1 @@
+//! Run-time choice of the vector path for Tilewright's kernels.

@@ -1,0 +1,1 @@
+//! The rules of Tetress on u128 bitboards, with vector move generation.

@@ -1,0 +1,1 @@
+//! Fast rules and strong players for tile games.

@@ -1,0 +1,1 @@
+//! Fitting of evaluation weights and search parameters for Tilewright.

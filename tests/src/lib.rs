@@ -1,0 +1,1 @@
+//! Test suites that cross Tilewright's crates.
