@@ -1,1 +1,3 @@
 //! Fast rules and strong players for tile games.
+
+pub mod text;
