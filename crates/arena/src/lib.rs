@@ -1,1 +1,10 @@
-//! Matches, match statistics and self-play for Tilewright.
+//! Matches, match statistics and self-play.
+
+mod error;
+mod lines;
+mod record;
+pub mod stats;
+
+pub use error::Error;
+pub use lines::{Lines, RawLine};
+pub use record::{Effort, Forfeit, MatchRecord, Offence};
