@@ -1,0 +1,60 @@
+//! Move generation and counting, on each vector path.
+//!
+//! The scalar path plays and counts one position at a time, and is what the others are tested
+//! against.
+
+mod boards;
+mod children;
+mod counting;
+mod numbering;
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::dispatch;
+use tilewright_simd::VectorPath;
+
+pub(crate) use boards::Boards;
+pub(crate) use counting::{can_move, legal_moves};
+
+use crate::board::Board;
+use crate::{Lookahead, Mobility, Reach, Tally};
+
+pub(crate) fn mobility(path: VectorPath, board: &Board) -> Mobility {
+    match path.level() {
+        Some(level) => dispatch!(level, simd => counting::mobility(simd, board)),
+        None => counting::scalar_mobility(board),
+    }
+}
+
+pub(crate) fn reach(path: VectorPath, board: &Board) -> Reach {
+    match path.level() {
+        Some(level) => dispatch!(level, simd => counting::reach(simd, board)),
+        None => counting::scalar_reach(board),
+    }
+}
+
+pub(crate) fn count_replies(path: VectorPath, board: &Board) -> u64 {
+    let Some(level) = path.level() else {
+        let replies = |mv| legal_moves(&board.after(mv)).len() as u64;
+        return legal_moves(board).into_iter().map(replies).sum();
+    };
+    dispatch!(level, simd => children::run(simd, board, children::CountReplies))
+}
+
+/// Fills the start of `out`, and returns the number of children.
+pub(crate) fn tally_children(path: VectorPath, board: &Board, out: &mut Lookahead) -> usize {
+    if let Some(level) = path.level() {
+        return dispatch!(level, simd => children::run(simd, board, children::TallyEach(out)));
+    }
+    // The same order as on the vector paths, so that a search is the same on all of them.
+    let moves = legal_moves(board).into_iter();
+    let quiet = moves.clone().filter(|&mv| board.cleared_by(mv).is_empty());
+    let clearing = moves.filter(|&mv| !board.cleared_by(mv).is_empty());
+    quiet.chain(clearing).fold(0, |count, mv| {
+        let child = board.after(mv);
+        out.moves[count] = mv;
+        out.tallies[count] =
+            Tally { mobility: counting::scalar_mobility(&child), lead: child.lead() };
+        count + 1
+    })
+}
