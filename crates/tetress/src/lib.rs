@@ -25,6 +25,7 @@ mod game;
 mod kernels;
 mod lookahead;
 mod move_set;
+mod notation;
 mod placement;
 mod position;
 mod shapes;
@@ -37,6 +38,9 @@ pub use colour::Colour;
 pub use errors::{IllegalMove, InvalidPosition};
 pub use lookahead::{Lookahead, Mobility, Reach, Tally};
 pub use move_set::{MoveSet, Moves};
+pub use notation::{
+    Assumption, BoardReader, LogEnd, LogError, ParseMoveError, ParsePositionError, RefereeLog,
+};
 pub use placement::Move;
 pub use position::{Ending, Position};
 pub use symmetry::Symmetry;

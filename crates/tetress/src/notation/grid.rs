@@ -1,0 +1,102 @@
+//! Reading the cells of a board, however its rows are laid out.
+
+use super::{ParsePositionError, excerpt};
+use crate::{Bitboard, Cell, SIZE};
+
+const SIDE: usize = SIZE as usize;
+
+/// Each colour's tokens, not yet checked against the rules.
+#[derive(Clone, Copy)]
+pub(super) struct Tokens {
+    pub red: Bitboard,
+    pub blue: Bitboard,
+}
+
+impl Tokens {
+    const NONE: Self = Self { red: Bitboard::EMPTY, blue: Bitboard::EMPTY };
+
+    fn add_row(&mut self, row: usize, cells: &[&str]) -> Result<(), ParsePositionError> {
+        if cells.len() != SIDE {
+            return Err(ParsePositionError::RowLength { row, cells: cells.len() });
+        }
+        for (column, (&text, cell)) in cells.iter().zip(Cell::all().skip(row * SIDE)).enumerate() {
+            match text {
+                "r" | "R" => self.red |= Bitboard::from(cell),
+                "b" | "B" => self.blue |= Bitboard::from(cell),
+                "." | "" => {}
+                _ => return Err(ParsePositionError::Cell { row, column, text: excerpt(text) }),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Reads rows joined by `/`.
+pub(super) fn read_joined(rows: &str) -> Result<Tokens, ParsePositionError> {
+    let count = rows.split('/').count();
+    if count != SIDE {
+        return Err(ParsePositionError::RowCount(count));
+    }
+    let mut tokens = Tokens::NONE;
+    for (row, text) in rows.split('/').enumerate() {
+        tokens.add_row(row, &characters(text))?;
+    }
+    Ok(tokens)
+}
+
+/// Reads one row from each numbered line, passing over titles, rules and column numbers.
+pub(super) fn read_lines(lines: &[(usize, String)]) -> Result<Tokens, ParsePositionError> {
+    let rows: Vec<(usize, Vec<&str>)> = lines
+        .iter()
+        .map(|(number, line)| (*number, split(line)))
+        .filter(|(_, cells)| is_row(cells))
+        .collect();
+    match rows.len() {
+        SIDE => {}
+        count if count > SIDE && count % SIDE == 0 => {
+            return Err(ParsePositionError::SeveralBoards(count / SIDE));
+        }
+        count => return Err(ParsePositionError::RowCount(count)),
+    }
+    let mut tokens = Tokens::NONE;
+    for (row, (line, cells)) in rows.iter().enumerate() {
+        tokens.add_row(row, without_margins(row, cells)).map_err(|fault| fault.on_line(*line))?;
+    }
+    Ok(tokens)
+}
+
+/// The cells of a line, parted as in a CSV, by spaces, or not at all.
+fn split(line: &str) -> Vec<&str> {
+    let parts_cells = |separator: &char| line.matches(*separator).count() > SIDE / 2;
+    if let Some(separator) = [',', ';', '\t', '|'].into_iter().find(parts_cells) {
+        return line.split(separator).map(|cell| cell.trim().trim_matches('"').trim()).collect();
+    }
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [word] => characters(word),
+        ref words => words.to_vec(),
+    }
+}
+
+fn characters(text: &str) -> Vec<&str> {
+    text.split_inclusive(|_| true).collect()
+}
+
+/// Whether a line is meant as a row. One with a slip in it is, so that the slip gets reported.
+fn is_row(cells: &[&str]) -> bool {
+    let count = |among: &[&str]| cells.iter().filter(|cell| among.contains(cell)).count();
+    let (marks, blanks) = (count(&["r", "R", "b", "B", "."]), count(&[""]));
+    // A spreadsheet pads a title with blank cells.
+    let is_title = marks == 0 && cells.iter().any(|cell| cell.len() > 2);
+    !is_title && marks + blanks > cells.len().max(SIDE) / 2
+}
+
+/// A row without its number in front, or a spreadsheet's spare cells behind.
+fn without_margins<'a>(row: usize, mut cells: &'a [&'a str]) -> &'a [&'a str] {
+    if cells.len() > SIDE && cells[0].parse() == Ok(row) {
+        cells = &cells[1..];
+    }
+    while cells.len() > SIDE && cells.last() == Some(&"") {
+        cells = &cells[..cells.len() - 1];
+    }
+    cells
+}

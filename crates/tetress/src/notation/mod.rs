@@ -1,0 +1,68 @@
+//! Reading and drawing Tetress: moves, positions, boards and the official referee's logs.
+
+mod board;
+mod console;
+mod grid;
+mod moves;
+mod position;
+mod referee_log;
+
+use std::fmt::Write;
+
+use tilewright_core::Notation;
+
+pub use board::{Assumption, BoardReader};
+pub use moves::ParseMoveError;
+pub use position::ParsePositionError;
+pub use referee_log::{LogEnd, LogError, RefereeLog};
+
+use crate::{Cell, Colour, Ending, IllegalMove, Move, Position, SIZE};
+
+impl Notation for Position {
+    type IllegalMove = IllegalMove;
+
+    const NAME: &'static str = "tetress";
+    const SIDES: &'static [&'static str] = &["red", "blue"];
+
+    fn try_after(&self, mv: Move) -> Result<Self, IllegalMove> {
+        let mut next = *self;
+        next.try_play(mv)?;
+        Ok(next)
+    }
+
+    fn ending_name(&self) -> Option<&'static str> {
+        self.ending().map(|ending| match ending {
+            Ending::Blocked { .. } => "blocked",
+            Ending::ActionLimit { .. } => "action limit",
+        })
+    }
+
+    fn diagram(&self) -> String {
+        // Writing to a string can't fail.
+        let mut text = String::from("  ");
+        for column in 0..SIZE {
+            let _ = write!(text, "{column:3}");
+        }
+        for cell in Cell::all() {
+            if cell.column() == 0 {
+                let _ = write!(text, "\n{:2}", cell.row());
+            }
+            text.push_str(match self.colour_at(cell) {
+                Some(Colour::Red) => "  r",
+                Some(Colour::Blue) => "  b",
+                None => "  .",
+            });
+        }
+        text
+    }
+}
+
+/// The start of `text`, short enough to quote in an error.
+fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let text = text.trim();
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}
