@@ -1,0 +1,100 @@
+//! `tilewright perft`.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+use serde_json::{Map, json};
+use tilewright::{Game, VectorPath, perft};
+
+use crate::games::{GameCommand, GameName, ToolGame};
+use crate::output::{self, counted, grouped, per_second};
+use crate::start::Start;
+use crate::threads;
+
+/// Count the sequences of legal moves of a given length
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tilewright perft tetress 3
+  tilewright perft tetress 2 --moves 6-3,7-2,7-3,7-4 --divide")]
+pub struct Perft {
+    /// The game
+    pub game: GameName,
+    /// The number of moves in each sequence
+    depth: u32,
+    /// Also print the count under each first move
+    #[arg(long)]
+    divide: bool,
+    /// Threads to count with [default: all cores]
+    #[arg(long, value_name = "N", value_parser = threads::parser())]
+    threads: Option<usize>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    start: Start,
+}
+
+impl GameCommand for Perft {
+    fn run<G: ToolGame>(self) -> Result<()> {
+        let position: G = self.start.position()?;
+        let threads = self.threads.unwrap_or_else(threads::all_cores);
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build().context("--threads")?;
+
+        let began = Instant::now();
+        let mut branches = pool.install(|| divide(&position, self.depth));
+        let elapsed = began.elapsed();
+        let paths = if self.depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() };
+        if !self.divide {
+            branches.clear();
+        }
+
+        let (rate, vector_path) = (per_second(paths, elapsed), VectorPath::active());
+        if self.json {
+            let mut object = json!({
+                "depth": self.depth,
+                "count": paths,
+                "seconds": elapsed.as_secs_f64(),
+                "per_second": rate,
+                "threads": threads,
+                "vector_path": vector_path.to_string(),
+            });
+            if self.divide {
+                let entries = branches.iter().map(|&(mv, paths)| (mv.to_string(), paths.into()));
+                object["divide"] = entries.collect::<Map<_, _>>().into();
+            }
+            return Ok(output::json(&object)?);
+        }
+        let threads = counted(threads, "thread");
+        output::note(format_args!(
+            "{elapsed:.2?}, {} paths a second, {threads}, vector path {vector_path}",
+            grouped(rate)
+        ));
+        for (mv, paths) in branches {
+            output::line(format_args!("{mv} {paths}"))?;
+        }
+        Ok(output::line(paths)?)
+    }
+}
+
+/// The number of paths that begin with each legal move.
+fn divide<G: Game>(position: &G, depth: u32) -> Vec<(G::Move, u64)> {
+    let Some(remaining) = depth.checked_sub(1) else { return Vec::new() };
+    position
+        .move_list()
+        .into_par_iter()
+        .map(|mv| (mv, count(&position.after(mv), remaining)))
+        .collect()
+}
+
+/// Splits deep counts further, since a late position may have fewer moves than there are threads.
+fn count<G: Game>(position: &G, depth: u32) -> u64 {
+    const DEEPEST_SERIAL: u32 = 3;
+    if depth <= DEEPEST_SERIAL {
+        return perft(position, depth);
+    }
+    divide(position, depth).iter().map(|(_, paths)| paths).sum()
+}

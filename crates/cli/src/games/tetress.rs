@@ -1,0 +1,45 @@
+//! Tetress in the tool.
+
+use anyhow::{Context, Result};
+use tilewright::Side;
+use tilewright::tetress::{BoardReader, LogEnd, Position, RefereeLog};
+
+use super::ToolGame;
+use crate::output;
+use crate::records::{Record, Stop};
+use crate::start::BareBoard;
+
+impl ToolGame for Position {
+    fn read_position(text: &str, bare: &BareBoard) -> Result<Self> {
+        let mut reader = BoardReader::new();
+        if let Some(colour) = &bare.to_move {
+            reader = reader.to_move(colour.parse().context("--to-move")?);
+        }
+        if let Some(actions) = bare.actions {
+            reader = reader.actions(actions);
+        }
+        let (position, assumption) = reader.read(text)?;
+        if let Some(assumption) = assumption {
+            output::warn(format_args!("a bare board: {assumption} (see --to-move and --actions)"));
+        }
+        Ok(position)
+    }
+
+    fn read_native_records(text: &str) -> Result<Vec<Record<Self>>> {
+        let record = |log: RefereeLog| {
+            let stop = match log.end {
+                LogEnd::Forfeit { loser, reason } => {
+                    Some(Stop::Forfeit { loser: loser.into(), reason })
+                }
+                LogEnd::Unfinished { error } => error.map(Stop::Abandoned),
+                LogEnd::Finished => None,
+            };
+            Record { start: Self::default(), moves: log.moves, end: log.position, stop }
+        };
+        Ok(RefereeLog::read_all(text)?.into_iter().map(record).collect())
+    }
+
+    fn score(&self, side: Side) -> i64 {
+        self.tokens(side.into()).count().into()
+    }
+}
