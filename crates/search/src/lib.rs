@@ -1,1 +1,29 @@
 //! Parallel alpha-beta search for any two-player game.
+//!
+//! Give a [`Searcher`] an [`Evaluator`] for a [`TwoPlayer`](tilewright_core::TwoPlayer) game, and
+//! ask it about a position within some [`Limits`]. It runs an iterative-deepening
+//! principal-variation search, full-width unless it is given a [`Selectivity`].
+//!
+//! The feature `threads`, on by default, lets one search use several threads through rayon.
+
+mod children;
+mod control;
+mod evaluator;
+mod limits;
+mod node;
+mod report;
+mod root;
+mod score;
+mod searcher;
+mod selectivity;
+mod table;
+mod team;
+mod worker;
+
+pub use children::Children;
+pub use evaluator::Evaluator;
+pub use limits::{Clock, Limits, StopHandle};
+pub use report::{GameOver, Line, Report};
+pub use score::Score;
+pub use searcher::{Searcher, SearcherBuilder, SetupError};
+pub use selectivity::{Parameter, Selectivity};

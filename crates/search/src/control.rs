@@ -1,0 +1,136 @@
+//! Holds a running search to its limits.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::{Clock, Limits, StopHandle};
+
+/// How often a thread looks at the limits.
+const POLL_PERIOD: Duration = Duration::from_micros(25);
+
+/// Kept back from a game clock for the time that passes outside the search.
+const CLOCK_RESERVE: Duration = Duration::from_millis(20);
+
+/// A limit was reached, or another thread finished the same work first.
+#[derive(Debug)]
+pub(crate) struct Interrupted;
+
+/// The limits of one search, shared by its threads.
+pub(crate) struct Control {
+    start: Instant,
+    /// After this, no new iteration begins.
+    soft_limit: Duration,
+    hard_limit: Duration,
+    node_limit: u64,
+    handle: Option<StopHandle>,
+    nodes: AtomicU64,
+    stopped: AtomicBool,
+}
+
+impl Control {
+    /// Starts the time. `time_share` is asked for only under a game clock.
+    pub(crate) fn start(limits: &Limits, time_share: impl FnOnce() -> f64) -> Self {
+        let start = Instant::now();
+        let no_clock = (Duration::MAX, Duration::MAX);
+        let (soft_limit, hard_limit) =
+            limits.clock.map_or(no_clock, |clock| allot(clock, time_share()));
+        Self {
+            start,
+            soft_limit,
+            hard_limit: hard_limit.min(limits.time.unwrap_or(Duration::MAX)),
+            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            handle: limits.stop.clone(),
+            nodes: AtomicU64::new(0),
+            stopped: AtomicBool::new(false),
+        }
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    pub(crate) fn may_deepen(&self) -> bool {
+        !self.is_stopped() && self.elapsed() < self.soft_limit
+    }
+}
+
+/// The soft and hard limits for a move that deserves `share` of the clock.
+fn allot(clock: Clock, share: f64) -> (Duration, Duration) {
+    let reserve = CLOCK_RESERVE.min(clock.remaining / 2);
+    let usable = clock.remaining.saturating_sub(reserve).as_secs_f64();
+    let target = usable * share + clock.increment.as_secs_f64() * 0.9;
+    let seconds = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or_default();
+    // An iteration takes about as long again as all before it, so these average out at the target.
+    let hard = (target * 2.5).min(usable * 0.6);
+    (seconds((target * 0.65).min(hard)), seconds(hard))
+}
+
+/// One thread's count of nodes, which it hands in whenever it looks at the limits.
+#[derive(Default)]
+pub(crate) struct Meter {
+    nodes: u64,
+    next_poll: u64,
+    /// Nodes between polls. It adapts, since an evaluation may take nanoseconds or milliseconds.
+    stride: u64,
+    last_poll: Duration,
+}
+
+impl Meter {
+    #[inline]
+    pub(crate) fn count(&mut self, nodes: usize) {
+        self.nodes += nodes as u64;
+    }
+
+    #[inline]
+    pub(crate) fn is_due(&self) -> bool {
+        self.nodes >= self.next_poll
+    }
+
+    pub(crate) fn hand_in(&mut self, control: &Control) -> u64 {
+        let nodes = std::mem::take(&mut self.nodes);
+        self.next_poll = 0;
+        control.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    #[cold]
+    pub(crate) fn poll(&mut self, control: &Control) -> Result<(), Interrupted> {
+        let (total, now) = (self.hand_in(control), control.elapsed());
+        let told_to_stop = control.handle.as_ref().is_some_and(StopHandle::is_stopped);
+        if told_to_stop || total >= control.node_limit || now >= control.hard_limit {
+            control.stopped.store(true, Relaxed);
+        }
+        if control.is_stopped() {
+            return Err(Interrupted);
+        }
+        let early = now.saturating_sub(self.last_poll) < POLL_PERIOD;
+        self.stride = if early { self.stride * 2 } else { self.stride / 2 }.clamp(1, 8192);
+        self.last_poll = now;
+        // Landing on the node limit whatever the stride is what makes that limit reproducible.
+        self.next_poll = self.stride.min(control.node_limit - total);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_never_gets_the_whole_clock() {
+        let times = [0, 1, 30, 5_000, u64::MAX].map(Duration::from_millis);
+        for (remaining, increment) in times.into_iter().flat_map(|a| times.map(|b| (a, b))) {
+            for share in [0.0, 0.02, 1.0, 7.0, -1.0, f64::NAN] {
+                let (soft, hard) = allot(Clock::new(remaining, increment), share);
+                assert!(soft <= hard && hard <= remaining.mul_f64(0.61), "{remaining:?} {share}");
+            }
+        }
+    }
+}

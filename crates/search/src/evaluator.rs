@@ -1,0 +1,70 @@
+//! What the search needs to know about a game beyond its rules.
+
+use tilewright_core::TwoPlayer;
+
+use crate::{Children, Score};
+
+/// Judges positions. Only [`evaluate`](Self::evaluate) is required; the rest is for speed.
+///
+/// Each thread searches with its own clone. A closure from `&G` to `i32` is an evaluator.
+///
+/// The search takes a win or a loss from any of these methods as proven.
+pub trait Evaluator<G: TwoPlayer>: Clone + Send {
+    /// Whether [`score_children`](Self::score_children) gives just what [`score`](Self::score)
+    /// would. If not, its scores only order the moves, and may be rough and cheap.
+    const EXACT_CHILDREN: bool = true;
+
+    /// What an unfinished position is worth to the side to move.
+    fn evaluate(&mut self, position: &G) -> Score;
+
+    /// What any position is worth to the side to move. Override it if evaluating shows anyway
+    /// whether the game is over.
+    #[inline]
+    fn score(&mut self, position: &G) -> Score {
+        match position.outcome() {
+            Some(outcome) => Score::of_outcome(outcome, position.side_to_move()),
+            None => self.evaluate(position),
+        }
+    }
+
+    /// Adds each legal move to `children`, with its score [for the mover](Score::for_parent).
+    ///
+    /// A move that ends the game must get its true score, even if the others are rough.
+    fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
+        position.for_each_move(|mv| {
+            let child = position.after(mv);
+            self.enter(position, mv, &child);
+            children.push(mv, self.score(&child).for_parent());
+            self.leave();
+        });
+    }
+
+    /// A search begins at `root`: set up any incremental state.
+    fn reset(&mut self, root: &G) {
+        let _ = root;
+    }
+
+    /// The search steps from `parent` to `child`, and will ask about `child` until it
+    /// [leaves](Self::leave) or enters another.
+    #[inline]
+    fn enter(&mut self, parent: &G, mv: G::Move, child: &G) {
+        let _ = (parent, mv, child);
+    }
+
+    /// The search steps back over the last move that it entered.
+    #[inline]
+    fn leave(&mut self) {}
+
+    /// The share of a game clock that this move deserves, from 0 to 1.
+    fn time_share(&mut self, position: &G) -> f64 {
+        let own_moves_left = position.plies_left().map_or(30, |plies| plies.div_ceil(2));
+        1.0 / f64::from(own_moves_left.clamp(1, 30))
+    }
+}
+
+impl<G: TwoPlayer, F: FnMut(&G) -> i32 + Clone + Send> Evaluator<G> for F {
+    #[inline]
+    fn evaluate(&mut self, position: &G) -> Score {
+        Score::from_value(self(position))
+    }
+}

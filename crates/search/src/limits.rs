@@ -1,0 +1,99 @@
+//! When a search ends.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// What one search may spend. The first limit that it reaches ends it, and so does a proof.
+///
+/// ```
+/// use std::time::Duration;
+/// use tilewright_search::Limits;
+///
+/// let limits = Limits::new().depth(6).time(Duration::from_millis(250));
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Limits {
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) clock: Option<Clock>,
+    pub(crate) lines: usize,
+    pub(crate) stop: Option<StopHandle>,
+}
+
+impl Limits {
+    /// No limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends after the iteration of this many plies.
+    pub fn depth(self, plies: u32) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    /// Ends once this many positions have been visited or evaluated, give or take one batch.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Ends after this long.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Spends a fair part of the mover's game clock.
+    pub fn clock(self, clock: Clock) -> Self {
+        Self { clock: Some(clock), ..self }
+    }
+
+    /// Finds this many best moves, each with its score and line, instead of one.
+    pub fn lines(self, lines: usize) -> Self {
+        Self { lines, ..self }
+    }
+
+    /// Ends when `handle`, or a clone of it, is stopped.
+    pub fn stop(self, handle: StopHandle) -> Self {
+        Self { stop: Some(handle), ..self }
+    }
+}
+
+/// One side's time for the rest of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clock {
+    /// What is left now.
+    pub remaining: Duration,
+    /// What is added after each move.
+    pub increment: Duration,
+}
+
+impl Clock {
+    /// A clock with `remaining` left, which gains `increment` after each move.
+    pub const fn new(remaining: Duration, increment: Duration) -> Self {
+        Self { remaining, increment }
+    }
+}
+
+/// Ends searches from another thread. Clones share one flag, which stays set.
+#[derive(Clone, Debug, Default)]
+pub struct StopHandle(Arc<AtomicBool>);
+
+impl StopHandle {
+    /// A handle that has not been stopped.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks every search that holds this handle to return what it has.
+    pub fn stop(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`stop`](Self::stop) has been called.
+    pub fn is_stopped(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,101 @@
+//! The state of one node while its moves are searched.
+
+use smallvec::SmallVec;
+
+use crate::Score;
+use crate::selectivity::Tariff;
+use crate::table::{Bound, Entry};
+
+/// The scores between which a search must be exact, and beyond which a bound will do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Window {
+    pub(crate) alpha: Score,
+    pub(crate) beta: Score,
+}
+
+impl Window {
+    /// Asks only whether the score is above `alpha`.
+    #[inline]
+    pub(crate) fn null(alpha: Score) -> Self {
+        Self { alpha, beta: Score(alpha.0 + 1) }
+    }
+
+    pub(crate) fn above(alpha: Score) -> Self {
+        Self { alpha, beta: Score::INFINITE }
+    }
+
+    /// The window as the other side sees it.
+    #[inline]
+    pub(crate) fn flipped(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    #[inline]
+    pub(crate) fn is_open(self) -> bool {
+        self.alpha.0 + 1 < self.beta.0
+    }
+
+    /// What a search in this window has shown by returning `score`.
+    #[inline]
+    pub(crate) fn bound(self, score: Score) -> Bound {
+        if score >= self.beta {
+            Bound::Lower
+        } else if score <= self.alpha {
+            Bound::Upper
+        } else {
+            Bound::Exact
+        }
+    }
+
+    /// Whether `entry`, whose score is `score` from the root, answers a search to `depth`.
+    #[inline]
+    pub(crate) fn is_answered(self, entry: Entry, score: Score, depth: i32) -> bool {
+        // The principal variation is searched again, so that its line is whole.
+        let trusted = entry.proven || (entry.depth >= depth && !self.is_open());
+        trusted && (entry.bound == Bound::Exact || entry.bound == self.bound(score))
+    }
+}
+
+pub(crate) struct Node<'a, G, M> {
+    pub(crate) position: &'a G,
+    pub(crate) ply: usize,
+    pub(crate) depth: i32,
+    /// Alpha rises as better moves are found.
+    pub(crate) window: Window,
+    pub(crate) tariff: Tariff,
+    pub(crate) best_score: Score,
+    /// The last move that raised alpha.
+    pub(crate) best_move: Option<M>,
+    pub(crate) moves_searched: usize,
+    /// The moves that were tried before the children were scored.
+    pub(crate) early_moves: SmallVec<[M; 3]>,
+}
+
+impl<'a, G, M> Node<'a, G, M> {
+    #[inline]
+    pub(crate) fn new(
+        position: &'a G,
+        ply: usize,
+        depth: i32,
+        window: Window,
+        tariff: Tariff,
+    ) -> Self {
+        Self {
+            position,
+            ply,
+            depth,
+            window,
+            tariff,
+            best_score: -Score::INFINITE,
+            best_move: None,
+            moves_searched: 0,
+            early_moves: SmallVec::new(),
+        }
+    }
+
+    /// Whether a move has reached beta, so that the rest need no search.
+    #[inline]
+    pub(crate) fn is_cut_off(&self) -> bool {
+        self.best_score >= self.window.beta
+    }
+}

@@ -1,0 +1,55 @@
+//! What a search found.
+
+use std::time::Duration;
+
+use crate::Score;
+
+/// The result of a search, or of its latest iteration.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report<M> {
+    /// The move to play. It is legal however early the search was stopped.
+    pub best_move: M,
+    /// What the position is worth to the side to move.
+    pub score: Score,
+    /// Whether the score is the game's true result: a forced win, loss or draw.
+    pub proven: bool,
+    /// The deepest iteration that the result rests on, which may not have been finished.
+    pub depth: u32,
+    /// Positions visited or evaluated, by all threads.
+    pub nodes: u64,
+    /// Time since the search began.
+    pub elapsed: Duration,
+    /// The best lines, best first; at least one.
+    pub lines: Vec<Line<M>>,
+}
+
+/// A move, and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line<M> {
+    /// What the line is worth to the side that begins it.
+    pub score: Score,
+    /// The moves; at least one.
+    pub moves: Vec<M>,
+}
+
+impl<M: Copy> Report<M> {
+    /// The report of a player that chose a move without searching.
+    pub fn unsearched(best_move: M, score: Score) -> Self {
+        Self {
+            best_move,
+            score,
+            proven: false,
+            depth: 0,
+            nodes: 0,
+            elapsed: Duration::ZERO,
+            lines: vec![Line { score, moves: vec![best_move] }],
+        }
+    }
+}
+
+/// There is no move to choose, because the game has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the game is over, so there is no move to choose")]
+pub struct GameOver;

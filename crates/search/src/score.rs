@@ -1,0 +1,128 @@
+//! What a position is worth.
+
+use std::fmt;
+use std::ops::Neg;
+
+use tilewright_core::{Outcome, Side};
+
+/// The score of a game that is won now. Each ply until then takes one off.
+const WIN: i16 = 32_000;
+
+/// What a position is worth to one side: an estimate, or a forced win or loss.
+///
+/// ```
+/// use tilewright_search::Score;
+///
+/// assert!(Score::win_in(3) > Score::win_in(5));
+/// assert!(Score::win_in(5) > Score::from_value(i32::MAX));
+/// assert_eq!((-Score::win_in(4)).to_string(), "loss in 4");
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct Score(pub(crate) i16);
+
+impl Score {
+    /// A draw, or an even position.
+    pub const DRAW: Self = Self(0);
+
+    /// The greatest size of an estimate. Beyond it lie wins and losses.
+    pub const MAX_ESTIMATE: i32 = 30_000;
+
+    /// Above every score.
+    pub(crate) const INFINITE: Self = Self(WIN + 1);
+
+    /// An estimate, clamped so that it is never taken for a win or a loss.
+    #[inline]
+    pub fn from_value(value: i32) -> Self {
+        Self(value.clamp(-Self::MAX_ESTIMATE, Self::MAX_ESTIMATE) as i16)
+    }
+
+    /// A win after this many more moves of both sides together. Its negation is the loss.
+    #[inline]
+    pub const fn win_in(plies: u8) -> Self {
+        Self(WIN - plies as i16)
+    }
+
+    /// What a finished game is worth to `side`.
+    #[inline]
+    pub fn of_outcome(outcome: Outcome, side: Side) -> Self {
+        match outcome {
+            Outcome::Win(winner) if winner == side => Self::win_in(0),
+            Outcome::Win(_) => -Self::win_in(0),
+            Outcome::Draw => Self::DRAW,
+        }
+    }
+
+    /// The score as a number; past [`MAX_ESTIMATE`](Self::MAX_ESTIMATE) for a win or a loss.
+    #[inline]
+    pub const fn value(self) -> i32 {
+        self.0 as i32
+    }
+
+    /// Whether this is a forced win.
+    #[inline]
+    pub const fn is_win(self) -> bool {
+        self.value() > Self::MAX_ESTIMATE
+    }
+
+    /// Whether this is a forced loss.
+    #[inline]
+    pub const fn is_loss(self) -> bool {
+        self.value() < -Self::MAX_ESTIMATE
+    }
+
+    /// For a forced win, the most plies that it takes; for a forced loss, their negation.
+    pub fn plies_to_end(self) -> Option<i32> {
+        self.is_decisive().then(|| i32::from(self.0.signum() * (WIN - self.0.abs())))
+    }
+
+    /// A child's score as its parent sees it: negated, and the end one ply further off.
+    #[must_use]
+    #[inline]
+    pub fn for_parent(self) -> Self {
+        (-self).delayed(1)
+    }
+
+    #[inline]
+    pub(crate) const fn is_decisive(self) -> bool {
+        self.is_win() || self.is_loss()
+    }
+
+    /// The same result, with the end of the game `plies` further off.
+    #[inline]
+    pub(crate) const fn delayed(self, plies: i16) -> Self {
+        if self.is_decisive() { Self(self.0 - self.0.signum() * plies) } else { self }
+    }
+
+    /// A window's bound this far from the score.
+    #[inline]
+    pub(crate) fn plus(self, margin: i32) -> Self {
+        let limit = Self::INFINITE.value();
+        Self((self.value() + margin).clamp(-limit, limit) as i16)
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self.plies_to_end() {
+            Some(plies) if self.is_win() => format!("win in {plies}"),
+            Some(plies) => format!("loss in {}", -plies),
+            None => format!("{:+}", self.0),
+        })
+    }
+}
+
+impl fmt::Debug for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

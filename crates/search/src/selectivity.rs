@@ -1,0 +1,145 @@
+//! How a selective search shares out its depth.
+//!
+//! Each move costs some depth. A likely move costs little, and less still when there are few to
+//! choose from; an unlikely one costs more, and is skipped if it costs well over what is left.
+//! That one rule does the work of extensions, late-move reductions and move-count pruning.
+
+use crate::Score;
+
+/// One ply, in the units that depth is counted in.
+pub(crate) const PLY: i32 = 100;
+
+/// A tunable number of the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its name in weights files.
+    pub name: &'static str,
+    /// Its least value.
+    pub min: i32,
+    /// Its greatest value.
+    pub max: i32,
+}
+
+macro_rules! parameters {
+    ($($(#[doc = $doc:literal])+ $name:ident = $default:literal in $min:literal..=$max:literal;)+) => {
+        /// The parameters of a selective search, which looks deeper at likely moves and skips
+        /// unlikely ones. It may miss a win, but never claims one that is not there.
+        ///
+        /// Depths are in hundredths of a ply. Margins suit an evaluation in which 400 means odds
+        /// of e to 1. The parameters are:
+        ///
+        $(#[doc = concat!("- `", stringify!($name), "`:" $(, $doc)+)])+
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct Selectivity {
+            $(pub(crate) $name: i32,)+
+        }
+
+        impl Default for Selectivity {
+            fn default() -> Self {
+                Self { $($name: $default,)+ }
+            }
+        }
+
+        impl Selectivity {
+            /// Every parameter, with its range.
+            pub const PARAMETERS: &[Parameter] =
+                &[$(Parameter { name: stringify!($name), min: $min, max: $max },)+];
+
+            /// The values, in the order of [`PARAMETERS`](Self::PARAMETERS).
+            pub fn values(&self) -> Vec<i32> {
+                vec![$(self.$name,)+]
+            }
+
+            /// The defaults, replaced by as many values as are given, in the order of
+            /// [`PARAMETERS`](Self::PARAMETERS), and each clamped to its range.
+            pub fn from_values(values: impl IntoIterator<Item = i32>) -> Self {
+                let mut values = values.into_iter().fuse();
+                Self { $($name: values.next().unwrap_or($default).clamp($min, $max),)+ }
+            }
+        }
+    };
+}
+
+parameters! {
+    /// what a forced move costs.
+    base_cost = 40 in 10..=120;
+    /// what every move costs more each time that the number of moves doubles.
+    width_cost = 10 in 0..=30;
+    /// what a move costs more each time that its place in the order doubles.
+    rank_cost = 40 in 0..=120;
+    /// what a move costs more for each 400 that it scores below the best.
+    gap_cost = 60 in 0..=300;
+    /// the percentage of the last two that is charged on the principal variation.
+    principal_percent = 75 in 20..=100;
+    /// how far a move may overdraw the depth before it is skipped.
+    overdraft = 80 in 0..=300;
+    /// how far above beta an evaluation ends the search of a node.
+    futility_margin = 100 in 0..=800;
+    /// what that margin grows by for each ply of depth.
+    futility_slope = 120 in 0..=600;
+    /// with this many moves or fewer, a node is searched whatever its evaluation.
+    tight_moves = 8 in 0..=40;
+    /// up to this depth, killer moves are tried before the children are scored.
+    killer_depth = 100 in 0..=500;
+}
+
+/// 16 × log₂, straight between powers of two.
+#[inline]
+fn log2_sixteenths(count: usize) -> i32 {
+    let whole = count.max(1).ilog2();
+    (16 * whole + ((count << 4 >> whole) & 15) as u32) as i32
+}
+
+/// What the moves of one node cost.
+#[derive(Clone, Copy)]
+pub(crate) struct Tariff {
+    /// The cost of the first move, and of any move that proves good.
+    pub(crate) full: i32,
+    rank_cost: i32,
+    gap_cost: i32,
+    overdraft: i32,
+}
+
+impl Tariff {
+    pub(crate) const FULL_WIDTH: Self = Self { full: PLY, rank_cost: 0, gap_cost: 0, overdraft: 0 };
+
+    /// The reduction for the move at `rank`, from 0, that scores `gap` below the best.
+    #[inline]
+    pub(crate) fn reduction(self, rank: usize, gap: i32) -> i32 {
+        self.rank_cost * log2_sixteenths(rank + 1) / 16 + self.gap_cost * gap.min(2_000) / 400
+    }
+
+    /// Whether a move with this reduction is not worth a look at `depth`.
+    #[inline]
+    pub(crate) fn skips(self, depth: i32, reduction: i32) -> bool {
+        reduction > (depth - self.full).max(0) + self.overdraft
+    }
+}
+
+impl Selectivity {
+    #[inline]
+    pub(crate) fn tariff(&self, moves: usize) -> Tariff {
+        Tariff {
+            full: self.base_cost + self.width_cost * log2_sixteenths(moves) / 16,
+            rank_cost: self.rank_cost,
+            gap_cost: self.gap_cost,
+            overdraft: self.overdraft,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn principal_tariff(&self, moves: usize) -> Tariff {
+        Tariff {
+            rank_cost: self.rank_cost * self.principal_percent / 100,
+            gap_cost: self.gap_cost * self.principal_percent / 100,
+            ..self.tariff(moves)
+        }
+    }
+
+    /// The evaluation from which a search to `depth` is not expected to fall below `beta`.
+    #[inline]
+    pub(crate) fn futility_bound(&self, beta: Score, depth: i32) -> Score {
+        beta.plus(self.futility_margin + self.futility_slope * depth / PLY)
+    }
+}

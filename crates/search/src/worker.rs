@@ -1,0 +1,346 @@
+//! One thread's principal-variation search.
+//!
+//! Proofs stay sound under selectivity because a win needs only one move, and no move is skipped
+//! while all that were searched lose.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use smallvec::SmallVec;
+use tilewright_core::TwoPlayer;
+
+use crate::control::{Control, Interrupted, Meter};
+use crate::node::{Node, Window};
+use crate::selectivity::{PLY, Tariff};
+use crate::table::{Bound, Entry, Table};
+use crate::team::Busy;
+use crate::{Children, Evaluator, Score, Selectivity};
+
+/// No line is searched further than this.
+pub(crate) const MAX_PLY: usize = 200;
+
+/// From this depth on, threads keep out of each other's subtrees.
+const SHARING_DEPTH: i32 = 2 * PLY;
+
+pub(crate) type Variation<M> = SmallVec<[M; 16]>;
+
+/// What a thread keeps from one search to the next.
+pub(crate) struct Memory<G: TwoPlayer, E> {
+    pub(crate) evaluator: E,
+    plies: Vec<PlyMemory<G::Move>>,
+}
+
+#[derive(Clone)]
+struct PlyMemory<M> {
+    children: Children<M>,
+    killers: [Option<M>; 2],
+    line: Variation<M>,
+}
+
+impl<G: TwoPlayer, E: Evaluator<G>> Memory<G, E> {
+    pub(crate) fn new(evaluator: E) -> Self {
+        let ply =
+            PlyMemory { children: Children::default(), killers: [None; 2], line: SmallVec::new() };
+        Self { evaluator, plies: vec![ply; MAX_PLY + 1] }
+    }
+
+    pub(crate) fn reset(&mut self, root: &G) {
+        self.evaluator.reset(root);
+        for ply in &mut self.plies {
+            ply.killers = [None; 2];
+        }
+    }
+}
+
+/// What all threads of a search look at.
+#[derive(Clone, Copy)]
+pub(crate) struct Shared<'a> {
+    pub(crate) table: &'a Table,
+    pub(crate) control: &'a Control,
+    pub(crate) selectivity: Option<&'a Selectivity>,
+    /// Present when more than one thread searches.
+    pub(crate) busy: Option<&'a Busy>,
+}
+
+pub(crate) struct Worker<'a, G: TwoPlayer, E> {
+    shared: Shared<'a>,
+    memory: &'a mut Memory<G, E>,
+    /// Set when another thread has finished the root move that this one is on.
+    overtaken: &'a AtomicBool,
+    meter: Meter,
+    /// How often a score has rested on an estimate. A subtree that adds nothing is solved.
+    pub(crate) guesses: u64,
+}
+
+impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
+    pub(crate) fn new(
+        shared: Shared<'a>,
+        memory: &'a mut Memory<G, E>,
+        overtaken: &'a AtomicBool,
+    ) -> Self {
+        Self { shared, memory, overtaken, meter: Meter::default(), guesses: 0 }
+    }
+
+    pub(crate) fn hand_in_nodes(&mut self) {
+        self.meter.hand_in(self.shared.control);
+    }
+
+    /// The score of a root move for the side that plays it, with `depth` left after the move.
+    pub(crate) fn search_root_move(
+        &mut self,
+        root: &G,
+        mv: G::Move,
+        depth: i32,
+        window: Window,
+    ) -> Result<Score, Interrupted> {
+        let child = root.after(mv);
+        self.memory.evaluator.enter(root, mv, &child);
+        let score = self.search(&child, 1, depth, window.flipped());
+        self.memory.evaluator.leave();
+        Ok(-score?)
+    }
+
+    /// The line after the root move that was just searched in an open window.
+    pub(crate) fn continuation(&self) -> &[G::Move] {
+        &self.memory.plies[1].line
+    }
+
+    #[inline]
+    fn search(
+        &mut self,
+        position: &G,
+        ply: usize,
+        depth: i32,
+        window: Window,
+    ) -> Result<Score, Interrupted> {
+        if self.meter.is_due() {
+            self.meter.poll(self.shared.control)?;
+            if self.overtaken.load(Relaxed) {
+                return Err(Interrupted);
+            }
+        }
+        self.meter.count(1);
+        if window.is_open() {
+            self.memory.plies[ply].line.clear();
+        }
+        if depth <= 0 || ply == MAX_PLY {
+            let score = self.memory.evaluator.score(position);
+            self.guesses += u64::from(!score.is_decisive() && position.plies_left() != Some(0));
+            return Ok(score.delayed(ply as i16));
+        }
+        self.search_interior(position, ply, depth, window)
+    }
+
+    fn search_interior(
+        &mut self,
+        position: &G,
+        ply: usize,
+        depth: i32,
+        window: Window,
+    ) -> Result<Score, Interrupted> {
+        // Step 1: a result that cannot come sooner than one already found does not matter.
+        let soonest = Score::win_in(ply as u8);
+        if window.alpha >= soonest || window.beta <= -soonest {
+            return Ok(if window.alpha >= soonest { soonest } else { -soonest });
+        }
+
+        // Step 2: the table.
+        let entry = self.shared.table.probe(position.key());
+        if let Some(entry) = entry {
+            let score = entry.score.delayed(ply as i16);
+            if window.is_answered(entry, score, depth) {
+                self.guesses += u64::from(!entry.proven);
+                return Ok(score);
+            }
+        }
+        if let Some(outcome) = position.outcome() {
+            return Ok(Score::of_outcome(outcome, position.side_to_move()).delayed(ply as i16));
+        }
+
+        // Step 3: futility, and what the moves here will cost.
+        let mut tariff = Tariff::FULL_WIDTH;
+        if let Some(selectivity) = self.shared.selectivity {
+            let moves = position.count_moves();
+            if window.is_open() {
+                tariff = selectivity.principal_tariff(moves);
+            } else {
+                tariff = selectivity.tariff(moves);
+                if moves > selectivity.tight_moves as usize && !window.beta.is_decisive() {
+                    let evaluation = self.memory.evaluator.evaluate(position);
+                    if evaluation >= selectivity.futility_bound(window.beta, depth) {
+                        self.guesses += 1;
+                        return Ok(evaluation.delayed(ply as i16));
+                    }
+                }
+            }
+        }
+
+        // Step 4: the moves.
+        let guesses_before = self.guesses;
+        let mut node = Node::new(position, ply, depth, window, tariff);
+        let busy = self.shared.busy.filter(|_| depth >= SHARING_DEPTH - PLY);
+        let _claim = busy.map(|busy| busy.claim(position.key()));
+        self.search_early_moves(&mut node, entry.and_then(|entry| entry.best_move))?;
+        if !node.is_cut_off() {
+            let mut children = std::mem::take(&mut self.memory.plies[ply].children);
+            let searched = self.search_children(&mut node, &mut children);
+            self.memory.plies[ply].children = children;
+            searched?;
+        }
+
+        // Step 5: remember the result.
+        let (score, bound) = (node.best_score, window.bound(node.best_score));
+        let proven = self.guesses == guesses_before
+            || (score.is_win() && bound != Bound::Upper)
+            || (score.is_loss() && bound != Bound::Lower);
+        if proven {
+            self.guesses = guesses_before;
+        }
+        let killers = &mut self.memory.plies[ply].killers;
+        if node.is_cut_off() && killers[0] != node.best_move {
+            *killers = [node.best_move, killers[0]];
+        }
+        let best_move = node.best_move.map(G::move_index);
+        let entry = Entry { best_move, score: score.delayed(-(ply as i16)), depth, bound, proven };
+        self.shared.table.store(position.key(), entry);
+        Ok(score)
+    }
+
+    /// Tries the table's move, and near the horizon the killers. A cutoff here saves scoring all
+    /// the children.
+    #[inline]
+    fn search_early_moves(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        table_move: Option<u16>,
+    ) -> Result<(), Interrupted> {
+        let killer_depth = self.shared.selectivity.map_or(2 * PLY, |rules| rules.killer_depth);
+        let [first, second] = match node.depth <= killer_depth && !node.window.is_open() {
+            true => self.memory.plies[node.ply].killers,
+            false => [None; 2],
+        };
+        for mv in [table_move.and_then(G::move_at), first, second].into_iter().flatten() {
+            if !node.early_moves.contains(&mv) && node.position.is_legal(mv) {
+                node.early_moves.push(mv);
+                self.search_move(node, mv, &node.position.after(mv), 0)?;
+                if node.is_cut_off() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Scores all the children in one batch, and searches them best first.
+    fn search_children(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        children: &mut Children<G::Move>,
+    ) -> Result<(), Interrupted> {
+        children.clear();
+        self.memory.evaluator.score_children(node.position, children);
+        self.meter.count(children.len());
+
+        let last_move = node.position.plies_left() == Some(1);
+        let busy = self.shared.busy.filter(|_| node.depth >= SHARING_DEPTH);
+        let mut postponed = SmallVec::<[(G::Move, i32); 8]>::new();
+        let mut best_estimate = None;
+        let mut rank = 0;
+        while let Some((mv, estimate)) = children.take_best() {
+            let gap = best_estimate.get_or_insert(estimate).value() - estimate.value();
+            let at_horizon = E::EXACT_CHILDREN && node.depth <= node.tariff.full;
+            if at_horizon || last_move || estimate.is_decisive() {
+                // The batch has the true score of this move, and none that is left is better.
+                self.guesses += u64::from(!last_move && !estimate.is_decisive());
+                self.memory.plies[node.ply + 1].line.clear();
+                self.record(node, mv, estimate.delayed(node.ply as i16));
+                break;
+            }
+            let reduction = node.tariff.reduction(rank, gap);
+            rank += 1;
+            if node.tariff.skips(node.depth, reduction) && !node.best_score.is_loss() {
+                self.guesses += 1;
+                break;
+            }
+            if node.early_moves.contains(&mv) {
+                continue;
+            }
+            let child = node.position.after(mv);
+            if node.moves_searched > 0 && busy.is_some_and(|busy| busy.has(child.key())) {
+                postponed.push((mv, reduction));
+                continue;
+            }
+            self.search_move(node, mv, &child, reduction)?;
+            if node.is_cut_off() {
+                break;
+            }
+        }
+        for (mv, reduction) in postponed {
+            if !node.is_cut_off() {
+                self.search_move(node, mv, &node.position.after(mv), reduction)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn search_move(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        mv: G::Move,
+        child: &G,
+        reduction: i32,
+    ) -> Result<(), Interrupted> {
+        self.memory.evaluator.enter(node.position, mv, child);
+        let score = self.search_child(node, child, reduction);
+        self.memory.evaluator.leave();
+        self.record(node, mv, score?);
+        Ok(())
+    }
+
+    /// After the first move, a move is expected to fail low. It gets more effort each time that
+    /// it does not: reduced, then at full depth, then in the whole window.
+    #[inline]
+    fn search_child(
+        &mut self,
+        node: &Node<'_, G, G::Move>,
+        child: &G,
+        reduction: i32,
+    ) -> Result<Score, Interrupted> {
+        let (ply, depth, window) = (node.ply + 1, node.depth - node.tariff.full, node.window);
+        if node.moves_searched > 0 && depth > 0 {
+            let scout = Window::null(window.alpha).flipped();
+            if reduction > 0 {
+                let score = -self.search(child, ply, depth - reduction, scout)?;
+                if score <= window.alpha {
+                    return Ok(score);
+                }
+            }
+            if window.is_open() {
+                let score = -self.search(child, ply, depth, scout)?;
+                if window.bound(score) != Bound::Exact {
+                    return Ok(score);
+                }
+            }
+        }
+        self.memory.plies[ply].line.clear();
+        Ok(-self.search(child, ply, depth, window.flipped())?)
+    }
+
+    #[inline]
+    fn record(&mut self, node: &mut Node<'_, G, G::Move>, mv: G::Move, score: Score) {
+        node.moves_searched += 1;
+        node.best_score = node.best_score.max(score);
+        if score <= node.window.alpha {
+            return;
+        }
+        node.best_move = Some(mv);
+        if score < node.window.beta {
+            node.window.alpha = score;
+            if let [this, next, ..] = &mut self.memory.plies[node.ply..] {
+                this.line.clear();
+                this.line.push(mv);
+                this.line.extend_from_slice(&next.line);
+            }
+        }
+    }
+}
