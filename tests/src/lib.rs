@@ -1,1 +1,49 @@
-//! Test suites that cross Tilewright's crates.
+//! What the test suites of all games share.
+//!
+//! A game's suite calls [`conformance::check`] on its start, and [`perft_file::check`] on its
+//! reference counts.
+
+pub mod conformance;
+pub mod perft_file;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::{env, iter};
+
+use proptest::test_runner::{Config, RngSeed};
+use tilewright::{Game, SplitMix};
+
+/// Every position of a game of random moves, from `start` to its end.
+pub fn random_game<G: Game>(start: G, seed: u64) -> impl Iterator<Item = G> {
+    let mut random = SplitMix::new(seed);
+    iter::successors(Some(start), move |position| {
+        let moves = position.move_list();
+        moves.get(random.below(moves.len())).map(|&mv| position.after(mv))
+    })
+}
+
+/// Settings under which proptest tries the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2024), failure_persistence: None, ..Config::default() }
+}
+
+/// A path in the folder of full reference data that `TILEWRIGHT_SHARED` names. Without that
+/// variable, it reports the calling test as skipped.
+///
+/// # Panics
+///
+/// If the folder is named but lacks the path.
+pub fn shared(relative: &str) -> Option<PathBuf> {
+    let Some(folder) = env::var_os("TILEWRIGHT_SHARED").filter(|folder| !folder.is_empty()) else {
+        // The test harness would swallow `eprintln!`.
+        let _ = writeln!(io::stderr(), "skipped: {relative} needs TILEWRIGHT_SHARED");
+        return None;
+    };
+    let path = PathBuf::from(folder).join(relative);
+    assert!(
+        path.exists(),
+        "{} is missing: TILEWRIGHT_SHARED must be an absolute path",
+        path.display()
+    );
+    Some(path)
+}
