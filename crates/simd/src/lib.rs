@@ -91,6 +91,16 @@ impl VectorPath {
     }
 }
 
+/// Runs ordinary code, compiled for the active path. Mark the closure `#[inline(always)]`, and
+/// whatever it calls too.
+#[inline]
+pub fn vectorized<T>(code: impl FnOnce() -> T) -> T {
+    match VectorPath::active().level {
+        Some(level) => fearless_simd::dispatch!(level, _simd => code()),
+        None => code(),
+    }
+}
+
 fn detect() -> Vec<VectorPath> {
     #[allow(unused_variables, reason = "some targets have no vector path")]
     let best = Level::new();

@@ -1,8 +1,39 @@
 //! Fast rules and strong players for tile games.
+//!
+//! A Tetress bot that plays itself:
+//!
+//! ```
+//! use std::time::Duration;
+//! use tilewright::{search::Limits, tetress};
+//!
+//! let mut bot = tetress::bot();
+//! let mut position = tetress::Position::default();
+//! let limits = Limits::new().time(Duration::from_millis(5));
+//! while let Ok(report) = bot.choose(&position, &limits) {
+//!     println!("{} ({})", report.best_move, report.score);
+//!     position.play(report.best_move);
+//! }
+//! ```
+//!
+//! Each game is a module behind the cargo feature of its name. The feature `threads` lets one
+//! search use several threads. Both are on by default.
 
-pub mod text;
-
-pub use tilewright_core::{Game, Notation, Outcome, Side, SplitMix, TwoPlayer, perft};
-pub use tilewright_simd::VectorPath;
+mod bench;
+mod budget;
+mod player;
+mod spec;
+mod terms;
 #[cfg(feature = "tetress")]
-pub use tilewright_tetress as tetress;
+pub mod tetress;
+pub mod text;
+mod weights;
+
+pub use bench::Bench;
+pub use budget::{Budget, InvalidTime, parse_clock, parse_duration};
+pub use player::{Player, PlayerError, RandomPlayer, Roster};
+pub use spec::{PlayerSpec, SpecError};
+pub use terms::{Linear, Terms};
+pub use tilewright_core::{Game, Notation, Outcome, Side, SplitMix, TwoPlayer, perft};
+pub use tilewright_search as search;
+pub use tilewright_simd::{UnknownPath, VectorPath};
+pub use weights::{Weights, WeightsError};

@@ -1,0 +1,90 @@
+//! What a player may spend, as people write it.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::search::{Clock, Limits};
+
+/// Longer times are refused, so that sums of them never overflow.
+const LONGEST: Duration = Duration::from_secs(366 * 24 * 3600);
+
+/// What a player may spend on a move or a game. The first limit that it reaches ends its turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Budget {
+    /// Time for each move.
+    pub time: Option<Duration>,
+    /// Time for the game.
+    pub clock: Option<Clock>,
+    /// Nodes for each move.
+    pub nodes: Option<u64>,
+    /// Depth for each move.
+    pub depth: Option<u32>,
+}
+
+impl Budget {
+    /// Whether there is no limit at all.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// This budget, or `fallback` if this is empty.
+    #[must_use]
+    pub fn or(self, fallback: Self) -> Self {
+        if self.is_empty() { fallback } else { self }
+    }
+
+    /// The limits for one search.
+    pub fn limits(&self) -> Limits {
+        let limits = self.time.into_iter().fold(Limits::new(), Limits::time);
+        let limits = self.clock.into_iter().fold(limits, Limits::clock);
+        let limits = self.nodes.into_iter().fold(limits, Limits::nodes);
+        self.depth.into_iter().fold(limits, Limits::depth)
+    }
+}
+
+impl fmt::Display for Budget {
+    /// As the options of a player: `time=20ms,depth=6`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let word = |time| humantime::format_duration(time).to_string().replace(' ', "");
+        let clock = |clock: Clock| format!("{}+{}", word(clock.remaining), word(clock.increment));
+        let options = [
+            self.time.map(|time| format!("time={}", word(time))),
+            self.clock.map(|game| format!("clock={}", clock(game))),
+            self.nodes.map(|nodes| format!("nodes={nodes}")),
+            self.depth.map(|depth| format!("depth={depth}")),
+        ];
+        f.pad(&options.into_iter().flatten().collect::<Vec<_>>().join(","))
+    }
+}
+
+/// Text that is no duration.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{text:?} is not a duration like 250ms, 20s or 1h: {cause}")]
+pub struct InvalidTime {
+    text: String,
+    cause: String,
+}
+
+/// Reads a duration like `250ms`, `1.5s` or `1h`, of at most a year.
+///
+/// # Errors
+///
+/// Quotes text that is none.
+pub fn parse_duration(text: &str) -> Result<Duration, InvalidTime> {
+    let invalid = |cause| InvalidTime { text: text.to_owned(), cause };
+    match humantime::parse_duration(&text.trim().to_ascii_lowercase()) {
+        Ok(time) if time <= LONGEST => Ok(time),
+        Ok(_) => Err(invalid("it is longer than a year".to_owned())),
+        Err(error) => Err(invalid(error.to_string())),
+    }
+}
+
+/// Reads a game clock like `180s+2s`; the increment may be left out.
+///
+/// # Errors
+///
+/// Quotes a part that is no duration.
+pub fn parse_clock(text: &str) -> Result<Clock, InvalidTime> {
+    let (remaining, increment) = text.split_once('+').unwrap_or((text, "0s"));
+    Ok(Clock::new(parse_duration(remaining)?, parse_duration(increment)?))
+}

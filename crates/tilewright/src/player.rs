@@ -1,0 +1,127 @@
+//! Anything that chooses moves.
+
+use crate::search::{Evaluator, GameOver, Limits, Report, Score, Searcher, SetupError};
+use crate::{Bench, Game, Notation, PlayerSpec, SplitMix, TwoPlayer, WeightsError};
+
+/// Chooses moves in the game `G`. Every [`Searcher`] is one.
+pub trait Player<G: Game>: Send {
+    /// Chooses a move, and calls `progress` whenever it has a better idea of the position.
+    ///
+    /// # Errors
+    ///
+    /// The game is over.
+    fn think(
+        &mut self,
+        position: &G,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver>;
+
+    /// Chooses a move.
+    ///
+    /// # Errors
+    ///
+    /// The game is over.
+    fn choose(&mut self, position: &G, limits: &Limits) -> Result<Report<G::Move>, GameOver> {
+        self.think(position, limits, &mut |_| {})
+    }
+
+    /// Forgets earlier games. From here on, one thread's play under a depth or node limit depends
+    /// only on the player's settings and on `seed`.
+    fn new_game(&mut self, seed: u64);
+}
+
+impl<G: TwoPlayer, E: Evaluator<G>> Player<G> for Searcher<G, E> {
+    fn think(
+        &mut self,
+        position: &G,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
+        self.search_with_progress(position, limits, progress)
+    }
+
+    fn new_game(&mut self, _seed: u64) {
+        self.clear();
+    }
+}
+
+/// Plays a seeded random legal move.
+#[derive(Clone, Debug)]
+pub struct RandomPlayer {
+    seed: u64,
+    random: SplitMix,
+}
+
+impl RandomPlayer {
+    /// A player whose choices follow from `seed` and from each game's own.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, random: SplitMix::new(seed) }
+    }
+}
+
+impl<G: Game> Player<G> for RandomPlayer {
+    fn think(
+        &mut self,
+        position: &G,
+        _limits: &Limits,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
+        let moves = position.move_list();
+        let mv = moves.get(self.random.below(moves.len())).ok_or(GameOver)?;
+        let report = Report::unsearched(*mv, Score::DRAW);
+        progress(&report);
+        Ok(report)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.random = SplitMix::new(self.seed ^ SplitMix::new(seed).next_u64());
+    }
+}
+
+/// A game with built-in players.
+pub trait Roster: Notation {
+    /// The players' names.
+    const PLAYERS: &'static [&'static str];
+
+    /// The player that `spec` describes. `warn` hears of anything odd in its weights file.
+    ///
+    /// # Errors
+    ///
+    /// There is no such player, or it cannot be set up as asked.
+    fn player(
+        spec: &PlayerSpec,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Box<dyn Player<Self>>, PlayerError>;
+
+    /// Runs the game's fixed search.
+    fn bench() -> Bench;
+}
+
+/// Why a [`PlayerSpec`] gives no player.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayerError {
+    /// The game has no player of this name.
+    #[error("unknown player {name:?}; the players are {}", known.join(", "))]
+    Unknown {
+        /// The name that was given.
+        name: String,
+        /// The names that there are.
+        known: &'static [&'static str],
+    },
+    /// The option would have no effect on this player.
+    #[error("player {name} takes no option {option}")]
+    UnusedOption {
+        /// The player.
+        name: String,
+        /// The option.
+        option: &'static str,
+    },
+    /// The weights file is wrong.
+    #[error(transparent)]
+    Weights(#[from] WeightsError),
+    /// The search cannot be set up.
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+}

@@ -1,0 +1,185 @@
+//! A player's name and options, as one word.
+
+use std::fmt;
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use crate::{Budget, parse_clock, parse_duration};
+
+const MAX_HASH_MEGABYTES: usize = 1 << 16;
+
+/// A built-in player and its options, written like `mobility:weights=my.toml,nodes=20000`.
+///
+/// ```
+/// let spec: tilewright::PlayerSpec = "plain:depth=3,hash=64".parse()?;
+/// assert_eq!((spec.name.as_str(), spec.budget.depth), ("plain", Some(3)));
+/// # Ok::<(), tilewright::SpecError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlayerSpec {
+    /// Which player.
+    pub name: String,
+    /// The options `time`, `clock`, `nodes` and `depth`. Whoever asks for a move applies them.
+    pub budget: Budget,
+    /// Threads for one search.
+    pub threads: Option<usize>,
+    /// The table's size in megabytes.
+    pub hash: Option<usize>,
+    /// A weights file, in place of the built-in weights.
+    pub weights: Option<PathBuf>,
+    /// Strength, from 1 to 9, in place of full strength.
+    pub level: Option<u32>,
+    /// The seed of the player's random choices.
+    pub seed: Option<u64>,
+}
+
+/// Why text is no [`PlayerSpec`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SpecError {
+    /// There is nothing before the colon.
+    #[error("the player has no name")]
+    NoName,
+    /// This option has no `=`.
+    #[error("player option {0:?} needs a value, as in nodes=20000")]
+    NoValue(String),
+    /// There is no option of this name.
+    #[error(
+        "unknown player option {0:?}; the options are time, clock, nodes, depth, threads, hash, \
+         weights, level and seed"
+    )]
+    UnknownOption(String),
+    /// An option's value is wrong.
+    #[error("player option {option}={value}: {cause}")]
+    BadValue {
+        /// The option.
+        option: String,
+        /// Its value.
+        value: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+}
+
+impl PlayerSpec {
+    /// This player, with no options.
+    pub fn named(name: &str) -> Self {
+        Self {
+            name: name.trim().to_ascii_lowercase(),
+            budget: Budget::default(),
+            threads: None,
+            hash: None,
+            weights: None,
+            level: None,
+            seed: None,
+        }
+    }
+
+    /// Sets one option from text.
+    ///
+    /// # Errors
+    ///
+    /// The option is unknown or its value is wrong; then nothing changes.
+    pub fn set(&mut self, option: &str, value: &str) -> Result<(), SpecError> {
+        let (option, value) = (option.trim().to_ascii_lowercase(), value.trim());
+        let bad = |cause: &dyn fmt::Display| SpecError::BadValue {
+            option: option.clone(),
+            value: value.to_owned(),
+            cause: cause.to_string(),
+        };
+        let not_a_count = |_| bad(&"expected a whole number from 1 up");
+        match option.as_str() {
+            "time" => self.budget.time = Some(parse_duration(value).map_err(|e| bad(&e))?),
+            "clock" => self.budget.clock = Some(parse_clock(value).map_err(|e| bad(&e))?),
+            "nodes" => {
+                self.budget.nodes = Some(value.parse().map(NonZeroU64::get).map_err(not_a_count)?)
+            }
+            "depth" => {
+                self.budget.depth = Some(value.parse().map(NonZeroU32::get).map_err(not_a_count)?)
+            }
+            "threads" => {
+                self.threads = Some(value.parse().map(NonZeroUsize::get).map_err(not_a_count)?)
+            }
+            "hash" => match value.parse() {
+                Ok(megabytes @ 0..=MAX_HASH_MEGABYTES) => self.hash = Some(megabytes),
+                _ => return Err(bad(&format!("expected 0 to {MAX_HASH_MEGABYTES} megabytes"))),
+            },
+            "weights" if value.is_empty() => return Err(bad(&"expected a file name")),
+            "weights" => self.weights = Some(value.into()),
+            "level" => match value.parse() {
+                Ok(level @ 1..=9) => self.level = Some(level),
+                _ => return Err(bad(&"expected a level from 1 to 9")),
+            },
+            "seed" => self.seed = Some(value.parse().map_err(|_| bad(&"expected a whole number"))?),
+            _ => return Err(SpecError::UnknownOption(option)),
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for PlayerSpec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        let (name, options) = text.split_once(':').unwrap_or((text, ""));
+        let mut spec = Self::named(name);
+        if spec.name.is_empty() {
+            return Err(SpecError::NoName);
+        }
+        for option in options.split(',').filter(|option| !option.trim().is_empty()) {
+            let no_value = || SpecError::NoValue(option.to_owned());
+            let (option, value) = option.split_once('=').ok_or_else(no_value)?;
+            spec.set(option, value)?;
+        }
+        Ok(spec)
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let options = [
+            self.weights.as_ref().map(|path| format!("weights={}", path.display())),
+            self.level.map(|level| format!("level={level}")),
+            (!self.budget.is_empty()).then(|| self.budget.to_string()),
+            self.threads.map(|threads| format!("threads={threads}")),
+            self.hash.map(|hash| format!("hash={hash}")),
+            self.seed.map(|seed| format!("seed={seed}")),
+        ];
+        match options.into_iter().flatten().collect::<Vec<_>>().join(",") {
+            options if options.is_empty() => f.pad(&self.name),
+            options => f.pad(&format!("{}:{options}", self.name)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_option_survives_being_written_and_read() {
+        let text = "Default: weights=a b.toml,level=3,time=1.5s,clock=180s+2s,nodes=9,DEPTH=4,\
+                    threads=2,hash=8,seed=0,";
+        let spec: PlayerSpec = text.parse().unwrap();
+        assert_eq!(spec.budget.time.unwrap().as_millis(), 1500);
+        assert_eq!(spec.to_string().parse(), Ok(spec));
+    }
+
+    #[test]
+    fn an_error_names_the_option() {
+        for (text, named) in [
+            ("plain:speed=1", "\"speed\""),
+            ("plain:nodes=0", "nodes=0"),
+            ("plain:time=5", "time=5"),
+            ("plain:clock=1s+x", "\"x\""),
+            ("plain:level=10", "1 to 9"),
+            ("plain:hash", "\"hash\" needs a value"),
+            (":depth=1", "no name"),
+        ] {
+            let message = text.parse::<PlayerSpec>().unwrap_err().to_string();
+            assert!(message.contains(named), "{message}");
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The readable evaluation: a weighted sum of named terms.
+
+use std::sync::Arc;
+
+use tilewright_simd::vectorized;
+
+use super::terms::{COUNT_TERMS, Survey, TERMS_IN_PHASE, board_terms, count_terms, phase_shares};
+use super::{ACTION_LIMIT, Lookahead, MobilityTerms, Move, Position, Tally, batch, pace};
+use crate::search::{Children, Evaluator, Score};
+use crate::{Terms, Weights};
+
+/// The evaluation of the player `mobility`: [`MobilityTerms`], weighted.
+///
+/// It gives what [`Linear`](crate::Linear) would, but orders children by the terms that need only
+/// their [`Tally`], which it gets for all of them at once.
+#[derive(Clone, Debug)]
+pub struct MobilityEvaluator {
+    /// For each action count, each term's weights blended over the phases.
+    weights: Arc<[[f32; TERMS_IN_PHASE]]>,
+    lookahead: Box<Lookahead>,
+}
+
+impl MobilityEvaluator {
+    /// An evaluator with these weights; a term that has none counts as zero.
+    pub fn new(weights: &Weights) -> Self {
+        let values = weights.values_of(&MobilityTerms.names());
+        let blend = |actions| {
+            std::array::from_fn(|term| {
+                let by_phase = values[term..].iter().step_by(TERMS_IN_PHASE);
+                by_phase.zip(phase_shares(actions)).map(|(weight, share)| weight * share).sum()
+            })
+        };
+        Self { weights: (0..=ACTION_LIMIT).map(blend).collect(), lookahead: Box::default() }
+    }
+
+    /// The built-in, tuned weights.
+    #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in file")]
+    pub fn default_weights() -> Weights {
+        let text = include_str!("../../weights/tetress-mobility.toml");
+        Weights::parse(text, &MobilityTerms.names(), &mut |_| {}).expect("the file is valid")
+    }
+}
+
+impl Default for MobilityEvaluator {
+    fn default() -> Self {
+        Self::new(&Self::default_weights())
+    }
+}
+
+#[inline(always)]
+fn dot<const N: usize>(values: [f32; N], weights: &[f32]) -> f32 {
+    values.iter().zip(&weights[..N]).map(|(value, weight)| value * weight).sum()
+}
+
+impl Evaluator<Position> for MobilityEvaluator {
+    const EXACT_CHILDREN: bool = false;
+
+    fn evaluate(&mut self, position: &Position) -> Score {
+        self.score(position)
+    }
+
+    fn score(&mut self, position: &Position) -> Score {
+        let reach = position.reach();
+        vectorized(
+            #[inline(always)]
+            || {
+                let tally = Tally { mobility: reach.mobility, lead: position.lead() };
+                if let Some(score) = batch::final_score(position.actions(), tally) {
+                    return score;
+                }
+                let weights = &self.weights[position.actions() as usize];
+                let counts = dot(count_terms(tally.into()), weights);
+                let board =
+                    dot(board_terms(&Survey::new(position, &reach)), &weights[COUNT_TERMS.len()..]);
+                Score::from_value((counts + board) as i32)
+            },
+        )
+    }
+
+    fn score_children(&mut self, position: &Position, children: &mut Children<Move>) {
+        batch::score_children(&mut self.lookahead, position, children, |_, tallies, scores| {
+            let weights = self.weights[position.actions() as usize + 1];
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (score, &tally) in scores.iter_mut().zip(tallies) {
+                        *score = batch::rounded(-dot(count_terms(tally.into()), &weights));
+                    }
+                },
+            );
+        });
+    }
+
+    fn time_share(&mut self, position: &Position) -> f64 {
+        pace::time_share(position)
+    }
+}

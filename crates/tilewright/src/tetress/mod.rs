@@ -1,0 +1,21 @@
+//! Tetress: its rules, evaluations and players.
+//!
+//! [`bot`] is the strongest player. [`Roster::player`](crate::Roster::player) gives any of them
+//! by name, with options.
+
+mod batch;
+mod mobility;
+mod pace;
+mod plain;
+mod roster;
+mod terms;
+
+pub use mobility::MobilityEvaluator;
+pub use plain::PlainEvaluator;
+pub use roster::{bench_positions, bot};
+pub use terms::{MobilityTerms, terms};
+pub use tilewright_tetress::{
+    ACTION_LIMIT, Assumption, Bitboard, BoardReader, Cell, Cells, Colour, Ending, IllegalMove,
+    InvalidPosition, LogEnd, LogError, Lookahead, Mobility, Move, MoveSet, Moves, ParseMoveError,
+    ParsePositionError, Position, Reach, RefereeLog, SIZE, Symmetry, Tally,
+};

@@ -1,0 +1,160 @@
+//! The named terms of the player `mobility`.
+
+use super::{ACTION_LIMIT, Bitboard, Position, Reach, Tally};
+use crate::Terms;
+
+/// Declares a group of terms once: each one's name, meaning and formula.
+macro_rules! term_group {
+    ($names:ident, fn $measure:ident $arguments:tt { $($name:ident = $formula:expr,)+ }) => {
+        pub(super) const $names: [&str; [$(stringify!($name)),+].len()] = [$(stringify!($name)),+];
+
+        #[inline(always)]
+        pub(super) fn $measure $arguments -> [f32; $names.len()] {
+            [$($formula),+]
+        }
+    };
+}
+
+term_group!(COUNT_TERMS, fn count_terms(counts: Counts) {
+    // Having the move.
+    tempo = 1.0,
+    mobility = counts.ours - counts.theirs,
+    share = (counts.ours - counts.theirs) / (counts.ours + counts.theirs + 16.0),
+    lead = counts.lead,
+    // The first few moves matter most: without them the game is lost.
+    our_room = saturated(counts.ours, 8.0),
+    their_room = saturated(counts.theirs, 8.0),
+    // Moves that only one side has are hard to take away.
+    our_private_moves = saturated(counts.either - counts.theirs, 12.0),
+    their_private_moves = saturated(counts.either - counts.ours, 12.0),
+});
+
+term_group!(BOARD_TERMS, fn board_terms(survey: &Survey) {
+    // Cells that only one side can reach are moves in reserve.
+    private_cells = survey.private_cells[0] - survey.private_cells[1],
+    our_reserve = saturated(survey.private_cells[0], 4.0),
+    their_reserve = saturated(survey.private_cells[1], 4.0),
+    // What each side gains in tokens by its best line that is about to clear.
+    our_best_clear = survey.best_clear[0],
+    their_best_clear = survey.best_clear[1],
+    // Our tokens less theirs, over lines about to clear, lines that can fill, and lines that a
+    // dead cell keeps from filling.
+    lead_in_close_lines = survey.lead_in_close_lines,
+    lead_in_open_lines = survey.lead_in_open_lines,
+    // Lines about to clear that only one side can finish.
+    our_private_clears = survey.private_clears[0],
+    their_private_clears = survey.private_clears[1],
+});
+
+/// Each term has a weight for the whole game, and two more that fade in as the limit comes near:
+/// a suffix, and how many actions before the limit it begins.
+const PHASES: [(&str, f32); 3] = [("", f32::INFINITY), ("_late", 40.0), ("_final", 10.0)];
+
+pub(super) const TERMS_IN_PHASE: usize = COUNT_TERMS.len() + BOARD_TERMS.len();
+
+/// How much each phase counts after this many actions.
+pub(super) fn phase_shares(actions: u32) -> [f32; PHASES.len()] {
+    let left = ACTION_LIMIT.saturating_sub(actions) as f32;
+    PHASES.map(|(_, start)| (1.0 - left / start).max(0.0))
+}
+
+/// Rises from 0 towards 1, and is ½ at `half`.
+#[inline(always)]
+fn saturated(count: f32, half: f32) -> f32 {
+    count / (count + half)
+}
+
+/// A [`Tally`], ready for arithmetic.
+#[derive(Clone, Copy)]
+pub(super) struct Counts {
+    ours: f32,
+    theirs: f32,
+    either: f32,
+    lead: f32,
+}
+
+impl From<Tally> for Counts {
+    #[inline(always)]
+    fn from(Tally { mobility, lead }: Tally) -> Self {
+        Self {
+            ours: mobility.mover.into(),
+            theirs: mobility.opponent.into(),
+            either: mobility.either.into(),
+            lead: lead.into(),
+        }
+    }
+}
+
+/// What the board terms are made of. Pairs are for the mover, then the opponent.
+#[derive(Default)]
+pub(super) struct Survey {
+    private_cells: [f32; 2],
+    best_clear: [f32; 2],
+    private_clears: [f32; 2],
+    lead_in_close_lines: f32,
+    lead_in_open_lines: f32,
+}
+
+impl Survey {
+    #[inline(always)]
+    pub(super) fn new(position: &Position, reach: &Reach) -> Self {
+        let (empty, ours) = (position.empty_cells(), position.tokens(position.to_move()));
+        let private_cells = [reach.mover & !reach.opponent, reach.opponent & !reach.mover];
+        let mut survey = Self {
+            private_cells: private_cells.map(|cells| cells.count() as f32),
+            ..Self::default()
+        };
+        let dead = empty & !reach.live;
+        for line in Bitboard::LINES {
+            if !(line & dead).is_empty() {
+                continue;
+            }
+            let gaps = line & empty;
+            let lead = (2 * (line & ours).count() + gaps.count()) as f32 - 11.0;
+            survey.lead_in_open_lines += lead;
+            if gaps.count() > 4 {
+                continue;
+            }
+            survey.lead_in_close_lines += lead;
+            let finishes = [reach.mover, reach.opponent].map(|cells| (gaps & !cells).is_empty());
+            for (side, gain) in [(0, -lead), (1, lead)] {
+                if finishes[side] {
+                    survey.best_clear[side] = survey.best_clear[side].max(gain);
+                    survey.private_clears[side] += f32::from(!finishes[1 - side]);
+                }
+            }
+        }
+        survey
+    }
+}
+
+/// The terms that the player `mobility` weighs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MobilityTerms;
+
+impl Terms<Position> for MobilityTerms {
+    fn names(&self) -> Vec<String> {
+        let in_phase = |(suffix, _)| {
+            COUNT_TERMS.iter().chain(&BOARD_TERMS).map(move |name| format!("{name}{suffix}"))
+        };
+        PHASES.into_iter().flat_map(in_phase).collect()
+    }
+
+    fn measure(&self, position: &Position, mut add: impl FnMut(usize, f32)) {
+        let reach = position.reach();
+        let counts = count_terms(Tally { mobility: reach.mobility, lead: position.lead() }.into());
+        let board = board_terms(&Survey::new(position, &reach));
+        for (phase, share) in phase_shares(position.actions()).into_iter().enumerate() {
+            if share > 0.0 {
+                for (index, value) in counts.iter().chain(&board).enumerate() {
+                    add(phase * TERMS_IN_PHASE + index, share * value);
+                }
+            }
+        }
+    }
+}
+
+/// The [`MobilityTerms`] of a position, by name.
+pub fn terms(position: &Position) -> Vec<(String, f32)> {
+    MobilityTerms.read_out(position)
+}

@@ -1,0 +1,245 @@
+//! Weights files: TOML with named terms.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use toml::{Table, Value};
+
+use crate::search::Selectivity;
+use crate::text::{self, TextError};
+
+const VERSION: i64 = 1;
+const SIZE_LIMIT: u64 = 64 << 20;
+
+/// A weight for each named term of an evaluation, and the search parameters that go with them.
+///
+/// ```
+/// use tilewright::Weights;
+///
+/// let names = ["mobility".to_owned(), "lead".to_owned()];
+/// let weights = Weights::parse("[terms]\nlead = 2.5", &names, &mut |warning| {
+///     assert!(warning.contains("mobility"));
+/// })?;
+/// assert_eq!(weights.values_of(&names), [0.0, 2.5]);
+/// # Ok::<(), tilewright::WeightsError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Weights {
+    /// Each term's name and weight.
+    pub terms: Vec<(String, f32)>,
+    /// The parameters of the search.
+    pub selectivity: Selectivity,
+}
+
+/// Why a weights file was refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WeightsError {
+    /// It cannot be read.
+    #[error(transparent)]
+    Unreadable(#[from] TextError),
+    /// Its content is wrong.
+    #[error("{file}: {cause}")]
+    Invalid {
+        /// The file's name.
+        file: String,
+        /// What is wrong, and where.
+        cause: String,
+    },
+}
+
+impl Weights {
+    /// These terms, with the default search parameters.
+    pub fn new(terms: impl IntoIterator<Item = (impl Into<String>, f32)>) -> Self {
+        let terms = terms.into_iter().map(|(name, weight)| (name.into(), weight)).collect();
+        Self { terms, ..Self::default() }
+    }
+
+    /// Reads a file of at most 64 MB; see [`parse`](Self::parse).
+    ///
+    /// # Errors
+    ///
+    /// The file cannot be read, or `parse` refuses it.
+    pub fn load(
+        path: &Path,
+        names: &[String],
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, WeightsError> {
+        let file = path.display().to_string();
+        let text = text::read(path, SIZE_LIMIT)?;
+        let parsed = Self::from_toml(&text, names, &mut |odd| warn(format!("{file}: {odd}")));
+        parsed.map_err(|cause| WeightsError::Invalid { file, cause })
+    }
+
+    /// Reads weights for the terms called `names`. A missing term is zero, and `warn` hears of it,
+    /// so that a file from before the term was added plays as it did.
+    ///
+    /// # Errors
+    ///
+    /// The text is not TOML, is of a newer version, or has a term or search parameter that is
+    /// unknown or out of range.
+    pub fn parse(
+        text: &str,
+        names: &[String],
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, WeightsError> {
+        Self::from_toml(text, names, warn)
+            .map_err(|cause| WeightsError::Invalid { file: "weights".to_owned(), cause })
+    }
+
+    /// The weights of the terms called `names`, in that order; zero for any that has none.
+    pub fn values_of(&self, names: &[String]) -> Vec<f32> {
+        let by_name: HashMap<_, _> = self.terms.iter().map(|(name, w)| (name, *w)).collect();
+        names.iter().map(|name| by_name.get(name).copied().unwrap_or_default()).collect()
+    }
+
+    /// The text of a weights file.
+    pub fn to_toml(&self) -> String {
+        let mut text = format!("version = {VERSION}\n\n[terms]\n");
+        for (name, weight) in &self.terms {
+            _ = writeln!(text, "{} = {weight:?}", toml_key(name));
+        }
+        text.push_str("\n[search]\n");
+        for (parameter, value) in Selectivity::PARAMETERS.iter().zip(self.selectivity.values()) {
+            _ = writeln!(text, "{} = {value}", parameter.name);
+        }
+        text
+    }
+
+    fn from_toml(
+        text: &str,
+        names: &[String],
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, String> {
+        let mut file: Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
+        match take(&mut file, "version") {
+            None | Some(Value::Integer(1..=VERSION)) => {}
+            Some(Value::Integer(newer @ VERSION..)) => {
+                return Err(format!("version {newer} is newer than this program's, {VERSION}"));
+            }
+            Some(_) => return Err(format!("version must be a whole number up to {VERSION}")),
+        }
+        let selectivity = read_search(section(&mut file, "search")?)?;
+        // Terms above the first heading count too, so that the shortest file is one line.
+        let terms = section(&mut file, "terms")?.into_iter().chain(file);
+        Ok(Self { terms: read_terms(terms, names, warn)?, selectivity })
+    }
+}
+
+fn take(file: &mut Table, key: &str) -> Option<Value> {
+    let written = file.keys().find(|written| written.eq_ignore_ascii_case(key))?.clone();
+    file.remove(&written)
+}
+
+fn section(file: &mut Table, name: &str) -> Result<Table, String> {
+    match take(file, name) {
+        None => Ok(Table::new()),
+        Some(Value::Table(table)) => Ok(table),
+        Some(_) => Err(format!("{name} must be a section, written [{name}]")),
+    }
+}
+
+fn read_terms(
+    entries: impl Iterator<Item = (String, Value)>,
+    names: &[String],
+    warn: &mut dyn FnMut(String),
+) -> Result<Vec<(String, f32)>, String> {
+    let indices: HashMap<_, _> = names.iter().map(|name| name.to_lowercase()).zip(0..).collect();
+    let mut weights = vec![None; names.len()];
+    for (name, value) in entries {
+        let Some(&index): Option<&usize> = indices.get(&name.to_lowercase()) else {
+            return Err(format!("unknown term {name:?}; the terms are {}", some_of(names)));
+        };
+        let weight = value.as_float().or(value.as_integer().map(|whole| whole as f64));
+        let Some(weight) = weight.map(|weight| weight as f32).filter(|w| w.is_finite()) else {
+            return Err(format!("term {name:?} must be a finite number"));
+        };
+        if weights[index].replace(weight).is_some() {
+            return Err(format!("term {name:?} is given twice"));
+        }
+    }
+    let absent = names.iter().zip(&weights).filter(|(_, weight)| weight.is_none());
+    let missing: Vec<_> = absent.map(|(name, _)| name.clone()).collect();
+    if !missing.is_empty() {
+        warn(format!("missing terms count as zero: {}", some_of(&missing)));
+    }
+    Ok(names.iter().cloned().zip(weights.into_iter().map(Option::unwrap_or_default)).collect())
+}
+
+fn read_search(entries: Table) -> Result<Selectivity, String> {
+    let mut values = Selectivity::default().values();
+    for (name, value) in entries {
+        let mut parameters = Selectivity::PARAMETERS.iter().zip(&mut values);
+        let Some((parameter, slot)) = parameters.find(|(p, _)| p.name.eq_ignore_ascii_case(&name))
+        else {
+            return Err(format!("unknown search parameter {name:?}"));
+        };
+        let (min, max) = (parameter.min, parameter.max);
+        *slot = (value.as_integer().and_then(|whole| i32::try_from(whole).ok()))
+            .filter(|whole| (min..=max).contains(whole))
+            .ok_or(format!("search parameter {name:?} must be a whole number, {min} to {max}"))?;
+    }
+    Ok(Selectivity::from_values(values))
+}
+
+/// A list of names that stays readable when there are thousands.
+fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 60;
+    match names.len().checked_sub(SHOWN) {
+        None | Some(0) => names.join(", "),
+        Some(more) => format!("{} and {more} more", names[..SHOWN].join(", ")),
+    }
+}
+
+fn toml_key(name: &str) -> String {
+    let bare = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    if !name.is_empty() && name.chars().all(bare) {
+        return name.to_owned();
+    }
+    let escape = |c: char| match c {
+        '"' | '\\' | '\0'..='\x1f' | '\x7f' => format!("\\u{:04X}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", name.chars().map(escape).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Weights, WeightsError> {
+        Weights::parse(text, &["lead".to_owned(), "odd \"name\"".to_owned()], &mut |_| {})
+    }
+
+    #[test]
+    fn written_weights_read_back_exactly() {
+        let mut weights = Weights::new([("lead", 1.0e-7), ("odd \"name\"", -3.0)]);
+        weights.selectivity = Selectivity::from_values([77, 3]);
+        assert_eq!(parse(&weights.to_toml()).unwrap(), weights);
+    }
+
+    #[test]
+    fn headings_and_letter_case_are_optional() {
+        assert_eq!(parse("LEAD = 2").unwrap(), parse("version = 1\n[Terms]\nlead = 2.0").unwrap());
+    }
+
+    #[test]
+    fn an_error_names_what_is_wrong() {
+        for (text, named) in [
+            ("[terms]\nlaed = 1", "unknown term \"laed\""),
+            ("[terms]\nlead = nan", "\"lead\" must be a finite"),
+            ("[terms]\nlead = 1e300", "\"lead\" must be a finite"),
+            ("[terms]\nlead = \"1\"", "\"lead\" must be a finite"),
+            ("lead = 1\n[terms]\nlead = 2", "given twice"),
+            ("version = 2\nwhatever = 1", "version 2 is newer"),
+            ("[search]\nspeed = 1", "\"speed\""),
+            ("[search]\nbase_cost = -5", "\"base_cost\" must be"),
+            ("\nlead = 1,5", "line 2"),
+        ] {
+            let message = parse(text).unwrap_err().to_string();
+            assert!(message.contains(named), "{message}");
+        }
+    }
+}
