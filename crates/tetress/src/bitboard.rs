@@ -167,7 +167,7 @@ impl Iterator for Cells {
         Some(cell)
     }
 
-    #[inline]
+    #[inline(always)]
     fn fold<T, F: FnMut(T, Cell) -> T>(self, mut folded: T, mut step: F) -> T {
         // Two loops over machine words cost half as much as one over `u128`.
         for (first, mut word) in [(0, self.0 as u64), (64, (self.0 >> 64) as u64)] {

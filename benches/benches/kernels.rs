@@ -1,0 +1,51 @@
+//! Move generation on each vector path, against the scalar baseline.
+
+use tilewright::tetress::{Lookahead, Position};
+use tilewright::{Game, VectorPath, perft};
+use tilewright_benches::{Comparison, baseline, stages, timed};
+
+fn children_mobility(lookahead: &mut Lookahead, position: &Position) -> [u32; 2] {
+    let (_, tallies) = lookahead.children(position);
+    tallies.iter().fold([0; 2], |[mover, opponent], tally| {
+        [mover + u32::from(tally.mobility.mover), opponent + u32::from(tally.mobility.opponent)]
+    })
+}
+
+/// Times `ours` on every path against `theirs`, having checked that they agree.
+fn compare<T: PartialEq + std::fmt::Debug>(
+    comparison: &mut Comparison,
+    group: &str,
+    positions: &[Position],
+    theirs: impl Fn(&Position) -> T,
+    mut ours: impl FnMut(&Position) -> T,
+) {
+    let expected: Vec<_> = positions.iter().map(&theirs).collect();
+    let baseline = comparison
+        .measure(group, "baseline", || timed(|| positions.iter().map(&theirs).collect::<Vec<_>>()));
+    for path in VectorPath::available() {
+        path.activate();
+        let mut run = || positions.iter().map(&mut ours).collect::<Vec<_>>();
+        assert_eq!(run(), expected);
+        let time = comparison.measure(group, &path.to_string(), || timed(&mut run));
+        comparison.compare(&format!("{group}, {path}"), baseline, time);
+    }
+}
+
+fn main() {
+    let mut comparison = Comparison::default();
+    let mut lookahead = Lookahead::new();
+    for (stage, roots) in stages() {
+        // Hundreds of different nodes, as in a search, so that their branches cannot be learned.
+        let after_each = |root: &Position| {
+            root.move_list().into_iter().map(|mv| root.after(mv)).collect::<Vec<_>>()
+        };
+        let nodes: Vec<_> = roots.iter().flat_map(after_each).collect();
+        let ours = |node: &Position| children_mobility(&mut lookahead, node);
+        let group = format!("children's mobility/{stage}");
+        compare(&mut comparison, &group, &nodes, baseline::children_mobility, ours);
+
+        let group = format!("perft 3/{stage}");
+        compare(&mut comparison, &group, &roots, baseline::perft_3, |root| perft(root, 3));
+    }
+    comparison.finish();
+}

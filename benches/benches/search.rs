@@ -1,0 +1,132 @@
+//! Time to depth: against the `minimax` crate, and on two threads against one.
+
+use std::time::Duration;
+
+use minimax::{IterativeOptions, IterativeSearch, Strategy, Winner};
+use tilewright::search::{Limits, Score};
+use tilewright::tetress::{Move, Position};
+use tilewright::{Game, Outcome, Player, Roster, TwoPlayer};
+use tilewright_benches::{Comparison, stages, timed};
+
+/// Our rules and the `plain` evaluation, as the `minimax` crate wants them.
+struct Peer;
+
+impl minimax::Game for Peer {
+    type S = Position;
+    type M = Move;
+
+    fn generate_moves(position: &Position, moves: &mut Vec<Move>) -> Option<Winner> {
+        position.for_each_move(|mv| moves.push(mv));
+        if moves.is_empty() { Self::get_winner(position) } else { None }
+    }
+
+    fn apply(position: &mut Position, mv: Move) -> Option<Position> {
+        Some(position.after(mv))
+    }
+
+    fn get_winner(position: &Position) -> Option<Winner> {
+        position.outcome().map(|outcome| match outcome {
+            Outcome::Win(side) if side == position.side_to_move() => Winner::PlayerToMove,
+            Outcome::Win(_) => Winner::PlayerJustMoved,
+            Outcome::Draw => Winner::Draw,
+        })
+    }
+
+    fn zobrist_hash(position: &Position) -> u64 {
+        position.key()
+    }
+
+    fn table_index(mv: Move) -> u16 {
+        Position::move_index(mv)
+    }
+
+    fn max_table_index() -> u16 {
+        Move::COUNT as u16 - 1
+    }
+}
+
+impl minimax::Evaluator for Peer {
+    type G = Self;
+
+    fn evaluate(&self, position: &Position) -> i16 {
+        let mobility = position.mobility();
+        mobility.mover as i16 - mobility.opponent as i16 + 2 * position.lead()
+    }
+}
+
+/// Every combination of the peer's options that leaves the value as it is.
+fn peer_settings() -> Vec<(String, IterativeOptions)> {
+    type Switch = (&'static str, fn(IterativeOptions) -> IterativeOptions);
+    let choices: [&[Switch]; 4] = [
+        &[("aspiration", |o| o.with_aspiration_window(20)), ("mtdf", IterativeOptions::with_mtdf)],
+        &[("countermoves", IterativeOptions::with_countermoves)],
+        &[("history", IterativeOptions::with_countermove_history)],
+        &[("double-step", IterativeOptions::with_double_step_increment)],
+    ];
+    let base = ("pvs".to_owned(), IterativeOptions::new().with_table_byte_size(16 << 20));
+    choices.into_iter().fold(vec![base], |settings, switches| {
+        let switched = switches.iter().flat_map(|(word, switch)| {
+            settings.iter().map(move |(name, options)| (format!("{name}+{word}"), switch(*options)))
+        });
+        settings.iter().cloned().chain(switched).collect()
+    })
+}
+
+/// The peer's time for all positions, having checked its values against ours.
+fn peer_time(options: IterativeOptions, cases: &[(Position, Score)], depth: u32) -> Duration {
+    let search = |(position, score): &(Position, Score)| {
+        let mut peer = IterativeSearch::new(Peer, options);
+        peer.set_max_depth(depth as u8);
+        let time = timed(|| peer.choose_move(position));
+        let decisive = score.plies_to_end().map(|plies| plies.signum() * i32::from(i16::MAX));
+        assert_eq!(i32::from(peer.root_value()), decisive.unwrap_or(score.value()));
+        time
+    };
+    cases.iter().map(search).sum()
+}
+
+fn player(spec: &str) -> Box<dyn Player<Position>> {
+    Position::player(&spec.parse().unwrap(), &mut |_| {}).unwrap()
+}
+
+fn our_time(player: &mut dyn Player<Position>, positions: &[Position], depth: u32) -> Duration {
+    let search = |position| {
+        player.new_game(0);
+        timed(|| player.choose(position, &Limits::new().depth(depth)))
+    };
+    positions.iter().map(search).sum()
+}
+
+fn against_minimax(comparison: &mut Comparison, stage: &str, positions: &[Position], depth: u32) {
+    let group = format!("minimax crate/{stage}, depth {depth}");
+    let mut plain = player("plain");
+    let ours = comparison.measure(&group, "ours", || our_time(&mut *plain, positions, depth));
+    if ours.is_none() {
+        return;
+    }
+    let with_value = |position: &Position| {
+        plain.new_game(0);
+        (*position, plain.choose(position, &Limits::new().depth(depth)).unwrap().score)
+    };
+    let cases: Vec<_> = positions.iter().map(with_value).collect();
+    let settings = peer_settings().into_iter();
+    let (name, best) =
+        settings.min_by_key(|(_, options)| peer_time(*options, &cases, depth)).unwrap();
+    let theirs = comparison.measure(&group, "minimax", || peer_time(best, &cases, depth));
+    comparison.compare(&format!("{group}, {name}"), theirs, ours);
+}
+
+fn main() {
+    let mut comparison = Comparison::default();
+    for ((stage, positions), depth) in stages().into_iter().zip([4, 4, 5]) {
+        against_minimax(&mut comparison, stage, &positions, depth);
+
+        let group = format!("two threads/{stage}, depth {}", depth + 1);
+        let [one, two] = ["plain:threads=1", "plain:threads=2"].map(|spec| {
+            let mut player = player(spec);
+            comparison.measure(&group, spec, || our_time(&mut *player, &positions, depth + 1))
+        });
+        comparison.compare(&group, one, two);
+    }
+    comparison.finish();
+}
