@@ -57,8 +57,12 @@ impl Control {
         self.stopped.load(Relaxed)
     }
 
+    fn is_told_to_stop(&self) -> bool {
+        self.handle.as_ref().is_some_and(StopHandle::is_stopped)
+    }
+
     pub(crate) fn may_deepen(&self) -> bool {
-        !self.is_stopped() && self.elapsed() < self.soft_limit
+        !self.is_stopped() && !self.is_told_to_stop() && self.elapsed() < self.soft_limit
     }
 }
 
@@ -103,8 +107,7 @@ impl Meter {
     #[cold]
     pub(crate) fn poll(&mut self, control: &Control) -> Result<(), Interrupted> {
         let (total, now) = (self.hand_in(control), control.elapsed());
-        let told_to_stop = control.handle.as_ref().is_some_and(StopHandle::is_stopped);
-        if told_to_stop || total >= control.node_limit || now >= control.hard_limit {
+        if control.is_told_to_stop() || total >= control.node_limit || now >= control.hard_limit {
             control.stopped.store(true, Relaxed);
         }
         if control.is_stopped() {
