@@ -1,10 +1,53 @@
-//! Matches, match statistics and self-play.
+//! Matches, match statistics and self-play, for any game.
+//!
+//! A [`Run`] says how many games to play, under which limits and into which folder. A [`Match`]
+//! plays them between [`Entrant`]s and gives [`Standings`]; [`SelfPlay`] has one entrant play both
+//! sides and gives [`TrainingGame`]s.
+//!
+//! ```
+//! use tilewright::tetress::Position;
+//! use tilewright_arena::{Duel, Entrant, Match, Run};
+//!
+//! let greedy = Entrant::built_in(&"greedy".parse()?, &mut drop)?;
+//! let random = Entrant::built_in(&"random".parse()?, &mut drop)?;
+//! let contest = Match::<Duel<Position>>::new([greedy, random], Run::games(10));
+//! let standings = contest.play(|progress, _, _| eprintln!("{} games", progress.done))?;
+//! assert_eq!(standings.games(), 10);
+//! println!("{}", standings.players()[0].rounds().elo().unwrap());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod competitor;
+mod contest;
+mod entrant;
 mod error;
+mod folder;
 mod lines;
+mod matches;
+mod merge;
+mod openings;
+mod process;
 mod record;
+mod referee;
+mod run;
+mod runner;
+mod schedule;
+mod seeds;
+mod selfplay;
+mod settings;
+mod standings;
 pub mod stats;
+mod training;
 
+pub use contest::{Contest, Duel};
+pub use entrant::Entrant;
 pub use error::Error;
 pub use lines::{Lines, RawLine};
+pub use matches::Match;
+pub use merge::merge;
+pub use openings::Openings;
 pub use record::{Effort, Forfeit, MatchRecord, Offence};
+pub use run::{Progress, Run, Shard};
+pub use selfplay::SelfPlay;
+pub use standings::{Standing, Standings};
+pub use training::{Step, TrainingGame};

@@ -185,7 +185,7 @@ fn is_padding(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{FEFF}' | '\u{1A}' | '\0')
 }
 
-fn files_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
+pub(crate) fn files_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
     if path == Path::new("-") || !fs::metadata(path).map_err(Error::io(path))?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }

@@ -1,5 +1,6 @@
 //! The `tilewright` tool: arguments and printing over the library.
 
+mod arena;
 mod commands;
 mod games;
 mod output;

@@ -1,1 +1,3 @@
 //! Engine protocols for Tilewright's players.
+
+pub mod client;

@@ -77,6 +77,15 @@ impl Counts {
         Some(f64::midpoint(1.0, libm::erf(z / SQRT_2)))
     }
 
+    /// No samples yet, of this many games each.
+    pub(crate) fn for_samples_of(games: usize) -> Self {
+        Self(vec![0; 2 * games + 1])
+    }
+
+    pub(crate) fn add(&mut self, half_points: usize) {
+        self.0[half_points] += 1;
+    }
+
     /// The [lead](Moments::lead) that one point of normalised Elo stands for.
     pub(super) fn normalised_unit(&self) -> f64 {
         LN_10 / 800.0 * (self.games_per_sample() as f64).sqrt()
@@ -126,9 +135,10 @@ pub struct Estimate {
 
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = f.precision().unwrap_or(2);
         match self.margin {
-            Some(margin) => write!(f, "{:+.2} ± {margin:.2}", self.value),
-            None => write!(f, "{:+.2} ± ?", self.value),
+            Some(margin) => write!(f, "{:+.digits$} ± {margin:.digits$}", self.value),
+            None => write!(f, "{:+.digits$} ± ?", self.value),
         }
     }
 }
@@ -159,6 +169,6 @@ pub(super) fn scores(bins: usize) -> impl Iterator<Item = f64> {
     (0..bins).map(move |bin| bin as f64 / (bins - 1) as f64)
 }
 
-pub(super) fn elo_of(score: f64) -> f64 {
+fn elo_of(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }

@@ -10,9 +10,11 @@
 //! ```
 
 mod counts;
+mod ratings;
 mod sprt;
 #[cfg(test)]
 mod tests;
 
 pub use counts::{Counts, Estimate};
+pub(crate) use ratings::ratings;
 pub use sprt::{Model, Sprt, Verdict};

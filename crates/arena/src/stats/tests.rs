@@ -84,3 +84,12 @@ fn nonsense_is_refused() {
         assert!(text.parse::<Sprt>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn ratings_recover_known_strengths() {
+    let elo = [150.0, -50.0, -100.0];
+    let points = |own: f64| elo.map(|rival| 1e5 / (1.0 + 10f64.powf((rival - own) / 400.0))).into();
+    for (found, expected) in super::ratings(&elo.map(points)).into_iter().zip(elo) {
+        assert_near(found, expected, 0.01);
+    }
+}

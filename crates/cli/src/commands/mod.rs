@@ -1,7 +1,10 @@
 //! The tool's commands, one to a module.
 
+mod matches;
 mod perft;
 mod replay;
+mod selfplay;
+mod stats;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -11,6 +14,9 @@ use clap::Subcommand;
 pub enum Command {
     Perft(perft::Perft),
     Replay(replay::Replay),
+    Match(matches::Match),
+    Stats(stats::Stats),
+    Selfplay(selfplay::SelfPlay),
 }
 
 impl Command {
@@ -19,6 +25,9 @@ impl Command {
         match self {
             Self::Perft(command) => command.game.run(command),
             Self::Replay(command) => command.game.run(command),
+            Self::Match(command) => command.game.run(command),
+            Self::Stats(command) => command.run(),
+            Self::Selfplay(command) => command.game.run(command),
         }
     }
 }

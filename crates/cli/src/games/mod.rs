@@ -4,7 +4,7 @@ mod tetress;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use tilewright::{Notation, Outcome, Side, TwoPlayer};
+use tilewright::{Notation, Outcome, Roster, Side, TwoPlayer};
 
 use crate::records::Record;
 use crate::start::BareBoard;
@@ -40,7 +40,7 @@ pub trait GameCommand {
 }
 
 /// What the tool needs of a game beyond the library's traits.
-pub trait ToolGame: Notation + TwoPlayer {
+pub trait ToolGame: Roster + TwoPlayer {
     /// Reads a position or a board in any of the game's forms, and warns of what it assumes.
     fn read_position(text: &str, bare: &BareBoard) -> Result<Self>;
 

@@ -1,0 +1,156 @@
+//! An entrant come to life on one thread: a player in this process, or a running program.
+
+use std::process::Command;
+use std::time::Duration;
+
+use tilewright::{Notation, Player};
+use tilewright_protocols::client::{Driver, Fault, Link, Request};
+
+use crate::contest::parse_move;
+use crate::entrant::{Kind, Launch};
+use crate::process::{Log, Process};
+use crate::{Entrant, Error, Offence, Run};
+
+/// The least time that a program is given to start.
+const START_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A move, not yet judged, and what the player said of its search.
+pub(crate) struct Choice<M> {
+    pub mv: M,
+    pub score: Option<i32>,
+    pub depth: u32,
+    pub nodes: u64,
+}
+
+/// Why a game can't go on.
+pub(crate) enum Failure {
+    Foul(Offence, String),
+    Fatal(Error),
+    Interrupted,
+}
+
+pub(crate) enum Competitor<'a, G: Notation> {
+    InProcess(Box<dyn Player<G>>, &'a Run),
+    Program(Program<'a>),
+}
+
+impl<'a, G: Notation> Competitor<'a, G> {
+    pub fn new(entrant: &'a Entrant<G>, log: Log, run: &'a Run) -> Result<Self, Error> {
+        let name = &entrant.name;
+        Ok(match &entrant.kind {
+            Kind::InProcess(factory) => {
+                let player = factory().map_err(|cause| Error::Player { name: name.clone(), cause });
+                Self::InProcess(player?, run)
+            }
+            Kind::Program(launch) => Self::Program(Program { name, launch, log, run, live: None }),
+        })
+    }
+
+    /// Starts a program that isn't running: before its first game, and after a forfeit.
+    pub fn start(&mut self) -> Result<(), Failure> {
+        match self {
+            Self::Program(program) if program.live.is_none() => program.start(),
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends a program whose state can no longer be trusted.
+    pub fn dismiss(&mut self) {
+        if let Self::Program(program) = self {
+            program.live = None;
+        }
+    }
+
+    pub fn new_game(&mut self, seed: u64) -> Result<(), Failure> {
+        match self {
+            Self::InProcess(player, _) => player.new_game(seed),
+            Self::Program(program) => program.ask(None, |driver, link| driver.new_game(link))?,
+        }
+        Ok(())
+    }
+
+    /// Asks for a move. A program is waited for until the time limit, if there is one.
+    pub fn choose(
+        &mut self,
+        view: &G,
+        request: &Request,
+        time_limit: Option<Duration>,
+    ) -> Result<Choice<G::Move>, Failure> {
+        let illegal = |detail| Failure::Foul(Offence::IllegalMove, detail);
+        match self {
+            Self::InProcess(player, run) => {
+                let limits = request.budget.limits().stop(run.stop.clone());
+                let report = player.choose(view, &limits).map_err(|no| illegal(no.to_string()))?;
+                let score = (report.depth > 0).then(|| report.score.value());
+                Ok(Choice { mv: report.best_move, score, depth: report.depth, nodes: report.nodes })
+            }
+            Self::Program(program) => {
+                let reply = program.ask(time_limit, |driver, link| driver.choose(link, request))?;
+                let mv = parse_move::<G>(&reply.best_move).map_err(illegal)?;
+                Ok(Choice { mv, score: reply.score, depth: reply.depth, nodes: reply.nodes })
+            }
+        }
+    }
+}
+
+pub(crate) struct Program<'a> {
+    name: &'a str,
+    launch: &'a Launch,
+    log: Log,
+    run: &'a Run,
+    live: Option<(Box<dyn Driver>, Process)>,
+}
+
+impl Program<'_> {
+    fn start(&mut self) -> Result<(), Failure> {
+        let Launch { program, arguments, options, driver } = self.launch;
+        let fatal = |cause: String| {
+            let cause = format!("cannot start `{program}`: {cause}");
+            Failure::Fatal(Error::Player { name: self.name.to_owned(), cause })
+        };
+        let mut command = Command::new(program);
+        let process =
+            Process::spawn(command.args(arguments), self.log.clone(), self.run.stop.clone());
+        self.live = Some((driver(), process.map_err(|cause| fatal(cause.to_string()))?));
+        let timeout = self.run.hang_timeout.max(START_TIMEOUT);
+        match self.ask(Some(timeout), |driver, link| driver.greet(link, options)) {
+            Err(Failure::Foul(_, detail)) => Err(fatal(format!("when greeted, it {detail}"))),
+            other => other,
+        }
+    }
+
+    /// Has one exchange with the program, and kills the program if that fails.
+    fn ask<T>(
+        &mut self,
+        time_limit: Option<Duration>,
+        exchange: impl FnOnce(&mut dyn Driver, &mut dyn Link) -> Result<T, Fault>,
+    ) -> Result<T, Failure> {
+        let (mut driver, mut process) = self.live.take().expect("programs start before a game");
+        let link = process.allow(time_limit.unwrap_or(self.run.hang_timeout));
+        let fault = match exchange(&mut *driver, link) {
+            Ok(answer) => {
+                self.live = Some((driver, process));
+                return Ok(answer);
+            }
+            Err(fault) => fault,
+        };
+        let offence = match fault {
+            Fault::Interrupted => return Err(Failure::Interrupted),
+            Fault::Silent if time_limit.is_some() => Offence::Timeout,
+            Fault::Silent | Fault::Deaf => Offence::Hang,
+            Fault::Flood => Offence::Flood,
+            _ => Offence::Crash,
+        };
+        Err(Failure::Foul(offence, process.post_mortem(&fault)))
+    }
+}
+
+impl Drop for Program<'_> {
+    fn drop(&mut self) {
+        if let Some((mut driver, mut process)) = self.live.take()
+            && driver.quit(process.allow(Duration::ZERO)).is_ok()
+        {
+            process.finish();
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! How the arena sees a game.
+
+use tilewright::{Game, Notation, Side, SplitMix, TwoPlayer};
+
+/// A game in progress, as a referee sees it: any number of seats, moving in turn or at once.
+///
+/// A game of two sides in turn needs no implementation of its own: wrap it in [`Duel`]. The game's
+/// name and its seats' names are those of the [`View`](Self::View), and `Default` is the start.
+pub trait Contest: Clone + Default + Send + Sync {
+    /// What a player is shown. It also judges that player's move.
+    type View: Notation;
+
+    /// The default length of a random opening, in turns.
+    const OPENING_PLIES: u32 = 4;
+
+    /// The position that a random opening starts from, for games that deal boards or pieces.
+    fn deal(_random: &mut SplitMix) -> Self {
+        Self::default()
+    }
+
+    /// Reads what [`to_text`](Self::to_text) writes.
+    ///
+    /// # Errors
+    ///
+    /// Says what is wrong with the text.
+    fn from_text(text: &str) -> Result<Self, String>;
+
+    /// The position, on one line.
+    fn to_text(&self) -> String;
+
+    /// The seats that move now, none seeing another's choice. Empty once the game is over.
+    fn movers(&self) -> Vec<usize>;
+
+    /// The position as `seat` sees it. For a mover it has a legal move, if only a pass.
+    fn view(&self, seat: usize) -> Self::View;
+
+    /// Plays a turn: one legal move for each of the [`movers`](Self::movers), in their order.
+    fn play(&mut self, moves: &[<Self::View as Game>::Move]);
+
+    /// What each seat has scored in a finished game; more is better.
+    fn scores(&self) -> Vec<f64>;
+
+    /// A few fixed words for the rule that ended a finished game.
+    fn ending(&self) -> &'static str;
+
+    /// A key that positions share only if they are the same opening.
+    fn opening_key(&self) -> u64;
+}
+
+/// Makes a [`Contest`] of a game in which two sides take turns. A win scores 1, and a draw ½.
+#[derive(Clone, Debug, Default)]
+pub struct Duel<G>(pub G);
+
+impl<G: TwoPlayer + Notation> Contest for Duel<G> {
+    type View = G;
+
+    fn from_text(text: &str) -> Result<Self, String> {
+        text.parse().map(Self).map_err(|cause| cause.to_string())
+    }
+
+    fn to_text(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn movers(&self) -> Vec<usize> {
+        if self.0.outcome().is_some() { Vec::new() } else { vec![self.0.side_to_move().index()] }
+    }
+
+    fn view(&self, _seat: usize) -> G {
+        self.0.clone()
+    }
+
+    fn play(&mut self, moves: &[G::Move]) {
+        self.0 = self.0.after(moves[0]);
+    }
+
+    fn scores(&self) -> Vec<f64> {
+        let outcome = self.0.outcome();
+        [Side::First, Side::Second].map(|side| outcome.map_or(0.0, |end| end.points(side))).into()
+    }
+
+    fn ending(&self) -> &'static str {
+        self.0.ending_name().unwrap_or_default()
+    }
+
+    fn opening_key(&self) -> u64 {
+        self.0.canonical_key()
+    }
+}
+
+pub(crate) type MoveOf<C> = <<C as Contest>::View as Game>::Move;
+
+/// A position, with the turns that led to it.
+#[derive(Clone)]
+pub(crate) struct History<C: Contest> {
+    pub start: C,
+    pub turns: Vec<Vec<MoveOf<C>>>,
+    pub now: C,
+}
+
+impl<C: Contest> History<C> {
+    pub fn new(start: C) -> Self {
+        Self { now: start.clone(), start, turns: Vec::new() }
+    }
+
+    pub fn play(&mut self, turn: Vec<MoveOf<C>>) {
+        self.now.play(&turn);
+        self.turns.push(turn);
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.now.movers().is_empty()
+    }
+
+    /// The first position, unless it is the usual one.
+    pub fn start_text(&self) -> Option<String> {
+        Some(self.start.to_text()).filter(|text| *text != C::default().to_text())
+    }
+
+    /// A word for each turn.
+    pub fn words(&self) -> Vec<String> {
+        let words = |turn: &Vec<_>| turn.iter().map(MoveOf::<C>::to_string).collect::<Vec<_>>();
+        self.turns.iter().map(|turn| words(turn).join(":")).collect()
+    }
+}
+
+/// Reads a move, quoting no more than the start of a word that is none.
+pub(crate) fn parse_move<G: Notation>(word: &str) -> Result<G::Move, String> {
+    let word: String = word.chars().take(200).collect();
+    word.parse().map_err(|cause| format!("`{word}` is not a move: {cause}"))
+}
+
+pub(crate) fn check_move<G: Notation>(position: &G, mv: G::Move) -> Result<G::Move, String> {
+    position.try_after(mv).map(|_| mv).map_err(|cause| format!("`{mv}` is illegal: {cause}"))
+}
+
+/// Any legal move of an unfinished position, each as likely as the next.
+pub(crate) fn random_move<G: Game>(position: &G, random: &mut SplitMix) -> G::Move {
+    let moves = position.move_list();
+    moves[random.below(moves.len())]
+}

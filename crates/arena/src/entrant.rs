@@ -1,0 +1,167 @@
+//! Who can be entered: built-in players, a library user's own, and outside programs.
+
+use std::sync::Arc;
+
+use tilewright::{Budget, Game, Player, PlayerSpec, Roster, text};
+use tilewright_protocols::client::Driver;
+
+use crate::Error;
+use crate::seeds::digest;
+
+const WEIGHTS_LIMIT: u64 = 1 << 30;
+
+type Factory<G> = dyn Fn() -> Result<Box<dyn Player<G>>, String> + Send + Sync;
+
+/// A named recipe for a player. Each thread of a run builds its own player from it, once.
+#[derive(Clone)]
+pub struct Entrant<G: Game> {
+    pub(crate) name: String,
+    pub(crate) budget: Budget,
+    pub(crate) fingerprint: Option<String>,
+    pub(crate) kind: Kind<G>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Kind<G: Game> {
+    InProcess(Arc<Factory<G>>),
+    Program(Launch),
+}
+
+/// How to start an outside program and talk to it.
+#[derive(Clone)]
+pub(crate) struct Launch {
+    pub program: String,
+    pub arguments: Vec<String>,
+    pub options: Vec<(&'static str, String)>,
+    pub driver: fn() -> Box<dyn Driver>,
+}
+
+impl<G: Game> Entrant<G> {
+    /// Enters a player of your own.
+    pub fn new(
+        name: impl Into<String>,
+        factory: impl Fn() -> Box<dyn Player<G>> + Send + Sync + 'static,
+    ) -> Self {
+        Self::of_kind(name.into(), Kind::InProcess(Arc::new(move || Ok(factory()))))
+    }
+
+    /// Enters an outside program, given as `cmd:COMMAND LINE` or `cmd[OPTIONS]:COMMAND LINE`.
+    ///
+    /// The command line is split into words as a shell would, but no shell runs it.
+    ///
+    /// # Errors
+    ///
+    /// Names a malformed option or command line. The program is not started yet.
+    pub fn program<D: Driver + Default + 'static>(spec: &str) -> Result<Self, Error> {
+        let refuse = |cause: String| Error::Player { name: spec.to_owned(), cause };
+        let (options, command) = split_program(spec.trim())
+            .ok_or_else(|| refuse("expected cmd:COMMAND or cmd[OPTIONS]:COMMAND".into()))?;
+        let mut settings = PlayerSpec::named("cmd");
+        for option in options.split(',').filter(|option| !option.trim().is_empty()) {
+            let (key, value) = option
+                .split_once('=')
+                .ok_or_else(|| refuse(format!("the option `{option}` is not NAME=VALUE")))?;
+            settings.set(key.trim(), value.trim()).map_err(|cause| refuse(cause.to_string()))?;
+        }
+        let mut words = shlex::split(command)
+            .ok_or_else(|| refuse("a quotation mark is not closed".into()))?
+            .into_iter();
+        let launch = Launch {
+            program: words.next().ok_or_else(|| refuse("the command is empty".into()))?,
+            arguments: words.collect(),
+            options: protocol_options(&settings),
+            driver: || Box::new(D::default()),
+        };
+        Self::of_kind(spec.trim().to_owned(), Kind::Program(launch)).with_spec(&settings)
+    }
+
+    /// Gives this player limits of its own, in place of the run's.
+    #[must_use]
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Stands for whatever shapes the player's moves and is not in its name, such as its weights.
+    /// A folder is resumed only with the fingerprint that began it.
+    #[must_use]
+    pub fn fingerprint(self, fingerprint: impl Into<String>) -> Self {
+        Self { fingerprint: Some(fingerprint.into()), ..self }
+    }
+
+    /// The name in records and reports.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn is_program(&self) -> bool {
+        matches!(self.kind, Kind::Program(_))
+    }
+
+    fn of_kind(name: String, kind: Kind<G>) -> Self {
+        Self { name, budget: Budget::default(), fingerprint: None, kind }
+    }
+
+    fn with_spec(mut self, spec: &PlayerSpec) -> Result<Self, Error> {
+        if let Some(path) = &spec.weights {
+            let weights = text::read(path, WEIGHTS_LIMIT)?;
+            self = self.fingerprint(format!("weights {:016x}", digest(weights.as_bytes())));
+        }
+        Ok(self.budget(spec.budget))
+    }
+}
+
+impl<G: Roster> Entrant<G> {
+    /// Enters one of the game's built-in players, with the limits that its spec gives.
+    ///
+    /// # Errors
+    ///
+    /// Says why the player can't be built.
+    pub fn built_in(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Result<Self, Error> {
+        // One is built now, so that mistakes and warnings show once, before any game.
+        let name = spec.to_string();
+        G::player(spec, warn)
+            .map_err(|cause| Error::Player { name: name.clone(), cause: cause.to_string() })?;
+        let recipe = spec.clone();
+        let factory = move || G::player(&recipe, &mut drop).map_err(|cause| cause.to_string());
+        Self::of_kind(name, Kind::InProcess(Arc::new(factory))).with_spec(spec)
+    }
+
+    /// Enters a player as the command line names it: a [`program`](Self::program) that `D` drives,
+    /// or one that is [`built_in`](Self::built_in).
+    ///
+    /// # Errors
+    ///
+    /// Says what is wrong with the spec.
+    pub fn parse<D: Driver + Default + 'static>(
+        spec: &str,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, Error> {
+        if spec.trim().split([':', '[']).next() == Some("cmd") {
+            return Self::program::<D>(spec);
+        }
+        match spec.parse::<PlayerSpec>() {
+            Ok(spec) => Self::built_in(&spec, warn),
+            Err(cause) => Err(Error::Player { name: spec.to_owned(), cause: cause.to_string() }),
+        }
+    }
+}
+
+/// The options and the command line of a `cmd` spec.
+fn split_program(spec: &str) -> Option<(&str, &str)> {
+    match spec.strip_prefix("cmd:") {
+        Some(command) => Some(("", command)),
+        None => spec.strip_prefix("cmd[")?.split_once("]:"),
+    }
+}
+
+/// The options that are the program's to apply, since they are not limits.
+fn protocol_options(spec: &PlayerSpec) -> Vec<(&'static str, String)> {
+    let options = [
+        ("threads", spec.threads.map(|threads| threads.to_string())),
+        ("hash", spec.hash.map(|megabytes| megabytes.to_string())),
+        ("weights", spec.weights.as_ref().map(|path| path.display().to_string())),
+        ("level", spec.level.map(|level| level.to_string())),
+        ("seed", spec.seed.map(|seed| seed.to_string())),
+    ];
+    options.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}

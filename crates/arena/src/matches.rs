@@ -1,0 +1,146 @@
+//! A match between two or more entrants.
+
+use std::time::Duration;
+
+use tilewright::{Budget, Notation};
+
+use crate::record::MATCH_FORMAT;
+use crate::referee::{Fixture, Referee};
+use crate::runner::{Ledger, Runner};
+use crate::schedule::Schedule;
+use crate::seeds::Stream;
+use crate::settings::Settings;
+use crate::stats::Sprt;
+use crate::{Contest, Entrant, Error, MatchRecord, Progress, RawLine, Run, Standings};
+
+const DEFAULT_TIME: Duration = Duration::from_millis(100);
+
+/// A match in which each opening is played from every seat. More entrants than seats play a round
+/// robin. See the [crate's example](crate).
+#[must_use]
+pub struct Match<C: Contest> {
+    entrants: Vec<Entrant<C::View>>,
+    run: Run,
+    sprt: Option<Sprt>,
+}
+
+impl<C: Contest> Match<C> {
+    /// A match between these entrants. Nothing is built or started yet.
+    pub fn new(entrants: impl IntoIterator<Item = Entrant<C::View>>, mut run: Run) -> Self {
+        run.budget = run.budget.or(Budget { time: Some(DEFAULT_TIME), ..Budget::default() });
+        Self { entrants: entrants.into_iter().collect(), run, sprt: None }
+    }
+
+    /// Ends the match once this test of the first entrant against the second is decided.
+    pub fn sprt(self, sprt: Sprt) -> Self {
+        Self { sprt: Some(sprt), ..self }
+    }
+
+    /// How many openings the whole match needs.
+    pub fn openings_needed(&self) -> u64 {
+        let last_game = self.run.games.saturating_sub(1);
+        self.schedule().map_or(0, |schedule| schedule.opening(last_game) + 1)
+    }
+
+    /// Plays the games that are not yet in the run's folder, calling `on_game` after each, and
+    /// gives the standings over all.
+    ///
+    /// # Errors
+    ///
+    /// Names bad settings or openings, a player that can't be started, or a folder that can't be
+    /// used. The games already finished stay in the folder.
+    pub fn play(
+        &self,
+        on_game: impl FnMut(Progress, &MatchRecord, &Standings) + Send,
+    ) -> Result<Standings, Error> {
+        let Self { entrants, run, sprt } = self;
+        let schedule = &self.schedule()?;
+        let mut settings = Settings::new::<C>("match", run, entrants);
+        if let Some(sprt) = sprt {
+            let [elo0, elo1] = sprt.bounds();
+            settings.details.insert("sprt".into(), format!("{elo0},{elo1}"));
+            settings.details.insert("model".into(), sprt.model().to_string());
+        }
+        let standings = Standings::new(&settings)?;
+        let mut ledger = Scorer { standings, seed: run.seed, on_game };
+        let runner =
+            Runner::<C> { run, entrants, schedule, settings, openings: Stream::MatchOpenings };
+        runner.play(&mut ledger, |referee, fixture| self.play_game(referee, fixture))?;
+        Ok(ledger.standings)
+    }
+
+    fn schedule(&self) -> Result<Schedule, Error> {
+        Schedule::for_match(self.entrants.len(), C::View::SIDES.len())
+    }
+
+    fn play_game(
+        &self,
+        referee: &mut Referee<C>,
+        mut fixture: Fixture<C>,
+    ) -> Result<Option<MatchRecord>, Error> {
+        let opening_plies = fixture.history.turns.len();
+        let Some(account) = referee.play(&mut fixture, |_, choice| choice.mv)? else {
+            return Ok(None);
+        };
+        let Fixture { number, lineup, history } = fixture;
+        let (scores, ending) = match &account.forfeit {
+            None => (history.now.scores(), history.now.ending()),
+            Some(forfeit) => {
+                let scores = (0..lineup.len()).map(|seat| f64::from(seat != forfeit.seat));
+                (scores.collect(), forfeit.offence.name())
+            }
+        };
+        Ok(Some(MatchRecord {
+            format: MATCH_FORMAT.name.into(),
+            version: MATCH_FORMAT.version,
+            game: C::View::NAME.into(),
+            number,
+            players: lineup.iter().map(|&entrant| self.entrants[entrant].name.clone()).collect(),
+            entrants: lineup,
+            position: history.start_text(),
+            opening_plies,
+            moves: history.words(),
+            result: sole_best(&scores).map_or("draw", |seat| C::View::SIDES[seat]).into(),
+            scores,
+            ending: ending.into(),
+            forfeit: account.forfeit,
+            effort: account.effort,
+            arena_micros: account.overhead.as_micros() as u64,
+        }))
+    }
+}
+
+fn sole_best(scores: &[f64]) -> Option<usize> {
+    scores.iter().position(|score| scores.iter().filter(|&other| other >= score).count() == 1)
+}
+
+struct Scorer<F> {
+    standings: Standings,
+    seed: u64,
+    on_game: F,
+}
+
+impl<F: FnMut(Progress, &MatchRecord, &Standings) + Send> Ledger for Scorer<F> {
+    type Record = MatchRecord;
+
+    fn parse(&self, line: &RawLine) -> Result<(u64, MatchRecord), Error> {
+        self.standings.parse(line).map(|record| (record.number, record))
+    }
+
+    fn to_json(record: &MatchRecord) -> String {
+        serde_json::to_string(record).expect("a record is plain data")
+    }
+
+    fn add(&mut self, record: &MatchRecord) {
+        self.standings.add(self.seed, record);
+    }
+
+    fn announce(&mut self, progress: Progress, record: &MatchRecord) {
+        (self.on_game)(progress, record, &self.standings);
+    }
+
+    fn is_settled(&self) -> bool {
+        let rounds = self.standings.players()[0].rounds();
+        self.standings.sprt().is_some_and(|sprt| sprt.verdict(rounds).is_some())
+    }
+}

@@ -1,0 +1,187 @@
+//! Playing one game: asking for moves, judging them and keeping the clocks.
+
+use std::time::{Duration, Instant};
+
+use tilewright::Budget;
+use tilewright::search::Clock;
+use tilewright_protocols::client::Request;
+
+use crate::competitor::{Choice, Competitor, Failure};
+use crate::contest::{History, MoveOf, check_move};
+use crate::process::Log;
+use crate::seeds::Stream;
+use crate::{Contest, Effort, Entrant, Error, Forfeit, Offence, Run};
+
+/// A game to be played, and then its story.
+pub(crate) struct Fixture<C: Contest> {
+    pub number: u64,
+    /// The entrant in each seat.
+    pub lineup: Vec<usize>,
+    pub history: History<C>,
+}
+
+/// What the referee has to say about a finished game.
+pub(crate) struct Account {
+    pub effort: Vec<Effort>,
+    pub forfeit: Option<Forfeit>,
+    /// All the time since the thread's last game that was not spent in a player.
+    pub overhead: Duration,
+}
+
+/// One thread's players, and the judge of their games.
+pub(crate) struct Referee<'a, C: Contest> {
+    run: &'a Run,
+    entrants: &'a [Entrant<C::View>],
+    competitors: Vec<Competitor<'a, C::View>>,
+    seats: Vec<Seat>,
+    last_game_ended: Instant,
+    time_in_players: Duration,
+}
+
+struct Seat {
+    budget: Budget,
+    /// What is on the clock, and the margin, which is granted once a game.
+    credit: Option<Duration>,
+    effort: Effort,
+}
+
+impl Seat {
+    fn clock(&self, margin: Duration) -> Option<Clock> {
+        Some(Clock::new(self.credit?.saturating_sub(margin), self.budget.clock?.increment))
+    }
+
+    fn charge(&mut self, spent: Duration) -> Result<(), Failure> {
+        let (Some(credit), Some(clock)) = (self.credit, self.budget.clock) else { return Ok(()) };
+        let left = credit.checked_sub(spent).ok_or_else(|| {
+            Failure::Foul(Offence::Timeout, format!("its clock ran out, in a move of {spent:.1?}"))
+        })?;
+        self.credit = Some(left.saturating_add(clock.increment));
+        Ok(())
+    }
+}
+
+impl<'a, C: Contest> Referee<'a, C> {
+    pub fn new(
+        run: &'a Run,
+        entrants: &'a [Entrant<C::View>],
+        logs: &[Log],
+    ) -> Result<Self, Error> {
+        let build = |(entrant, log): (_, &Log)| Competitor::new(entrant, log.clone(), run);
+        Ok(Self {
+            run,
+            entrants,
+            competitors: entrants.iter().zip(logs).map(build).collect::<Result<_, _>>()?,
+            seats: Vec::new(),
+            last_game_ended: Instant::now(),
+            time_in_players: Duration::ZERO,
+        })
+    }
+
+    /// Plays a fixture out, or gives `None` if the run is stopped first. `decide` sees each legal
+    /// choice, and says which legal move is played.
+    pub fn play(
+        &mut self,
+        fixture: &mut Fixture<C>,
+        decide: impl FnMut(&C::View, &Choice<MoveOf<C>>) -> MoveOf<C>,
+    ) -> Result<Option<Account>, Error> {
+        let forfeit = match self.prepare(fixture).and_then(|()| self.play_turns(fixture, decide)) {
+            Ok(()) => None,
+            Err((seat, Failure::Foul(offence, detail))) if !self.run.stop.is_stopped() => {
+                self.competitors[fixture.lineup[seat]].dismiss();
+                Some(Forfeit { seat, offence, detail })
+            }
+            Err((_, Failure::Fatal(error))) => return Err(error),
+            Err(_) => return Ok(None),
+        };
+        let elapsed = std::mem::replace(&mut self.last_game_ended, Instant::now()).elapsed();
+        let overhead = elapsed.saturating_sub(std::mem::take(&mut self.time_in_players));
+        let effort = self.seats.iter().map(|seat| seat.effort).collect();
+        Ok(Some(Account { effort, forfeit, overhead }))
+    }
+
+    fn prepare(&mut self, fixture: &Fixture<C>) -> Result<(), (usize, Failure)> {
+        let seat = |&entrant: &usize| {
+            let budget = self.run.budget_of(&self.entrants[entrant]);
+            let credit = budget.clock.map(|clock| clock.remaining.saturating_add(self.run.margin));
+            Seat { budget, credit, effort: Effort::default() }
+        };
+        self.seats = fixture.lineup.iter().map(seat).collect();
+
+        let began = Instant::now();
+        let started = self.competitors.iter_mut().try_for_each(Competitor::start);
+        let mut seeds = Stream::Players.generator(self.run.seed, fixture.number);
+        let ready = started.map_err(|failure| (0, failure)).and_then(|()| {
+            let mut seated = fixture.lineup.iter().copied().enumerate();
+            seated.try_for_each(|(seat, entrant)| {
+                if fixture.lineup[..seat].contains(&entrant) {
+                    return Ok(());
+                }
+                self.competitors[entrant].new_game(seeds.next_u64()).map_err(|why| (seat, why))
+            })
+        });
+        self.time_in_players += began.elapsed();
+        ready
+    }
+
+    fn play_turns(
+        &mut self,
+        fixture: &mut Fixture<C>,
+        mut decide: impl FnMut(&C::View, &Choice<MoveOf<C>>) -> MoveOf<C>,
+    ) -> Result<(), (usize, Failure)> {
+        loop {
+            let mut turn = Vec::new();
+            for seat in fixture.history.now.movers() {
+                let view = fixture.history.now.view(seat);
+                let choice = self.ask(fixture, seat, &view).map_err(|failure| (seat, failure))?;
+                turn.push(decide(&view, &choice));
+            }
+            if turn.is_empty() {
+                return Ok(());
+            }
+            fixture.history.play(turn);
+        }
+    }
+
+    /// Gets a legal move from a seat, in time.
+    fn ask(
+        &mut self,
+        fixture: &Fixture<C>,
+        seat: usize,
+        view: &C::View,
+    ) -> Result<Choice<MoveOf<C>>, Failure> {
+        let request = self.request(fixture, seat);
+        let state = &mut self.seats[seat];
+        let move_limit = state.budget.time.map(|time| time.saturating_add(self.run.margin));
+        let time_limit = move_limit.into_iter().chain(state.credit).min();
+
+        let began = Instant::now();
+        let choice = self.competitors[fixture.lineup[seat]].choose(view, &request, time_limit);
+        let spent = began.elapsed();
+        self.time_in_players += spent;
+        if self.run.stop.is_stopped() {
+            // The search may have been cut short, so the game is no longer a fair one.
+            return Err(Failure::Interrupted);
+        }
+
+        let (depth, nodes) = choice.as_ref().map_or((0, 0), |c| (c.depth.into(), c.nodes));
+        state.effort += Effort { moves: 1, micros: spent.as_micros() as u64, depth, nodes };
+        let choice = choice?;
+        state.charge(spent)?;
+        check_move(view, choice.mv).map_err(|why| Failure::Foul(Offence::IllegalMove, why))?;
+        Ok(choice)
+    }
+
+    fn request(&self, fixture: &Fixture<C>, seat: usize) -> Request {
+        let mut request = Request::default();
+        request.seat = seat;
+        request.clocks = self.seats.iter().map(|seat| seat.clock(self.run.margin)).collect();
+        request.budget = self.seats[seat].budget;
+        request.budget.clock = request.clocks[seat];
+        // Only a program needs the game as text, which would cost more than a quick search.
+        if self.entrants[fixture.lineup[seat]].is_program() {
+            request.position = fixture.history.start_text();
+            request.moves = fixture.history.words();
+        }
+        request
+    }
+}

@@ -1,0 +1,124 @@
+//! One player against itself, to make training data.
+
+use std::marker::PhantomData;
+
+use tilewright::{Budget, Notation, TwoPlayer};
+
+use crate::contest::random_move;
+use crate::referee::{Fixture, Referee};
+use crate::runner::{Ledger, Runner};
+use crate::schedule::Schedule;
+use crate::seeds::Stream;
+use crate::settings::Settings;
+use crate::training::Ply;
+use crate::{Duel, Entrant, Error, Progress, RawLine, Run, TrainingGame};
+
+const DEFAULT_NODES: u64 = 5000;
+
+/// Games in which one player plays both sides, each from an opening of its own.
+///
+/// ```
+/// use tilewright::tetress::Position;
+/// use tilewright_arena::{Entrant, Run, SelfPlay};
+///
+/// let player = Entrant::<Position>::built_in(&"plain:nodes=100".parse()?, &mut drop)?;
+/// let mut games = Vec::new();
+/// SelfPlay::new(player, Run::games(3)).play(|_, game| games.push(game.clone()))?;
+/// assert_eq!(games.len(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct SelfPlay<G: TwoPlayer> {
+    entrant: Entrant<G>,
+    run: Run,
+    random_moves: f64,
+}
+
+impl<G: TwoPlayer + Notation> SelfPlay<G> {
+    /// Self-play by this entrant. Nothing is built or started yet.
+    pub fn new(entrant: Entrant<G>, mut run: Run) -> Self {
+        run.budget = run.budget.or(Budget { nodes: Some(DEFAULT_NODES), ..Budget::default() });
+        Self { entrant, run, random_moves: 0.0 }
+    }
+
+    /// Sets the chance that, once a position is searched and scored, a random move is played in
+    /// place of the best. The default is 0.
+    pub fn random_moves(self, chance: f64) -> Self {
+        Self { random_moves: chance, ..self }
+    }
+
+    /// Plays the games that are not yet in the run's folder, calling `on_game` after each.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Match::play`](crate::Match::play). What would be a forfeit there is an error here.
+    pub fn play(
+        &self,
+        on_game: impl FnMut(Progress, &TrainingGame<G>) + Send,
+    ) -> Result<Progress, Error> {
+        let (run, chance) = (&self.run, self.random_moves);
+        if !(0.0..=1.0).contains(&chance) {
+            let cause = format!("the chance of a random move is from 0 to 1, not {chance}");
+            return Err(Error::Setting(cause));
+        }
+        let entrants = std::slice::from_ref(&self.entrant);
+        let mut settings = Settings::new::<Duel<G>>("selfplay", run, entrants);
+        settings.details.insert("random moves".into(), chance.to_string());
+        let schedule = &Schedule::for_self_play(settings.seats);
+        let runner =
+            Runner { run, entrants, schedule, settings, openings: Stream::SelfPlayOpenings };
+        let mut ledger = Collector { on_game, game: PhantomData };
+        runner.play(&mut ledger, |referee, fixture| self.play_game(referee, fixture))
+    }
+
+    fn play_game(
+        &self,
+        referee: &mut Referee<Duel<G>>,
+        mut fixture: Fixture<Duel<G>>,
+    ) -> Result<Option<TrainingGame<G>>, Error> {
+        let opening = fixture.history.turns.iter().flatten();
+        let mut plies: Vec<_> =
+            opening.map(|&played| Ply { played, score: None, random: true }).collect();
+        let mut dice = Stream::RandomMoves.generator(self.run.seed, fixture.number);
+        let account = referee.play(&mut fixture, |position, choice| {
+            let roll = f64::from(dice.next_u64() as u32) / 2f64.powi(32);
+            let random = roll < self.random_moves;
+            let played = if random { random_move(position, &mut dice) } else { choice.mv };
+            plies.push(Ply { played, score: choice.score, random });
+            played
+        })?;
+        let Some(account) = account else { return Ok(None) };
+        let Fixture { number, history, .. } = fixture;
+        if let Some(forfeit) = account.forfeit {
+            let cause = format!("forfeited game {number}: {}", forfeit.detail);
+            return Err(Error::Player { name: self.entrant.name.clone(), cause });
+        }
+        let outcome = history.now.0.outcome().expect("the referee plays to the end");
+        Ok(Some(TrainingGame { number, start: history.start.0, plies, outcome }))
+    }
+}
+
+struct Collector<G, F> {
+    on_game: F,
+    game: PhantomData<G>,
+}
+
+impl<G, F> Ledger for Collector<G, F>
+where
+    G: TwoPlayer + Notation,
+    F: FnMut(Progress, &TrainingGame<G>) + Send,
+{
+    type Record = TrainingGame<G>;
+
+    fn parse(&self, line: &RawLine) -> Result<(u64, Self::Record), Error> {
+        TrainingGame::parse(line).map(|game| (game.number, game))
+    }
+
+    fn to_json(game: &Self::Record) -> String {
+        game.to_json()
+    }
+
+    fn announce(&mut self, progress: Progress, game: &Self::Record) {
+        (self.on_game)(progress, game);
+    }
+}

@@ -1,0 +1,96 @@
+//! `settings.json`: everything that a folder's games depend on.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tilewright::{Notation, text};
+
+use crate::lines::{Format, LINE_LIMIT};
+use crate::{Contest, Entrant, Error, Run};
+
+pub(crate) const SETTINGS_FILE: &str = "settings.json";
+
+const FORMAT: Format = Format { name: "tilewright-settings", version: 1 };
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    format: String,
+    version: u32,
+    pub command: String,
+    pub game: String,
+    pub seats: usize,
+    pub players: Vec<String>,
+    pub games: u64,
+    pub seed: u64,
+    shard: String,
+    /// The rest, under the names that a refusal uses.
+    #[serde(flatten)]
+    pub details: BTreeMap<String, String>,
+}
+
+impl Settings {
+    pub fn new<C: Contest>(command: &str, run: &Run, entrants: &[Entrant<C::View>]) -> Self {
+        let mut details = BTreeMap::from([("openings".into(), run.openings.describe::<C>())]);
+        for (number, entrant) in (1..).zip(entrants) {
+            let budget = run.budget_of(entrant);
+            details.insert(format!("limits of player {number}"), budget.to_string());
+            if let Some(fingerprint) = &entrant.fingerprint {
+                details.insert(format!("fingerprint of player {number}"), fingerprint.clone());
+            }
+            if entrant.is_program() || budget.clock.is_some() {
+                details.insert("margin".into(), format!("{:?}", run.margin));
+            }
+            if entrant.is_program() {
+                details.insert("hang timeout".into(), format!("{:?}", run.hang_timeout));
+            }
+        }
+        Self {
+            format: FORMAT.name.into(),
+            version: FORMAT.version,
+            command: command.into(),
+            game: C::View::NAME.into(),
+            seats: C::View::SIDES.len(),
+            players: entrants.iter().map(|entrant| entrant.name.clone()).collect(),
+            games: run.games,
+            seed: run.seed,
+            shard: run.shard.to_string(),
+            details,
+        }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join(SETTINGS_FILE);
+        FORMAT.parse(&text::read(&path, LINE_LIMIT)?).map_err(|cause| Error::Folder { path, cause })
+    }
+
+    /// Replaces the file atomically.
+    pub fn write(&self, folder: &Path) -> Result<(), Error> {
+        let (path, draft) = (folder.join(SETTINGS_FILE), folder.join("settings.json.new"));
+        let replace = || {
+            let mut file = File::create(&draft)?;
+            writeln!(file, "{}", serde_json::to_string_pretty(self)?)?;
+            file.sync_all()?;
+            fs::rename(&draft, &path)
+        };
+        replace().map_err(Error::io(&path))
+    }
+
+    /// Names each setting, other than those ignored, that `found` has otherwise.
+    pub fn differences(&self, found: &Self, ignored: &[&str]) -> Option<String> {
+        let [wanted, found] = [self, found].map(|side| serde_json::json!(side));
+        let sides = [&wanted, &found].into_iter().filter_map(Value::as_object);
+        let mut names: Vec<&String> = sides.flat_map(|side| side.keys()).collect();
+        names.sort();
+        names.dedup();
+        names.retain(|&name| wanted[name] != found[name] && !ignored.contains(&name.as_str()));
+        let show = |value: &Value| if value.is_null() { "none".into() } else { value.to_string() };
+        let describe = |&name: &&String| {
+            format!("{name}: {} there, not {}", show(&found[name]), show(&wanted[name]))
+        };
+        (!names.is_empty()).then(|| names.iter().map(describe).collect::<Vec<_>>().join("; "))
+    }
+}

@@ -1,0 +1,228 @@
+//! The results of a match so far. They don't depend on the order in which games are added.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::schedule::Schedule;
+use crate::settings::Settings;
+use crate::stats::{Counts, Estimate, Sprt, ratings};
+use crate::{Effort, Error, MatchRecord, RawLine};
+
+/// An entrant, and what it scored from one seat.
+type Seated = (usize, f64);
+
+/// The results of a match.
+#[derive(Clone, Debug)]
+pub struct Standings {
+    game: String,
+    schedule: Schedule,
+    sprt: Option<Sprt>,
+    players: Vec<Standing>,
+    /// The points that each entrant has taken from each other one.
+    points: Vec<Vec<f64>>,
+    endings: BTreeMap<String, u64>,
+    arena_micros: u64,
+    /// The games of unfinished rounds, by seed and round.
+    open_rounds: HashMap<(u64, u64), Vec<Vec<Seated>>>,
+}
+
+/// One entrant's results against all the others.
+///
+/// With more than two seats, a win is a game in which it beat more of the others' seats than it
+/// lost to. With one seat, a win is the better score on a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Standing {
+    name: String,
+    /// Losses, draws and wins: indexed by half points.
+    results: [u64; 3],
+    rounds: Counts,
+    forfeits: u64,
+    effort: Effort,
+}
+
+impl Standing {
+    /// The entrant's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The games won.
+    pub fn wins(&self) -> u64 {
+        self.results[2]
+    }
+
+    /// The games drawn.
+    pub fn draws(&self) -> u64 {
+        self.results[1]
+    }
+
+    /// The games lost, forfeits included.
+    pub fn losses(&self) -> u64 {
+        self.results[0]
+    }
+
+    /// The games forfeited.
+    pub fn forfeits(&self) -> u64 {
+        self.forfeits
+    }
+
+    /// The share of the points, from 0 to 1, once there is a result.
+    pub fn score(&self) -> Option<f64> {
+        Counts::games(self.results).score()
+    }
+
+    /// The scores of the finished rounds (with two seats, pairs of games). Elo comes from these.
+    pub fn rounds(&self) -> &Counts {
+        &self.rounds
+    }
+
+    /// What the entrant spent on its moves.
+    pub fn effort(&self) -> Effort {
+        self.effort
+    }
+}
+
+impl Standings {
+    pub(crate) fn new(settings: &Settings) -> Result<Self, Error> {
+        let count = settings.players.len();
+        let schedule = Schedule::for_match(count, settings.seats)?;
+        let standing = |name: &String| Standing {
+            name: name.clone(),
+            results: [0; 3],
+            rounds: Counts::for_samples_of(schedule.seats),
+            forfeits: 0,
+            effort: Effort::default(),
+        };
+        let sprt = match (settings.details.get("sprt"), settings.details.get("model")) {
+            (Some(_), _) if count > 2 => {
+                return Err(Error::Setting(format!("an SPRT takes two players, not {count}")));
+            }
+            (Some(bounds), Some(model)) => Some(bounds.parse::<Sprt>()?.with_model(model.parse()?)),
+            _ => None,
+        };
+        Ok(Self {
+            game: settings.game.clone(),
+            players: settings.players.iter().map(standing).collect(),
+            schedule,
+            sprt,
+            points: vec![vec![0.0; count]; count],
+            endings: BTreeMap::new(),
+            arena_micros: 0,
+            open_rounds: HashMap::new(),
+        })
+    }
+
+    /// The name of the game played.
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    /// How many games have been played.
+    pub fn games(&self) -> u64 {
+        self.endings.values().sum()
+    }
+
+    /// Each entrant's results, in the order of entry. There are at least two.
+    pub fn players(&self) -> &[Standing] {
+        &self.players
+    }
+
+    /// How many games ended in each way.
+    pub fn endings(&self) -> &BTreeMap<String, u64> {
+        &self.endings
+    }
+
+    /// The test that the match was played under.
+    pub fn sprt(&self) -> Option<Sprt> {
+        self.sprt
+    }
+
+    /// Each entrant's Elo by the Bradley–Terry model, with a mean of zero. The margin is that of
+    /// the entrant's score against the field.
+    pub fn ratings(&self) -> Vec<Estimate> {
+        let estimate = |(value, player): (f64, &Standing)| Estimate {
+            value,
+            margin: player.rounds.elo().and_then(|elo| elo.margin),
+        };
+        ratings(&self.points).into_iter().zip(&self.players).map(estimate).collect()
+    }
+
+    /// The share of the games' time, from 0 to 1, that was spent outside the players.
+    pub fn overhead(&self) -> f64 {
+        let thinking: f64 = self.players.iter().map(|player| player.effort.micros as f64).sum();
+        self.arena_micros as f64 / (self.arena_micros as f64 + thinking).max(1.0)
+    }
+
+    /// Reads a record that [`add`](Self::add) can take.
+    pub(crate) fn parse(&self, line: &RawLine) -> Result<MatchRecord, Error> {
+        let record = MatchRecord::parse(line)?;
+        if record.game != self.game || record.entrants != self.schedule.lineup(record.number) {
+            return Err(line.error("the game or its players are not those of the folder's match"));
+        }
+        Ok(record)
+    }
+
+    /// Counts a game of the match with this seed. No game may be added twice.
+    pub(crate) fn add(&mut self, seed: u64, record: &MatchRecord) {
+        *self.endings.entry(record.ending.clone()).or_default() += 1;
+        self.arena_micros = self.arena_micros.saturating_add(record.arena_micros);
+        let mut game: Vec<Seated> =
+            record.entrants.iter().copied().zip(record.scores.iter().copied()).collect();
+        for (&entrant, &effort) in record.entrants.iter().zip(&record.effort) {
+            self.players[entrant].effort += effort;
+        }
+        if let Some(forfeit) = &record.forfeit {
+            let (entrant, score) = &mut game[forfeit.seat];
+            self.players[*entrant].forfeits += 1;
+            *score = f64::NEG_INFINITY;
+        }
+        let is_solitaire = self.schedule.seats == 1;
+        if !is_solitaire {
+            self.add_result(&game);
+        }
+
+        let key = (seed, self.schedule.round(record.number));
+        let mut round = self.open_rounds.remove(&key).unwrap_or_default();
+        round.push(game);
+        if round.len() < self.schedule.round_length {
+            self.open_rounds.insert(key, round);
+            return;
+        }
+        if is_solitaire {
+            round = vec![round.concat()];
+            self.add_result(&round[0]);
+        }
+        for entrant in entrants_of(&round[0]) {
+            let total = round.iter().map(|game| half_points(game, entrant, |_| true)).sum();
+            self.players[entrant].rounds.add(total);
+        }
+    }
+
+    fn add_result(&mut self, game: &[Seated]) {
+        let entrants = entrants_of(game);
+        for &entrant in &entrants {
+            self.players[entrant].results[half_points(game, entrant, |_| true)] += 1;
+            for &rival in entrants.iter().filter(|&&rival| rival != entrant) {
+                let taken = half_points(game, entrant, |other| other == rival);
+                self.points[entrant][rival] += taken as f64 / 2.0;
+            }
+        }
+    }
+}
+
+fn entrants_of(game: &[Seated]) -> Vec<usize> {
+    let mut entrants: Vec<usize> = game.iter().map(|&(entrant, _)| entrant).collect();
+    entrants.sort_unstable();
+    entrants.dedup();
+    entrants
+}
+
+/// 2, 1 or 0, as an entrant's seats beat more, as many or fewer of its rivals' seats than beat them.
+fn half_points(game: &[Seated], entrant: usize, is_rival: impl Fn(usize) -> bool) -> usize {
+    let mut lead = 0;
+    for (_, own) in game.iter().filter(|seat| seat.0 == entrant) {
+        for (_, other) in game.iter().filter(|seat| seat.0 != entrant && is_rival(seat.0)) {
+            lead += i32::from(own > other) - i32::from(own < other);
+        }
+    }
+    (1 + lead.signum()) as usize
+}

@@ -1,0 +1,60 @@
+//! Random openings, and files of them.
+
+use std::collections::HashSet;
+use std::fs;
+
+use tilewright::Game;
+use tilewright::tetress::Position;
+use tilewright_arena::{Error, MatchRecord, Openings, Run};
+
+use crate::{assert_refused, play, tetress};
+
+const RED: &str = "6-3,7-2,7-3,7-4";
+const BLUE: &str = "2-7,2-8,3-7,3-8";
+
+fn games(count: u64, openings: Openings) -> Result<Vec<MatchRecord>, Error> {
+    Ok(play(&tetress(&["random", "random"], Run::games(count).openings(openings)))?.1)
+}
+
+fn from_file(count: u64, text: &str) -> Result<Vec<MatchRecord>, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("book.txt");
+    fs::write(&path, text).unwrap();
+    games(count, Openings::read(&path)?)
+}
+
+fn after(word: &str) -> Position {
+    Position::default().after(word.parse().unwrap())
+}
+
+#[test]
+fn random_openings_differ_even_by_symmetry() {
+    // On a torus, a first move is no more than one of the five free tetrominoes.
+    let records = games(10, Openings::random(1)).unwrap();
+    let keys: HashSet<u64> =
+        records.iter().map(|game| after(&game.moves[0]).canonical_key()).collect();
+    assert_eq!(keys.len(), 5);
+    assert_refused(games(12, Openings::random(1)), "only 5 distinct");
+}
+
+#[test]
+fn a_line_holds_moves_or_a_position_or_both() {
+    let position = after(RED).to_string();
+    let text = format!(
+        "\u{FEFF}My openings\r\n\r\n {RED};{BLUE} # moves\r\n{position}\r\n{position} {BLUE}\r\n\
+         position fen {position} moves {BLUE}\r\nstartpos"
+    );
+    let records = from_file(12, &text).unwrap();
+    let starts = records.iter().step_by(2).map(|game| (game.position.as_ref(), game.opening_plies));
+    let set = Some(&position);
+    let expected = [(None, 2), (set, 0), (set, 1), (set, 1), (None, 0), (None, 2)];
+    assert_eq!(starts.collect::<Vec<_>>(), expected);
+    assert_eq!(records[0].moves[..2], [RED, BLUE]);
+}
+
+#[test]
+fn a_bad_line_is_named() {
+    assert_refused(from_file(2, &format!("{RED}\n\n{RED} {RED}")), "book.txt, line 3");
+    assert_refused(from_file(2, &format!("{RED}\ne2e4")), "line 2: `e2e4` is not a move");
+    assert_refused(from_file(2, "# nothing"), "holds no openings");
+}

@@ -1,0 +1,96 @@
+//! Real processes that misbehave. They run the example `mock_engine`.
+
+use std::time::Duration;
+use std::{env, fs};
+
+use tilewright::tetress::Position;
+use tilewright::{Budget, Game};
+use tilewright_arena::{Entrant, MatchRecord, Offence, Openings, Run};
+use tilewright_protocols::client::UgiDriver;
+
+use crate::{assert_refused, play, tetress};
+
+/// A spec for the mock engine, with these options in brackets.
+fn mock(options: &str, vice: &str) -> String {
+    let name = format!("examples/mock_engine{}", env::consts::EXE_SUFFIX);
+    let path = env::current_exe().unwrap().ancestors().nth(2).unwrap().join(name);
+    assert!(path.exists(), "run `cargo build --example mock_engine`, or all of `cargo test`");
+    format!("cmd[{options}]:'{}' {vice}", path.display())
+}
+
+fn against_random(spec: &str, run: Run) -> Vec<MatchRecord> {
+    let budget = Budget { nodes: Some(10), ..Budget::default() };
+    play(&tetress(&[spec, "random"], run.budget(budget).concurrency(1))).unwrap().1
+}
+
+#[test]
+fn a_sound_program_plays_whole_games_from_a_set_position() {
+    let folder = tempfile::tempdir().unwrap();
+    let (book, start) = (folder.path().join("book"), Position::default());
+    fs::write(&book, start.after(start.move_list()[0]).to_string()).unwrap();
+    let run = Run::games(2).openings(Openings::read(&book).unwrap());
+    let records = against_random(&mock("clock=60s+1s", ""), run);
+    assert!(records.iter().all(|record| record.forfeit.is_none()), "{records:?}");
+    let effort = records[0].effort[0];
+    assert_eq!((effort.depth, effort.nodes), (2 * effort.moves, 30 * effort.moves));
+}
+
+#[test]
+fn each_vice_forfeits_with_its_reason() {
+    let (short, long) = (Duration::from_millis(300), Duration::from_secs(60));
+    for (options, vice, patience, offence, detail) in [
+        ("", "hang", short, Offence::Hang, "gave no answer"),
+        ("", "deaf", short, Offence::Hang, "gave no answer"),
+        ("time=10ms", "hang", long, Offence::Timeout, "gave no answer"),
+        ("clock=10ms+0s", "hang", long, Offence::Timeout, "gave no answer"),
+        ("", "flood", long, Offence::Flood, "flooded"),
+        ("", "endless-line", long, Offence::Flood, "flooded"),
+        ("", "nonsense", long, Offence::IllegalMove, "`e2e4` is not a move"),
+        ("", "illegal", long, Offence::IllegalMove, "is illegal"),
+    ] {
+        let records = against_random(&mock(options, vice), Run::games(2).hang_timeout(patience));
+        for (seat, winner) in [(0, "blue"), (1, "red")] {
+            let forfeit = records[seat].forfeit.as_ref().expect(vice);
+            assert_eq!((forfeit.seat, forfeit.offence), (seat, offence), "{vice}");
+            assert!(forfeit.detail.contains(detail), "{}", forfeit.detail);
+            assert_eq!(records[seat].result, winner);
+        }
+    }
+}
+
+#[test]
+fn a_crashed_program_is_restarted() {
+    let records = against_random(&mock("", "crash-in-second-game"), Run::games(4));
+    let crashed: Vec<bool> = records.iter().map(|record| record.ending == "crash").collect();
+    assert_eq!(crashed, [false, true, false, true]);
+    let detail = &records[1].forfeit.as_ref().unwrap().detail;
+    assert!(detail.contains('7') && detail.contains("out of cheese"), "{detail}");
+}
+
+#[test]
+fn standard_error_goes_to_a_capped_log() {
+    let folder = tempfile::tempdir().unwrap();
+    let records = against_random(&mock("", "noisy"), Run::games(2).folder(folder.path()));
+    assert!(records.iter().all(|record| record.forfeit.is_none()));
+    assert_eq!(fs::metadata(folder.path().join("player-1.log")).unwrap().len(), 1 << 20);
+}
+
+#[test]
+fn a_program_that_cannot_start_stops_the_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let attempt =
+        |spec: &str| play(&tetress(&["random", spec], Run::games(4).folder(folder.path())));
+    assert_refused(attempt("cmd:./no-such-program"), "cannot start `./no-such-program`");
+    assert_refused(attempt(&mock("", "broken")), "no licence");
+    assert_refused(attempt(&mock("hash=8", "")), "has no option `hash`");
+    assert_eq!(attempt(&mock("", "")).unwrap().0.games(), 4, "the folder is still free");
+}
+
+#[test]
+fn malformed_specs_are_refused() {
+    let parse = |spec| Entrant::<Position>::parse::<UgiDriver>(spec, &mut drop);
+    assert_refused(parse("cmd:"), "empty");
+    assert_refused(parse("cmd:'open"), "not closed");
+    assert_refused(parse("cmd[time=1s:bot"), "expected cmd:");
+    assert_refused(parse("cmd[speed=1]:bot"), "speed");
+}

@@ -1,0 +1,117 @@
+//! The options of `match`, `selfplay` and `stats`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::{Args, value_parser};
+use tilewright::search::Clock;
+use tilewright::{Budget, Roster, parse_clock, parse_duration};
+use tilewright_arena::stats::{Model, Sprt};
+use tilewright_arena::{Entrant, Openings, Run, Shard};
+use tilewright_protocols::client::UgiDriver;
+
+use crate::{output, threads};
+
+/// How many games to play, and how.
+#[derive(Args)]
+pub struct RunOptions {
+    /// The number of single games, over all shards
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=Run::GAME_LIMIT))]
+    games: u64,
+    /// Time for each move, like 20ms
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Time for each game and an increment, like 180s+0s
+    #[arg(long, value_name = "T+T", value_parser = parse_clock)]
+    clock: Option<Clock>,
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Depth for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Seeds the openings and the players [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// A file with a position, moves or both on each line
+    #[arg(long, value_name = "FILE", conflicts_with = "opening_plies")]
+    openings: Option<PathBuf>,
+    /// The length of each random opening [default: 4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100))]
+    opening_plies: Option<u32>,
+    /// Play only part I of N
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Games at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = threads::parser())]
+    concurrency: Option<usize>,
+    /// How far a clock, or an outside program's --time, may be overrun [default: 250ms]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    margin: Option<Duration>,
+    /// How long to wait for an outside program that has no time limit [default: 20s]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    hang_timeout: Option<Duration>,
+}
+
+impl RunOptions {
+    /// The openings that the options ask for.
+    pub fn openings(&self) -> Result<Openings> {
+        Ok(match &self.openings {
+            Some(path) => Openings::read(path)?,
+            None => self.opening_plies.map(Openings::random).unwrap_or_default(),
+        })
+    }
+
+    /// The run that the other options ask for. What they leave out keeps the library's default.
+    pub fn run(&self, folder: Option<&Path>) -> Result<Run> {
+        ensure!(folder != Some(Path::new("")), "--out is empty");
+        let Self { time, clock, nodes, depth, .. } = *self;
+        let mut run = Run::games(self.games).budget(Budget { time, clock, nodes, depth });
+        run = self.seed.into_iter().fold(run, Run::seed);
+        run = self.shard.into_iter().fold(run, Run::shard);
+        run = self.concurrency.into_iter().fold(run, Run::concurrency);
+        run = self.margin.into_iter().fold(run, Run::margin);
+        run = self.hang_timeout.into_iter().fold(run, Run::hang_timeout);
+        Ok(folder.into_iter().fold(run, Run::folder))
+    }
+
+    /// The number of games.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+}
+
+/// A sequential test.
+#[derive(Args)]
+pub struct TestOptions {
+    /// Test whether the first player is ahead by E1 Elo rather than E0
+    #[arg(long, value_name = "E0,E1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// The scale of the test's bounds: normalised or logistic [default: normalised]
+    #[arg(long, value_name = "M")]
+    model: Option<Model>,
+}
+
+impl TestOptions {
+    /// The test that the options ask for, or else the stored one.
+    pub fn sprt(&self, stored: Option<Sprt>) -> Option<Sprt> {
+        let sprt = self.sprt.or(stored)?;
+        Some(self.model.map_or(sprt, |model| sprt.with_model(model)))
+    }
+}
+
+/// The player that a SPEC names.
+pub fn entrant<G: Roster>(spec: &str) -> Result<Entrant<G>> {
+    Ok(Entrant::parse::<UgiDriver>(spec, &mut output::warn)?)
+}
+
+/// Warns if a file lists fewer openings than are needed.
+pub fn warn_of_repeats(listed: Option<usize>, needed: u64) {
+    if let Some(listed) = listed.filter(|&listed| (listed as u64) < needed) {
+        output::warn(format_args!(
+            "{needed} openings are needed and the file has {listed}, so they repeat; \
+             repeated games add no evidence"
+        ));
+    }
+}

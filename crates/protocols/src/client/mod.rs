@@ -1,0 +1,98 @@
+//! The referee's side of a protocol: asking another program for its moves.
+//!
+//! A [`Driver`] knows a protocol's words. The [`Link`] beneath it owns the process and its
+//! deadlines, so a driver may wait for an answer in a plain loop.
+
+mod ugi;
+
+use tilewright::Budget;
+use tilewright::search::Clock;
+
+pub use ugi::UgiDriver;
+
+/// Lines of text to and from a program.
+pub trait Link {
+    /// Sends a line, without blocking.
+    ///
+    /// # Errors
+    ///
+    /// The program has stopped reading.
+    fn send(&mut self, line: &str) -> Result<(), Fault>;
+
+    /// Waits for the next line.
+    ///
+    /// # Errors
+    ///
+    /// The program has gone, run out of time or written too much.
+    fn receive(&mut self) -> Result<String, Fault>;
+}
+
+/// One protocol, spoken to one program. Every method passes on its link's faults.
+#[expect(clippy::missing_errors_doc, reason = "the trait's own documentation covers them")]
+pub trait Driver {
+    /// Opens the conversation, sets the named options and waits until the program is ready.
+    fn greet(&mut self, link: &mut dyn Link, options: &[(&str, String)]) -> Result<(), Fault>;
+
+    /// Announces a new game and waits until the program is ready.
+    fn new_game(&mut self, link: &mut dyn Link) -> Result<(), Fault>;
+
+    /// Asks for a move.
+    fn choose(&mut self, link: &mut dyn Link, request: &Request) -> Result<Reply, Fault>;
+
+    /// Asks the program to exit.
+    fn quit(&mut self, link: &mut dyn Link) -> Result<(), Fault>;
+}
+
+/// A game so far, and the limits on its next move.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// The position before the first move, unless it is the usual start.
+    pub position: Option<String>,
+    /// The moves since, as words.
+    pub moves: Vec<String>,
+    /// The seat that is to move, counted from 0.
+    pub seat: usize,
+    /// That seat's limits, with its clock as it now stands.
+    pub budget: Budget,
+    /// The clock of each seat that has one.
+    pub clocks: Vec<Option<Clock>>,
+}
+
+/// A program's answer, not yet checked against the rules.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reply {
+    /// The move, as a word.
+    pub best_move: String,
+    /// The last evaluation reported, for the side to move, unless it was a forced result.
+    pub score: Option<i32>,
+    /// The last depth reported, or 0.
+    pub depth: u32,
+    /// The last node count reported, or 0.
+    pub nodes: u64,
+}
+
+/// Why a conversation with a program broke down.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// It exited, or closed its output.
+    #[error("stopped running")]
+    Closed,
+    /// Its deadline passed.
+    #[error("gave no answer")]
+    Silent,
+    /// It left too much input unread.
+    #[error("stopped reading its input")]
+    Deaf,
+    /// It wrote too much without answering.
+    #[error("flooded its output")]
+    Flood,
+    /// It doesn't offer an option that was to be set.
+    #[error("has no option `{0}`")]
+    NoSuchOption(String),
+    /// The caller no longer wants the answer.
+    #[error("was interrupted")]
+    Interrupted,
+}

@@ -1,0 +1,153 @@
+//! The referee's side of UGI.
+
+use super::{Driver, Fault, Link, Reply, Request};
+
+/// Drives a program that speaks UGI. Lines that it doesn't know are ignored.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UgiDriver;
+
+impl Driver for UgiDriver {
+    fn greet(&mut self, link: &mut dyn Link, options: &[(&str, String)]) -> Result<(), Fault> {
+        link.send("ugi")?;
+        let mut offered = Vec::new();
+        read_until(link, "ugiok", |words| {
+            if let ["option", "name", name, "type", ..] = words {
+                offered.push((*name).to_owned());
+            }
+        })?;
+        for (wanted, value) in options {
+            let name = offered.iter().find(|name| name.eq_ignore_ascii_case(wanted));
+            let name = name.ok_or_else(|| Fault::NoSuchOption((*wanted).to_owned()))?;
+            link.send(&format!("setoption name {name} value {value}"))?;
+        }
+        synchronise(link)
+    }
+
+    fn new_game(&mut self, link: &mut dyn Link) -> Result<(), Fault> {
+        link.send("uginewgame")?;
+        synchronise(link)
+    }
+
+    fn choose(&mut self, link: &mut dyn Link, request: &Request) -> Result<Reply, Fault> {
+        link.send(&position_command(request))?;
+        link.send(&go_command(request))?;
+        let mut reply = Reply::default();
+        let best_move = read_until(link, "bestmove", |words| note_info(words, &mut reply))?;
+        Ok(Reply { best_move, ..reply })
+    }
+
+    fn quit(&mut self, link: &mut dyn Link) -> Result<(), Fault> {
+        link.send("quit")
+    }
+}
+
+fn synchronise(link: &mut dyn Link) -> Result<(), Fault> {
+    link.send("isready")?;
+    read_until(link, "readyok", |_| {}).map(drop)
+}
+
+/// Shows lines to `other` until one begins with `keyword`, and gives the word after that.
+fn read_until(
+    link: &mut dyn Link,
+    keyword: &str,
+    mut other: impl FnMut(&[&str]),
+) -> Result<String, Fault> {
+    loop {
+        let line = link.receive()?;
+        let words: Vec<&str> = line.trim_start_matches('\u{FEFF}').split_whitespace().collect();
+        if words.first() == Some(&keyword) {
+            return Ok(words.get(1).copied().unwrap_or_default().to_owned());
+        }
+        other(&words);
+    }
+}
+
+fn position_command(request: &Request) -> String {
+    let start = match &request.position {
+        Some(text) => format!("position fen {text}"),
+        None => "position startpos".to_owned(),
+    };
+    if request.moves.is_empty() {
+        return start;
+    }
+    format!("{start} moves {}", request.moves.join(" "))
+}
+
+fn go_command(request: &Request) -> String {
+    let budget = request.budget;
+    let mut parts = vec!["go".to_owned()];
+    if let Some(own) = budget.clock {
+        // Programs expect both clocks, so an opponent without one is given ours.
+        let clocks = [0, 1].map(|seat| request.clocks.get(seat).copied().flatten().unwrap_or(own));
+        let [p1time, p2time] = clocks.map(|clock| clock.remaining.as_millis());
+        let [p1inc, p2inc] = clocks.map(|clock| clock.increment.as_millis());
+        parts.push(format!("p1time {p1time} p2time {p2time} p1inc {p1inc} p2inc {p2inc}"));
+    }
+    parts.extend(budget.time.map(|time| format!("movetime {}", time.as_millis().max(1))));
+    parts.extend(budget.depth.map(|depth| format!("depth {depth}")));
+    parts.extend(budget.nodes.map(|nodes| format!("nodes {nodes}")));
+    parts.join(" ")
+}
+
+fn note_info(words: &[&str], reply: &mut Reply) {
+    let ["info", fields @ ..] = words else { return };
+    let mut is_best_line = true;
+    for pair in fields.windows(2) {
+        match *pair {
+            ["string" | "pv", _] => break,
+            ["multipv", rank] => is_best_line = rank == "1",
+            ["depth", value] => reply.depth = value.parse().unwrap_or(reply.depth),
+            ["nodes", value] => reply.nodes = value.parse().unwrap_or(reply.nodes),
+            ["cp", value] if is_best_line => reply.score = value.parse().ok(),
+            ["mate", _] if is_best_line => reply.score = None,
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use tilewright::search::Clock;
+
+    use super::*;
+
+    /// Answers with fixed lines, and keeps what it was sent.
+    struct Script(std::str::Lines<'static>, Vec<String>);
+
+    impl Link for Script {
+        fn send(&mut self, line: &str) -> Result<(), Fault> {
+            self.1.push(line.to_owned());
+            Ok(())
+        }
+
+        fn receive(&mut self) -> Result<String, Fault> {
+            self.0.next().map(str::to_owned).ok_or(Fault::Closed)
+        }
+    }
+
+    #[test]
+    fn only_offered_options_are_set() {
+        let script = || Script("hello\noption name Hash type spin\nugiok\nreadyok".lines(), vec![]);
+        let mut link = script();
+        UgiDriver.greet(&mut link, &[("hash", "8".into())]).unwrap();
+        assert_eq!(link.1, ["ugi", "setoption name Hash value 8", "isready"]);
+        let refusal = UgiDriver.greet(&mut script(), &[("level", "2".into())]);
+        assert_eq!(refusal, Err(Fault::NoSuchOption("level".into())));
+    }
+
+    #[test]
+    fn a_move_is_asked_for_and_read() {
+        let clock = Clock::new(Duration::from_secs(3), Duration::from_millis(50));
+        let mut request = Request { clocks: vec![None, Some(clock)], ..Request::default() };
+        (request.position, request.moves) = (Some("x y".into()), vec!["a".into(), "b".into()]);
+        (request.budget.clock, request.budget.nodes) = (Some(clock), Some(9));
+        let answer = "info depth 3 score cp -7 nodes 80 pv c\ninfo string depth 9\n bestmove c d";
+        let mut link = Script(answer.lines(), vec![]);
+        let reply = UgiDriver.choose(&mut link, &request).unwrap();
+        assert_eq!(reply, Reply { best_move: "c".into(), score: Some(-7), depth: 3, nodes: 80 });
+        assert_eq!(link.1[0], "position fen x y moves a b");
+        assert_eq!(link.1[1], "go p1time 3000 p2time 3000 p1inc 50 p2inc 50 nodes 9");
+    }
+}
