@@ -58,7 +58,7 @@ impl Roster for Position {
 
     fn bench() -> Bench {
         let positions = bench_positions();
-        Bench::default().and(&mut *built_in("default"), &positions, 8).and(
+        Bench::default().and(&mut *built_in("default"), &positions, 5).and(
             &mut *built_in("plain"),
             &positions,
             4,
