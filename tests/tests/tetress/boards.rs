@@ -93,7 +93,7 @@ fn a_bad_position_names_its_fault() {
         ("r 10", "r -2", "action count is \"-2\""),
         ("r 10", "g 10", "mover is \"g\""),
         ("r 10", "r", "not a position"),
-        ("/b....rrb...", "", "10 rows"),
+        ("/b....rrb...", "", "this has 10"),
         ("b....rrb...", "b....rrb..", "row 10 has 10 cells"),
         ("b....rrb...", "b....rxb...", "cell 10-6 is \"x\""),
         ("b....rrb...", "bbbbbrrbbbb", "row 10 is full"),
@@ -106,10 +106,11 @@ fn a_bad_position_names_its_fault() {
 fn a_bad_board_names_its_fault() {
     let plain = BoardReader::new();
     for (reader, text, fault) in [
-        (plain, String::new(), "found 0 rows"),
+        (plain, String::new(), "this has 0"),
         (plain, format!("Title\n{}", csv().replacen('b', "x", 1)), "line 2: cell 0-7 is \"x\""),
         (plain, csv().replacen(',', "", 1), "line 1: row 0 has 10 cells"),
-        (plain, csv() + ",,,,,,,,,,\n", "found 12 rows"),
+        (plain, csv() + ",,,,,,,,,,\n", "this has 12, counting each line of blank cells"),
+        (plain, ",r,,,,,,,,,,\n".repeat(11), "row 0 has 12 cells"),
         (plain, csv().repeat(2), "found 2 boards"),
         (plain.to_move(Colour::Blue).actions(20), csv(), "blue can't be to move after 20"),
         (plain.actions(20), MIDDLE_GAME.to_owned(), "the options say otherwise"),

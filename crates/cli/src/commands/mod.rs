@@ -1,5 +1,8 @@
 //! The tool's commands, one to a module.
 
+mod analyse;
+mod bench;
+mod engine;
 mod matches;
 mod perft;
 mod replay;
@@ -12,7 +15,10 @@ use clap::Subcommand;
 /// A verb, with its arguments. Each one's help is on its own type.
 #[derive(Subcommand)]
 pub enum Command {
+    Analyse(analyse::Analyse),
     Perft(perft::Perft),
+    Bench(bench::Bench),
+    Engine(engine::Engine),
     Replay(replay::Replay),
     Match(matches::Match),
     Stats(stats::Stats),
@@ -23,7 +29,10 @@ impl Command {
     /// Runs the command for the game that it names.
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Analyse(command) => command.game.run(command),
             Self::Perft(command) => command.game.run(command),
+            Self::Bench(command) => command.run_chosen(),
+            Self::Engine(command) => command.game.run(command),
             Self::Replay(command) => command.game.run(command),
             Self::Match(command) => command.game.run(command),
             Self::Stats(command) => command.run(),

@@ -49,6 +49,9 @@ pub trait ToolGame: Roster + TwoPlayer {
 
     /// What the game counts for a side: tokens or points.
     fn score(&self, side: Side) -> i64;
+
+    /// The default evaluation's terms, by name, for the side to move.
+    fn terms(&self) -> Vec<(String, f32)>;
 }
 
 /// A side's name in the game `G`.

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use tilewright::Side;
-use tilewright::tetress::{BoardReader, LogEnd, Position, RefereeLog};
+use tilewright::tetress::{self, BoardReader, LogEnd, Position, RefereeLog};
 
 use super::ToolGame;
 use crate::output;
@@ -41,5 +41,9 @@ impl ToolGame for Position {
 
     fn score(&self, side: Side) -> i64 {
         self.tokens(side.into()).count().into()
+    }
+
+    fn terms(&self) -> Vec<(String, f32)> {
+        tetress::terms(self)
     }
 }

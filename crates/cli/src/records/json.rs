@@ -65,8 +65,9 @@ fn read_lines<G: ToolGame>(text: &str) -> Result<Vec<Record<G>>> {
     Ok(records)
 }
 
+/// A blank line, a comment or a Markdown fence.
 fn is_remark(line: &str) -> bool {
-    line.trim().is_empty() || line.trim_start().starts_with('#')
+    line.trim().is_empty() || line.trim_start().starts_with(['#', '`'])
 }
 
 fn read_game<G: ToolGame>(game: Value) -> Result<Record<G>> {

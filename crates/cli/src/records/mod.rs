@@ -1,8 +1,8 @@
 //! Game records in every form that the tool reads, checked move by move.
 
 mod json;
-mod matches;
 pub mod move_list;
+mod own;
 
 use std::path::Path;
 
@@ -78,18 +78,18 @@ pub enum Contents<G: ToolGame> {
     Other(String),
 }
 
-/// Reads a file of any form, or a match's folder. Errors name the file.
+/// Reads a file of any form, or a folder of our own records. Errors name the file.
 pub fn read<G: ToolGame>(path: &Path) -> Result<Contents<G>> {
     let name = text::name(path);
     if path.is_dir() {
-        let games = matches::read(Lines::open([path])?)?;
+        let games = own::read(Lines::open([path])?)?;
         ensure!(!games.is_empty(), "{name}: the folder holds no finished game");
         return Ok(Contents::Games(games));
     }
     let text = text::read(path, LIMIT_BYTES)?;
     ensure!(!text.trim().is_empty(), "{name} is empty");
-    let games = if matches::is_ours(&text) {
-        matches::read(Lines::of_text(&name, text.as_str()))?
+    let games = if own::is_ours(&text) {
+        own::read(Lines::of_text(&name, text.as_str()))?
     } else {
         read_foreign(&text).context(name)?
     };

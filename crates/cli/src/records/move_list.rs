@@ -8,8 +8,9 @@ use crate::output;
 
 /// Reads one game from the starting position, or `None` if `text` holds no move at all.
 pub fn read<G: ToolGame>(text: &str) -> Result<Option<Record<G>>> {
+    // Comments and Markdown fences hold no moves.
     let lines =
-        || (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or(line).trim()));
+        || (1..).zip(text.lines().map(|line| line.split(['#', '`']).next().unwrap_or(line).trim()));
     let has_move = |line| words(line).any(|word| word.parse::<G::Move>().is_ok());
     if !lines().any(|(_, line)| has_move(line)) {
         return Ok(None);
@@ -48,7 +49,7 @@ fn word_length(text: &str) -> usize {
             ')' | ']' if depth == 1 && has_keyword => return index + 1,
             '(' | '[' => depth += 1,
             ')' | ']' => depth = depth.saturating_sub(1),
-            ' ' if after_comma => continue,
+            ' ' if after_comma || text[index + 1..].starts_with(',') => continue,
             _ if depth == 0 && is_gap(symbol) => return index,
             _ => {}
         }

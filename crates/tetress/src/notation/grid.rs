@@ -56,11 +56,17 @@ pub(super) fn read_lines(lines: &[(usize, String)]) -> Result<Tokens, ParsePosit
         count if count > SIDE && count % SIDE == 0 => {
             return Err(ParsePositionError::SeveralBoards(count / SIDE));
         }
+        count if count > SIDE && rows.iter().any(|(_, cells)| cells.concat().is_empty()) => {
+            return Err(ParsePositionError::SpareRows(count));
+        }
         count => return Err(ParsePositionError::RowCount(count)),
     }
+    // If the first column is blank as well, a spare cell could lie on either side.
+    let starts_at_left = rows.iter().any(|(_, cells)| !cells[0].is_empty());
     let mut tokens = Tokens::NONE;
     for (row, (line, cells)) in rows.iter().enumerate() {
-        tokens.add_row(row, without_margins(row, cells)).map_err(|fault| fault.on_line(*line))?;
+        let cells = if starts_at_left { without_margins(row, cells) } else { cells };
+        tokens.add_row(row, cells).map_err(|fault| fault.on_line(*line))?;
     }
     Ok(tokens)
 }

@@ -16,8 +16,11 @@ pub enum ParsePositionError {
     )]
     Fields(String),
     /// The board has this many rows, and not 11.
-    #[error("found {0} rows of cells, but a board has {SIZE}")]
+    #[error("a board has {SIZE} rows, but this has {0}")]
     RowCount(usize),
+    /// A table has this many rows, some of them blank, so there is no telling which to leave out.
+    #[error("a board has {SIZE} rows, but this has {0}, counting each line of blank cells")]
+    SpareRows(usize),
     /// The text holds this many boards, and not one.
     #[error("found {0} boards where one was expected")]
     SeveralBoards(usize),

@@ -1,8 +1,8 @@
-//! The records that `match` writes.
+//! The records that `match` and `selfplay` write.
 
 use anyhow::{Context, Result, ensure};
 use tilewright::Side;
-use tilewright_arena::{Lines, MatchRecord};
+use tilewright_arena::{Lines, MatchRecord, TrainingGame};
 
 use super::{Record, Stop};
 use crate::games::ToolGame;
@@ -18,13 +18,25 @@ pub fn read<G: ToolGame>(lines: Lines) -> Result<Vec<Record<G>>> {
     let mut records = Vec::new();
     for line in lines {
         let line = line?;
-        let game = MatchRecord::parse(&line)?;
-        records.push(replay(game).map_err(|error| line.error(format!("{error:#}")))?);
+        records.push(if line.text().contains(r#""tilewright-selfplay""#) {
+            from_selfplay(&TrainingGame::parse(&line)?)
+        } else {
+            from_match(MatchRecord::parse(&line)?)
+                .map_err(|error| line.error(format!("{error:#}")))?
+        });
     }
     Ok(records)
 }
 
-fn replay<G: ToolGame>(game: MatchRecord) -> Result<Record<G>> {
+/// The arena has checked these moves already.
+fn from_selfplay<G: ToolGame>(game: &TrainingGame<G>) -> Record<G> {
+    let start = game.steps().next().map(|step| step.position).unwrap_or_default();
+    let moves: Vec<_> = game.steps().map(|step| step.played).collect();
+    let end = moves.iter().fold(start.clone(), |position, &mv| position.after(mv));
+    Record { start, moves, end, stop: None }
+}
+
+fn from_match<G: ToolGame>(game: MatchRecord) -> Result<Record<G>> {
     ensure!(game.game == G::NAME, "the game is {:?}, not {}", game.game, G::NAME);
     let start = game.position.as_deref().map(str::parse).transpose().context("position")?;
     let mut record = Record::new(start.unwrap_or_default());

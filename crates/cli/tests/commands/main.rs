@@ -1,0 +1,79 @@
+//! The single-position commands and the engine, run as a user runs them.
+
+mod analyse;
+mod engine;
+mod perft;
+mod replay;
+mod usage;
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+/// Red's second piece fills row 6, and so takes all of Blue's tokens.
+const SHORTEST_GAME: &str = "6-0,6-1,6-2,6-3 6-4,6-5,6-6,6-7 5-10,6-8,6-9,6-10";
+/// That game before its last move: Red wins at once.
+const WIN_IN_ONE: &str = "6-0,6-1,6-2,6-3 6-4,6-5,6-6,6-7";
+const OPENING: &str = "6-3,7-2,7-3,7-4 2-7,2-8,3-7,3-8";
+const MIDDLE_GAME: &str = ".....r.b.../...rrr.bb../...rrr...../....rr...../...rrr...../....rr...../\
+                           ......bbb../.....rbbb../.....rbbb../bb...rrbbbb/b....rrb... r 10";
+
+/// The tool, with these arguments split as a shell would.
+fn tool(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tilewright"));
+    command.args(shlex::split(arguments).unwrap());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn run(arguments: &str) -> Run {
+    run_with(arguments, "")
+}
+
+fn run_with(arguments: &str, input: impl AsRef<[u8]>) -> Run {
+    let mut child = tool(arguments).spawn().unwrap();
+    // The tool may refuse its arguments before it reads anything.
+    let _ = child.stdin.take().unwrap().write_all(input.as_ref());
+    Run::of(child)
+}
+
+/// How a run ended.
+#[derive(Debug)]
+struct Run {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    fn of(child: Child) -> Self {
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    /// The output of a run that must have succeeded.
+    #[track_caller]
+    fn text(&self) -> &str {
+        assert_eq!(self.status, Some(0), "{self:?}");
+        &self.stdout
+    }
+
+    /// The only line of output, as JSON.
+    #[track_caller]
+    fn json(&self) -> Value {
+        assert_eq!(self.text().lines().count(), 1, "{self:?}");
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_refused(&self, cause: &str) {
+        assert_eq!((self.status, self.stdout.as_str()), (Some(2), ""), "{self:?}");
+        assert!(self.stderr.contains(cause), "{:?} doesn't say {cause:?}", self.stderr);
+    }
+}

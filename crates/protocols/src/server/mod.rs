@@ -1,0 +1,5 @@
+//! The engine's side of each protocol.
+
+mod ugi;
+
+pub use ugi::UgiServer;

@@ -1,0 +1,102 @@
+//! The engine's state, and what each command does to it between searches.
+
+use std::time::Duration;
+
+use tilewright::search::Limits;
+use tilewright::{Budget, Outcome, Player, PlayerError, PlayerSpec, Roster, Side, TwoPlayer};
+
+use super::command::Query;
+use super::go::Go;
+use super::options::Options;
+
+/// A position, a player and its options. A change that fails changes nothing.
+pub(super) struct Engine<G: Roster> {
+    /// The limit when there is no other.
+    pub move_time: Duration,
+    /// Away while it searches.
+    pub player: Option<Box<dyn Player<G>>>,
+    options: Options,
+    position: G,
+}
+
+/// Everything that one search needs.
+pub(super) struct Job<G: Roster> {
+    pub player: Box<dyn Player<G>>,
+    pub position: G,
+    pub limits: Limits,
+}
+
+impl<G: Roster + TwoPlayer> Engine<G> {
+    pub fn new(spec: PlayerSpec, warn: &mut dyn FnMut(String)) -> Result<Self, PlayerError> {
+        Ok(Self {
+            move_time: Duration::from_secs(1),
+            player: Some(G::player(&spec, warn)?),
+            options: Options { spec, lines: 1 },
+            position: G::default(),
+        })
+    }
+
+    /// The answer to `ugi`.
+    pub fn introduction(&self) -> String {
+        let (version, options) = (env!("CARGO_PKG_VERSION"), self.options.listing::<G>());
+        format!(
+            "id name Tilewright {version}\nid author the Tilewright developers\n{options}\nugiok"
+        )
+    }
+
+    /// Changes an option, and returns any warnings about the new player.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<String>, String> {
+        let options = self.options.with(name, value)?;
+        let mut warnings = Vec::new();
+        if options.spec != self.options.spec {
+            let player = G::player(&options.spec, &mut |warning| warnings.push(warning));
+            self.player = Some(player.map_err(|error| error.to_string())?);
+        }
+        self.options = options;
+        Ok(warnings)
+    }
+
+    pub fn new_game(&mut self) {
+        self.position = G::default();
+        if let Some(player) = &mut self.player {
+            player.new_game(0);
+        }
+    }
+
+    pub fn set_position(&mut self, fen: Option<&str>, moves: &str) -> Result<(), String> {
+        let mut position =
+            fen.map_or_else(|| Ok(G::default()), str::parse).map_err(|error| error.to_string())?;
+        for (number, word) in (1..).zip(moves.split_whitespace()) {
+            let mv = word.parse().map_err(|error| format!("move {number}: {error}"))?;
+            position = position.try_after(mv).map_err(|error| format!("move {number}: {error}"))?;
+        }
+        self.position = position;
+        Ok(())
+    }
+
+    /// The word after `response`.
+    pub fn answer(&self, query: Query) -> String {
+        match query {
+            Query::FirstPlayersTurn => (self.position.side_to_move() == Side::First).to_string(),
+            Query::GameOver => self.position.outcome().is_some().to_string(),
+            Query::Result => String::from(match self.position.outcome() {
+                Some(Outcome::Win(Side::First)) => "p1win",
+                Some(Outcome::Win(Side::Second)) => "p2win",
+                Some(Outcome::Draw) => "draw",
+                None => "none",
+            }),
+        }
+    }
+
+    /// Sends the player off to search, unless it is away already.
+    pub fn job(&mut self, go: &Go) -> Option<Job<G>> {
+        let mover = self.position.side_to_move();
+        let mut budget = Budget::default();
+        if !go.infinite {
+            budget.time = Some(self.move_time);
+            budget = go.budget(mover, self.options.spec.budget).or(budget);
+        }
+        let limits = budget.limits().lines(self.options.lines).stop(go.stop.clone());
+        Some(Job { player: self.player.take()?, position: self.position.clone(), limits })
+    }
+}

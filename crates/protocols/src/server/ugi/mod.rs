@@ -1,0 +1,124 @@
+//! The engine's side of UGI.
+//!
+//! The caller's thread reads commands and one more searches. Whichever has news locks the
+//! session and acts on it, so `go` reaches the search in one hand-over and `bestmove` in none.
+
+mod command;
+mod engine;
+mod go;
+mod info;
+mod input;
+mod options;
+mod session;
+
+use std::io::{self, BufRead, Write};
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use tilewright::{PlayerError, PlayerSpec, Roster, TwoPlayer};
+
+use self::command::Command;
+use self::engine::{Engine, Job};
+use self::session::Session;
+
+/// Serves a game's players over the Universal Game Interface.
+///
+/// ```
+/// use tilewright::{PlayerSpec, tetress::Position};
+/// use tilewright_protocols::UgiServer;
+///
+/// let server = UgiServer::<Position>::new(PlayerSpec::named("greedy"), &mut |_warning| {})?;
+/// let mut replies = Vec::new();
+/// server.serve("position startpos\ngo depth 1\n".as_bytes(), &mut replies)?;
+/// assert!(String::from_utf8(replies)?.contains("bestmove "));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct UgiServer<G: Roster + TwoPlayer> {
+    engine: Engine<G>,
+}
+
+impl<G: Roster + TwoPlayer> UgiServer<G> {
+    /// A server for this player. The spec's time, nodes and depth cap every bounded `go`.
+    ///
+    /// # Errors
+    ///
+    /// The game has no such player, or its weights can't be read.
+    pub fn new(spec: PlayerSpec, warn: &mut dyn FnMut(String)) -> Result<Self, PlayerError> {
+        Ok(Self { engine: Engine::new(spec, warn)? })
+    }
+
+    /// How long to search when neither `go` nor the spec sets a limit. The default is a second.
+    #[must_use]
+    pub fn move_time(mut self, time: Duration) -> Self {
+        self.engine.move_time = time;
+        self
+    }
+
+    /// Answers commands until `quit`, or until the input ends and every search in it is done.
+    ///
+    /// # Errors
+    ///
+    /// Only if reading or writing fails. A bad command is answered with an `info string`.
+    pub fn serve(self, input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
+        let session = &Mutex::new(Session::new(self.engine, output));
+        let (jobs, inbox) = mpsc::channel();
+        thread::scope(|scope| {
+            let searcher = thread::Builder::new().name("search".to_owned());
+            searcher.spawn_scoped(scope, move || {
+                for job in inbox {
+                    search(session, job);
+                }
+            })?;
+            let read = read_commands(input, session, &jobs);
+            drop(jobs);
+            read
+        })?;
+        lock(session).take_write_error().map_or(Ok(()), Err)
+    }
+}
+
+fn read_commands<G: Roster + TwoPlayer, W: Write>(
+    mut input: impl BufRead,
+    session: &Mutex<Session<G, W>>,
+    jobs: &Sender<Job<G>>,
+) -> io::Result<()> {
+    loop {
+        let read = input::next_command(&mut input);
+        let (command, failure) = match read {
+            Ok(command) => (command, None),
+            Err(error) => (Command::Quit, Some(error)),
+        };
+        let is_last = matches!(command, Command::Quit | Command::EndOfInput);
+        let mut session = lock(session);
+        let searcher_is_gone = session.receive(command).is_some_and(|job| jobs.send(job).is_err());
+        if is_last || searcher_is_gone || session.cannot_write() {
+            return failure.map_or(Ok(()), Err);
+        }
+    }
+}
+
+/// Runs one search, and then each that was waiting behind it.
+fn search<G: Roster + TwoPlayer, W: Write>(session: &Mutex<Session<G, W>>, first: Job<G>) {
+    let mut next = Some(first);
+    while let Some(Job { mut player, position, limits }) = next {
+        let mut nodes_shown = None;
+        let report = player.think(&position, &limits, &mut |report| {
+            nodes_shown = Some(report.nodes);
+            lock(session).say(info::lines(report));
+        });
+        let mut session = lock(session);
+        match &report {
+            Ok(report) if nodes_shown == Some(report.nodes) => {}
+            Ok(report) => session.say(info::lines(report)),
+            Err(_) => session.say("info string the game is over"),
+        }
+        next = session.finish(player, report.ok().map(|report| report.best_move));
+    }
+}
+
+/// A panic on one thread reaches the caller when the scope ends, so the other carries on.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
