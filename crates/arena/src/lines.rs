@@ -15,8 +15,8 @@ use crate::Error;
 /// The longest line that is read.
 pub(crate) const LINE_LIMIT: u64 = 1 << 20;
 
-/// UTF-16 is decoded in memory, so it has a limit that streamed UTF-8 does not.
-const UTF16_LIMIT: u64 = 1 << 28;
+/// UTF-16 and bare CR line ends are decoded in memory, so they have a limit that a stream has not.
+const DECODE_LIMIT: u64 = 1 << 28;
 
 /// A kind of file, and the newest version of it that we know.
 #[derive(Clone, Copy, Debug)]
@@ -140,10 +140,11 @@ impl Source {
         } else {
             Box::new(BufReader::with_capacity(1 << 16, File::open(path)?))
         };
-        if is_utf16(reader.fill_buf()?) {
+        let start = reader.fill_buf()?;
+        if is_utf16(start) || has_bare_cr(start) {
             let mut bytes = Vec::new();
-            if reader.take(UTF16_LIMIT + 1).read_to_end(&mut bytes)? as u64 > UTF16_LIMIT {
-                return Err(io::Error::other("too large to read as UTF-16; save it as UTF-8"));
+            if reader.take(DECODE_LIMIT + 1).read_to_end(&mut bytes)? as u64 > DECODE_LIMIT {
+                return Err(io::Error::other("too large to convert; save it as UTF-8 with LF"));
             }
             reader = Box::new(Cursor::new(text::decode(&bytes)));
         }
@@ -173,11 +174,16 @@ impl Source {
 /// Whether the text after a file's last line end is the beginning of a record, or nothing.
 pub(crate) fn is_torn(tail: &str) -> bool {
     let tail = tail.trim_matches(is_padding);
-    tail.is_empty() || tail.starts_with('{') && serde_json::from_str::<IgnoredAny>(tail).is_err()
+    let begins_one_record = tail.starts_with('{') && !tail.contains('\r');
+    tail.is_empty() || begins_one_record && serde_json::from_str::<IgnoredAny>(tail).is_err()
 }
 
 pub(crate) fn is_utf16(start: &[u8]) -> bool {
     matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=0x7F, 0, ..] | [0, 1..=0x7F, ..])
+}
+
+fn has_bare_cr(start: &[u8]) -> bool {
+    start.windows(2).any(|pair| pair[0] == b'\r' && pair[1] != b'\n')
 }
 
 /// Space, a byte-order mark, Ctrl-Z, or the zeros that a power cut can leave.

@@ -157,7 +157,9 @@ fn fit_lead(observed: &[f64], lead: f64) -> Vec<f64> {
         let excess: Vec<f64> = scores(bins).map(|s| s - 0.5 - lead * spread(s)).collect();
         if !excess.iter().any(|&e| e > 0.0) || !excess.iter().any(|&e| e < 0.0) {
             // No distribution meets this tangent: the lead is large, so start nearer to it.
-            fit.iter_mut().for_each(|share| *share /= 2.0);
+            for share in &mut fit {
+                *share /= 2.0;
+            }
             fit[if lead > 0.0 { bins - 1 } else { 0 }] += 0.5;
             continue;
         }

@@ -56,6 +56,15 @@ fn a_torn_line_costs_that_game_alone() {
 }
 
 #[test]
+fn bare_carriage_returns_are_not_taken_for_a_torn_line() {
+    let folder = tempfile::tempdir().unwrap();
+    play(&in_folder(2, folder.path())).unwrap();
+    edit(&folder.path().join("games.jsonl"), |text| text.replace('\n', "\r"));
+    assert_eq!(play(&in_folder(4, folder.path())).unwrap().1.len(), 2);
+    assert_eq!(summary(&merge([folder.path()]).unwrap()), in_one_go(4));
+}
+
+#[test]
 fn other_settings_are_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let run = |games| Run::games(games).folder(folder.path());

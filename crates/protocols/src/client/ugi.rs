@@ -53,8 +53,8 @@ fn read_until(
     mut other: impl FnMut(&[&str]),
 ) -> Result<String, Fault> {
     loop {
-        let line = link.receive()?;
-        let words: Vec<&str> = line.trim_start_matches('\u{FEFF}').split_whitespace().collect();
+        let text = link.receive()?;
+        let words: Vec<&str> = text.trim_start_matches('\u{FEFF}').split_whitespace().collect();
         if words.first() == Some(&keyword) {
             return Ok(words.get(1).copied().unwrap_or_default().to_owned());
         }
