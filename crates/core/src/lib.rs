@@ -11,4 +11,4 @@ mod split_mix;
 pub use game::{Game, Notation, TwoPlayer};
 pub use outcome::{Outcome, Side};
 pub use perft::perft;
-pub use split_mix::SplitMix;
+pub use split_mix::{SplitMix, digest};

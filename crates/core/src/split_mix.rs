@@ -29,3 +29,11 @@ impl SplitMix {
         ((self.next_u64() as u128 * bound as u128) >> 64) as usize
     }
 }
+
+/// A hash of some bytes that never changes, for telling files and records apart.
+pub fn digest(bytes: &[u8]) -> u64 {
+    let (words, tail) = bytes.as_chunks();
+    let words = words.iter().map(|&word| u64::from_le_bytes(word));
+    let parts = words.chain(tail.iter().map(|&byte| byte.into()));
+    parts.fold(bytes.len() as u64, |sum, part| SplitMix::new(sum ^ part).next_u64())
+}

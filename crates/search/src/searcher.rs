@@ -11,7 +11,7 @@ use crate::selectivity::{PLY, Tariff};
 use crate::table::Table;
 use crate::team::{Busy, Team};
 use crate::worker::{MAX_PLY, Memory, Shared, Worker};
-use crate::{Children, Evaluator, GameOver, Limits, Line, Report, Selectivity};
+use crate::{Children, Evaluator, GameOver, Limits, Line, Report, Score, Selectivity};
 
 const MAX_THREADS: usize = 1024;
 
@@ -229,7 +229,12 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             let promoted = Some(G::move_index(mv)) == known_best && !score.is_loss();
             Reverse((score.is_win(), promoted, score))
         });
-        scored.into_iter().map(|(mv, estimate)| RootMove::new(mv, estimate)).collect()
+        // Scores that only order moves are not fit to report, should no iteration finish.
+        let fallback = (!E::EXACT_CHILDREN).then(|| self.memories[0].evaluator.evaluate(root));
+        let root_move = |(mv, estimate): (_, Score)| {
+            RootMove::new(mv, fallback.filter(|_| !estimate.is_decisive()).unwrap_or(estimate))
+        };
+        scored.into_iter().map(root_move).collect()
     }
 
     fn iterate(

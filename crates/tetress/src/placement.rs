@@ -76,8 +76,9 @@ impl Move {
         (self.0 as usize / Cell::COUNT, Cell((self.0 as usize % Cell::COUNT) as u8))
     }
 
+    /// The four cells in no particular order, which is faster.
     #[inline]
-    pub(crate) fn unsorted_cells(self) -> [Cell; 4] {
+    pub fn unsorted_cells(self) -> [Cell; 4] {
         CELLS[usize::from(self.0)]
     }
 }

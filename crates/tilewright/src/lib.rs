@@ -20,6 +20,7 @@
 
 mod bench;
 mod budget;
+pub mod learning;
 mod player;
 mod spec;
 mod terms;
@@ -33,7 +34,7 @@ pub use budget::{Budget, InvalidTime, parse_clock, parse_duration};
 pub use player::{Player, PlayerError, RandomPlayer, Roster};
 pub use spec::{PlayerSpec, SpecError};
 pub use terms::{Linear, Terms};
-pub use tilewright_core::{Game, Notation, Outcome, Side, SplitMix, TwoPlayer, perft};
+pub use tilewright_core::{Game, Notation, Outcome, Side, SplitMix, TwoPlayer, digest, perft};
 pub use tilewright_search as search;
 pub use tilewright_simd::{UnknownPath, VectorPath};
 pub use weights::{Weights, WeightsError};

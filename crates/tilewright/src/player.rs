@@ -118,6 +118,9 @@ pub enum PlayerError {
         /// The option.
         option: &'static str,
     },
+    /// The weights have no learned table, or one that was made for other inputs.
+    #[error("the weights have no table of the layout {0}")]
+    WrongTable(&'static str),
     /// The weights file is wrong.
     #[error(transparent)]
     Weights(#[from] WeightsError),

@@ -1,1 +1,28 @@
-//! Fitting of evaluation weights and search parameters for Tilewright.
+//! Fitting of evaluation weights and search parameters.
+//!
+//! [`Tuning`] runs the whole loop of self-play, fitting and a closing match for a [`Subject`]:
+//! your own [`Named`] terms, or a [`Learned`] network. [`Spsa`] tunes the search by games.
+//!
+//! Underneath, a [`Fit`] streams games through an [`Objective`], which says what to learn from
+//! them, into a [`Model`]. Either can be swapped.
+
+mod error;
+mod examples;
+mod files;
+mod fit;
+mod model;
+mod objective;
+mod optimiser;
+mod report;
+mod spsa;
+mod subject;
+mod tuning;
+
+pub use error::Error;
+pub use examples::{Examples, Input};
+pub use fit::{Curve, Epoch, Fit};
+pub use model::{LinearModel, Model, NetworkModel};
+pub use objective::{BestMoves, Objective, Results};
+pub use spsa::Spsa;
+pub use subject::{Learned, Named, Subject};
+pub use tuning::{Event, Tuned, Tuning};

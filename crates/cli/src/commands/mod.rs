@@ -8,6 +8,7 @@ mod perft;
 mod replay;
 mod selfplay;
 mod stats;
+mod tune;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -23,6 +24,7 @@ pub enum Command {
     Match(matches::Match),
     Stats(stats::Stats),
     Selfplay(selfplay::SelfPlay),
+    Tune(tune::Tune),
 }
 
 impl Command {
@@ -35,6 +37,7 @@ impl Command {
             Self::Engine(command) => command.game.run(command),
             Self::Replay(command) => command.game.run(command),
             Self::Match(command) => command.game.run(command),
+            Self::Tune(command) => command.game.run(command),
             Self::Stats(command) => command.run(),
             Self::Selfplay(command) => command.game.run(command),
         }

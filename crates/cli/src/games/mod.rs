@@ -2,9 +2,12 @@
 
 mod tetress;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use clap::ValueEnum;
-use tilewright::{Notation, Outcome, Roster, Side, TwoPlayer};
+use tilewright::{Notation, Outcome, Roster, Side, TwoPlayer, Weights};
+use tilewright_tune::Subject;
 
 use crate::records::Record;
 use crate::start::BareBoard;
@@ -46,6 +49,12 @@ pub trait ToolGame: Roster + TwoPlayer {
 
     /// Reads the records that the game's own community keeps. Other text holds none.
     fn read_native_records(text: &str) -> Result<Vec<Record<Self>>>;
+
+    /// What `tune` fits for the player of this name, if it has weights.
+    fn subject(player: &str) -> Option<Arc<dyn Subject<Self>>>;
+
+    /// The weights of the player of this name, if it has any.
+    fn built_in_weights(player: &str) -> Option<Weights>;
 
     /// What the game counts for a side: tokens or points.
     fn score(&self, side: Side) -> i64;

@@ -1,8 +1,13 @@
 //! Tetress in the tool.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
-use tilewright::Side;
-use tilewright::tetress::{self, BoardReader, LogEnd, Position, RefereeLog};
+use tilewright::tetress::{
+    self, BoardReader, LearnedFeatures, LogEnd, MobilityTerms, Position, RefereeLog,
+};
+use tilewright::{Side, Weights};
+use tilewright_tune::{Learned, Named, Subject};
 
 use super::ToolGame;
 use crate::output;
@@ -37,6 +42,19 @@ impl ToolGame for Position {
             Record { start: Self::default(), moves: log.moves, end: log.position, stop }
         };
         Ok(RefereeLog::read_all(text)?.into_iter().map(record).collect())
+    }
+
+    fn subject(player: &str) -> Option<Arc<dyn Subject<Self>>> {
+        let named = Named::new(MobilityTerms).played_by(tetress::weighted_player);
+        match player {
+            "mobility" => Some(Arc::new(named)),
+            "default" => Some(Arc::new(Learned::new(LearnedFeatures, named))),
+            _ => None,
+        }
+    }
+
+    fn built_in_weights(player: &str) -> Option<Weights> {
+        tetress::built_in_weights(player)
     }
 
     fn score(&self, side: Side) -> i64 {

@@ -52,3 +52,9 @@ pub(super) fn rounded(value: f32) -> Score {
     let limit = Score::MAX_ESTIMATE as f32;
     Score::from_value(((value.clamp(-limit, limit) + SHIFT).to_bits() as i16).into())
 }
+
+/// The weighted sum of `values`, in order.
+#[inline(always)]
+pub(super) fn dot<const N: usize>(values: [f32; N], weights: &[f32]) -> f32 {
+    values.iter().zip(&weights[..N]).map(|(value, weight)| value * weight).sum()
+}

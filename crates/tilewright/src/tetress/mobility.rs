@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tilewright_simd::vectorized;
 
+use super::batch::dot;
 use super::terms::{COUNT_TERMS, Survey, TERMS_IN_PHASE, board_terms, count_terms, phase_shares};
 use super::{ACTION_LIMIT, Lookahead, MobilityTerms, Move, Position, Tally, batch, pace};
 use crate::search::{Children, Evaluator, Score};
@@ -45,11 +46,6 @@ impl Default for MobilityEvaluator {
     fn default() -> Self {
         Self::new(&Self::default_weights())
     }
-}
-
-#[inline(always)]
-fn dot<const N: usize>(values: [f32; N], weights: &[f32]) -> f32 {
-    values.iter().zip(&weights[..N]).map(|(value, weight)| value * weight).sum()
 }
 
 impl Evaluator<Position> for MobilityEvaluator {

@@ -4,15 +4,20 @@
 //! by name, with options.
 
 mod batch;
+mod features;
+mod learned;
+mod lines;
 mod mobility;
 mod pace;
 mod plain;
 mod roster;
 mod terms;
 
+pub use features::LearnedFeatures;
+pub use learned::LearnedEvaluator;
 pub use mobility::MobilityEvaluator;
 pub use plain::PlainEvaluator;
-pub use roster::{bench_positions, bot};
+pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
 pub use terms::{MobilityTerms, terms};
 pub use tilewright_tetress::{
     ACTION_LIMIT, Assumption, Bitboard, BoardReader, Cell, Cells, Colour, Ending, IllegalMove,

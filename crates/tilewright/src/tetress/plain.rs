@@ -1,6 +1,7 @@
 //! The fixed reference evaluation.
 
 use super::{Lookahead, Move, Position, Tally, batch, pace};
+use crate::Weights;
 use crate::search::{Children, Evaluator, Score};
 
 /// The evaluation of the player `plain`: the difference in mobility plus twice the token lead.
@@ -8,6 +9,13 @@ use crate::search::{Children, Evaluator, Score};
 /// Strength is measured against it, so it never changes.
 #[derive(Clone, Debug, Default)]
 pub struct PlainEvaluator(Box<Lookahead>);
+
+impl PlainEvaluator {
+    /// The same evaluation as weights of [`MobilityTerms`](super::MobilityTerms), to tune from.
+    pub fn weights() -> Weights {
+        Weights::new([("mobility", 1.0), ("lead", 2.0)])
+    }
+}
 
 #[inline]
 fn value(Tally { mobility, lead }: Tally) -> i16 {

@@ -1,6 +1,6 @@
 //! The built-in Tetress players.
 
-use super::{MobilityEvaluator, MobilityTerms, PlainEvaluator, Position};
+use super::{LearnedEvaluator, MobilityEvaluator, MobilityTerms, PlainEvaluator, Position};
 use crate::search::{Limits, SearcherBuilder};
 use crate::{Bench, Player, PlayerError, PlayerSpec, RandomPlayer, Roster, Terms, Weights};
 
@@ -18,6 +18,32 @@ pub fn bench_positions() -> Vec<Position> {
 /// If there is no memory for the table.
 pub fn bot() -> Box<dyn Player<Position>> {
     built_in("default")
+}
+
+/// The weights of the player `default`, `mobility` or `plain`.
+pub fn built_in_weights(player: &str) -> Option<Weights> {
+    match player {
+        "default" | "mobility" => Some(MobilityEvaluator::default_weights()),
+        "plain" => Some(PlainEvaluator::weights()),
+        _ => None,
+    }
+}
+
+/// A selective searcher with these weights: learned if they have a table, and otherwise by their
+/// [`MobilityTerms`].
+///
+/// # Errors
+///
+/// The table is not for Tetress, or the search cannot be set up.
+pub fn weighted_player(
+    weights: &Weights,
+    search: SearcherBuilder,
+) -> Result<Box<dyn Player<Position>>, PlayerError> {
+    let search = search.selectivity(weights.selectivity.clone());
+    Ok(match weights.table {
+        Some(_) => Box::new(search.build(LearnedEvaluator::new(weights)?)?),
+        None => Box::new(search.build(MobilityEvaluator::new(weights))?),
+    })
 }
 
 fn built_in(name: &str) -> Box<dyn Player<Position>> {
@@ -43,8 +69,7 @@ impl Roster for Position {
                     Some(path) => Weights::load(path, &MobilityTerms.names(), warn)?,
                     None => MobilityEvaluator::default_weights(),
                 };
-                let evaluator = MobilityEvaluator::new(&weights);
-                Box::new(search.selectivity(weights.selectivity).build(evaluator)?)
+                weighted_player(&weights, search)?
             }
             "plain" => Box::new(search.build(PlainEvaluator::default())?),
             "greedy" => {

@@ -1,11 +1,16 @@
 //! Weights files: TOML with named terms.
 
+mod table_file;
+
 use std::collections::HashMap;
 use std::fmt::Write;
-use std::path::Path;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
+use crate::learning::Table as LearnedTable;
 use crate::search::Selectivity;
 use crate::text::{self, TextError};
 
@@ -31,6 +36,8 @@ pub struct Weights {
     pub terms: Vec<(String, f32)>,
     /// The parameters of the search.
     pub selectivity: Selectivity,
+    /// A learned evaluation, which takes the place of the terms.
+    pub table: Option<LearnedTable>,
 }
 
 /// Why a weights file was refused.
@@ -57,7 +64,7 @@ impl Weights {
         Self { terms, ..Self::default() }
     }
 
-    /// Reads a file of at most 64 MB; see [`parse`](Self::parse).
+    /// Reads a file, and any table beside it, each of at most 64 MB; see [`parse`](Self::parse).
     ///
     /// # Errors
     ///
@@ -69,7 +76,13 @@ impl Weights {
     ) -> Result<Self, WeightsError> {
         let file = path.display().to_string();
         let text = text::read(path, SIZE_LIMIT)?;
-        let parsed = Self::from_toml(&text, names, &mut |odd| warn(format!("{file}: {odd}")));
+        let read_table = |name: &str| {
+            let mut bytes = Vec::new();
+            File::open(path.with_file_name(name))?.take(SIZE_LIMIT).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        };
+        let mut warn = |odd| warn(format!("{file}: {odd}"));
+        let parsed = Self::from_toml(&text, names, &mut warn, read_table);
         parsed.map_err(|cause| WeightsError::Invalid { file, cause })
     }
 
@@ -85,7 +98,8 @@ impl Weights {
         names: &[String],
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, WeightsError> {
-        Self::from_toml(text, names, warn)
+        let no_table = |_: &str| Err(io::Error::other("only a file can have a table beside it"));
+        Self::from_toml(text, names, warn, no_table)
             .map_err(|cause| WeightsError::Invalid { file: "weights".to_owned(), cause })
     }
 
@@ -95,23 +109,35 @@ impl Weights {
         names.iter().map(|name| by_name.get(name).copied().unwrap_or_default()).collect()
     }
 
-    /// The text of a weights file.
-    pub fn to_toml(&self) -> String {
-        let mut text = format!("version = {VERSION}\n\n[terms]\n");
-        for (name, weight) in &self.terms {
+    /// The files that hold these weights under the name `path`, each with its content: the table
+    /// if there is one, and then the TOML.
+    pub fn files(&self, path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+        let mut files = Vec::new();
+        let mut text = format!("version = {VERSION}\n");
+        if let Some(table) = &self.table {
+            let (path, bytes) = (path.with_extension("bin"), table_file::encode(table));
+            let name = quoted(&path.file_name().unwrap_or_default().to_string_lossy());
+            _ = writeln!(text, "table = {name}\nchecksum = \"{}\"", table_file::checksum(&bytes));
+            files.push((path, bytes));
+        } else {
+            text.push_str("\n[terms]\n");
+        }
+        for (name, weight) in self.terms.iter().filter(|_| self.table.is_none()) {
             _ = writeln!(text, "{} = {weight:?}", toml_key(name));
         }
         text.push_str("\n[search]\n");
         for (parameter, value) in Selectivity::PARAMETERS.iter().zip(self.selectivity.values()) {
             _ = writeln!(text, "{} = {value}", parameter.name);
         }
-        text
+        files.push((path.to_owned(), text.into_bytes()));
+        files
     }
 
-    fn from_toml(
+    pub(crate) fn from_toml(
         text: &str,
         names: &[String],
         warn: &mut dyn FnMut(String),
+        read_table: impl FnOnce(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Self, String> {
         let mut file: Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
         match take(&mut file, "version") {
@@ -122,9 +148,19 @@ impl Weights {
             Some(_) => return Err(format!("version must be a whole number up to {VERSION}")),
         }
         let selectivity = read_search(section(&mut file, "search")?)?;
+        if let Some(name) = take(&mut file, "table") {
+            let name = name.as_str().ok_or("table must be a file name in quotes")?;
+            let checksum = take(&mut file, "checksum");
+            if let Some(extra) = file.keys().next() {
+                return Err(format!("{extra:?} has no place beside a table"));
+            }
+            let table = checked_table(read_table(name), checksum.as_ref());
+            let table = table.map_err(|cause| format!("table {name}: {cause}"))?;
+            return Ok(Self { terms: Vec::new(), selectivity, table: Some(table) });
+        }
         // Terms above the first heading count too, so that the shortest file is one line.
         let terms = section(&mut file, "terms")?.into_iter().chain(file);
-        Ok(Self { terms: read_terms(terms, names, warn)?, selectivity })
+        Ok(Self { terms: read_terms(terms, names, warn)?, selectivity, table: None })
     }
 }
 
@@ -139,6 +175,18 @@ fn section(file: &mut Table, name: &str) -> Result<Table, String> {
         Some(Value::Table(table)) => Ok(table),
         Some(_) => Err(format!("{name} must be a section, written [{name}]")),
     }
+}
+
+fn checked_table(
+    bytes: io::Result<Vec<u8>>,
+    checksum: Option<&Value>,
+) -> Result<LearnedTable, String> {
+    let bytes = bytes.map_err(|error| error.to_string())?;
+    let table = table_file::decode(&bytes)?;
+    if checksum.is_some_and(|sum| sum.as_str() != Some(&table_file::checksum(&bytes))) {
+        return Err("it does not match the checksum".to_owned());
+    }
+    Ok(table)
 }
 
 fn read_terms(
@@ -195,9 +243,10 @@ fn some_of(names: &[String]) -> String {
 
 fn toml_key(name: &str) -> String {
     let bare = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-    if !name.is_empty() && name.chars().all(bare) {
-        return name.to_owned();
-    }
+    if !name.is_empty() && name.chars().all(bare) { name.to_owned() } else { quoted(name) }
+}
+
+fn quoted(name: &str) -> String {
     let escape = |c: char| match c {
         '"' | '\\' | '\0'..='\x1f' | '\x7f' => format!("\\u{:04X}", u32::from(c)),
         _ => c.to_string(),
@@ -217,7 +266,26 @@ mod tests {
     fn written_weights_read_back_exactly() {
         let mut weights = Weights::new([("lead", 1.0e-7), ("odd \"name\"", -3.0)]);
         weights.selectivity = Selectivity::from_values([77, 3]);
-        assert_eq!(parse(&weights.to_toml()).unwrap(), weights);
+        let [(_, toml)] = &weights.files(Path::new("w.toml"))[..] else { panic!() };
+        assert_eq!(parse(str::from_utf8(toml).unwrap()).unwrap(), weights);
+    }
+
+    #[test]
+    fn a_table_reads_back_exactly_or_is_refused() {
+        let table = LearnedTable { layout: "toy-1".into(), numbers: [0.5, -2.0].into() };
+        let weights = Weights { table: Some(table), ..Weights::default() };
+        let [(_, bytes), (_, toml)] = &weights.files(Path::new("w.toml"))[..] else { panic!() };
+        let read = |bytes: &[u8]| {
+            Weights::from_toml(str::from_utf8(toml).unwrap(), &[], &mut drop, |name| {
+                assert_eq!(name, "w.bin");
+                Ok(bytes.to_vec())
+            })
+        };
+        assert_eq!(read(bytes), Ok(weights));
+        for length in 0..bytes.len() {
+            assert!(read(&bytes[..length]).unwrap_err().starts_with("table w.bin: "));
+        }
+        assert!(read(b"tilewright-table 2 toy-1\n").unwrap_err().contains("version is 2"));
     }
 
     #[test]

@@ -1,0 +1,157 @@
+//! `tilewright tune`.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, value_parser};
+use serde_json::json;
+use tilewright::{Budget, Weights, parse_duration};
+use tilewright_tune::{Error, Event, Fit, Spsa, Tuned, Tuning};
+
+use crate::arena::{Watch, report};
+use crate::games::{GameCommand, GameName, ToolGame};
+use crate::output::{self, grouped};
+use crate::threads;
+
+/// Fit evaluation weights, or tune the search with --spsa
+#[derive(Args)]
+#[command(after_help = "\
+Without DATA, it plays its own games: about five minutes on two cores.
+
+Examples:
+  tilewright tune tetress
+  tilewright tune tetress my-games --start mobility --out refit
+  tilewright tune tetress --spsa 500 --start tuning/weights.toml --time 2ms --out search")]
+pub struct Tune {
+    /// The game
+    pub game: GameName,
+    /// Files or folders that `selfplay` wrote
+    #[arg(conflicts_with_all = ["spsa", "generations", "games"])]
+    data: Vec<PathBuf>,
+    /// Write the results to this folder, and resume from it
+    #[arg(long, value_name = "DIR", default_value = "tuning")]
+    out: PathBuf,
+    /// Whose weights to fit: the named terms of mobility, or the learned table of default
+    #[arg(long, value_name = "NAME", default_value = "mobility")]
+    player: String,
+    /// The weights to start from: a file, or a player's name
+    #[arg(long, value_name = "WEIGHTS", default_value = "plain")]
+    start: PathBuf,
+    /// How many times to play and fit [default: 4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
+    generations: Option<u32>,
+    /// Self-play games in each generation [default: 4000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(100..))]
+    games: Option<u64>,
+    /// Passes over the data in each fit [default: 8]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    epochs: Option<u16>,
+    /// From 0, to learn from search scores alone, to 1, from results alone [default: 0.85]
+    #[arg(long, value_name = "X")]
+    lambda: Option<f32>,
+    /// Tune the search parameters instead, in this many steps of eight games
+    #[arg(long, value_name = "STEPS", conflicts_with_all = ["generations", "games", "epochs"])]
+    spsa: Option<u64>,
+    /// Games of the result against the start; 0 for none [default: 1000]
+    #[arg(long, value_name = "N")]
+    test_games: Option<u64>,
+    /// Nodes for each move [default: 20000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Time for each move, like 2ms
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Depth for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Seeds the games and the fits
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Games at once, and threads for fitting [default: all cores]
+    #[arg(long, value_name = "N", value_parser = threads::parser())]
+    concurrency: Option<usize>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl GameCommand for Tune {
+    fn run<G: ToolGame>(self) -> Result<()> {
+        let concurrency = self.concurrency.unwrap_or_else(threads::all_cores);
+        rayon::ThreadPoolBuilder::new().num_threads(concurrency).build_global()?;
+        let mut watch = Watch::start()?;
+        let tuning = self.tuning::<G>()?.concurrency(concurrency).stop(watch.stop_handle());
+
+        let began = Instant::now();
+        let show = |event| show(&mut watch, event, began);
+        let result = match self.spsa {
+            Some(steps) => Spsa::new(tuning, steps).run(show),
+            None => tuning.run(show),
+        };
+        match result {
+            Ok(tuned) => watch.finish(|| self.print(&tuned, began.elapsed())),
+            Err(Error::Stopped) => watch.finish(|| Ok(())),
+            Err(error) => bail!(error),
+        }
+    }
+}
+
+impl Tune {
+    fn tuning<G: ToolGame>(&self) -> Result<Tuning<G>> {
+        ensure!(self.out != Path::new(""), "--out is empty");
+        let subject = G::subject(&self.player.to_ascii_lowercase())
+            .with_context(|| format!("--player: {:?} has no weights to tune", self.player))?;
+        let start = match self.start.to_str().and_then(G::built_in_weights) {
+            Some(weights) => weights,
+            None => Weights::load(&self.start, &subject.term_names(), &mut output::warn)?,
+        };
+        let lambda_fits = self.lambda.is_none_or(|lambda| (0.0..=1.0).contains(&lambda));
+        ensure!(lambda_fits, "--lambda must be from 0 to 1");
+
+        let mut fit = Fit::new().data(&self.data);
+        fit = self.epochs.map(usize::from).into_iter().fold(fit, Fit::epochs);
+        fit = self.lambda.into_iter().fold(fit, Fit::lambda);
+        let budget = Budget { time: self.time, clock: None, nodes: self.nodes, depth: self.depth };
+        let mut tuning = Tuning::new(subject, start, &self.out).fit(fit).budget(budget);
+        tuning = self.generations.into_iter().fold(tuning, Tuning::generations);
+        tuning = self.games.into_iter().fold(tuning, Tuning::games);
+        Ok(self.test_games.into_iter().fold(tuning, Tuning::test_games).seed(self.seed))
+    }
+
+    fn print(&self, tuned: &Tuned, elapsed: Duration) -> std::io::Result<()> {
+        if self.json {
+            return output::json(&json!({
+                "weights": tuned.path.to_string_lossy(),
+                "seconds": elapsed.as_secs_f64(),
+                "match": tuned.test.as_ref().map(|test| report::json(test, None)),
+            }));
+        }
+        output::line(&tuned.changes)?;
+        if let Some(test) = &tuned.test {
+            output::line(format_args!("{}\n", report::text(test, None)))?;
+        }
+        output::line(format_args!("wrote {} in {elapsed:.0?}", tuned.path.display()))
+    }
+}
+
+fn show(watch: &mut Watch, event: Event, began: Instant) {
+    match event {
+        Event::SelfPlay(generation, games) => {
+            watch.show(games, &format!("generation {generation}"))
+        }
+        Event::Test(games) => watch.show(games, "against the start"),
+        Event::Spsa(done, steps) if done % 10 == 0 => {
+            watch.note(format_args!("step {done} of {steps}, {:.0?}", began.elapsed()));
+        }
+        Event::Fit(name, epoch) => watch.note(format_args!(
+            "{name}, epoch {}: loss {:.5}, held out {:.5} ({} examples, {:.1?})",
+            epoch.number,
+            epoch.training,
+            epoch.validation,
+            grouped(epoch.examples as u64),
+            began.elapsed(),
+        )),
+        _ => {}
+    }
+}

@@ -1,0 +1,40 @@
+//! What can stop a tuning run.
+
+use std::path::PathBuf;
+
+use tilewright::{PlayerError, WeightsError};
+
+/// Why tuning could not go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Games could not be played or read.
+    #[error(transparent)]
+    Arena(#[from] tilewright_arena::Error),
+    /// The weights give no player.
+    #[error(transparent)]
+    Player(#[from] PlayerError),
+    /// Weights that an earlier run left cannot be read.
+    #[error(transparent)]
+    Weights(#[from] WeightsError),
+    /// A file cannot be written, or is not what it should be.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong.
+        cause: String,
+    },
+    /// The data cannot be fitted.
+    #[error("{0}")]
+    Data(&'static str),
+    /// The stop handle was used.
+    #[error("stopped; the same command goes on from here")]
+    Stopped,
+}
+
+impl Error {
+    pub(crate) fn file(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self::File { path: path.into(), cause: cause.to_string() }
+    }
+}

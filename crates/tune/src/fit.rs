@@ -1,0 +1,218 @@
+//! Streams games through an optimiser, a window at a time, so that memory stays flat.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use tilewright::search::StopHandle;
+use tilewright::{SplitMix, digest};
+use tilewright_arena::Lines;
+
+use crate::optimiser::{Optimiser, Place};
+use crate::{Error, Examples, Model, Objective};
+
+/// How many games are in memory, and shuffled together, at once.
+const WINDOW: usize = 1024;
+
+/// How many of them one thread turns into examples in one go.
+const SLICE: usize = 32;
+
+/// One game in this many is held out.
+const HELD_OUT: u64 = 16;
+
+/// How a fit is run. It uses the threads of the current rayon pool.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Fit {
+    pub(crate) data: Vec<PathBuf>,
+    pub(crate) epochs: usize,
+    pub(crate) lambda: f32,
+    pub(crate) seed: u64,
+    pub(crate) stop: StopHandle,
+}
+
+/// The mean losses after one pass over the data.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Epoch {
+    /// How many passes have been made; 0 for the starting point.
+    pub number: usize,
+    /// On the examples that were learned from, during the pass.
+    pub training: f64,
+    /// On the examples of the games that were held out.
+    pub validation: f64,
+    /// How many examples there were, of both kinds.
+    pub examples: usize,
+}
+
+/// The losses of one fit, epoch by epoch.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Curve {
+    /// What was fitted.
+    pub name: &'static str,
+    /// The starting point, then each pass.
+    pub epochs: Vec<Epoch>,
+}
+
+impl Default for Fit {
+    fn default() -> Self {
+        Self { data: Vec::new(), epochs: 8, lambda: 0.85, seed: 1, stop: StopHandle::new() }
+    }
+}
+
+/// A sum of losses, and their number.
+#[derive(Clone, Copy, Default)]
+struct Mean(f64, usize);
+
+impl Mean {
+    fn add(&mut self, loss: f64, examples: usize) {
+        *self = Self(self.0 + loss, self.1 + examples);
+    }
+
+    fn value(self) -> f64 {
+        self.0 / self.1 as f64
+    }
+}
+
+impl Fit {
+    /// The default settings, and no data.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The files and folders of games to learn from.
+    pub fn data(self, paths: impl IntoIterator<Item: Into<PathBuf>>) -> Self {
+        Self { data: paths.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// How many passes to make over the data. The default is 8.
+    pub fn epochs(self, epochs: usize) -> Self {
+        Self { epochs, ..self }
+    }
+
+    /// The λ that a [`Subject`](crate::Subject) gives to [`Results`](crate::Results). The default
+    /// is 0.85.
+    pub fn lambda(self, lambda: f32) -> Self {
+        Self { lambda, ..self }
+    }
+
+    /// Seeds the shuffling and any sampling.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Ends the fit with [`Error::Stopped`] once `stop` is used.
+    pub fn stop(self, stop: StopHandle) -> Self {
+        Self { stop, ..self }
+    }
+
+    /// Improves `parameters`, and returns the losses. One game in 16 is held out, whole.
+    ///
+    /// # Errors
+    ///
+    /// The data cannot be read, is too little, or makes the loss overflow.
+    pub fn run(
+        &self,
+        name: &'static str,
+        objective: &impl Objective,
+        model: &impl Model,
+        parameters: &mut [f32],
+        progress: &mut dyn FnMut(&'static str, Epoch),
+    ) -> Result<Curve, Error> {
+        if self.data.iter().any(|path| path.as_os_str() == "-") {
+            return Err(Error::Data("the data is read once an epoch, so it cannot be a pipe"));
+        }
+        // A step costs as much as there are parameters, so a large model takes larger batches.
+        let batch_size = (parameters.len() / 32).clamp(256, 2048);
+        let mut optimiser = Optimiser::new(objective, model, parameters);
+        let mut random = SplitMix::new(self.seed);
+        let mut curve = Curve { name, epochs: Vec::new() };
+        let (mut learned, mut held_out) = (Vec::new(), Vec::new());
+        let (mut done, mut planned) = (0, 1);
+
+        for number in 0..=self.epochs {
+            let (mut training, mut validation) = (Mean::default(), Mean::default());
+            let mut lines = Lines::open(&self.data)?;
+            while self.read_window(objective, &mut lines, number, [&mut learned, &mut held_out])? {
+                validation.add(optimiser.loss(&held_out), count(&held_out));
+                if number == 0 {
+                    training.add(optimiser.loss(&learned), count(&learned));
+                    continue;
+                }
+                for batch in shuffled(&learned, &mut random).chunks(batch_size) {
+                    // The rate falls to nothing, which averages out the noise of the batches.
+                    let rate = (1.0 - done as f32 / planned as f32).max(0.0);
+                    training.add(optimiser.step(&learned, batch, rate), batch.len());
+                    done += batch.len();
+                }
+            }
+            if number == 0 {
+                planned = training.1 * self.epochs;
+            }
+            let epoch = checked(number, training, validation)?;
+            progress(name, epoch);
+            curve.epochs.push(epoch);
+        }
+        Ok(curve)
+    }
+
+    /// Replaces the examples with those of the next games, if there are any.
+    fn read_window(
+        &self,
+        objective: &impl Objective,
+        lines: &mut Lines,
+        epoch: usize,
+        [learned, held_out]: [&mut Vec<Examples>; 2],
+    ) -> Result<bool, Error> {
+        if self.stop.is_stopped() {
+            return Err(Error::Stopped);
+        }
+        let games = lines.take(WINDOW).collect::<Result<Vec<_>, _>>()?;
+        learned.resize_with(games.len().div_ceil(SLICE), Examples::default);
+        held_out.resize_with(learned.len(), Examples::default);
+        let slices = games.par_chunks(SLICE).zip(learned).zip(held_out);
+        let results: Vec<Result<(), Error>> = (slices.map(|((games, learned), held_out)| {
+            learned.clear();
+            held_out.clear();
+            games.iter().try_for_each(|game| {
+                // By its content, a game is on the same side in every epoch and every file.
+                let digest = digest(game.text().as_bytes());
+                if digest.is_multiple_of(HELD_OUT) {
+                    objective.examples(game, &mut SplitMix::new(digest), held_out)
+                } else {
+                    let seed = digest ^ SplitMix::new(self.seed ^ (epoch as u64) << 32).next_u64();
+                    objective.examples(game, &mut SplitMix::new(seed), learned)
+                }
+            })
+        }))
+        .collect();
+        results.into_iter().collect::<Result<(), _>>()?;
+        Ok(!games.is_empty())
+    }
+}
+
+fn checked(number: usize, training: Mean, validation: Mean) -> Result<Epoch, Error> {
+    if training.1 == 0 || validation.1 == 0 {
+        return Err(Error::Data("too few games to hold some out; a fit needs about a hundred"));
+    }
+    if !(training.0 + validation.0).is_finite() {
+        return Err(Error::Data("the loss is not finite; is a term infinite or not a number?"));
+    }
+    let examples = training.1 + validation.1;
+    Ok(Epoch { number, training: training.value(), validation: validation.value(), examples })
+}
+
+fn count(pool: &[Examples]) -> usize {
+    pool.iter().map(Examples::len).sum()
+}
+
+fn shuffled(pool: &[Examples], random: &mut SplitMix) -> Vec<Place> {
+    let places = |(slice, examples): (u32, &Examples)| {
+        (0..examples.len() as u32).map(move |index| (slice, index))
+    };
+    let mut order: Vec<_> = (0..).zip(pool).flat_map(places).collect();
+    for last in (1..order.len()).rev() {
+        order.swap(last, random.below(last + 1));
+    }
+    order
+}

@@ -1,0 +1,171 @@
+//! The things that can be tuned: named terms, and learned tables.
+
+use std::sync::Arc;
+
+use tilewright::learning::{Features, SCORE_PER_LOGIT, Table};
+use tilewright::search::SearcherBuilder;
+use tilewright::{Linear, Notation, Player, PlayerError, Terms, TwoPlayer, Weights};
+use tilewright_arena::Entrant;
+
+use crate::{BestMoves, Curve, Epoch, Error, Examples, Fit, LinearModel, NetworkModel, Results};
+
+/// Tuning's searches are short, and a table is cleared for every game.
+const TABLE_MEGABYTES: usize = 2;
+
+type Built<G> = Result<Box<dyn Player<G>>, PlayerError>;
+type Build<G> = Box<dyn Fn(&Weights, SearcherBuilder) -> Built<G> + Send + Sync>;
+
+/// An evaluation that can be played with and fitted.
+pub trait Subject<G: TwoPlayer>: Send + Sync + 'static {
+    /// The names of the terms in its weights files.
+    fn term_names(&self) -> Vec<String>;
+
+    /// A player with these weights.
+    ///
+    /// # Errors
+    ///
+    /// The weights are for something else, or the search cannot be set up.
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<G>;
+
+    /// Fits `weights` to the games of `fit`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Fit::run`].
+    fn fit(
+        &self,
+        weights: &mut Weights,
+        fit: &Fit,
+        progress: &mut dyn FnMut(&'static str, Epoch),
+    ) -> Result<Vec<Curve>, Error>;
+}
+
+/// Enters a subject's player in the arena.
+pub(crate) fn entrant<G: TwoPlayer>(
+    subject: &Arc<dyn Subject<G>>,
+    name: &str,
+    weights: &Weights,
+) -> Result<Entrant<G>, Error> {
+    // A trial with no table to speak of finds whatever is wrong with the weights.
+    subject.player(weights, SearcherBuilder::new().table_megabytes(0))?;
+    let (subject, own_weights) = (Arc::clone(subject), weights.clone());
+    let entrant = Entrant::new(name, move || {
+        let search = SearcherBuilder::new().table_megabytes(TABLE_MEGABYTES);
+        subject.player(&own_weights, search).expect("the same weights gave a player before")
+    });
+    Ok(entrant.fingerprint(crate::files::fingerprint(weights)))
+}
+
+/// A weighted sum of named terms, dense or sparse.
+pub struct Named<G, T> {
+    terms: T,
+    build: Build<G>,
+}
+
+impl<G: TwoPlayer, T: Terms<G>> Named<G, T> {
+    /// These terms, played by a selective search over [`Linear`].
+    pub fn new(terms: T) -> Self {
+        let own_terms = terms.clone();
+        let build = move |weights: &Weights, search: SearcherBuilder| -> Built<G> {
+            let evaluator = Linear::new(own_terms.clone(), weights);
+            Ok(Box::new(search.selectivity(weights.selectivity.clone()).build(evaluator)?))
+        };
+        Self { terms, build: Box::new(build) }
+    }
+
+    /// Plays the terms with a faster evaluator of your own.
+    #[must_use]
+    pub fn played_by(
+        self,
+        build: impl Fn(&Weights, SearcherBuilder) -> Built<G> + Send + Sync + 'static,
+    ) -> Self {
+        Self { build: Box::new(build), ..self }
+    }
+}
+
+impl<G: TwoPlayer + Notation, T: Terms<G>> Subject<G> for Named<G, T> {
+    fn term_names(&self) -> Vec<String> {
+        self.terms.names()
+    }
+
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<G> {
+        (self.build)(weights, search)
+    }
+
+    fn fit(
+        &self,
+        weights: &mut Weights,
+        fit: &Fit,
+        progress: &mut dyn FnMut(&'static str, Epoch),
+    ) -> Result<Vec<Curve>, Error> {
+        let names = self.terms.names();
+        let mut logits: Vec<_> =
+            weights.values_of(&names).iter().map(|weight| weight / SCORE_PER_LOGIT).collect();
+        let measure = |position: &G, out: &mut Examples| {
+            self.terms.measure(position, |index, value| out.input(index, value));
+        };
+        let objective = Results::new(measure, fit.lambda);
+        let curve = fit.run("evaluation", &objective, &LinearModel, &mut logits, progress)?;
+        weights.terms = names.into_iter().zip(logits.iter().map(|l| l * SCORE_PER_LOGIT)).collect();
+        weights.table = None;
+        Ok(vec![curve])
+    }
+}
+
+/// A network that evaluates and a ranking that orders moves, over a game's [`Features`].
+pub struct Learned<G, F> {
+    features: F,
+    teacher: Box<dyn Subject<G>>,
+}
+
+impl<G: TwoPlayer, F: Features<G>> Learned<G, F> {
+    /// `teacher` makes the players, with a table and without: before there is one, its terms play
+    /// the first games.
+    pub fn new(features: F, teacher: impl Subject<G>) -> Self {
+        Self { features, teacher: Box::new(teacher) }
+    }
+}
+
+impl<G: TwoPlayer + Notation, F: Features<G>> Subject<G> for Learned<G, F> {
+    fn term_names(&self) -> Vec<String> {
+        self.teacher.term_names()
+    }
+
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<G> {
+        self.teacher.player(weights, search)
+    }
+
+    fn fit(
+        &self,
+        weights: &mut Weights,
+        fit: &Fit,
+        progress: &mut dyn FnMut(&'static str, Epoch),
+    ) -> Result<Vec<Curve>, Error> {
+        let (mut network, mut ranking) = match weights.table.as_ref().and_then(Table::parts::<G, F>)
+        {
+            Some((network, ranking)) => (network.to_vec(), ranking.to_vec()),
+            None => (
+                NetworkModel::random_parameters(F::POSITION_INPUTS, fit.seed),
+                vec![0.0; F::MOVE_INPUTS],
+            ),
+        };
+        let measure = |position: &G, out: &mut Examples| {
+            self.features.of_position(position, |index, value| out.input(index, value));
+        };
+        let (results, best_moves) =
+            (Results::new(measure, fit.lambda), BestMoves::new(self.features.clone()));
+        let curves = vec![
+            fit.run("evaluation", &results, &NetworkModel, &mut network, progress)?,
+            fit.clone().epochs(fit.epochs.div_ceil(2)).run(
+                "move order",
+                &best_moves,
+                &LinearModel,
+                &mut ranking,
+                progress,
+            )?,
+        ];
+        weights.terms.clear();
+        weights.table = Some(Table::new::<G, F>(&network, &ranking));
+        Ok(curves)
+    }
+}
