@@ -63,9 +63,9 @@ macro_rules! parameters {
 
 parameters! {
     /// what a forced move costs.
-    base_cost = 40 in 10..=120;
+    base_cost = 15 in 5..=80;
     /// what every move costs more each time that the number of moves doubles.
-    width_cost = 10 in 0..=30;
+    width_cost = 18 in 0..=40;
     /// what a move costs more each time that its place in the order doubles.
     rank_cost = 40 in 0..=120;
     /// what a move costs more for each 400 that it scores below the best.
@@ -73,11 +73,17 @@ parameters! {
     /// the percentage of the last two that is charged on the principal variation.
     principal_percent = 75 in 20..=100;
     /// how far a move may overdraw the depth before it is skipped.
-    overdraft = 80 in 0..=300;
+    overdraft = 160 in 0..=400;
+    /// how far past the horizon a position with a single move is still searched.
+    tight_reach = 100 in 0..=400;
+    /// how much less that is each time that the number of moves doubles.
+    tight_slope = 20 in 5..=80;
     /// how far above beta an evaluation ends the search of a node.
     futility_margin = 100 in 0..=800;
     /// what that margin grows by for each ply of depth.
     futility_slope = 120 in 0..=600;
+    /// evaluations at the horizon are rounded to this, so that no effort goes into their noise.
+    grain = 16 in 1..=80;
     /// with this many moves or fewer, a node is searched whatever its evaluation.
     tight_moves = 8 in 0..=40;
     /// up to this depth, killer moves are tried before the children are scored.
@@ -137,9 +143,21 @@ impl Selectivity {
         }
     }
 
+    /// Whether a position at or past the horizon has so few moves that it is searched even so.
+    #[inline]
+    pub(crate) fn extends(&self, depth: i32, moves: impl FnOnce() -> usize) -> bool {
+        let reach = depth + self.tight_reach;
+        reach > 0 && reach > self.tight_slope * log2_sixteenths(moves()) / 16
+    }
+
+    #[inline]
+    pub(crate) fn coarsened(&self, score: Score) -> Score {
+        if score.is_decisive() { score } else { Score(score.0 - score.0 % self.grain as i16) }
+    }
+
     /// The evaluation from which a search to `depth` is not expected to fall below `beta`.
     #[inline]
     pub(crate) fn futility_bound(&self, beta: Score, depth: i32) -> Score {
-        beta.plus(self.futility_margin + self.futility_slope * depth / PLY)
+        beta.plus(self.futility_margin + self.futility_slope * depth.max(0) / PLY)
     }
 }

@@ -39,7 +39,7 @@ impl Entry {
         Some(Self {
             best_move: Some(word as u16).filter(|&index| index != u16::MAX),
             score: Score((word >> 16) as i16),
-            depth: i32::from((word >> 32) as u16),
+            depth: i32::from((word >> 32) as i16),
             bound: match word >> 56 & 3 {
                 0 => return None,
                 1 => Bound::Lower,
@@ -120,7 +120,8 @@ impl Table {
                 break;
             }
             let searches_ago = self.age.wrapping_sub((word >> 48) as u8);
-            let worth = i32::from((word >> 32) as u16) - 4 * PLY * i32::from(searches_ago);
+            let depth = if word == 0 { i16::MIN } else { (word >> 32) as i16 };
+            let worth = i32::from(depth) - 4 * PLY * i32::from(searches_ago);
             if worth < least_worth {
                 (victim, least_worth) = (slot, worth);
             }

@@ -67,6 +67,8 @@ pub(crate) struct Worker<'a, G: TwoPlayer, E> {
     /// Set when another thread has finished the root move that this one is on.
     overtaken: &'a AtomicBool,
     meter: Meter,
+    /// With this depth or less, no position is searched, however few moves it has.
+    horizon: i32,
     /// How often a score has rested on an estimate. A subtree that adds nothing is solved.
     pub(crate) guesses: u64,
 }
@@ -77,7 +79,8 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         memory: &'a mut Memory<G, E>,
         overtaken: &'a AtomicBool,
     ) -> Self {
-        Self { shared, memory, overtaken, meter: Meter::default(), guesses: 0 }
+        let horizon = shared.selectivity.map_or(0, |rules| -rules.tight_reach);
+        Self { shared, memory, overtaken, meter: Meter::default(), horizon, guesses: 0 }
     }
 
     pub(crate) fn hand_in_nodes(&mut self) {
@@ -122,8 +125,10 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         if window.is_open() {
             self.memory.plies[ply].line.clear();
         }
-        if depth <= 0 || ply == MAX_PLY {
+        let extends = |rules: &Selectivity| rules.extends(depth, || position.count_moves());
+        if ply == MAX_PLY || (depth <= 0 && !self.shared.selectivity.is_some_and(extends)) {
             let score = self.memory.evaluator.score(position);
+            let score = self.shared.selectivity.map_or(score, |rules| rules.coarsened(score));
             self.guesses += u64::from(!score.is_decisive() && position.plies_left() != Some(0));
             return Ok(score.delayed(ply as i16));
         }
@@ -152,14 +157,16 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
                 return Ok(score);
             }
         }
-        if let Some(outcome) = position.outcome() {
+        let moves = self.shared.selectivity.map(|rules| (rules, position.count_moves()));
+        if moves.is_none_or(|(_, count)| count == 0)
+            && let Some(outcome) = position.outcome()
+        {
             return Ok(Score::of_outcome(outcome, position.side_to_move()).delayed(ply as i16));
         }
 
         // Step 3: futility, and what the moves here will cost.
         let mut tariff = Tariff::FULL_WIDTH;
-        if let Some(selectivity) = self.shared.selectivity {
-            let moves = position.count_moves();
+        if let Some((selectivity, moves)) = moves {
             if window.is_open() {
                 tariff = selectivity.principal_tariff(moves);
             } else {
@@ -247,7 +254,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         let mut rank = 0;
         while let Some((mv, estimate)) = children.take_best() {
             let gap = best_estimate.get_or_insert(estimate).value() - estimate.value();
-            let at_horizon = E::EXACT_CHILDREN && node.depth <= node.tariff.full;
+            let at_horizon = E::EXACT_CHILDREN && node.depth - node.tariff.full <= self.horizon;
             if at_horizon || last_move || estimate.is_decisive() {
                 // The batch has the true score of this move, and none that is left is better.
                 self.guesses += u64::from(!last_move && !estimate.is_decisive());
@@ -307,15 +314,15 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         reduction: i32,
     ) -> Result<Score, Interrupted> {
         let (ply, depth, window) = (node.ply + 1, node.depth - node.tariff.full, node.window);
-        if node.moves_searched > 0 && depth > 0 {
+        if node.moves_searched > 0 {
             let scout = Window::null(window.alpha).flipped();
-            if reduction > 0 {
+            if reduction > 0 && depth > self.horizon {
                 let score = -self.search(child, ply, depth - reduction, scout)?;
                 if score <= window.alpha {
                     return Ok(score);
                 }
             }
-            if window.is_open() {
+            if window.is_open() && depth > self.horizon {
                 let score = -self.search(child, ply, depth, scout)?;
                 if window.bound(score) != Bound::Exact {
                     return Ok(score);

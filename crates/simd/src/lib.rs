@@ -79,6 +79,13 @@ impl VectorPath {
         self.level
     }
 
+    /// The same, for code that has no scalar twin: on the scalar path it gets only what every
+    /// processor of the target has.
+    #[inline]
+    pub fn level_or_baseline(self) -> Level {
+        self.level.unwrap_or(Level::baseline())
+    }
+
     fn widest() -> Self {
         AVAILABLE[AVAILABLE.len() - 1]
     }
@@ -95,10 +102,7 @@ impl VectorPath {
 /// whatever it calls too.
 #[inline]
 pub fn vectorized<T>(code: impl FnOnce() -> T) -> T {
-    match VectorPath::active().level {
-        Some(level) => fearless_simd::dispatch!(level, _simd => code()),
-        None => code(),
-    }
+    fearless_simd::dispatch!(VectorPath::active().level_or_baseline(), _simd => code())
 }
 
 fn detect() -> Vec<VectorPath> {

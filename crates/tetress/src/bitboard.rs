@@ -69,9 +69,18 @@ impl Bitboard {
 
     /// The cells that share an edge with a cell of the set.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub fn neighbours(self) -> Self {
         Self(self.0.beside() & ALL)
+    }
+
+    /// The number of connected regions less the number of loops in them, found without a fill.
+    #[inline(always)]
+    pub fn euler_number(self) -> i32 {
+        let (across, down) = (self.0 & self.0.east(), self.0 & self.0.south());
+        let squares = across & across.south();
+        (self.count() + squares.count_ones()) as i32
+            - (across.count_ones() + down.count_ones()) as i32
     }
 
     /// The cells of every row and column that lies wholly in the set.
@@ -165,6 +174,16 @@ impl Iterator for Cells {
         let cell = Cell(self.0.trailing_zeros() as u8);
         self.0 = rest;
         Some(cell)
+    }
+
+    // The provided method would not be inlined into a kernel, and so lose its vector path.
+    #[inline(always)]
+    fn for_each<F: FnMut(Cell)>(self, mut visit: F) {
+        self.fold(
+            (),
+            #[inline(always)]
+            |(), cell| visit(cell),
+        );
     }
 
     #[inline(always)]

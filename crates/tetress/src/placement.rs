@@ -78,8 +78,8 @@ impl Move {
 
     /// The four cells in no particular order, which is faster.
     #[inline]
-    pub fn unsorted_cells(self) -> [Cell; 4] {
-        CELLS[usize::from(self.0)]
+    pub const fn unsorted_cells(self) -> [Cell; 4] {
+        CELLS[self.0 as usize]
     }
 }
 

@@ -56,7 +56,7 @@ pub struct Curve {
 
 impl Default for Fit {
     fn default() -> Self {
-        Self { data: Vec::new(), epochs: 8, lambda: 0.85, seed: 1, stop: StopHandle::new() }
+        Self { data: Vec::new(), epochs: 8, lambda: 0.7, seed: 1, stop: StopHandle::new() }
     }
 }
 
@@ -91,7 +91,7 @@ impl Fit {
     }
 
     /// The λ that a [`Subject`](crate::Subject) gives to [`Results`](crate::Results). The default
-    /// is 0.85.
+    /// is 0.7.
     pub fn lambda(self, lambda: f32) -> Self {
         Self { lambda, ..self }
     }

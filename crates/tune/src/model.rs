@@ -1,7 +1,6 @@
 //! Functions with parameters to fit.
 
-use tilewright::SplitMix;
-use tilewright::learning::{Layer, Network, WIDTH, add_scaled, dot, rectified};
+use tilewright::learning::{Network, Trace};
 
 use crate::Input;
 
@@ -67,61 +66,22 @@ impl Model for LinearModel {
 #[derive(Clone, Copy, Debug)]
 pub struct NetworkModel;
 
-impl NetworkModel {
-    /// Random parameters to start from, for a network with this many inputs.
-    pub fn random_parameters(inputs: usize, seed: u64) -> Vec<f32> {
-        let mut random = SplitMix::new(seed);
-        let parameter = |index| {
-            let size = if index < inputs * WIDTH { 0.05 } else { 0.3 };
-            size * (random.below(2001) as f32 / 1000.0 - 1.0)
-        };
-        (0..Network::parameter_count(inputs)).map(parameter).collect()
-    }
-}
-
 impl Model for NetworkModel {
-    /// Each layer's sums.
-    type Trace = [Layer; 2];
+    type Trace = Trace;
 
-    #[inline(always)]
-    fn predict(&self, parameters: &[f32], inputs: &[Input]) -> (f32, [Layer; 2]) {
-        let network = Network::new(parameters);
-        let mut first = [0.0; WIDTH];
-        for &(index, value) in inputs {
-            network.feed(&mut first, index as usize, value);
-        }
-        let second = network.second_layer(&first);
-        (network.logit(&second), [first, second])
+    fn predict(&self, parameters: &[f32], inputs: &[Input]) -> (f32, Trace) {
+        Network::new(parameters).predict(inputs)
     }
 
-    #[inline(always)]
     fn learn(
         &self,
         parameters: &[f32],
         inputs: &[Input],
-        [first, second]: &[Layer; 2],
+        trace: &Trace,
         slope: f32,
         gradient: &mut [f32],
     ) {
-        let network = Network::new(parameters);
-        let (input_rows, rest) = gradient.as_chunks_mut().0.split_at_mut(network.inputs.len());
-        let (hidden_rows, last_rows) = rest.split_at_mut(WIDTH);
-
-        let mut at_second = [0.0; WIDTH];
-        for unit in 0..WIDTH {
-            at_second[unit] = if second[unit] > 0.0 { slope * network.output[unit] } else { 0.0 };
-        }
-        add_scaled(&mut last_rows[0], &at_second, 1.0);
-        add_scaled(&mut last_rows[1], &rectified(second), slope);
-
-        let (mut at_first, active) = ([0.0; WIDTH], rectified(first));
-        for unit in 0..WIDTH {
-            add_scaled(&mut hidden_rows[unit], &at_second, active[unit]);
-            at_first[unit] = dot(&network.hidden[unit], &at_second) * f32::from(first[unit] > 0.0);
-        }
-        for &(index, value) in inputs {
-            add_scaled(&mut input_rows[index as usize], &at_first, value);
-        }
+        Network::new(parameters).learn(inputs, trace, slope, gradient);
     }
 
     fn step_sizes(&self, count: usize, _: &mut dyn Iterator<Item = Input>) -> Vec<f32> {
@@ -130,27 +90,5 @@ impl Model for NetworkModel {
 
     fn decay(&self) -> f32 {
         0.05
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_networks_gradient_is_its_numerical_derivative() {
-        let inputs = [(0, 1.0), (2, -2.5), (2, 0.5)];
-        let mut parameters = NetworkModel::random_parameters(3, 1);
-        parameters[..3 * WIDTH].iter_mut().for_each(|parameter| *parameter *= 20.0);
-        let (before, trace) = NetworkModel.predict(&parameters, &inputs);
-        let mut gradient = vec![0.0; parameters.len()];
-        NetworkModel.learn(&parameters, &inputs, &trace, 1.0, &mut gradient);
-
-        for (index, expected) in gradient.into_iter().enumerate() {
-            let mut nudged = parameters.clone();
-            nudged[index] += 1e-3;
-            let measured = (NetworkModel.predict(&nudged, &inputs).0 - before) / 1e-3;
-            assert!((measured - expected).abs() < 0.01, "{index}: {measured} and {expected}");
-        }
     }
 }

@@ -112,9 +112,13 @@ impl<G: TwoPlayer + Notation, F: Features<G>> Objective for BestMoves<G, F> {
         out: &mut Examples,
     ) -> Result<(), Error> {
         for step in TrainingGame::<G>::parse(line)?.steps() {
-            // In a lost position the choice is only the slowest defeat.
-            let lost = is_proven(step.score) && step.score < Some(0);
-            if step.random || lost || random.below(Self::ONE_POSITION_IN) > 0 {
+            // In a lost position the choice is only the slowest defeat. In a won one it matters
+            // most, and those are few.
+            let wanted = match step.score {
+                score if is_proven(score) => score > Some(0) && random.below(2) == 0,
+                _ => random.below(Self::ONE_POSITION_IN) == 0,
+            };
+            if step.random || !wanted {
                 continue;
             }
             let mut others = step.position.move_list();

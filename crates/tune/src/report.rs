@@ -58,7 +58,7 @@ pub(crate) fn loss_picture(
             .x_label_area_size(40)
             .y_label_area_size(70)
             .build_cartesian_2d(0..epochs.len().max(2) - 1, low - room..high + room)?;
-        chart.configure_mesh().max_light_lines(0).x_desc("epoch").y_desc("mean loss").draw()?;
+        chart.configure_mesh().max_light_lines(1).x_desc("epoch").y_desc("mean loss").draw()?;
         for (label, colour, thickness, loss) in SERIES {
             let style = colour.stroke_width(thickness);
             chart

@@ -17,7 +17,7 @@ const GAMES_PER_STEP: u64 = 8;
 const PERTURBATION: f64 = 0.12;
 
 /// What share of that push it moves by, for each game that one side is ahead, at the first step.
-const RATE: f64 = 0.03;
+const RATE: f64 = 0.02;
 
 /// Keeps the steps' openings apart from those of the generations and the closing match.
 const FIRST_STAGE: u64 = 1 << 32;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tilewright::learning::{Features, SCORE_PER_LOGIT, Table};
+use tilewright::learning::{Features, Network, SCORE_PER_LOGIT, Table};
 use tilewright::search::SearcherBuilder;
 use tilewright::{Linear, Notation, Player, PlayerError, Terms, TwoPlayer, Weights};
 use tilewright_arena::Entrant;
@@ -145,7 +145,7 @@ impl<G: TwoPlayer + Notation, F: Features<G>> Subject<G> for Learned<G, F> {
         {
             Some((network, ranking)) => (network.to_vec(), ranking.to_vec()),
             None => (
-                NetworkModel::random_parameters(F::POSITION_INPUTS, fit.seed),
+                Network::random_parameters(F::POSITION_INPUTS, fit.seed),
                 vec![0.0; F::MOVE_INPUTS],
             ),
         };

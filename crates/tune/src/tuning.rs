@@ -14,7 +14,7 @@ use crate::{Epoch, Error, Fit, Subject, files, report};
 const REMEMBERED_GENERATIONS: u32 = 3;
 
 /// The search meets the positions after bad moves too, so the evaluation must know them.
-const RANDOM_MOVES: f64 = 0.03;
+const RANDOM_MOVES: f64 = 0.1;
 
 /// Tunes a [`Subject`] in a folder, from which a run that was cut short goes on.
 ///

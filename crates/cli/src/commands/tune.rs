@@ -47,7 +47,7 @@ pub struct Tune {
     /// Passes over the data in each fit [default: 8]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     epochs: Option<u16>,
-    /// From 0, to learn from search scores alone, to 1, from results alone [default: 0.85]
+    /// From 0, to learn from search scores alone, to 1, from results alone [default: 0.7]
     #[arg(long, value_name = "X")]
     lambda: Option<f32>,
     /// Tune the search parameters instead, in this many steps of eight games

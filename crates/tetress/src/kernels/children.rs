@@ -61,7 +61,7 @@ fn run_sized<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize, J: Job>(
         #[inline(always)]
         || {
             let mut numbering = Numbering::empty();
-            numbering.fill(simd, live, !board.occupied());
+            numbering.fill::<S, V>(simd, live);
             job.run(&Node::<S, V, WORDS> { simd, board, numbering: &numbering, lanes: PhantomData })
         },
     )
@@ -80,14 +80,14 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
 
     #[inline(always)]
     fn part(&self, set: &Set<WORDS>, part: usize) -> V {
-        V::from_slice(self.simd, &set.0[part * V::LEN..][..V::LEN])
+        set.part(self.simd, part)
     }
 
     #[inline(always)]
     fn set(mut part: impl FnMut(usize) -> V) -> Set<WORDS> {
         let mut set = Set::EMPTY;
         for index in 0..Self::PARTS {
-            part(index).store_slice(&mut set.0[index * V::LEN..][..V::LEN]);
+            set.set_part(index, part(index));
         }
         set
     }
@@ -120,7 +120,12 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
     /// The live placements that lie next to `foothold`.
     #[inline(always)]
     fn touching(&self, foothold: Bitboard) -> Set<WORDS> {
-        self.combine(Set::EMPTY, foothold.neighbours() & !self.board.occupied(), V::bitor)
+        self.combine(
+            Set::EMPTY,
+            foothold.neighbours() & !self.board.occupied(),
+            #[inline(always)]
+            |a, b| a | b,
+        )
     }
 
     /// The legal moves that clear nothing, and those that clear a line.
@@ -135,7 +140,12 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
         while close_lines != 0 {
             let gaps = Bitboard::LINES[close_lines.trailing_zeros() as usize] & empty;
             close_lines &= close_lines - 1;
-            let filling = self.combine(quiet, gaps, V::bitand);
+            let filling = self.combine(
+                quiet,
+                gaps,
+                #[inline(always)]
+                |a, b| a & b,
+            );
             quiet = self.without(&quiet, &filling);
         }
         [quiet, self.without(legal, &quiet)]
@@ -151,7 +161,7 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
 
     #[inline(always)]
     fn for_each(&self, set: &Set<WORDS>, mut visit: impl FnMut(Move)) {
-        for (mut word, moves) in set.0.into_iter().zip(&self.numbering.moves) {
+        for (mut word, moves) in set.0.into_iter().zip(self.numbering.moves()) {
             while word != 0 {
                 visit(moves[word.trailing_zeros() as usize]);
                 word &= word - 1;

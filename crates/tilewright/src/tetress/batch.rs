@@ -20,7 +20,7 @@ pub(super) fn tally(position: &Position) -> Tally {
 
 /// Adds every child of `position`. `estimate` fills in their scores for the side that moves now,
 /// and need not mind those that end the game.
-#[inline]
+#[inline(always)]
 pub(super) fn score_children(
     lookahead: &mut Lookahead,
     position: &Position,

@@ -1,6 +1,9 @@
 //! What the learned Tetress player sees. The torus has no special cells, so nothing here depends
 //! on where a thing is, and all 968 images of a position look the same.
 
+use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch};
+use tilewright_simd::{VectorPath, vectorized};
+
 use super::lines::{LINE_CLASSES, classify};
 use super::{ACTION_LIMIT, Bitboard, Cell, Move, Position, Reach, Tally, batch};
 use crate::Game;
@@ -12,6 +15,18 @@ pub struct LearnedFeatures;
 
 const MEASURES: usize = 34;
 const CLOCK_CLASSES: usize = 32;
+
+/// Mobility is also seen exactly, up to this many moves.
+const FEW_MOVES: usize = 24;
+
+/// The live cells and their regions are seen exactly, up to this many.
+const FEW_CELLS: usize = 48;
+const FEW_REGIONS: usize = 6;
+
+const FIRST_CLOCK: usize = MEASURES;
+const FIRST_MOBILITY: usize = FIRST_CLOCK + CLOCK_CLASSES;
+const FIRST_SPACE: usize = FIRST_MOBILITY + 2 * (FEW_MOVES + 1);
+const FIRST_LINE: usize = FIRST_SPACE + (FEW_CELLS + 1) * (FEW_REGIONS + 1);
 
 pub(super) const MOVE_MEASURES: usize = 12;
 /// Every move's measures are weighed by the sum of four sets of weights, out of this many.
@@ -48,15 +63,43 @@ fn mobility_measures(Tally { mobility, .. }: Tally) -> [f32; 10] {
     ]
 }
 
+/// What both the network and the ranking look at, which a search often needs twice in a row.
+#[derive(Clone, Debug)]
+pub(super) struct Sight {
+    pub(super) reach: Reach,
+    lines: [u16; 22],
+}
+
+impl Sight {
+    #[inline(always)]
+    pub(super) fn new(position: &Position) -> Self {
+        let reach = position.reach();
+        Self { lines: classify(position, &reach), reach }
+    }
+
+    /// The input that a move gets for each of its cells in this row, or 11 + this column.
+    #[inline(always)]
+    pub(super) fn line_input(&self, line: usize) -> usize {
+        FIRST_MOVE_LINE + usize::from(self.lines[line])
+    }
+}
+
 /// Calls `add` with each of the network's inputs.
 #[inline(always)]
-pub(super) fn position_inputs(position: &Position, reach: &Reach, mut add: impl FnMut(usize, f32)) {
+pub(super) fn position_inputs(position: &Position, sight: &Sight, mut add: impl FnMut(usize, f32)) {
+    let Sight { reach, lines } = sight;
     let left = ACTION_LIMIT.saturating_sub(position.actions()) as usize;
     // Who makes the last move matters at any distance; the exact distance only when it is short.
     let clock = if left < 16 { left } else { 16 + ((left - 16) / 8).min(7) * 2 + left % 2 };
-    add(MEASURES + clock, 1.0);
-    for class in classify(position, reach) {
-        add(MEASURES + CLOCK_CLASSES + usize::from(class), 1.0);
+    add(FIRST_CLOCK + clock, 1.0);
+    add(FIRST_MOBILITY + 2 * usize::from(reach.mobility.mover).min(FEW_MOVES), 1.0);
+    add(FIRST_MOBILITY + 2 * usize::from(reach.mobility.opponent).min(FEW_MOVES) + 1, 1.0);
+    // Together these tell how many moves are left before a line must clear, and so who is stuck.
+    let live_cells = (reach.live.count() as usize).min(FEW_CELLS);
+    let regions = reach.live.euler_number().clamp(0, FEW_REGIONS as i32) as usize;
+    add(FIRST_SPACE + live_cells * (FEW_REGIONS + 1) + regions, 1.0);
+    for &class in lines {
+        add(FIRST_LINE + usize::from(class), 1.0);
     }
 
     let (empty, lead) = (position.empty_cells(), position.lead());
@@ -109,15 +152,14 @@ pub(super) fn position_inputs(position: &Position, reach: &Reach, mut add: impl 
 pub(super) struct MoveContext {
     /// Where each set of weights for the measures begins.
     pub(super) weight_sets: [usize; 4],
-    lines: [u16; 22],
-    planes: [Bitboard; 5],
+    cell_classes: [u8; 128],
     /// A child's lead after a move that clears nothing.
     quiet_lead: i16,
 }
 
 impl MoveContext {
     #[inline(always)]
-    pub(super) fn new(position: &Position, reach: &Reach) -> Self {
+    pub(super) fn new<S: Simd>(simd: S, position: &Position, reach: &Reach) -> Self {
         let octave = |count: u32| (count / 2 + 1).ilog2().min(7) as usize;
         let left = ACTION_LIMIT.saturating_sub(position.actions());
         let (ours, theirs) = (reach.mobility.mover.into(), reach.mobility.opponent.into());
@@ -125,14 +167,16 @@ impl MoveContext {
         let empty = position.empty_cells();
         Self {
             weight_sets: contexts.map(|context| context * MOVE_MEASURES),
-            lines: classify(position, reach),
-            planes: [
-                reach.opponent,
-                position.tokens(position.to_move()).neighbours(),
-                position.tokens(!position.to_move()).neighbours(),
-                (reach.mover & !reach.opponent).neighbours(),
-                (empty & !reach.mover).neighbours(),
-            ],
+            cell_classes: cell_classes(
+                simd,
+                [
+                    reach.opponent,
+                    position.tokens(position.to_move()).neighbours(),
+                    position.tokens(!position.to_move()).neighbours(),
+                    (reach.mover & !reach.opponent).neighbours(),
+                    (empty & !reach.mover).neighbours(),
+                ],
+            ),
             quiet_lead: -(position.lead() + 4),
         }
     }
@@ -147,28 +191,39 @@ impl MoveContext {
         measures
     }
 
-    /// The inputs that a move gets for covering `cell`: its row, its column and its surroundings.
+    /// The input that a move gets for the surroundings of one of its cells.
     #[inline(always)]
-    pub(super) fn cell_inputs(&self, cell: Cell) -> [usize; 3] {
-        let mut class = 0;
-        for plane in self.planes {
-            class = 2 * class + usize::from(plane.contains(cell));
-        }
-        [
-            FIRST_MOVE_LINE + usize::from(self.lines[usize::from(cell.row())]),
-            FIRST_MOVE_LINE + usize::from(self.lines[11 + usize::from(cell.column())]),
-            FIRST_MOVE_CELL + class,
-        ]
+    pub(super) fn cell_input(&self, cell: Cell) -> usize {
+        FIRST_MOVE_CELL + usize::from(self.cell_classes[cell.index() % 128])
     }
+}
+
+/// For each cell, a bit for each of the sets that it is in, the last set's lowest.
+#[inline(always)]
+fn cell_classes<S: Simd>(simd: S, sets: [Bitboard; 5]) -> [u8; 128] {
+    let mut classes = [0; 128];
+    for first in (0..128).step_by(S::u8s::LEN) {
+        let mut class = S::u8s::splat(simd, 0);
+        for set in sets {
+            class += class;
+            let members = S::mask8s::from_bitmask(simd, (set.bits() >> first) as u64);
+            class = members.select(class + 1, class);
+        }
+        class.store_slice(&mut classes[first..][..S::u8s::LEN]);
+    }
+    classes
 }
 
 impl Features<Position> for LearnedFeatures {
     const LAYOUT: &'static str = "tetress-1";
-    const POSITION_INPUTS: usize = MEASURES + CLOCK_CLASSES + LINE_CLASSES;
+    const POSITION_INPUTS: usize = FIRST_LINE + LINE_CLASSES;
     const MOVE_INPUTS: usize = FIRST_MOVE_CELL + CELL_CLASSES;
 
     fn of_position(&self, position: &Position, add: impl FnMut(usize, f32)) {
-        position_inputs(position, &position.reach(), add);
+        vectorized(
+            #[inline(always)]
+            || position_inputs(position, &Sight::new(position), add),
+        );
     }
 
     fn of_moves(
@@ -177,14 +232,18 @@ impl Features<Position> for LearnedFeatures {
         moves: &[Move],
         mut add: impl FnMut(usize, usize, f32),
     ) {
-        let context = MoveContext::new(position, &position.reach());
+        let sight = Sight::new(position);
+        let level = VectorPath::active().level_or_baseline();
+        let context = dispatch!(level, simd => MoveContext::new(simd, position, &sight.reach));
         for (place, &mv) in moves.iter().enumerate() {
             let measures = context.measures(batch::tally(&position.after(mv)));
             for first in context.weight_sets {
                 (first..).zip(measures).for_each(|(input, value)| add(place, input, value));
             }
             for cell in mv.unsorted_cells() {
-                context.cell_inputs(cell).into_iter().for_each(|input| add(place, input, 1.0));
+                add(place, sight.line_input(cell.row().into()), 1.0);
+                add(place, sight.line_input(11 + usize::from(cell.column())), 1.0);
+                add(place, context.cell_input(cell), 1.0);
             }
         }
     }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use tilewright_simd::vectorized;
+use fearless_simd::{Simd, dispatch};
+use tilewright_simd::VectorPath;
 
-use super::features::{MOVE_MEASURES, MoveContext, position_inputs};
+use super::features::{MOVE_MEASURES, MoveContext, Sight, position_inputs};
 use super::{LearnedFeatures, Lookahead, Move, Position, Tally, batch, pace};
-use crate::learning::{Aligned, Features, Network, SCORE_PER_LOGIT, WIDTH};
+use crate::learning::{Aligned, Features, Network, SCORE_PER_LOGIT, Sums};
 use crate::search::{Children, Evaluator, Score};
-use crate::{PlayerError, Weights};
+use crate::{Game, PlayerError, Weights};
 
 /// The evaluation of the player `default`, over [`LearnedFeatures`].
 #[derive(Clone, Debug)]
@@ -19,6 +20,8 @@ pub struct LearnedEvaluator {
     lookahead: Box<Lookahead>,
     /// For each child, what the cells of its move add to its rank.
     cell_sums: Vec<f32>,
+    /// The key of the position that was looked at last, and what was seen.
+    seen: (u64, Sight),
 }
 
 impl LearnedEvaluator {
@@ -35,8 +38,88 @@ impl LearnedEvaluator {
             ranking: ranking.iter().map(|weight| weight * SCORE_PER_LOGIT).collect(),
             lookahead: Box::default(),
             cell_sums: vec![0.0; Move::COUNT],
+            seen: (Position::default().key(), Sight::new(&Position::default())),
         })
     }
+
+    #[inline(always)]
+    fn look_at(&mut self, position: &Position) {
+        if self.seen.0 != position.key() {
+            self.seen = (position.key(), Sight::new(position));
+        }
+    }
+
+    #[inline(always)]
+    fn score_on<S: Simd>(&mut self, simd: S, position: &Position) -> Score {
+        self.look_at(position);
+        let sight = &self.seen.1;
+        let tally = Tally { mobility: sight.reach.mobility, lead: position.lead() };
+        if let Some(score) = batch::final_score(position.actions(), tally) {
+            return score;
+        }
+        let network = Network::new(self.network.numbers());
+        let mut first = Sums::zero(simd);
+        position_inputs(
+            position,
+            sight,
+            #[inline(always)]
+            |input, value| network.feed(&mut first, input, value),
+        );
+        batch::rounded(SCORE_PER_LOGIT * network.logit(first))
+    }
+
+    #[inline(always)]
+    fn rank_on<S: Simd>(&mut self, simd: S, position: &Position, children: &mut Children<Move>) {
+        self.look_at(position);
+        let Self { ranking, lookahead, cell_sums, seen: (_, sight), .. } = self;
+        let context = MoveContext::new(simd, position, &sight.reach);
+        let by_cell = cell_values(ranking, sight, &context);
+        let mut weights = [0.0; MOVE_MEASURES];
+        for first in context.weight_sets {
+            for (sum, weight) in weights.iter_mut().zip(&ranking[first..first + MOVE_MEASURES]) {
+                *sum += weight;
+            }
+        }
+        batch::score_children(
+            lookahead,
+            position,
+            children,
+            #[inline(always)]
+            |moves, tallies, scores| {
+                for (sum, mv) in cell_sums.iter_mut().zip(moves) {
+                    let [a, b, c, d] = mv.unsorted_cells();
+                    *sum = (by_cell[a.index() % 128] + by_cell[b.index() % 128])
+                        + (by_cell[c.index() % 128] + by_cell[d.index() % 128]);
+                }
+                for index in 0..scores.len().min(tallies.len()).min(cell_sums.len()) {
+                    let measured = batch::dot(context.measures(tallies[index]), &weights);
+                    scores[index] = batch::rounded(cell_sums[index] + measured);
+                }
+            },
+        );
+    }
+}
+
+/// What each cell that the mover can reach adds to the rank of a move that covers it.
+#[inline(always)]
+fn cell_values(ranking: &[f32], sight: &Sight, context: &MoveContext) -> [f32; 128] {
+    let mut columns = [0.0; 16];
+    for (column, value) in columns[..11].iter_mut().enumerate() {
+        *value = ranking[sight.line_input(11 + column)];
+    }
+    // Each row is written as a whole vector, and the next row overwrites the excess.
+    let mut values = [0.0; 128];
+    for row in 0..11 {
+        let row_value = ranking[sight.line_input(row)];
+        for (value, column_value) in values[11 * row..][..16].iter_mut().zip(&columns) {
+            *value = row_value + column_value;
+        }
+    }
+    sight.reach.mover.into_iter().for_each(
+        #[inline(always)]
+        |cell| values[cell.index() % 128] += ranking[context.cell_input(cell)],
+    );
+    values
 }
 
 impl Evaluator<Position> for LearnedEvaluator {
@@ -47,64 +130,12 @@ impl Evaluator<Position> for LearnedEvaluator {
     }
 
     fn score(&mut self, position: &Position) -> Score {
-        let reach = position.reach();
-        vectorized(
-            #[inline(always)]
-            || {
-                let tally = Tally { mobility: reach.mobility, lead: position.lead() };
-                if let Some(score) = batch::final_score(position.actions(), tally) {
-                    return score;
-                }
-                let network = Network::new(self.network.numbers());
-                let mut first = [0.0; WIDTH];
-                position_inputs(
-                    position,
-                    &reach,
-                    #[inline(always)]
-                    |input, value| network.feed(&mut first, input, value),
-                );
-                batch::rounded(SCORE_PER_LOGIT * network.logit(&network.second_layer(&first)))
-            },
-        )
+        dispatch!(VectorPath::active().level_or_baseline(), simd => self.score_on(simd, position))
     }
 
     fn score_children(&mut self, position: &Position, children: &mut Children<Move>) {
-        let Self { ranking, lookahead, cell_sums, .. } = self;
-        let reach = position.reach();
-        batch::score_children(lookahead, position, children, |moves, tallies, scores| {
-            vectorized(
-                #[inline(always)]
-                || {
-                    let context = MoveContext::new(position, &reach);
-                    let mut by_cell = [0.0; 128];
-                    reach.mover.into_iter().for_each(
-                        #[inline(always)]
-                        |cell| {
-                            let [row, column, class] = context.cell_inputs(cell);
-                            by_cell[cell.index() % 128] =
-                                ranking[row] + ranking[column] + ranking[class];
-                        },
-                    );
-                    for (sum, mv) in cell_sums.iter_mut().zip(moves) {
-                        let [a, b, c, d] = mv.unsorted_cells();
-                        *sum = (by_cell[a.index() % 128] + by_cell[b.index() % 128])
-                            + (by_cell[c.index() % 128] + by_cell[d.index() % 128]);
-                    }
-
-                    let mut weights = [0.0; MOVE_MEASURES];
-                    for first in context.weight_sets {
-                        for (sum, weight) in weights.iter_mut().zip(&ranking[first..]) {
-                            *sum += weight;
-                        }
-                    }
-                    for ((score, &child), &cells) in scores.iter_mut().zip(tallies).zip(&*cell_sums)
-                    {
-                        *score =
-                            batch::rounded(cells + batch::dot(context.measures(child), &weights));
-                    }
-                },
-            );
-        });
+        let level = VectorPath::active().level_or_baseline();
+        dispatch!(level, simd => self.rank_on(simd, position, children));
     }
 
     fn time_share(&mut self, position: &Position) -> f64 {

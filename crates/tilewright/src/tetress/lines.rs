@@ -47,63 +47,78 @@ const fn representative(pattern: u16) -> u16 {
     least
 }
 
-/// A bitboard as rows 0 to 4, rows 5 to 9, and row 10.
-#[derive(Clone, Copy)]
-struct Bands([u64; 3]);
+/// Runs a block for each number from 0 to 10, as a constant, so that the shifts by it fold away.
+macro_rules! for_each_index {
+    ($index:ident => $body:block) => { for_each_index!($index => $body; 0 1 2 3 4 5 6 7 8 9 10) };
+    ($index:ident => $body:block; $($value:literal)*) => { $({ let $index: usize = $value; $body })* };
+}
 
-impl Bands {
-    const COLUMN: u64 = 1 | 1 << 11 | 1 << 22 | 1 << 33 | 1 << 44;
+const LEFT: u128 = Bitboard::LINES[11].bits();
+const RIGHT: u128 = Bitboard::LINES[21].bits();
 
-    #[inline(always)]
-    fn new(cells: Bitboard) -> Self {
-        let (bits, band) = (cells.bits(), (1 << 55) - 1);
-        Self([bits as u64 & band, (bits >> 55) as u64 & band, (bits >> 110) as u64])
-    }
+#[inline(always)]
+fn row(cells: u128, row: usize) -> u64 {
+    (cells >> (11 * row)) as u64 & LINE
+}
 
-    #[inline(always)]
-    fn row(self, row: usize) -> u64 {
-        self.0[row / 5] >> (11 * (row % 5)) & LINE
-    }
+/// A column's cells in one word: rows 0 to 4 are 11 bits apart, each with the row five below it 5
+/// bits higher, and row 10 is at bit 50.
+#[inline(always)]
+fn spread_column(cells: u128, column: usize) -> u64 {
+    const FIVE_ROWS: u64 = 1 | 1 << 11 | 1 << 22 | 1 << 33 | 1 << 44;
+    let (top, bottom) = ((cells >> column) as u64, (cells >> (55 + column)) as u64);
+    (top & FIVE_ROWS) | (bottom & FIVE_ROWS) << 5 | (bottom >> 5 & 1 << 50)
+}
 
-    #[inline(always)]
-    fn column(self, column: usize) -> u64 {
-        // Interleaving the bands puts rows k, 5 + k and 10 + k side by side, and the product
-        // gathers those pairs without carries. Rows 0 to 4 land 5 bits below rows 5 to 9.
-        const GATHER: u64 = 1 | 1 << 10 | 1 << 20 | 1 << 30 | 1 << 40;
-        let [top, middle, last] = self.0;
-        let spread = (top >> column & Self::COLUMN) | (middle >> column & Self::COLUMN) << 5;
-        (spread.wrapping_mul(GATHER) >> 40 & 0x3FF) | (last >> column & 1) << 10
-    }
+#[inline(always)]
+fn column(cells: u128, column: usize) -> u64 {
+    // The product gathers the bits side by side, and no two of its parts meet.
+    const GATHER: u64 = 1 | 1 << 10 | 1 << 20 | 1 << 30 | 1 << 40;
+    let spread = spread_column(cells, column);
+    ((spread & !(1 << 50)).wrapping_mul(GATHER) >> 40 & 0x3FF) | (spread >> 40 & 1 << 10)
+}
 
-    /// A bit for each row and then each column that has a cell of the set.
-    #[inline(always)]
-    fn lines_touched(self) -> u64 {
-        let mut touched = 0;
-        for row in 0..11 {
-            touched |= u64::from(self.row(row) != 0) << row | self.row(row) << 11;
-        }
-        touched
-    }
+/// The left cell of each row that has a cell of the set.
+#[inline(always)]
+fn rows_touched(cells: Bitboard) -> u128 {
+    const FIRST_TEN: u128 = Bitboard::FULL.bits() & !RIGHT;
+    (((cells.bits() & FIRST_TEN) + FIRST_TEN) | cells.bits()) >> 10 & LEFT
+}
+
+/// A 1 in the `n`th group of four bits if column `n` has a cell of the set.
+#[inline(always)]
+fn columns_touched(cells: Bitboard) -> u64 {
+    let six = cells.bits() | cells.bits() >> 55;
+    let three = six as u64 | (six >> 33) as u64;
+    let mut bits = (three | three >> 11 | three >> 22) & LINE;
+    bits = (bits | bits << 24) & 0x00FF_0000_00FF;
+    bits = (bits | bits << 12) & 0x000F_000F_000F;
+    bits = (bits | bits << 6) & 0x0303_0303_0303;
+    (bits | bits << 3) & 0x1111_1111_1111
 }
 
 /// The class of each row, and then of each column.
 #[inline(always)]
 pub(super) fn classify(position: &Position, reach: &Reach) -> [u16; 22] {
     let empty = position.empty_cells();
-    let (gaps, ours) = (Bands::new(empty), Bands::new(position.tokens(position.to_move())));
-    let dead = Bands::new(empty & !reach.live).lines_touched();
-    let beyond_us = Bands::new(empty & !reach.mover).lines_touched();
-    let beyond_them = Bands::new(empty & !reach.opponent).lines_touched();
+    let (gaps, ours) = (empty.bits(), position.tokens(position.to_move()).bits());
+    let (beyond_us, beyond_them) = (empty & !reach.mover, empty & !reach.opponent);
+    // A dead gap is beyond both sides, which makes its state 4.
+    let dead = empty & !reach.live;
+    let row_states = rows_touched(beyond_us) + 2 * rows_touched(beyond_them) + rows_touched(dead);
+    let column_states =
+        columns_touched(beyond_us) + 2 * columns_touched(beyond_them) + columns_touched(dead);
 
-    let class = |line: usize, gaps: u64, ours: u64| {
-        // A dead gap is beyond both sides, which makes its state 4.
-        let state = (beyond_us >> line & 1) + 2 * (beyond_them >> line & 1) + (dead >> line & 1);
-        FIRST_CLASS[gaps as usize % 2048] + STATES as u16 * ours.count_ones() as u16 + state as u16
-    };
     let mut classes = [0; 22];
-    for index in 0..11 {
-        classes[index] = class(index, gaps.row(index), ours.row(index));
-        classes[11 + index] = class(11 + index, gaps.column(index), ours.column(index));
-    }
+    for_each_index!(index => {
+        classes[index] = class(row(gaps, index), row(ours, index), row(row_states, index));
+        let state = column_states >> (4 * index) & 15;
+        classes[11 + index] = class(column(gaps, index), spread_column(ours, index), state);
+    });
     classes
+}
+
+#[inline(always)]
+fn class(gaps: u64, ours: u64, state: u64) -> u16 {
+    FIRST_CLASS[gaps as usize % 2048] + STATES as u16 * ours.count_ones() as u16 + state as u16
 }
