@@ -63,31 +63,31 @@ macro_rules! parameters {
 
 parameters! {
     /// what a forced move costs.
-    base_cost = 15 in 5..=80;
+    base_cost = 12 in 5..=80;
     /// what every move costs more each time that the number of moves doubles.
-    width_cost = 18 in 0..=40;
+    width_cost = 20 in 0..=40;
     /// what a move costs more each time that its place in the order doubles.
     rank_cost = 40 in 0..=120;
     /// what a move costs more for each 400 that it scores below the best.
     gap_cost = 60 in 0..=300;
     /// the percentage of the last two that is charged on the principal variation.
-    principal_percent = 75 in 20..=100;
+    principal_percent = 65 in 20..=100;
     /// how far a move may overdraw the depth before it is skipped.
-    overdraft = 160 in 0..=400;
+    overdraft = 200 in 0..=400;
     /// how far past the horizon a position with a single move is still searched.
-    tight_reach = 100 in 0..=400;
+    tight_reach = 130 in 0..=400;
     /// how much less that is each time that the number of moves doubles.
-    tight_slope = 20 in 5..=80;
+    tight_slope = 27 in 5..=80;
     /// how far above beta an evaluation ends the search of a node.
-    futility_margin = 100 in 0..=800;
+    futility_margin = 20 in -100..=400;
     /// what that margin grows by for each ply of depth.
     futility_slope = 120 in 0..=600;
     /// evaluations at the horizon are rounded to this, so that no effort goes into their noise.
-    grain = 16 in 1..=80;
+    grain = 10 in 1..=40;
     /// with this many moves or fewer, a node is searched whatever its evaluation.
-    tight_moves = 8 in 0..=40;
+    tight_moves = 15 in 0..=40;
     /// up to this depth, killer moves are tried before the children are scored.
-    killer_depth = 100 in 0..=500;
+    killer_depth = 200 in 0..=500;
 }
 
 /// 16 × log₂, straight between powers of two.

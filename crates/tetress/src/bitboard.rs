@@ -74,6 +74,20 @@ impl Bitboard {
         Self(self.0.beside() & ALL)
     }
 
+    /// The connected region that holds the set's first cell.
+    #[must_use]
+    #[inline(always)]
+    pub fn first_region(self) -> Self {
+        let mut region = self.0 & self.0.wrapping_neg();
+        loop {
+            let grown = region | (region.beside() & self.0);
+            if grown == region {
+                return Self(region);
+            }
+            region = grown;
+        }
+    }
+
     /// The number of connected regions less the number of loops in them, found without a fill.
     #[inline(always)]
     pub fn euler_number(self) -> i32 {
@@ -85,7 +99,7 @@ impl Bitboard {
 
     /// The cells of every row and column that lies wholly in the set.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub const fn full_lines(self) -> Self {
         // Adding one to a row's first ten cells carries into the last only if all ten are set.
         let row_ends = ((self.0 & !RIGHT_COLUMN) + LEFT_COLUMN) & self.0 & RIGHT_COLUMN;

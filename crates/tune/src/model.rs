@@ -89,6 +89,6 @@ impl Model for NetworkModel {
     }
 
     fn decay(&self) -> f32 {
-        0.05
+        0.15
     }
 }

@@ -11,7 +11,7 @@ use crate::subject::entrant;
 use crate::{Epoch, Error, Fit, Subject, files, report};
 
 /// A fit learns from the games of this many generations, the newest last.
-const REMEMBERED_GENERATIONS: u32 = 3;
+const REMEMBERED_GENERATIONS: u32 = 6;
 
 /// The search meets the positions after bad moves too, so the evaluation must know them.
 const RANDOM_MOVES: f64 = 0.1;

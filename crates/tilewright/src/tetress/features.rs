@@ -4,7 +4,8 @@
 use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch};
 use tilewright_simd::{VectorPath, vectorized};
 
-use super::lines::{LINE_CLASSES, classify};
+use super::lines::{LINE_CLASSES, Lines};
+use super::regions::{REGION_CLASSES, Regions};
 use super::{ACTION_LIMIT, Bitboard, Cell, Move, Position, Reach, Tally, batch};
 use crate::Game;
 use crate::learning::Features;
@@ -26,7 +27,9 @@ const FEW_REGIONS: usize = 6;
 const FIRST_CLOCK: usize = MEASURES;
 const FIRST_MOBILITY: usize = FIRST_CLOCK + CLOCK_CLASSES;
 const FIRST_SPACE: usize = FIRST_MOBILITY + 2 * (FEW_MOVES + 1);
-const FIRST_LINE: usize = FIRST_SPACE + (FEW_CELLS + 1) * (FEW_REGIONS + 1);
+const FIRST_OPEN: usize = FIRST_SPACE + (FEW_CELLS + 1) * (FEW_REGIONS + 1);
+const FIRST_REGION: usize = FIRST_OPEN + 2 * 12 * 12;
+const FIRST_LINE: usize = FIRST_REGION + REGION_CLASSES;
 
 pub(super) const MOVE_MEASURES: usize = 12;
 /// Every move's measures are weighed by the sum of four sets of weights, out of this many.
@@ -67,27 +70,29 @@ fn mobility_measures(Tally { mobility, .. }: Tally) -> [f32; 10] {
 #[derive(Clone, Debug)]
 pub(super) struct Sight {
     pub(super) reach: Reach,
-    lines: [u16; 22],
+    lines: Lines,
+    regions: Regions,
 }
 
 impl Sight {
     #[inline(always)]
     pub(super) fn new(position: &Position) -> Self {
         let reach = position.reach();
-        Self { lines: classify(position, &reach), reach }
+        let lines = Lines::new(position, &reach);
+        Self { regions: Regions::new(!position.empty_cells(), &reach, &lines), lines, reach }
     }
 
     /// The input that a move gets for each of its cells in this row, or 11 + this column.
     #[inline(always)]
     pub(super) fn line_input(&self, line: usize) -> usize {
-        FIRST_MOVE_LINE + usize::from(self.lines[line])
+        FIRST_MOVE_LINE + usize::from(self.lines.classes[line])
     }
 }
 
 /// Calls `add` with each of the network's inputs.
 #[inline(always)]
 pub(super) fn position_inputs(position: &Position, sight: &Sight, mut add: impl FnMut(usize, f32)) {
-    let Sight { reach, lines } = sight;
+    let Sight { reach, lines, regions } = sight;
     let left = ACTION_LIMIT.saturating_sub(position.actions()) as usize;
     // Who makes the last move matters at any distance; the exact distance only when it is short.
     let clock = if left < 16 { left } else { 16 + ((left - 16) / 8).min(7) * 2 + left % 2 };
@@ -96,9 +101,19 @@ pub(super) fn position_inputs(position: &Position, sight: &Sight, mut add: impl 
     add(FIRST_MOBILITY + 2 * usize::from(reach.mobility.opponent).min(FEW_MOVES) + 1, 1.0);
     // Together these tell how many moves are left before a line must clear, and so who is stuck.
     let live_cells = (reach.live.count() as usize).min(FEW_CELLS);
-    let regions = reach.live.euler_number().clamp(0, FEW_REGIONS as i32) as usize;
-    add(FIRST_SPACE + live_cells * (FEW_REGIONS + 1) + regions, 1.0);
-    for &class in lines {
+    let pieces = reach.live.euler_number().clamp(0, FEW_REGIONS as i32) as usize;
+    add(FIRST_SPACE + live_cells * (FEW_REGIONS + 1) + pieces, 1.0);
+    // How soon a line can clear, and how many moves can be spent without helping it to.
+    let few = |cells: Bitboard| (cells.count() as usize).min(11);
+    add(FIRST_OPEN + lines.open_count.min(11) * 12 + lines.fewest_gaps, 1.0);
+    add(
+        FIRST_OPEN + (12 + few(lines.close & reach.live)) * 12 + few(reach.live & !lines.open),
+        1.0,
+    );
+    for &class in regions.classes() {
+        add(FIRST_REGION + usize::from(class), 1.0);
+    }
+    for &class in &lines.classes {
         add(FIRST_LINE + usize::from(class), 1.0);
     }
 

@@ -9,6 +9,7 @@ const CLOSE: u32 = 4;
 
 /// A dead gap; or else whether the mover, and whether the opponent, can reach every gap.
 const STATES: usize = 5;
+const DEAD: u16 = 4;
 
 /// For each pattern of gaps, the first of its classes; and how many classes there are. A pattern
 /// has one for each state and each number of the mover's tokens.
@@ -97,9 +98,50 @@ fn columns_touched(cells: Bitboard) -> u64 {
     (bits | bits << 3) & 0x1111_1111_1111
 }
 
-/// The class of each row, and then of each column.
+/// The rows and columns of a position.
+#[derive(Clone, Debug)]
+pub(super) struct Lines {
+    /// The class of each row, and then of each column.
+    pub(super) classes: [u16; 22],
+    /// The cells of the lines with no dead gap, which can still be filled.
+    pub(super) open: Bitboard,
+    /// The cells of those among them that have at most four gaps.
+    pub(super) close: Bitboard,
+    pub(super) open_count: usize,
+    /// The fewest gaps of an open line; 11 if there is none.
+    pub(super) fewest_gaps: usize,
+}
+
+impl Lines {
+    #[inline(always)]
+    pub(super) fn new(position: &Position, reach: &Reach) -> Self {
+        let empty = position.empty_cells();
+        let dead = empty & !reach.live;
+        let mut lines = Self {
+            classes: classify(position, reach),
+            open: (!dead).full_lines(),
+            close: Bitboard::EMPTY,
+            open_count: 0,
+            fewest_gaps: 11,
+        };
+        let mut open = 0_u32;
+        for (line, &class) in lines.classes.iter().enumerate() {
+            open |= u32::from(class % STATES as u16 != DEAD) << line;
+        }
+        lines.open_count = open.count_ones() as usize;
+        while open != 0 {
+            let line = Bitboard::LINES[open.trailing_zeros() as usize];
+            open &= open - 1;
+            let gaps = (line & empty).count();
+            lines.fewest_gaps = lines.fewest_gaps.min(gaps as usize);
+            lines.close |= if gaps <= CLOSE { line } else { Bitboard::EMPTY };
+        }
+        lines
+    }
+}
+
 #[inline(always)]
-pub(super) fn classify(position: &Position, reach: &Reach) -> [u16; 22] {
+fn classify(position: &Position, reach: &Reach) -> [u16; 22] {
     let empty = position.empty_cells();
     let (gaps, ours) = (empty.bits(), position.tokens(position.to_move()).bits());
     let (beyond_us, beyond_them) = (empty & !reach.mover, empty & !reach.opponent);

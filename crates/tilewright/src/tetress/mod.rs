@@ -10,6 +10,7 @@ mod lines;
 mod mobility;
 mod pace;
 mod plain;
+mod regions;
 mod roster;
 mod terms;
 
