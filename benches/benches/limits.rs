@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use tilewright::Roster;
 use tilewright::search::Limits;
-use tilewright::tetress::{Position, bench_positions};
-use tilewright_benches::timed;
+use tilewright::tetress::bench_positions;
+use tilewright_benches::{is_benchmarking, player, timed};
 
 const LIMIT: Duration = Duration::from_millis(100);
 const SEARCHES: usize = 200;
@@ -19,13 +18,11 @@ fn peak_megabytes() -> Option<f64> {
 }
 
 fn main() {
-    // `cargo test --all-targets` runs this too, without the flag.
-    if !std::env::args().any(|argument| argument == "--bench") {
+    if !is_benchmarking() {
         return;
     }
     for threads in [1, 2] {
-        let spec = format!("default:threads={threads},hash={TABLE_MEGABYTES}").parse().unwrap();
-        let mut player = Position::player(&spec, &mut |_| {}).unwrap();
+        let mut player = player(&format!("default:threads={threads},hash={TABLE_MEGABYTES}"));
         let search = |position| {
             player.new_game(0);
             timed(|| player.choose(position, &Limits::new().time(LIMIT))).saturating_sub(LIMIT)

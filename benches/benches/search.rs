@@ -5,8 +5,8 @@ use std::time::Duration;
 use minimax::{IterativeOptions, IterativeSearch, Strategy, Winner};
 use tilewright::search::{Limits, Score};
 use tilewright::tetress::{Move, Position};
-use tilewright::{Game, Outcome, Player, Roster, TwoPlayer};
-use tilewright_benches::{Comparison, stages, timed};
+use tilewright::{Game, Outcome, Player, TwoPlayer};
+use tilewright_benches::{Comparison, player, stages, timed};
 
 /// Our rules and the `plain` evaluation, as the `minimax` crate wants them.
 struct Peer;
@@ -83,10 +83,6 @@ fn peer_time(options: IterativeOptions, cases: &[(Position, Score)], depth: u32)
         time
     };
     cases.iter().map(search).sum()
-}
-
-fn player(spec: &str) -> Box<dyn Player<Position>> {
-    Position::player(&spec.parse().unwrap(), &mut |_| {}).unwrap()
 }
 
 fn our_time(player: &mut dyn Player<Position>, positions: &[Position], depth: u32) -> Duration {

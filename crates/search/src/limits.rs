@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// What one search may spend. The first limit that it reaches ends it, and so does a proof.
+/// Of two limits on depth, nodes or time, the tighter holds.
 ///
 /// ```
 /// use std::time::Duration;
@@ -31,17 +32,17 @@ impl Limits {
 
     /// Ends after the iteration of this many plies.
     pub fn depth(self, plies: u32) -> Self {
-        Self { depth: Some(plies), ..self }
+        Self { depth: Some(tighter(self.depth, plies)), ..self }
     }
 
     /// Ends once this many positions have been visited or evaluated, give or take one batch.
     pub fn nodes(self, nodes: u64) -> Self {
-        Self { nodes: Some(nodes), ..self }
+        Self { nodes: Some(tighter(self.nodes, nodes)), ..self }
     }
 
     /// Ends after this long.
     pub fn time(self, time: Duration) -> Self {
-        Self { time: Some(time), ..self }
+        Self { time: Some(tighter(self.time, time)), ..self }
     }
 
     /// Spends a fair part of the mover's game clock.
@@ -58,6 +59,10 @@ impl Limits {
     pub fn stop(self, handle: StopHandle) -> Self {
         Self { stop: Some(handle), ..self }
     }
+}
+
+fn tighter<T: Ord + Copy>(old: Option<T>, new: T) -> T {
+    old.map_or(new, |old| old.min(new))
 }
 
 /// One side's time for the rest of a game.

@@ -20,6 +20,8 @@
 
 mod bench;
 mod budget;
+#[cfg(feature = "tetress")]
+mod handicap;
 pub mod learning;
 mod player;
 mod spec;

@@ -50,7 +50,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Player<G> for Searcher<G, E> {
 #[derive(Clone, Debug)]
 pub struct RandomPlayer {
     seed: u64,
-    random: SplitMix,
+    pub(crate) random: SplitMix,
 }
 
 impl RandomPlayer {

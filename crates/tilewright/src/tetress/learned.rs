@@ -42,6 +42,14 @@ impl LearnedEvaluator {
         })
     }
 
+    /// The built-in, trained weights.
+    #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in files")]
+    pub fn default_weights() -> Weights {
+        let text = include_str!("../../weights/tetress-default.toml");
+        let table = |_: &str| Ok(include_bytes!("../../weights/tetress-default.bin").to_vec());
+        Weights::from_toml(text, &[], &mut drop, table).expect("the files are valid")
+    }
+
     #[inline(always)]
     fn look_at(&mut self, position: &Position) {
         if self.seen.0 != position.key() {
@@ -97,6 +105,12 @@ impl LearnedEvaluator {
                 }
             },
         );
+    }
+}
+
+impl Default for LearnedEvaluator {
+    fn default() -> Self {
+        Self::new(&Self::default_weights()).expect("the built-in table is for these inputs")
     }
 }
 

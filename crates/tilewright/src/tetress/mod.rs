@@ -13,6 +13,8 @@ mod plain;
 mod regions;
 mod roster;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 pub use features::LearnedFeatures;
 pub use learned::LearnedEvaluator;

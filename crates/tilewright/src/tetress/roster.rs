@@ -1,8 +1,22 @@
 //! The built-in Tetress players.
 
 use super::{LearnedEvaluator, MobilityEvaluator, MobilityTerms, PlainEvaluator, Position};
-use crate::search::{Limits, SearcherBuilder};
+use crate::handicap::Handicap;
+use crate::search::SearcherBuilder;
 use crate::{Bench, Player, PlayerError, PlayerSpec, RandomPlayer, Roster, Terms, Weights};
+
+/// Levels 1 to 9. They are set by nodes, so that a level is the same on every machine.
+const LEVELS: [Handicap; 9] = [
+    Handicap::one_ply(40),
+    Handicap::one_ply(12),
+    Handicap::one_ply(0),
+    Handicap::nodes(600),
+    Handicap::nodes(1_500),
+    Handicap::nodes(4_000),
+    Handicap::nodes(12_000),
+    Handicap::nodes(40_000),
+    Handicap::nodes(160_000),
+];
 
 /// Positions from real play: three each from the opening, the middle and late in the game.
 #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in file")]
@@ -20,10 +34,15 @@ pub fn bot() -> Box<dyn Player<Position>> {
     built_in("default")
 }
 
+fn built_in(name: &str) -> Box<dyn Player<Position>> {
+    Position::player(&PlayerSpec::named(name), &mut drop).expect("16 MB of memory are free")
+}
+
 /// The weights of the player `default`, `mobility` or `plain`.
 pub fn built_in_weights(player: &str) -> Option<Weights> {
     match player {
-        "default" | "mobility" => Some(MobilityEvaluator::default_weights()),
+        "default" => Some(LearnedEvaluator::default_weights()),
+        "mobility" => Some(MobilityEvaluator::default_weights()),
         "plain" => Some(PlainEvaluator::weights()),
         _ => None,
     }
@@ -46,10 +65,6 @@ pub fn weighted_player(
     })
 }
 
-fn built_in(name: &str) -> Box<dyn Player<Position>> {
-    Position::player(&PlayerSpec::named(name), &mut |_| {}).expect("16 MB of memory are free")
-}
-
 impl Roster for Position {
     const PLAYERS: &'static [&'static str] = &["default", "mobility", "plain", "greedy", "random"];
 
@@ -57,53 +72,39 @@ impl Roster for Position {
         spec: &PlayerSpec,
         warn: &mut dyn FnMut(String),
     ) -> Result<Box<dyn Player<Self>>, PlayerError> {
-        let name = spec.name.as_str();
-        if spec.weights.is_some() && matches!(name, "plain" | "greedy" | "random") {
-            return Err(PlayerError::UnusedOption { name: name.to_owned(), option: "weights" });
-        }
+        let seed = spec.seed.unwrap_or_default();
         let search = SearcherBuilder::new().threads(spec.threads.unwrap_or(1));
         let search = spec.hash.into_iter().fold(search, SearcherBuilder::table_megabytes);
-        Ok(match name {
-            "default" | "mobility" => {
-                let weights = match &spec.weights {
-                    Some(path) => Weights::load(path, &MobilityTerms.names(), warn)?,
-                    None => MobilityEvaluator::default_weights(),
-                };
-                weighted_player(&weights, search)?
+        let player: Box<dyn Player<Self>> = match (spec.name.as_str(), &spec.weights) {
+            ("default" | "mobility", Some(path)) => {
+                weighted_player(&Weights::load(path, &MobilityTerms.names(), warn)?, search)?
             }
-            "plain" => Box::new(search.build(PlainEvaluator::default())?),
-            "greedy" => {
-                let search = SearcherBuilder::new().table_megabytes(0);
-                Box::new(OnePly(search.build(PlainEvaluator::default())?))
+            ("default", None) => weighted_player(&LearnedEvaluator::default_weights(), search)?,
+            ("mobility", None) => weighted_player(&MobilityEvaluator::default_weights(), search)?,
+            ("plain", None) => Box::new(search.build(PlainEvaluator::default())?),
+            ("greedy", None) => {
+                let searcher = search.table_megabytes(0).build(PlainEvaluator::default())?;
+                Handicap::one_ply(0).on(Box::new(searcher), seed)
             }
-            "random" => Box::new(RandomPlayer::new(spec.seed.unwrap_or_default())),
-            _ => return Err(PlayerError::Unknown { name: name.to_owned(), known: Self::PLAYERS }),
+            ("random", None) => Box::new(RandomPlayer::new(seed)),
+            (name, _) if Self::PLAYERS.contains(&name) => {
+                return Err(PlayerError::UnusedOption { name: name.to_owned(), option: "weights" });
+            }
+            (name, _) => {
+                return Err(PlayerError::Unknown { name: name.to_owned(), known: Self::PLAYERS });
+            }
+        };
+        Ok(match spec.level {
+            Some(level) => LEVELS[level.clamp(1, 9) as usize - 1].on(player, seed),
+            None => player,
         })
     }
 
     fn bench() -> Bench {
         let positions = bench_positions();
-        Bench::default().and(&mut *built_in("default"), &positions, 5).and(
-            &mut *built_in("plain"),
-            &positions,
-            4,
-        )
-    }
-}
-
-struct OnePly<P>(P);
-
-impl<P: Player<Position>> Player<Position> for OnePly<P> {
-    fn think(
-        &mut self,
-        position: &Position,
-        limits: &Limits,
-        progress: &mut dyn FnMut(&crate::search::Report<super::Move>),
-    ) -> Result<crate::search::Report<super::Move>, crate::search::GameOver> {
-        self.0.think(position, &limits.clone().depth(1), progress)
-    }
-
-    fn new_game(&mut self, seed: u64) {
-        self.0.new_game(seed);
+        let searches = [("default", 5), ("mobility", 4), ("plain", 4)];
+        searches.into_iter().fold(Bench::default(), |bench, (name, depth)| {
+            bench.and(&mut *built_in(name), &positions, depth)
+        })
     }
 }

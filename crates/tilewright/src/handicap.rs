@@ -1,0 +1,54 @@
+//! Players that hold back, for people who want an opponent of their own size.
+
+use crate::search::{GameOver, Limits, Report};
+use crate::{Game, Player, RandomPlayer};
+
+/// How far a player holds back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handicap {
+    pub(crate) depth: u32,
+    pub(crate) nodes: u64,
+    /// How many moves in a hundred are played at random.
+    pub(crate) blunders: usize,
+}
+
+impl Handicap {
+    pub(crate) const fn one_ply(blunders: usize) -> Self {
+        Self { depth: 1, nodes: u64::MAX, blunders }
+    }
+
+    pub(crate) const fn nodes(nodes: u64) -> Self {
+        Self { depth: u32::MAX, nodes, blunders: 0 }
+    }
+
+    pub(crate) fn on<G: Game>(self, player: Box<dyn Player<G>>, seed: u64) -> Box<dyn Player<G>> {
+        let blunderer = RandomPlayer::new(seed);
+        Box::new(Handicapped { player, handicap: self, blunderer })
+    }
+}
+
+struct Handicapped<G> {
+    player: Box<dyn Player<G>>,
+    handicap: Handicap,
+    blunderer: RandomPlayer,
+}
+
+impl<G: Game> Player<G> for Handicapped<G> {
+    fn think(
+        &mut self,
+        position: &G,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
+        let Handicap { depth, nodes, blunders } = self.handicap;
+        if self.blunderer.random.below(100) < blunders {
+            return self.blunderer.think(position, limits, progress);
+        }
+        self.player.think(position, &limits.clone().depth(depth).nodes(nodes), progress)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.player.new_game(seed);
+        Player::<G>::new_game(&mut self.blunderer, seed);
+    }
+}

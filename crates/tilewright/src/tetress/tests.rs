@@ -1,0 +1,120 @@
+//! The fast evaluators against the slow, general code that their weights are fitted with.
+
+use super::*;
+use crate::learning::{Features, Network, SCORE_PER_LOGIT};
+use crate::search::{Children, Evaluator, Score};
+use crate::{Game, Linear, SplitMix, TwoPlayer, VectorPath};
+
+/// Unfinished positions of random games, each also moved on to a later action.
+fn positions() -> Vec<Position> {
+    let mut random = SplitMix::new(3);
+    let (mut positions, mut position) = (Vec::new(), Position::default());
+    while positions.len() < 300 {
+        let moves = position.move_list();
+        if moves.is_empty() {
+            position = Position::default();
+            continue;
+        }
+        let later = (100 + 2 * random.below(25) as u32 + position.actions() % 2).min(149);
+        let (red, blue) = (position.tokens(Colour::Red), position.tokens(Colour::Blue));
+        positions.extend([position, Position::new(red, blue, later).unwrap()]);
+        position.play(moves[random.below(moves.len())]);
+    }
+    positions.retain(|position| position.outcome().is_none());
+    positions
+}
+
+fn children(evaluator: &mut impl Evaluator<Position>, position: &Position) -> Vec<(Move, Score)> {
+    let mut children = Children::default();
+    evaluator.score_children(position, &mut children);
+    children.iter().collect()
+}
+
+#[track_caller]
+fn assert_close(score: Score, value: f32) {
+    assert!((score.value() as f32 - value).abs() < 1.5, "{score} is not {value}");
+}
+
+#[test]
+fn mobility_is_the_weighted_sum_of_its_terms() {
+    let weights = MobilityEvaluator::default_weights();
+    let (mut fast, mut general) =
+        (MobilityEvaluator::default(), Linear::new(MobilityTerms, &weights));
+    let mut as_plain = MobilityEvaluator::new(&PlainEvaluator::weights());
+    for position in &positions() {
+        assert_close(fast.evaluate(position), general.evaluate(position).value() as f32);
+        assert_eq!(as_plain.evaluate(position), PlainEvaluator::default().evaluate(position));
+    }
+}
+
+#[test]
+fn the_learned_evaluator_computes_what_was_trained() {
+    let weights = LearnedEvaluator::default_weights();
+    let (network, ranking) = weights.table.as_ref().unwrap().parts::<_, LearnedFeatures>().unwrap();
+    let mut evaluator = LearnedEvaluator::default();
+    for position in &positions() {
+        let mut inputs = Vec::new();
+        LearnedFeatures.of_position(position, |index, value| inputs.push((index as u32, value)));
+        let (logit, _) = Network::new(network).predict(&inputs);
+        assert_close(evaluator.evaluate(position), SCORE_PER_LOGIT * logit);
+
+        let (moves, scores): (Vec<_>, Vec<_>) =
+            children(&mut evaluator, position).into_iter().unzip();
+        let mut logits = vec![0.0; moves.len()];
+        LearnedFeatures
+            .of_moves(position, &moves, |place, i, value| logits[place] += ranking[i] * value);
+        for ((mv, score), logit) in moves.into_iter().zip(scores).zip(logits) {
+            match position.after(mv).outcome() {
+                Some(end) => {
+                    assert_eq!(score, Score::of_outcome(end, !position.side_to_move()).for_parent())
+                }
+                None => assert_close(score, SCORE_PER_LOGIT * logit),
+            }
+        }
+    }
+}
+
+#[test]
+fn evaluations_are_alike_in_all_images_of_a_position() {
+    let symmetries: Vec<_> = Symmetry::all().collect();
+    let (mut learned, mut mobility) = (LearnedEvaluator::default(), MobilityEvaluator::default());
+    for (index, position) in positions().iter().enumerate() {
+        let image = position.transformed(symmetries[index * 37 % 968]);
+        assert_close(learned.evaluate(&image), learned.evaluate(position).value() as f32);
+        assert_eq!(mobility.evaluate(&image), mobility.evaluate(position));
+    }
+}
+
+#[test]
+fn evaluations_are_the_same_on_every_vector_path() {
+    let positions = positions();
+    let scores_on = |path: &VectorPath| -> Vec<_> {
+        path.activate();
+        let (mut learned, mut mobility) =
+            (LearnedEvaluator::default(), MobilityEvaluator::default());
+        let scores = |position| {
+            let alone = [learned.evaluate(position), mobility.evaluate(position)];
+            (alone, children(&mut learned, position), children(&mut mobility, position))
+        };
+        positions.iter().map(scores).collect()
+    };
+    let (scalar, vector_paths) = VectorPath::available().split_first().unwrap();
+    let expected = scores_on(scalar);
+    for path in vector_paths {
+        assert!(scores_on(path) == expected, "{path}");
+    }
+}
+
+#[test]
+fn the_clock_lasts_the_longest_game_and_is_used_in_the_shortest() {
+    let middle = bench_positions()[4];
+    let (red, blue) = (middle.tokens(Colour::Red), middle.tokens(Colour::Blue));
+    let mut left = 1.0;
+    for actions in (0..ACTION_LIMIT).step_by(2) {
+        let share = pace::time_share(&Position::new(red, blue, actions).unwrap());
+        assert!(left * share > 0.002, "action {actions} gets only {}", left * share);
+        left -= left * share;
+        assert!(actions != 24 || left < 0.85);
+    }
+    assert!(left < 0.05);
+}

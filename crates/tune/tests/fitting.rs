@@ -1,0 +1,137 @@
+//! Fits to synthetic games, whose right answer is known.
+
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+use tilewright::learning::{Features, Network};
+use tilewright::search::{GameOver, Limits, Report, Score};
+use tilewright::tetress::{Move, Position};
+use tilewright::{Game, Player, SplitMix, Terms, Weights};
+use tilewright_arena::{Entrant, Run, SelfPlay};
+use tilewright_tune::{
+    BestMoves, Error, Examples, Fit, LinearModel, Named, NetworkModel, Results, Subject,
+};
+
+/// Two dense terms of very different sizes, and one sparse term for each action count up to five.
+#[derive(Clone)]
+struct Known;
+
+const TRUTH: [f32; 7] = [0.8, 25.0, -120.0, 60.0, 0.0, 200.0, -40.0];
+
+impl Terms<Position> for Known {
+    fn names(&self) -> Vec<String> {
+        (0..TRUTH.len()).map(|index| format!("term_{index}")).collect()
+    }
+
+    fn measure(&self, position: &Position, mut add: impl FnMut(usize, f32)) {
+        add(0, position.mobility().mover.into());
+        add(1, position.lead().into());
+        add(2 + position.actions() as usize % 5, 1.0);
+    }
+}
+
+/// Reports the score that the true weights give, and plays a piece on the top row if it can.
+struct Oracle(SplitMix);
+
+fn is_on_top(mv: Move) -> bool {
+    mv.cells()[0].row() == 0
+}
+
+impl Player<Position> for Oracle {
+    fn think(
+        &mut self,
+        position: &Position,
+        _: &Limits,
+        _: &mut dyn FnMut(&Report<Move>),
+    ) -> Result<Report<Move>, GameOver> {
+        let mut score = 0.0;
+        Known.measure(position, |index, value| score += TRUTH[index] * value);
+        let mut moves = position.move_list();
+        if moves.iter().copied().any(is_on_top) {
+            moves.retain(|&mv| is_on_top(mv));
+        }
+        let mv = moves[self.0.below(moves.len())];
+        let mut report = Report::unsearched(mv, Score::from_value(score.round() as i32));
+        report.depth = 1;
+        Ok(report)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.0 = SplitMix::new(seed);
+    }
+}
+
+fn synthetic(games: u64) -> (TempDir, Fit) {
+    let folder = tempfile::tempdir().unwrap();
+    let oracle = Entrant::new("oracle", || Box::new(Oracle(SplitMix::new(0))));
+    SelfPlay::new(oracle, Run::games(games).folder(folder.path())).play(|_, _| {}).unwrap();
+    let fit = Fit::new().data([folder.path()]).lambda(0.0).epochs(12);
+    (folder, fit)
+}
+
+#[test]
+fn known_weights_are_recovered() {
+    let (_folder, fit) = synthetic(400);
+    let mut weights = Weights::default();
+    let curves = Named::new(Known).fit(&mut weights, &fit, &mut |_, _| {}).unwrap();
+    for (found, truth) in weights.values_of(&Known.names()).into_iter().zip(TRUTH) {
+        let tolerance = if truth == 0.0 { 2.0 } else { 0.03 * f32::abs(truth) };
+        assert!((found - truth).abs() < tolerance, "{found} for {truth}");
+    }
+    assert!(curves[0].epochs[12].validation < curves[0].epochs[0].validation);
+}
+
+#[test]
+fn a_network_learns_what_no_sum_of_its_inputs_can() {
+    let (_folder, fit) = synthetic(400);
+    // The score depends on the action count in a zigzag, and the only input is that count.
+    let measure = |position: &Position, out: &mut Examples| {
+        out.input(0, 1.0);
+        out.input(1, (position.actions() % 5) as f32);
+    };
+    let objective = Results::new(measure, 0.0);
+    let linear = fit.run("sum", &objective, &LinearModel, &mut [0.0; 2], &mut |_, _| {}).unwrap();
+    let mut parameters = Network::random_parameters(2, 1);
+    let network =
+        fit.run("net", &objective, &NetworkModel, &mut parameters, &mut |_, _| {}).unwrap();
+    assert!(network.epochs[12].validation < linear.epochs[12].validation - 0.002);
+}
+
+#[derive(Clone)]
+struct OnTop;
+
+impl Features<Position> for OnTop {
+    const LAYOUT: &'static str = "on-top";
+    const POSITION_INPUTS: usize = 0;
+    const MOVE_INPUTS: usize = 2;
+
+    fn of_position(&self, _: &Position, _: impl FnMut(usize, f32)) {}
+
+    fn of_moves(&self, _: &Position, moves: &[Move], mut add: impl FnMut(usize, usize, f32)) {
+        for (place, &mv) in moves.iter().enumerate() {
+            add(place, 0, is_on_top(mv).into());
+            add(place, 1, (mv.cells()[3].column() % 2).into());
+        }
+    }
+}
+
+#[test]
+fn a_ranking_finds_what_the_player_likes() {
+    let (_folder, fit) = synthetic(800);
+    let mut ranking = [0.0; 2];
+    fit.run("order", &BestMoves::new(OnTop), &LinearModel, &mut ranking, &mut |_, _| {}).unwrap();
+    assert!(ranking[0] > 0.8 && ranking[1].abs() < 0.2, "{ranking:?}");
+}
+
+#[test]
+fn data_that_cannot_be_fitted_is_refused() {
+    let refusal = |fit: &Fit, value: f32| -> Error {
+        let objective =
+            Results::new(move |_: &Position, out: &mut Examples| out.input(0, value), 0.5);
+        fit.run("sum", &objective, &LinearModel, &mut [1.0], &mut |_, _| {}).unwrap_err()
+    };
+    assert!(refusal(&synthetic(1).1, 1.0).to_string().contains("too few games"));
+    assert!(refusal(&synthetic(100).1, f32::NAN).to_string().contains("not finite"));
+    let missing = Fit::new().data([PathBuf::from("no-such-folder")]);
+    assert!(refusal(&missing, 1.0).to_string().contains("no-such-folder"));
+}

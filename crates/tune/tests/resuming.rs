@@ -1,0 +1,76 @@
+//! A run that is cut short ends, when it goes on, as if it never had been.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tilewright::search::StopHandle;
+use tilewright::tetress::{self, LearnedFeatures, MobilityTerms, PlainEvaluator, Position};
+use tilewright::{Budget, Terms, Weights};
+use tilewright_tune::{Error, Event, Learned, Named, Spsa, Subject, Tuning};
+
+fn named() -> Named<Position, MobilityTerms> {
+    Named::new(MobilityTerms).played_by(tetress::weighted_player)
+}
+
+fn tuning(subject: impl Subject<Position>, folder: &Path) -> Tuning<Position> {
+    Tuning::new(Arc::new(subject), PlainEvaluator::weights(), folder)
+        .generations(2)
+        .games(100)
+        .test_games(4)
+        .concurrency(1)
+        .budget(Budget { nodes: Some(400), ..Budget::default() })
+}
+
+#[test]
+fn the_loop_resumes_and_writes_its_files() {
+    let (whole, cut) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let expected = tuning(named(), whole.path()).run(|_| {}).unwrap();
+
+    let stop = StopHandle::new();
+    let stopped = tuning(named(), cut.path()).stop(stop.clone()).run(|event| {
+        if matches!(event, Event::SelfPlay(2, progress) if progress.done == 30) {
+            stop.stop();
+        }
+    });
+    assert!(matches!(stopped, Err(Error::Stopped)));
+    let resumed = tuning(named(), cut.path()).run(|_| {}).unwrap();
+
+    assert_eq!(resumed.weights, expected.weights);
+    assert_eq!(resumed.test.unwrap().games(), 4);
+    let written = Weights::load(&resumed.path, &MobilityTerms.names(), &mut |odd| panic!("{odd}"));
+    assert_eq!(written.unwrap(), expected.weights);
+    let read = |name| std::fs::read_to_string(cut.path().join(name)).unwrap();
+    assert!(read("loss.svg").contains("held-out games") && read("changes.txt").contains("share"));
+
+    let refusal = tuning(named(), cut.path()).seed(2).run(|_| {}).unwrap_err().to_string();
+    assert!(refusal.contains("seed"), "{refusal}");
+}
+
+#[test]
+fn a_learned_table_is_trained_from_nothing_and_reads_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let subject = Learned::new(LearnedFeatures, named());
+    let tuned = tuning(subject, folder.path()).generations(1).run(|_| {}).unwrap();
+    assert!(tuned.weights.table.is_some());
+    assert_eq!(Weights::load(&tuned.path, &[], &mut drop).unwrap(), tuned.weights);
+}
+
+#[test]
+fn spsa_resumes_from_its_checkpoint() {
+    let (whole, cut) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let spsa = |folder: &Path, steps| Spsa::new(tuning(named(), folder), steps);
+    let expected = spsa(whole.path(), 6).run(|_| {}).unwrap();
+    assert_ne!(expected.weights.selectivity, PlainEvaluator::weights().selectivity);
+
+    spsa(cut.path(), 4).run(|_| {}).unwrap();
+    let mut steps = Vec::new();
+    let resumed = spsa(cut.path(), 6).run(|event| {
+        if let Event::Spsa(done, _) = event {
+            steps.push(done);
+        }
+    });
+    assert_eq!((resumed.unwrap().weights, steps), (expected.weights, vec![5, 6]));
+
+    let other = Spsa::new(tuning(named(), cut.path()).seed(9), 8).run(|_| {});
+    assert!(other.unwrap_err().to_string().contains("its seed is 1, not 9"));
+}
