@@ -15,6 +15,8 @@ pub struct Children<M> {
     scores: Vec<Score>,
     /// The best score left in each block, so that a pick reads these and one block.
     block_bests: Vec<Score>,
+    /// Where [`take_next`](Self::take_next) goes on.
+    next: usize,
 }
 
 impl<M: Copy> Children<M> {
@@ -47,6 +49,37 @@ impl<M: Copy> Children<M> {
         self.moves.clear();
         self.scores.clear();
         self.block_bests.clear();
+        self.next = 0;
+    }
+
+    /// Adds a bonus to each score that is an estimate.
+    #[inline]
+    pub(crate) fn adjust(&mut self, bonus: impl Fn(M) -> i32) {
+        for (score, &mv) in self.scores.iter_mut().zip(&self.moves) {
+            if !score.is_decisive() {
+                *score = Score::from_value(score.value() + bonus(mv));
+            }
+        }
+    }
+
+    /// The best score, with no move handed out.
+    #[inline]
+    pub(crate) fn best_score(&self) -> Option<Score> {
+        Some(best_of(&self.scores)).filter(|&best| best != TAKEN)
+    }
+
+    /// The first move with this score.
+    #[inline]
+    pub(crate) fn scoring(&self, score: Score) -> Option<M> {
+        self.iter().find_map(|(mv, its_score)| (its_score == score).then_some(mv))
+    }
+
+    /// Hands out the earliest move left. It cannot be followed by [`take_best`](Self::take_best).
+    #[inline]
+    pub(crate) fn take_next(&mut self) -> Option<(M, Score)> {
+        let skipped = self.scores[self.next..].iter().position(|&score| score != TAKEN)?;
+        self.next += skipped + 1;
+        Some((self.moves[self.next - 1], self.scores[self.next - 1]))
     }
 
     /// Hands out the best move left, the earliest of equals. Nothing may be added afterwards.
@@ -54,9 +87,10 @@ impl<M: Copy> Children<M> {
     pub(crate) fn take_best(&mut self) -> Option<(M, Score)> {
         if self.block_bests.is_empty() {
             self.scores.resize(self.moves.len().next_multiple_of(BLOCK), TAKEN);
-            self.block_bests.extend(self.scores.as_chunks().0.iter().map(block_best));
+            self.block_bests
+                .extend(self.scores.as_chunks::<BLOCK>().0.iter().map(|block| best_of(block)));
         }
-        let best = self.block_bests.iter().copied().fold(TAKEN, Score::max);
+        let best = best_of(&self.block_bests);
         if best == TAKEN {
             return None;
         }
@@ -64,18 +98,18 @@ impl<M: Copy> Children<M> {
         let scores = &mut self.scores.as_chunks_mut::<BLOCK>().0[block];
         let place = scores.iter().position(|&score| score == best)?;
         scores[place] = TAKEN;
-        self.block_bests[block] = block_best(scores);
+        self.block_bests[block] = best_of(scores);
         Some((self.moves[block * BLOCK + place], best))
     }
 }
 
 #[inline]
-fn block_best(scores: &[Score; BLOCK]) -> Score {
+fn best_of(scores: &[Score]) -> Score {
     Score(scores.iter().fold(TAKEN.0, |best, score| best.max(score.0)))
 }
 
 impl<M> Default for Children<M> {
     fn default() -> Self {
-        Self { moves: Vec::new(), scores: Vec::new(), block_bests: Vec::new() }
+        Self { moves: Vec::new(), scores: Vec::new(), block_bests: Vec::new(), next: 0 }
     }
 }

@@ -9,6 +9,7 @@
 mod children;
 mod control;
 mod evaluator;
+mod hints;
 mod limits;
 mod node;
 mod report;

@@ -68,7 +68,7 @@ pub(crate) struct Node<'a, G, M> {
     pub(crate) best_move: Option<M>,
     pub(crate) moves_searched: usize,
     /// The moves that were tried before the children were scored.
-    pub(crate) early_moves: SmallVec<[M; 3]>,
+    pub(crate) early_moves: SmallVec<[M; 4]>,
 }
 
 impl<'a, G, M> Node<'a, G, M> {

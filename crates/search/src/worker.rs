@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use tilewright_core::TwoPlayer;
 
 use crate::control::{Control, Interrupted, Meter};
+use crate::hints::Hints;
 use crate::node::{Node, Window};
 use crate::selectivity::{PLY, Tariff};
 use crate::table::{Bound, Entry, Table};
@@ -21,33 +22,33 @@ pub(crate) const MAX_PLY: usize = 200;
 /// From this depth on, threads keep out of each other's subtrees.
 const SHARING_DEPTH: i32 = 2 * PLY;
 
+/// In a full-width search, the most that history adds to a move's score in the order.
+const HISTORY_WEIGHT: i32 = 150;
+
 pub(crate) type Variation<M> = SmallVec<[M; 16]>;
 
 /// What a thread keeps from one search to the next.
 pub(crate) struct Memory<G: TwoPlayer, E> {
     pub(crate) evaluator: E,
+    hints: Hints<G>,
     plies: Vec<PlyMemory<G::Move>>,
 }
 
 #[derive(Clone)]
 struct PlyMemory<M> {
     children: Children<M>,
-    killers: [Option<M>; 2],
     line: Variation<M>,
 }
 
 impl<G: TwoPlayer, E: Evaluator<G>> Memory<G, E> {
     pub(crate) fn new(evaluator: E) -> Self {
-        let ply =
-            PlyMemory { children: Children::default(), killers: [None; 2], line: SmallVec::new() };
-        Self { evaluator, plies: vec![ply; MAX_PLY + 1] }
+        let ply = PlyMemory { children: Children::default(), line: SmallVec::new() };
+        Self { evaluator, hints: Hints::new(), plies: vec![ply; MAX_PLY + 1] }
     }
 
     pub(crate) fn reset(&mut self, root: &G) {
         self.evaluator.reset(root);
-        for ply in &mut self.plies {
-            ply.killers = [None; 2];
-        }
+        self.hints.clear();
     }
 }
 
@@ -96,6 +97,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         window: Window,
     ) -> Result<Score, Interrupted> {
         let child = root.after(mv);
+        self.memory.hints.play(0, mv);
         self.memory.evaluator.enter(root, mv, &child);
         let score = self.search(&child, 1, depth, window.flipped());
         self.memory.evaluator.leave();
@@ -132,7 +134,49 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             self.guesses += u64::from(!score.is_decisive() && position.plies_left() != Some(0));
             return Ok(score.delayed(ply as i16));
         }
+        if E::EXACT_CHILDREN && depth <= PLY && self.shared.selectivity.is_none() {
+            let score = self.search_frontier(position, ply, window);
+            let is_last_move = position.plies_left().is_some_and(|plies| plies <= 1);
+            self.guesses += u64::from(!score.is_decisive() && !is_last_move);
+            return Ok(score);
+        }
         self.search_interior(position, ply, depth, window)
+    }
+
+    /// The last ply of a full-width search. Most nodes are here, and it costs less to search them
+    /// than to look them up.
+    #[inline]
+    fn search_frontier(&mut self, position: &G, ply: usize, window: Window) -> Score {
+        let Memory { evaluator, hints, plies } = &mut *self.memory;
+        for refutation in hints.refutations(ply) {
+            let Some(mv) = refutation.filter(|&mv| position.is_legal(mv)) else { continue };
+            let child = position.after(mv);
+            self.meter.count(1);
+            evaluator.enter(position, mv, &child);
+            let score = -evaluator.score(&child).delayed(ply as i16 + 1);
+            evaluator.leave();
+            if score >= window.beta {
+                hints.note_refutation(ply, mv);
+                return score;
+            }
+        }
+
+        let PlyMemory { children, line } = &mut plies[ply];
+        children.clear();
+        evaluator.score_children(position, children);
+        self.meter.count(children.len());
+        let Some(best) = children.best_score() else {
+            return evaluator.score(position).delayed(ply as i16);
+        };
+        let score = best.delayed(ply as i16);
+        if score > window.alpha
+            && let Some(mv) = children.scoring(best)
+        {
+            hints.note_refutation(ply, mv);
+            line.clear();
+            line.push(mv);
+        }
+        score
     }
 
     fn search_interior(
@@ -202,10 +246,6 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         if proven {
             self.guesses = guesses_before;
         }
-        let killers = &mut self.memory.plies[ply].killers;
-        if node.is_cut_off() && killers[0] != node.best_move {
-            *killers = [node.best_move, killers[0]];
-        }
         let best_move = node.best_move.map(G::move_index);
         let entry = Entry { best_move, score: score.delayed(-(ply as i16)), depth, bound, proven };
         self.shared.table.store(position.key(), entry);
@@ -221,11 +261,11 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         table_move: Option<u16>,
     ) -> Result<(), Interrupted> {
         let killer_depth = self.shared.selectivity.map_or(2 * PLY, |rules| rules.killer_depth);
-        let [first, second] = match node.depth <= killer_depth && !node.window.is_open() {
-            true => self.memory.plies[node.ply].killers,
-            false => [None; 2],
-        };
-        for mv in [table_move.and_then(G::move_at), first, second].into_iter().flatten() {
+        let near_horizon = node.depth <= killer_depth && !node.window.is_open();
+        let [a, b, c] =
+            if near_horizon { self.memory.hints.refutations(node.ply) } else { [None; 3] };
+        for candidate in [table_move.and_then(G::move_at), a, b, c] {
+            let Some(mv) = candidate else { continue };
             if !node.early_moves.contains(&mv) && node.position.is_legal(mv) {
                 node.early_moves.push(mv);
                 self.search_move(node, mv, &node.position.after(mv), 0)?;
@@ -248,19 +288,34 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         self.meter.count(children.len());
 
         let last_move = node.position.plies_left() == Some(1);
+        let scores_are_final =
+            last_move || (E::EXACT_CHILDREN && node.depth - node.tariff.full <= self.horizon);
+        let history_weight =
+            self.shared.selectivity.map_or(HISTORY_WEIGHT, |rules| rules.history_weight);
+        if history_weight > 0 && !scores_are_final {
+            children.adjust(|mv| self.memory.hints.bonus(node.ply, mv, history_weight));
+        }
+
         let busy = self.shared.busy.filter(|_| node.depth >= SHARING_DEPTH);
         let mut postponed = SmallVec::<[(G::Move, i32); 8]>::new();
         let mut best_estimate = None;
+        // Where subtrees are tiny, a node that its best moves do not cut off is not worth sorting.
+        let tiny_subtrees = self.shared.selectivity.is_none() && node.depth <= 2 * PLY;
+        let sorted = if tiny_subtrees && !node.window.is_open() { 6 } else { usize::MAX };
         let mut rank = 0;
-        while let Some((mv, estimate)) = children.take_best() {
+        while let Some((mv, estimate)) =
+            if rank < sorted { children.take_best() } else { children.take_next() }
+        {
             let gap = best_estimate.get_or_insert(estimate).value() - estimate.value();
-            let at_horizon = E::EXACT_CHILDREN && node.depth - node.tariff.full <= self.horizon;
-            if at_horizon || last_move || estimate.is_decisive() {
-                // The batch has the true score of this move, and none that is left is better.
+            if scores_are_final || estimate.is_decisive() {
+                // The batch has the true score of this move; in order, none that is left is better.
                 self.guesses += u64::from(!last_move && !estimate.is_decisive());
                 self.memory.plies[node.ply + 1].line.clear();
                 self.record(node, mv, estimate.delayed(node.ply as i16));
-                break;
+                if rank < sorted {
+                    break;
+                }
+                continue;
             }
             let reduction = node.tariff.reduction(rank, gap);
             rank += 1;
@@ -297,6 +352,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         child: &G,
         reduction: i32,
     ) -> Result<(), Interrupted> {
+        self.memory.hints.play(node.ply, mv);
         self.memory.evaluator.enter(node.position, mv, child);
         let score = self.search_child(node, child, reduction);
         self.memory.evaluator.leave();
@@ -338,6 +394,9 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         node.moves_searched += 1;
         node.best_score = node.best_score.max(score);
         if score <= node.window.alpha {
+            if node.moves_searched < 4 {
+                self.memory.hints.punish(node.ply, mv);
+            }
             return;
         }
         node.best_move = Some(mv);
@@ -348,6 +407,9 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
                 this.line.push(mv);
                 this.line.extend_from_slice(&next.line);
             }
+        } else {
+            self.memory.hints.note_refutation(node.ply, mv);
+            self.memory.hints.reward(node.ply, mv);
         }
     }
 }

@@ -25,7 +25,7 @@ impl Game for Position {
         self.legal_moves().into_iter().for_each(visit);
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, mv: Move) -> Self {
         let mut next = *self;
         next.play_unchecked(mv);

@@ -173,7 +173,7 @@ impl Position {
     }
 
     /// Plays a move without checking it. An illegal one gives a meaningless position.
-    #[inline]
+    #[inline(always)]
     pub fn play_unchecked(&mut self, mv: Move) {
         let (before, mover) = (self.board, self.to_move());
         self.board = before.after(mv);
