@@ -20,14 +20,12 @@ fn compare<T: PartialEq + std::fmt::Debug>(
     mut ours: impl FnMut(&Position) -> T,
 ) {
     let expected: Vec<_> = positions.iter().map(&theirs).collect();
-    let baseline = comparison
-        .measure(group, "baseline", || timed(|| positions.iter().map(&theirs).collect::<Vec<_>>()));
+    let baseline = || timed(|| positions.iter().map(&theirs).collect::<Vec<_>>());
     for path in VectorPath::available() {
         path.activate();
         let mut run = || positions.iter().map(&mut ours).collect::<Vec<_>>();
         assert_eq!(run(), expected);
-        let time = comparison.measure(group, &path.to_string(), || timed(&mut run));
-        comparison.compare(&format!("{group}, {path}"), baseline, time);
+        comparison.compare(group, &path.to_string(), baseline, || timed(&mut run));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Time to depth: against the `minimax` crate, and on two threads against one.
 
+use std::cell::LazyCell;
 use std::time::Duration;
 
 use minimax::{IterativeOptions, IterativeSearch, Strategy, Winner};
@@ -94,35 +95,41 @@ fn our_time(player: &mut dyn Player<Position>, positions: &[Position], depth: u3
 }
 
 fn against_minimax(comparison: &mut Comparison, stage: &str, positions: &[Position], depth: u32) {
-    let group = format!("minimax crate/{stage}, depth {depth}");
     let mut plain = player("plain");
-    let ours = comparison.measure(&group, "ours", || our_time(&mut *plain, positions, depth));
-    if ours.is_none() {
-        return;
-    }
     let with_value = |position: &Position| {
         plain.new_game(0);
         (*position, plain.choose(position, &Limits::new().depth(depth)).unwrap().score)
     };
     let cases: Vec<_> = positions.iter().map(with_value).collect();
-    let settings = peer_settings().into_iter();
-    let (name, best) =
-        settings.min_by_key(|(_, options)| peer_time(*options, &cases, depth)).unwrap();
-    let theirs = comparison.measure(&group, "minimax", || peer_time(best, &cases, depth));
-    comparison.compare(&format!("{group}, {name}"), theirs, ours);
+    let name = format!("{stage}, depth {depth}");
+    let best = LazyCell::new(|| {
+        let settings = peer_settings().into_iter();
+        let (words, best) =
+            settings.min_by_key(|(_, options)| peer_time(*options, &cases, depth)).unwrap();
+        println!("the peer's best settings for {name}: {words}");
+        best
+    });
+    let ours = || our_time(&mut *plain, positions, depth);
+    comparison.compare("minimax crate", &name, || peer_time(*best, &cases, depth), ours);
+}
+
+fn two_threads(comparison: &mut Comparison, stage: &str, positions: &[Position], depth: u32) {
+    let (mut one, mut two) = (player("plain:threads=1"), player("plain:threads=2"));
+    comparison.compare(
+        "two threads",
+        &format!("{stage}, depth {depth}"),
+        || our_time(&mut *one, positions, depth),
+        || our_time(&mut *two, positions, depth),
+    );
 }
 
 fn main() {
     let mut comparison = Comparison::default();
-    for ((stage, positions), depth) in stages().into_iter().zip([4, 4, 5]) {
+    // An odd depth ends in batches and an even one in single evaluations, so both are measured.
+    for ((stage, positions), depth) in stages().into_iter().zip([3, 4, 4]) {
         against_minimax(&mut comparison, stage, &positions, depth);
-
-        let group = format!("two threads/{stage}, depth {}", depth + 1);
-        let [one, two] = ["plain:threads=1", "plain:threads=2"].map(|spec| {
-            let mut player = player(spec);
-            comparison.measure(&group, spec, || our_time(&mut *player, &positions, depth + 1))
-        });
-        comparison.compare(&group, one, two);
+        against_minimax(&mut comparison, stage, &positions, depth + 1);
+        two_threads(&mut comparison, stage, &positions, depth + 1);
     }
     comparison.finish();
 }

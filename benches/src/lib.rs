@@ -46,39 +46,35 @@ impl Default for Comparison {
         let criterion = Criterion::default()
             .sample_size(10)
             .warm_up_time(Duration::from_millis(100))
-            .measurement_time(Duration::from_millis(700));
+            .measurement_time(Duration::from_millis(500));
         Self { criterion: criterion.configure_from_args(), rows: Vec::new() }
     }
 }
 
 impl Comparison {
-    /// The median of what `run` says that it took, unless the command line filters it out.
-    pub fn measure(
+    /// Benchmarks `ours`, and notes how many times faster it is than `theirs`. Each says how long
+    /// it took. They run by turns, so that the machine's changes of pace touch both alike.
+    pub fn compare(
         &mut self,
         group: &str,
         name: &str,
-        mut run: impl FnMut() -> Duration,
-    ) -> Option<Duration> {
-        let mut samples = Vec::new();
-        let mut group = self.criterion.benchmark_group(group);
-        group.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
+        mut theirs: impl FnMut() -> Duration,
+        mut ours: impl FnMut() -> Duration,
+    ) {
+        let mut pairs = Vec::new();
+        let mut benchmarks = self.criterion.benchmark_group(group);
+        benchmarks.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
             bencher.iter_custom(|runs| {
-                let total: Duration = (0..runs).map(|_| run()).sum();
-                samples.push(total.div_f64(runs as f64));
-                total
+                let before = pairs.len();
+                pairs.extend((0..runs).map(|_| (theirs(), ours())));
+                pairs[before..].iter().map(|&(_, ours)| ours).sum()
             });
         });
-        // The earlier ones were criterion's warm-up.
-        let mut samples = samples.split_off(samples.len().saturating_sub(10));
-        samples.sort();
-        samples.get(samples.len() / 2).copied()
-    }
-
-    /// Notes how many times faster `ours` is than `theirs`.
-    pub fn compare(&mut self, label: &str, theirs: Option<Duration>, ours: Option<Duration>) {
-        if let (Some(theirs), Some(ours)) = (theirs, ours) {
-            let ratio = theirs.div_duration_f64(ours);
-            self.rows.push(format!("{label:<56} {theirs:>9.1?} / {ours:>9.1?} = {ratio:5.2}×"));
+        let ratio = |&(theirs, ours): &(Duration, Duration)| theirs.div_duration_f64(ours);
+        pairs.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+        if let Some(median @ (theirs, ours)) = pairs.get(pairs.len() / 2) {
+            let (label, ratio) = (format!("{group}, {name}"), ratio(median));
+            self.rows.push(format!("{label:<48} {theirs:>9.1?} / {ours:>9.1?} = {ratio:5.2}×"));
         }
     }
 

@@ -30,7 +30,8 @@ impl Limits {
         Self::default()
     }
 
-    /// Ends after the iteration of this many plies.
+    /// Ends after the iteration of this many plies. If that is its only limit, a full-width search
+    /// gets there two plies at a time.
     pub fn depth(self, plies: u32) -> Self {
         Self { depth: Some(tighter(self.depth, plies)), ..self }
     }
@@ -58,6 +59,10 @@ impl Limits {
     /// Ends when `handle`, or a clone of it, is stopped.
     pub fn stop(self, handle: StopHandle) -> Self {
         Self { stop: Some(handle), ..self }
+    }
+
+    pub(crate) fn is_depth_alone(&self) -> bool {
+        self.depth.is_some() && self.nodes.is_none() && self.time.is_none() && self.clock.is_none()
     }
 }
 

@@ -185,20 +185,25 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
 
         let lines = limits.lines.clamp(1, moves.len());
         let forced = moves.len() == 1 && limits.clock.is_some();
-        let max_plies = if forced { 1 } else { limits.depth.unwrap_or(u32::MAX) };
+        let max_plies =
+            if forced { 1 } else { limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32) };
         let selectivity = self.selectivity.as_ref();
         let tariff = selectivity.map_or(Tariff::FULL_WIDTH, |s| s.principal_tariff(moves.len()));
         // Scores swing with who moves last, so an iteration expects that of the last but one.
         let mut expected = [first.score; 2];
         let mut report = self.report(root, &moves[..lines], 0, &control);
 
-        for plies in 1..=max_plies.clamp(1, MAX_PLY as u32) {
+        // An iteration that ends with the other side's move orders moves poorly for the last one,
+        // so it is left out when nothing but the last one is asked for.
+        let stride = if selectivity.is_none() && limits.is_depth_alone() { 2 } else { 1 };
+
+        for plies in (1..=max_plies).filter(|plies| (max_plies - plies).is_multiple_of(stride)) {
             let plan = Plan { depth: plies as i32 * PLY, tariff, lines, expected: expected[0] };
             let verdict = self.iterate(root, &mut moves, plan, &control);
             let depth = if verdict.deepened { plies } else { report.depth };
             report = self.report(root, &moves[..lines], depth, &control);
             report.proven |= verdict.solved;
-            expected = [expected[1], report.score];
+            expected = [if stride == 1 { expected[1] } else { report.score }, report.score];
             if verdict.deepened {
                 progress(&report);
             }

@@ -62,7 +62,13 @@ fn run_sized<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize, J: Job>(
         || {
             let mut numbering = Numbering::empty();
             numbering.fill::<S, V>(simd, live);
-            job.run(&Node::<S, V, WORDS> { simd, board, numbering: &numbering, lanes: PhantomData })
+            job.run(&Node::<S, V, WORDS> {
+                simd,
+                board,
+                numbering: &numbering,
+                live_cells: counting::live_cells(board),
+                lanes: PhantomData,
+            })
         },
     )
 }
@@ -72,6 +78,7 @@ pub(super) struct Node<'a, S, V, const WORDS: usize> {
     simd: S,
     board: &'a Board,
     numbering: &'a Numbering<WORDS>,
+    live_cells: Bitboard,
     lanes: PhantomData<V>,
 }
 
@@ -122,7 +129,7 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
     fn touching(&self, foothold: Bitboard) -> Set<WORDS> {
         self.combine(
             Set::EMPTY,
-            foothold.neighbours() & !self.board.occupied(),
+            foothold.neighbours() & self.live_cells,
             #[inline(always)]
             |a, b| a | b,
         )
@@ -133,8 +140,10 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
     fn quiet_and_clearing(&self, legal: &Set<WORDS>) -> [Set<WORDS>; 2] {
         let empty = !self.board.occupied();
         let mut close_lines = 0_u32;
+        let dead = empty & !self.live_cells;
         for (index, &line) in Bitboard::LINES.iter().enumerate() {
-            close_lines |= u32::from((line & empty).count() <= 4) << index;
+            close_lines |=
+                u32::from(((line & empty).count() <= 4) & (line & dead).is_empty()) << index;
         }
         let mut quiet = *legal;
         while close_lines != 0 {
@@ -226,7 +235,7 @@ impl Job for TallyEach<'_> {
         let follow_ups = if mover == board.mover { legal } else { node.touching(board.mover) };
 
         let mut beside = ByCell([Set::EMPTY; 128]);
-        (!board.occupied()).into_iter().for_each(
+        node.live_cells.into_iter().for_each(
             #[inline(always)]
             |cell| {
                 let neighbours = NEIGHBOURS[cell.index() % 128];

@@ -47,6 +47,12 @@ pub(crate) fn legal_moves(board: &Board) -> MoveSet {
 
 /// Whether the mover has a placement, at a third of the cost of finding them.
 pub(crate) fn can_move(board: &Board) -> bool {
+    !(live_cells(board) & board.footholds()[0].neighbours()).is_empty()
+}
+
+/// The cells that a tetromino could cover.
+#[inline(always)]
+pub(super) fn live_cells(board: &Board) -> Bitboard {
     // A cell belongs to a tetromino exactly if it is in a connected region of four or more cells.
     // There, and only there, each cell is at or next to a core: a cell with three empty
     // neighbours, or one of two adjacent cells with two each.
@@ -55,8 +61,7 @@ pub(crate) fn can_move(board: &Board) -> bool {
     let two = empty & ((n & s) | (w & e) | ((n | s) & (w | e)));
     let three = empty & ((n & s & (w | e)) | (w & e & (n | s)));
     let cores = three | (two & two.beside());
-    let live = empty & (cores | cores.beside());
-    live & board.footholds()[0].0.beside() != 0
+    Bitboard(empty & (cores | cores.beside()))
 }
 
 pub(super) fn scalar_mobility(board: &Board) -> Mobility {
