@@ -1,11 +1,11 @@
 //! Move generation on each vector path, against the scalar baseline.
 
-use tilewright::tetress::{Lookahead, Position};
+use tilewright::tetress::{Detail, Lookahead, Position};
 use tilewright::{Game, VectorPath, perft};
 use tilewright_benches::{Comparison, baseline, stages, timed};
 
 fn children_mobility(lookahead: &mut Lookahead, position: &Position) -> [u32; 2] {
-    let (_, tallies) = lookahead.children(position);
+    let (_, tallies) = lookahead.children_in(position, Detail::Sides);
     tallies.iter().fold([0; 2], |[mover, opponent], tally| {
         [mover + u32::from(tally.mobility.mover), opponent + u32::from(tally.mobility.opponent)]
     })

@@ -110,11 +110,12 @@ fn the_values_of_plain_are_pinned() {
         plain.new_game(0);
         plain.choose(position, &Limits::new().depth(3)).unwrap().score.value()
     };
-    assert_eq!(bench_positions().iter().map(value).collect::<Vec<_>>(), [0]);
+    let values: Vec<_> = bench_positions().iter().map(value).collect();
+    assert_eq!(values, [153, 21, 33, 24, 1, -1, 129, 34, 6]);
 }
 
 /// A change to search or evaluation changes this number, and gives the new one in its commit.
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(Position::bench().nodes, 0);
+    assert_eq!(Position::bench().nodes, 2_491_725);
 }

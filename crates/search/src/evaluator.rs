@@ -39,6 +39,20 @@ pub trait Evaluator<G: TwoPlayer>: Clone + Send {
         });
     }
 
+    /// Adds each legal move to `children`, with the mover's score once the opponent has answered
+    /// it with `reply`. Where `reply` is illegal or that score is dear, give the move
+    /// [`Score::MAX_ESTIMATE`]. Adding no move at all, as by default, declines.
+    ///
+    /// One reply often refutes most moves, and with this a full-width search sees that at once.
+    fn score_answered_children(
+        &mut self,
+        position: &G,
+        reply: G::Move,
+        children: &mut Children<G::Move>,
+    ) {
+        let _ = (position, reply, children);
+    }
+
     /// A search begins at `root`: set up any incremental state.
     fn reset(&mut self, root: &G) {
         let _ = root;

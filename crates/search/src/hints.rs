@@ -43,6 +43,11 @@ impl<G: Game> Hints<G> {
         self.arrivals[ply + 1] = slot::<G>(ply, mv);
     }
 
+    #[inline]
+    pub(crate) fn killers(&self, ply: usize) -> [Option<G::Move>; 2] {
+        self.killers[ply]
+    }
+
     /// Different moves, not all of them legal, that may well cut off at `ply`.
     #[inline]
     pub(crate) fn refutations(&self, ply: usize) -> [Option<G::Move>; 3] {

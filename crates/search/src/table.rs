@@ -51,7 +51,7 @@ impl Entry {
     }
 }
 
-/// The key is stored XORed with the entry (Hyatt and Mann's scheme), so a slot that two threads
+/// The key is stored in an exclusive or with the entry (Hyatt and Mann's scheme), so a slot that two threads
 /// wrote half each matches no position.
 #[derive(Default)]
 struct Slot {

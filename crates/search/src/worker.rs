@@ -38,17 +38,21 @@ pub(crate) struct Memory<G: TwoPlayer, E> {
 struct PlyMemory<M> {
     children: Children<M>,
     line: Variation<M>,
+    /// Whether the last node here that looked at all its moves was not cut off.
+    failed_low: bool,
 }
 
 impl<G: TwoPlayer, E: Evaluator<G>> Memory<G, E> {
     pub(crate) fn new(evaluator: E) -> Self {
-        let ply = PlyMemory { children: Children::default(), line: SmallVec::new() };
+        let ply =
+            PlyMemory { children: Children::default(), line: SmallVec::new(), failed_low: false };
         Self { evaluator, hints: Hints::new(), plies: vec![ply; MAX_PLY + 1] }
     }
 
     pub(crate) fn reset(&mut self, root: &G) {
         self.evaluator.reset(root);
         self.hints.clear();
+        self.plies.iter_mut().for_each(|ply| ply.failed_low = false);
     }
 }
 
@@ -161,7 +165,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             }
         }
 
-        let PlyMemory { children, line } = &mut plies[ply];
+        let PlyMemory { children, line, .. } = &mut plies[ply];
         children.clear();
         evaluator.score_children(position, children);
         self.meter.count(children.len());
@@ -233,8 +237,13 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         self.search_early_moves(&mut node, entry.and_then(|entry| entry.best_move))?;
         if !node.is_cut_off() {
             let mut children = std::mem::take(&mut self.memory.plies[ply].children);
-            let searched = self.search_children(&mut node, &mut children);
+            let searched = if self.score_answered_children(&node, &mut children) {
+                self.search_unrefuted(&mut node, &children)
+            } else {
+                self.search_children(&mut node, &mut children)
+            };
             self.memory.plies[ply].children = children;
+            self.memory.plies[ply].failed_low = !node.is_cut_off();
             searched?;
         }
 
@@ -277,13 +286,56 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         Ok(())
     }
 
+    /// Two plies from a full-width horizon, where every move is likely to fail, asks for each
+    /// move's score after a reply that has refuted others. Says whether it got them.
+    #[inline]
+    fn score_answered_children(
+        &mut self,
+        node: &Node<'_, G, G::Move>,
+        children: &mut Children<G::Move>,
+    ) -> bool {
+        let Memory { evaluator, hints, plies } = &mut *self.memory;
+        let is_likely = self.shared.selectivity.is_none()
+            && node.depth == 2 * PLY
+            && plies[node.ply].failed_low
+            && !node.window.is_open()
+            && node.window.alpha.value() < Score::MAX_ESTIMATE;
+        children.clear();
+        is_likely
+            && hints.killers(node.ply + 1).into_iter().flatten().any(|reply| {
+                evaluator.score_answered_children(node.position, reply, children);
+                children.len() > 0
+            })
+    }
+
+    /// Searches the moves whose scores, which are upper bounds, leave them a chance.
+    fn search_unrefuted(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        children: &Children<G::Move>,
+    ) -> Result<(), Interrupted> {
+        self.meter.count(children.len());
+        for (mv, bound) in children.iter() {
+            let bound = bound.delayed(node.ply as i16);
+            if bound <= node.window.alpha {
+                self.guesses += 1;
+                node.best_score = node.best_score.max(bound);
+            } else if !node.early_moves.contains(&mv) {
+                self.search_move(node, mv, &node.position.after(mv), 0)?;
+                if node.is_cut_off() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Scores all the children in one batch, and searches them best first.
     fn search_children(
         &mut self,
         node: &mut Node<'_, G, G::Move>,
         children: &mut Children<G::Move>,
     ) -> Result<(), Interrupted> {
-        children.clear();
         self.memory.evaluator.score_children(node.position, children);
         self.meter.count(children.len());
 

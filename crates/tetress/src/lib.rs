@@ -36,7 +36,7 @@ pub use bitboard::{Bitboard, Cells};
 pub use cell::Cell;
 pub use colour::Colour;
 pub use errors::{IllegalMove, InvalidPosition};
-pub use lookahead::{Lookahead, Mobility, Reach, Tally};
+pub use lookahead::{Detail, Lookahead, Mobility, Reach, Tally};
 pub use move_set::{MoveSet, Moves};
 pub use notation::{
     Assumption, BoardReader, LogEnd, LogError, ParseMoveError, ParsePositionError, RefereeLog,

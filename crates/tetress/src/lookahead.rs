@@ -40,6 +40,18 @@ pub struct Tally {
     pub lead: i16,
 }
 
+/// How much a [`Lookahead`] works out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Each child's whole tally.
+    Full,
+    /// All but [`Mobility::either`], which is left at zero.
+    Sides,
+    /// That, but no tallies for the moves that clear a line, which are the dearest.
+    QuietSides,
+}
+
 /// Room for the [`Tally`] of every child of a position. Filling it is several times faster than
 /// playing and counting each move.
 ///
@@ -63,6 +75,7 @@ pub struct Lookahead {
 
 impl Lookahead {
     /// An empty buffer.
+    #[expect(clippy::large_stack_arrays, reason = "the rules never allocate; callers may box it")]
     pub fn new() -> Self {
         Self { moves: [Move(0); Move::COUNT], tallies: [Tally::default(); Move::COUNT] }
     }
@@ -71,12 +84,18 @@ impl Lookahead {
     /// other side is the mover. Moves that clear a line come last.
     #[inline]
     pub fn children(&mut self, position: &Position) -> (&[Move], &[Tally]) {
-        let count = if position.at_limit() {
-            0
+        self.children_in(position, Detail::Full)
+    }
+
+    /// The same, but faster if less [`Detail`] will do.
+    #[inline]
+    pub fn children_in(&mut self, position: &Position, detail: Detail) -> (&[Move], &[Tally]) {
+        let [moves, tallies] = if position.at_limit() {
+            [0; 2]
         } else {
-            kernels::tally_children(VectorPath::active(), &position.board, self)
+            kernels::tally_children(VectorPath::active(), &position.board, detail, self)
         };
-        (&self.moves[..count], &self.tallies[..count])
+        (&self.moves[..moves], &self.tallies[..tallies])
     }
 }
 

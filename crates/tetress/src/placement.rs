@@ -85,8 +85,9 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [a, b, c, d] = self.cells();
-        write!(f, "{a},{b},{c},{d}")
+        let [first, rest @ ..] = self.cells();
+        write!(f, "{first}")?;
+        rest.iter().try_for_each(|cell| write!(f, ",{cell}"))
     }
 }
 

@@ -6,12 +6,12 @@
 
 use std::marker::PhantomData;
 
-use fearless_simd::{Simd, SimdInt, u64x4};
+use fearless_simd::{Simd, SimdBase, SimdInt, u64x4};
 
 use super::counting;
 use super::numbering::{ByCell, Numbering, Set};
 use crate::board::Board;
-use crate::{Bitboard, Cell, Lookahead, Mobility, Move, MoveSet, Tally};
+use crate::{Bitboard, Cell, Detail, Lookahead, Mobility, Move, MoveSet, Tally};
 
 /// Each cell's four neighbours.
 static NEIGHBOURS: [[Cell; 4]; 128] = {
@@ -43,6 +43,7 @@ pub(super) fn run<S: Simd, J: Job>(simd: S, board: &Board, job: J) -> J::Output 
     match live.len().div_ceil(64) {
         ..=4 => run_sized::<S, u64x4<S>, 4, J>(simd, board, &live, job),
         5..=8 => run_sized::<S, S::u64s, 8, J>(simd, board, &live, job),
+        9..=12 if S::u64s::LEN <= 4 => run_sized::<S, u64x4<S>, 12, J>(simd, board, &live, job),
         9..=16 => run_sized::<S, S::u64s, 16, J>(simd, board, &live, job),
         17..=24 => run_sized::<S, S::u64s, 24, J>(simd, board, &live, job),
         _ => run_sized::<S, S::u64s, 40, J>(simd, board, &live, job),
@@ -216,18 +217,22 @@ impl Job for CountReplies {
     }
 }
 
-/// Writes each child's move and tally, and counts the children.
-pub(super) struct TallyEach<'a>(pub(super) &'a mut Lookahead);
+/// Writes each child's move and tally, and counts both.
+pub(super) struct TallyEach<'a> {
+    pub(super) detail: Detail,
+    pub(super) out: &'a mut Lookahead,
+}
 
 impl Job for TallyEach<'_> {
-    type Output = usize;
+    type Output = [usize; 2];
 
     #[inline(always)]
     fn run<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize>(
         self,
         node: &Node<'_, S, V, WORDS>,
-    ) -> usize {
-        let Node { simd, board, numbering, .. } = *node;
+    ) -> [usize; 2] {
+        let Self { detail, out } = self;
+        let Node { simd, board, .. } = *node;
         let [mover, opponent] = board.footholds();
         let legal = node.touching(mover);
         let [quiet, clearing] = node.quiet_and_clearing(&legal);
@@ -241,48 +246,77 @@ impl Job for TallyEach<'_> {
                 let neighbours = NEIGHBOURS[cell.index() % 128];
                 beside.0[cell.index() % 128] = Node::<S, V, WORDS>::set(
                     #[inline(always)]
-                    |part| node.union(&numbering.covering, neighbours, part),
+                    |part| node.union(&node.numbering.covering, neighbours, part),
                 );
             },
         );
 
-        let mut count = 0;
-        let lead = -(board.lead() + 4);
+        let quiet_count = if detail == Detail::Full {
+            node.tally_quiet::<true>(&quiet, [&replies, &follow_ups], &beside, out)
+        } else {
+            node.tally_quiet::<false>(&quiet, [&replies, &follow_ups], &beside, out)
+        };
+        let mut count = quiet_count;
         node.for_each(
-            &quiet,
+            &clearing,
+            #[inline(always)]
+            |mv| {
+                out.moves[count] = mv;
+                if detail != Detail::QuietSides {
+                    let child = board.after(mv);
+                    let mobility = if detail == Detail::Full {
+                        counting::mobility(simd, &child)
+                    } else {
+                        counting::sides_mobility(simd, &child)
+                    };
+                    out.tallies[count] = Tally { mobility, lead: child.lead() };
+                }
+                count += 1;
+            },
+        );
+        [count, if detail == Detail::QuietSides { quiet_count } else { count }]
+    }
+}
+
+impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, WORDS> {
+    /// Writes and counts the children that clear nothing. `beside` holds, for each cell, the
+    /// placements next to it.
+    #[inline(always)]
+    fn tally_quiet<const EITHER: bool>(
+        &self,
+        quiet: &Set<WORDS>,
+        [replies, follow_ups]: [&Set<WORDS>; 2],
+        beside: &ByCell<WORDS>,
+        out: &mut Lookahead,
+    ) -> usize {
+        let mut count = 0;
+        let lead = -(self.board.lead() + 4);
+        self.for_each(
+            quiet,
             #[inline(always)]
             |mv| {
                 let cells = mv.unsorted_cells();
-                // Three counts share each word, so that one sum across the lanes serves them all.
-                let mut packed = V::splat(simd, 0);
+                let mut counts = [V::splat(self.simd, 0); 3];
                 for part in 0..WORDS / V::LEN {
-                    let open = !node.union(&numbering.covering, cells, part);
-                    let theirs = node.part(&replies, part) & open;
+                    let open = !self.union(&self.numbering.covering, cells, part);
+                    let theirs = self.part(replies, part) & open;
                     let ours =
-                        (node.part(&follow_ups, part) | node.union(&beside, cells, part)) & open;
-                    packed += theirs.count_ones()
-                        | ours.count_ones() << 16
-                        | (ours | theirs).count_ones() << 32;
+                        (self.part(follow_ups, part) | self.union(beside, cells, part)) & open;
+                    counts[0] += theirs.count_ones();
+                    counts[1] += ours.count_ones();
+                    if EITHER {
+                        counts[2] += (ours | theirs).count_ones();
+                    }
                 }
-                let sums = packed.reduce_sum();
+                // The counts share each word, so that one sum across the lanes serves them all.
+                let sums = (counts[0] | counts[1] << 16 | counts[2] << 32).reduce_sum();
                 let mobility = Mobility {
                     mover: sums as u16,
                     opponent: (sums >> 16) as u16,
                     either: (sums >> 32) as u16,
                 };
-                self.0.moves[count] = mv;
-                self.0.tallies[count] = Tally { mobility, lead };
-                count += 1;
-            },
-        );
-        node.for_each(
-            &clearing,
-            #[inline(always)]
-            |mv| {
-                let child = board.after(mv);
-                self.0.moves[count] = mv;
-                self.0.tallies[count] =
-                    Tally { mobility: counting::mobility(simd, &child), lead: child.lead() };
+                out.moves[count] = mv;
+                out.tallies[count] = Tally { mobility, lead };
                 count += 1;
             },
         );

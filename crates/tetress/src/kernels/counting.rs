@@ -127,6 +127,17 @@ pub(super) fn mobility<S: Simd>(simd: S, board: &Board) -> Mobility {
     from_fits(count_fits::<S, S::u64s, 4>(simd, board))
 }
 
+/// [`mobility`] without `either`, which halves the counting where a register holds two boards.
+#[inline(always)]
+pub(super) fn sides_mobility<S: Simd>(simd: S, board: &Board) -> Mobility {
+    let empty = Room::new(Lanes::<S, u64x4<S>>::load(simd, &[(!board.occupied()).0; 2]));
+    let apart = out_of_touch(board, Lanes::<S, u64x4<S>>::load(simd, &footholds(board)[1..]));
+    let (mut fits, mut counts) = (u64x4::splat(simd, 0), [0; 2]);
+    for_each_shape!(shape => { fits += (empty.fits(shape) & !apart.fits(shape)).0.count_ones() });
+    store_counts(fits, &mut counts);
+    Mobility { mover: counts[0], opponent: counts[1], either: 0 }
+}
+
 #[inline(always)]
 pub(super) fn count_moves<S: Simd>(simd: S, board: &Board) -> u16 {
     let [all, out_of_touch] = count_fits::<S, u64x4<S>, 2>(simd, board);
@@ -143,13 +154,13 @@ pub(super) fn reach<S: Simd>(simd: S, board: &Board) -> Reach {
         let foothold = Lanes::<S, S::u64s>::load(simd, &footholds[first..]);
         let apart = out_of_touch(board, foothold);
         let mut footprint = Footprint::new(foothold.filled(0));
-        let mut moves = S::u64s::splat(simd, 0);
+        let mut fits = S::u64s::splat(simd, 0);
         for_each_shape!(shape => {
             let anchors = empty.fits(shape) & !apart.fits(shape);
-            moves += anchors.0.count_ones();
+            fits += anchors.0.count_ones();
             footprint.add(shape, anchors);
         });
-        store_counts(moves, &mut counts[first..]);
+        store_counts(fits, &mut counts[first..]);
         footprint.cells().store(&mut covered[first..]);
     }
     let [mover, opponent, _, live] = covered.map(|cells| Bitboard(cells & ALL));

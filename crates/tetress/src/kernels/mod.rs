@@ -17,7 +17,7 @@ pub(crate) use boards::Boards;
 pub(crate) use counting::{can_move, legal_moves};
 
 use crate::board::Board;
-use crate::{Lookahead, Mobility, Reach, Tally};
+use crate::{Detail, Lookahead, Mobility, Reach, Tally};
 
 pub(crate) fn mobility(path: VectorPath, board: &Board) -> Mobility {
     match path.level() {
@@ -41,20 +41,31 @@ pub(crate) fn count_replies(path: VectorPath, board: &Board) -> u64 {
     dispatch!(level, simd => children::run(simd, board, children::CountReplies))
 }
 
-/// Fills the start of `out`, and returns the number of children.
-pub(crate) fn tally_children(path: VectorPath, board: &Board, out: &mut Lookahead) -> usize {
-    if let Some(level) = path.level() {
-        return dispatch!(level, simd => children::run(simd, board, children::TallyEach(out)));
-    }
+/// Fills the start of `out`, and returns the numbers of moves and of tallies.
+pub(crate) fn tally_children(
+    path: VectorPath,
+    board: &Board,
+    detail: Detail,
+    out: &mut Lookahead,
+) -> [usize; 2] {
+    let Some(level) = path.level() else { return scalar_tally_children(board, detail, out) };
+    dispatch!(level, simd => children::run(simd, board, children::TallyEach { detail, out }))
+}
+
+fn scalar_tally_children(board: &Board, detail: Detail, out: &mut Lookahead) -> [usize; 2] {
     // The same order as on the vector paths, so that a search is the same on all of them.
     let moves = legal_moves(board).into_iter();
     let quiet = moves.clone().filter(|&mv| board.cleared_by(mv).is_empty());
     let clearing = moves.filter(|&mv| !board.cleared_by(mv).is_empty());
-    quiet.chain(clearing).fold(0, |count, mv| {
+    let count = quiet.clone().chain(clearing).fold(0, |count, mv| {
         let child = board.after(mv);
+        let mut mobility = counting::scalar_mobility(&child);
+        if detail != Detail::Full {
+            mobility.either = 0;
+        }
         out.moves[count] = mv;
-        out.tallies[count] =
-            Tally { mobility: counting::scalar_mobility(&child), lead: child.lead() };
+        out.tallies[count] = Tally { mobility, lead: child.lead() };
         count + 1
-    })
+    });
+    [count, if detail == Detail::QuietSides { quiet.count() } else { count }]
 }

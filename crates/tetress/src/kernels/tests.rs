@@ -32,17 +32,22 @@ fn every_vector_path_agrees_with_the_scalar_one() {
     let (&scalar, vector_paths) = VectorPath::available().split_first().unwrap();
     let (mut expected, mut found) = (Lookahead::new(), Lookahead::new());
     for position @ Position { board, .. } in &positions() {
-        let count = tally_children(scalar, board, &mut expected);
-        assert_eq!(count, legal_moves(board).len());
         let replies = count_replies(scalar, board);
         for &path in vector_paths {
             let case = format!("{path}: {position}");
             assert_eq!(mobility(path, board), mobility(scalar, board), "{case}");
             assert_eq!(reach(path, board), reach(scalar, board), "{case}");
             assert_eq!(count_replies(path, board), replies, "{case}");
-            assert_eq!(tally_children(path, board, &mut found), count, "{case}");
-            assert_eq!(found.moves[..count], expected.moves[..count], "{case}");
-            assert_eq!(found.tallies[..count], expected.tallies[..count], "{case}");
+        }
+        for detail in [Detail::Full, Detail::Sides, Detail::QuietSides] {
+            let counts @ [moves, tallies] = tally_children(scalar, board, detail, &mut expected);
+            assert_eq!(moves, legal_moves(board).len());
+            for &path in vector_paths {
+                let case = format!("{path}, {detail:?}: {position}");
+                assert_eq!(tally_children(path, board, detail, &mut found), counts, "{case}");
+                assert_eq!(found.moves[..moves], expected.moves[..moves], "{case}");
+                assert_eq!(found.tallies[..tallies], expected.tallies[..tallies], "{case}");
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the Tetress evaluators share: true scores for finished games, alone or in a batch.
 
-use super::{ACTION_LIMIT, Lookahead, Move, Position, Tally};
+use super::{ACTION_LIMIT, Move, Position, Tally};
 use crate::search::{Children, Score};
 
 /// What a position is worth to the side to move, if the game is over.
@@ -18,16 +18,15 @@ pub(super) fn tally(position: &Position) -> Tally {
     Tally { mobility: position.mobility(), lead: position.lead() }
 }
 
-/// Adds every child of `position`. `estimate` fills in their scores for the side that moves now,
+/// Adds the tallied children of `position`. `estimate` fills in their scores for the side that moves now,
 /// and need not mind those that end the game.
 #[inline(always)]
 pub(super) fn score_children(
-    lookahead: &mut Lookahead,
     position: &Position,
+    (moves, tallies): (&[Move], &[Tally]),
     children: &mut Children<Move>,
     estimate: impl FnOnce(&[Move], &[Tally], &mut [Score]),
 ) {
-    let (moves, tallies) = lookahead.children(position);
     let scores = children.extend(moves);
     if position.actions() + 1 >= ACTION_LIMIT {
         for (score, &tally) in scores.iter_mut().zip(tallies) {
@@ -37,7 +36,7 @@ pub(super) fn score_children(
     }
     estimate(moves, tallies, scores);
     // Blocks are rare, and looking for one without a branch compiles to vector code.
-    if tallies.iter().fold(false, |blocked, tally| blocked | (tally.mobility.mover == 0)) {
+    if tallies.iter().fold(u16::MAX, |fewest, tally| fewest.min(tally.mobility.mover)) == 0 {
         for (score, _) in scores.iter_mut().zip(tallies).filter(|(_, t)| t.mobility.mover == 0) {
             *score = Score::win_in(1);
         }

@@ -89,8 +89,8 @@ impl LearnedEvaluator {
             }
         }
         batch::score_children(
-            lookahead,
             position,
+            lookahead.children(position),
             children,
             #[inline(always)]
             |moves, tallies, scores| {

@@ -74,7 +74,8 @@ impl Evaluator<Position> for MobilityEvaluator {
     }
 
     fn score_children(&mut self, position: &Position, children: &mut Children<Move>) {
-        batch::score_children(&mut self.lookahead, position, children, |_, tallies, scores| {
+        let tallied = self.lookahead.children(position);
+        batch::score_children(position, tallied, children, |_, tallies, scores| {
             let weights = self.weights[position.actions() as usize + 1];
             vectorized(
                 #[inline(always)]

@@ -23,7 +23,7 @@ pub use plain::PlainEvaluator;
 pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
 pub use terms::{MobilityTerms, terms};
 pub use tilewright_tetress::{
-    ACTION_LIMIT, Assumption, Bitboard, BoardReader, Cell, Cells, Colour, Ending, IllegalMove,
-    InvalidPosition, LogEnd, LogError, Lookahead, Mobility, Move, MoveSet, Moves, ParseMoveError,
-    ParsePositionError, Position, Reach, RefereeLog, SIZE, Symmetry, Tally,
+    ACTION_LIMIT, Assumption, Bitboard, BoardReader, Cell, Cells, Colour, Detail, Ending,
+    IllegalMove, InvalidPosition, LogEnd, LogError, Lookahead, Mobility, Move, MoveSet, Moves,
+    ParseMoveError, ParsePositionError, Position, Reach, RefereeLog, SIZE, Symmetry, Tally,
 };

@@ -32,6 +32,7 @@ fn children(evaluator: &mut impl Evaluator<Position>, position: &Position) -> Ve
 
 #[track_caller]
 fn assert_close(score: Score, value: f32) {
+    let value = value.clamp(-Score::MAX_ESTIMATE as f32, Score::MAX_ESTIMATE as f32);
     assert!((score.value() as f32 - value).abs() < 1.5, "{score} is not {value}");
 }
 
@@ -45,6 +46,28 @@ fn mobility_is_the_weighted_sum_of_its_terms() {
         assert_close(fast.evaluate(position), general.evaluate(position).value() as f32);
         assert_eq!(as_plain.evaluate(position), PlainEvaluator::default().evaluate(position));
     }
+}
+
+#[test]
+fn an_answered_child_scores_what_playing_both_moves_gives() {
+    let (mut plain, mut random, mut checked) = (PlainEvaluator::default(), SplitMix::new(1), 0);
+    for position in &positions() {
+        let mut moves = position.move_list();
+        let replies = position.after(moves[random.below(moves.len())]).move_list();
+        let Some(&reply) = replies.get(random.below(replies.len())) else { continue };
+        let mut children = Children::default();
+        plain.score_answered_children(position, reply, &mut children);
+        for (mv, score) in children.iter() {
+            moves.swap_remove(moves.iter().position(|&legal| legal == mv).unwrap());
+            if score.value() < Score::MAX_ESTIMATE {
+                assert!(position.after(mv).is_legal(reply));
+                assert_eq!(score, plain.evaluate(&position.after(mv).after(reply)));
+                checked += 1;
+            }
+        }
+        assert!(moves.is_empty() || children.iter().len() == 0, "{position}");
+    }
+    assert!(checked > 5_000, "only {checked} children were checked");
 }
 
 #[test]
@@ -66,7 +89,8 @@ fn the_learned_evaluator_computes_what_was_trained() {
         for ((mv, score), logit) in moves.into_iter().zip(scores).zip(logits) {
             match position.after(mv).outcome() {
                 Some(end) => {
-                    assert_eq!(score, Score::of_outcome(end, !position.side_to_move()).for_parent())
+                    let ending = Score::of_outcome(end, !position.side_to_move());
+                    assert_eq!(score, ending.for_parent());
                 }
                 None => assert_close(score, SCORE_PER_LOGIT * logit),
             }
