@@ -112,3 +112,19 @@ fn no_process_outlives_a_match() {
         wait_until(|| !pids.split_whitespace().any(is_alive));
     }
 }
+
+#[test]
+fn tuning_writes_weights_that_a_player_can_use() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    json_of(folder, "selfplay tetress --games 100 --player mobility --nodes 300 --out games");
+    let tuned = json_of(folder, "tune tetress games --epochs 2 --nodes 300 --test-games 10");
+    assert_eq!(tuned["match"]["games"], 10);
+    let written = |name| fs::read_to_string(folder.join("tuning").join(name)).unwrap();
+    assert!(written("changes.txt").contains("our_room"));
+    assert!(written("loss.svg").starts_with("<svg"));
+
+    let spec = format!("mobility:weights={}", tuned["weights"].as_str().unwrap());
+    let played = json_of(folder, &format!("match tetress {spec} random --games 10 --nodes 2000"));
+    assert!(played["wins"].as_u64() > played["losses"].as_u64(), "{played}");
+}

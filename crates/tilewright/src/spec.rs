@@ -94,13 +94,13 @@ impl PlayerSpec {
             "time" => self.budget.time = Some(parse_duration(value).map_err(|e| bad(&e))?),
             "clock" => self.budget.clock = Some(parse_clock(value).map_err(|e| bad(&e))?),
             "nodes" => {
-                self.budget.nodes = Some(value.parse().map(NonZeroU64::get).map_err(not_a_count)?)
+                self.budget.nodes = Some(value.parse().map(NonZeroU64::get).map_err(not_a_count)?);
             }
             "depth" => {
-                self.budget.depth = Some(value.parse().map(NonZeroU32::get).map_err(not_a_count)?)
+                self.budget.depth = Some(value.parse().map(NonZeroU32::get).map_err(not_a_count)?);
             }
             "threads" => {
-                self.threads = Some(value.parse().map(NonZeroUsize::get).map_err(not_a_count)?)
+                self.threads = Some(value.parse().map(NonZeroUsize::get).map_err(not_a_count)?);
             }
             "hash" => match value.parse() {
                 Ok(megabytes @ 0..=MAX_HASH_MEGABYTES) => self.hash = Some(megabytes),

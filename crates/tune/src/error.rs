@@ -34,7 +34,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn file(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+    pub(crate) fn file(path: impl Into<PathBuf>, cause: impl std::fmt::Display) -> Self {
         Self::File { path: path.into(), cause: cause.to_string() }
     }
 }

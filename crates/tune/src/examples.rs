@@ -11,7 +11,7 @@ pub struct Examples {
     /// Where each row ends in `inputs`.
     row_ends: Vec<u32>,
     /// Where each example ends in `row_ends`, and its target.
-    examples: Vec<(u32, f32)>,
+    ends: Vec<(u32, f32)>,
 }
 
 impl Examples {
@@ -28,11 +28,11 @@ impl Examples {
 
     /// Adds that example.
     pub fn end_example(&mut self, target: f32) {
-        self.examples.push((self.row_ends.len() as u32, target));
+        self.ends.push((self.row_ends.len() as u32, target));
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.examples.len()
+        self.ends.len()
     }
 
     pub(crate) fn inputs(&self) -> &[Input] {
@@ -42,14 +42,14 @@ impl Examples {
     pub(crate) fn clear(&mut self) {
         self.inputs.clear();
         self.row_ends.clear();
-        self.examples.clear();
+        self.ends.clear();
     }
 
     /// An example's rows and target.
     #[inline]
     pub(crate) fn get(&self, example: usize) -> (impl Iterator<Item = &[Input]> + Clone, f32) {
-        let first_row = example.checked_sub(1).map_or(0, |before| self.examples[before].0);
-        let (end_row, target) = self.examples[example];
+        let first_row = example.checked_sub(1).map_or(0, |before| self.ends[before].0);
+        let (end_row, target) = self.ends[example];
         let rows = (first_row as usize..end_row as usize).map(|row| {
             let start = row.checked_sub(1).map_or(0, |before| self.row_ends[before]);
             &self.inputs[start as usize..self.row_ends[row] as usize]

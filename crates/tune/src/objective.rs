@@ -143,10 +143,14 @@ impl<G: TwoPlayer + Notation, F: Features<G>> Objective for BestMoves<G, F> {
     fn loss(&self, outputs: &mut [f32], stands_for: f32) -> f32 {
         let top = outputs.iter().copied().fold(f32::MIN, f32::max);
         let chosen = outputs[0] - top;
-        outputs.iter_mut().for_each(|output| *output = (*output - top).exp() * stands_for);
+        for output in &mut *outputs {
+            *output = (*output - top).exp() * stands_for;
+        }
         outputs[0] /= stands_for;
         let total: f32 = outputs.iter().sum();
-        outputs.iter_mut().for_each(|output| *output /= total);
+        for output in &mut *outputs {
+            *output /= total;
+        }
         outputs[0] -= 1.0;
         total.ln() - chosen
     }

@@ -96,13 +96,13 @@ impl<G: TwoPlayer + Notation> Spsa<G> {
             .map(|p| [-reach, reach][random.below(2)] * f64::from(p.max - p.min))
             .collect();
 
-        let pushed = |name, sign: f64| {
+        let player = |name, sign: f64| {
             let mut weights = self.tuning.start.clone();
             weights.selectivity = rounded(values.iter().zip(&pushes).map(|(v, p)| v + sign * p));
             entrant(&self.tuning.subject, name, &weights)
         };
         let run = self.tuning.run_of(GAMES_PER_STEP, FIRST_STAGE + step);
-        let contest = Match::<Duel<G>>::new([pushed("plus", 1.0)?, pushed("minus", -1.0)?], run);
+        let contest = Match::<Duel<G>>::new([player("plus", 1.0)?, player("minus", -1.0)?], run);
         let standings = contest.play(|_, _, _| {})?;
         self.tuning.check_stop()?;
 

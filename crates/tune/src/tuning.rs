@@ -69,13 +69,13 @@ impl<G: TwoPlayer + Notation> Tuning<G> {
             subject,
             start,
             folder: folder.into(),
-            budget: Budget { nodes: Some(20_000), ..Budget::default() },
+            budget: Budget { nodes: Some(2_500), ..Budget::default() },
             seed: 1,
             stop: StopHandle::new(),
             concurrency: 0,
             fit: Fit::new(),
             generations: 4,
-            games: 4_000,
+            games: 3_000,
             test_games: 1_000,
         }
     }
@@ -90,7 +90,7 @@ impl<G: TwoPlayer + Notation> Tuning<G> {
         Self { generations, ..self }
     }
 
-    /// How many self-play games each generation has; 4,000 by default.
+    /// How many self-play games each generation has; 3,000 by default.
     pub fn games(self, games: u64) -> Self {
         Self { games, ..self }
     }
@@ -100,7 +100,7 @@ impl<G: TwoPlayer + Notation> Tuning<G> {
         Self { test_games, ..self }
     }
 
-    /// What a move may spend, in every game; 20,000 nodes by default, or if `budget` is empty.
+    /// What a move may spend, in every game; 2,500 nodes by default, or if `budget` is empty.
     pub fn budget(self, budget: Budget) -> Self {
         Self { budget: budget.or(self.budget), ..self }
     }

@@ -41,7 +41,7 @@ pub struct Tune {
     /// How many times to play and fit [default: 4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
     generations: Option<u32>,
-    /// Self-play games in each generation [default: 4000]
+    /// Self-play games in each generation [default: 3000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(100..))]
     games: Option<u64>,
     /// Passes over the data in each fit [default: 8]
@@ -56,7 +56,7 @@ pub struct Tune {
     /// Games of the result against the start; 0 for none [default: 1000]
     #[arg(long, value_name = "N")]
     test_games: Option<u64>,
-    /// Nodes for each move [default: 20000]
+    /// Nodes for each move [default: 2500]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Time for each move, like 2ms
@@ -138,7 +138,7 @@ impl Tune {
 fn show(watch: &mut Watch, event: Event, began: Instant) {
     match event {
         Event::SelfPlay(generation, games) => {
-            watch.show(games, &format!("generation {generation}"))
+            watch.show(games, &format!("generation {generation}"));
         }
         Event::Test(games) => watch.show(games, "against the start"),
         Event::Spsa(done, steps) if done % 10 == 0 => {

@@ -6,7 +6,7 @@ use crate::{Run, run, tool};
 
 #[test]
 fn each_help_has_an_example() {
-    for verb in ["analyse", "perft", "bench", "replay", "engine"] {
+    for verb in ["analyse", "perft", "bench", "replay", "engine", "match", "selfplay", "tune"] {
         let help = run(&format!("{verb} --help"));
         assert!(help.text().contains(&format!("tilewright {verb} tetress")), "{help:?}");
     }
@@ -50,7 +50,6 @@ fn a_closed_pipe_ends_the_tool_quietly() {
 }
 
 #[test]
-#[ignore = "the bench takes over a minute unless built with --release"]
 fn bench_prints_its_signature_and_vector_path() {
     let bench = run("bench --json").json();
     assert_eq!(
