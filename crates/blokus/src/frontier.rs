@@ -1,0 +1,59 @@
+//! What a colour's placements depend on.
+
+use crate::grid::Grid;
+use crate::{Bitboard, Move, MoveSet, Piece, Pieces, Variant};
+
+/// A colour's room to grow. Its placements are those of `pieces` that lie in `free` and cover one
+/// of `corners`.
+///
+/// Narrow a field to generate or count only some of them:
+///
+/// ```
+/// use tilewright_blokus::{Colour, Duo, Frontier, Pieces, Position};
+///
+/// let frontier = Position::<Duo>::default().frontier(Colour::FIRST);
+/// let large = Frontier { pieces: frontier.pieces & Pieces::of_size(5), ..frontier };
+/// assert_eq!((frontier.count(), large.count()), (414, 315));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Frontier<V: Variant> {
+    /// The empty cells that share no edge with the colour. The rest are forbidden to it.
+    pub free: Bitboard<V>,
+    /// The free cells that meet the colour at a corner or, before its first piece, that it may
+    /// start on.
+    pub corners: Bitboard<V>,
+    /// The pieces that it has left.
+    pub pieces: Pieces,
+}
+
+impl<V: Variant> Frontier<V> {
+    /// The placements.
+    #[inline]
+    pub fn placements(&self) -> MoveSet<V> {
+        let mut placements = MoveSet::<V>::EMPTY;
+        V::Grid::find(&self.free.0, &self.corners.0, self.pieces, &mut placements.0);
+        placements
+    }
+
+    /// The number of placements, counted without listing them.
+    #[inline]
+    pub fn count(&self) -> usize {
+        V::Grid::count(&self.free.0, &self.corners.0, self.pieces)
+    }
+
+    /// Whether there is a placement.
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        !(self.corners & self.free).is_empty()
+            && (self.pieces.contains(Piece::I1) || self.count() > 0)
+    }
+
+    /// Whether `mv` is one of the placements.
+    #[inline]
+    pub fn allows(&self, mv: Move<V>) -> bool {
+        let cells = mv.mask();
+        mv.piece().is_some_and(|piece| self.pieces.contains(piece))
+            && (cells & !self.free).is_empty()
+            && !(cells & self.corners).is_empty()
+    }
+}

@@ -1,0 +1,115 @@
+//! Blokus as the search and the tools see it.
+
+use std::cmp::Ordering;
+
+use tilewright_core::{Game, Notation, Outcome, Side, TwoPlayer};
+
+use crate::{Colour, IllegalMove, Move, Position, TwoSided, Variant, notation, replies};
+
+impl<V: Variant> Game for Position<V> {
+    type Move = Move<V>;
+
+    const MOVE_INDICES: usize = Move::<V>::INDICES;
+
+    #[inline]
+    fn move_index(mv: Move<V>) -> u16 {
+        mv.index()
+    }
+
+    #[inline]
+    fn move_at(index: u16) -> Option<Move<V>> {
+        Move::from_index(index)
+    }
+
+    #[inline]
+    fn for_each_move(&self, mut visit: impl FnMut(Move<V>)) {
+        let placements = self.frontier(self.to_move()).placements();
+        if !placements.is_empty() {
+            placements.for_each(visit);
+        } else if self.another_can_place() {
+            visit(Move::PASS);
+        }
+    }
+
+    #[inline(always)]
+    fn after(&self, mv: Move<V>) -> Self {
+        let mut next = *self;
+        next.play_unchecked(mv);
+        next
+    }
+
+    #[inline]
+    fn key(&self) -> u64 {
+        self.full_key()
+    }
+
+    #[inline]
+    fn count_moves(&self) -> usize {
+        match self.frontier(self.to_move()).count() {
+            0 => self.another_can_place().into(),
+            placements => placements,
+        }
+    }
+
+    fn count_replies(&self) -> u64 {
+        replies::count(self)
+    }
+
+    #[inline]
+    fn is_legal(&self, mv: Move<V>) -> bool {
+        self.allows(mv)
+    }
+
+    fn distinct_moves(&self) -> Vec<Move<V>> {
+        self.moves_up_to_symmetry()
+    }
+
+    fn canonical_key(&self) -> u64 {
+        self.least_key()
+    }
+}
+
+impl<V: TwoSided> TwoPlayer for Position<V> {
+    #[inline]
+    fn side_to_move(&self) -> Side {
+        self.to_move().side()
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        self.is_over().then(|| match self.lead(Side::First).cmp(&0) {
+            Ordering::Greater => Outcome::Win(Side::First),
+            Ordering::Less => Outcome::Win(Side::Second),
+            Ordering::Equal => Outcome::Draw,
+        })
+    }
+
+    fn plies_left(&self) -> Option<u32> {
+        // A colour places a piece every round until it is blocked, and then never again.
+        let open = self.to_move().round().enumerate().filter(|&(_, colour)| self.can_place(colour));
+        let last_plies = open.map(|(wait, colour)| {
+            wait + 1 + Colour::<V>::COUNT * (self.pieces_left(colour).len() - 1)
+        });
+        Some(last_plies.max().unwrap_or(0) as u32)
+    }
+}
+
+impl<V: Variant> Notation for Position<V> {
+    type IllegalMove = IllegalMove<V>;
+
+    const NAME: &'static str = V::NAME;
+    const SIDES: &'static [&'static str] = V::SIDES;
+
+    fn try_after(&self, mv: Move<V>) -> Result<Self, IllegalMove<V>> {
+        let mut next = *self;
+        next.try_play(mv).map(|()| next)
+    }
+
+    fn ending_name(&self) -> Option<&'static str> {
+        self.is_over().then_some("no moves left")
+    }
+
+    fn diagram(&self) -> String {
+        notation::Diagram(self).to_string()
+    }
+}

@@ -1,0 +1,52 @@
+//! Game records in Pentobi's `.blksgf` format, with setup and variations.
+//!
+//! ```
+//! use tilewright_blokus::sgf::{self, Record};
+//! use tilewright_blokus::{Duo, Variant};
+//!
+//! let text = "(;GM[Blokus Duo];B[e10,f10](;W[j5])(;W[j4,j5]C[wider]))";
+//! assert_eq!(sgf::game_name(text)?, Duo::NAME);
+//!
+//! let (start, moves) = text.parse::<Record<Duo>>()?.game()?;
+//! let mut copy = Record::new(&start, moves)?;
+//! copy.set_info("PB", "Ada")?;
+//! assert_eq!(copy.to_string(), "(\n;GM[Blokus Duo]CA[UTF-8]PB[Ada]\n;B[e10,f10]\n;W[j5]\n)\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod meaning;
+mod record;
+mod syntax;
+
+pub use error::{ReadError, ReservedName};
+pub use record::{Node, Record};
+
+use crate::notation::excerpt;
+use crate::{Classic, ClassicTwo, Duo, Variant};
+
+/// The most bytes that a record may have.
+pub const MAX_BYTES: usize = 4 << 20;
+
+/// The most nodes that a record may have.
+pub const MAX_NODES: usize = 100_000;
+
+/// The most parentheses that may be open at once.
+pub const MAX_DEPTH: usize = 500;
+
+/// The [`Variant::NAME`] of the game that a record is of, to choose a [`Record`]'s type by.
+///
+/// # Errors
+///
+/// The text is not SGF, or is of a game that this crate lacks.
+pub fn game_name(text: &str) -> Result<&'static str, ReadError> {
+    let nodes = syntax::parse(text)?;
+    let game = meaning::game(&nodes[0])?;
+    let known = [
+        (Duo::SGF_NAME, Duo::NAME),
+        (Classic::SGF_NAME, Classic::NAME),
+        (ClassicTwo::SGF_NAME, ClassicTwo::NAME),
+    ];
+    let found = known.into_iter().find_map(|(sgf_name, name)| game.is(sgf_name).then_some(name));
+    found.ok_or_else(|| game.place.error(error::Fault::UnknownGame(excerpt(&game.text))))
+}

@@ -1,0 +1,156 @@
+//! A record whose every move has been checked.
+
+use std::str::FromStr;
+use std::{fmt, iter};
+
+use super::error::{Fault, Place, ReadError, ReservedName};
+use super::meaning::{self, State, Turn};
+use super::syntax::{self, RawNode};
+use crate::notation::excerpt;
+use crate::{Colour, IllegalMove, Move, Position, Variant};
+
+/// A tree of positions. `FromStr` reads a `.blksgf` file's text, and `Display` writes it.
+///
+/// Reading checks every variation against the rules, except that colours may move in any order,
+/// as they may in Pentobi. Properties that mean nothing to the rules are kept and written back.
+#[derive(Clone, Debug)]
+pub struct Record<V: Variant> {
+    nodes: Vec<RawNode>,
+    /// One for each node.
+    states: Vec<State<V>>,
+}
+
+impl<V: Variant> Record<V> {
+    /// The record of some moves from a position. Passes are checked, and then left out.
+    ///
+    /// # Errors
+    ///
+    /// The first move that is illegal.
+    pub fn new(
+        start: &Position<V>,
+        moves: impl IntoIterator<Item = Move<V>>,
+    ) -> Result<Self, IllegalMove<V>> {
+        let mut position = *start;
+        let mut nodes = vec![meaning::describe(start)];
+        let mut states = vec![State { setup: Some(position), turn: None, position }];
+        for mv in moves {
+            let colour = position.to_move();
+            position.try_play(mv)?;
+            if mv != Move::PASS {
+                let parent = nodes.len() - 1;
+                let mut node = RawNode { parent: Some(parent), ..RawNode::default() };
+                node.add(&meaning::colour_name(colour), mv.to_string());
+                nodes[parent].children.push(parent + 1);
+                nodes.push(node);
+                let turn = Some(Turn { colour, mv, place: Place::START });
+                states.push(State { setup: None, turn, position });
+            }
+        }
+        Ok(Self { nodes, states })
+    }
+
+    /// Sets a property of the root, such as `PB`, `PW`, `RE` or `C`.
+    ///
+    /// # Errors
+    ///
+    /// The name is not capitals and digits, or is that of a move, setup or rule.
+    pub fn set_info(&mut self, name: &str, text: &str) -> Result<(), ReservedName> {
+        if name.is_empty()
+            || !name.chars().all(syntax::is_name_letter)
+            || meaning::is_reserved(name)
+        {
+            return Err(ReservedName(excerpt(name)));
+        }
+        self.nodes[0].properties.retain(|property| property.name != name);
+        self.nodes[0].add(name, text.into());
+        Ok(())
+    }
+
+    /// The first node.
+    pub fn root(&self) -> Node<'_, V> {
+        Node { record: self, index: 0 }
+    }
+
+    /// The root, its first child, and so on.
+    pub fn main_line(&self) -> impl Iterator<Item = Node<'_, V>> {
+        iter::successors(Some(self.root()), |node| node.children().next())
+    }
+
+    /// The main line as a game: the position after its last setup, and the moves from there with
+    /// the passes between them put back.
+    ///
+    /// # Errors
+    ///
+    /// A colour moves out of turn.
+    pub fn game(&self) -> Result<(Position<V>, Vec<Move<V>>), ReadError> {
+        let line: Vec<&State<V>> = self.main_line().map(Node::state).collect();
+        let first = line.iter().rposition(|state| state.setup.is_some()).unwrap_or(0);
+        let start = line[first].setup.unwrap_or(Position::new(line[0].position.start_rule()));
+        let (mut position, mut moves) = (start, Vec::new());
+        for Turn { colour, mv, place } in line[first..].iter().filter_map(|state| state.turn) {
+            while position.to_move() != colour {
+                let (early, skipped) = (colour.symbol(), position.to_move().symbol());
+                let out_of_turn = |_| place.error(Fault::OutOfTurn { early, skipped });
+                position.try_play(Move::PASS).map_err(out_of_turn)?;
+                moves.push(Move::PASS);
+            }
+            position.play_unchecked(mv);
+            moves.push(mv);
+        }
+        Ok((start, moves))
+    }
+}
+
+impl<V: Variant> FromStr for Record<V> {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let nodes = syntax::parse(text)?;
+        let empty = meaning::empty_board(&nodes[0])?;
+        let mut states: Vec<State<V>> = Vec::with_capacity(nodes.len());
+        for node in &nodes {
+            let before = node.parent.map_or(empty, |parent| states[parent].position);
+            states.push(meaning::apply(node, before)?);
+        }
+        Ok(Self { nodes, states })
+    }
+}
+
+impl<V: Variant> fmt::Display for Record<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        syntax::write(f, &self.nodes, 0, 0)
+    }
+}
+
+/// A node of a [`Record`].
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a, V: Variant> {
+    record: &'a Record<V>,
+    index: usize,
+}
+
+impl<'a, V: Variant> Node<'a, V> {
+    /// The position after the node's setup and move.
+    pub fn position(self) -> &'a Position<V> {
+        &self.state().position
+    }
+
+    /// The node's move, if it has one, and who made it.
+    pub fn played(self) -> Option<(Colour<V>, Move<V>)> {
+        self.state().turn.map(|turn| (turn.colour, turn.mv))
+    }
+
+    /// The first value of a property, such as the comment `C`, with its escapes undone.
+    pub fn property(self, name: &str) -> Option<&'a str> {
+        self.record.nodes[self.index].values(name).first().map(|value| value.text.as_str())
+    }
+
+    /// The nodes that follow it, main line first.
+    pub fn children(self) -> impl ExactSizeIterator<Item = Self> {
+        self.record.nodes[self.index].children.iter().map(move |&index| Self { index, ..self })
+    }
+
+    fn state(self) -> &'a State<V> {
+        &self.record.states[self.index]
+    }
+}
