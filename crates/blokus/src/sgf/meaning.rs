@@ -11,7 +11,7 @@ const GAME: &str = "GM";
 const CHARSET: &str = "CA";
 const RULES: &str = "RU";
 const REMOVE: &str = "AE";
-const TO_MOVE: &str = "PL";
+pub(super) const TO_MOVE: &str = "PL";
 /// Our own, since a setup has no other way to say which piece came last.
 const MONOMINO_LAST: &str = "MONO";
 

@@ -73,21 +73,28 @@ impl<V: Variant> Record<V> {
 
     /// The root, its first child, and so on.
     pub fn main_line(&self) -> impl Iterator<Item = Node<'_, V>> {
-        iter::successors(Some(self.root()), |node| node.children().next())
+        self.root().line()
     }
 
     /// The main line as a game: the position after its last setup, and the moves from there with
-    /// the passes between them put back.
+    /// the passes between them put back. If that setup names no mover, the first move does.
     ///
     /// # Errors
     ///
     /// A colour moves out of turn.
     pub fn game(&self) -> Result<(Position<V>, Vec<Move<V>>), ReadError> {
-        let line: Vec<&State<V>> = self.main_line().map(Node::state).collect();
-        let first = line.iter().rposition(|state| state.setup.is_some()).unwrap_or(0);
-        let start = line[first].setup.unwrap_or(Position::new(line[0].position.start_rule()));
+        let setups = self.main_line().filter(|node| node.state().setup.is_some());
+        let first = setups.last().unwrap_or(self.root());
+        let turns = first.line().filter_map(|node| node.state().turn);
+        let mut start = Position::new(first.position().start_rule());
+        if let Some(setup) = first.state().setup {
+            start = setup;
+            if let (None, Some(turn)) = (first.property(meaning::TO_MOVE), turns.clone().next()) {
+                start.set_to_move(turn.colour);
+            }
+        }
         let (mut position, mut moves) = (start, Vec::new());
-        for Turn { colour, mv, place } in line[first..].iter().filter_map(|state| state.turn) {
+        for Turn { colour, mv, place } in turns {
             while position.to_move() != colour {
                 let (early, skipped) = (colour.symbol(), position.to_move().symbol());
                 let out_of_turn = |_| place.error(Fault::OutOfTurn { early, skipped });
@@ -148,6 +155,11 @@ impl<'a, V: Variant> Node<'a, V> {
     /// The nodes that follow it, main line first.
     pub fn children(self) -> impl ExactSizeIterator<Item = Self> {
         self.record.nodes[self.index].children.iter().map(move |&index| Self { index, ..self })
+    }
+
+    /// This node, its first child, and so on.
+    fn line(self) -> impl Iterator<Item = Self> + Clone {
+        iter::successors(Some(self), |node| node.children().next())
     }
 
     fn state(self) -> &'a State<V> {

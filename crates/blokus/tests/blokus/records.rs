@@ -48,6 +48,13 @@ fn setup_and_variations_are_read_and_written_back() {
 }
 
 #[test]
+fn a_setup_without_a_mover_takes_it_from_the_first_move() {
+    let (start, moves) = read("(;GM[Blokus Duo]AB[e10];W[j5])").game().unwrap();
+    assert_eq!((start, moves), (after("e10"), vec!["j5".parse().unwrap()]));
+    assert!(read("(;GM[Blokus Duo]AB[e10]PL[B];W[j5])").game().is_err());
+}
+
+#[test]
 fn other_spellings_are_read() {
     for line_end in ["\r\n", "\r"] {
         assert_eq!(read(&format!("\u{FEFF}{}", TREE.replace('\n', line_end))).to_string(), TREE);
