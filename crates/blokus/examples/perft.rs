@@ -1,6 +1,7 @@
-//! Times Duo's move generator: `perft DEPTH [MOVE…]`.
+//! Times Duo's move generator on one thread: `perft METHOD DEPTH [MOVE…]`.
 //!
-//! The same paths are counted in three ways, from the least work for each to the most.
+//! Every method finds the same number of paths. `replies` counts the last two plies together, as
+//! [`perft`] does; `count` counts the last ply; `list` visits each move of it.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -11,8 +12,10 @@ use tilewright_blokus::{Duo, Position};
 use tilewright_core::{Game, perft};
 use tilewright_simd::VectorPath;
 
-/// A count is repeated for at least this long.
-const SAMPLE: Duration = Duration::from_millis(300);
+const USAGE: &str = "usage: perft replies|count|list DEPTH [MOVE…], with a depth of at least 1";
+
+/// The count is repeated for at least this long.
+const SAMPLE: Duration = Duration::from_millis(500);
 
 fn main() -> ExitCode {
     if let Err(error) = run() {
@@ -24,16 +27,27 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
-    let depth = arguments.next().and_then(|depth| depth.parse().ok()).filter(|&depth| depth > 0);
-    let depth = depth.ok_or("usage: perft DEPTH [MOVE…], with a depth of at least 1")?;
-    let mut position = Position::<Duo>::default();
+    let method: fn(&Position<Duo>, u32) -> u64 = match arguments.next().as_deref() {
+        Some("replies") => perft,
+        Some("count") => |position, depth| paths(position, depth, &Game::count_moves),
+        Some("list") => |position, depth| paths(position, depth, &list_moves),
+        _ => return Err(USAGE.into()),
+    };
+    let depth = arguments.next().and_then(|depth| depth.parse().ok());
+    let depth = depth.filter(|&depth| depth > 0).ok_or(USAGE)?;
+    let mut position = Position::default();
     for word in arguments {
         position.try_play(word.parse()?)?;
     }
-    println!("vector path: {}", VectorPath::from_env()?);
-    time("last two plies counted", || perft(black_box(&position), depth));
-    time("last ply counted", || paths(black_box(&position), depth, &Game::count_moves));
-    time("last ply listed", || paths(black_box(&position), depth, &list_moves));
+    let path = VectorPath::from_env()?;
+
+    let (start, mut runs, mut count) = (Instant::now(), 0, 0);
+    while start.elapsed() < SAMPLE {
+        count = method(black_box(&position), depth);
+        runs += 1;
+    }
+    let millis = start.elapsed().as_secs_f64() * 1e3 / f64::from(runs);
+    println!("{count} paths, {runs} runs of {millis:.2} ms on {path}");
     Ok(())
 }
 
@@ -53,15 +67,4 @@ fn list_moves(position: &Position<Duo>) -> usize {
         count += 1;
     });
     count
-}
-
-fn time(method: &str, count: impl Fn() -> u64) {
-    let (start, mut runs, mut paths) = (Instant::now(), 0, 0);
-    while start.elapsed() < SAMPLE {
-        paths = count();
-        runs += 1;
-    }
-    let seconds = start.elapsed().as_secs_f64() / f64::from(runs);
-    let (millis, rate) = (seconds * 1e3, paths as f64 / seconds / 1e6);
-    println!("{method:<24}{paths} paths in {millis:.2} ms, {rate:.0} M/s");
 }
