@@ -1,0 +1,62 @@
+//! What the rules refuse.
+
+use crate::{Action, Cell, Colour, Piece};
+
+/// An action that breaks a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{colour}'s {action} is illegal: {fault}")]
+#[non_exhaustive]
+pub struct IllegalAction {
+    /// Who tried it.
+    pub colour: Colour,
+    /// The action.
+    pub action: Action,
+    /// The rule that it breaks.
+    pub fault: Fault,
+}
+
+/// The ways to break a rule, in the order in which they are tested.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The game has ended.
+    #[error("the game is over")]
+    GameOver,
+    /// The piece-count rule forbids this gift: the judge's `BLOCK_RESTRICTION_VIOLATED`.
+    #[error("the piece-count rule forbids giving piece {} ({})", .0, .0.letter())]
+    PieceCount(Piece),
+    /// Part of the piece is outside the field: the judge's `LAST_POS_INVALID`.
+    #[error("the piece sticks out of the field")]
+    Outside,
+    /// The piece covers this filled cell: `LAST_POS_INVALID` too.
+    #[error("cell {0} is occupied")]
+    Occupied(Cell),
+    /// The pose fits, but is out of reach: the judge's `NO_ROUTE`.
+    #[error("no route from the top leads to that pose")]
+    NoRoute,
+    /// The piece could fall further: the judge's `LAST_POS_NOT_ON_GROUND`.
+    #[error("the piece rests on nothing")]
+    NotGrounded,
+}
+
+/// A field may not have this row full.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("row {0} is full, and would have been cleared")]
+pub struct FullRow(pub u8);
+
+/// A number that is no piece, column, row or orientation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{name} is {value}, but must be from {least} to {most}")]
+pub struct OutOfRange {
+    name: &'static str,
+    value: i64,
+    least: u8,
+    most: u8,
+}
+
+impl OutOfRange {
+    pub(crate) fn check(name: &'static str, value: i64, least: u8, most: u8) -> Result<u8, Self> {
+        let number = u8::try_from(value).ok().filter(|number| (least..=most).contains(number));
+        number.ok_or(Self { name, value, least, most })
+    }
+}

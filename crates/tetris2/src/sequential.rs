@@ -1,0 +1,122 @@
+//! Tetris2 as the core traits see it.
+
+use tilewright_core::{Game, Notation, Outcome, Side, TwoPlayer};
+
+use crate::{Action, Colour, Ending, IllegalAction, Piece, Pose, Position, Turn, key};
+
+/// The game with each turn in two plies: Red commits to an action, then Blue does, and the turn is
+/// played. A move is then one [`Action`], of which there are few enough to index.
+///
+/// The legal games and their results are those of [`Position`]. But a search of this view lets
+/// Blue answer what it could not have seen, so show a player only [`position`](Self::position).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sequential {
+    pub(crate) position: Position,
+    /// Red's action, while Blue has yet to choose.
+    pub(crate) committed: Option<Action>,
+}
+
+impl Sequential {
+    /// The position at the start of the turn, which is all that either player may know.
+    pub const fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Whose action comes next.
+    pub const fn to_move(&self) -> Colour {
+        if self.committed.is_none() { Colour::Red } else { Colour::Blue }
+    }
+}
+
+impl From<Position> for Sequential {
+    fn from(position: Position) -> Self {
+        Self { position, committed: None }
+    }
+}
+
+impl Game for Sequential {
+    type Move = Action;
+
+    const MOVE_INDICES: usize = Pose::COUNT * Piece::ALL.len();
+
+    fn move_index(action: Action) -> u16 {
+        action.gift as u16 * Pose::COUNT as u16 + action.pose.index()
+    }
+
+    fn move_at(index: u16) -> Option<Action> {
+        let poses = Pose::COUNT as u16;
+        let gift = Piece::new((index / poses) as u8)?;
+        Some(Action { gift, pose: Pose::from_index(index % poses)? })
+    }
+
+    fn for_each_move(&self, visit: impl FnMut(Action)) {
+        self.position.actions(self.to_move()).for_each(visit);
+    }
+
+    fn after(&self, action: Action) -> Self {
+        let mut next = *self;
+        match next.committed.take() {
+            None => next.committed = Some(action),
+            Some(red) => next.position.play_unchecked(Turn { red, blue: action }),
+        }
+        next
+    }
+
+    fn key(&self) -> u64 {
+        key::of([self.position.key(), self.committed.map_or(u16::MAX, Self::move_index).into()])
+    }
+
+    fn count_moves(&self) -> usize {
+        if self.position.ending().is_some() {
+            return 0;
+        }
+        let [own, other] = [self.to_move(), !self.to_move()].map(|side| self.position.board(side));
+        own.field().placements(own.piece()).len() * other.supply().allowed().len()
+    }
+
+    fn is_legal(&self, action: Action) -> bool {
+        self.position.check(self.to_move(), action).is_ok()
+    }
+
+    fn distinct_moves(&self) -> Vec<Action> {
+        let board = self.position.board(self.to_move());
+        let distinct = board.field().distinct_placements(board.piece());
+        self.position.actions(self.to_move()).filter(|a| distinct.contains(a.pose)).collect()
+    }
+
+    /// Twin poses share it.
+    fn canonical_key(&self) -> u64 {
+        let Some(Action { gift, pose }) = self.committed else { return self.key() };
+        let cells = pose.cells(self.position.board(Colour::Red).piece()).unwrap_or_default();
+        key::of([self.position.key(), key::of(cells.0), gift as u64])
+    }
+}
+
+impl TwoPlayer for Sequential {
+    fn side_to_move(&self) -> Side {
+        self.to_move().into()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.position.outcome()
+    }
+}
+
+impl Notation for Sequential {
+    type IllegalMove = IllegalAction;
+
+    const NAME: &'static str = "tetris2";
+    const SIDES: &'static [&'static str] = &["red", "blue"];
+
+    fn try_after(&self, action: Action) -> Result<Self, IllegalAction> {
+        self.position.check(self.to_move(), action).map(|()| self.after(action))
+    }
+
+    fn ending_name(&self) -> Option<&'static str> {
+        self.position.ending().map(Ending::name)
+    }
+
+    fn diagram(&self) -> String {
+        self.position.diagram()
+    }
+}
