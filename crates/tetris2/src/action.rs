@@ -24,14 +24,15 @@ impl Action {
 
     /// The judge's `t x y o`.
     pub const fn numbers(self) -> [u8; 4] {
-        [self.gift as u8, self.pose.centre.x, self.pose.centre.y, self.pose.orientation]
+        let centre = self.pose.centre();
+        [self.gift as u8, centre.x(), centre.y(), self.pose.orientation()]
     }
 }
 
 pub(crate) fn pose_from_numbers([x, y, o]: [i64; 3]) -> Result<Pose, OutOfRange> {
     let x = OutOfRange::check("x", x, 1, WIDTH)?;
     let y = OutOfRange::check("y", y, 1, HEIGHT)?;
-    Ok(Pose { centre: Cell { x, y }, orientation: OutOfRange::check("orientation", o, 0, 3)? })
+    Ok(Pose::at(Cell::at(x, y), OutOfRange::check("orientation", o, 0, 3)?))
 }
 
 /// Both players' actions, chosen at the same time. It is written as Red's, a colon and Blue's.

@@ -57,16 +57,14 @@ impl Bitboard {
     #[inline]
     #[must_use]
     pub const fn with(mut self, cell: Cell) -> Self {
-        let (word, bit) = locate(cell);
-        self.0[word] |= 1 << bit;
+        self.0[cell.word()] |= 1 << cell.bit();
         self
     }
 
     /// Whether `cell` is in the set.
     #[inline]
     pub const fn contains(self, cell: Cell) -> bool {
-        let (word, bit) = locate(cell);
-        self.0[word] >> bit & 1 == 1
+        self.0[cell.word()] >> cell.bit() & 1 == 1
     }
 
     /// Whether the set has no cell.
@@ -173,19 +171,6 @@ impl Bitboard {
         let (a, b) = (self.0, other.0);
         Self([join(a[0], b[0]), join(a[1], b[1]), join(a[2], b[2]), join(a[3], b[3])])
     }
-}
-
-/// The word and the bit that hold `cell`.
-#[inline]
-const fn locate(cell: Cell) -> (usize, u32) {
-    let index = cell.x as u32 - 1;
-    (index as usize % 4, index / 4 * STRIDE + (HEIGHT - cell.y) as u32)
-}
-
-/// The inverse of [`locate`].
-#[inline]
-pub(crate) const fn cell_at(word: usize, bit: u32) -> Cell {
-    Cell { x: (bit / STRIDE * 4) as u8 + word as u8 + 1, y: HEIGHT - (bit % STRIDE) as u8 }
 }
 
 /// The highest row of a word's first column, or 0.

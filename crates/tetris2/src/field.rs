@@ -93,7 +93,7 @@ impl Field {
     #[inline]
     #[must_use]
     pub fn place(&self, piece: Piece, pose: Pose) -> (Self, Rows) {
-        let mut cells = self.0 | Shape::of(piece).stamp(pose.centre, pose.orientation.into());
+        let mut cells = self.0 | Shape::of(piece).stamp(pose);
         let mut sent = Rows::NONE;
         let mut full = cells.full_rows();
         // From the top down, so that the rows still to go stay where they are.

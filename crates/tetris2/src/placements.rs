@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::bitboard::cell_at;
 use crate::{Bitboard, Pose};
 
 /// A set of poses, held as one bitboard of centres for each orientation.
@@ -35,7 +34,7 @@ impl Placements {
     /// Whether `pose` is in the set.
     #[inline]
     pub const fn contains(&self, pose: Pose) -> bool {
-        self.centres[pose.orientation as usize].contains(pose.centre)
+        self.centres[pose.orientation() as usize].contains(pose.centre())
     }
 }
 
@@ -55,7 +54,7 @@ impl fmt::Debug for Placements {
     }
 }
 
-/// The poses of a set of [`Placements`], by orientation, and in the same order on every machine.
+/// The poses of a set of [`Placements`], in ascending order.
 #[derive(Clone, Debug)]
 pub struct Poses {
     rest: Placements,
@@ -74,9 +73,9 @@ impl Iterator for Poses {
             self.word += 1;
             self.bits = self.rest.centres[self.word / 4].0[self.word % 4];
         }
-        let centre = cell_at(self.word % 4, self.bits.trailing_zeros());
+        let pose = Pose(self.word as u16 * 64 + self.bits.trailing_zeros() as u16);
         self.bits &= self.bits - 1;
-        Some(Pose { centre, orientation: (self.word / 4) as u8 })
+        Some(pose)
     }
 
     #[inline]

@@ -37,14 +37,14 @@ impl From<Position> for Sequential {
 impl Game for Sequential {
     type Move = Action;
 
-    const MOVE_INDICES: usize = Pose::COUNT * Piece::ALL.len();
+    const MOVE_INDICES: usize = Pose::INDICES * Piece::ALL.len();
 
     fn move_index(action: Action) -> u16 {
-        action.gift as u16 * Pose::COUNT as u16 + action.pose.index()
+        action.gift as u16 * Pose::INDICES as u16 + action.pose.index()
     }
 
     fn move_at(index: u16) -> Option<Action> {
-        let poses = Pose::COUNT as u16;
+        let poses = Pose::INDICES as u16;
         let gift = Piece::new((index / poses) as u8)?;
         Some(Action { gift, pose: Pose::from_index(index % poses)? })
     }

@@ -1,6 +1,6 @@
 //! The geometry of the pieces, worked out at compile time from orientation 0.
 
-use crate::{Bitboard, Cell, HEIGHT, Piece, WIDTH};
+use crate::{Bitboard, Cell, HEIGHT, Piece, Pose, WIDTH};
 
 /// Columns to the right of a piece's centre, and rows above it.
 pub(crate) type Offset = (i8, i8);
@@ -15,8 +15,8 @@ pub(crate) struct Shape {
     pub(crate) swept: &'static [[Offset; 4]],
     /// Which orientations cover the same cells as others.
     pub(crate) twins: &'static [Twin],
-    /// The piece with its centre in [`STAMP_ROW`], by orientation and column.
-    stamps: [[Bitboard; WIDTH as usize]; 4],
+    /// The piece with its centre in [`STAMP_BIT`], by orientation and by the centre's word.
+    stamps: [[Bitboard; 4]; 4],
 }
 
 /// Orientation `later` covers the cells that `earlier` does when centred `offset` away.
@@ -26,8 +26,8 @@ pub(crate) struct Twin {
     pub(crate) offset: Offset,
 }
 
-/// A row in which no piece meets the floor or the ceiling.
-const STAMP_ROW: u8 = HEIGHT / 2;
+/// In every word, this bit is a cell from which no piece reaches an edge.
+const STAMP_BIT: u32 = Cell::at(WIDTH / 2, HEIGHT / 2).bit();
 
 static SHAPES: [Shape; 7] = [
     Shape::new([(1, 0), (-1, 0), (-1, -1)], &[turns((1, 1))], &[]),
@@ -72,10 +72,10 @@ impl Shape {
 
     /// The cells that the piece covers, if it lies inside the field.
     #[inline(always)]
-    pub(crate) fn stamp(&self, centre: Cell, orientation: usize) -> Bitboard {
-        let drop = u32::from(STAMP_ROW).wrapping_sub(centre.y.into());
-        let stamp = self.stamps[orientation][usize::from(centre.x - 1)];
-        stamp.map(|word| word.rotate_left(drop)) & Bitboard::FULL
+    pub(crate) fn stamp(&self, pose: Pose) -> Bitboard {
+        let stamp = self.stamps[usize::from(pose.orientation())][pose.centre().word()];
+        let distance = pose.centre().bit().wrapping_sub(STAMP_BIT);
+        stamp.map(|word| word.rotate_left(distance)) & Bitboard::FULL
     }
 
     const fn new(arms: [Offset; 3], swept: &'static [[Offset; 4]], twins: &'static [Twin]) -> Self {
@@ -84,7 +84,7 @@ impl Shape {
             inside: [Bitboard::EMPTY; 4],
             swept,
             twins,
-            stamps: [[Bitboard::EMPTY; WIDTH as usize]; 4],
+            stamps: [[Bitboard::EMPTY; 4]; 4],
         };
         let mut o = 0;
         while o < 4 {
@@ -93,8 +93,8 @@ impl Shape {
             while let Some(centre) = Cell::new(index % WIDTH + 1, index / WIDTH + 1) {
                 if let Some(cells) = cover(centre, shape.arms[o]) {
                     shape.inside[o] = shape.inside[o].with(centre);
-                    if centre.y == STAMP_ROW {
-                        shape.stamps[o][centre.x as usize - 1] = cells;
+                    if centre.bit() == STAMP_BIT {
+                        shape.stamps[o][centre.word()] = cells;
                     }
                 }
                 index += 1;

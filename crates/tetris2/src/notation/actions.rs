@@ -31,7 +31,7 @@ pub(super) fn read_piece(text: &str) -> Result<Piece, Cause> {
 
 impl fmt::Display for Pose {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{},{}", self.centre.x, self.centre.y, self.orientation)
+        write!(f, "{},{},{}", self.centre().x(), self.centre().y(), self.orientation())
     }
 }
 

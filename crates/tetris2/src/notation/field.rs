@@ -7,7 +7,7 @@ use super::{Cause, ParseError, parse};
 use crate::{Bitboard, Cell, Field, HEIGHT, WIDTH};
 
 pub(super) fn draw_row(cells: Bitboard, y: u8) -> String {
-    (1..=WIDTH).map(|x| if cells.contains(Cell { x, y }) { '#' } else { '.' }).collect()
+    (1..=WIDTH).map(|x| if cells.contains(Cell::at(x, y)) { '#' } else { '.' }).collect()
 }
 
 /// The rows from the highest that has a cell down to row 1, joined by `/`.
@@ -43,7 +43,7 @@ pub(super) fn read_field(text: &str) -> Result<Field, Cause> {
         if length != WIDTH.into() {
             return Err(format!("row {y} from the bottom has {length} cells, not {WIDTH}"));
         }
-        for (cell, symbol) in (1..).map(|x| Cell { x, y }).zip(row.chars()) {
+        for (cell, symbol) in (1..=WIDTH).map(|x| Cell::at(x, y)).zip(row.chars()) {
             match symbol {
                 '#' => cells = cells.with(cell),
                 '.' => {}

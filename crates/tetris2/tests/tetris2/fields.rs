@@ -62,11 +62,11 @@ proptest! {
     fn a_piece_clears_and_sends_the_rows_that_it_fills(
         field in fields(),
         piece in select(&Piece::ALL[..]),
-        index in 0..Pose::COUNT as u16,
+        (x, y, o) in (1..=WIDTH, 1..=HEIGHT, 0..4_u8),
         chosen in any::<u32>(),
     ) {
         // Clearing ignores the route, so any pose will do, with some of its rows filled round it.
-        let pose = Pose::from_index(index).unwrap();
+        let pose = Pose::new(x, y, o).unwrap();
         let Some(own) = pose.cells(piece) else { return Ok(()) };
         let fills = |cell: &Cell| own.row(cell.y()) != 0 && chosen >> cell.y() & 1 == 1;
         let before = (field.cells() | Cell::all().filter(fills).collect()) & !own;

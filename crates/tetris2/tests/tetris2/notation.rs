@@ -11,6 +11,10 @@ use crate::{assert_says, fields, random_game};
 const EXAMPLE: &str = "#..#...##./########.. 2 0,2,2,0,0,0,0 0 0 | \
     .#......../##......../#........./#####...../###....... 2 0,1,1,1,0,1,0 0 0 | combo";
 
+fn actions() -> impl Strategy<Value = Action> {
+    [0..=6_i64, 1..=10, 1..=20, 0..=3].prop_map(|numbers| Action::from_numbers(numbers).unwrap())
+}
+
 /// Tries every parser, and checks any position that is accepted.
 fn read_every_way(text: &str) {
     let _ = (text.parse::<Piece>(), text.parse::<Pose>(), text.parse::<Action>());
@@ -43,9 +47,8 @@ proptest! {
     }
 
     #[test]
-    fn fields_and_turns_round_trip(field in fields(), indices in [0..5600_u16, 0..5600]) {
+    fn fields_and_turns_round_trip(field in fields(), red in actions(), blue in actions()) {
         prop_assert_eq!(field.to_string().parse(), Ok(field));
-        let [red, blue] = indices.map(|index| Sequential::move_at(index).unwrap());
         prop_assert_eq!(Turn { red, blue }.to_string().parse(), Ok(Turn { red, blue }));
         prop_assert_eq!(Action::from_numbers(red.numbers().map(i64::from)), Ok(red));
     }

@@ -64,7 +64,7 @@ impl Search {
         Self {
             cells: [0, 1, 2, 3].map(|o| turned(arms, o)).map(|arms| [0, arms[0], arms[1], arms[2]]),
             swept: [0, 1, 2, 3].map(|o| turned(swept, o)),
-            queue: Vec::with_capacity(Pose::COUNT),
+            queue: Vec::with_capacity(Pose::INDICES),
         }
     }
 

@@ -19,8 +19,8 @@ fn turn(text: &str) -> Turn {
 
 #[test]
 fn the_sequential_view_conforms() {
-    conformance::check(&Sequential::default(), 2);
-    conformance::check(&Sequential::from(Position::new(Piece::O, Rules::NoCombo)), 1);
+    conformance::check(&Sequential::default(), 4);
+    conformance::check(&Sequential::from(Position::new(Piece::O, Rules::NoCombo)), 2);
     conformance::check_two_player(&Sequential::default(), 50);
 }
 
