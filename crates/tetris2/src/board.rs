@@ -32,7 +32,8 @@ pub enum Rules {
 ///     pieces == 0
 ///         || poses.into_iter().any(|pose| {
 ///             let (placed, _sent) = board.place(pose, Rules::Combo);
-///             placed.supply().allowed().iter().all(|next| survives(&placed.give(next), pieces - 1))
+///             let gifts = placed.supply().allowed();
+///             gifts.iter().all(|gift| survives(&placed.give(gift), pieces - 1))
 ///         })
 /// }
 ///

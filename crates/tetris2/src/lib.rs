@@ -19,7 +19,7 @@
 //! | Type | Is |
 //! |---|---|
 //! | [`Field`] | One player's filled cells: where a piece can go, and what it clears |
-//! | [`Board`] | A field with its piece, counts, streak and points: what a search of one side needs |
+//! | [`Board`] | A field with its piece, counts, streak and points: one side of the game |
 //! | [`Position`] | Both boards, and the judge |
 //! | [`Sequential`] | The same game with the players taking turns, for the core traits |
 //!

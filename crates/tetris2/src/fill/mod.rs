@@ -26,13 +26,23 @@ pub(crate) enum Wanted {
     Distinct,
 }
 
+type Kernel = fn(&Bitboard, Wanted) -> Placements;
+
+/// The fill is compiled for each piece, which turns its offsets into constant shifts.
+const KERNELS: [Kernel; 7] =
+    [kernel::<0>, kernel::<1>, kernel::<2>, kernel::<3>, kernel::<4>, kernel::<5>, kernel::<6>];
+
+#[inline]
 pub(crate) fn poses(filled: &Bitboard, piece: Piece, wanted: Wanted) -> Placements {
-    let shape = Shape::of(piece);
+    KERNELS[piece as usize](filled, wanted)
+}
+
+fn kernel<const PIECE: usize>(filled: &Bitboard, wanted: Wanted) -> Placements {
     match VectorPath::active().level() {
         Some(level) => {
-            dispatch!(level, simd => fill(u64x4::load_array(simd, filled.0), shape, wanted))
+            dispatch!(level, simd => fill::<PIECE, _>(u64x4::load_array(simd, filled.0), wanted))
         }
-        None => fill(*filled, shape, wanted),
+        None => fill::<PIECE, _>(*filled, wanted),
     }
 }
 
@@ -43,7 +53,8 @@ pub(crate) fn can_start(filled: Bitboard, piece: Piece) -> bool {
 }
 
 #[inline(always)]
-fn fill<W: Words>(filled: W, shape: &Shape, wanted: Wanted) -> Placements {
+fn fill<const PIECE: usize, W: Words>(filled: W, wanted: Wanted) -> Placements {
+    let shape = Shape::of(Piece::ALL[PIECE]);
     let around = Around::new(filled);
     let [mut fits, mut reached, mut may_turn] = [[filled; 4]; 3];
     for o in 0..4 {

@@ -48,7 +48,8 @@ proptest! {
                 let found = [field.placements(piece), field.distinct_placements(piece)];
                 for (found, expected) in found.into_iter().zip([&legal, &distinct]) {
                     prop_assert_eq!(found.len(), expected.len(), "{:?} on {}", piece, path);
-                    prop_assert_eq!(&BTreeSet::from_iter(found), expected, "{:?} on {}", piece, path);
+                    let listed = BTreeSet::from_iter(found);
+                    prop_assert_eq!(&listed, expected, "{:?} on {}", piece, path);
                 }
             }
         }
@@ -72,8 +73,9 @@ proptest! {
         let before = (field.cells() | Cell::all().filter(fills).collect()) & !own;
 
         let (after, sent) = Field::new(before).unwrap().place(piece, pose);
-        let (full, kept): (Vec<u8>, _) = (1..=HEIGHT).partition(|&y| (before | own).row(y) == 0x3FF);
-        prop_assert_eq!(rows(after.cells()), stacked(kept.iter().map(|&y| (before | own).row(y))));
+        let placed = before | own;
+        let (full, kept): (Vec<u8>, _) = (1..=HEIGHT).partition(|&y| placed.row(y) == 0x3FF);
+        prop_assert_eq!(rows(after.cells()), stacked(kept.iter().map(|&y| placed.row(y))));
         prop_assert_eq!(rows(sent.cells()), stacked(full.iter().map(|&y| before.row(y))));
         prop_assert_eq!(sent.len(), full.len());
     }
