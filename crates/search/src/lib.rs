@@ -6,6 +6,7 @@
 //!
 //! The feature `threads`, on by default, lets one search use several threads through rayon.
 
+mod cache;
 mod children;
 mod control;
 mod evaluator;

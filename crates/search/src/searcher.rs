@@ -152,6 +152,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.memories.iter_mut().for_each(|memory| memory.cache.clear());
     }
 
     /// Finds the best move.

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use smallvec::SmallVec;
 use tilewright_core::TwoPlayer;
 
+use crate::cache::Cache;
 use crate::control::{Control, Interrupted, Meter};
 use crate::hints::Hints;
 use crate::node::{Node, Window};
@@ -30,6 +31,7 @@ pub(crate) type Variation<M> = SmallVec<[M; 16]>;
 /// What a thread keeps from one search to the next.
 pub(crate) struct Memory<G: TwoPlayer, E> {
     pub(crate) evaluator: E,
+    pub(crate) cache: Cache,
     hints: Hints<G>,
     plies: Vec<PlyMemory<G::Move>>,
 }
@@ -46,7 +48,12 @@ impl<G: TwoPlayer, E: Evaluator<G>> Memory<G, E> {
     pub(crate) fn new(evaluator: E) -> Self {
         let ply =
             PlyMemory { children: Children::default(), line: SmallVec::new(), failed_low: false };
-        Self { evaluator, hints: Hints::new(), plies: vec![ply; MAX_PLY + 1] }
+        Self { evaluator, cache: Cache::new(), hints: Hints::new(), plies: vec![ply; MAX_PLY + 1] }
+    }
+
+    #[inline]
+    fn cached_score(&mut self, position: &G) -> Score {
+        self.cache.score(position.key(), || self.evaluator.score(position))
     }
 
     pub(crate) fn reset(&mut self, root: &G) {
@@ -133,8 +140,10 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         }
         let extends = |rules: &Selectivity| rules.extends(depth, || position.count_moves());
         if ply == MAX_PLY || (depth <= 0 && !self.shared.selectivity.is_some_and(extends)) {
-            let score = self.memory.evaluator.score(position);
-            let score = self.shared.selectivity.map_or(score, |rules| rules.coarsened(score));
+            let score = match self.shared.selectivity {
+                Some(rules) => rules.coarsened(self.memory.cached_score(position)),
+                None => self.memory.evaluator.score(position),
+            };
             self.guesses += u64::from(!score.is_decisive() && position.plies_left() != Some(0));
             return Ok(score.delayed(ply as i16));
         }
@@ -151,7 +160,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
     /// than to look them up.
     #[inline]
     fn search_frontier(&mut self, position: &G, ply: usize, window: Window) -> Score {
-        let Memory { evaluator, hints, plies } = &mut *self.memory;
+        let Memory { evaluator, hints, plies, .. } = &mut *self.memory;
         for refutation in hints.refutations(ply) {
             let Some(mv) = refutation.filter(|&mv| position.is_legal(mv)) else { continue };
             let child = position.after(mv);
@@ -220,7 +229,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             } else {
                 tariff = selectivity.tariff(moves);
                 if moves > selectivity.tight_moves as usize && !window.beta.is_decisive() {
-                    let evaluation = self.memory.evaluator.evaluate(position);
+                    let evaluation = self.memory.cached_score(position);
                     if evaluation >= selectivity.futility_bound(window.beta, depth) {
                         self.guesses += 1;
                         return Ok(evaluation.delayed(ply as i16));
@@ -294,7 +303,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         node: &Node<'_, G, G::Move>,
         children: &mut Children<G::Move>,
     ) -> bool {
-        let Memory { evaluator, hints, plies } = &mut *self.memory;
+        let Memory { evaluator, hints, plies, .. } = &mut *self.memory;
         let is_likely = self.shared.selectivity.is_none()
             && node.depth == 2 * PLY
             && plies[node.ply].failed_low

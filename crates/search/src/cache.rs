@@ -1,0 +1,32 @@
+//! Recent evaluations. A selective search deepens in small steps, so it meets most leaves again.
+
+use crate::Score;
+
+/// Few enough to stay in a core's own cache.
+const SLOTS: usize = 1 << 16;
+
+/// Each slot is a key with a score in its low bits. The slot's index stands in for those.
+pub(crate) struct Cache(Box<[u64]>);
+
+impl Cache {
+    pub(crate) fn new() -> Self {
+        let mut cache = Self(vec![0; SLOTS].into());
+        cache.clear();
+        cache
+    }
+
+    pub(crate) fn clear(&mut self) {
+        // Not zeros, which a game's first position may well have as its key.
+        self.0.fill(u64::MAX);
+    }
+
+    /// The score of the position with this key, from `evaluate` unless it is remembered.
+    #[inline]
+    pub(crate) fn score(&mut self, key: u64, evaluate: impl FnOnce() -> Score) -> Score {
+        let slot = &mut self.0[key as usize % SLOTS];
+        if (*slot ^ key) >> 16 != 0 {
+            *slot = key & !0xFFFF | u64::from(evaluate().0 as u16);
+        }
+        Score(*slot as i16)
+    }
+}
