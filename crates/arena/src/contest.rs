@@ -127,7 +127,7 @@ impl<C: Contest> History<C> {
 /// Reads a move, quoting no more than the start of a word that is none.
 pub(crate) fn parse_move<G: Notation>(word: &str) -> Result<G::Move, String> {
     let word: String = word.chars().take(200).collect();
-    word.parse().map_err(|cause| format!("`{word}` is not a move: {cause}"))
+    word.parse::<G::Move>().map_err(|cause| cause.to_string())
 }
 
 pub(crate) fn check_move<G: Notation>(position: &G, mv: G::Move) -> Result<G::Move, String> {

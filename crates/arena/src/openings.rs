@@ -138,10 +138,12 @@ impl<C: Contest> Dealer<C> {
     }
 }
 
-/// Every game's positions and moves have digits in them, or are a keyword.
+/// Every game's boards and moves have digits or slashes in them, or are a keyword.
 fn is_title(line: &str) -> bool {
     let line = line.to_lowercase();
-    !line.contains(|c: char| c.is_ascii_digit()) && !line.contains("startpos") && line != "pass"
+    !line.contains(|c: char| c.is_ascii_digit() || c == '/')
+        && !line.contains("startpos")
+        && line != "pass"
 }
 
 /// Reads `[POSITION] [MOVE…]`, ignoring the keywords of UGI's `position` command.
@@ -149,7 +151,7 @@ fn parse_line<C: Contest>(line: &str) -> Result<History<C>, String> {
     let is_keyword = |word: &str| {
         ["position", "startpos", "fen", "moves"].iter().any(|key| key.eq_ignore_ascii_case(word))
     };
-    let words: Vec<&str> = line.split(' ').filter(|word| !is_keyword(word)).collect();
+    let words: Vec<&str> = text::words(line).filter(|word| !is_keyword(word)).collect();
     let is_turn = |word: &str| word.split(':').all(|mv| parse_move::<C::View>(mv).is_ok());
     let position_in = |length: usize| C::from_text(&words[..length].join(" "));
     let longest = words.len().min(POSITION_WORDS);

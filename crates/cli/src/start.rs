@@ -8,7 +8,7 @@ use tilewright::text;
 
 use crate::games::ToolGame;
 use crate::output::{self, counted};
-use crate::records::{self, Contents, Record, move_list};
+use crate::records::{self, Contents, Record};
 
 /// The longest text that is searched for a board. A board itself takes a few hundred bytes.
 const BOARD_LIMIT_BYTES: usize = 1 << 20;
@@ -59,7 +59,7 @@ impl Start {
             (None, Some(text)) => G::read_position(text, &self.bare).context("--position")?,
         };
         let mut record = Record::new(base);
-        for word in move_list::words(self.moves.as_deref().unwrap_or_default()) {
+        for word in text::words(self.moves.as_deref().unwrap_or_default()) {
             record.play(word).context("--moves")?;
         }
         Ok(record.end)

@@ -1,11 +1,12 @@
 //! Streams games through an optimiser, a window at a time, so that memory stays flat.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
 use tilewright::search::StopHandle;
 use tilewright::{SplitMix, digest};
-use tilewright_arena::Lines;
+use tilewright_arena::{Lines, RawLine};
 
 use crate::optimiser::{Optimiser, Place};
 use crate::{Error, Examples, Model, Objective};
@@ -38,7 +39,7 @@ pub struct Epoch {
     pub number: usize,
     /// On the examples that were learned from, during the pass.
     pub training: f64,
-    /// On the examples of the games that were held out.
+    /// On the examples of the games that were held out, after the pass.
     pub validation: f64,
     /// How many examples there were, of both kinds.
     pub examples: usize,
@@ -106,7 +107,8 @@ impl Fit {
         Self { stop, ..self }
     }
 
-    /// Improves `parameters`, and returns the losses. One game in 16 is held out, whole.
+    /// Improves `parameters`, and returns the losses. One game in 16 is held out, whole, and a
+    /// game that is there twice counts once.
     ///
     /// # Errors
     ///
@@ -120,32 +122,32 @@ impl Fit {
         progress: &mut dyn FnMut(&'static str, Epoch),
     ) -> Result<Curve, Error> {
         if self.data.iter().any(|path| path.as_os_str() == "-") {
-            return Err(Error::Data("the data is read once an epoch, so it cannot be a pipe"));
+            return Err(Error::Data("the data is read in every epoch, so it cannot be a pipe"));
         }
         // A step costs as much as there are parameters, so a large model takes larger batches.
         let batch_size = (parameters.len() / 32).clamp(256, 2048);
         let mut optimiser = Optimiser::new(objective, model, parameters);
         let mut random = SplitMix::new(self.seed);
         let mut curve = Curve { name, epochs: Vec::new() };
-        let (mut learned, mut held_out) = (Vec::new(), Vec::new());
+        let mut pool = Vec::new();
         let (mut done, mut planned) = (0, 1);
 
         for number in 0..=self.epochs {
             let (mut training, mut validation) = (Mean::default(), Mean::default());
-            let mut lines = Lines::open(&self.data)?;
-            while self.read_window(objective, &mut lines, number, [&mut learned, &mut held_out])? {
-                validation.add(optimiser.loss(&held_out), count(&held_out));
+            self.stream(objective, Part::Training { epoch: number }, &mut pool, |pool| {
                 if number == 0 {
-                    training.add(optimiser.loss(&learned), count(&learned));
-                    continue;
+                    return training.add(optimiser.loss(pool), count(pool));
                 }
-                for batch in shuffled(&learned, &mut random).chunks(batch_size) {
+                for batch in shuffled(pool, &mut random).chunks(batch_size) {
                     // The rate falls to nothing, which averages out the noise of the batches.
                     let rate = (1.0 - done as f32 / planned as f32).max(0.0);
-                    training.add(optimiser.step(&learned, batch, rate), batch.len());
+                    training.add(optimiser.step(pool, batch, rate), batch.len());
                     done += batch.len();
                 }
-            }
+            })?;
+            self.stream(objective, Part::HeldOut, &mut pool, |pool| {
+                validation.add(optimiser.loss(pool), count(pool));
+            })?;
             if number == 0 {
                 planned = training.1 * self.epochs;
             }
@@ -156,39 +158,51 @@ impl Fit {
         Ok(curve)
     }
 
-    /// Replaces the examples with those of the next games, if there are any.
-    fn read_window(
+    /// Calls `visit` with the examples of one window after another of this part of the games.
+    fn stream(
         &self,
         objective: &impl Objective,
-        lines: &mut Lines,
-        epoch: usize,
-        [learned, held_out]: [&mut Vec<Examples>; 2],
-    ) -> Result<bool, Error> {
-        if self.stop.is_stopped() {
-            return Err(Error::Stopped);
+        part: Part,
+        pool: &mut Vec<Examples>,
+        mut visit: impl FnMut(&[Examples]),
+    ) -> Result<(), Error> {
+        let salt = match part {
+            Part::Training { epoch } => SplitMix::new(self.seed ^ (epoch as u64) << 32).next_u64(),
+            Part::HeldOut => 0,
+        };
+        // By its content, a game is in the same part in every epoch and every file.
+        let mut seen = HashSet::new();
+        let mut games = (Lines::open(&self.data)?)
+            .map(|line| line.map(|line| (digest(line.text().as_bytes()), line)))
+            .filter(|game| {
+                let Ok((digest, _)) = game else { return true };
+                digest.is_multiple_of(HELD_OUT) == (part == Part::HeldOut) && seen.insert(*digest)
+            });
+        while !self.stop.is_stopped() {
+            let window = games.by_ref().take(WINDOW).collect::<Result<Vec<_>, _>>()?;
+            if window.is_empty() {
+                return Ok(());
+            }
+            pool.resize_with(window.len().div_ceil(SLICE), Examples::default);
+            let fill = |(games, out): (&[(u64, RawLine)], &mut Examples)| {
+                out.clear();
+                games.iter().try_for_each(|(digest, game)| {
+                    objective.examples(game, &mut SplitMix::new(digest ^ salt), out)
+                })
+            };
+            // Collected first, so that the error is that of the earliest bad line.
+            let results: Vec<_> = window.par_chunks(SLICE).zip(&mut *pool).map(fill).collect();
+            results.into_iter().collect::<Result<(), _>>()?;
+            visit(pool);
         }
-        let games = lines.take(WINDOW).collect::<Result<Vec<_>, _>>()?;
-        learned.resize_with(games.len().div_ceil(SLICE), Examples::default);
-        held_out.resize_with(learned.len(), Examples::default);
-        let slices = games.par_chunks(SLICE).zip(learned).zip(held_out);
-        let results: Vec<Result<(), Error>> = (slices.map(|((games, learned), held_out)| {
-            learned.clear();
-            held_out.clear();
-            games.iter().try_for_each(|game| {
-                // By its content, a game is on the same side in every epoch and every file.
-                let digest = digest(game.text().as_bytes());
-                if digest.is_multiple_of(HELD_OUT) {
-                    objective.examples(game, &mut SplitMix::new(digest), held_out)
-                } else {
-                    let seed = digest ^ SplitMix::new(self.seed ^ (epoch as u64) << 32).next_u64();
-                    objective.examples(game, &mut SplitMix::new(seed), learned)
-                }
-            })
-        }))
-        .collect();
-        results.into_iter().collect::<Result<(), _>>()?;
-        Ok(!games.is_empty())
+        Err(Error::Stopped)
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Training { epoch: usize },
+    HeldOut,
 }
 
 fn checked(number: usize, training: Mean, validation: Mean) -> Result<Epoch, Error> {

@@ -14,6 +14,7 @@ mod model;
 mod objective;
 mod optimiser;
 mod report;
+mod settings;
 mod spsa;
 mod subject;
 mod tuning;

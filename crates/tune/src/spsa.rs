@@ -4,13 +4,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use tilewright::search::Selectivity;
-use tilewright::{Notation, SplitMix, TwoPlayer, text};
+use tilewright::{Notation, SplitMix, TwoPlayer};
 use tilewright_arena::{Duel, Match};
 
 use crate::subject::entrant;
-use crate::{Error, Event, Tuned, Tuning, files};
+use crate::{Error, Event, Tuned, Tuning, settings};
 
-const VERSION: u32 = 1;
 const GAMES_PER_STEP: u64 = 8;
 
 /// How far a parameter is pushed each way at the first step, as a share of its range.
@@ -34,8 +33,6 @@ pub struct Spsa<G: TwoPlayer> {
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
     version: u32,
-    /// Each setting that shapes the run, by name.
-    settings: Vec<(String, String)>,
     steps_done: u64,
     values: Vec<f64>,
 }
@@ -57,8 +54,7 @@ impl<G: TwoPlayer + Notation> Spsa<G> {
         while state.steps_done < self.steps {
             self.step(state.steps_done, &mut state.values)?;
             state.steps_done += 1;
-            let json = serde_json::to_vec(&state).map_err(|cause| Error::file(&path, cause))?;
-            files::replace(&path, &json)?;
+            settings::write(&path, &state)?;
             events(Event::Spsa(state.steps_done, self.steps));
         }
         let mut weights = self.tuning.start.clone();
@@ -67,24 +63,17 @@ impl<G: TwoPlayer + Notation> Spsa<G> {
     }
 
     fn resume(&self, path: &Path) -> Result<Checkpoint, Error> {
-        let Tuning { start, budget, seed, .. } = &self.tuning;
-        let settings = [
-            ("game", G::NAME.to_owned()),
-            ("start", files::fingerprint(start)),
-            ("limit", budget.to_string()),
-            ("seed", seed.to_string()),
-        ];
-        let fresh = Checkpoint {
-            version: VERSION,
-            settings: settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-            steps_done: 0,
-            values: start.selectivity.values().into_iter().map(f64::from).collect(),
-        };
+        self.tuning.claim_folder("SPSA".to_owned(), [])?;
+        let values: Vec<_> =
+            self.tuning.start.selectivity.values().into_iter().map(f64::from).collect();
         if !path.exists() {
-            return Ok(fresh);
+            return Ok(Checkpoint { version: settings::VERSION, steps_done: 0, values });
         }
-        let json = text::read(path, 1 << 20).map_err(tilewright_arena::Error::from)?;
-        read_checkpoint(&json, &fresh).map_err(|cause| Error::file(path, cause))
+        let stored: Checkpoint = settings::read(path)?;
+        if stored.values.len() != values.len() {
+            return Err(Error::file(path, "it has other search parameters"));
+        }
+        Ok(stored)
     }
 
     fn step(&self, step: u64, values: &mut [f64]) -> Result<(), Error> {
@@ -114,19 +103,6 @@ impl<G: TwoPlayer + Notation> Spsa<G> {
                 (*value + rate * ahead * push).clamp(parameter.min.into(), parameter.max.into());
         }
         Ok(())
-    }
-}
-
-fn read_checkpoint(json: &str, fresh: &Checkpoint) -> Result<Checkpoint, String> {
-    let fields: serde_json::Value = serde_json::from_str(json).map_err(|e| e.to_string())?;
-    if let Some(newer) = fields["version"].as_u64().filter(|&version| version > VERSION.into()) {
-        return Err(format!("version {newer} is newer than this program's, {VERSION}"));
-    }
-    let stored: Checkpoint = serde_json::from_value(fields).map_err(|e| e.to_string())?;
-    match stored.settings.iter().zip(&fresh.settings).find(|(was, is)| was != is) {
-        Some(((name, was), (_, is))) => Err(format!("its {name} is {was}, not {is}")),
-        None if stored.values.len() == fresh.values.len() => Ok(stored),
-        None => Err("it has other search parameters".to_owned()),
     }
 }
 

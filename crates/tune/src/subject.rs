@@ -17,6 +17,9 @@ type Build<G> = Box<dyn Fn(&Weights, SearcherBuilder) -> Built<G> + Send + Sync>
 
 /// An evaluation that can be played with and fitted.
 pub trait Subject<G: TwoPlayer>: Send + Sync + 'static {
+    /// What is fitted, in a word that tells it from the game's other subjects.
+    fn kind(&self) -> &'static str;
+
     /// The names of the terms in its weights files.
     fn term_names(&self) -> Vec<String>;
 
@@ -84,6 +87,10 @@ impl<G: TwoPlayer, T: Terms<G>> Named<G, T> {
 }
 
 impl<G: TwoPlayer + Notation, T: Terms<G>> Subject<G> for Named<G, T> {
+    fn kind(&self) -> &'static str {
+        "terms"
+    }
+
     fn term_names(&self) -> Vec<String> {
         self.terms.names()
     }
@@ -127,6 +134,10 @@ impl<G: TwoPlayer, F: Features<G>> Learned<G, F> {
 }
 
 impl<G: TwoPlayer + Notation, F: Features<G>> Subject<G> for Learned<G, F> {
+    fn kind(&self) -> &'static str {
+        F::LAYOUT
+    }
+
     fn term_names(&self) -> Vec<String> {
         self.teacher.term_names()
     }

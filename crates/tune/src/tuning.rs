@@ -8,7 +8,7 @@ use tilewright::{Budget, Notation, TwoPlayer, Weights};
 use tilewright_arena::{Duel, Match, Progress, Run, SelfPlay, Standings};
 
 use crate::subject::entrant;
-use crate::{Epoch, Error, Fit, Subject, files, report};
+use crate::{Epoch, Error, Fit, Subject, files, report, settings};
 
 /// A fit learns from the games of this many generations, the newest last.
 const REMEMBERED_GENERATIONS: u32 = 6;
@@ -18,7 +18,8 @@ const RANDOM_MOVES: f64 = 0.1;
 
 /// Tunes a [`Subject`] in a folder, from which a run that was cut short goes on.
 ///
-/// The folder gets `weights.toml`, `changes.txt` and `loss.svg`.
+/// The folder gets `weights.toml`, `changes.txt` and `loss.svg`. One that holds the results of
+/// other settings is refused.
 #[must_use]
 pub struct Tuning<G: TwoPlayer> {
     pub(crate) subject: Arc<dyn Subject<G>>,
@@ -126,8 +127,19 @@ impl<G: TwoPlayer + Notation> Tuning<G> {
     ///
     /// The data or the folder cannot be used, or the run was stopped.
     pub fn run(&self, mut events: impl FnMut(Event) + Send) -> Result<Tuned, Error> {
+        let data: Vec<_> = self.fit.data.iter().map(|path| path.to_string_lossy()).collect();
+        let source = match data[..] {
+            [] => format!("a fit to generations of {} games", self.games),
+            _ => format!("a fit to {}", data.join(", ")),
+        };
+        let Fit { epochs, lambda, .. } = self.fit;
+        self.claim_folder(
+            source,
+            [("epochs", epochs.to_string()), ("lambda", lambda.to_string())],
+        )?;
+
         let mut weights = self.start.clone();
-        if !self.fit.data.is_empty() {
+        if !data.is_empty() {
             self.fit_to(self.fit.data.clone(), &mut weights, &mut events)?;
             return self.conclude(weights, events);
         }
@@ -151,6 +163,22 @@ impl<G: TwoPlayer + Notation> Tuning<G> {
             files::save_weights(&path, &weights)?;
         }
         self.conclude(weights, events)
+    }
+
+    pub(crate) fn claim_folder(
+        &self,
+        task: String,
+        details: impl IntoIterator<Item = (&'static str, String)>,
+    ) -> Result<(), Error> {
+        let common = [
+            ("game", G::NAME.to_owned()),
+            ("task", task),
+            ("evaluation", self.subject.kind().to_owned()),
+            ("start", files::fingerprint(&self.start)),
+            ("limit", self.budget.to_string()),
+            ("seed", self.seed.to_string()),
+        ];
+        settings::claim(&self.folder, common.into_iter().chain(details))
     }
 
     fn generation_folder(&self, generation: u32) -> PathBuf {

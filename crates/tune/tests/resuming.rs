@@ -47,6 +47,22 @@ fn the_loop_resumes_and_writes_its_files() {
 }
 
 #[test]
+fn no_run_overwrites_the_weights_of_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, path) = (folder.path(), folder.path().join("weights.toml"));
+    let spsa = || Spsa::new(tuning(named(), folder), 1).run(|_| {});
+    std::fs::write(&path, "lead = 3").unwrap();
+    assert!(spsa().unwrap_err().to_string().contains("holds weights.toml"));
+
+    std::fs::remove_file(&path).unwrap();
+    let first = spsa().unwrap();
+    let refusal = tuning(named(), folder).run(|_| {}).unwrap_err().to_string();
+    assert!(refusal.contains("its task is SPSA"), "{refusal}");
+    let kept = Weights::load(&path, &MobilityTerms.names(), &mut drop).unwrap();
+    assert_eq!(kept.selectivity, first.weights.selectivity);
+}
+
+#[test]
 fn a_learned_table_is_trained_from_nothing_and_reads_back() {
     let folder = tempfile::tempdir().unwrap();
     let subject = Learned::new(LearnedFeatures, named());

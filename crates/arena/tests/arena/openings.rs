@@ -41,7 +41,7 @@ fn random_openings_differ_even_by_symmetry() {
 fn a_line_holds_moves_or_a_position_or_both() {
     let position = after(RED).to_string();
     let text = format!(
-        "\u{FEFF}My openings\r\n\r\n {RED};{BLUE} # moves\r\n{position}\r\n{position} {BLUE}\r\n\
+        "\u{FEFF}My openings\r\n\r\n PLACE(6-3, 7-2, 7-3, 7-4);{BLUE} # moves\r\n{position}\r\n{position} {BLUE}\r\n\
          position fen {position} moves {BLUE}\r\nstartpos"
     );
     let records = from_file(12, &text).unwrap();
@@ -55,6 +55,7 @@ fn a_line_holds_moves_or_a_position_or_both() {
 #[test]
 fn a_bad_line_is_named() {
     assert_refused(from_file(2, &format!("{RED}\n\n{RED} {RED}")), "book.txt, line 3");
-    assert_refused(from_file(2, &format!("{RED}\ne2e4")), "line 2: `e2e4` is not a move");
+    assert_refused(from_file(2, &format!("{RED}\ne2e4")), "line 2: \"e2e4\" is not a move");
+    assert_refused(from_file(2, &format!("r.b/b.r\n{RED}")), "line 1");
     assert_refused(from_file(2, "# nothing"), "holds no openings");
 }

@@ -45,7 +45,7 @@ fn each_vice_forfeits_with_its_reason() {
         ("clock=10ms+0s", "hang", long, Offence::Timeout, "gave no answer"),
         ("", "flood", long, Offence::Flood, "flooded"),
         ("", "endless-line", long, Offence::Flood, "flooded"),
-        ("", "nonsense", long, Offence::IllegalMove, "`e2e4` is not a move"),
+        ("", "nonsense", long, Offence::IllegalMove, "\"e2e4\" is not a move"),
         ("", "illegal", long, Offence::IllegalMove, "is illegal"),
     ] {
         let records = against_random(&mock(options, vice), Run::games(2).hang_timeout(patience));

@@ -35,9 +35,16 @@ pub struct Replay {
 
 impl GameCommand for Replay {
     fn run<G: ToolGame>(self) -> Result<()> {
-        let Contents::Games(records) = records::read::<G>(&self.file)? else {
-            let name = text::name(&self.file);
-            bail!("{name}: found no game: expected a referee's log, JSON Lines or a list of moves");
+        let records = match records::read::<G>(&self.file)? {
+            Contents::Games(records) => records,
+            Contents::Other(other) => {
+                let first = text::words(&other).next().unwrap_or_default().parse::<G::Move>();
+                bail!(
+                    "{}: found no game: expected a referee's log, JSON Lines or a list of moves{}",
+                    text::name(&self.file),
+                    first.err().map(|cause| format!("; {cause}")).unwrap_or_default(),
+                );
+            }
         };
         for (index, record) in records.iter().enumerate() {
             if self.json {

@@ -35,9 +35,10 @@ pub struct Tune {
     /// Whose weights to fit: the named terms of mobility, or the learned table of default
     #[arg(long, value_name = "NAME", default_value = "mobility")]
     player: String,
-    /// The weights to start from: a file, or a player's name
-    #[arg(long, value_name = "WEIGHTS", default_value = "plain")]
-    start: PathBuf,
+    /// The weights to start from: a file, or a player's name [default: plain, or with --spsa the
+    /// player's own]
+    #[arg(long, value_name = "WEIGHTS")]
+    start: Option<PathBuf>,
     /// How many times to play and fit [default: 4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
     generations: Option<u32>,
@@ -51,10 +52,10 @@ pub struct Tune {
     #[arg(long, value_name = "X")]
     lambda: Option<f32>,
     /// Tune the search parameters instead, in this many steps of eight games
-    #[arg(long, value_name = "STEPS", conflicts_with_all = ["generations", "games", "epochs"])]
+    #[arg(long, value_name = "STEPS", conflicts_with_all = ["generations", "games", "epochs", "lambda"])]
     spsa: Option<u64>,
     /// Games of the result against the start; 0 for none [default: 1000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=100_000_000))]
     test_games: Option<u64>,
     /// Nodes for each move [default: 2500]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
@@ -100,12 +101,21 @@ impl GameCommand for Tune {
 impl Tune {
     fn tuning<G: ToolGame>(&self) -> Result<Tuning<G>> {
         ensure!(self.out != Path::new(""), "--out is empty");
-        let subject = G::subject(&self.player.to_ascii_lowercase())
+        let player = self.player.to_ascii_lowercase();
+        let subject = G::subject(&player)
             .with_context(|| format!("--player: {:?} has no weights to tune", self.player))?;
-        let start = match self.start.to_str().and_then(G::built_in_weights) {
+        let usual_start = Path::new(if self.spsa.is_some() { player.as_str() } else { "plain" });
+        let start = self.start.as_deref().unwrap_or(usual_start);
+        let start = match start.to_str().and_then(G::built_in_weights) {
             Some(weights) => weights,
-            None => Weights::load(&self.start, &subject.term_names(), &mut output::warn)?,
+            None => Weights::load(start, &subject.term_names(), &mut output::warn)?,
         };
+        let fits_terms = self.spsa.is_none()
+            && G::built_in_weights(&player).is_some_and(|weights| weights.table.is_none());
+        ensure!(
+            !fits_terms || start.table.is_none(),
+            "--start is a learned table, but {player} has named terms; add --player default"
+        );
         let lambda_fits = self.lambda.is_none_or(|lambda| (0.0..=1.0).contains(&lambda));
         ensure!(lambda_fits, "--lambda must be from 0 to 1");
 

@@ -1,7 +1,7 @@
 //! Game records in every form that the tool reads, checked move by move.
 
 mod json;
-pub mod move_list;
+mod move_list;
 mod own;
 
 use std::path::Path;

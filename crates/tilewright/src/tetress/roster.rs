@@ -5,7 +5,7 @@ use crate::handicap::Handicap;
 use crate::search::SearcherBuilder;
 use crate::{Bench, Player, PlayerError, PlayerSpec, RandomPlayer, Roster, Terms, Weights};
 
-/// Levels 1 to 9. They are set by nodes, so that a level is the same on every machine.
+/// Levels 1 to 9. They are not set by time, so that a level is the same on every machine.
 const LEVELS: [Handicap; 9] = [
     Handicap::one_ply(40),
     Handicap::one_ply(12),

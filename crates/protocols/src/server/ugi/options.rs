@@ -70,6 +70,7 @@ impl Options {
             "threads" => spec.threads = Some(number(THREADS)?),
             "multipv" => lines = number(LINES)?,
             "player" => spec.name = value.to_ascii_lowercase(),
+            "weights" if value == "-" => return Err("weights must come from a file".to_owned()),
             "weights" => spec.weights = (!matches!(value, "" | EMPTY)).then(|| value.into()),
             "level" => spec.level = Some(number(LEVELS)? as u32).filter(|&level| level > 0),
             "seed" => spec.set(name, value).map_err(|error| error.to_string())?,

@@ -1,8 +1,12 @@
 //! Reading text files as people really save them.
 
+mod words;
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+
+pub use words::words;
 
 /// Why a file could not be read.
 #[derive(Debug, thiserror::Error)]
