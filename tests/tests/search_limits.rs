@@ -117,5 +117,5 @@ fn the_values_of_plain_are_pinned() {
 /// A change to search or evaluation changes this number, and gives the new one in its commit.
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(Position::bench().nodes, 2_491_725);
+    assert_eq!(Position::bench().nodes, 2_408_667);
 }

@@ -86,8 +86,6 @@ parameters! {
     grain = 10 in 1..=40;
     /// with this many moves or fewer, a node is searched whatever its evaluation.
     tight_moves = 15 in 0..=40;
-    /// the most that a move's record of cutoffs adds to its score in the order.
-    history_weight = 0 in 0..=800;
     /// up to this depth, killer moves are tried before the children are scored.
     killer_depth = 200 in 0..=500;
 }

@@ -351,10 +351,9 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         let last_move = node.position.plies_left() == Some(1);
         let scores_are_final =
             last_move || (E::EXACT_CHILDREN && node.depth - node.tariff.full <= self.horizon);
-        let history_weight =
-            self.shared.selectivity.map_or(HISTORY_WEIGHT, |rules| rules.history_weight);
-        if history_weight > 0 && !scores_are_final {
-            children.adjust(|mv| self.memory.hints.bonus(node.ply, mv, history_weight));
+        // In a selective search, history measures as no gain.
+        if self.shared.selectivity.is_none() && !scores_are_final {
+            children.adjust(|mv| self.memory.hints.bonus(node.ply, mv, HISTORY_WEIGHT));
         }
 
         let busy = self.shared.busy.filter(|_| node.depth >= SHARING_DEPTH);
