@@ -115,12 +115,24 @@ fn against_minimax(comparison: &mut Comparison, stage: &str, positions: &[Positi
 
 fn two_threads(comparison: &mut Comparison, stage: &str, positions: &[Position], depth: u32) {
     let (mut one, mut two) = (player("plain:threads=1"), player("plain:threads=2"));
+    let name = format!("{stage}, depth {depth}");
     comparison.compare(
         "two threads",
-        &format!("{stage}, depth {depth}"),
+        &name,
         || our_time(&mut *one, positions, depth),
         || our_time(&mut *two, positions, depth),
     );
+
+    // Two cores may share much of one, so this shows the most that two threads could gain.
+    let (mut first, mut second) = (player("plain"), player("plain"));
+    let both_at_once = || {
+        std::thread::scope(|scope| {
+            let other = scope.spawn(|| our_time(&mut *first, positions, depth));
+            (our_time(&mut *second, positions, depth) + other.join().unwrap()) / 4
+        })
+    };
+    let alone = || our_time(&mut *one, positions, depth);
+    comparison.compare("two separate searches", &name, alone, both_at_once);
 }
 
 fn main() {

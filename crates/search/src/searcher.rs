@@ -16,7 +16,7 @@ use crate::{Children, Evaluator, GameOver, Limits, Line, Report, Score, Selectiv
 const MAX_THREADS: usize = 1024;
 
 /// An iteration is shared out only once the search has this many nodes behind it. Before that it
-/// is over sooner than another thread wakes.
+/// is over sooner than another thread wakes, unless it is two plies deeper than the last.
 const NODES_WORTH_SHARING: u64 = 2_000;
 
 /// An alpha-beta searcher. It keeps its table from move to move.
@@ -200,7 +200,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
 
         for plies in (1..=max_plies).filter(|plies| (max_plies - plies).is_multiple_of(stride)) {
             let plan = Plan { depth: plies as i32 * PLY, tariff, lines, expected: expected[0] };
-            let verdict = self.iterate(root, &mut moves, plan, &control);
+            let is_small = control.nodes().saturating_pow(stride) < NODES_WORTH_SHARING;
+            let threads = if is_small { 1 } else { self.memories.len() };
+            let verdict = self.iterate(root, &mut moves, plan, threads, &control);
             let depth = if verdict.deepened { plies } else { report.depth };
             report = self.report(root, &moves[..lines], depth, &control);
             report.proven |= verdict.solved;
@@ -248,9 +250,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         root: &G,
         moves: &mut [RootMove<G::Move>],
         plan: Plan,
+        threads: usize,
         control: &Control,
     ) -> Verdict {
-        let threads = if control.nodes() < NODES_WORTH_SHARING { 1 } else { self.memories.len() };
         let shared = Shared {
             table: &self.table,
             control,
