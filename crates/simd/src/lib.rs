@@ -86,6 +86,11 @@ impl VectorPath {
         self.level.unwrap_or(Level::baseline())
     }
 
+    /// Whether the path includes AVX2, for kernels that are written with `std::arch`.
+    pub fn has_avx2(self) -> bool {
+        matches!(self.name, "avx2" | "avx512")
+    }
+
     fn widest() -> Self {
         AVAILABLE[AVAILABLE.len() - 1]
     }

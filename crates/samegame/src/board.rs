@@ -1,0 +1,157 @@
+//! The tiles as bit planes: regions, gravity and points.
+
+use crate::{Cells, Move};
+
+/// What removing the last tile adds to the score.
+pub const CLEAR_BONUS: u32 = 1000;
+
+/// The tiles. A cell holds its colour plus one, or 0 if it is empty, with one bit in each plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Board<C, const PLANES: usize>(pub(crate) [C; PLANES]);
+
+/// Which tiles have a neighbour of their own colour.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Links<C> {
+    /// Those with one above them.
+    pub above: C,
+    /// Those with one to their right.
+    pub beside: C,
+}
+
+impl<C: Cells> Links<C> {
+    /// The tiles that belong to a removable region.
+    #[inline(always)]
+    pub fn linked(self) -> C {
+        self.above | self.above.up() | self.beside | self.beside.right()
+    }
+
+    /// The regions that `seeds` are in.
+    #[inline(always)]
+    pub fn flood(self, seeds: C) -> C {
+        let mut region = self.grown(seeds);
+        loop {
+            // Two steps for each test, since a mispredicted exit costs more than a step.
+            let larger = self.grown(region);
+            region = self.grown(larger);
+            if region.without(larger).is_empty() {
+                return region;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn grown(self, cells: C) -> C {
+        let Self { above, beside } = self;
+        let tall = cells | (cells & above).up() | (cells.down() & above);
+        tall | (tall & beside).right() | (tall.left() & beside)
+    }
+}
+
+impl<C: Cells, const PLANES: usize> Board<C, PLANES> {
+    /// The cells that hold a tile.
+    #[inline(always)]
+    pub fn tiles(&self) -> C {
+        let mut tiles = self.0[0];
+        for plane in self.0 {
+            tiles = tiles | plane;
+        }
+        tiles
+    }
+
+    /// The tiles of a colour, counted from 0.
+    #[inline(always)]
+    pub fn colour(&self, colour: usize) -> C {
+        let mut tiles = self.tiles();
+        for (bit, &plane) in self.0.iter().enumerate() {
+            tiles = if (colour + 1) >> bit & 1 == 1 { tiles & plane } else { tiles.without(plane) };
+        }
+        tiles
+    }
+
+    /// The tiles on which `shift` would put a tile of the same colour.
+    #[inline(always)]
+    pub fn matching(&self, shift: impl Fn(C) -> C) -> C {
+        let mut tiles = self.tiles();
+        for plane in self.0 {
+            tiles = tiles.without(plane ^ shift(plane));
+        }
+        tiles
+    }
+
+    /// Which tiles are joined.
+    #[inline(always)]
+    pub fn links(&self) -> Links<C> {
+        Links { above: self.matching(C::down), beside: self.matching(C::left) }
+    }
+
+    /// Calls `visit` with each removable region, named by the lowest cell of its left column.
+    #[inline(always)]
+    pub fn for_each_region(&self, mut visit: impl FnMut(Move, C)) {
+        let links = self.links();
+        let mut rest = links.linked();
+        while !rest.is_empty() {
+            let column = rest.columns().trailing_zeros() as usize;
+            let region = links.flood(rest.lowest().in_column(column));
+            let row = rest.column(column).trailing_zeros();
+            rest = rest ^ region;
+            visit(Move { column: column as u8, row: row as u8 }, region);
+        }
+    }
+
+    /// The board once `region` is gone and the rest has settled, and the points for that.
+    #[inline(always)]
+    pub fn remove(&self, region: C) -> (Self, u32) {
+        let (mut board, mut holes) = (*self, region);
+        // Each round closes the lowest hole of every column at once. Most regions take one or two.
+        while !holes.is_empty() {
+            let resting = holes.underneath();
+            for plane in &mut board.0 {
+                *plane = (*plane & resting) | plane.down().without(resting);
+            }
+            holes = (holes ^ holes.lowest()).down();
+        }
+        let filled = board.tiles().columns();
+        if filled & filled.wrapping_add(1) != 0 {
+            board.close_columns();
+        }
+        let bonus = if filled == 0 { CLEAR_BONUS } else { 0 };
+        (board, region.count().saturating_sub(2).pow(2) + bonus)
+    }
+
+    #[inline(always)]
+    fn close_columns(&mut self) {
+        loop {
+            let filled = self.tiles().columns();
+            if filled & filled.wrapping_add(1) == 0 {
+                return;
+            }
+            let gap = filled.trailing_ones() as usize;
+            let staying = C::from_columns(|column| if column < gap { u32::MAX } else { 0 });
+            for plane in &mut self.0 {
+                *plane = (*plane & staying) | plane.left().without(staying);
+            }
+        }
+    }
+
+    /// A hash of the tiles.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        let (mut sum, mut salt) = (0_u64, 0x9E37_79B9_7F4A_7C15_u64);
+        for plane in self.0 {
+            for pair in 0..C::SIDE * C::SIDE / 128 {
+                let other_salt = salt.rotate_left(29).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+                let words = (plane.word(2 * pair) ^ salt, plane.word(2 * pair + 1) ^ other_salt);
+                sum = sum.wrapping_add(folded_product(words.0, words.1));
+                salt = other_salt.rotate_left(31).wrapping_mul(0x94D0_49BB_1331_11EB);
+            }
+        }
+        folded_product(sum, salt)
+    }
+}
+
+#[inline(always)]
+fn folded_product(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}

@@ -1,0 +1,24 @@
+//! The rules of `SameGame`, on bitboards.
+//!
+//! ```
+//! use tilewright_samegame::Position;
+//!
+//! let mut position: Position = "011/001".parse()?;
+//! assert_eq!(position.try_play("2,0".parse()?)?, 1);
+//! assert_eq!(position.try_play("0,0".parse()?)?, 1 + 1000);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Position`] has any size up to 32×32, and up to eight colours. Hot code is written once, as
+//! a [`Job`] on a [`Board`], and gets the fastest [`Cells`] that hold the position.
+
+mod board;
+mod cells;
+mod game;
+mod notation;
+mod position;
+
+pub use board::{Board, CLEAR_BONUS, Links};
+pub use cells::Cells;
+pub use notation::{BoardError, ParseMoveError, read_boards};
+pub use position::{IllegalMove, InvalidBoard, Job, MAX_COLOURS, MAX_SIDE, Move, Position};

@@ -1,0 +1,5 @@
+//! The rules and the notation of `SameGame`.
+
+mod layouts;
+mod oracle;
+mod reference;
