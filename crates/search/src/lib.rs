@@ -4,8 +4,11 @@
 //! ask it about a position within some [`Limits`]. It runs an iterative-deepening
 //! principal-variation search, full-width unless it is given a [`Selectivity`].
 //!
+//! For puzzles of one player, there is a [`beam`] search.
+//!
 //! The feature `threads`, on by default, lets one search use several threads through rayon.
 
+pub mod beam;
 mod cache;
 mod children;
 mod control;

@@ -1,0 +1,163 @@
+//! Beam search for puzzles in which one player collects points.
+//!
+//! States are compared only with those on their own level, a measure of how much of the puzzle is
+//! left. One sweep goes down the levels, as wide as its time and memory allow. Apart from the
+//! [`Crew`] of a rayon pool, this module uses the standard library alone.
+
+mod pace;
+#[cfg(feature = "threads")]
+mod pool;
+mod seen;
+mod sweep;
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+/// A puzzle, with an evaluation.
+pub trait Puzzle: Sync {
+    /// A position.
+    type State: Copy + Send + Sync;
+
+    /// A move.
+    type Move: Copy + Send + Sync;
+
+    /// How much of the puzzle is left. Every move lowers it, and there is a list for each value.
+    fn level(&self, state: &Self::State) -> u32;
+
+    /// Adds each legal move's result to `children`. A state with none is finished.
+    fn children(&self, state: &Self::State, children: &mut Vec<Child<Self::State, Self::Move>>);
+
+    /// How many more points the state is expected to give.
+    fn estimate(&self, state: &Self::State) -> f32;
+
+    /// Runs the search's inner loop. Override it to compile that loop for a vector path.
+    #[inline(always)]
+    fn vectorized<T>(code: impl FnOnce() -> T) -> T {
+        code()
+    }
+}
+
+/// A move, and what comes of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Child<S, M> {
+    /// The state after the move.
+    pub state: S,
+    /// A hash of that state, well mixed in all 64 bits.
+    pub key: u64,
+    /// The move.
+    pub mv: M,
+    /// The points for it. Those of a whole game must stay below 2²⁴.
+    pub points: u32,
+}
+
+/// The threads of a search.
+pub trait Crew {
+    /// How many there are.
+    fn size(&self) -> usize;
+
+    /// Calls `work` with each item and its index, all at once if it can.
+    fn run<T: Send>(&self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync);
+}
+
+/// The calling thread alone.
+#[derive(Clone, Copy, Debug)]
+pub struct Alone;
+
+impl Crew for Alone {
+    fn size(&self) -> usize {
+        1
+    }
+
+    fn run<T: Send>(&self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+        items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
+    }
+}
+
+/// The limits of a beam search. It sizes itself to use them up, and with none but the default of
+/// 512 MB it is as wide as that allows.
+///
+/// On one thread, without a time, the result is always the same.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Beam {
+    time: Option<Duration>,
+    nodes: Option<u64>,
+    width: usize,
+    bytes: usize,
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The level that it is on. It ends at 0.
+    pub level: u32,
+    /// How many states it keeps on each level now.
+    pub width: usize,
+    /// The final score that it expects.
+    pub expected: f32,
+}
+
+/// The best game that a search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution<M> {
+    /// The moves, to the end of the game.
+    pub moves: Vec<M>,
+    /// Their points.
+    pub score: u32,
+    /// Whether no state had to be dropped, so that no game scores more.
+    pub exact: bool,
+    /// How many states were generated.
+    pub nodes: u64,
+}
+
+impl Default for Beam {
+    fn default() -> Self {
+        Self { time: None, nodes: None, width: usize::MAX, bytes: 512 << 20 }
+    }
+}
+
+impl Beam {
+    /// The default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends after about this long.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Ends after about this many states.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Keeps at most this many states on a level.
+    pub fn width(self, width: usize) -> Self {
+        Self { width, ..self }
+    }
+
+    /// Uses at most this much memory, or what the narrowest search needs.
+    pub fn megabytes(self, megabytes: usize) -> Self {
+        Self { bytes: megabytes.saturating_mul(1 << 20), ..self }
+    }
+
+    /// Searches on the calling thread.
+    pub fn search<P: Puzzle>(self, puzzle: &P, start: &P::State) -> Solution<P::Move> {
+        self.search_with(puzzle, start, &Alone, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// Searches with `crew`, and calls `watch` many times a second. Once that breaks, the search
+    /// finishes the best states that it has, within a few tens of milliseconds.
+    pub fn search_with<P: Puzzle>(
+        self,
+        puzzle: &P,
+        start: &P::State,
+        crew: &impl Crew,
+        watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Solution<P::Move> {
+        sweep::run(self, puzzle, start, crew, watch)
+    }
+}

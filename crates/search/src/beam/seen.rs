@@ -1,0 +1,42 @@
+//! The best score with which each recent state was reached. Most children are duplicates, and
+//! looking one up costs far less than evaluating it.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+const SCORE: u64 = (1 << 24) - 1;
+
+/// Each slot is a key with a score in its low bits. The slot's index stands in for those.
+#[derive(Default)]
+pub(super) struct Seen(Vec<AtomicU64>);
+
+impl Seen {
+    /// Slots for each state of a level: its children, and those on the next few levels.
+    pub(super) const SLOTS_PER_STATE: usize = 32;
+
+    /// Makes room for levels of `width` states. Growing forgets everything.
+    pub(super) fn reserve(&mut self, width: usize) {
+        let slots = (width * Self::SLOTS_PER_STATE).max(1024).next_power_of_two();
+        if slots > self.0.len() {
+            self.0 = Vec::new();
+            self.0.resize_with(slots, AtomicU64::default);
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&self, key: u64) -> &AtomicU64 {
+        &self.0[key as usize & (self.0.len() - 1)]
+    }
+
+    /// Whether the state is not known to have been reached with `score` or more.
+    #[inline(always)]
+    pub(super) fn is_news(&self, key: u64, score: u32) -> bool {
+        let slot = self.slot(key).load(Relaxed);
+        ((slot ^ key) > SCORE) | (slot & SCORE <= u64::from(score))
+    }
+
+    #[inline(always)]
+    pub(super) fn note(&self, key: u64, score: u32) {
+        // One more, so that an empty slot matches nothing.
+        self.slot(key).store(key & !SCORE | u64::from(score + 1) & SCORE, Relaxed);
+    }
+}
