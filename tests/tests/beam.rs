@@ -23,7 +23,9 @@ impl Maze {
     fn best(&self, top: u32) -> u32 {
         let mut bests: Vec<Vec<u32>> = Vec::new();
         for level in 0..=top {
-            let value = |child: Child<State, _>| child.points + bests[child.state.0 as usize][child.state.1 as usize];
+            let value = |child: Child<State, _>| {
+                child.points + bests[child.state.0 as usize][child.state.1 as usize]
+            };
             let best = |place| self.moves((level, place)).into_iter().map(value).max().unwrap_or(0);
             bests.push((0..self.0).map(best).collect());
         }
@@ -56,7 +58,9 @@ impl Puzzle for Maze {
         let mut random = SplitMix::new(key(parent));
         for _ in 0..5 {
             let stride = if random.below(8) == 0 { 25 } else { 3 };
-            let Some(level) = parent.0.checked_sub(1 + random.below(stride) as u32) else { continue };
+            let Some(level) = parent.0.checked_sub(1 + random.below(stride) as u32) else {
+                continue;
+            };
             let state = (level, random.next_u64() % self.0);
             let points = random.below(100) as u32;
             children.push(Child { state, key: key(state), mv: children.len(), points });
@@ -73,7 +77,8 @@ fn with_room_for_every_state_it_is_exact_on_any_crew() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     for (places, top) in [(1, 0), (3, 5), (40, 30), (1500, 40)] {
         let (maze, start) = (Maze(places), (top, 0));
-        let shared = Beam::new().search_with(&maze, &start, &pool, &mut |_| ControlFlow::Continue(()));
+        let shared =
+            Beam::new().search_with(&maze, &start, &pool, &mut |_| ControlFlow::Continue(()));
         for solution in [Beam::new().search(&maze, &start), shared] {
             maze.check(top, &solution);
             assert_eq!((solution.score, solution.exact), (maze.best(top), true));
@@ -85,7 +90,8 @@ fn with_room_for_every_state_it_is_exact_on_any_crew() {
 fn any_limit_gives_a_whole_game_and_no_false_claim() {
     let (maze, beam) = (Maze(2000), Beam::new());
     let stopped = beam.search_with(&maze, &(60, 0), &Alone, &mut |_| ControlFlow::Break(()));
-    let limits = [beam.width(0), beam.width(9), beam.nodes(0), beam.time(Duration::ZERO), beam.megabytes(0)];
+    let limits =
+        [beam.width(0), beam.width(9), beam.nodes(0), beam.time(Duration::ZERO), beam.megabytes(0)];
     for solution in limits.map(|beam| beam.search(&maze, &(60, 0))).iter().chain([&stopped]) {
         maze.check(60, solution);
         assert!(!solution.exact && solution.nodes < 20_000);

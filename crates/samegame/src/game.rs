@@ -85,7 +85,11 @@ impl Notation for Position {
 
     fn try_after(&self, mv: Move) -> Result<Self, IllegalMove> {
         let removal = self.removal(mv)?;
-        if removal.name == mv { Ok(removal.after) } else { Err(IllegalMove::Alias(mv, removal.name)) }
+        if removal.name == mv {
+            Ok(removal.after)
+        } else {
+            Err(IllegalMove::Alias(mv, removal.name))
+        }
     }
 
     fn ending_name(&self) -> Option<&'static str> {

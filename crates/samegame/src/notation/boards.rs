@@ -113,7 +113,9 @@ fn cells_of(text: &str, line: usize, first_column: usize) -> Row<'_> {
     for field in text.split(is_gap) {
         let indent = field.chars().take_while(|&c| is_padding(c)).count();
         let word = Word { text: field.trim_matches(is_padding), line, column: column + indent };
-        row.extend(Some(word).filter(|word| (has_fields || !word.text.is_empty()) && row.len() < most));
+        row.extend(
+            Some(word).filter(|word| (has_fields || !word.text.is_empty()) && row.len() < most),
+        );
         column += field.chars().count() + 1;
     }
     if has_fields && row.last().is_some_and(|word| word.text.is_empty()) && text.contains(']') {
@@ -122,7 +124,8 @@ fn cells_of(text: &str, line: usize, first_column: usize) -> Row<'_> {
     let [Word { mut text, line, mut column }] = row[..] else { return row };
     row.clear();
     while let Some(symbol) = text.chars().next().filter(|_| row.len() < most) {
-        let (cell, rest) = text.split_at(if text.starts_with("-1") { 2 } else { symbol.len_utf8() });
+        let (cell, rest) =
+            text.split_at(if text.starts_with("-1") { 2 } else { symbol.len_utf8() });
         row.push(Word { text: cell, line, column });
         (text, column) = (rest, column + cell.chars().count());
     }
@@ -144,12 +147,15 @@ fn laid_out(rows: Vec<Row<'_>>) -> Result<Vec<Row<'_>>, BoardError> {
     if cells.len() == height * width {
         return Ok(cells.chunks(width).map(Vec::from).collect());
     }
-    let is_three_wide = rows.iter().all(|row| row.len() == 3 && row.iter().all(|w| w.symbol().is_ok()));
+    let is_three_wide =
+        rows.iter().all(|row| row.len() == 3 && row.iter().all(|w| w.symbol().is_ok()));
     if is_three_wide {
         return Ok(rows);
     }
     Err(rows[0][0].error(match height.max(width) {
-        ..=MAX_SIDE => format!("{height} rows of {width} are announced, but {} cells follow", cells.len()),
+        ..=MAX_SIDE => {
+            format!("{height} rows of {width} are announced, but {} cells follow", cells.len())
+        }
         _ => InvalidBoard::Size.to_string(),
     }))
 }
@@ -181,7 +187,9 @@ fn board_of(rows: Vec<Row<'_>>) -> Result<Position, BoardError> {
     let colour_at = |cell| Some(symbols.binary_search(&word_at(cell).symbol().ok()??).ok()? as u8);
     Position::new(width, height, colour_at).map_err(|fault| {
         let word = match fault {
-            InvalidBoard::Colour(cell) | InvalidBoard::Floating(cell) | InvalidBoard::Gap(cell) => word_at(cell),
+            InvalidBoard::Colour(cell) | InvalidBoard::Floating(cell) | InvalidBoard::Gap(cell) => {
+                word_at(cell)
+            }
             InvalidBoard::Size => rows[0][0],
         };
         word.error(fault.to_string())

@@ -27,7 +27,8 @@ impl FromStr for Move {
     /// Reads `3,4`, and also `3 4`, `(3, 4)` and `[3,4]`.
     fn from_str(text: &str) -> Result<Self, ParseMoveError> {
         let inside = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']).trim();
-        let number = |word: &str| word.trim().parse().ok().filter(|&n: &u8| usize::from(n) < MAX_SIDE);
+        let number =
+            |word: &str| word.trim().parse().ok().filter(|&n: &u8| usize::from(n) < MAX_SIDE);
         let words = inside.split_once(',').or_else(|| inside.split_once(char::is_whitespace));
         let cell = words.and_then(|(column, row)| number(column).zip(number(row)));
         cell.map(|(column, row)| Self { column, row })
@@ -58,7 +59,9 @@ impl FromStr for Position {
     fn from_str(text: &str) -> Result<Self, BoardError> {
         match read_boards(text)?[..] {
             [position] => Ok(position),
-            ref several => Err(BoardError::new(1, 1, format!("there are {} boards", several.len()))),
+            ref several => {
+                Err(BoardError::new(1, 1, format!("there are {} boards", several.len())))
+            }
         }
     }
 }
@@ -67,7 +70,8 @@ pub(crate) fn diagram(position: &Position) -> String {
     let mut text = String::new();
     for row in (0..position.rows()).rev() {
         _ = write!(text, "{row:2} |");
-        (0..position.columns()).for_each(|column| _ = write!(text, "{:>3}", symbol(position, column, row)));
+        (0..position.columns())
+            .for_each(|column| _ = write!(text, "{:>3}", symbol(position, column, row)));
         text.push('\n');
     }
     _ = write!(text, "   +{}\n    ", "-".repeat(3 * position.columns()));

@@ -15,7 +15,12 @@ struct Stacks(Vec<Vec<u8>>);
 impl Stacks {
     fn of(position: &Position) -> Self {
         let stack = |column| (0..32).map_while(move |row| position.colour_at(Move { column, row }));
-        Self((0..32).map(|column| stack(column).collect()).filter(|s: &Vec<_>| !s.is_empty()).collect())
+        Self(
+            (0..32)
+                .map(|column| stack(column).collect())
+                .filter(|s: &Vec<_>| !s.is_empty())
+                .collect(),
+        )
     }
 
     fn colour(&self, (column, row): (usize, usize)) -> Option<u8> {
@@ -29,7 +34,12 @@ impl Stacks {
             while let Some(cell @ (c, r)) = waiting.pop() {
                 if self.colour(cell) == self.colour(seed) && seen.insert(cell) {
                     region.insert(cell);
-                    waiting.extend([(c + 1, r), (c.wrapping_sub(1), r), (c, r + 1), (c, r.wrapping_sub(1))]);
+                    waiting.extend([
+                        (c + 1, r),
+                        (c.wrapping_sub(1), r),
+                        (c, r + 1),
+                        (c, r.wrapping_sub(1)),
+                    ]);
                 }
             }
             regions.extend(Some(region).filter(|region| region.len() > 1));
@@ -86,7 +96,9 @@ proptest! {
 fn the_fullest_boards_play_like_the_oracle() {
     let mut random = SplitMix::new(1);
     for (side, colours) in [(16, 1), (16, 2), (16, 7), (32, 1), (32, 2), (32, 8)] {
-        assert!(check_game(Position::random(side, side, colours, &mut random), &mut random).len() > 1);
+        assert!(
+            check_game(Position::random(side, side, colours, &mut random), &mut random).len() > 1
+        );
     }
 }
 

@@ -73,7 +73,14 @@ struct Hand<P: Puzzle> {
 impl<P: Puzzle> Hand<P> {
     /// `parents` have their steps from index `first` on.
     #[inline(always)]
-    fn expand(&mut self, puzzle: &P, parents: &[Candidate<P>], first: usize, levels: &[Level<P>], seen: &Seen) {
+    fn expand(
+        &mut self,
+        puzzle: &P,
+        parents: &[Candidate<P>],
+        first: usize,
+        levels: &[Level<P>],
+        seen: &Seen,
+    ) {
         for (index, parent) in (first as u32..).zip(parents) {
             self.children.clear();
             puzzle.children(&parent.state, &mut self.children);
@@ -154,7 +161,8 @@ pub(super) fn run<P: Puzzle>(
                     exact &= levels[lower].add(candidate, width.div_ceil(divisor));
                 }
             }
-            if watch(Progress { level: level as u32, width, expected: parents[0].value }).is_break() {
+            if watch(Progress { level: level as u32, width, expected: parents[0].value }).is_break()
+            {
                 pace.hurry();
             }
             if pace.is_overdue() {
