@@ -17,7 +17,7 @@ use crate::threads;
 /// Fit evaluation weights, or tune the search with --spsa
 #[derive(Args)]
 #[command(after_help = "\
-Without DATA, it plays its own games: about five minutes on two cores.
+Without DATA, it plays its own games: for up to five minutes on two cores.
 
 Examples:
   tilewright tune tetress
