@@ -3,6 +3,7 @@
 //! Nothing outside the crate can name the type, and `Position::run` hands it to a job only after
 //! [`Avx2::is_active`]. That is what makes each intrinsic here safe.
 #![expect(unsafe_code, reason = "a bot of one file has no library to wrap the intrinsics")]
+#![allow(clippy::wildcard_imports, reason = "the intrinsics name themselves")]
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
