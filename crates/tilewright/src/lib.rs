@@ -17,10 +17,13 @@
 //!
 //! Each game is a module behind the cargo feature of its name. The feature `threads` lets one
 //! search use several threads. Both are on by default.
+#![cfg_attr(
+    not(feature = "tetress"),
+    allow(dead_code, unused_imports, reason = "with no game, what games share has no user")
+)]
 
 mod bench;
 mod budget;
-#[cfg(feature = "tetress")]
 mod handicap;
 pub mod learning;
 mod player;
