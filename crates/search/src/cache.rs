@@ -5,19 +5,19 @@ use crate::Score;
 /// Few enough to stay in a core's own cache.
 const SLOTS: usize = 1 << 16;
 
+/// Not zero, which a game's first position may well have as its key.
+const VACANT: u64 = u64::MAX;
+
 /// Each slot is a key with a score in its low bits. The slot's index stands in for those.
 pub(crate) struct Cache(Box<[u64]>);
 
 impl Cache {
     pub(crate) fn new() -> Self {
-        let mut cache = Self(vec![0; SLOTS].into());
-        cache.clear();
-        cache
+        Self(vec![VACANT; SLOTS].into())
     }
 
     pub(crate) fn clear(&mut self) {
-        // Not zeros, which a game's first position may well have as its key.
-        self.0.fill(u64::MAX);
+        self.0.fill(VACANT);
     }
 
     /// The score of the position with this key, from `evaluate` unless it is remembered.

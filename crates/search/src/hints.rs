@@ -7,6 +7,9 @@ use crate::worker::MAX_PLY;
 /// The history of a move that always cuts off.
 const BEST_HISTORY: i16 = 1 << 14;
 
+/// The most that history adds to a move's score in the order.
+const HISTORY_WEIGHT: i32 = 150;
+
 /// Killer moves, counter-moves and history. The last two are kept for each side.
 pub(crate) struct Hints<G: Game> {
     killers: Vec<[Option<G::Move>; 2]>,
@@ -65,10 +68,10 @@ impl<G: Game> Hints<G> {
         self.counters[self.arrivals[ply]] = Some(mv);
     }
 
-    /// From 0 to `weight`, as `mv` has lately cut off.
+    /// From 0 to [`HISTORY_WEIGHT`], as `mv` has lately cut off.
     #[inline]
-    pub(crate) fn bonus(&self, ply: usize, mv: G::Move, weight: i32) -> i32 {
-        i32::from(self.history[slot::<G>(ply, mv)]) * weight / i32::from(BEST_HISTORY)
+    pub(crate) fn bonus(&self, ply: usize, mv: G::Move) -> i32 {
+        i32::from(self.history[slot::<G>(ply, mv)]) * HISTORY_WEIGHT / i32::from(BEST_HISTORY)
     }
 
     #[inline]

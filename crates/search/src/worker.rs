@@ -23,9 +23,6 @@ pub(crate) const MAX_PLY: usize = 200;
 /// From this depth on, threads keep out of each other's subtrees.
 const SHARING_DEPTH: i32 = 2 * PLY;
 
-/// In a full-width search, the most that history adds to a move's score in the order.
-const HISTORY_WEIGHT: i32 = 150;
-
 pub(crate) type Variation<M> = SmallVec<[M; 16]>;
 
 /// What a thread keeps from one search to the next.
@@ -246,6 +243,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         self.search_early_moves(&mut node, entry.and_then(|entry| entry.best_move))?;
         if !node.is_cut_off() {
             let mut children = std::mem::take(&mut self.memory.plies[ply].children);
+            children.clear();
             let searched = if self.score_answered_children(&node, &mut children) {
                 self.search_unrefuted(&mut node, &children)
             } else {
@@ -309,7 +307,6 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             && plies[node.ply].failed_low
             && !node.window.is_open()
             && node.window.alpha.value() < Score::MAX_ESTIMATE;
-        children.clear();
         is_likely
             && hints.killers(node.ply + 1).into_iter().flatten().any(|reply| {
                 evaluator.score_answered_children(node.position, reply, children);
@@ -353,7 +350,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             last_move || (E::EXACT_CHILDREN && node.depth - node.tariff.full <= self.horizon);
         // In a selective search, history measures as no gain.
         if self.shared.selectivity.is_none() && !scores_are_final {
-            children.adjust(|mv| self.memory.hints.bonus(node.ply, mv, HISTORY_WEIGHT));
+            children.adjust(|mv| self.memory.hints.bonus(node.ply, mv));
         }
 
         let busy = self.shared.busy.filter(|_| node.depth >= SHARING_DEPTH);

@@ -9,7 +9,7 @@ mod referee_log;
 
 use std::fmt::Write;
 
-use tilewright_core::Notation;
+use tilewright_core::{Notation, excerpt};
 
 pub use board::{Assumption, BoardReader};
 pub use moves::ParseMoveError;
@@ -54,15 +54,5 @@ impl Notation for Position {
             });
         }
         text
-    }
-}
-
-/// The start of `text`, short enough to quote in an error.
-fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let text = text.trim();
-    match text.char_indices().nth(LONGEST) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text.to_owned(),
     }
 }

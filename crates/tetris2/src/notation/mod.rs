@@ -5,6 +5,8 @@ mod diagram;
 mod field;
 mod position;
 
+use tilewright_core::excerpt;
+
 /// Text that could not be read. The message quotes it, and says what is wrong and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{text:?} is not {expected}: {cause}")]
@@ -42,14 +44,4 @@ fn numbers<const N: usize>(text: &str, form: &str) -> Result<[i64; N], Cause> {
         *number = word.parse().map_err(|_| format!("{:?} is not a number", excerpt(word)))?;
     }
     Ok(numbers)
-}
-
-/// The start of `text`, short enough to quote in an error.
-fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let text = text.trim();
-    match text.char_indices().nth(LONGEST) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text.to_owned(),
-    }
 }
