@@ -6,7 +6,7 @@ use tilewright::{Game, Notation, Side, SplitMix, TwoPlayer};
 ///
 /// A game of two sides in turn needs no implementation of its own: wrap it in [`Duel`]. The game's
 /// name and its seats' names are those of the [`View`](Self::View), and `Default` is the start.
-pub trait Contest: Clone + Default + Send + Sync {
+pub trait Contest: Clone + Default + Send + Sync + 'static {
     /// What a player is shown. It also judges that player's move.
     type View: Notation;
 
@@ -39,6 +39,15 @@ pub trait Contest: Clone + Default + Send + Sync {
 
     /// What each seat has scored in a finished game; more is better.
     fn scores(&self) -> Vec<f64>;
+
+    /// What a finished game teaches: each seat's share of the win, adding up to 1. A game with
+    /// points may give a near miss some of it.
+    fn shares(&self) -> Vec<f32> {
+        let scores = self.scores();
+        let best = scores.iter().copied().fold(f64::MIN, f64::max);
+        let winners = scores.iter().filter(|&&score| score >= best).count() as f32;
+        scores.iter().map(|&score| f32::from(score >= best) / winners).collect()
+    }
 
     /// A few fixed words for the rule that ended a finished game.
     fn ending(&self) -> &'static str;
@@ -122,6 +131,12 @@ impl<C: Contest> History<C> {
         let words = |turn: &Vec<_>| turn.iter().map(MoveOf::<C>::to_string).collect::<Vec<_>>();
         self.turns.iter().map(|turn| words(turn).join(":")).collect()
     }
+}
+
+/// The name of the one seat with the best score, or `draw`.
+pub(crate) fn result_name<G: Notation>(scores: &[f64]) -> &'static str {
+    let is_best = |score: &f64| scores.iter().filter(|&other| other >= score).count() == 1;
+    scores.iter().position(is_best).map_or("draw", |seat| G::SIDES[seat])
 }
 
 /// Reads a move, quoting no more than the start of a word that is none.

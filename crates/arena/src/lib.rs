@@ -22,6 +22,7 @@ mod contest;
 mod entrant;
 mod error;
 mod folder;
+mod games;
 mod lines;
 mod matches;
 mod merge;
@@ -42,6 +43,12 @@ mod training;
 pub use contest::{Contest, Duel};
 pub use entrant::Entrant;
 pub use error::Error;
+#[cfg(feature = "blokus")]
+pub use games::blokus::BlokusTable;
+#[cfg(feature = "samegame")]
+pub use games::samegame::SameGameTable;
+#[cfg(feature = "tetris2")]
+pub use games::tetris2::Tetris2Table;
 pub use lines::{Lines, RawLine};
 pub use matches::Match;
 pub use merge::merge;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tilewright::{Budget, Notation};
 
+use crate::contest::result_name;
 use crate::record::MATCH_FORMAT;
 use crate::referee::{Fixture, Referee};
 use crate::runner::{Ledger, Runner};
@@ -100,7 +101,7 @@ impl<C: Contest> Match<C> {
             position: history.start_text(),
             opening_plies,
             moves: history.words(),
-            result: sole_best(&scores).map_or("draw", |seat| C::View::SIDES[seat]).into(),
+            result: result_name::<C::View>(&scores).into(),
             scores,
             ending: ending.into(),
             forfeit: account.forfeit,
@@ -108,10 +109,6 @@ impl<C: Contest> Match<C> {
             arena_micros: account.overhead.as_micros() as u64,
         }))
     }
-}
-
-fn sole_best(scores: &[f64]) -> Option<usize> {
-    scores.iter().position(|score| scores.iter().filter(|&other| other >= score).count() == 1)
 }
 
 struct Scorer<F> {

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use tilewright::{Budget, Notation, TwoPlayer};
+use tilewright::Budget;
 
 use crate::contest::random_move;
 use crate::referee::{Fixture, Referee};
@@ -11,32 +11,32 @@ use crate::schedule::Schedule;
 use crate::seeds::Stream;
 use crate::settings::Settings;
 use crate::training::Ply;
-use crate::{Duel, Entrant, Error, Progress, RawLine, Run, TrainingGame};
+use crate::{Contest, Entrant, Error, Progress, RawLine, Run, TrainingGame};
 
 const DEFAULT_NODES: u64 = 5000;
 
-/// Games in which one player plays both sides, each from an opening of its own.
+/// Games in which one player has every seat, each from an opening of its own.
 ///
 /// ```
 /// use tilewright::tetress::Position;
-/// use tilewright_arena::{Entrant, Run, SelfPlay};
+/// use tilewright_arena::{Duel, Entrant, Run, SelfPlay};
 ///
 /// let player = Entrant::<Position>::built_in(&"plain:nodes=100".parse()?, &mut drop)?;
 /// let mut games = Vec::new();
-/// SelfPlay::new(player, Run::games(3)).play(|_, game| games.push(game.clone()))?;
+/// SelfPlay::<Duel<_>>::new(player, Run::games(3)).play(|_, game| games.push(game.clone()))?;
 /// assert_eq!(games.len(), 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use]
-pub struct SelfPlay<G: TwoPlayer> {
-    entrant: Entrant<G>,
+pub struct SelfPlay<C: Contest> {
+    entrant: Entrant<C::View>,
     run: Run,
     random_moves: f64,
 }
 
-impl<G: TwoPlayer + Notation> SelfPlay<G> {
+impl<C: Contest> SelfPlay<C> {
     /// Self-play by this entrant. Nothing is built or started yet.
-    pub fn new(entrant: Entrant<G>, mut run: Run) -> Self {
+    pub fn new(entrant: Entrant<C::View>, mut run: Run) -> Self {
         run.budget = run.budget.or(Budget { nodes: Some(DEFAULT_NODES), ..Budget::default() });
         Self { entrant, run, random_moves: 0.0 }
     }
@@ -54,7 +54,7 @@ impl<G: TwoPlayer + Notation> SelfPlay<G> {
     /// As for [`Match::play`](crate::Match::play). What would be a forfeit there is an error here.
     pub fn play(
         &self,
-        on_game: impl FnMut(Progress, &TrainingGame<G>) + Send,
+        on_game: impl FnMut(Progress, &TrainingGame<C>) + Send,
     ) -> Result<Progress, Error> {
         let (run, chance) = (&self.run, self.random_moves);
         if !(0.0..=1.0).contains(&chance) {
@@ -62,7 +62,7 @@ impl<G: TwoPlayer + Notation> SelfPlay<G> {
             return Err(Error::Setting(cause));
         }
         let entrants = std::slice::from_ref(&self.entrant);
-        let mut settings = Settings::new::<Duel<G>>("selfplay", run, entrants);
+        let mut settings = Settings::new::<C>("selfplay", run, entrants);
         settings.details.insert("random moves".into(), chance.to_string());
         let schedule = &Schedule::for_self_play(settings.seats);
         let runner =
@@ -73,9 +73,9 @@ impl<G: TwoPlayer + Notation> SelfPlay<G> {
 
     fn play_game(
         &self,
-        referee: &mut Referee<Duel<G>>,
-        mut fixture: Fixture<Duel<G>>,
-    ) -> Result<Option<TrainingGame<G>>, Error> {
+        referee: &mut Referee<C>,
+        mut fixture: Fixture<C>,
+    ) -> Result<Option<TrainingGame<C>>, Error> {
         let opening = fixture.history.turns.iter().flatten();
         let mut plies: Vec<_> =
             opening.map(|&played| Ply { played, score: None, random: true }).collect();
@@ -93,22 +93,21 @@ impl<G: TwoPlayer + Notation> SelfPlay<G> {
             let cause = format!("forfeited game {number}: {}", forfeit.detail);
             return Err(Error::Player { name: self.entrant.name.clone(), cause });
         }
-        let outcome = history.now.0.outcome().expect("the referee plays to the end");
-        Ok(Some(TrainingGame { number, start: history.start.0, plies, outcome }))
+        Ok(Some(TrainingGame { number, start: history.start, plies, end: history.now }))
     }
 }
 
-struct Collector<G, F> {
+struct Collector<C, F> {
     on_game: F,
-    game: PhantomData<G>,
+    game: PhantomData<C>,
 }
 
-impl<G, F> Ledger for Collector<G, F>
+impl<C, F> Ledger for Collector<C, F>
 where
-    G: TwoPlayer + Notation,
-    F: FnMut(Progress, &TrainingGame<G>) + Send,
+    C: Contest,
+    F: FnMut(Progress, &TrainingGame<C>) + Send,
 {
-    type Record = TrainingGame<G>;
+    type Record = TrainingGame<C>;
 
     fn parse(&self, line: &RawLine) -> Result<(u64, Self::Record), Error> {
         TrainingGame::parse(line).map(|game| (game.number, game))

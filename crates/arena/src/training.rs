@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use tilewright::{Notation, Outcome, TwoPlayer};
+use tilewright::{Game, Notation};
 
+use crate::contest::{MoveOf, result_name};
 use crate::lines::Format;
-use crate::{Error, Lines, RawLine};
+use crate::{Contest, Error, Lines, RawLine};
 
 const FORMAT: Format = Format { name: "tilewright-selfplay", version: 1 };
 
@@ -16,22 +17,23 @@ const FORMAT: Format = Format { name: "tilewright-selfplay", version: 1 };
 ///
 /// ```no_run
 /// use tilewright::tetress::Position;
-/// use tilewright_arena::TrainingGame;
+/// use tilewright_arena::{Contest, Duel, TrainingGame};
 ///
-/// for game in TrainingGame::<Position>::read(["my-games"])? {
+/// for game in TrainingGame::<Duel<Position>>::read(["my-games"])? {
 ///     let game = game?;
 ///     for step in game.steps().filter(|step| !step.random) {
-///         println!("{} {:?} {:?}", step.position, step.score, game.outcome());
+///         println!("{} {:?} {:?}", step.position, step.score, game.end().scores());
 ///     }
 /// }
 /// # Ok::<(), tilewright_arena::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct TrainingGame<G: TwoPlayer> {
+pub struct TrainingGame<C: Contest> {
     pub(crate) number: u64,
-    pub(crate) start: G,
-    pub(crate) plies: Vec<Ply<G::Move>>,
-    pub(crate) outcome: Outcome,
+    pub(crate) start: C,
+    /// Moves that are made at once stand one after another.
+    pub(crate) plies: Vec<Ply<MoveOf<C>>>,
+    pub(crate) end: C,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,8 +46,10 @@ pub(crate) struct Ply<M> {
 /// One move of a [`TrainingGame`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Step<G: TwoPlayer> {
-    /// The position before the move.
+pub struct Step<G: Game> {
+    /// The seat that moved, counted from 0.
+    pub seat: usize,
+    /// The position before the move, as that seat saw it.
     pub position: G,
     /// The value of the search's score for the side to move, if the position was searched.
     pub score: Option<i32>,
@@ -70,7 +74,7 @@ struct Stored {
     result: String,
 }
 
-impl<G: TwoPlayer + Notation> TrainingGame<G> {
+impl<C: Contest> TrainingGame<C> {
     /// Streams the games in these files and folders, as [`Lines::open`] finds them.
     ///
     /// # Errors
@@ -98,13 +102,13 @@ impl<G: TwoPlayer + Notation> TrainingGame<G> {
         let stored = Stored {
             format: FORMAT.name.into(),
             version: FORMAT.version,
-            game: G::NAME.into(),
+            game: C::View::NAME.into(),
             number: self.number,
-            position: (self.start.key() != G::default().key()).then(|| self.start.to_string()),
-            moves: plies().map(|ply| G::move_index(ply.played)).collect(),
+            position: Some(self.start.to_text()).filter(|text| *text != C::default().to_text()),
+            moves: plies().map(|ply| C::View::move_index(ply.played)).collect(),
             scores: plies().map(|ply| ply.score).collect(),
             random: (0..self.plies.len()).filter(|&index| self.plies[index].random).collect(),
-            result: result_name::<G>(self.outcome).into(),
+            result: result_name::<C::View>(&self.end.scores()).into(),
         };
         serde_json::to_string(&stored).expect("a record is plain data")
     }
@@ -114,55 +118,90 @@ impl<G: TwoPlayer + Notation> TrainingGame<G> {
         self.number
     }
 
-    /// How the game ended.
-    pub fn outcome(&self) -> Outcome {
-        self.outcome
+    /// The position before the first move.
+    pub fn start(&self) -> &C {
+        &self.start
     }
 
-    /// The moves, from the first of the opening to the last of the game.
-    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<G>> {
-        let mut now = self.start.clone();
+    /// The position after the last.
+    pub fn end(&self) -> &C {
+        &self.end
+    }
+
+    /// The moves, from the first of the opening to the last of the game. Those that were made at
+    /// once come in the order of their seats.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<C::View>> {
+        let mut replay = Replay::new(self.start.clone());
         self.plies.iter().map(move |&Ply { played, score, random }| {
-            let next = now.after(played);
-            Step { position: std::mem::replace(&mut now, next), score, played, random }
+            let seat = replay.mover().unwrap_or_default();
+            let position = replay.now.view(seat);
+            replay.play(played);
+            Step { seat, position, score, played, random }
         })
     }
 
     fn check(stored: Stored) -> Result<Self, String> {
         let Stored { game, number, position, moves, scores, random, result, .. } = stored;
-        if game != G::NAME {
-            return Err(format!("the game is {game}, not {}", G::NAME));
+        if game != C::View::NAME {
+            return Err(format!("the game is {game}, not {}", C::View::NAME));
         }
         if moves.len() != scores.len() {
             return Err(format!("there are {} moves but {} scores", moves.len(), scores.len()));
         }
-        let start = position.map_or_else(|| Ok(G::default()), |text| text.parse());
+        let start = position.map_or_else(|| Ok(C::default()), |text| C::from_text(&text));
         let start = start.map_err(|cause| format!("bad position: {cause}"))?;
-        let mut now = start.clone();
+        let mut replay = Replay::new(start.clone());
         let mut plies = Vec::with_capacity(moves.len());
         for (ply, (index, score)) in (1..).zip(moves.into_iter().zip(scores)) {
-            let played = G::move_at(index)
-                .ok_or_else(|| format!("move {ply}: no move has the index {index}"))?;
-            now = now.try_after(played).map_err(|cause| format!("move {ply}: {cause}"))?;
+            let played = replay.try_play(index).map_err(|cause| format!("move {ply}: {cause}"))?;
             plies.push(Ply { played, score, random: false });
         }
         for index in random {
             let ply = plies.get_mut(index);
             ply.ok_or_else(|| format!("random move {index} is past the end"))?.random = true;
         }
-        let outcome = now.outcome().ok_or("the game is not finished")?;
-        match result_name::<G>(outcome) {
+        if replay.mover().is_some() {
+            return Err("the game is not finished".to_owned());
+        }
+        match result_name::<C::View>(&replay.now.scores()) {
             real if real.eq_ignore_ascii_case(&result) => {
-                Ok(Self { number, start, plies, outcome })
+                Ok(Self { number, start, plies, end: replay.now })
             }
             real => Err(format!("the result is given as {result}, but the moves lead to {real}")),
         }
     }
 }
 
-fn result_name<G: Notation>(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Win(side) => G::SIDES[side.index()],
-        Outcome::Draw => "draw",
+/// Plays a contest move by move, where it would take whole turns.
+struct Replay<C: Contest> {
+    now: C,
+    movers: Vec<usize>,
+    turn: Vec<MoveOf<C>>,
+}
+
+impl<C: Contest> Replay<C> {
+    fn new(now: C) -> Self {
+        Self { movers: now.movers(), now, turn: Vec::new() }
+    }
+
+    fn mover(&self) -> Option<usize> {
+        self.movers.get(self.turn.len()).copied()
+    }
+
+    fn play(&mut self, mv: MoveOf<C>) {
+        self.turn.push(mv);
+        if self.turn.len() == self.movers.len() {
+            self.now.play(&self.turn);
+            self.turn.clear();
+            self.movers = self.now.movers();
+        }
+    }
+
+    fn try_play(&mut self, index: u16) -> Result<MoveOf<C>, String> {
+        let mv = C::View::move_at(index).ok_or_else(|| format!("no move has the index {index}"))?;
+        let seat = self.mover().ok_or("the game is over")?;
+        self.now.view(seat).try_after(mv).map_err(|cause| cause.to_string())?;
+        self.play(mv);
+        Ok(mv)
     }
 }

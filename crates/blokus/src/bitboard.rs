@@ -61,6 +61,16 @@ impl<V: Variant> Bitboard<V> {
         })
     }
 
+    /// Calls `visit` with each cell. It is faster than [`cells`](Self::cells).
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(Cell<V>)) {
+        for index in 0..V::Grid::WORDS {
+            for bit in ones(self.0.word(index)) {
+                visit(Cell::from_bit(64 * index + bit));
+            }
+        }
+    }
+
     /// One row, with column 0 in the lowest bit. A row off the board is empty.
     #[inline(always)]
     pub fn row(self, row: u8) -> u32 {

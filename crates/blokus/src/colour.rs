@@ -37,6 +37,12 @@ impl<V: Variant> Colour<V> {
         self.later(1)
     }
 
+    /// The player who has it, counted from 0.
+    #[inline(always)]
+    pub fn seat(self) -> usize {
+        self.index() % V::SIDES.len()
+    }
+
     /// Its own start square.
     #[inline]
     pub fn start(self) -> Cell<V> {
@@ -46,7 +52,7 @@ impl<V: Variant> Colour<V> {
 
     /// Every colour in the order of play, beginning with this one.
     #[inline]
-    pub(crate) fn round(self) -> impl Iterator<Item = Self> + Clone {
+    pub fn round(self) -> impl Iterator<Item = Self> + Clone {
         (0..Self::COUNT).map(move |turns| self.later(turns))
     }
 

@@ -41,11 +41,23 @@ impl<V: Variant> Frontier<V> {
         V::Grid::count(&self.free.0, &self.corners.0, self.pieces)
     }
 
+    /// The same for each piece, by its [index](Piece::index).
+    #[inline]
+    pub fn count_by_piece(&self) -> [u16; Piece::ALL.len()] {
+        V::Grid::count_by_piece(&self.free.0, &self.corners.0, self.pieces)
+    }
+
+    /// The pieces that have a placement. It is quicker than counting them.
+    #[inline]
+    pub fn placeable(&self) -> Pieces {
+        V::Grid::placeable(&self.free.0, &self.corners.0, self.pieces)
+    }
+
     /// Whether there is a placement.
     #[inline]
     pub fn is_open(&self) -> bool {
         !(self.corners & self.free).is_empty()
-            && (self.pieces.contains(Piece::I1) || self.count() > 0)
+            && (self.pieces.contains(Piece::I1) || !self.placeable().is_empty())
     }
 
     /// Whether `mv` is one of the placements.

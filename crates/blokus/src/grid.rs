@@ -8,7 +8,7 @@ use std::hash::Hash;
 use std::iter;
 
 use crate::Pieces;
-use crate::kernels::{self, Anchors};
+use crate::kernels::{self, Anchors, PieceCounts};
 use crate::shapes::{SHAPE_COUNT, SHAPES};
 
 /// 14 rows, four to a word: one AVX2 register.
@@ -39,6 +39,12 @@ pub trait Grid:
 
     /// [`kernels::count`]. Not being generic, it is compiled once and not in every caller's crate.
     fn count(free: &Self, corners: &Self, pieces: Pieces) -> usize;
+
+    /// [`kernels::count_by_piece`], likewise.
+    fn count_by_piece(free: &Self, corners: &Self, pieces: Pieces) -> PieceCounts;
+
+    /// [`kernels::placeable`], likewise.
+    fn placeable(free: &Self, corners: &Self, pieces: Pieces) -> Pieces;
 
     /// [`kernels::find`], likewise.
     fn find(free: &Self, corners: &Self, pieces: Pieces, anchors: &mut Anchors<Self>);
@@ -76,6 +82,14 @@ macro_rules! impl_grid {
 
             fn count(free: &Self, corners: &Self, pieces: Pieces) -> usize {
                 kernels::count(free, corners, pieces)
+            }
+
+            fn count_by_piece(free: &Self, corners: &Self, pieces: Pieces) -> PieceCounts {
+                kernels::count_by_piece(free, corners, pieces)
+            }
+
+            fn placeable(free: &Self, corners: &Self, pieces: Pieces) -> Pieces {
+                kernels::placeable(free, corners, pieces)
             }
 
             fn find(free: &Self, corners: &Self, pieces: Pieces, anchors: &mut Anchors<Self>) {

@@ -87,7 +87,7 @@ impl fmt::Display for Piece {
 /// assert_eq!((Pieces::of_size(5) & !Pieces::from(Piece::X5)).len(), 11);
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Pieces(u32);
+pub struct Pieces(pub(crate) u32);
 
 impl Pieces {
     /// No piece.
@@ -129,7 +129,8 @@ impl Pieces {
     /// Their number of squares, all together.
     #[inline]
     pub fn squares(self) -> u32 {
-        self.iter().map(Piece::size).sum()
+        // Pieces come by size, so each shift leaves those with one square more.
+        [0, 1, 2, 4, 9].iter().map(|smaller| (self.0 >> smaller).count_ones()).sum()
     }
 
     #[inline(always)]

@@ -59,6 +59,12 @@ impl<V: Variant> Move<V> {
         (self != Self::PASS).then_some(self.shape_index())
     }
 
+    /// The first of its cells. That of a pass is `a1`.
+    #[inline(always)]
+    pub fn anchor(self) -> Cell<V> {
+        Cell::from_bit(usize::from(self.0) % Self::SPAN)
+    }
+
     /// The cells that it covers, by row and then column.
     #[inline(always)]
     pub fn cells(self) -> impl ExactSizeIterator<Item = Cell<V>> + Clone {
@@ -114,10 +120,5 @@ impl<V: Variant> Move<V> {
     #[inline(always)]
     fn shape(self) -> Option<&'static Shape> {
         SHAPES.get(self.shape_index())
-    }
-
-    #[inline(always)]
-    fn anchor(self) -> Cell<V> {
-        Cell::from_bit(usize::from(self.0) % Self::SPAN)
     }
 }

@@ -134,6 +134,12 @@ impl<V: Variant> Position<V> {
         self.cells(colour).len() as u32 + self.bonus(colour)
     }
 
+    /// The scores of a player's colours, added up.
+    #[inline]
+    pub fn seat_score(&self, seat: usize) -> u32 {
+        Colour::all().filter(|colour| colour.seat() == seat).map(|colour| self.score(colour)).sum()
+    }
+
     /// 15 if a colour has placed every piece, 20 if the monomino came last, and otherwise 0.
     #[inline]
     pub fn bonus(&self, colour: Colour<V>) -> u32 {

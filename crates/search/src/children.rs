@@ -17,6 +17,7 @@ pub struct Children<M> {
     block_bests: Vec<Score>,
     /// Where [`take_next`](Self::take_next) goes on.
     next: usize,
+    unvisited: bool,
 }
 
 impl<M: Copy> Children<M> {
@@ -41,6 +42,17 @@ impl<M: Copy> Children<M> {
         self.moves.iter().copied().zip(self.scores.iter().copied())
     }
 
+    /// Says that the moves were scored without looking at the positions that they lead to, so that
+    /// those are not counted as nodes.
+    #[inline]
+    pub fn leave_unvisited(&mut self) {
+        self.unvisited = true;
+    }
+
+    pub(crate) fn nodes(&self) -> usize {
+        if self.unvisited { 0 } else { self.len() }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.moves.len()
     }
@@ -50,6 +62,7 @@ impl<M: Copy> Children<M> {
         self.scores.clear();
         self.block_bests.clear();
         self.next = 0;
+        self.unvisited = false;
     }
 
     /// Adds a bonus to each score that is an estimate.
@@ -110,6 +123,7 @@ fn best_of(scores: &[Score]) -> Score {
 
 impl<M> Default for Children<M> {
     fn default() -> Self {
-        Self { moves: Vec::new(), scores: Vec::new(), block_bests: Vec::new(), next: 0 }
+        let (moves, scores, block_bests) = Default::default();
+        Self { moves, scores, block_bests, next: 0, unvisited: false }
     }
 }

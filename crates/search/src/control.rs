@@ -61,6 +61,12 @@ impl Control {
         self.handle.as_ref().is_some_and(StopHandle::is_stopped)
     }
 
+    /// For a search without iterations: whether it has had its due.
+    pub(crate) fn is_spent(&self, nodes: u64) -> bool {
+        let due = self.soft_limit.saturating_add(self.soft_limit / 2).min(self.hard_limit);
+        nodes >= self.node_limit || self.is_told_to_stop() || self.elapsed() >= due
+    }
+
     pub(crate) fn may_deepen(&self) -> bool {
         !self.is_stopped() && !self.is_told_to_stop() && self.elapsed() < self.soft_limit
     }

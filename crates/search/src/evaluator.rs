@@ -18,7 +18,8 @@ pub trait Evaluator<G: TwoPlayer>: Clone + Send {
     fn evaluate(&mut self, position: &G) -> Score;
 
     /// What any position is worth to the side to move. Override it if evaluating shows anyway
-    /// whether the game is over.
+    /// whether the game is over, or to play for points: the search takes any score of a finished
+    /// game as exact, so one that gives the margin finds the best margin.
     #[inline]
     fn score(&mut self, position: &G) -> Score {
         match position.outcome() {

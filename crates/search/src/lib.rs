@@ -4,7 +4,8 @@
 //! ask it about a position within some [`Limits`]. It runs an iterative-deepening
 //! principal-variation search, full-width unless it is given a [`Selectivity`].
 //!
-//! For puzzles of one player, there is a [`beam`] search.
+//! For puzzles of one player, there is a [`beam`] search, and for up to four players a Monte Carlo
+//! [`tree`] search.
 //!
 //! The feature `threads`, on by default, lets one search use several threads through rayon.
 
@@ -23,6 +24,7 @@ mod searcher;
 mod selectivity;
 mod table;
 mod team;
+pub mod tree;
 mod worker;
 
 pub use children::Children;

@@ -61,6 +61,32 @@ impl Limits {
         Self { stop: Some(handle), ..self }
     }
 
+    /// The limits for a part of the work, which may take this `share` of the time and the nodes.
+    pub fn share(self, share: f64) -> Self {
+        let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
+        let part = |time: Duration| {
+            Duration::try_from_secs_f64(time.as_secs_f64() * share).unwrap_or(time)
+        };
+        Self {
+            nodes: self.nodes.map(|nodes| (nodes as f64 * share) as u64),
+            time: self.time.map(part),
+            clock: self.clock.map(|clock| Clock::new(part(clock.remaining), part(clock.increment))),
+            ..self
+        }
+    }
+
+    /// What is left once this much has been spent.
+    pub fn less(self, time: Duration, nodes: u64) -> Self {
+        let charged =
+            |clock: Clock| Clock::new(clock.remaining.saturating_sub(time), clock.increment);
+        Self {
+            nodes: self.nodes.map(|limit| limit.saturating_sub(nodes)),
+            time: self.time.map(|limit| limit.saturating_sub(time)),
+            clock: self.clock.map(charged),
+            ..self
+        }
+    }
+
     pub(crate) fn is_depth_alone(&self) -> bool {
         self.depth.is_some() && self.nodes.is_none() && self.time.is_none() && self.clock.is_none()
     }

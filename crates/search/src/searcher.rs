@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::sync::atomic::AtomicBool;
 
-use tilewright_core::TwoPlayer;
+use tilewright_core::{Game, TwoPlayer};
 
 use crate::control::{Control, Meter};
 use crate::root::{Iteration, Plan, RootMove, Verdict};
 use crate::selectivity::{PLY, Tariff};
 use crate::table::Table;
 use crate::team::{Busy, Team};
+use crate::tree::{Guide, TreeSearcher};
 use crate::worker::{MAX_PLY, Memory, Shared, Worker};
 use crate::{Children, Evaluator, GameOver, Limits, Line, Report, Score, Selectivity};
 
@@ -84,6 +85,12 @@ impl SearcherBuilder {
         Self { table_bytes: megabytes.saturating_mul(1 << 20), ..self }
     }
 
+    /// The settings for two searchers that take turns, each with half of the table.
+    pub fn halves(self) -> [Self; 2] {
+        let half = Self { table_bytes: self.table_bytes / 2, ..self };
+        [half.clone(), half]
+    }
+
     /// Searches selectively.
     pub fn selectivity(self, selectivity: Selectivity) -> Self {
         Self { selectivity: Some(selectivity), ..self }
@@ -113,7 +120,7 @@ impl SearcherBuilder {
     ) -> Result<Searcher<G, E>, SetupError> {
         let threads = self.threads;
         Ok(Searcher {
-            team: self.team().map_err(|cause| SetupError::Threads { threads, cause })?,
+            team: self.team()?,
             table: Table::new(self.table_bytes)
                 .map_err(|_| SetupError::Table(self.table_bytes >> 20))?,
             selectivity: self.selectivity,
@@ -122,7 +129,27 @@ impl SearcherBuilder {
         })
     }
 
-    fn team(&self) -> Result<Team, String> {
+    /// A Monte Carlo tree search that follows `guide`. Its tree takes the table's memory.
+    ///
+    /// # Errors
+    ///
+    /// The threads cannot be had.
+    pub fn build_tree<G: Game, U: Guide<G>>(
+        self,
+        guide: U,
+    ) -> Result<TreeSearcher<G, U>, SetupError> {
+        Ok(TreeSearcher::new(
+            vec![guide; self.threads.min(MAX_THREADS)],
+            self.team()?,
+            self.table_bytes,
+        ))
+    }
+
+    fn team(&self) -> Result<Team, SetupError> {
+        self.start_threads().map_err(|cause| SetupError::Threads { threads: self.threads, cause })
+    }
+
+    fn start_threads(&self) -> Result<Team, String> {
         match self.threads {
             1 => Ok(Team::default()),
             #[cfg(feature = "threads")]
@@ -223,7 +250,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         let mut children = Children::default();
         self.memories[0].evaluator.score_children(root, &mut children);
         let mut meter = Meter::default();
-        meter.count(children.len());
+        meter.count(children.nodes());
         meter.hand_in(control);
 
         let mut scored: Vec<_> = children.iter().collect();

@@ -174,7 +174,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         let PlyMemory { children, line, .. } = &mut plies[ply];
         children.clear();
         evaluator.score_children(position, children);
-        self.meter.count(children.len());
+        self.meter.count(children.nodes());
         let Some(best) = children.best_score() else {
             return evaluator.score(position).delayed(ply as i16);
         };
@@ -212,10 +212,8 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             }
         }
         let moves = self.shared.selectivity.map(|rules| (rules, position.count_moves()));
-        if moves.is_none_or(|(_, count)| count == 0)
-            && let Some(outcome) = position.outcome()
-        {
-            return Ok(Score::of_outcome(outcome, position.side_to_move()).delayed(ply as i16));
+        if moves.is_none_or(|(_, count)| count == 0) && position.outcome().is_some() {
+            return Ok(self.memory.evaluator.score(position).delayed(ply as i16));
         }
 
         // Step 3: futility, and what the moves here will cost.
@@ -320,7 +318,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         node: &mut Node<'_, G, G::Move>,
         children: &Children<G::Move>,
     ) -> Result<(), Interrupted> {
-        self.meter.count(children.len());
+        self.meter.count(children.nodes());
         for (mv, bound) in children.iter() {
             let bound = bound.delayed(node.ply as i16);
             if bound <= node.window.alpha {
@@ -343,7 +341,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         children: &mut Children<G::Move>,
     ) -> Result<(), Interrupted> {
         self.memory.evaluator.score_children(node.position, children);
-        self.meter.count(children.len());
+        self.meter.count(children.nodes());
 
         let last_move = node.position.plies_left() == Some(1);
         let scores_are_final =

@@ -4,33 +4,46 @@ use tilewright_core::{Game, Notation, Outcome, Side, TwoPlayer};
 
 use crate::{Action, Colour, Ending, IllegalAction, Piece, Pose, Position, Turn, key};
 
-/// The game with each turn in two plies: Red commits to an action, then Blue does, and the turn is
-/// played. A move is then one [`Action`], of which there are few enough to index.
+/// The game with each turn in two plies: one player commits to an action, then the other does, and
+/// the turn is played. A move is then one [`Action`], of which there are few enough to index.
 ///
-/// The legal games and their results are those of [`Position`]. But a search of this view lets
-/// Blue answer what it could not have seen, so show a player only [`position`](Self::position).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// The legal games and their results are those of [`Position`]. But the second player could answer
+/// what it cannot have seen, so show a player only the view that it [leads](Self::led_by).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sequential {
     pub(crate) position: Position,
-    /// Red's action, while Blue has yet to choose.
+    pub(crate) leader: Colour,
+    /// The leader's action, while the other has yet to choose.
     pub(crate) committed: Option<Action>,
 }
 
 impl Sequential {
+    /// The view in which `leader` chooses first on each turn.
+    pub const fn led_by(position: Position, leader: Colour) -> Self {
+        Self { position, leader, committed: None }
+    }
+
     /// The position at the start of the turn, which is all that either player may know.
     pub const fn position(&self) -> &Position {
         &self.position
     }
 
     /// Whose action comes next.
-    pub const fn to_move(&self) -> Colour {
-        if self.committed.is_none() { Colour::Red } else { Colour::Blue }
+    pub fn to_move(&self) -> Colour {
+        if self.committed.is_none() { self.leader } else { !self.leader }
     }
 }
 
+/// Red leads.
 impl From<Position> for Sequential {
     fn from(position: Position) -> Self {
-        Self { position, committed: None }
+        Self::led_by(position, Colour::Red)
+    }
+}
+
+impl Default for Sequential {
+    fn default() -> Self {
+        Position::default().into()
     }
 }
 
@@ -55,15 +68,17 @@ impl Game for Sequential {
 
     fn after(&self, action: Action) -> Self {
         let mut next = *self;
-        match next.committed.take() {
-            None => next.committed = Some(action),
-            Some(red) => next.position.play_unchecked(Turn { red, blue: action }),
+        match (next.committed.take(), self.leader) {
+            (None, _) => next.committed = Some(action),
+            (Some(red), Colour::Red) => next.position.play_unchecked(Turn { red, blue: action }),
+            (Some(blue), Colour::Blue) => next.position.play_unchecked(Turn { red: action, blue }),
         }
         next
     }
 
     fn key(&self) -> u64 {
-        key::of([self.position.key(), self.committed.map_or(u16::MAX, Self::move_index).into()])
+        let committed = self.committed.map_or(u16::MAX, Self::move_index);
+        key::of([self.position.key(), committed.into(), self.leader as u64])
     }
 
     fn count_moves(&self) -> usize {
@@ -87,8 +102,8 @@ impl Game for Sequential {
     /// Twin poses share it.
     fn canonical_key(&self) -> u64 {
         let Some(Action { gift, pose }) = self.committed else { return self.key() };
-        let cells = pose.cells(self.position.board(Colour::Red).piece()).unwrap_or_default();
-        key::of([self.position.key(), key::of(cells.0), gift as u64])
+        let cells = pose.cells(self.position.board(self.leader).piece()).unwrap_or_default();
+        key::of([self.position.key(), key::of(cells.0), gift as u64, self.leader as u64])
     }
 }
 

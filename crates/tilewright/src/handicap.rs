@@ -1,7 +1,7 @@
 //! Players that hold back, for people who want an opponent of their own size.
 
 use crate::search::{GameOver, Limits, Report};
-use crate::{Game, Player, RandomPlayer};
+use crate::{Game, Player, PlayerSpec, RandomPlayer};
 
 /// How far a player holds back.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +19,24 @@ impl Handicap {
 
     pub(crate) const fn nodes(nodes: u64) -> Self {
         Self { depth: u32::MAX, nodes, blunders: 0 }
+    }
+
+    pub(crate) const fn blundering(self, blunders: usize) -> Self {
+        Self { blunders, ..self }
+    }
+
+    /// Holds `player` to the level that `spec` asks for, if it does.
+    pub(crate) fn apply<G: Game>(
+        levels: &[Self; 9],
+        spec: &PlayerSpec,
+        player: Box<dyn Player<G>>,
+    ) -> Box<dyn Player<G>> {
+        match spec.level {
+            Some(level) => {
+                levels[level.clamp(1, 9) as usize - 1].on(player, spec.seed.unwrap_or_default())
+            }
+            None => player,
+        }
     }
 
     pub(crate) fn on<G: Game>(self, player: Box<dyn Player<G>>, seed: u64) -> Box<dyn Player<G>> {

@@ -16,21 +16,27 @@
 //! ```
 //!
 //! Each game is a module behind the cargo feature of its name. The feature `threads` lets one
-//! search use several threads. Both are on by default.
+//! search use several threads. All are on by default.
 #![cfg_attr(
-    not(feature = "tetress"),
-    allow(dead_code, unused_imports, reason = "with no game, what games share has no user")
+    not(all(feature = "blokus", feature = "samegame", feature = "tetress", feature = "tetris2")),
+    allow(dead_code, unused_imports, reason = "what games share may have no user")
 )]
 
 mod bench;
+#[cfg(feature = "blokus")]
+pub mod blokus;
 mod budget;
 mod handicap;
 pub mod learning;
 mod player;
+#[cfg(feature = "samegame")]
+pub mod samegame;
 mod spec;
 mod terms;
 #[cfg(feature = "tetress")]
 pub mod tetress;
+#[cfg(feature = "tetris2")]
+pub mod tetris2;
 pub mod text;
 mod weights;
 

@@ -1,5 +1,6 @@
 //! Anything that chooses moves.
 
+use crate::search::tree::{Guide, TreeSearcher};
 use crate::search::{Evaluator, GameOver, Limits, Report, Score, Searcher, SetupError};
 use crate::{Bench, Game, Notation, PlayerSpec, SplitMix, TwoPlayer, WeightsError};
 
@@ -44,6 +45,19 @@ impl<G: TwoPlayer, E: Evaluator<G>> Player<G> for Searcher<G, E> {
     fn new_game(&mut self, _seed: u64) {
         self.clear();
     }
+}
+
+impl<G: Game, U: Guide<G>> Player<G> for TreeSearcher<G, U> {
+    fn think(
+        &mut self,
+        position: &G,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
+        self.search_with_progress(position, limits, progress)
+    }
+
+    fn new_game(&mut self, _seed: u64) {}
 }
 
 /// Plays a seeded random legal move.
@@ -127,4 +141,16 @@ pub enum PlayerError {
     /// The search cannot be set up.
     #[error(transparent)]
     Setup(#[from] SetupError),
+}
+
+impl PlayerError {
+    /// Why no player matches `spec`: its name is not `known`, or that player has no weights.
+    pub(crate) fn refusing(spec: &PlayerSpec, known: &'static [&'static str]) -> Self {
+        let name = spec.name.clone();
+        if known.contains(&name.as_str()) {
+            Self::UnusedOption { name, option: "weights" }
+        } else {
+            Self::Unknown { name, known }
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use crate::search::SearcherBuilder;
 use crate::{Budget, parse_clock, parse_duration};
 
 const MAX_HASH_MEGABYTES: usize = 1 << 16;
@@ -75,6 +76,12 @@ impl PlayerSpec {
             level: None,
             seed: None,
         }
+    }
+
+    /// The search settings that it asks for, with this many megabytes unless it says otherwise.
+    pub(crate) fn search(&self, megabytes: usize) -> SearcherBuilder {
+        let search = SearcherBuilder::new().threads(self.threads.unwrap_or(1));
+        search.table_megabytes(self.hash.unwrap_or(megabytes))
     }
 
     /// Sets one option from text.

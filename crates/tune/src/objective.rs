@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use tilewright::learning::{Features, SCORE_PER_LOGIT};
 use tilewright::search::Score;
-use tilewright::{Notation, SplitMix, TwoPlayer};
-use tilewright_arena::{RawLine, TrainingGame};
+use tilewright::{Game, Notation, SplitMix};
+use tilewright_arena::{Contest, RawLine, TrainingGame};
 
 use crate::{Error, Examples};
 
@@ -32,39 +32,40 @@ fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
-/// Predicts how games turn out, by logistic loss.
+/// Predicts the mover's [share](Contest::shares) of the win, by logistic loss.
 ///
 /// A position's target blends its own search score with the next position's target, and the last
 /// target is the game's result: temporal-difference learning, TD(λ). A random move cuts the chain,
 /// since what follows it is not the position's fault.
-pub struct Results<G, M> {
+///
+/// A position may have several rows. They are dealt round the seats from the mover on, and the
+/// shares are the softmax of the seats' sums.
+pub struct Results<C, M> {
     measure: M,
     lambda: f32,
-    game: PhantomData<G>,
+    contest: PhantomData<C>,
 }
 
-impl<G, M: Fn(&G, &mut Examples)> Results<G, M> {
+impl<C: Contest, M: Fn(&C::View, &mut Examples)> Results<C, M> {
     /// `measure` adds a position's [inputs](Examples::input). With `lambda` 0 only the search
     /// scores count, and with 1 only the results.
     pub fn new(measure: M, lambda: f32) -> Self {
-        Self { measure, lambda, game: PhantomData }
+        Self { measure, lambda, contest: PhantomData }
     }
 }
 
-impl<G: TwoPlayer + Notation, M: Fn(&G, &mut Examples) + Sync> Objective for Results<G, M> {
+impl<C: Contest, M: Fn(&C::View, &mut Examples) + Sync> Objective for Results<C, M> {
     fn examples(&self, line: &RawLine, _: &mut SplitMix, out: &mut Examples) -> Result<(), Error> {
-        let game = TrainingGame::<G>::parse(line)?;
-        let steps: Vec<_> = game.steps().collect();
-        let Some(last) = steps.last() else { return Ok(()) };
-        let mut later = game.outcome().points(last.position.side_to_move()) as f32;
-        for step in steps.iter().rev() {
+        let game = TrainingGame::<C>::parse(line)?;
+        let mut later = game.end().shares();
+        for step in game.steps().collect::<Vec<_>>().iter().rev() {
             let searched = step.score.map(|score| sigmoid(score as f32 / SCORE_PER_LOGIT));
             let target = match searched {
                 Some(searched) if step.random || is_proven(step.score) => searched,
-                Some(searched) => searched + self.lambda * (later - searched),
-                None => later,
+                Some(searched) => searched + self.lambda * (later[step.seat] - searched),
+                None => later[step.seat],
             };
-            later = 1.0 - target;
+            reshare(&mut later, step.seat, target);
             if searched.is_some() || !step.random {
                 (self.measure)(&step.position, out);
                 out.end_row();
@@ -76,11 +77,40 @@ impl<G: TwoPlayer + Notation, M: Fn(&G, &mut Examples) + Sync> Objective for Res
 
     #[inline]
     fn loss(&self, outputs: &mut [f32], target: f32) -> f32 {
-        let logit = outputs[0];
-        let odds = (-logit.abs()).exp();
-        outputs[0] = if logit > 0.0 { 1.0 } else { odds } / (1.0 + odds) - target;
-        logit.max(0.0) - logit * target + (1.0 + odds).ln()
+        if let [logit] = outputs {
+            return logistic_loss(logit, target);
+        }
+        let seats = C::View::SIDES.len();
+        let mut sums = [0.0; 4];
+        (0..).zip(&*outputs).for_each(|(row, output)| sums[row % seats] += output);
+        let top = sums[1..seats].iter().copied().fold(f32::MIN, f32::max);
+        let odds = sums.map(|sum| (sum - top).exp());
+        let rivals: f32 = odds[1..seats].iter().sum();
+        let mut slope = sums[0] - top - rivals.ln();
+        let loss = logistic_loss(&mut slope, target);
+        for (row, output) in outputs.iter_mut().enumerate() {
+            *output = if row % seats == 0 { slope } else { -slope * odds[row % seats] / rivals };
+        }
+        loss
     }
+}
+
+/// Replaces `logit` by the derivative of the loss.
+#[inline]
+fn logistic_loss(logit: &mut f32, target: f32) -> f32 {
+    let odds = (-logit.abs()).exp();
+    let loss = logit.max(0.0) - *logit * target + (1.0 + odds).ln();
+    *logit = if *logit > 0.0 { 1.0 } else { odds } / (1.0 + odds) - target;
+    loss
+}
+
+/// Gives `seat` this share, and the others the rest, in the proportions that they have.
+fn reshare(shares: &mut [f32], seat: usize, share: f32) {
+    shares.iter_mut().for_each(|share| *share = share.max(1e-6));
+    shares[seat] = 0.0;
+    let others: f32 = shares.iter().sum();
+    shares.iter_mut().for_each(|other| *other = *other / others * (1.0 - share));
+    shares[seat] = share;
 }
 
 fn is_proven(score: Option<i32>) -> bool {
@@ -88,42 +118,45 @@ fn is_proven(score: Option<i32>) -> bool {
 }
 
 /// Predicts which move the search chose, by softmax loss against a sample of the others.
-pub struct BestMoves<G, F> {
+pub struct BestMoves<C, F> {
     features: F,
-    game: PhantomData<G>,
+    ranking: Vec<f32>,
+    contest: PhantomData<C>,
 }
 
-impl<G, F> BestMoves<G, F> {
+impl<C, F> BestMoves<C, F> {
     const RIVALS: usize = 23;
-    /// An example costs as much as many positions, and a ranking has few weights to fit.
-    const ONE_POSITION_IN: usize = 12;
 
-    /// Ranks moves by these features.
-    pub fn new(features: F) -> Self {
-        Self { features, game: PhantomData }
+    /// Ranks moves by these features. `ranking` is the best so far, which picks the
+    /// [likely](Features::likely_moves) rivals.
+    pub fn new(features: F, ranking: &[f32]) -> Self {
+        Self { features, ranking: ranking.to_vec(), contest: PhantomData }
     }
 }
 
-impl<G: TwoPlayer + Notation, F: Features<G>> Objective for BestMoves<G, F> {
+impl<C: Contest, F: Features<C::View>> Objective for BestMoves<C, F> {
     fn examples(
         &self,
         line: &RawLine,
         random: &mut SplitMix,
         out: &mut Examples,
     ) -> Result<(), Error> {
-        for step in TrainingGame::<G>::parse(line)?.steps() {
+        for step in TrainingGame::<C>::parse(line)?.steps() {
             // In a lost position the choice is only the slowest defeat. In a won one it matters
             // most, and those are few.
             let wanted = match step.score {
                 score if is_proven(score) => score > Some(0) && random.below(2) == 0,
-                _ => random.below(Self::ONE_POSITION_IN) == 0,
+                _ => random.below(F::RANKED_ONE_IN) == 0,
             };
             if step.random || !wanted {
                 continue;
             }
+            let mut moves = vec![step.played];
+            let likely = self.features.likely_moves(&self.ranking, &step.position);
+            moves.extend(likely.into_iter().filter(|&mv| mv != step.played).take(F::LIKELY_MOVES));
             let mut others = step.position.move_list();
-            others.retain(|&mv| mv != step.played);
-            let (mut moves, all_rivals) = (vec![step.played], others.len());
+            others.retain(|mv| !moves.contains(mv));
+            let (certain, all_others) = (moves.len(), others.len());
             while moves.len() <= Self::RIVALS && !others.is_empty() {
                 moves.push(others.swap_remove(random.below(others.len())));
             }
@@ -134,8 +167,8 @@ impl<G: TwoPlayer + Notation, F: Features<G>> Objective for BestMoves<G, F> {
                 out.input(index, value);
             });
             (row..moves.len()).for_each(|_| out.end_row());
-            // The target is how many moves each rival stands for.
-            out.end_example(all_rivals.max(1) as f32 / (moves.len() - 1).max(1) as f32);
+            // The target is how many moves each sampled rival stands for.
+            out.end_example(all_others.max(1) as f32 / (moves.len() - certain).max(1) as f32);
         }
         Ok(())
     }
@@ -143,10 +176,9 @@ impl<G: TwoPlayer + Notation, F: Features<G>> Objective for BestMoves<G, F> {
     fn loss(&self, outputs: &mut [f32], stands_for: f32) -> f32 {
         let top = outputs.iter().copied().fold(f32::MIN, f32::max);
         let chosen = outputs[0] - top;
-        for output in &mut *outputs {
-            *output = (*output - top).exp() * stands_for;
+        for (row, output) in outputs.iter_mut().enumerate() {
+            *output = (*output - top).exp() * if row > F::LIKELY_MOVES { stands_for } else { 1.0 };
         }
-        outputs[0] /= stands_for;
         let total: f32 = outputs.iter().sum();
         for output in &mut *outputs {
             *output /= total;

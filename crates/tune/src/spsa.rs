@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use tilewright::SplitMix;
 use tilewright::search::Selectivity;
-use tilewright::{Notation, SplitMix, TwoPlayer};
-use tilewright_arena::{Duel, Match};
+use tilewright_arena::{Contest, Match};
 
 use crate::subject::entrant;
 use crate::{Error, Event, Tuned, Tuning, settings};
@@ -25,8 +25,8 @@ const FIRST_STAGE: u64 = 1 << 32;
 /// one way or the other at random, plays eight games against the opposite push, and moves towards
 /// the winner. It is saved to `spsa.json`, from which a run goes on.
 #[must_use]
-pub struct Spsa<G: TwoPlayer> {
-    tuning: Tuning<G>,
+pub struct Spsa<C: Contest> {
+    tuning: Tuning<C>,
     steps: u64,
 }
 
@@ -37,9 +37,9 @@ struct Checkpoint {
     values: Vec<f64>,
 }
 
-impl<G: TwoPlayer + Notation> Spsa<G> {
+impl<C: Contest> Spsa<C> {
     /// A run of this many steps, with the folder, budget and closing match of `tuning`.
-    pub fn new(tuning: Tuning<G>, steps: u64) -> Self {
+    pub fn new(tuning: Tuning<C>, steps: u64) -> Self {
         Self { tuning, steps }
     }
 
@@ -91,7 +91,7 @@ impl<G: TwoPlayer + Notation> Spsa<G> {
             entrant(&self.tuning.subject, name, &weights)
         };
         let run = self.tuning.run_of(GAMES_PER_STEP, FIRST_STAGE + step);
-        let contest = Match::<Duel<G>>::new([player("plus", 1.0)?, player("minus", -1.0)?], run);
+        let contest = Match::<C>::new([player("plus", 1.0)?, player("minus", -1.0)?], run);
         let standings = contest.play(|_, _, _| {})?;
         self.tuning.check_stop()?;
 

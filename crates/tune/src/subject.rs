@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tilewright::learning::{Features, Network, SCORE_PER_LOGIT, Table};
 use tilewright::search::SearcherBuilder;
 use tilewright::{Linear, Notation, Player, PlayerError, Terms, TwoPlayer, Weights};
-use tilewright_arena::Entrant;
+use tilewright_arena::{Contest, Duel, Entrant};
 
 use crate::{BestMoves, Curve, Epoch, Error, Examples, Fit, LinearModel, NetworkModel, Results};
 
@@ -16,7 +16,7 @@ type Built<G> = Result<Box<dyn Player<G>>, PlayerError>;
 type Build<G> = Box<dyn Fn(&Weights, SearcherBuilder) -> Built<G> + Send + Sync>;
 
 /// An evaluation that can be played with and fitted.
-pub trait Subject<G: TwoPlayer>: Send + Sync + 'static {
+pub trait Subject<C: Contest>: Send + Sync + 'static {
     /// What is fitted, in a word that tells it from the game's other subjects.
     fn kind(&self) -> &'static str;
 
@@ -28,7 +28,7 @@ pub trait Subject<G: TwoPlayer>: Send + Sync + 'static {
     /// # Errors
     ///
     /// The weights are for something else, or the search cannot be set up.
-    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<G>;
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View>;
 
     /// Fits `weights` to the games of `fit`.
     ///
@@ -44,11 +44,11 @@ pub trait Subject<G: TwoPlayer>: Send + Sync + 'static {
 }
 
 /// Enters a subject's player in the arena.
-pub(crate) fn entrant<G: TwoPlayer>(
-    subject: &Arc<dyn Subject<G>>,
+pub(crate) fn entrant<C: Contest>(
+    subject: &Arc<dyn Subject<C>>,
     name: &str,
     weights: &Weights,
-) -> Result<Entrant<G>, Error> {
+) -> Result<Entrant<C::View>, Error> {
     // A trial with no table to speak of finds whatever is wrong with the weights.
     subject.player(weights, SearcherBuilder::new().table_megabytes(0))?;
     let (subject, own_weights) = (Arc::clone(subject), weights.clone());
@@ -60,33 +60,32 @@ pub(crate) fn entrant<G: TwoPlayer>(
 }
 
 /// A weighted sum of named terms, dense or sparse.
-pub struct Named<G, T> {
+pub struct Named<C: Contest, T> {
     terms: T,
-    build: Build<G>,
+    build: Build<C::View>,
 }
 
-impl<G: TwoPlayer, T: Terms<G>> Named<G, T> {
+impl<G: TwoPlayer + Notation, T: Terms<G>> Named<Duel<G>, T> {
     /// These terms, played by a selective search over [`Linear`].
     pub fn new(terms: T) -> Self {
-        let own_terms = terms.clone();
-        let build = move |weights: &Weights, search: SearcherBuilder| -> Built<G> {
-            let evaluator = Linear::new(own_terms.clone(), weights);
+        Self::played_by(terms.clone(), move |weights, search| {
+            let evaluator = Linear::new(terms.clone(), weights);
             Ok(Box::new(search.selectivity(weights.selectivity.clone()).build(evaluator)?))
-        };
-        Self { terms, build: Box::new(build) }
-    }
-
-    /// Plays the terms with a faster evaluator of your own.
-    #[must_use]
-    pub fn played_by(
-        self,
-        build: impl Fn(&Weights, SearcherBuilder) -> Built<G> + Send + Sync + 'static,
-    ) -> Self {
-        Self { build: Box::new(build), ..self }
+        })
     }
 }
 
-impl<G: TwoPlayer + Notation, T: Terms<G>> Subject<G> for Named<G, T> {
+impl<C: Contest, T: Terms<C::View>> Named<C, T> {
+    /// These terms, played by a faster evaluator of your own or by another kind of search.
+    pub fn played_by(
+        terms: T,
+        build: impl Fn(&Weights, SearcherBuilder) -> Built<C::View> + Send + Sync + 'static,
+    ) -> Self {
+        Self { terms, build: Box::new(build) }
+    }
+}
+
+impl<C: Contest, T: Terms<C::View>> Subject<C> for Named<C, T> {
     fn kind(&self) -> &'static str {
         "terms"
     }
@@ -95,7 +94,7 @@ impl<G: TwoPlayer + Notation, T: Terms<G>> Subject<G> for Named<G, T> {
         self.terms.names()
     }
 
-    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<G> {
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {
         (self.build)(weights, search)
     }
 
@@ -108,10 +107,10 @@ impl<G: TwoPlayer + Notation, T: Terms<G>> Subject<G> for Named<G, T> {
         let names = self.terms.names();
         let mut logits: Vec<_> =
             weights.values_of(&names).iter().map(|weight| weight / SCORE_PER_LOGIT).collect();
-        let measure = |position: &G, out: &mut Examples| {
+        let measure = |position: &C::View, out: &mut Examples| {
             self.terms.measure(position, |index, value| out.input(index, value));
         };
-        let objective = Results::new(measure, fit.lambda);
+        let objective = Results::<C, _>::new(measure, fit.lambda);
         let curve = fit.run("evaluation", &objective, &LinearModel, &mut logits, progress)?;
         weights.terms = names.into_iter().zip(logits.iter().map(|l| l * SCORE_PER_LOGIT)).collect();
         weights.table = None;
@@ -120,20 +119,20 @@ impl<G: TwoPlayer + Notation, T: Terms<G>> Subject<G> for Named<G, T> {
 }
 
 /// A network that evaluates and a ranking that orders moves, over a game's [`Features`].
-pub struct Learned<G, F> {
+pub struct Learned<C, F> {
     features: F,
-    teacher: Box<dyn Subject<G>>,
+    teacher: Box<dyn Subject<C>>,
 }
 
-impl<G: TwoPlayer, F: Features<G>> Learned<G, F> {
+impl<C: Contest, F: Features<C::View>> Learned<C, F> {
     /// `teacher` makes the players, with a table and without: before there is one, its terms play
     /// the first games.
-    pub fn new(features: F, teacher: impl Subject<G>) -> Self {
+    pub fn new(features: F, teacher: impl Subject<C>) -> Self {
         Self { features, teacher: Box::new(teacher) }
     }
 }
 
-impl<G: TwoPlayer + Notation, F: Features<G>> Subject<G> for Learned<G, F> {
+impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
     fn kind(&self) -> &'static str {
         F::LAYOUT
     }
@@ -142,7 +141,7 @@ impl<G: TwoPlayer + Notation, F: Features<G>> Subject<G> for Learned<G, F> {
         self.teacher.term_names()
     }
 
-    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<G> {
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {
         self.teacher.player(weights, search)
     }
 
@@ -152,19 +151,23 @@ impl<G: TwoPlayer + Notation, F: Features<G>> Subject<G> for Learned<G, F> {
         fit: &Fit,
         progress: &mut dyn FnMut(&'static str, Epoch),
     ) -> Result<Vec<Curve>, Error> {
-        let (mut network, mut ranking) = match weights.table.as_ref().and_then(Table::parts::<G, F>)
-        {
-            Some((network, ranking)) => (network.to_vec(), ranking.to_vec()),
-            None => (
-                Network::random_parameters(F::POSITION_INPUTS, fit.seed),
-                vec![0.0; F::MOVE_INPUTS],
-            ),
+        let (mut network, mut ranking) =
+            match weights.table.as_ref().and_then(Table::parts::<C::View, F>) {
+                Some((network, ranking)) => (network.to_vec(), ranking.to_vec()),
+                None => (
+                    Network::random_parameters(F::POSITION_INPUTS, fit.seed),
+                    vec![0.0; F::MOVE_INPUTS],
+                ),
+            };
+        let measure = |position: &C::View, out: &mut Examples| {
+            let mut row = 0;
+            self.features.of_position(position, |part, index, value| {
+                (std::mem::replace(&mut row, part)..part).for_each(|_| out.end_row());
+                out.input(index, value);
+            });
         };
-        let measure = |position: &G, out: &mut Examples| {
-            self.features.of_position(position, |index, value| out.input(index, value));
-        };
-        let (results, best_moves) =
-            (Results::new(measure, fit.lambda), BestMoves::new(self.features.clone()));
+        let results = Results::<C, _>::new(measure, fit.lambda);
+        let best_moves = BestMoves::<C, _>::new(self.features.clone(), &ranking);
         let curves = vec![
             fit.run("evaluation", &results, &NetworkModel, &mut network, progress)?,
             fit.clone().epochs(fit.epochs.div_ceil(2)).run(
@@ -176,7 +179,7 @@ impl<G: TwoPlayer + Notation, F: Features<G>> Subject<G> for Learned<G, F> {
             )?,
         ];
         weights.terms.clear();
-        weights.table = Some(Table::new::<G, F>(&network, &ranking));
+        weights.table = Some(Table::new::<C::View, F>(&network, &ranking));
         Ok(curves)
     }
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tilewright::search::StopHandle;
-use tilewright::{Budget, Notation, TwoPlayer, Weights};
-use tilewright_arena::{Duel, Match, Progress, Run, SelfPlay, Standings};
+use tilewright::{Budget, Notation, Weights};
+use tilewright_arena::{Contest, Match, Progress, Run, SelfPlay, Standings};
 
 use crate::subject::entrant;
 use crate::{Epoch, Error, Fit, Subject, files, report, settings};
@@ -13,16 +13,13 @@ use crate::{Epoch, Error, Fit, Subject, files, report, settings};
 /// A fit learns from the games of this many generations, the newest last.
 const REMEMBERED_GENERATIONS: u32 = 6;
 
-/// The search meets the positions after bad moves too, so the evaluation must know them.
-const RANDOM_MOVES: f64 = 0.1;
-
 /// Tunes a [`Subject`] in a folder, from which a run that was cut short goes on.
 ///
 /// The folder gets `weights.toml`, `changes.txt` and `loss.svg`. One that holds the results of
 /// other settings is refused.
 #[must_use]
-pub struct Tuning<G: TwoPlayer> {
-    pub(crate) subject: Arc<dyn Subject<G>>,
+pub struct Tuning<C: Contest> {
+    pub(crate) subject: Arc<dyn Subject<C>>,
     pub(crate) start: Weights,
     pub(crate) folder: PathBuf,
     pub(crate) budget: Budget,
@@ -33,6 +30,7 @@ pub struct Tuning<G: TwoPlayer> {
     generations: u32,
     games: u64,
     test_games: u64,
+    random_moves: f64,
 }
 
 /// News of a running [`Tuning`].
@@ -63,9 +61,9 @@ pub struct Tuned {
     pub test: Option<Standings>,
 }
 
-impl<G: TwoPlayer + Notation> Tuning<G> {
+impl<C: Contest> Tuning<C> {
     /// Tunes `subject` from the weights `start`.
-    pub fn new(subject: Arc<dyn Subject<G>>, start: Weights, folder: impl Into<PathBuf>) -> Self {
+    pub fn new(subject: Arc<dyn Subject<C>>, start: Weights, folder: impl Into<PathBuf>) -> Self {
         Self {
             subject,
             start,
@@ -78,6 +76,7 @@ impl<G: TwoPlayer + Notation> Tuning<G> {
             generations: 4,
             games: 3_000,
             test_games: 1_000,
+            random_moves: 0.1,
         }
     }
 
@@ -99,6 +98,12 @@ impl<G: TwoPlayer + Notation> Tuning<G> {
     /// How many games the closing match has; 1,000 by default.
     pub fn test_games(self, test_games: u64) -> Self {
         Self { test_games, ..self }
+    }
+
+    /// The chance of a random move in self-play; 0.1 by default. The search meets the positions
+    /// after bad moves too, so the evaluation must know them.
+    pub fn random_moves(self, random_moves: f64) -> Self {
+        Self { random_moves, ..self }
     }
 
     /// What a move may spend, in every game; 2,500 nodes by default, or if `budget` is empty.
@@ -146,8 +151,8 @@ impl<G: TwoPlayer + Notation> Tuning<G> {
         for generation in 1..=self.generations {
             let run = self.run_of(self.games, generation.into());
             let player = entrant(&self.subject, "self-play", &weights)?;
-            SelfPlay::new(player, run.folder(self.generation_folder(generation)))
-                .random_moves(RANDOM_MOVES)
+            SelfPlay::<C>::new(player, run.folder(self.generation_folder(generation)))
+                .random_moves(self.random_moves)
                 .play(|progress, _| events(Event::SelfPlay(generation, progress)))?;
             self.check_stop()?;
 
@@ -171,7 +176,7 @@ impl<G: TwoPlayer + Notation> Tuning<G> {
         details: impl IntoIterator<Item = (&'static str, String)>,
     ) -> Result<(), Error> {
         let common = [
-            ("game", G::NAME.to_owned()),
+            ("game", C::View::NAME.to_owned()),
             ("task", task),
             ("evaluation", self.subject.kind().to_owned()),
             ("start", files::fingerprint(&self.start)),
@@ -224,7 +229,7 @@ impl<G: TwoPlayer + Notation> Tuning<G> {
         if self.test_games > 0 {
             let tuned = entrant(&self.subject, "tuned", &weights)?;
             let start = entrant(&self.subject, "start", &self.start)?;
-            let contest = Match::<Duel<G>>::new([tuned, start], self.run_of(self.test_games, 0));
+            let contest = Match::<C>::new([tuned, start], self.run_of(self.test_games, 0));
             test = Some(contest.play(|progress, _, _| events(Event::Test(progress)))?);
             self.check_stop()?;
         }

@@ -7,10 +7,12 @@ use tilewright::learning::{Features, Network};
 use tilewright::search::{GameOver, Limits, Report, Score};
 use tilewright::tetress::{Move, Position};
 use tilewright::{Game, Player, SplitMix, Terms, Weights};
-use tilewright_arena::{Entrant, Run, SelfPlay};
+use tilewright_arena::{Duel, Entrant, Run, SelfPlay};
 use tilewright_tune::{
     BestMoves, Error, Examples, Fit, LinearModel, Named, NetworkModel, Results, Subject,
 };
+
+type Tetress = Duel<Position>;
 
 /// Two dense terms of very different sizes, and one sparse term for each action count up to five.
 #[derive(Clone)]
@@ -64,7 +66,9 @@ impl Player<Position> for Oracle {
 fn synthetic(games: u64) -> (TempDir, Fit) {
     let folder = tempfile::tempdir().unwrap();
     let oracle = Entrant::new("oracle", || Box::new(Oracle(SplitMix::new(0))));
-    SelfPlay::new(oracle, Run::games(games).folder(folder.path())).play(|_, _| {}).unwrap();
+    SelfPlay::<Tetress>::new(oracle, Run::games(games).folder(folder.path()))
+        .play(|_, _| {})
+        .unwrap();
     let fit = Fit::new().data([folder.path()]).lambda(0.0).epochs(12);
     (folder, fit)
 }
@@ -89,7 +93,7 @@ fn a_network_learns_what_no_sum_of_its_inputs_can() {
         out.input(0, 1.0);
         out.input(1, (position.actions() % 5) as f32);
     };
-    let objective = Results::new(measure, 0.0);
+    let objective = Results::<Tetress, _>::new(measure, 0.0);
     let linear = fit.run("sum", &objective, &LinearModel, &mut [0.0; 2], &mut |_, _| {}).unwrap();
     let mut parameters = Network::random_parameters(2, 1);
     let network =
@@ -105,7 +109,7 @@ impl Features<Position> for OnTop {
     const POSITION_INPUTS: usize = 0;
     const MOVE_INPUTS: usize = 2;
 
-    fn of_position(&self, _: &Position, _: impl FnMut(usize, f32)) {}
+    fn of_position(&self, _: &Position, _: impl FnMut(usize, usize, f32)) {}
 
     fn of_moves(&self, _: &Position, moves: &[Move], mut add: impl FnMut(usize, usize, f32)) {
         for (place, &mv) in moves.iter().enumerate() {
@@ -119,15 +123,24 @@ impl Features<Position> for OnTop {
 fn a_ranking_finds_what_the_player_likes() {
     let (_folder, fit) = synthetic(800);
     let mut ranking = [0.0; 2];
-    fit.run("order", &BestMoves::new(OnTop), &LinearModel, &mut ranking, &mut |_, _| {}).unwrap();
+    fit.run(
+        "order",
+        &BestMoves::<Tetress, _>::new(OnTop, &[]),
+        &LinearModel,
+        &mut ranking,
+        &mut |_, _| {},
+    )
+    .unwrap();
     assert!(ranking[0] > 0.8 && ranking[1].abs() < 0.2, "{ranking:?}");
 }
 
 #[test]
 fn data_that_cannot_be_fitted_is_refused() {
     let refusal = |fit: &Fit, value: f32| -> Error {
-        let objective =
-            Results::new(move |_: &Position, out: &mut Examples| out.input(0, value), 0.5);
+        let objective = Results::<Tetress, _>::new(
+            move |_: &Position, out: &mut Examples| out.input(0, value),
+            0.5,
+        );
         fit.run("sum", &objective, &LinearModel, &mut [1.0], &mut |_, _| {}).unwrap_err()
     };
     assert!(refusal(&synthetic(1).1, 1.0).to_string().contains("too few games"));

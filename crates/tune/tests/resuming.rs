@@ -6,13 +6,14 @@ use std::sync::Arc;
 use tilewright::search::StopHandle;
 use tilewright::tetress::{self, LearnedFeatures, MobilityTerms, PlainEvaluator, Position};
 use tilewright::{Budget, Terms, Weights};
+use tilewright_arena::Duel;
 use tilewright_tune::{Error, Event, Learned, Named, Spsa, Subject, Tuning};
 
-fn named() -> Named<Position, MobilityTerms> {
-    Named::new(MobilityTerms).played_by(tetress::weighted_player)
+fn named() -> Named<Duel<Position>, MobilityTerms> {
+    Named::played_by(MobilityTerms, tetress::weighted_player)
 }
 
-fn tuning(subject: impl Subject<Position>, folder: &Path) -> Tuning<Position> {
+fn tuning(subject: impl Subject<Duel<Position>>, folder: &Path) -> Tuning<Duel<Position>> {
     Tuning::new(Arc::new(subject), PlainEvaluator::weights(), folder)
         .generations(2)
         .games(100)

@@ -2,20 +2,20 @@
 
 use std::collections::HashSet;
 
+use tilewright::Game;
 use tilewright::tetress::Position;
-use tilewright::{Game, TwoPlayer};
-use tilewright_arena::{Lines, Run, SelfPlay, Shard, TrainingGame};
+use tilewright_arena::{Duel, Lines, Run, SelfPlay, Shard, TrainingGame};
 
 use crate::{assert_refused, entrant, play, tetress};
 
-fn games(spec: &str, run: Run, random_moves: f64) -> Vec<TrainingGame<Position>> {
+fn games(spec: &str, run: Run, random_moves: f64) -> Vec<TrainingGame<Duel<Position>>> {
     let mut games = Vec::new();
     let self_play = SelfPlay::new(entrant(spec), run).random_moves(random_moves);
     self_play.play(|_, game| games.push(game.clone())).unwrap();
     games
 }
 
-fn sorted_json(games: impl IntoIterator<Item = TrainingGame<Position>>) -> Vec<String> {
+fn sorted_json(games: impl IntoIterator<Item = TrainingGame<Duel<Position>>>) -> Vec<String> {
     let mut lines: Vec<String> = games.into_iter().map(|game| game.to_json()).collect();
     lines.sort();
     lines
@@ -40,7 +40,7 @@ fn steps_carry_scores_and_mark_random_moves() {
         assert!(steps[..4].iter().all(|step| step.random && step.score.is_none()));
         assert!(steps[4..].iter().all(|step| step.random == random && step.score.is_some()));
         let last = steps.last().unwrap();
-        assert_eq!(last.position.after(last.played).outcome(), Some(game.outcome()));
+        assert_eq!(last.position.after(last.played), game.end().0);
     }
     let unsearched = games("random", Run::games(1), 0.0).remove(0);
     assert!(unsearched.steps().all(|step| step.score.is_none()));
@@ -48,7 +48,7 @@ fn steps_carry_scores_and_mark_random_moves() {
 
 #[test]
 fn openings_are_not_those_of_a_match() {
-    let opening = |game: &TrainingGame<Position>| -> Vec<String> {
+    let opening = |game: &TrainingGame<Duel<Position>>| -> Vec<String> {
         game.steps().take(4).map(|step| step.played.to_string()).collect()
     };
     let trained: HashSet<_> = games("random", Run::games(20), 0.0).iter().map(opening).collect();
@@ -69,7 +69,7 @@ fn a_bad_line_is_named() {
         ("\"result\":\"", "\"result\":\"not ", "the result is given as not"),
     ] {
         let mut lines = Lines::of_text("data", format!("\n{}", line.replace(old, new)));
-        let parsed = TrainingGame::<Position>::parse(&lines.next().unwrap().unwrap());
+        let parsed = TrainingGame::<Duel<Position>>::parse(&lines.next().unwrap().unwrap());
         assert_refused(parsed, &format!("data, line 2: {words}"));
     }
 }

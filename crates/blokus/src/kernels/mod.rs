@@ -9,9 +9,9 @@ mod lanes;
 use fearless_simd::{SimdBase, dispatch, u64x4};
 use tilewright_simd::VectorPath;
 
-use crate::Pieces;
 use crate::grid::{Grid, Large};
 use crate::shapes::{SHAPE_COUNT, SHAPES, STEM_COUNT, Shape, Step, for_each_shape};
+use crate::{Piece, Pieces};
 use lanes::Lanes;
 
 /// Where each shape may be placed.
@@ -22,24 +22,84 @@ pub struct Anchors<G> {
     pub(crate) filled: [u8; SHAPE_COUNT.next_multiple_of(8)],
 }
 
-/// The number of placements of `pieces` that lie in `free` and cover one of `corners`.
-pub(crate) fn count<G: Grid>(free: &G, corners: &G, pieces: Pieces) -> usize {
-    match VectorPath::active().level() {
-        Some(level) => {
-            dispatch!(level, simd => count_with(u64x4::splat(simd, 0), free, corners, pieces))
+pub(crate) type PieceCounts = [u16; Piece::ALL.len()];
+
+/// Calls a kernel with the [`Lanes`] of the active vector path.
+macro_rules! on_active_path {
+    ($kernel:ident($($argument:expr),+)) => {
+        match VectorPath::active().level() {
+            Some(level) => dispatch!(level, simd => $kernel(u64x4::splat(simd, 0), $($argument),+)),
+            None => $kernel(0, $($argument),+),
         }
-        None => count_with(0, free, corners, pieces),
-    }
+    };
 }
 
-/// Puts the same placements in `anchors`, which must be empty.
+/// The number of placements of `pieces` that lie in `free` and cover one of `corners`.
+pub(crate) fn count<G: Grid>(free: &G, corners: &G, pieces: Pieces) -> usize {
+    on_active_path!(count_with(free, corners, pieces))
+}
+
+/// The same for each piece.
+pub(crate) fn count_by_piece<G: Grid>(free: &G, corners: &G, pieces: Pieces) -> PieceCounts {
+    on_active_path!(count_by_piece_with(free, corners, pieces))
+}
+
+/// The pieces that have such a placement.
+pub(crate) fn placeable<G: Grid>(free: &G, corners: &G, pieces: Pieces) -> Pieces {
+    on_active_path!(placeable_with(free, corners, pieces))
+}
+
+/// Puts the placements in `anchors`, which must be empty.
 pub(crate) fn find<G: Grid>(free: &G, corners: &G, pieces: Pieces, anchors: &mut Anchors<G>) {
-    match VectorPath::active().level() {
-        Some(level) => dispatch!(level, simd => {
-            find_with(u64x4::splat(simd, 0), free, corners, pieces, anchors);
-        }),
-        None => find_with(0, free, corners, pieces, anchors),
+    on_active_path!(find_with(free, corners, pieces, anchors));
+}
+
+#[inline(always)]
+fn count_by_piece_with<G: Grid, L: Lanes>(
+    zero: L,
+    free: &G,
+    corners: &G,
+    pieces: Pieces,
+) -> PieceCounts {
+    // Four counts share a word, so that few words have to be added across.
+    let mut packed = [zero; Piece::ALL.len().div_ceil(4)];
+    for part in 0..G::WORDS / L::WORDS {
+        let mut fitter = Fitter::new(zero, free, corners, part * L::WORDS);
+        for_each_shape!(SHAPE => {
+            if let Some(anchors) = fitter.anchors::<SHAPE>(pieces) {
+                let piece = const { SHAPES[SHAPE].piece.index() };
+                packed[piece / 4] = packed[piece / 4] + (anchors.ones() << (piece as u32 % 4 * 16));
+            }
+        });
     }
+    let mut counts = PieceCounts::default();
+    for (four, words) in counts.chunks_mut(4).zip(packed) {
+        let total = words.total();
+        for (place, count) in four.iter_mut().enumerate() {
+            *count = (total >> (16 * place)) as u16;
+        }
+    }
+    counts
+}
+
+#[inline(always)]
+fn placeable_with<G: Grid, L: Lanes>(zero: L, free: &G, corners: &G, pieces: Pieces) -> Pieces {
+    let mut found = [zero; Piece::ALL.len()];
+    for part in 0..G::WORDS / L::WORDS {
+        let mut fitter = Fitter::new(zero, free, corners, part * L::WORDS);
+        // Doing every piece is quicker than guessing which are wanted.
+        for_each_shape!(SHAPE => {
+            if let Some(anchors) = fitter.anchors::<SHAPE>(Pieces::ALL) {
+                let piece = const { SHAPES[SHAPE].piece.index() };
+                found[piece] = found[piece] | anchors;
+            }
+        });
+    }
+    let mut bits = 0;
+    for (piece, anchors) in found.into_iter().enumerate() {
+        bits |= u32::from(anchors.filled() != 0) << piece;
+    }
+    Pieces(bits) & pieces
 }
 
 #[inline(always)]

@@ -130,10 +130,13 @@ fn read_ending(text: &str) -> Result<Ending, Cause> {
         .ok_or_else(|| format!("expected {form}"))
 }
 
-/// The position, and then `> t,x,y,o` if Red has committed to an action.
+/// The position; then `> blue` if Blue leads; then `> t,x,y,o` if the leader has committed.
 impl fmt::Display for Sequential {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.position.fmt(f)?;
+        if self.leader == Colour::Blue {
+            f.write_str(" > blue")?;
+        }
         self.committed.map_or(Ok(()), |action| write!(f, " > {action}"))
     }
 }
@@ -143,13 +146,17 @@ impl FromStr for Sequential {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         parse(text, "a position", |text| {
-            let Some((position, action)) = text.split_once('>') else {
-                return read_position(text).map(Self::from);
-            };
-            let position = read_position(position)?;
-            let action = read_action(action).map_err(|cause| format!("after '>', {cause}"))?;
-            position.check(Colour::Red, action).map_err(|error| error.to_string())?;
-            Ok(Self { position, committed: Some(action) })
+            let mut parts = text.split('>').peekable();
+            let position = read_position(parts.next().unwrap_or_default())?;
+            let blue_leads = parts.next_if(|part| part.trim() == "blue").is_some();
+            let leader = if blue_leads { Colour::Blue } else { Colour::Red };
+            if parts.peek().is_none() {
+                return Ok(Self::led_by(position, leader));
+            }
+            let action = read_action(&parts.collect::<Vec<_>>().join(">"))
+                .map_err(|cause| format!("after '>', {cause}"))?;
+            position.check(leader, action).map_err(|error| error.to_string())?;
+            Ok(Self { position, leader, committed: Some(action) })
         })
     }
 }

@@ -234,10 +234,10 @@ impl Features<Position> for LearnedFeatures {
     const POSITION_INPUTS: usize = FIRST_LINE + LINE_CLASSES;
     const MOVE_INPUTS: usize = FIRST_MOVE_CELL + CELL_CLASSES;
 
-    fn of_position(&self, position: &Position, add: impl FnMut(usize, f32)) {
+    fn of_position(&self, position: &Position, mut add: impl FnMut(usize, usize, f32)) {
         vectorized(
             #[inline(always)]
-            || position_inputs(position, &Sight::new(position), add),
+            || position_inputs(position, &Sight::new(position), |i, value| add(0, i, value)),
         );
     }
 

@@ -43,11 +43,9 @@ impl LearnedEvaluator {
     }
 
     /// The built-in, trained weights.
-    #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in files")]
     pub fn default_weights() -> Weights {
         let text = include_str!("../../weights/tetress-default.toml");
-        let table = |_: &str| Ok(include_bytes!("../../weights/tetress-default.bin").to_vec());
-        Weights::from_toml(text, &[], &mut drop, table).expect("the files are valid")
+        Weights::built_in(text, include_bytes!("../../weights/tetress-default.bin"), &[])
     }
 
     #[inline(always)]

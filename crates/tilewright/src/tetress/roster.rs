@@ -73,8 +73,7 @@ impl Roster for Position {
         warn: &mut dyn FnMut(String),
     ) -> Result<Box<dyn Player<Self>>, PlayerError> {
         let seed = spec.seed.unwrap_or_default();
-        let search = SearcherBuilder::new().threads(spec.threads.unwrap_or(1));
-        let search = spec.hash.into_iter().fold(search, SearcherBuilder::table_megabytes);
+        let search = spec.search(16);
         let player: Box<dyn Player<Self>> = match (spec.name.as_str(), &spec.weights) {
             ("default" | "mobility", Some(path)) => {
                 weighted_player(&Weights::load(path, &MobilityTerms.names(), warn)?, search)?
@@ -87,17 +86,9 @@ impl Roster for Position {
                 Handicap::one_ply(0).on(Box::new(searcher), seed)
             }
             ("random", None) => Box::new(RandomPlayer::new(seed)),
-            (name, _) if Self::PLAYERS.contains(&name) => {
-                return Err(PlayerError::UnusedOption { name: name.to_owned(), option: "weights" });
-            }
-            (name, _) => {
-                return Err(PlayerError::Unknown { name: name.to_owned(), known: Self::PLAYERS });
-            }
+            _ => return Err(PlayerError::refusing(spec, Self::PLAYERS)),
         };
-        Ok(match spec.level {
-            Some(level) => LEVELS[level.clamp(1, 9) as usize - 1].on(player, seed),
-            None => player,
-        })
+        Ok(Handicap::apply(&LEVELS, spec, player))
     }
 
     fn bench() -> Bench {

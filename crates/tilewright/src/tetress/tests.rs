@@ -77,7 +77,7 @@ fn the_learned_evaluator_computes_what_was_trained() {
     let mut evaluator = LearnedEvaluator::default();
     for position in &positions() {
         let mut inputs = Vec::new();
-        LearnedFeatures.of_position(position, |index, value| inputs.push((index as u32, value)));
+        LearnedFeatures.of_position(position, |_, index, value| inputs.push((index as u32, value)));
         let (logit, _) = Network::new(network).predict(&inputs);
         assert_close(evaluator.evaluate(position), SCORE_PER_LOGIT * logit);
 

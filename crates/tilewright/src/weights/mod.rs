@@ -133,6 +133,12 @@ impl Weights {
         files
     }
 
+    /// The weights in a built-in file, and in its table if it has one. Tests read them all.
+    pub(crate) fn built_in(text: &str, table: &[u8], names: &[String]) -> Self {
+        Self::from_toml(text, names, &mut drop, |_| Ok(table.to_vec()))
+            .expect("the files are valid")
+    }
+
     pub(crate) fn from_toml(
         text: &str,
         names: &[String],

@@ -1,0 +1,53 @@
+//! Tetris2 in the arena.
+
+use tilewright::tetris2::{Action, Colour, Ending, Piece, Position, Rules, Sequential, Turn};
+use tilewright::{Side, SplitMix};
+
+use crate::Contest;
+
+/// A game of Tetris2. Both seats move at once; a win scores 1, and a draw ½.
+#[derive(Clone, Debug, Default)]
+pub struct Tetris2Table(pub Position);
+
+impl Contest for Tetris2Table {
+    type View = Sequential;
+
+    const OPENING_PLIES: u32 = 1;
+
+    fn deal(random: &mut SplitMix) -> Self {
+        Self(Position::new(Piece::ALL[random.below(Piece::ALL.len())], Rules::default()))
+    }
+
+    fn from_text(text: &str) -> Result<Self, String> {
+        text.parse().map(Self).map_err(|cause| cause.to_string())
+    }
+
+    fn to_text(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn movers(&self) -> Vec<usize> {
+        if self.0.ending().is_some() { Vec::new() } else { vec![0, 1] }
+    }
+
+    fn view(&self, seat: usize) -> Sequential {
+        Sequential::led_by(self.0, Colour::ALL[seat])
+    }
+
+    fn play(&mut self, moves: &[Action]) {
+        self.0.play_unchecked(Turn { red: moves[0], blue: moves[1] });
+    }
+
+    fn scores(&self) -> Vec<f64> {
+        let outcome = self.0.outcome();
+        [Side::First, Side::Second].map(|side| outcome.map_or(0.0, |end| end.points(side))).into()
+    }
+
+    fn ending(&self) -> &'static str {
+        self.0.ending().map(Ending::name).unwrap_or_default()
+    }
+
+    fn opening_key(&self) -> u64 {
+        self.0.key()
+    }
+}

@@ -1,0 +1,114 @@
+//! Monte Carlo tree search for one to four players, each of whom plays for their own share.
+//!
+//! There are no random playouts. A descent ends at a new position, whose shares a [`Guide`]
+//! estimates, and chooses among moves by their priors and mean shares (Rosin's PUCT). Finished
+//! games are backed up exactly, so endings are solved.
+
+mod nodes;
+
+use std::marker::PhantomData;
+use std::sync::{Mutex, PoisonError};
+
+use tilewright_core::Game;
+
+use crate::control::Control;
+use crate::team::Team;
+use crate::{Children, GameOver, Limits, Report};
+use nodes::{Findings, Path, Tree};
+
+/// Each seat's share of the win. They add up to 1, and a seat that the game lacks has 0.
+pub type Shares = [f32; 4];
+
+/// What the tree search needs to know about a game. Each thread has its own clone.
+pub trait Guide<G: Game>: Clone + Send {
+    /// The seat that is to move, from 0 to 3.
+    fn seat(&self, position: &G) -> usize;
+
+    /// The result, if the game is over.
+    fn result(&mut self, position: &G) -> Option<Shares>;
+
+    /// The shares that an unfinished position promises.
+    fn estimate(&mut self, position: &G) -> Shares;
+
+    /// Adds each legal move to `children`. One that scores 400 more is e times as likely.
+    fn rank(&mut self, position: &G, children: &mut Children<G::Move>);
+
+    /// The share of a game clock that this move deserves, from 0 to 1.
+    fn time_share(&mut self, position: &G) -> f64 {
+        let _ = position;
+        1.0 / 30.0
+    }
+}
+
+/// A tree searcher, from [`SearcherBuilder::build_tree`](crate::SearcherBuilder::build_tree).
+///
+/// Its scores are 400 times the logit of the mover's share, and depth `d` stands for `4 × 2^d`
+/// descents. A search also ends when the tree fills its memory. On one thread, under a depth or
+/// node limit, it always gives the same result.
+pub struct TreeSearcher<G, U> {
+    guides: Vec<U>,
+    team: Team,
+    bytes: usize,
+    game: PhantomData<G>,
+}
+
+impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
+    pub(crate) fn new(guides: Vec<U>, team: Team, bytes: usize) -> Self {
+        Self { guides, team, bytes, game: PhantomData }
+    }
+
+    /// Finds the best move, and calls `progress`, on this thread, at each depth.
+    ///
+    /// # Errors
+    ///
+    /// The game is over.
+    pub fn search_with_progress(
+        &mut self,
+        root: &G,
+        limits: &Limits,
+        mut progress: impl FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
+        let guide = &mut self.guides[0];
+        if guide.result(root).is_some() {
+            return Err(GameOver);
+        }
+        let control = Control::start(limits, || guide.time_share(root));
+        let mut tree = Tree::new(guide, root, self.bytes);
+        let forced = tree.is_forced() && limits.clock.is_some();
+        let last_depth = if forced { 1 } else { limits.depth.unwrap_or(u32::MAX).clamp(1, 29) };
+        let mut depth = 0;
+        loop {
+            depth += 1;
+            let shared = Mutex::new(&mut tree);
+            self.team.run(&mut self.guides, |_, guide| {
+                descend(guide, root, &shared, &control, 4 << depth);
+            });
+            let report = tree.report(limits.lines.max(1), depth, control.elapsed());
+            progress(&report);
+            if depth == last_depth || tree.is_done() || control.is_spent(tree.visited) {
+                return Ok(report);
+            }
+        }
+    }
+}
+
+/// Grows the tree until it has had `descents`. Only choosing a path and backing it up hold the
+/// lock; the guide, which costs far more, works outside it.
+fn descend<G: Game>(
+    guide: &mut impl Guide<G>,
+    root: &G,
+    shared: &Mutex<&mut Tree<G::Move>>,
+    control: &Control,
+    descents: u32,
+) {
+    let (mut path, mut children) = (Path::default(), Children::default());
+    let mut tree = shared.lock().unwrap_or_else(PoisonError::into_inner);
+    while tree.descents() < descents && !tree.is_done() && !control.is_spent(tree.visited) {
+        tree.choose(&mut path);
+        drop(tree);
+        let position = path.moves.iter().fold(root.clone(), |position, &mv| position.after(mv));
+        let findings = Findings::of(guide, &position, &path, &mut children);
+        tree = shared.lock().unwrap_or_else(PoisonError::into_inner);
+        tree.back_up(&mut path, findings);
+    }
+}

@@ -1,0 +1,320 @@
+//! The tree: choosing a path down it, and backing up what was found there.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use smallvec::SmallVec;
+use tilewright_core::Game;
+
+use super::{Guide, Shares};
+use crate::{Children, Line, Report, Score};
+
+const SCORE_PER_LOGIT: f32 = 400.0;
+
+/// Below the root, a node keeps only this many of its likeliest moves.
+const BREADTH: usize = 32;
+
+/// The weight of the priors against the mean shares.
+const EXPLORATION: f32 = 0.5;
+
+/// How far below its parent's mean an untried move is expected to be.
+const CAUTION: f32 = 0.04;
+
+/// How far the mean of a move with one visit is distrusted in the final choice.
+const DOUBT: f32 = 0.3;
+
+/// A tree always gets this much memory, so that a table of no size still leaves a player.
+const LEAST_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy)]
+struct Edge<M> {
+    mv: M,
+    prior: f32,
+    /// The node that it leads to, or 0 while it is untried.
+    child: u32,
+}
+
+#[derive(Default)]
+struct Node {
+    /// Descents that have come through, finished or not. One that is under way counts as a loss,
+    /// which sends other threads elsewhere.
+    visits: u32,
+    /// The sums of their shares; or, once the node is solved, its exact shares.
+    shares: Shares,
+    /// Likeliest first. They are listed on the second visit, since most nodes get only one.
+    edges: Range<u32>,
+    seat: u8,
+    has_every_move: bool,
+    is_solved: bool,
+}
+
+impl Node {
+    fn mean(&self, seat: u8) -> f32 {
+        self.shares[usize::from(seat) % 4] / if self.is_solved { 1.0 } else { self.visits as f32 }
+    }
+}
+
+/// The way from the root to where a descent ends.
+pub(super) struct Path<M> {
+    nodes: Vec<u32>,
+    pub(super) moves: Vec<M>,
+    end: End,
+}
+
+#[derive(Clone, Copy)]
+enum End {
+    New,
+    Unlisted,
+    Solved(Shares),
+}
+
+impl<M> Default for Path<M> {
+    fn default() -> Self {
+        Self { nodes: Vec::new(), moves: Vec::new(), end: End::New }
+    }
+}
+
+/// The moves of a node.
+struct Listing<M> {
+    seat: u8,
+    edges: SmallVec<[Edge<M>; BREADTH]>,
+    has_every_move: bool,
+    visited: usize,
+}
+
+impl<M: Copy> Listing<M> {
+    fn of<G: Game<Move = M>>(
+        guide: &mut impl Guide<G>,
+        position: &G,
+        children: &mut Children<M>,
+        breadth: usize,
+    ) -> Self {
+        children.clear();
+        guide.rank(position, children);
+        let best = children.best_score().unwrap_or_default();
+        let edge = |(mv, score): (M, Score)| {
+            let prior = odds((score.value() - best.value()) as f32 / SCORE_PER_LOGIT);
+            Edge { mv, prior, child: 0 }
+        };
+        let mut edges: SmallVec<[_; BREADTH]> =
+            std::iter::from_fn(|| children.take_best()).take(breadth).map(edge).collect();
+        let total: f32 = edges.iter().map(|edge| edge.prior).sum();
+        edges.iter_mut().for_each(|edge| edge.prior /= total);
+        let (seat, has_every_move) = (guide.seat(position) as u8, children.len() <= breadth);
+        Self { seat, edges, has_every_move, visited: children.nodes() }
+    }
+}
+
+/// What a thread learns at the end of a path.
+pub(super) struct Findings<M> {
+    /// The moves there, if they were missing. The shares are then those after the first.
+    listing: Option<Listing<M>>,
+    shares: Shares,
+    is_exact: bool,
+}
+
+impl<M: Copy> Findings<M> {
+    pub(super) fn of<G: Game<Move = M>>(
+        guide: &mut impl Guide<G>,
+        position: &G,
+        path: &Path<M>,
+        children: &mut Children<M>,
+    ) -> Self {
+        let listing = match path.end {
+            End::Solved(shares) => return Self { listing: None, shares, is_exact: true },
+            End::Unlisted if guide.result(position).is_none() => {
+                Some(Listing::of(guide, position, children, BREADTH))
+            }
+            _ => None,
+        };
+        let first = listing.as_ref().and_then(|listing| listing.edges.first());
+        let leaf = first.map_or_else(|| position.clone(), |edge| position.after(edge.mv));
+        let result = guide.result(&leaf);
+        let shares = result.unwrap_or_else(|| guide.estimate(&leaf));
+        Self { listing, shares, is_exact: result.is_some() }
+    }
+}
+
+pub(super) struct Tree<M> {
+    nodes: Vec<Node>,
+    edges: Vec<Edge<M>>,
+    bytes: usize,
+    /// Positions visited or evaluated.
+    pub(super) visited: u64,
+}
+
+impl<M: Copy + Eq> Tree<M> {
+    /// The tree of an unfinished position, with one move of each symmetric set.
+    pub(super) fn new<G: Game<Move = M>>(
+        guide: &mut impl Guide<G>,
+        root: &G,
+        bytes: usize,
+    ) -> Self {
+        let mut listing = Listing::of(guide, root, &mut Children::default(), usize::MAX);
+        let distinct = root.distinct_moves();
+        if distinct.len() < listing.edges.len() {
+            listing.edges.retain(|edge| distinct.contains(&edge.mv));
+        }
+        let nodes = vec![Node { visits: 1, shares: guide.estimate(root), ..Node::default() }];
+        let mut tree = Self { nodes, edges: Vec::new(), bytes: bytes.max(LEAST_BYTES), visited: 1 };
+        tree.list(0, &listing);
+        tree
+    }
+
+    pub(super) fn descents(&self) -> u32 {
+        self.nodes[0].visits - 1
+    }
+
+    pub(super) fn is_forced(&self) -> bool {
+        self.nodes[0].edges.len() == 1
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.nodes[0].is_solved
+            || size_of_val(&self.nodes[..]) + size_of_val(&self.edges[..]) >= self.bytes
+    }
+
+    pub(super) fn choose(&mut self, path: &mut Path<M>) {
+        path.nodes.clear();
+        path.moves.clear();
+        let mut index = 0;
+        path.end = loop {
+            path.nodes.push(index);
+            let edge = self.most_promising(&self.nodes[index as usize]);
+            let node = &mut self.nodes[index as usize];
+            node.visits += 1;
+            match edge {
+                _ if node.is_solved => break End::Solved(node.shares),
+                None if node.visits == 1 => break End::New,
+                None => break End::Unlisted,
+                Some(edge) => {
+                    path.moves.push(self.edges[edge].mv);
+                    index = self.child(edge);
+                }
+            }
+        };
+    }
+
+    pub(super) fn back_up(&mut self, path: &mut Path<M>, findings: Findings<M>) {
+        let Findings { listing, shares, mut is_exact } = findings;
+        let mut last = path.nodes[path.nodes.len() - 1] as usize;
+        if let Some(listing) = listing {
+            // Another thread may have listed the same moves meanwhile.
+            if self.nodes[last].edges.is_empty() {
+                self.list(last, &listing);
+            }
+            last = self.child(self.nodes[last].edges.start as usize) as usize;
+            self.nodes[last].visits += 1;
+            path.nodes.push(last as u32);
+        }
+        self.visited += 1;
+        for index in path.nodes.iter().rev().map(|&index| index as usize) {
+            let exact = match is_exact {
+                true if index == last => Some(shares),
+                true => self.solution(index),
+                false => None,
+            };
+            is_exact = exact.is_some();
+            let node = &mut self.nodes[index];
+            if let Some(exact) = exact {
+                (node.shares, node.is_solved) = (exact, true);
+            } else if !node.is_solved {
+                node.shares = std::array::from_fn(|seat| node.shares[seat] + shares[seat]);
+            }
+        }
+    }
+
+    pub(super) fn report(&self, lines: usize, depth: u32, elapsed: Duration) -> Report<M> {
+        let root = &self.nodes[0];
+        let line = |edge: &Edge<M>| {
+            let next = |edge: &&Edge<M>| self.in_order(self.tried(edge)?).first().copied();
+            let moves = std::iter::successors(Some(edge), next).map(|edge| edge.mv).collect();
+            let share = self.tried(edge).unwrap_or(root).mean(root.seat).clamp(1e-6, 1.0 - 1e-6);
+            let logit = (share / (1.0 - share)).ln();
+            Line { score: Score::from_value((SCORE_PER_LOGIT * logit).round() as i32), moves }
+        };
+        let lines: Vec<_> = self.in_order(root).into_iter().take(lines).map(line).collect();
+        let (best_move, score, proven) = (lines[0].moves[0], lines[0].score, root.is_solved);
+        Report { best_move, score, proven, depth, nodes: self.visited, elapsed, lines }
+    }
+
+    fn edges_of(&self, node: &Node) -> &[Edge<M>] {
+        &self.edges[node.edges.start as usize..node.edges.end as usize]
+    }
+
+    fn tried(&self, edge: &Edge<M>) -> Option<&Node> {
+        (edge.child != 0).then(|| &self.nodes[edge.child as usize])
+    }
+
+    fn child(&mut self, edge: usize) -> u32 {
+        if self.edges[edge].child == 0 {
+            self.edges[edge].child = self.nodes.len() as u32;
+            self.nodes.push(Node::default());
+        }
+        self.edges[edge].child
+    }
+
+    fn list(&mut self, index: usize, listing: &Listing<M>) {
+        let (node, start) = (&mut self.nodes[index], self.edges.len() as u32);
+        self.edges.extend_from_slice(&listing.edges);
+        node.edges = start..self.edges.len() as u32;
+        (node.seat, node.has_every_move) = (listing.seat, listing.has_every_move);
+        self.visited += listing.visited as u64;
+    }
+
+    fn most_promising(&self, node: &Node) -> Option<usize> {
+        let urge = EXPLORATION * (node.visits as f32).sqrt();
+        let (mut best, mut best_promise) = (None, f32::MIN);
+        for (index, edge) in (node.edges.start as usize..).zip(self.edges_of(node)) {
+            let promise = match self.tried(edge) {
+                // With nothing more to learn there, it is worth just its share.
+                Some(child) if child.is_solved => child.mean(node.seat),
+                Some(child) => {
+                    child.mean(node.seat) + urge * edge.prior / (child.visits + 1) as f32
+                }
+                None => node.mean(node.seat) - CAUTION + urge * edge.prior,
+            };
+            // Where the best move is solved, the others are looked into now and then regardless.
+            let is_put_off = self.tried(edge).is_some_and(|child| child.is_solved)
+                && node.visits.is_multiple_of(2);
+            let promise = if is_put_off { promise - 2.0 } else { promise };
+            if promise > best_promise {
+                (best, best_promise) = (Some(index), promise);
+            }
+            // Moves are tried in order, so the rest are untried too, and less likely.
+            if edge.child == 0 {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The node's exact shares, if all its moves are solved.
+    fn solution(&self, index: usize) -> Option<Shares> {
+        let node = &self.nodes[index];
+        let mut best = None::<&Node>;
+        for edge in self.edges_of(node) {
+            let child = self.tried(edge).filter(|child| child.is_solved && node.has_every_move)?;
+            best =
+                best.filter(|best| best.mean(node.seat) >= child.mean(node.seat)).or(Some(child));
+        }
+        best.map(|best| best.shares)
+    }
+
+    /// A node's moves, best first: by their shares, less a doubt that shrinks with their visits.
+    fn in_order(&self, node: &Node) -> Vec<&Edge<M>> {
+        let merit = |edge: &Edge<M>| match self.tried(edge) {
+            Some(child) if child.is_solved => child.mean(node.seat),
+            Some(child) => child.mean(node.seat) - DOUBT / (child.visits as f32).sqrt(),
+            None => f32::MIN,
+        };
+        let mut edges: Vec<_> = self.edges_of(node).iter().collect();
+        edges.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        edges
+    }
+}
+
+/// About e to the power `logit`, which is at most 0. Unlike `exp`, it is the same on every machine.
+fn odds(logit: f32) -> f32 {
+    (0..6).fold((1.0 + logit / 64.0).max(0.7), |power, _| power * power)
+}

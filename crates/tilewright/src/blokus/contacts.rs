@@ -1,0 +1,102 @@
+//! The cells that a placement bears on, as places in a table with a plane for each kind of contact.
+
+use std::sync::LazyLock;
+
+use super::{Cell, Duo, Move, Position, Variant};
+use crate::Game;
+
+/// The piece covers the cell.
+pub(super) const COVER: usize = 0;
+
+/// The cell is beside the piece, and so lost to its colour.
+pub(super) const FLANK: usize = 1;
+
+/// The cell is a new corner, in the first of the four [`DIAGONALS`]; the others follow.
+pub(super) const TIP: usize = 2;
+
+/// As steps in column and row.
+pub(super) const DIAGONALS: [(i32, i32); 4] = [(1, 1), (-1, 1), (-1, -1), (1, -1)];
+
+/// A plane holds the large board with a border.
+const STRIDE: usize = 22;
+pub(super) const PLANE: usize = 512;
+
+/// The size of a table: six planes, rounded up so that an index needs no check.
+pub(super) const PLACES: usize = 8 * PLANE;
+
+/// A cell's place in a plane.
+#[inline(always)]
+pub(super) fn spot(column: u8, row: u8) -> usize {
+    (usize::from(row) + 1) * STRIDE + usize::from(column) + 1
+}
+
+#[inline(always)]
+pub(super) fn spot_of<V: Variant>(cell: Cell<V>) -> usize {
+    spot(cell.column(), cell.row())
+}
+
+/// For each orientation, what to add to its anchor's spot, modulo [`PLACES`], to get each contact.
+pub(super) static CONTACTS: LazyLock<Vec<Vec<usize>>> = LazyLock::new(|| {
+    let mut contacts = vec![Vec::new(); Move::<Duo>::ORIENTATIONS];
+    for mv in Position::<Duo>::default().move_list() {
+        if let Some(orientation) = mv.orientation().filter(|&o| contacts[o].is_empty()) {
+            contacts[orientation] = contacts_of(mv);
+        }
+    }
+    contacts
+});
+
+fn contacts_of(mv: Move<Duo>) -> Vec<usize> {
+    let stepped = |spot: usize, (right, up): (i32, i32)| {
+        spot.wrapping_add_signed((right + up * STRIDE as i32) as isize)
+    };
+    let mut contacts: Vec<_> = mv.cells().map(|cell| (COVER, spot_of(cell))).collect();
+    let sides = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|step| (FLANK, step));
+    for (plane, step) in sides.into_iter().chain((TIP..).zip(DIAGONALS)) {
+        for spot in mv.cells().map(|cell| stepped(spot_of(cell), step)) {
+            if contacts.iter().all(|&(_, taken)| taken != spot) {
+                contacts.push((plane, spot));
+            }
+        }
+    }
+    let anchor = spot_of(mv.anchor());
+    contacts.iter().map(|(plane, spot)| (PLACES + plane * PLANE + spot - anchor) % PLACES).collect()
+}
+
+/// The 3×3 cells round one, a row to three bits, with the lowest row first.
+pub(super) const PATTERNS: usize = 512;
+
+/// The five cells round a new corner that its own piece leaves open.
+pub(super) const OPENINGS: usize = 32;
+
+/// Patterns, reduced so that the way that they are turned is lost.
+pub(super) struct Patterns {
+    /// The least image of each.
+    pub(super) plain: [u16; PATTERNS],
+    /// Its opening, for a corner in each of the [`DIAGONALS`].
+    pub(super) openings: [[u8; 4]; PATTERNS],
+}
+
+pub(super) static PATTERN_CLASSES: LazyLock<Patterns> = LazyLock::new(|| {
+    // Reads the cells in the given order, with the axes flipped and perhaps swapped.
+    let read = |pattern: usize, cells: &[(i32, i32)], (right, up): (i32, i32)| {
+        let image = |swapped: bool| {
+            cells.iter().fold(0, |bits, &(x, y)| {
+                let (x, y) = if swapped { (y, x) } else { (x, y) };
+                bits << 1 | pattern >> (4 + x * right + 3 * y * up) & 1
+            })
+        };
+        image(false).min(image(true))
+    };
+    let all: Vec<_> = (0..9).map(|bit| (bit % 3 - 1, bit / 3 - 1)).collect();
+    let open = [(1, 1), (1, 0), (0, 1), (1, -1), (-1, 1)];
+    let least = |pattern| {
+        DIAGONALS.iter().fold(PATTERNS, |least, &way| least.min(read(pattern, &all, way)))
+    };
+    Patterns {
+        plain: std::array::from_fn(|pattern| least(pattern) as u16),
+        openings: std::array::from_fn(|pattern| {
+            DIAGONALS.map(|way| read(pattern, &open, way) as u8)
+        }),
+    }
+});

@@ -1,0 +1,70 @@
+//! The two-sided player, which in an ending first secures the win, and then plays for the margin.
+
+use super::judge::Judge;
+use super::two_sided::{Evaluation, Goal, SCORE_PER_POINT};
+use super::{Colour, Move, Position, TwoSided};
+use crate::search::{GameOver, Limits, Report, Score, Searcher, SearcherBuilder};
+use crate::{Player, PlayerError, Weights};
+
+/// With this many placements or fewer, of all colours together, a proof is worth trying.
+const ENDING: usize = 160;
+
+/// The share of a move's limits that it may take.
+const PROOF_SHARE: f64 = 0.3;
+
+pub(super) struct Finisher<V: TwoSided> {
+    main: Searcher<Position<V>, Evaluation<V>>,
+    prover: Searcher<Position<V>, Evaluation<V>>,
+}
+
+impl<V: TwoSided> Finisher<V> {
+    pub(super) fn new(weights: &Weights, search: SearcherBuilder) -> Result<Self, PlayerError> {
+        let (judge, search) =
+            (Judge::new(weights)?, search.selectivity(weights.selectivity.clone()));
+        let [main, prover] = search.halves();
+        Ok(Self {
+            main: main.build(Evaluation::new(judge.clone(), Goal::Margin))?,
+            prover: prover.build(Evaluation::new(judge, Goal::Win))?,
+        })
+    }
+}
+
+impl<V: TwoSided> Player<Position<V>> for Finisher<V> {
+    fn think(
+        &mut self,
+        position: &Position<V>,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<Move<V>>),
+    ) -> Result<Report<Move<V>>, GameOver> {
+        if Colour::all().map(|colour| position.frontier(colour).count()).sum::<usize>() > ENDING {
+            return self.main.search_with_progress(position, limits, progress);
+        }
+        let proof = self.prover.search(position, &limits.clone().lines(1).share(PROOF_SHARE))?;
+        let rest = limits.clone().less(proof.elapsed, proof.nodes);
+        let joined = |report: &Report<_>| with_proof(report.clone(), &proof);
+        let report =
+            self.main.search_with_progress(position, &rest, |report| progress(&joined(report)));
+        Ok(joined(&report?))
+    }
+
+    fn new_game(&mut self, _seed: u64) {
+        self.main.clear();
+        self.prover.clear();
+    }
+}
+
+/// The search for the margin has the last word only if it is exact, or no win was proven.
+fn with_proof<M: Copy + Eq>(mut report: Report<M>, proof: &Report<M>) -> Report<M> {
+    report.nodes += proof.nodes;
+    report.elapsed += proof.elapsed;
+    if proof.score.is_win() && !report.proven {
+        let mut line = proof.lines[0].clone();
+        line.score = report.score.max(Score::from_value(SCORE_PER_POINT));
+        (report.best_move, report.score) = (proof.best_move, line.score);
+        let count = report.lines.len();
+        report.lines.retain(|other| other.moves[0] != proof.best_move);
+        report.lines.insert(0, line);
+        report.lines.truncate(count);
+    }
+    report
+}

@@ -1,0 +1,134 @@
+//! What a position and its moves are worth, by named terms or by a learned table.
+
+use std::sync::Arc;
+
+use fearless_simd::dispatch;
+use tilewright_simd::{VectorPath, vectorized};
+
+use super::features::{part_inputs, parts};
+use super::ranking::Ranker;
+use super::sight::Sight;
+use super::terms::{self, TERM_COUNT};
+use super::{LearnedFeatures, MobilityTerms, Move, Position, Variant};
+use crate::learning::{Aligned, Features, Network, SCORE_PER_LOGIT, Sums, softmax};
+use crate::search::tree::{Guide, Shares};
+use crate::search::{Children, Score};
+use crate::{Game, PlayerError, Terms, Weights};
+
+/// A lead of this many points counts as odds of e to 1.
+pub(super) const POINTS_PER_LOGIT: f32 = 4.0;
+
+/// What a finished game is worth to each seat, when players learn from it and when four of them
+/// search. A win by one point is worth little more than a loss by one, so margins matter.
+pub fn final_shares<V: Variant>(position: &Position<V>) -> [f32; 4] {
+    let logit = |seat| position.seat_score(seat) as f32 / POINTS_PER_LOGIT;
+    let mut shares = [0, 1, 2, 3].map(logit);
+    softmax(&mut shares[..V::SIDES.len()]);
+    shares
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Judge<V: Variant> {
+    /// In logits.
+    Terms([f32; TERM_COUNT]),
+    Learned {
+        network: Arc<Aligned>,
+        ranking: Arc<[f32]>,
+        sight: Sight<V>,
+        ranker: Ranker,
+    },
+}
+
+impl<V: Variant> Judge<V> {
+    pub(super) fn new(weights: &Weights) -> Result<Self, PlayerError> {
+        let Some(table) = &weights.table else {
+            let values = weights.values_of(&Terms::<Position<V>>::names(&MobilityTerms));
+            return Ok(Self::Terms(std::array::from_fn(|term| values[term] / SCORE_PER_LOGIT)));
+        };
+        let wrong = PlayerError::WrongTable(<LearnedFeatures as Features<Position<V>>>::LAYOUT);
+        let (network, ranking) = table.parts::<Position<V>, LearnedFeatures>().ok_or(wrong)?;
+        let (network, ranking) = (Arc::new(Aligned::new(network)), ranking.into());
+        Ok(Self::Learned { network, ranking, sight: Sight::default(), ranker: Ranker::default() })
+    }
+
+    /// Each colour's strength as a logit, from the mover's on. Only the differences mean anything.
+    fn strengths(&mut self, position: &Position<V>) -> [f32; 4] {
+        match self {
+            Self::Terms(weights) => vectorized(
+                #[inline(always)]
+                || terms::strengths(position, weights),
+            ),
+            Self::Learned { network, sight, .. } => {
+                sight.look_at(position);
+                let (network, mut strengths) = (Network::new(network.numbers()), [0.0; 4]);
+                dispatch!(VectorPath::active().level_or_baseline(), simd => {
+                    for (part, strength) in strengths[..parts::<V>()].iter_mut().enumerate() {
+                        let mut first = Sums::zero(simd);
+                        let mut feed = inlined(#[inline(always)] |input, value| network.feed(&mut first, input, value));
+                        part_inputs(position, sight, part, &mut feed);
+                        *strength = network.logit(first);
+                    }
+                });
+                strengths
+            }
+        }
+    }
+
+    /// How far the player of the colour at `place`, counted from the mover, is ahead of the mean
+    /// of the others, as a logit.
+    pub(super) fn lead(&mut self, position: &Position<V>, place: usize) -> f32 {
+        let seats = V::SIDES.len();
+        let weight = |other: usize| {
+            if other % seats == place % seats { 1.0 } else { -1.0 / (seats - 1) as f32 }
+        };
+        (0..).zip(self.strengths(position)).map(|(other, strength)| weight(other) * strength).sum()
+    }
+}
+
+/// Lets a closure that is bound to a name carry an attribute.
+fn inlined<F: FnMut(usize, f32)>(closure: F) -> F {
+    closure
+}
+
+impl<V: Variant> Guide<Position<V>> for Judge<V> {
+    fn seat(&self, position: &Position<V>) -> usize {
+        position.to_move().seat()
+    }
+
+    fn result(&mut self, position: &Position<V>) -> Option<Shares> {
+        position.is_over().then(|| final_shares(position))
+    }
+
+    fn estimate(&mut self, position: &Position<V>) -> Shares {
+        let mut shares = [0.0; 4];
+        for (colour, strength) in position.to_move().round().zip(self.strengths(position)) {
+            shares[colour.seat()] += strength;
+        }
+        softmax(&mut shares[..V::SIDES.len()]);
+        shares
+    }
+
+    fn rank(&mut self, position: &Position<V>, children: &mut Children<Move<V>>) {
+        /// Terms judge a position, so a ranking by them is far surer than their differences say.
+        const SHARPNESS: f32 = 4.0;
+        if let Self::Learned { ranking, sight, ranker, .. } = self {
+            sight.look_at(position);
+            ranker.rank(ranking, position, sight, children);
+            if children.iter().len() == 0 && position.is_legal(Move::PASS) {
+                children.push(Move::PASS, Score::DRAW);
+            }
+        } else {
+            position.for_each_move(|mv| {
+                let lead = self.lead(&position.after(mv), V::COLOURS.len() - 1);
+                children.push(mv, Score::from_value((SHARPNESS * SCORE_PER_LOGIT * lead) as i32));
+            });
+        }
+    }
+
+    fn time_share(&mut self, position: &Position<V>) -> f64 {
+        // The last five or so pieces are solved in no time, or never placed.
+        let pieces = position.pieces_left(position.to_move()).len();
+        let colours = V::COLOURS.len() / V::SIDES.len();
+        1.0 / (colours * pieces.saturating_sub(7).max(3)) as f64
+    }
+}

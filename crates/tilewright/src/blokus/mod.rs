@@ -1,0 +1,36 @@
+//! Blokus Duo and the large board: their rules, evaluations and players.
+//!
+//! [`bot`] is the strongest player. [`Roster::player`](crate::Roster::player) gives any of them
+//! by name, with options.
+//!
+//! ```
+//! use tilewright::blokus::{self, Duo, Position};
+//! use tilewright::search::Limits;
+//!
+//! let report = blokus::bot().choose(&Position::<Duo>::default(), &Limits::new().nodes(1_000))?;
+//! assert_eq!(report.best_move.cells().len(), 5);
+//! # Ok::<(), tilewright::search::GameOver>(())
+//! ```
+//!
+//! With two players, a score is the expected margin in hundredths of a point.
+
+mod contacts;
+mod features;
+mod finisher;
+mod judge;
+mod mirror;
+mod ranking;
+mod roster;
+mod sight;
+mod terms;
+mod two_sided;
+
+pub use features::LearnedFeatures;
+pub use judge::final_shares;
+pub use roster::{Played, bench_positions, bot, built_in_weights};
+pub use terms::{MobilityTerms, terms};
+pub use tilewright_blokus::{
+    Bitboard, BrokenRule, Cell, Classic, ClassicTwo, Colour, Duo, Frontier, IllegalMove, Move,
+    MoveSet, ParseCellError, ParseColourError, ParseMoveError, ParsePositionError, Piece, Pieces,
+    Position, StartRule, Symmetry, TwoSided, Variant, sgf,
+};

@@ -1,0 +1,191 @@
+//! What the learned player looks at: how far each colour is from each cell, and its corners.
+
+use super::{Bitboard, Cell, Colour, Frontier, Piece, Pieces, Position, Variant};
+
+/// A cell is in one of a colour's rings, or beyond them all.
+pub(super) const DISTANCES: usize = RINGS + 1;
+const RINGS: usize = 6;
+
+/// The ring that holds whatever the colour's next piece can cover.
+pub(super) const NEXT_PIECE: usize = 3;
+
+/// The ring that holds whatever the colour can ever cover.
+pub(super) const EVER: usize = 5;
+
+/// Growing sets of cells: a colour's corners; those within one, two and four steps of them; those
+/// near the corners that the next piece could make; and all that are linked to them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Rings<V: Variant>(pub(super) [Bitboard<V>; RINGS]);
+
+/// `cells`, and the `free` ones a step from them.
+#[inline(always)]
+pub(super) fn grown<V: Variant>(cells: Bitboard<V>, free: Bitboard<V>) -> Bitboard<V> {
+    cells | (cells.neighbours() & free)
+}
+
+/// `cells`, and all that touch them.
+#[inline(always)]
+pub(super) fn halo<V: Variant>(cells: Bitboard<V>) -> Bitboard<V> {
+    let wide = cells | cells.east() | cells.west();
+    wide | wide.north() | wide.south()
+}
+
+impl<V: Variant> Rings<V> {
+    #[inline(always)]
+    fn new(Frontier { free, corners, .. }: Frontier<V>) -> Self {
+        let one = grown(corners, free);
+        let two = grown(one, free);
+        let four = grown(grown(two, free), free);
+        let onward = grown(halo(four) & free, free);
+        let mut linked = onward;
+        loop {
+            let larger = halo(halo(linked) & free) & free;
+            if (larger ^ linked).is_empty() {
+                return Self([corners, one, two, four, onward, linked]);
+            }
+            linked = larger;
+        }
+    }
+
+    /// The cells at each distance.
+    #[inline(always)]
+    pub(super) fn bands(&self) -> [Bitboard<V>; DISTANCES] {
+        let [a, b, c, d, e, f] = self.0;
+        [a, a ^ b, b ^ c, c ^ d, d ^ e, e ^ f, !f]
+    }
+
+    /// The three bits of each cell's distance.
+    #[inline(always)]
+    pub(super) fn digits(&self) -> [Bitboard<V>; 3] {
+        let [_, one, two, three, four, five, six] = self.bands();
+        [one | three | five, two | three | six, four | five | six]
+    }
+}
+
+/// A live corner. Each measure is a small class.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Corner<V: Variant> {
+    pub(super) cell: Cell<V>,
+    /// The cells within three steps.
+    reach: Bitboard<V>,
+    /// How far the rivals are from covering it.
+    pub(super) safety: u8,
+    /// How many of those cells there are; that no other corner has; that no rival has in reach.
+    pub(super) room: u8,
+    pub(super) sole: u8,
+    pub(super) sheltered: u8,
+}
+
+pub(super) const SAFETIES: usize = 4;
+pub(super) const SIZES: usize = 8;
+
+#[inline(always)]
+fn size_class<V: Variant>(cells: Bitboard<V>) -> u8 {
+    [0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6, 7][cells.len().min(13)]
+}
+
+/// One colour's prospects.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Outlook<V: Variant> {
+    pub(super) free: Bitboard<V>,
+    pub(super) pieces: Pieces,
+    /// The placements of each piece.
+    pub(super) counts: [u16; Piece::ALL.len()],
+    /// Empty once the colour is blocked.
+    pub(super) rings: Rings<V>,
+    /// Those of all other players' colours together.
+    pub(super) rivals: Rings<V>,
+    /// The pieces with a placement that no rival's next piece can touch.
+    pub(super) safe: Pieces,
+    pub(super) corners: Vec<Corner<V>>,
+}
+
+impl<V: Variant> Outlook<V> {
+    #[inline(always)]
+    fn survey_corners(&mut self) {
+        let (mut once, mut twice) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        let [theirs, _, near, next, ..] = self.rivals.0;
+        self.corners.clear();
+        self.rings.0[0].for_each(
+            #[inline(always)]
+            |cell| {
+                let reach = grown(grown(grown(cell.into(), self.free), self.free), self.free);
+                twice |= once & reach;
+                once |= reach;
+                let outside = |ring: Bitboard<V>| u8::from(!ring.contains(cell));
+                let safety = outside(theirs) + outside(near) + outside(next);
+                let (room, sheltered) = (size_class(reach), size_class(reach & !next));
+                self.corners.push(Corner { cell, reach, safety, room, sole: 0, sheltered });
+            },
+        );
+        for corner in &mut self.corners {
+            corner.sole = size_class(corner.reach & !twice);
+        }
+    }
+}
+
+/// Every colour's outlook, from the mover's on. It is kept from one position to the next, so that
+/// looking does not allocate.
+#[derive(Clone, Debug)]
+pub(super) struct Sight<V: Variant> {
+    key: Option<u64>,
+    pub(super) outlooks: Vec<Outlook<V>>,
+}
+
+impl<V: Variant> Default for Sight<V> {
+    fn default() -> Self {
+        Self { key: None, outlooks: vec![Outlook::default(); Colour::<V>::COUNT] }
+    }
+}
+
+impl<V: Variant> Sight<V> {
+    pub(super) fn look_at(&mut self, position: &Position<V>) {
+        let key = crate::Game::key(position);
+        if self.key.replace(key) != Some(key) {
+            tilewright_simd::vectorized(
+                #[inline(always)]
+                || self.survey(position),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn survey(&mut self, position: &Position<V>) {
+        let outlooks = &mut self.outlooks[..Colour::<V>::COUNT];
+        for (outlook, colour) in outlooks.iter_mut().zip(position.to_move().round()) {
+            let frontier = position.frontier(colour);
+            (outlook.free, outlook.pieces) = (frontier.free, frontier.pieces);
+            outlook.counts = frontier.count_by_piece();
+            outlook.rings = Rings::default();
+            if outlook.counts != [0; _] {
+                outlook.rings = Rings::new(frontier);
+            }
+        }
+        for own in 0..outlooks.len() {
+            let mut rivals = Rings::default();
+            for (other, rival) in outlooks.iter().enumerate() {
+                if !other.abs_diff(own).is_multiple_of(V::SIDES.len()) {
+                    for ring in 0..RINGS {
+                        rivals.0[ring] |= rival.rings.0[ring];
+                    }
+                }
+            }
+            let outlook = &mut outlooks[own];
+            outlook.rivals = rivals;
+            let free = outlook.free & !rivals.0[NEXT_PIECE];
+            let corners = outlook.rings.0[0] & free;
+            outlook.safe = Frontier { free, corners, pieces: outlook.pieces }.placeable();
+            outlook.survey_corners();
+        }
+    }
+}
+
+/// How many classes of cells the board's symmetries leave, as far as [`site`] tells them apart.
+pub(super) const SITES: usize = 10 * 11 / 2;
+
+/// A number for a cell's distances from the two nearest edges.
+#[inline(always)]
+pub(super) fn site<V: Variant>(column: u8, row: u8) -> usize {
+    let [a, b] = [column, row].map(|line| usize::from(line.min(V::SIZE - 1 - line)));
+    a.max(b) * (a.max(b) + 1) / 2 + a.min(b)
+}

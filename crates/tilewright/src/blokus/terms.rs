@@ -1,0 +1,134 @@
+//! Named terms: corners, reach and pieces left.
+
+use tilewright_simd::vectorized;
+
+use super::sight::{grown, halo};
+use super::{Bitboard, Colour, Piece, Position, Variant};
+use crate::{Terms, Weights};
+
+/// What is counted for each colour. Each has one weight for the start, and one for the end.
+const MEASURES: [&str; 11] = [
+    "score",
+    "tempo",
+    "corners",
+    "safe_corners",
+    "reach_1",
+    "reach_2",
+    "reach_3",
+    "sole_reach",
+    "outlook",
+    "small_pieces",
+    "monomino",
+];
+
+pub(super) const TERM_COUNT: usize = 2 * MEASURES.len() + 1;
+
+/// From this many pieces placed on, only the late weights count.
+const LAST_STAGE: f32 = 15.0;
+
+/// The terms of the player `mobility`: the mover's counts, less the mean of the other players'.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MobilityTerms;
+
+/// The [`MobilityTerms`] of a position, by name.
+pub fn terms<V: Variant>(position: &Position<V>) -> Vec<(String, f32)> {
+    MobilityTerms.read_out(position)
+}
+
+/// The hand-set weights of the player `plain`: a square counts four times a cell within reach.
+pub(super) fn plain_weights() -> Weights {
+    let each = [("score", 100.0), ("reach_3", 25.0)];
+    let both = |(name, weight)| ["early", "late"].map(|stage| (format!("{stage}_{name}"), weight));
+    Weights::new(each.into_iter().flat_map(both))
+}
+
+impl<V: Variant> Terms<Position<V>> for MobilityTerms {
+    fn names(&self) -> Vec<String> {
+        let both = |name| ["early", "late"].map(|stage| format!("{stage}_{name}"));
+        // With four players an even share is a quarter, and `constant` takes that up in a fit.
+        MEASURES.into_iter().flat_map(both).chain(["constant".to_owned()]).collect()
+    }
+
+    fn measure(&self, position: &Position<V>, mut add: impl FnMut(usize, f32)) {
+        let seats = V::SIDES.len();
+        let (counts, lateness) = vectorized(
+            #[inline(always)]
+            || (measures(position), lateness(position)),
+        );
+        for measure in 0..MEASURES.len() {
+            let weight = |place: usize| {
+                if place.is_multiple_of(seats) { 1.0 } else { -1.0 / (seats - 1) as f32 }
+            };
+            let lead: f32 = (0..4).map(|place| weight(place) * counts[place][measure]).sum();
+            add(2 * measure, lead * (1.0 - lateness));
+            add(2 * measure + 1, lead * lateness);
+        }
+        add(TERM_COUNT - 1, f32::from(seats > 2));
+    }
+}
+
+/// Each colour's weighted counts, from the mover's on.
+#[inline(always)]
+pub(super) fn strengths<V: Variant>(
+    position: &Position<V>,
+    weights: &[f32; TERM_COUNT],
+) -> [f32; 4] {
+    let (counts, lateness) = (measures(position), lateness(position));
+    let mut strengths = [0.0; 4];
+    for (measure, [early, late]) in weights.as_chunks().0.iter().enumerate() {
+        for place in 0..Colour::<V>::COUNT {
+            strengths[place] += (early + lateness * (late - early)) * counts[place][measure];
+        }
+    }
+    strengths
+}
+
+#[inline(always)]
+fn lateness<V: Variant>(position: &Position<V>) -> f32 {
+    let left: usize = Colour::all().map(|colour| position.pieces_left(colour).len()).sum();
+    ((Piece::ALL.len() as f32 - left as f32 / Colour::<V>::COUNT as f32) / LAST_STAGE).min(1.0)
+}
+
+#[inline(always)]
+fn measures<V: Variant>(position: &Position<V>) -> [[f32; MEASURES.len()]; 4] {
+    let mut rings = [[Bitboard::<V>::EMPTY; 5]; 4];
+    for (rings, colour) in rings.iter_mut().zip(position.to_move().round()) {
+        let frontier = position.frontier(colour);
+        if !frontier.pieces.is_empty() {
+            let one = grown(frontier.corners, frontier.free);
+            let two = grown(one, frontier.free);
+            let three = grown(two, frontier.free);
+            *rings = [frontier.corners, one, two, three, halo(three) & frontier.free];
+        }
+    }
+    let mut counts = [[0.0; MEASURES.len()]; 4];
+    for (place, colour) in position.to_move().round().enumerate() {
+        let mut rivals = Bitboard::EMPTY;
+        for (other, rings) in rings[..Colour::<V>::COUNT].iter().enumerate() {
+            if !other.abs_diff(place).is_multiple_of(V::SIDES.len()) {
+                rivals |= rings[3];
+            }
+        }
+        let ([corners, one, two, three, outlook], pieces) =
+            (rings[place], position.pieces_left(colour));
+        let small =
+            [Piece::I2, Piece::I3, Piece::V3].into_iter().filter(|&piece| pieces.contains(piece));
+        let all = [
+            position.score(colour) as usize,
+            Colour::<V>::COUNT - 1 - place,
+            corners.len(),
+            (corners & !rivals).len(),
+            one.len(),
+            two.len(),
+            three.len(),
+            (three & !rivals).len(),
+            outlook.len(),
+            small.count(),
+            pieces.contains(Piece::I1).into(),
+        ];
+        for (count, value) in counts[place].iter_mut().zip(all) {
+            *count = f32::from(value as u16);
+        }
+    }
+    counts
+}

@@ -1,0 +1,117 @@
+//! The evaluations that alpha-beta searches with.
+
+use tilewright_simd::vectorized;
+
+use super::judge::{Judge, POINTS_PER_LOGIT};
+use super::sight::grown;
+use super::{Colour, Duo, Move, Position, TwoSided, mirror};
+use crate::learning::SCORE_PER_LOGIT;
+use crate::search::tree::Guide;
+use crate::search::{Children, Evaluator, Score};
+use crate::{Game, Side, TwoPlayer};
+
+pub(super) const SCORE_PER_POINT: i32 = (SCORE_PER_LOGIT / POINTS_PER_LOGIT) as i32;
+
+/// The greatest bonus.
+const BONUS: u32 = 20;
+
+/// What a search plays for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Goal {
+    /// Any win, which is much quicker to prove.
+    Win,
+    Margin,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Evaluation<V: TwoSided> {
+    judge: Judge<V>,
+    goal: Goal,
+    /// The root's key and the only moves to consider there, against an opponent who copies.
+    escapes: Option<(u64, Vec<Move<V>>)>,
+}
+
+impl<V: TwoSided> Evaluation<V> {
+    pub(super) fn new(judge: Judge<V>, goal: Goal) -> Self {
+        Self { judge, goal, escapes: None }
+    }
+}
+
+/// A win or a loss that no play can change.
+fn foregone<V: TwoSided>(position: &Position<V>) -> Option<Score> {
+    let out_of_reach = |chaser: Side| {
+        let colours = Colour::all().filter(|colour| colour.side() == chaser);
+        let open = colours.filter(|&colour| position.can_place(colour));
+        let most: u32 = open.map(|colour| position.pieces_left(colour).squares() + BONUS).sum();
+        position.lead(chaser) + (most as i32) < 0
+    };
+    let mover = position.side_to_move();
+    let win = || Score::win_in(position.plies_left().unwrap_or_default() as u8);
+    if position.lead(mover) > 0 {
+        out_of_reach(!mover).then(win)
+    } else {
+        out_of_reach(mover).then(|| -win())
+    }
+}
+
+impl<V: TwoSided> Evaluator<Position<V>> for Evaluation<V> {
+    const EXACT_CHILDREN: bool = false;
+
+    fn evaluate(&mut self, position: &Position<V>) -> Score {
+        Score::from_value((SCORE_PER_LOGIT * self.judge.lead(position, 0)) as i32)
+    }
+
+    fn score(&mut self, position: &Position<V>) -> Score {
+        match (self.goal == Goal::Win).then(|| foregone(position)).flatten() {
+            Some(result) => result,
+            None if position.is_over() => {
+                Score::from_value(SCORE_PER_POINT * position.lead(position.side_to_move()))
+            }
+            None => self.evaluate(position),
+        }
+    }
+
+    fn score_children(&mut self, position: &Position<V>, children: &mut Children<Move<V>>) {
+        if let Some((_, escapes)) = self.escapes.as_ref().filter(|(key, _)| *key == position.key())
+        {
+            let mut all = Children::default();
+            self.judge.rank(position, &mut all);
+            children.leave_unvisited();
+            for (mv, score) in all.iter().filter(|(mv, _)| escapes.binary_search(mv).is_ok()) {
+                children.push(mv, score);
+            }
+        } else if position.pieces_left(position.to_move()).len() == 1
+            && position.plies_left() == Some(1)
+        {
+            position.for_each_move(|mv| {
+                children.push(mv, self.score(&position.after(mv)).for_parent())
+            });
+        } else {
+            self.judge.rank(position, children);
+        }
+    }
+
+    fn reset(&mut self, root: &Position<V>) {
+        self.escapes = mirror::escapes(root).map(|moves| (root.key(), moves));
+    }
+
+    fn time_share(&mut self, position: &Position<V>) -> f64 {
+        self.judge.time_share(position)
+    }
+}
+
+/// The evaluation of the player `plain`: the lead, and the cells within three steps of corners.
+pub(super) fn plain(position: &Position<Duo>) -> i32 {
+    vectorized(
+        #[inline(always)]
+        || {
+            let mut score = SCORE_PER_POINT * position.lead(position.side_to_move());
+            for (colour, weight) in position.to_move().round().zip([25, -25]) {
+                let frontier = position.frontier(colour);
+                let two = grown(grown(frontier.corners, frontier.free), frontier.free);
+                score += weight * grown(two, frontier.free).len() as i32;
+            }
+            score
+        },
+    )
+}
