@@ -17,7 +17,7 @@ pub struct Children<M> {
     block_bests: Vec<Score>,
     /// Where [`take_next`](Self::take_next) goes on.
     next: usize,
-    unvisited: bool,
+    visited: Option<usize>,
 }
 
 impl<M: Copy> Children<M> {
@@ -42,15 +42,14 @@ impl<M: Copy> Children<M> {
         self.moves.iter().copied().zip(self.scores.iter().copied())
     }
 
-    /// Says that the moves were scored without looking at the positions that they lead to, so that
-    /// those are not counted as nodes.
+    /// Says how many positions were looked at to score the moves, if not one for each.
     #[inline]
-    pub fn leave_unvisited(&mut self) {
-        self.unvisited = true;
+    pub fn count_visited(&mut self, positions: usize) {
+        self.visited = Some(positions);
     }
 
     pub(crate) fn nodes(&self) -> usize {
-        if self.unvisited { 0 } else { self.len() }
+        self.visited.unwrap_or(self.len())
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -62,7 +61,7 @@ impl<M: Copy> Children<M> {
         self.scores.clear();
         self.block_bests.clear();
         self.next = 0;
-        self.unvisited = false;
+        self.visited = None;
     }
 
     /// Adds a bonus to each score that is an estimate.
@@ -124,6 +123,6 @@ fn best_of(scores: &[Score]) -> Score {
 impl<M> Default for Children<M> {
     fn default() -> Self {
         let (moves, scores, block_bests) = Default::default();
-        Self { moves, scores, block_bests, next: 0, unvisited: false }
+        Self { moves, scores, block_bests, next: 0, visited: None }
     }
 }

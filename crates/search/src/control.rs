@@ -63,7 +63,7 @@ impl Control {
 
     /// For a search without iterations: whether it has had its due.
     pub(crate) fn is_spent(&self, nodes: u64) -> bool {
-        let due = self.soft_limit.saturating_add(self.soft_limit / 2).min(self.hard_limit);
+        let due = due((self.soft_limit, self.hard_limit));
         nodes >= self.node_limit || self.is_told_to_stop() || self.elapsed() >= due
     }
 
@@ -72,8 +72,13 @@ impl Control {
     }
 }
 
+/// The time for a search that has no iterations to stop between, from its soft and hard limits.
+pub(crate) fn due((soft, hard): (Duration, Duration)) -> Duration {
+    soft.saturating_add(soft / 2).min(hard)
+}
+
 /// The soft and hard limits for a move that deserves `share` of the clock.
-fn allot(clock: Clock, share: f64) -> (Duration, Duration) {
+pub(crate) fn allot(clock: Clock, share: f64) -> (Duration, Duration) {
     let reserve = CLOCK_RESERVE.min(clock.remaining / 2);
     let usable = clock.remaining.saturating_sub(reserve).as_secs_f64();
     let target = usable * share + clock.increment.as_secs_f64() * 0.9;

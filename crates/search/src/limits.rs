@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use crate::control::{allot, due};
+
 /// What one search may spend. The first limit that it reaches ends it, and so does a proof.
 /// Of two limits on depth, nodes or time, the tighter holds.
 ///
@@ -73,6 +75,12 @@ impl Limits {
             clock: self.clock.map(|clock| Clock::new(part(clock.remaining), part(clock.increment))),
             ..self
         }
+    }
+
+    /// Turns a game clock into the time for one move, which deserves this `share` of it.
+    pub fn one_move(self, share: f64) -> Self {
+        let Some(clock) = self.clock else { return self };
+        Self { clock: None, ..self }.time(due(allot(clock, share)))
     }
 
     /// What is left once this much has been spent.

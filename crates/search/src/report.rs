@@ -34,6 +34,13 @@ pub struct Line<M> {
     pub moves: Vec<M>,
 }
 
+impl<M> Line<M> {
+    /// A line of at least one move.
+    pub fn new(score: Score, moves: Vec<M>) -> Self {
+        Self { score, moves }
+    }
+}
+
 impl<M: Copy> Report<M> {
     /// The report of a player that chose a move without searching.
     pub fn unsearched(best_move: M, score: Score) -> Self {

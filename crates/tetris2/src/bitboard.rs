@@ -148,6 +148,20 @@ impl Bitboard {
         (fours | fours >> (STRIDE - 4) | fours >> (2 * STRIDE - 8)) as u16
     }
 
+    /// The rows with at least one, two and three cells of the set, each with row `y` in bit
+    /// `20 - y`.
+    #[inline(always)]
+    pub fn rows_by_count(self) -> [u32; 3] {
+        let join = |[a1, a2, a3]: [u64; 3], [b1, b2, b3]: [u64; 3]| {
+            [a1 | b1, a2 | b2 | a1 & b1, a3 | b3 | a2 & b1 | a1 & b2]
+        };
+        let [a, b, c, d] = self.0;
+        let [x, y, z] = join([a | b, a & b, 0], [c | d, c & d, 0]);
+        let lane = |shift: u32| [x >> shift, y >> shift, z >> shift];
+        let [one, two, three] = join(join(lane(0), lane(STRIDE)), lane(2 * STRIDE));
+        [(one & COLUMN) as u32, (two & COLUMN) as u32, (three & COLUMN) as u32]
+    }
+
     /// The rows that have every cell, in the form of a column.
     #[inline(always)]
     pub(crate) fn full_rows(self) -> u64 {

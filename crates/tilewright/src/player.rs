@@ -135,6 +135,9 @@ pub enum PlayerError {
     /// The weights have no learned table, or one that was made for other inputs.
     #[error("the weights have no table of the layout {0}")]
     WrongTable(&'static str),
+    /// The weights are a learned table, and the player has only named terms.
+    #[error("the weights are a learned table, but this player takes named terms")]
+    UnwantedTable,
     /// The weights file is wrong.
     #[error(transparent)]
     Weights(#[from] WeightsError),

@@ -231,7 +231,7 @@ impl Ranker {
         let (values, contacts) = (&mut *self.0, &CONTACTS[..]);
         let sum = |inputs: &[usize]| inputs.iter().map(|&input| weights[input]).sum::<f32>();
         let scaled = |logit: f32| (logit * SCORE_PER_LOGIT) as i16;
-        children.leave_unvisited();
+        children.count_visited(0);
         vectorized(
             #[inline(always)]
             || {

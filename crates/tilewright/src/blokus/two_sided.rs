@@ -76,7 +76,7 @@ impl<V: TwoSided> Evaluator<Position<V>> for Evaluation<V> {
         {
             let mut all = Children::default();
             self.judge.rank(position, &mut all);
-            children.leave_unvisited();
+            children.count_visited(0);
             for (mv, score) in all.iter().filter(|(mv, _)| escapes.binary_search(mv).is_ok()) {
                 children.push(mv, score);
             }

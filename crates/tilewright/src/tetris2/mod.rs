@@ -1,29 +1,31 @@
-//! The game's rules and players.
+//! Botzone's Tetris2: its rules, evaluation and players.
+//!
+//! [`bot`] is the strongest player. [`Roster::player`](crate::Roster::player) gives any of them
+//! by name, with options. A player is shown the view that it leads.
+//!
+//! ```
+//! use tilewright::search::Limits;
+//! use tilewright::tetris2::{self, Colour, Position, Sequential};
+//!
+//! let position = Position::default();
+//! let view = Sequential::led_by(position, Colour::Blue);
+//! let report = tetris2::bot().choose(&view, &Limits::new().nodes(10_000))?;
+//! assert_eq!(position.check(Colour::Blue, report.best_move), Ok(()));
+//! # Ok::<(), tilewright::search::GameOver>(())
+//! ```
 
+mod duellist;
+mod judge;
+mod roster;
+mod solo;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
+pub use terms::{BoardTerms, terms};
 pub use tilewright_tetris2::{
     Action, Bitboard, Board, Cell, Colour, Ending, Fault, Field, FullRow, HEIGHT, IllegalAction,
     OutOfRange, ParseError, Piece, PieceSet, Placements, Pose, Poses, Position, Rows, Rules,
     Sequential, Supply, Turn, WIDTH, Who,
 };
-
-use crate::{Bench, Player, PlayerError, PlayerSpec, RandomPlayer, Roster};
-
-/// The evaluation's terms, by name.
-pub fn terms(_: &Sequential) -> Vec<(String, f32)> {
-    Vec::new()
-}
-
-impl Roster for Sequential {
-    const PLAYERS: &'static [&'static str] = &["random"];
-
-    fn player(
-        spec: &PlayerSpec,
-        _: &mut dyn FnMut(String),
-    ) -> Result<Box<dyn Player<Self>>, PlayerError> {
-        Ok(Box::new(RandomPlayer::new(spec.seed.unwrap_or_default())))
-    }
-
-    fn bench() -> Bench {
-        Bench::default()
-    }
-}

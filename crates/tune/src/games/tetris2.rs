@@ -1,21 +1,28 @@
-//! The subjects of this game.
+//! Tetris2's subject.
 
 use std::sync::Arc;
 
-use tilewright::Weights;
+use tilewright::tetris2::{self, BoardTerms};
+use tilewright::{Budget, Weights};
 use tilewright_arena::Tetris2Table;
 
-use crate::{Subject, Tunable};
+use crate::{Named, Subject, Tunable, Tuning};
 
 impl Tunable for Tetris2Table {
     const PLAYER: &'static str = "default";
     const START: &'static str = "greedy";
 
-    fn subject(_: &str) -> Option<Arc<dyn Subject<Self>>> {
-        None
+    fn subject(player: &str) -> Option<Arc<dyn Subject<Self>>> {
+        let named = Named::played_by(BoardTerms, tetris2::weighted_player);
+        (player == "default").then(|| Arc::new(named) as _)
     }
 
-    fn built_in_weights(_: &str) -> Option<Weights> {
-        None
+    fn built_in_weights(player: &str) -> Option<Weights> {
+        tetris2::built_in_weights(player)
+    }
+
+    fn suit(tuning: Tuning<Self>) -> Tuning<Self> {
+        let tuning = tuning.random_moves(0.02).games(600).test_games(400);
+        tuning.budget(Budget { nodes: Some(10_000), ..Budget::default() })
     }
 }

@@ -1,0 +1,155 @@
+//! The player, which searches each board in turn and passes the rows between them.
+
+use std::time::Duration;
+
+use super::judge::Judge;
+use super::solo::{Forecast, Rival, Solo, Step};
+use super::{Action, Board, Colour, HEIGHT, Position, Rows, Rules, Sequential};
+use crate::search::{GameOver, Limits, Line, Report, Score, Searcher, SearcherBuilder};
+use crate::{Game, Outcome, Player, PlayerError, SplitMix, Weights};
+
+/// The shares of what is left of a turn's limits that go to the forecast, and then to the placement.
+/// The choice of the gift has the rest.
+const FORECAST_SHARE: f64 = 0.1;
+const PLACEMENT_SHARE: f64 = 0.65;
+
+/// Under a game clock, a turn gets this share of it.
+const CLOCK_SHARE: f64 = 1.0 / 25.0;
+
+pub(super) struct Duellist {
+    searcher: Searcher<Solo, Judge>,
+    judge: Judge,
+    salts: SplitMix,
+}
+
+/// What a turn may still spend, and has spent.
+struct Purse {
+    limits: Limits,
+    nodes: u64,
+    elapsed: Duration,
+}
+
+impl Duellist {
+    pub(super) fn new(weights: &Weights, search: SearcherBuilder) -> Result<Self, PlayerError> {
+        let judge = Judge::new(weights);
+        Ok(Self { searcher: search.build(judge.clone())?, judge, salts: SplitMix::new(0) })
+    }
+
+    fn rival(&mut self, board: &Board, forecast: Forecast, threat: Rows) -> Rival {
+        Rival { board: *board, forecast, threat, salt: self.salts.next_u64() }
+    }
+
+    fn search(
+        &mut self,
+        solo: &Solo,
+        purse: &mut Purse,
+        limits: &Limits,
+    ) -> Result<Report<Step>, GameOver> {
+        let report = self.searcher.search(solo, limits)?;
+        (purse.nodes, purse.elapsed) = (purse.nodes + report.nodes, purse.elapsed + report.elapsed);
+        purse.limits = purse.limits.clone().less(report.elapsed, report.nodes);
+        Ok(report)
+    }
+
+    fn plan(
+        &mut self,
+        position: &Position,
+        colour: Colour,
+        limits: &Limits,
+    ) -> Result<Report<Action>, GameOver> {
+        let (own, other, rules) =
+            (position.board(colour), position.board(!colour), position.rules());
+        let mut purse = Purse {
+            limits: limits.clone().one_move(CLOCK_SHARE),
+            nodes: 0,
+            elapsed: Duration::ZERO,
+        };
+
+        // Step 1: what the opponent is likely to send.
+        let theirs = Solo::placing(*other, rules, self.rival(own, Forecast::default(), Rows::NONE));
+        let share = purse.limits.clone().lines(1).share(FORECAST_SHARE);
+        let incoming = theirs.rows_sent(&self.search(&theirs, &mut purse, &share)?.lines[0].moves);
+
+        // Step 2: the placement.
+        let ours = Solo::placing(*own, rules, self.rival(other, incoming, most_rows(other, rules)));
+        let share = purse.limits.clone().share(self.judge.knobs[7] as f64 / 40.0);
+        let placing = self.search(&ours, &mut purse, &share)?;
+        let outgoing = ours.rows_sent(&placing.lines[0].moves);
+
+        // Step 3: the gift that hurts most, once our rows have arrived.
+        let theirs = Solo::giving(*other, rules, self.rival(own, outgoing, Rows::NONE));
+        let share = purse.limits.clone().lines(1);
+        let giving = self.search(&theirs, &mut purse, &share)?;
+        let Step::Give(gift) = giving.best_move else { return Err(GameOver) };
+
+        // Rows that a search saw arrive count there, and so not as the sender's bounty too.
+        let bounty = |target, rows: Forecast| {
+            i32::from(self.judge.bounties(target)[rows[0].len() + rows[1].len()])
+        };
+        let rest = giving.score.value() + bounty(own, incoming) - bounty(other, outgoing);
+        let line = |line: &Line<Step>| {
+            let Step::Place(pose) = line.moves[0] else { return None };
+            Some(Line::new(
+                Score::from_value(line.score.value() + rest),
+                vec![Action { gift, pose }],
+            ))
+        };
+        let lines: Vec<_> = placing.lines.iter().filter_map(line).collect();
+        let mut report = Report::unsearched(lines[0].moves[0], lines[0].score);
+        (report.lines, report.depth) = (lines, placing.depth);
+        (report.nodes, report.elapsed) = (purse.nodes, purse.elapsed);
+        Ok(report)
+    }
+}
+
+/// The most rows that a board can send on this turn.
+fn most_rows(board: &Board, rules: Rules) -> Rows {
+    let poses = board.field().distinct_placements(board.piece()).into_iter();
+    poses.map(|pose| board.place(pose, rules).1).max_by_key(Rows::len).unwrap_or_default()
+}
+
+/// An action that wins on this turn, whatever the opponent does.
+fn winning_action(view: &Sequential) -> Option<Action> {
+    /// Five rows can arrive, and a piece can stand four high.
+    const OUT_OF_REACH: u8 = HEIGHT - 9;
+    let colour = view.to_move();
+    if view.position().board(!colour).field().height() < OUT_OF_REACH {
+        return None;
+    }
+    let win = Some(Outcome::Win(colour.into()));
+    view.distinct_moves().into_iter().find(|&action| {
+        let committed = view.after(action);
+        let mut answers = view.position().actions(!colour);
+        answers.all(|answer| committed.after(answer).position().outcome() == win)
+    })
+}
+
+impl Player<Sequential> for Duellist {
+    fn think(
+        &mut self,
+        view: &Sequential,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<Action>),
+    ) -> Result<Report<Action>, GameOver> {
+        let (position, colour) = (view.position(), view.to_move());
+        if position.ending().is_some() {
+            return Err(GameOver);
+        }
+        // Whatever the opponent may have committed to in `view` stays unseen.
+        let report = match winning_action(&Sequential::led_by(*position, colour)) {
+            Some(action) => {
+                let mut report = Report::unsearched(action, Score::win_in(1));
+                report.proven = true;
+                report
+            }
+            None => self.plan(position, colour, limits)?,
+        };
+        progress(&report);
+        Ok(report)
+    }
+
+    fn new_game(&mut self, _seed: u64) {
+        self.searcher.clear();
+        self.salts = SplitMix::new(0);
+    }
+}

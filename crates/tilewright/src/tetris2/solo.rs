@@ -1,0 +1,202 @@
+//! One board as a game for two: one side places the pieces, and the other picks the worst.
+
+use super::terms::earlier_supply;
+use super::{Board, Piece, Pose, Rows, Rules, Supply};
+use crate::{Game, Outcome, Side, SplitMix, TwoPlayer};
+
+/// Gifts in the order in which they tend to hurt.
+const GIFTS: [Piece; 7] = [Piece::S, Piece::Z, Piece::O, Piece::L, Piece::J, Piece::I, Piece::T];
+
+/// The rows that are expected to arrive on this turn and the next.
+pub(super) type Forecast = [Rows; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    Place(Pose),
+    Give(Piece),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    /// The giver names the next piece before the one in hand is placed.
+    Promise,
+    Place,
+    Give,
+    /// The board has overflowed. It is the giver's turn.
+    Overflowed,
+}
+
+/// The placer is the first side.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Solo {
+    pub(super) board: Board,
+    /// The supply as it was at the last placement. Boards are judged by it, so that the choice of
+    /// a piece counts only once the piece has been placed.
+    pub(super) supply: Supply,
+    /// How many pieces have been placed, and how many rows sent.
+    pub(super) turn: u8,
+    pub(super) sent: u8,
+    /// Whether the first placement would lose to rows that may come, though none are forecast.
+    pub(super) is_reckless: bool,
+    pub(super) rules: Rules,
+    stage: Stage,
+    promised: Option<Piece>,
+    pub(super) rival: Rival,
+}
+
+/// What the other board means to this one. It stays the same throughout a search.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rival {
+    pub(super) board: Board,
+    pub(super) forecast: Forecast,
+    /// The most that it can send on this turn.
+    pub(super) threat: Rows,
+    /// Keeps this search's table entries apart from those of the others.
+    pub(super) salt: u64,
+}
+
+impl Solo {
+    /// The placer moves first.
+    pub(super) fn placing(board: Board, rules: Rules, rival: Rival) -> Self {
+        let (supply, stage) = (earlier_supply(&board), Stage::Place);
+        let (turn, sent, is_reckless, promised) = (0, 0, false, None);
+        Self { board, supply, turn, sent, is_reckless, rules, stage, promised, rival }
+    }
+
+    /// The giver moves first, as on a real turn, without seeing where the piece in hand goes.
+    pub(super) fn giving(board: Board, rules: Rules, rival: Rival) -> Self {
+        Self { stage: Stage::Promise, ..Self::placing(board, rules, rival) }
+    }
+
+    pub(super) fn is_placing(&self) -> bool {
+        self.stage == Stage::Place
+    }
+
+    /// The rows that arrive after the coming placement.
+    pub(super) fn arriving(&self) -> Rows {
+        self.rival.forecast.get(usize::from(self.turn)).copied().unwrap_or_default()
+    }
+
+    /// Whether the coming placement, which leaves `placed`, is or follows a reckless one.
+    #[inline(always)]
+    pub(super) fn is_reckless_after(&self, placed: &Board) -> bool {
+        let can_be_blocked =
+            |raised: Board| raised.supply().allowed().iter().any(|p| raised.field().is_blocked(p));
+        self.is_reckless
+            || self.turn == 0 && placed.receive(self.rival.threat).is_none_or(can_be_blocked)
+    }
+
+    /// The rows that the placer sends on the first two turns of `line`.
+    pub(super) fn rows_sent(&self, line: &[Step]) -> Forecast {
+        let (mut solo, mut sent) = (*self, Forecast::default());
+        for &step in line {
+            if let (Step::Place(pose), Some(rows)) = (step, sent.get_mut(usize::from(solo.turn))) {
+                (_, *rows) = solo.board.place(pose, self.rules);
+            }
+            solo = solo.after(step);
+        }
+        sent
+    }
+
+    fn may_give(&self, piece: Piece) -> bool {
+        match (self.stage, self.promised) {
+            (Stage::Place | Stage::Overflowed, _) => false,
+            (_, Some(promised)) => piece == promised,
+            (_, None) => self.board.supply().allowed().contains(piece),
+        }
+    }
+}
+
+impl Game for Solo {
+    type Move = Step;
+
+    const MOVE_INDICES: usize = Pose::INDICES + Piece::ALL.len();
+
+    #[inline]
+    fn move_index(step: Step) -> u16 {
+        match step {
+            Step::Place(pose) => pose.index(),
+            Step::Give(piece) => Pose::INDICES as u16 + piece as u16,
+        }
+    }
+
+    #[inline]
+    fn move_at(index: u16) -> Option<Step> {
+        match index.checked_sub(Pose::INDICES as u16) {
+            Some(number) => Piece::ALL.get(usize::from(number)).copied().map(Step::Give),
+            None => Pose::from_index(index).map(Step::Place),
+        }
+    }
+
+    #[inline]
+    fn for_each_move(&self, visit: impl FnMut(Step)) {
+        if self.is_placing() {
+            let poses = self.board.field().distinct_placements(self.board.piece());
+            poses.into_iter().map(Step::Place).for_each(visit);
+        } else {
+            GIFTS.into_iter().filter(|&piece| self.may_give(piece)).map(Step::Give).for_each(visit);
+        }
+    }
+
+    #[inline]
+    fn after(&self, step: Step) -> Self {
+        let mut next = *self;
+        match step {
+            Step::Give(piece) if self.stage == Stage::Promise => {
+                (next.promised, next.stage) = (Some(piece), Stage::Place);
+            }
+            Step::Give(piece) => {
+                (next.board, next.promised, next.stage) =
+                    (self.board.give(piece), None, Stage::Place);
+            }
+            Step::Place(pose) => {
+                let (placed, rows) = self.board.place(pose, self.rules);
+                (next.board, next.stage) = match placed.receive(self.arriving()) {
+                    Some(raised) => (raised, Stage::Give),
+                    None => (placed, Stage::Overflowed),
+                };
+                (next.supply, next.is_reckless) =
+                    (placed.supply(), self.is_reckless_after(&placed));
+                (next.turn, next.sent) =
+                    (self.turn + 1, self.sent.saturating_add(rows.len() as u8));
+            }
+        }
+        next
+    }
+
+    #[inline]
+    fn key(&self) -> u64 {
+        let promised = self.promised.map_or(u8::MAX, |piece| piece as u8);
+        let (stage, reckless) = (self.stage as u8, self.is_reckless.into());
+        let state = u64::from_le_bytes([self.turn, self.sent, reckless, stage, promised, 0, 0, 0]);
+        self.board.key() ^ SplitMix::new(self.rival.salt ^ state).next_u64()
+    }
+
+    #[inline]
+    fn is_legal(&self, step: Step) -> bool {
+        match step {
+            Step::Give(piece) => self.may_give(piece),
+            Step::Place(pose) => {
+                self.is_placing()
+                    && self.board.field().distinct_placements(self.board.piece()).contains(pose)
+            }
+        }
+    }
+}
+
+impl TwoPlayer for Solo {
+    #[inline]
+    fn side_to_move(&self) -> Side {
+        if self.is_placing() { Side::First } else { Side::Second }
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        match self.stage {
+            Stage::Place => self.board.is_blocked().then_some(Outcome::Win(Side::Second)),
+            Stage::Overflowed => Some(Outcome::Win(Side::Second)),
+            Stage::Give => self.board.supply().allowed().is_empty().then_some(Outcome::Draw),
+            Stage::Promise => None,
+        }
+    }
+}
