@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::excerpt;
-use crate::{Bitboard, Cell, Colour, Move, Variant};
+use crate::{Bitboard, Cell, Classic, Colour, Move, Variant};
 
 /// Text that names no cell of the board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,13 +71,13 @@ impl<V: Variant> fmt::Display for Colour<V> {
     }
 }
 
-/// Reads a colour's symbol or, where each player has one colour, the player's name.
+/// Reads a colour's symbol or its name.
 impl<V: Variant> FromStr for Colour<V> {
     type Err = ParseColourError;
 
     fn from_str(text: &str) -> Result<Self, ParseColourError> {
         let word = text.trim();
-        let names = if V::SIDES.len() == Self::COUNT { V::SIDES } else { &[] };
+        let names = if V::SIDES.len() == Self::COUNT { V::SIDES } else { Classic::SIDES };
         let by_name = Self::all().zip(names).find(|(_, name)| name.eq_ignore_ascii_case(word));
         let by_symbol = word.parse().ok().and_then(Self::from_symbol);
         let colour = by_symbol.or(by_name.map(|(colour, _)| colour));

@@ -31,22 +31,37 @@ impl<V: Variant> Record<V> {
         moves: impl IntoIterator<Item = Move<V>>,
     ) -> Result<Self, IllegalMove<V>> {
         let mut position = *start;
-        let mut nodes = vec![meaning::describe(start)];
-        let mut states = vec![State { setup: Some(position), turn: None, position }];
+        let root = State { setup: Some(position), turn: None, position };
+        let mut record = Self { nodes: vec![meaning::describe(start)], states: vec![root] };
         for mv in moves {
             let colour = position.to_move();
             position.try_play(mv)?;
-            if mv != Move::PASS {
-                let parent = nodes.len() - 1;
-                let mut node = RawNode { parent: Some(parent), ..RawNode::default() };
-                node.add(&meaning::colour_name(colour), mv.to_string());
-                nodes[parent].children.push(parent + 1);
-                nodes.push(node);
-                let turn = Some(Turn { colour, mv, place: Place::START });
-                states.push(State { setup: None, turn, position });
-            }
+            record.push(colour, mv)?;
         }
-        Ok(Self { nodes, states })
+        Ok(record)
+    }
+
+    /// Adds a move to the end of the main line, whoever's turn it is. A pass is checked, and then
+    /// left out.
+    ///
+    /// # Errors
+    ///
+    /// The move is illegal for that colour.
+    pub fn push(&mut self, colour: Colour<V>, mv: Move<V>) -> Result<(), IllegalMove<V>> {
+        let parent = self.main_line().last().map_or(0, |node| node.index);
+        let mut position = self.states[parent].position;
+        position.set_to_move(colour);
+        position.try_play(mv)?;
+        if mv != Move::PASS {
+            let mut node = RawNode { parent: Some(parent), ..RawNode::default() };
+            node.add(&meaning::colour_name(colour), mv.to_string());
+            let index = self.nodes.len();
+            self.nodes[parent].children.push(index);
+            self.nodes.push(node);
+            let turn = Some(Turn { colour, mv, place: Place::START });
+            self.states.push(State { setup: None, turn, position });
+        }
+        Ok(())
     }
 
     /// Sets a property of the root, such as `PB`, `PW`, `RE` or `C`.
@@ -140,6 +155,11 @@ impl<'a, V: Variant> Node<'a, V> {
     /// The position after the node's setup and move.
     pub fn position(self) -> &'a Position<V> {
         &self.state().position
+    }
+
+    /// The position after the node's setup and before its move, if it has a setup.
+    pub fn setup(self) -> Option<&'a Position<V>> {
+        self.state().setup.as_ref()
     }
 
     /// The node's move, if it has one, and who made it.

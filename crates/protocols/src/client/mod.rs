@@ -3,11 +3,23 @@
 //! A [`Driver`] knows a protocol's words. The [`Link`] beneath it owns the process and its
 //! deadlines, so a driver may wait for an answer in a plain loop.
 
+#[cfg(feature = "tetris2")]
+mod botzone;
+#[cfg(feature = "blokus")]
+mod gtp;
+#[cfg(test)]
+mod script;
 mod ugi;
+
+use std::time::Duration;
 
 use tilewright::Budget;
 use tilewright::search::Clock;
 
+#[cfg(feature = "tetris2")]
+pub use botzone::BotzoneDriver;
+#[cfg(feature = "blokus")]
+pub use gtp::GtpDriver;
 pub use ugi::UgiDriver;
 
 /// Lines of text to and from a program.
@@ -25,6 +37,16 @@ pub trait Link {
     ///
     /// The program has gone, run out of time or written too much.
     fn receive(&mut self) -> Result<String, Fault>;
+
+    /// Ends the program's input, once it has read what was sent.
+    fn close_input(&mut self);
+
+    /// Kills the program and starts it again, within the same deadline.
+    ///
+    /// # Errors
+    ///
+    /// It can't be started.
+    fn restart(&mut self) -> Result<(), Fault>;
 }
 
 /// One protocol, spoken to one program. Every method passes on its link's faults.
@@ -38,6 +60,12 @@ pub trait Driver {
 
     /// Asks for a move.
     fn choose(&mut self, link: &mut dyn Link, request: &Request) -> Result<Reply, Fault>;
+
+    /// How long the program may fairly take over a request, or `None` for no limit. This is the
+    /// request's own time for a move, unless the program can't be told of that.
+    fn fair_time(&self, request: &Request) -> Option<Duration> {
+        request.budget.time
+    }
 
     /// Asks the program to exit.
     fn quit(&mut self, link: &mut dyn Link) -> Result<(), Fault>;
@@ -92,6 +120,23 @@ pub enum Fault {
     /// It doesn't offer an option that was to be set.
     #[error("has no option `{0}`")]
     NoSuchOption(String),
+    /// It answered a valid command with an error.
+    #[error("refused `{command}`: {reason}")]
+    Refused {
+        /// What it was sent.
+        command: String,
+        /// What it said.
+        reason: String,
+    },
+    /// Its answer does not have the protocol's form, for this reason.
+    #[error("gave a bad answer: {0}")]
+    Garbled(String),
+    /// It gave up the game.
+    #[error("resigned")]
+    Resigned,
+    /// The protocol has no words for this game, through no fault of the program.
+    #[error("cannot be told of {0}")]
+    Unsupported(&'static str),
     /// The caller no longer wants the answer.
     #[error("was interrupted")]
     Interrupted,

@@ -112,27 +112,14 @@ mod tests {
     use tilewright::search::Clock;
 
     use super::*;
-
-    /// Answers with fixed lines, and keeps what it was sent.
-    struct Script(std::str::Lines<'static>, Vec<String>);
-
-    impl Link for Script {
-        fn send(&mut self, line: &str) -> Result<(), Fault> {
-            self.1.push(line.to_owned());
-            Ok(())
-        }
-
-        fn receive(&mut self) -> Result<String, Fault> {
-            self.0.next().map(str::to_owned).ok_or(Fault::Closed)
-        }
-    }
+    use crate::client::script::Script;
 
     #[test]
     fn only_offered_options_are_set() {
-        let script = || Script("hello\noption name Hash type spin\nugiok\nreadyok".lines(), vec![]);
+        let script = || Script::new("hello\noption name Hash type spin\nugiok\nreadyok");
         let mut link = script();
         UgiDriver.greet(&mut link, &[("hash", "8".into())]).unwrap();
-        assert_eq!(link.1, ["ugi", "setoption name Hash value 8", "isready"]);
+        assert_eq!(link.sent, ["ugi", "setoption name Hash value 8", "isready"]);
         let refusal = UgiDriver.greet(&mut script(), &[("level", "2".into())]);
         assert_eq!(refusal, Err(Fault::NoSuchOption("level".into())));
     }
@@ -144,10 +131,10 @@ mod tests {
         (request.position, request.moves) = (Some("x y".into()), vec!["a".into(), "b".into()]);
         (request.budget.clock, request.budget.nodes) = (Some(clock), Some(9));
         let answer = "info depth 3 score cp -7 nodes 80 pv c\ninfo string depth 9\n bestmove c d";
-        let mut link = Script(answer.lines(), vec![]);
+        let mut link = Script::new(answer);
         let reply = UgiDriver.choose(&mut link, &request).unwrap();
         assert_eq!(reply, Reply { best_move: "c".into(), score: Some(-7), depth: 3, nodes: 80 });
-        assert_eq!(link.1[0], "position fen x y moves a b");
-        assert_eq!(link.1[1], "go p1time 3000 p2time 3000 p1inc 50 p2inc 50 nodes 9");
+        assert_eq!(link.sent[0], "position fen x y moves a b");
+        assert_eq!(link.sent[1], "go p1time 3000 p2time 3000 p1inc 50 p2inc 50 nodes 9");
     }
 }

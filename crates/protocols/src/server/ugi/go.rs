@@ -6,6 +6,7 @@ use tilewright::search::{Clock, StopHandle};
 use tilewright::{Budget, Side};
 
 use super::command::quoted;
+use crate::server::capped;
 
 /// The longest time that is taken at its word: a year, in milliseconds.
 const LONGEST_TIME: u64 = 365 * 24 * 60 * 60 * 1000;
@@ -59,15 +60,8 @@ impl Go {
         let mut budget = self.budget;
         budget.clock = self.remaining[mover.index()]
             .map(|remaining| Clock::new(remaining, self.increment[mover.index()]));
-        budget.time = tighter(budget.time, cap.time);
-        budget.nodes = tighter(budget.nodes, cap.nodes);
-        budget.depth = tighter(budget.depth, cap.depth);
-        budget
+        capped(budget, cap)
     }
-}
-
-fn tighter<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
-    one.into_iter().chain(other).min()
 }
 
 fn count(limit: &str, word: &str) -> Result<u64, String> {

@@ -7,7 +7,6 @@ mod command;
 mod engine;
 mod go;
 mod info;
-mod input;
 mod options;
 mod session;
 
@@ -22,6 +21,7 @@ use tilewright::{PlayerError, PlayerSpec, Roster, TwoPlayer};
 use self::command::Command;
 use self::engine::{Engine, Job};
 use self::session::Session;
+use super::lines;
 
 /// Serves a game's players over the Universal Game Interface.
 ///
@@ -85,7 +85,11 @@ fn read_commands<G: Roster + TwoPlayer, W: Write>(
     jobs: &Sender<Job<G>>,
 ) -> io::Result<()> {
     loop {
-        let read = input::next_command(&mut input);
+        let read = lines::next(&mut input).map(|line| match line {
+            Some(Ok(line)) => Command::parse(&line),
+            Some(Err(too_long)) => Command::Bad(too_long.to_string()),
+            None => Command::EndOfInput,
+        });
         let (command, failure) = match read {
             Ok(command) => (command, None),
             Err(error) => (Command::Quit, Some(error)),
