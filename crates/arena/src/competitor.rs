@@ -69,6 +69,14 @@ impl<'a, G: Notation> Competitor<'a, G> {
         Ok(())
     }
 
+    /// How long a move may fairly take. A program that can't be told of a limit isn't held to it.
+    pub fn fair_time(&self, request: &Request) -> Option<Duration> {
+        match self {
+            Self::Program(Program { live: Some((driver, _)), .. }) => driver.fair_time(request),
+            _ => request.budget.time,
+        }
+    }
+
     /// Asks for a move. A program is waited for until the time limit, if there is one.
     pub fn choose(
         &mut self,
@@ -109,8 +117,8 @@ impl Program<'_> {
             Failure::Fatal(Error::Player { name: self.name.to_owned(), cause })
         };
         let mut command = Command::new(program);
-        let process =
-            Process::spawn(command.args(arguments), self.log.clone(), self.run.stop.clone());
+        command.args(arguments);
+        let process = Process::spawn(command, self.log.clone(), self.run.stop.clone());
         self.live = Some((driver(), process.map_err(|cause| fatal(cause.to_string()))?));
         let timeout = self.run.hang_timeout.max(START_TIMEOUT);
         match self.ask(Some(timeout), |driver, link| driver.greet(link, options)) {
@@ -126,8 +134,11 @@ impl Program<'_> {
         exchange: impl FnOnce(&mut dyn Driver, &mut dyn Link) -> Result<T, Fault>,
     ) -> Result<T, Failure> {
         let (mut driver, mut process) = self.live.take().expect("programs start before a game");
-        let link = process.allow(time_limit.unwrap_or(self.run.hang_timeout));
-        let fault = match exchange(&mut *driver, link) {
+        process.allow(time_limit.unwrap_or(self.run.hang_timeout));
+        if time_limit.is_some() && driver.counts_cpu_time() {
+            process.count_cpu_time();
+        }
+        let fault = match exchange(&mut *driver, &mut process) {
             Ok(answer) => {
                 self.live = Some((driver, process));
                 return Ok(answer);
@@ -136,9 +147,16 @@ impl Program<'_> {
         };
         let offence = match fault {
             Fault::Interrupted => return Err(Failure::Interrupted),
+            Fault::Unsupported(_) => {
+                let (name, cause) = (self.name.to_owned(), format!("it {fault}"));
+                return Err(Failure::Fatal(Error::Player { name, cause }));
+            }
             Fault::Silent if time_limit.is_some() => Offence::Timeout,
             Fault::Silent | Fault::Deaf => Offence::Hang,
             Fault::Flood => Offence::Flood,
+            Fault::Garbled(_) => Offence::IllegalMove,
+            Fault::Refused { .. } => Offence::Refusal,
+            Fault::Resigned => Offence::Resignation,
             _ => Offence::Crash,
         };
         Err(Failure::Foul(offence, process.post_mortem(&fault)))

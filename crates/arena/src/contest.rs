@@ -13,9 +13,32 @@ pub trait Contest: Clone + Default + Send + Sync + 'static {
     /// The default length of a random opening, in turns.
     const OPENING_PLIES: u32 = 4;
 
-    /// The position that a random opening starts from, for games that deal boards or pieces.
-    fn deal(_random: &mut SplitMix) -> Self {
+    /// The names of the game's sets of rules, if it has several. The usual one is first.
+    const RULES: &'static [&'static str] = &[];
+
+    /// How many different starts [`deal`](Self::deal) gives, unless they never run out.
+    const DEALS: Option<usize> = Some(1);
+
+    /// The start under the rules with this index in [`RULES`](Self::RULES).
+    fn under_rules(_index: usize) -> Self {
         Self::default()
+    }
+
+    /// The index in [`RULES`](Self::RULES) of the rules that this game is played under.
+    fn rules(&self) -> usize {
+        0
+    }
+
+    /// The start of a run's opening with this number, under the rules of `self`. It is for games
+    /// that deal boards or pieces.
+    #[must_use]
+    fn deal(&self, _number: u64, _random: &mut SplitMix) -> Self {
+        self.clone()
+    }
+
+    /// Whether a move only gives up the turn. It is then left out of a player's mean effort.
+    fn is_pass(_mv: <Self::View as Game>::Move) -> bool {
+        false
     }
 
     /// Reads what [`to_text`](Self::to_text) writes.

@@ -57,10 +57,15 @@ impl<G: Game> Entrant<G> {
         let (options, command) = split_program(spec.trim())
             .ok_or_else(|| refuse("expected cmd:COMMAND or cmd[OPTIONS]:COMMAND".into()))?;
         let mut settings = PlayerSpec::named("cmd");
+        let mut protocol = None;
         for option in options.split(',').filter(|option| !option.trim().is_empty()) {
             let (key, value) = option
                 .split_once('=')
                 .ok_or_else(|| refuse(format!("the option `{option}` is not NAME=VALUE")))?;
+            if key.trim() == "protocol" {
+                protocol = Some(("protocol", value.trim().to_ascii_lowercase()));
+                continue;
+            }
             settings.set(key.trim(), value.trim()).map_err(|cause| refuse(cause.to_string()))?;
         }
         let mut words = shlex::split(command)
@@ -69,7 +74,7 @@ impl<G: Game> Entrant<G> {
         let launch = Launch {
             program: words.next().ok_or_else(|| refuse("the command is empty".into()))?,
             arguments: words.collect(),
-            options: protocol_options(&settings),
+            options: protocol.into_iter().chain(protocol_options(&settings)).collect(),
             driver: || Box::new(D::default()),
         };
         Self::of_kind(spec.trim().to_owned(), Kind::Program(launch)).with_spec(&settings)

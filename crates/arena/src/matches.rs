@@ -84,13 +84,18 @@ impl<C: Contest> Match<C> {
             return Ok(None);
         };
         let Fixture { number, lineup, history } = fixture;
-        let (scores, ending) = match &account.forfeit {
-            None => (history.now.scores(), history.now.ending()),
-            Some(forfeit) => {
-                let scores = (0..lineup.len()).map(|seat| f64::from(seat != forfeit.seat));
-                (scores.collect(), forfeit.offence.name())
+        let fouled = |seat| account.forfeits.iter().any(|forfeit| forfeit.seat == seat);
+        let (scores, ending) = match &account.forfeits[..] {
+            [] => (history.now.scores(), history.now.ending()),
+            all @ [first, _, ..] if all.len() == lineup.len() => {
+                (vec![0.5; lineup.len()], first.offence.name())
+            }
+            [first, ..] => {
+                let scores = (0..lineup.len()).map(|seat| f64::from(!fouled(seat)));
+                (scores.collect(), first.offence.name())
             }
         };
+        let mut forfeits = account.forfeits.into_iter();
         Ok(Some(MatchRecord {
             format: MATCH_FORMAT.name.into(),
             version: MATCH_FORMAT.version,
@@ -104,7 +109,8 @@ impl<C: Contest> Match<C> {
             result: result_name::<C::View>(&scores).into(),
             scores,
             ending: ending.into(),
-            forfeit: account.forfeit,
+            forfeit: forfeits.next(),
+            second_forfeit: forfeits.next(),
             effort: account.effort,
             arena_micros: account.overhead.as_micros() as u64,
         }))

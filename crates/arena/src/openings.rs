@@ -20,7 +20,11 @@ const MISS_LIMIT: usize = 20_000;
 
 /// The openings of a run. The default is random ones of the game's usual length.
 #[derive(Clone, Debug, Default)]
-pub struct Openings(Source);
+pub struct Openings {
+    source: Source,
+    rules: usize,
+    start: Option<String>,
+}
 
 #[derive(Clone, Debug, Default)]
 enum Source {
@@ -32,9 +36,9 @@ enum Source {
 
 impl Openings {
     /// Seeded random openings of this many plies. None is finished, and no two are alike, even by
-    /// symmetry.
+    /// symmetry. With no plies at all, the game's starts repeat when they run out.
     pub fn random(plies: u32) -> Self {
-        Self(Source::Random(plies))
+        Self { source: Source::Random(plies), ..Self::default() }
     }
 
     /// Reads a file with a position, moves, or both on each line. They are played in order, and
@@ -57,36 +61,71 @@ impl Openings {
         if lines.is_empty() {
             return Err(Error::Setting(format!("{} holds no openings", text::name(path))));
         }
-        Ok(Self(Source::File(text::name(path), lines)))
+        Ok(Self { source: Source::File(text::name(path), lines), ..Self::default() })
     }
 
-    /// How many openings there are, if they come from a file.
-    pub fn listed(&self) -> Option<usize> {
-        if let Source::File(_, lines) = &self.0 { Some(lines.len()) } else { None }
+    /// Plays under the rules with this index in [`Contest::RULES`].
+    #[must_use]
+    pub fn rules(self, index: usize) -> Self {
+        Self { rules: index, ..self }
+    }
+
+    /// Begins every opening at this position, rather than at one that the game deals.
+    #[must_use]
+    pub fn start(self, position: impl Into<String>) -> Self {
+        Self { start: Some(position.into()), ..self }
+    }
+
+    /// How many openings there are, if they repeat once they have run out.
+    pub fn listed<C: Contest>(&self) -> Option<usize> {
+        match &self.source {
+            Source::File(_, lines) => Some(lines.len()),
+            _ if self.plies::<C>() > 0 => None,
+            _ if self.start.is_some() => Some(1),
+            _ => C::DEALS,
+        }
     }
 
     /// Words that differ whenever the openings do.
     pub(crate) fn describe<C: Contest>(&self) -> String {
-        let Source::File(_, lines) = &self.0 else {
-            return format!("{} random plies", self.plies::<C>());
-        };
-        let lines: Vec<&str> = lines.iter().map(|(_, line)| line.as_str()).collect();
-        format!("{} from a file, digest {:016x}", lines.len(), digest(lines.join("\n").as_bytes()))
+        let mut words = vec![if let Source::File(_, lines) = &self.source {
+            let lines: Vec<&str> = lines.iter().map(|(_, line)| line.as_str()).collect();
+            let digest = digest(lines.join("\n").as_bytes());
+            format!("{} from a file, digest {digest:016x}", lines.len())
+        } else {
+            format!("{} random plies", self.plies::<C>())
+        }];
+        let rules = C::RULES.get(self.rules).filter(|_| self.rules > 0);
+        words.extend(rules.map(|name| format!("rules {name}")));
+        words.extend(self.start.iter().map(|start| format!("from {start}")));
+        words.join(", ")
     }
 
     pub(crate) fn book<C: Contest>(&self, random: SplitMix) -> Result<Book<C>, Error> {
-        let Source::File(file, lines) = &self.0 else {
-            let (plies, last) = (self.plies::<C>(), History::new(C::default()));
-            return Ok(Book::Random(Dealer { plies, random, seen: HashSet::new(), last }));
+        let start = match &self.start {
+            Some(text) => C::from_text(text).map_err(Error::Setting)?,
+            None => C::under_rules(self.rules),
+        };
+        let Source::File(file, lines) = &self.source else {
+            return Ok(Book::Random(Dealer {
+                plies: self.plies::<C>(),
+                random,
+                deals: self.start.is_none(),
+                dealt: 0,
+                seen: HashSet::new(),
+                last: History::new(start.clone()),
+                start,
+            }));
         };
         let parse = |(line, text): &(u64, String)| {
-            parse_line(text).map_err(|cause| Error::Line { file: file.clone(), line: *line, cause })
+            let at_line = |cause| Error::Line { file: file.clone(), line: *line, cause };
+            parse_line(text, &start).map_err(at_line)
         };
         lines.iter().map(parse).collect::<Result<_, _>>().map(Book::Listed)
     }
 
     fn plies<C: Contest>(&self) -> u32 {
-        if let Source::Random(plies) = self.0 { plies } else { C::OPENING_PLIES }
+        if let Source::Random(plies) = self.source { plies } else { C::OPENING_PLIES }
     }
 }
 
@@ -103,7 +142,7 @@ impl<C: Contest> Book<C> {
         match self {
             Self::Listed(openings) => Ok(openings[index as usize % openings.len()].clone()),
             Self::Random(dealer) => {
-                while dealer.seen.len() as u64 <= index {
+                while dealer.dealt <= index {
                     dealer.advance()?;
                 }
                 Ok(dealer.last.clone())
@@ -116,6 +155,10 @@ impl<C: Contest> Book<C> {
 pub(crate) struct Dealer<C: Contest> {
     plies: u32,
     random: SplitMix,
+    start: C,
+    /// Whether the game deals each opening's start.
+    deals: bool,
+    dealt: u64,
     seen: HashSet<u64>,
     last: History<C>,
 }
@@ -123,14 +166,18 @@ pub(crate) struct Dealer<C: Contest> {
 impl<C: Contest> Dealer<C> {
     fn advance(&mut self) -> Result<(), Error> {
         for _ in 0..MISS_LIMIT {
-            self.last = History::new(C::deal(&mut self.random));
+            let dealt = self.deals.then(|| self.start.deal(self.dealt, &mut self.random));
+            self.last = History::new(dealt.unwrap_or_else(|| self.start.clone()));
             while self.last.turns.len() < self.plies as usize && !self.last.is_over() {
                 let now = &self.last.now;
                 let choose = |seat| random_move(&now.view(seat), &mut self.random);
                 let turn = now.movers().into_iter().map(choose).collect();
                 self.last.play(turn);
             }
-            if !self.last.is_over() && self.seen.insert(self.last.now.opening_key()) {
+            if !self.last.is_over()
+                && (self.plies == 0 || self.seen.insert(self.last.now.opening_key()))
+            {
+                self.dealt += 1;
                 return Ok(());
             }
         }
@@ -147,7 +194,7 @@ fn is_title(line: &str) -> bool {
 }
 
 /// Reads `[POSITION] [MOVE…]`, ignoring the keywords of UGI's `position` command.
-fn parse_line<C: Contest>(line: &str) -> Result<History<C>, String> {
+fn parse_line<C: Contest>(line: &str, usual: &C) -> Result<History<C>, String> {
     let is_keyword = |word: &str| {
         ["position", "startpos", "fen", "moves"].iter().any(|key| key.eq_ignore_ascii_case(word))
     };
@@ -165,8 +212,11 @@ fn parse_line<C: Contest>(line: &str) -> Result<History<C>, String> {
                 let as_position = position_in(length).err().unwrap_or_default();
                 format!("{as_move}; nor is there a position: {as_position}")
             })?,
-        _ => (C::default(), &words[..]),
+        _ => (usual.clone(), &words[..]),
     };
+    if usual.rules() > 0 && start.rules() != usual.rules() {
+        return Err(format!("the position is not under the rules {}", C::RULES[usual.rules()]));
+    }
     let mut history = History::new(start);
     for word in turns {
         history.play(parse_turn(&history.now, word)?);

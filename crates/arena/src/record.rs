@@ -50,6 +50,9 @@ pub struct MatchRecord {
     /// The offence that ended the game early, if any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<Forfeit>,
+    /// Another seat's offence on the same turn, which makes the game a draw.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_forfeit: Option<Forfeit>,
     /// What each seat spent on its moves.
     pub effort: Vec<Effort>,
     /// The microseconds that the arena itself spent on the game.
@@ -71,12 +74,15 @@ impl MatchRecord {
         if [record.entrants.len(), record.scores.len(), record.effort.len()] != [seats; 3] {
             return Err(line.error("players, entrants, scores and effort differ in length"));
         }
-        if let Some(Forfeit { seat, .. }) = record.forfeit
-            && seat >= seats
-        {
+        if let Some(Forfeit { seat, .. }) = record.forfeits().find(|foul| foul.seat >= seats) {
             return Err(line.error(format!("seat {seat} forfeits, but there is no such seat")));
         }
         Ok(record)
+    }
+
+    /// The offences that ended the game: none, one or two.
+    pub fn forfeits(&self) -> impl Iterator<Item = &Forfeit> {
+        self.forfeit.iter().chain(&self.second_forfeit)
     }
 }
 
@@ -107,6 +113,10 @@ pub enum Offence {
     Flood,
     /// The player's answer was not a legal move.
     IllegalMove,
+    /// The program answered a valid command with an error.
+    Refusal,
+    /// The program gave up the game.
+    Resignation,
 }
 
 impl Offence {
@@ -118,6 +128,8 @@ impl Offence {
             Self::Timeout => "timeout",
             Self::Flood => "flood",
             Self::IllegalMove => "illegal-move",
+            Self::Refusal => "refusal",
+            Self::Resignation => "resignation",
         }
     }
 }
@@ -126,10 +138,13 @@ impl Offence {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Effort {
-    /// How many moves the player was asked for.
+    /// How many moves the player was asked for, other than passes.
     pub moves: u64,
     /// The microseconds that the arena waited for them.
     pub micros: u64,
+    /// The microseconds of the longest wait.
+    #[serde(default)]
+    pub longest_micros: u64,
     /// The sum of the depths reported.
     pub depth: u64,
     /// The sum of the nodes reported.
@@ -140,6 +155,11 @@ impl Effort {
     /// The mean time of a move.
     pub fn mean_time(&self) -> Duration {
         Duration::from_micros(self.micros / self.moves.max(1))
+    }
+
+    /// The time of the slowest move.
+    pub fn longest_time(&self) -> Duration {
+        Duration::from_micros(self.longest_micros)
     }
 
     /// The mean depth of a move.
@@ -158,6 +178,7 @@ impl AddAssign for Effort {
     fn add_assign(&mut self, other: Self) {
         self.moves = self.moves.saturating_add(other.moves);
         self.micros = self.micros.saturating_add(other.micros);
+        self.longest_micros = self.longest_micros.max(other.longest_micros);
         self.depth = self.depth.saturating_add(other.depth);
         self.nodes = self.nodes.saturating_add(other.nodes);
     }

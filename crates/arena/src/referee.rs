@@ -23,7 +23,8 @@ pub(crate) struct Fixture<C: Contest> {
 /// What the referee has to say about a finished game.
 pub(crate) struct Account {
     pub effort: Vec<Effort>,
-    pub forfeit: Option<Forfeit>,
+    /// The offences of the last turn.
+    pub forfeits: Vec<Forfeit>,
     /// All the time since the thread's last game that was not spent in a player.
     pub overhead: Duration,
 }
@@ -84,19 +85,25 @@ impl<'a, C: Contest> Referee<'a, C> {
         fixture: &mut Fixture<C>,
         decide: impl FnMut(&C::View, &Choice<MoveOf<C>>) -> MoveOf<C>,
     ) -> Result<Option<Account>, Error> {
-        let forfeit = match self.prepare(fixture).and_then(|()| self.play_turns(fixture, decide)) {
-            Ok(()) => None,
-            Err((seat, Failure::Foul(offence, detail))) if !self.run.stop.is_stopped() => {
-                self.competitors[fixture.lineup[seat]].dismiss();
-                Some(Forfeit { seat, offence, detail })
-            }
-            Err((_, Failure::Fatal(error))) => return Err(error),
-            Err(_) => return Ok(None),
+        let failures = match self.prepare(fixture) {
+            Ok(()) => self.play_turns(fixture, decide),
+            Err(failure) => vec![failure],
         };
+        let mut forfeits = Vec::new();
+        for (seat, failure) in failures {
+            match failure {
+                Failure::Foul(offence, detail) if !self.run.stop.is_stopped() => {
+                    self.competitors[fixture.lineup[seat]].dismiss();
+                    forfeits.push(Forfeit { seat, offence, detail });
+                }
+                Failure::Fatal(error) => return Err(error),
+                _ => return Ok(None),
+            }
+        }
         let elapsed = std::mem::replace(&mut self.last_game_ended, Instant::now()).elapsed();
         let overhead = elapsed.saturating_sub(std::mem::take(&mut self.time_in_players));
         let effort = self.seats.iter().map(|seat| seat.effort).collect();
-        Ok(Some(Account { effort, forfeit, overhead }))
+        Ok(Some(Account { effort, forfeits, overhead }))
     }
 
     fn prepare(&mut self, fixture: &Fixture<C>) -> Result<(), (usize, Failure)> {
@@ -123,20 +130,28 @@ impl<'a, C: Contest> Referee<'a, C> {
         ready
     }
 
+    /// Plays to the end, or to a turn on which some seats fail. All of a turn's movers are asked
+    /// before any move is played, so none sees another's, and all can fail together.
     fn play_turns(
         &mut self,
         fixture: &mut Fixture<C>,
         mut decide: impl FnMut(&C::View, &Choice<MoveOf<C>>) -> MoveOf<C>,
-    ) -> Result<(), (usize, Failure)> {
+    ) -> Vec<(usize, Failure)> {
         loop {
-            let mut turn = Vec::new();
+            let (mut turn, mut failures) = (Vec::new(), Vec::<(usize, _)>::new());
             for seat in fixture.history.now.movers() {
+                // A program that has failed in one seat is no longer there to ask.
+                if failures.iter().any(|(other, _)| fixture.lineup[*other] == fixture.lineup[seat]) {
+                    continue;
+                }
                 let view = fixture.history.now.view(seat);
-                let choice = self.ask(fixture, seat, &view).map_err(|failure| (seat, failure))?;
-                turn.push(decide(&view, &choice));
+                match self.ask(fixture, seat, &view) {
+                    Ok(choice) => turn.push(decide(&view, &choice)),
+                    Err(failure) => failures.push((seat, failure)),
+                }
             }
-            if turn.is_empty() {
-                return Ok(());
+            if turn.is_empty() || !failures.is_empty() {
+                return failures;
             }
             fixture.history.play(turn);
         }
@@ -151,11 +166,12 @@ impl<'a, C: Contest> Referee<'a, C> {
     ) -> Result<Choice<MoveOf<C>>, Failure> {
         let request = self.request(fixture, seat);
         let state = &mut self.seats[seat];
-        let move_limit = state.budget.time.map(|time| time.saturating_add(self.run.margin));
+        let competitor = &mut self.competitors[fixture.lineup[seat]];
+        let move_limit = competitor.fair_time(&request).map(|time| time.saturating_add(self.run.margin));
         let time_limit = move_limit.into_iter().chain(state.credit).min();
 
         let began = Instant::now();
-        let choice = self.competitors[fixture.lineup[seat]].choose(view, &request, time_limit);
+        let choice = competitor.choose(view, &request, time_limit);
         let spent = began.elapsed();
         self.time_in_players += spent;
         if self.run.stop.is_stopped() {
@@ -164,7 +180,10 @@ impl<'a, C: Contest> Referee<'a, C> {
         }
 
         let (depth, nodes) = choice.as_ref().map_or((0, 0), |c| (c.depth.into(), c.nodes));
-        state.effort += Effort { moves: 1, micros: spent.as_micros() as u64, depth, nodes };
+        let micros = spent.as_micros() as u64;
+        if !choice.as_ref().is_ok_and(|choice| C::is_pass(choice.mv)) {
+            state.effort += Effort { moves: 1, micros, longest_micros: micros, depth, nodes };
+        }
         let choice = choice?;
         state.charge(spent)?;
         check_move(view, choice.mv).map_err(|why| Failure::Foul(Offence::IllegalMove, why))?;

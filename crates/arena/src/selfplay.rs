@@ -89,7 +89,7 @@ impl<C: Contest> SelfPlay<C> {
         })?;
         let Some(account) = account else { return Ok(None) };
         let Fixture { number, history, .. } = fixture;
-        if let Some(forfeit) = account.forfeit {
+        if let Some(forfeit) = account.forfeits.first() {
             let cause = format!("forfeited game {number}: {}", forfeit.detail);
             return Err(Error::Player { name: self.entrant.name.clone(), cause });
         }

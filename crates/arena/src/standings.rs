@@ -27,13 +27,17 @@ pub struct Standings {
 
 /// One entrant's results against all the others.
 ///
-/// With more than two seats, a win is a game in which it beat more of the others' seats than it
-/// lost to. With one seat, a win is the better score on a board.
+/// A win is a first place, and a draw is one shared with another entrant. With one seat, the places
+/// are those of two scores on the same board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Standing {
     name: String,
-    /// Losses, draws and wins: indexed by half points.
+    /// Losses, draws and wins.
     results: [u64; 3],
+    /// The games in which it beat fewer, as many and more of the other seats than beat it.
+    standings: [u64; 3],
+    /// Twice the sum of its seats' scores, and how many those are.
+    points: (i64, u64),
     rounds: Counts,
     forfeits: u64,
     effort: Effort,
@@ -65,9 +69,16 @@ impl Standing {
         self.forfeits
     }
 
-    /// The share of the points, from 0 to 1, once there is a result.
+    /// The share of the points, from 0 to 1, once there is a result. With four seats the point
+    /// goes to whoever beats more seats than it loses to, so that equals score ½.
     pub fn score(&self) -> Option<f64> {
-        Counts::games(self.results).score()
+        Counts::games(self.standings).score()
+    }
+
+    /// The mean of what its seats scored, in the games that were played out.
+    pub fn mean_points(&self) -> Option<f64> {
+        let (doubled, seats) = self.points;
+        (seats > 0).then(|| doubled as f64 / 2.0 / seats as f64)
     }
 
     /// The scores of the finished rounds (with two seats, pairs of games). Elo comes from these.
@@ -88,6 +99,8 @@ impl Standings {
         let standing = |name: &String| Standing {
             name: name.clone(),
             results: [0; 3],
+            standings: [0; 3],
+            points: (0, 0),
             rounds: Counts::for_samples_of(schedule.seats),
             forfeits: 0,
             effort: Effort::default(),
@@ -114,6 +127,11 @@ impl Standings {
     /// The name of the game played.
     pub fn game(&self) -> &str {
         &self.game
+    }
+
+    /// How many seats the game has.
+    pub fn seats(&self) -> usize {
+        self.schedule.seats
     }
 
     /// How many games have been played.
@@ -170,7 +188,12 @@ impl Standings {
         for (&entrant, &effort) in record.entrants.iter().zip(&record.effort) {
             self.players[entrant].effort += effort;
         }
-        if let Some(forfeit) = &record.forfeit {
+        for &(entrant, score) in game.iter().filter(|_| record.forfeit.is_none()) {
+            let (doubled, seats) = &mut self.players[entrant].points;
+            *doubled = doubled.saturating_add((2.0 * score) as i64);
+            *seats += 1;
+        }
+        for forfeit in record.forfeits() {
             let (entrant, score) = &mut game[forfeit.seat];
             self.players[*entrant].forfeits += 1;
             *score = f64::NEG_INFINITY;
@@ -200,7 +223,8 @@ impl Standings {
     fn add_result(&mut self, game: &[Seated]) {
         let entrants = entrants_of(game);
         for &entrant in &entrants {
-            self.players[entrant].results[half_points(game, entrant, |_| true)] += 1;
+            self.players[entrant].results[first_place(game, entrant)] += 1;
+            self.players[entrant].standings[half_points(game, entrant, |_| true)] += 1;
             for &rival in entrants.iter().filter(|&&rival| rival != entrant) {
                 let taken = half_points(game, entrant, |other| other == rival);
                 self.points[entrant][rival] += taken as f64 / 2.0;
@@ -214,6 +238,15 @@ fn entrants_of(game: &[Seated]) -> Vec<usize> {
     entrants.sort_unstable();
     entrants.dedup();
     entrants
+}
+
+/// 2, 1 or 0, as an entrant has the best score alone, shares it or has not.
+fn first_place(game: &[Seated], entrant: usize) -> usize {
+    let [own, other] = [true, false].map(|is_own| {
+        let seats = game.iter().filter(|seat| (seat.0 == entrant) == is_own);
+        seats.map(|seat| seat.1).fold(f64::NEG_INFINITY, f64::max)
+    });
+    usize::from(own >= other) + usize::from(own > other)
 }
 
 /// 2, 1 or 0, as an entrant's seats beat more, as many or fewer of its rivals' seats than beat them.

@@ -1,7 +1,7 @@
 //! Botzone's messages for Tetris2, which the bot and the referee both read and write.
 
 use serde_json::{Value, json};
-use tilewright::excerpt;
+use tilewright_core::excerpt;
 use tilewright::tetris2::{Action, Colour, Piece};
 
 /// The line with which a bot asks not to be restarted.

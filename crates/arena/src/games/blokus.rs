@@ -1,6 +1,6 @@
 //! Blokus in the arena.
 
-use tilewright::blokus::{self, Colour, Move, Position, Variant};
+use tilewright::blokus::{self, Colour, Move, Position, StartRule, Variant};
 use tilewright::{Game, Notation};
 
 use crate::Contest;
@@ -13,6 +13,20 @@ impl<V: Variant> Contest for BlokusTable<V> {
     type View = Position<V>;
 
     const OPENING_PLIES: u32 = Colour::<V>::COUNT as u32;
+
+    const RULES: &'static [&'static str] = &["own-corner", "any-corner"];
+
+    fn under_rules(index: usize) -> Self {
+        Self(Position::new(if index == 0 { StartRule::Fixed } else { StartRule::AnyCorner }))
+    }
+
+    fn rules(&self) -> usize {
+        usize::from(self.0.start_rule() == StartRule::AnyCorner)
+    }
+
+    fn is_pass(mv: Move<V>) -> bool {
+        mv == Move::PASS
+    }
 
     fn from_text(text: &str) -> Result<Self, String> {
         text.parse().map(Self).map_err(|cause| cause.to_string())

@@ -25,7 +25,9 @@ impl Contest for SameGameTable {
 
     const OPENING_PLIES: u32 = 0;
 
-    fn deal(random: &mut SplitMix) -> Self {
+    const DEALS: Option<usize> = None;
+
+    fn deal(&self, _number: u64, random: &mut SplitMix) -> Self {
         Position::random(15, 15, 5, random).into()
     }
 

@@ -5,7 +5,8 @@ use tilewright::{Side, SplitMix};
 
 use crate::Contest;
 
-/// A game of Tetris2. Both seats move at once; a win scores 1, and a draw ½.
+/// A game of Tetris2. Both seats move at once; a win scores 1, and a draw ½. Openings take the
+/// seven first pieces in rotation.
 #[derive(Clone, Debug, Default)]
 pub struct Tetris2Table(pub Position);
 
@@ -14,8 +15,20 @@ impl Contest for Tetris2Table {
 
     const OPENING_PLIES: u32 = 1;
 
-    fn deal(random: &mut SplitMix) -> Self {
-        Self(Position::new(Piece::ALL[random.below(Piece::ALL.len())], Rules::default()))
+    const RULES: &'static [&'static str] = &["combo", "no-combo"];
+
+    const DEALS: Option<usize> = Some(Piece::ALL.len());
+
+    fn under_rules(index: usize) -> Self {
+        Self(Position::new(Piece::L, if index == 0 { Rules::Combo } else { Rules::NoCombo }))
+    }
+
+    fn rules(&self) -> usize {
+        usize::from(self.0.rules() == Rules::NoCombo)
+    }
+
+    fn deal(&self, number: u64, _random: &mut SplitMix) -> Self {
+        Self(Position::new(Piece::ALL[number as usize % Piece::ALL.len()], self.0.rules()))
     }
 
     fn from_text(text: &str) -> Result<Self, String> {

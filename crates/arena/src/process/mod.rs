@@ -2,6 +2,7 @@
 //!
 //! Each of its three pipes has a thread, so that the referee only ever waits on a deadline.
 
+mod cpu;
 mod group;
 mod log;
 
@@ -32,30 +33,53 @@ const POLL: Duration = Duration::from_millis(20);
 const GRACE: Duration = Duration::from_millis(250);
 
 pub(crate) struct Process {
-    group: Group,
-    input: SyncSender<String>,
-    output: Receiver<Vec<u8>>,
-    last_words: Receiver<String>,
+    command: Command,
+    log: Log,
+    running: Running,
     stop: StopHandle,
     wait: Wait,
+}
+
+/// One life of the program.
+struct Running {
+    group: Group,
+    input: Option<SyncSender<String>>,
+    output: Receiver<Vec<u8>>,
+    last_words: Receiver<String>,
 }
 
 /// The wait for one answer.
 struct Wait {
     began: Instant,
     allowed: Duration,
+    /// What has been added to that, because the machine is busy.
+    extension: Duration,
+    /// The program's CPU time when the wait began and at the last look, if that is what counts.
+    cpu: Option<(Duration, Duration)>,
     lines: usize,
     bytes: usize,
 }
 
 impl Wait {
     fn of(allowed: Duration) -> Self {
-        Self { began: Instant::now(), allowed, lines: 0, bytes: 0 }
+        let (began, extension) = (Instant::now(), Duration::ZERO);
+        Self { began, allowed, extension, cpu: None, lines: 0, bytes: 0 }
+    }
+
+    /// The time left. It is extended while the program works and has CPU time to spare.
+    fn left(&mut self, cpu_time: impl FnOnce() -> Duration) -> Option<Duration> {
+        let elapsed = self.began.elapsed();
+        if let Some(left) = self.allowed.saturating_add(self.extension).checked_sub(elapsed) {
+            return Some(left);
+        }
+        let ((first, last), now) = (self.cpu?, cpu_time());
+        (self.cpu, self.extension) = (Some((first, now)), elapsed.saturating_sub(self.allowed) + GRACE);
+        (now > last && now.saturating_sub(first) < self.allowed).then_some(GRACE)
     }
 }
 
-impl Process {
-    pub fn spawn(command: &mut Command, log: Log, stop: StopHandle) -> io::Result<Self> {
+impl Running {
+    fn spawn(command: &mut Command, log: Log) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut group = Group::spawn(command)?;
         let child = &mut group.leader;
@@ -71,7 +95,14 @@ impl Process {
             .spawn(move || unsent.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
         Builder::new().spawn(move || forward_lines(stdout, &unread))?;
         Builder::new().spawn(move || epitaph.send(log.drain(stderr)))?;
-        Ok(Self { group, input, output, last_words, stop, wait: Wait::of(Duration::ZERO) })
+        Ok(Self { group, input: Some(input), output, last_words })
+    }
+}
+
+impl Process {
+    pub fn spawn(mut command: Command, log: Log, stop: StopHandle) -> io::Result<Self> {
+        let running = Running::spawn(&mut command, log.clone())?;
+        Ok(Self { command, log, running, stop, wait: Wait::of(Duration::ZERO) })
     }
 
     /// Begins the wait for an answer, which may take this long.
@@ -80,14 +111,20 @@ impl Process {
         self
     }
 
+    /// Holds the program to the time allowed on the processor, rather than on the clock.
+    pub fn count_cpu_time(&mut self) {
+        let now = cpu::time_of(self.running.group.leader.id());
+        self.wait.cpu = Some((now, now));
+    }
+
     /// Kills a program that has failed, and tells what is known of the failure.
     pub fn post_mortem(mut self, fault: &Fault) -> String {
-        let story = match (fault, self.group.kill()) {
+        let story = match (fault, self.running.group.kill()) {
             (Fault::Closed, Ok(status)) => format!("{fault} ({status})"),
             (Fault::Silent, _) => format!("{fault} within {:.1?}", self.wait.allowed),
             _ => fault.to_string(),
         };
-        match self.last_words.recv_timeout(GRACE) {
+        match self.running.last_words.recv_timeout(GRACE) {
             Ok(words) if !words.is_empty() => format!("{story}; its standard error ends: {words}"),
             _ => story,
         }
@@ -95,7 +132,7 @@ impl Process {
 
     /// Gives a program that was asked to quit a moment to do so, and then kills it.
     pub fn finish(self) {
-        let Self { group, input, last_words, .. } = self;
+        let Running { group, input, last_words, .. } = self.running;
         drop(input);
         let _ = last_words.recv_timeout(GRACE);
         drop(group);
@@ -114,7 +151,7 @@ impl Process {
 
 impl Link for Process {
     fn send(&mut self, line: &str) -> Result<(), Fault> {
-        match self.input.try_send(format!("{line}\n")) {
+        match self.running.input.as_ref().ok_or(Fault::Deaf)?.try_send(format!("{line}\n")) {
             Ok(()) => Ok(()),
             Err(TrySendError::Full(_)) => Err(Fault::Deaf),
             Err(TrySendError::Disconnected(_)) => Err(Fault::Closed),
@@ -124,20 +161,32 @@ impl Link for Process {
     fn receive(&mut self) -> Result<String, Fault> {
         let mut gone_since: Option<Instant> = None;
         while !self.stop.is_stopped() {
-            let left = self.wait.allowed.checked_sub(self.wait.began.elapsed());
-            match self.output.recv_timeout(left.ok_or(Fault::Silent)?.min(POLL)) {
+            let left = self.wait.left(|| cpu::time_of(self.running.group.leader.id()));
+            match self.running.output.recv_timeout(left.ok_or(Fault::Silent)?.min(POLL)) {
                 Ok(line) => return self.accept(&line),
                 Err(RecvTimeoutError::Disconnected) => return Err(Fault::Closed),
                 Err(RecvTimeoutError::Timeout) => {}
             }
             // A descendant can hold the pipe open after the program itself has gone.
-            if matches!(self.group.leader.try_wait(), Ok(Some(_)))
+            if matches!(self.running.group.leader.try_wait(), Ok(Some(_)))
                 && gone_since.get_or_insert_with(Instant::now).elapsed() > GRACE
             {
                 return Err(Fault::Closed);
             }
         }
         Err(Fault::Interrupted)
+    }
+
+    fn close_input(&mut self) {
+        self.running.input = None;
+    }
+
+    fn restart(&mut self) -> Result<(), Fault> {
+        let _ = self.running.group.kill();
+        let running = Running::spawn(&mut self.command, self.log.clone());
+        self.running = running.map_err(|_| Fault::Closed)?;
+        self.wait.cpu = self.wait.cpu.map(|_| Default::default());
+        Ok(())
     }
 }
 

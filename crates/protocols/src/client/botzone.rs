@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tilewright::excerpt;
+use tilewright_core::excerpt;
 use tilewright::tetris2::{Action, Colour, Piece, Position, Turn};
 
 use super::{Driver, Fault, Link, Reply, Request};
@@ -84,6 +84,10 @@ impl Driver for BotzoneDriver {
     fn fair_time(&self, request: &Request) -> Option<Duration> {
         let allowed = if self.has_moved { TURN_TIME } else { 2 * TURN_TIME };
         request.budget.time.map(|time| time.max(allowed))
+    }
+
+    fn counts_cpu_time(&self) -> bool {
+        true
     }
 
     fn quit(&mut self, _link: &mut dyn Link) -> Result<(), Fault> {

@@ -4,7 +4,8 @@ use std::marker::PhantomData;
 use std::time::Duration;
 
 use tilewright::blokus::{Move, Position, Variant};
-use tilewright::{Budget, excerpt};
+use tilewright::{Budget};
+use tilewright_core::excerpt;
 
 use super::{Driver, Fault, Link, Reply, Request};
 

@@ -67,6 +67,11 @@ pub trait Driver {
         request.budget.time
     }
 
+    /// Whether that time is for the processor's work, so that a busy machine is no fault.
+    fn counts_cpu_time(&self) -> bool {
+        false
+    }
+
     /// Asks the program to exit.
     fn quit(&mut self, link: &mut dyn Link) -> Result<(), Fault>;
 }

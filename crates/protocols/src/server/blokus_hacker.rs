@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use tilewright::blokus::{Bitboard, Cell, Colour, Duo, Move, Position, Variant};
-use tilewright::{Budget, Player, PlayerError, PlayerSpec, Roster, excerpt, text};
+use tilewright::{Budget, Player, PlayerError, PlayerSpec, Roster, text};
+use tilewright_core::excerpt;
 
 use crate::ServeError;
 

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tilewright::tetris2::{Action, Colour, Piece, Position, Rules, Sequential, Turn};
-use tilewright::{Budget, PlayerSpec, Roster, excerpt};
+use tilewright::{Budget, PlayerSpec, Roster};
+use tilewright_core::excerpt;
 
 use super::{capped, lines};
 use crate::ServeError;

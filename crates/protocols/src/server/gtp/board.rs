@@ -3,7 +3,8 @@
 use tilewright::blokus::sgf::Record;
 use tilewright::blokus::{Classic, ClassicTwo, Colour, Duo, Move, Position, StartRule, Variant};
 use tilewright::search::{Limits, Score};
-use tilewright::{Game as _, Notation, Player, PlayerError, PlayerSpec, Roster, excerpt};
+use tilewright::{Game as _, Notation, Player, PlayerError, PlayerSpec, Roster};
+use tilewright_core::excerpt;
 
 /// What a search found, in words.
 pub(super) struct Search {

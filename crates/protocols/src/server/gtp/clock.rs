@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use tilewright::search::Clock;
-use tilewright::{Budget, excerpt};
+use tilewright::{Budget};
+use tilewright_core::excerpt;
 
 /// The longest time that is taken at its word: a year.
 const LONGEST_SECONDS: f64 = 365.0 * 24.0 * 3600.0;

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use tilewright::blokus::{StartRule, sgf};
 use tilewright::search::Score;
-use tilewright::{Budget, PlayerSpec, excerpt, text};
+use tilewright::{Budget, PlayerSpec, text};
+use tilewright_core::excerpt;
 
 use super::board::{self, Board, Search};
 use super::clock::Clocks;
