@@ -77,6 +77,14 @@ impl<'a, G: Notation> Competitor<'a, G> {
         }
     }
 
+    /// The CPU time of a program's last answer, if the system tells.
+    pub fn cpu_time(&mut self) -> Option<Duration> {
+        match self {
+            Self::Program(Program { live: Some((_, process)), .. }) => process.cpu_time(),
+            _ => None,
+        }
+    }
+
     /// Asks for a move. A program is waited for until the time limit, if there is one.
     pub fn choose(
         &mut self,
@@ -135,7 +143,7 @@ impl Program<'_> {
     ) -> Result<T, Failure> {
         let (mut driver, mut process) = self.live.take().expect("programs start before a game");
         process.allow(time_limit.unwrap_or(self.run.hang_timeout));
-        if time_limit.is_some() && driver.counts_cpu_time() {
+        if time_limit.is_none() || driver.counts_cpu_time() {
             process.count_cpu_time();
         }
         let fault = match exchange(&mut *driver, &mut process) {

@@ -72,6 +72,11 @@ pub trait Contest: Clone + Default + Send + Sync + 'static {
         scores.iter().map(|&score| f32::from(score >= best) / winners).collect()
     }
 
+    /// The name of the one seat with the best score in a finished game, or `draw`.
+    fn result(&self) -> &'static str {
+        result_name::<Self::View>(&self.scores())
+    }
+
     /// A few fixed words for the rule that ended a finished game.
     fn ending(&self) -> &'static str;
 

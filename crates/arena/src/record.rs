@@ -145,6 +145,12 @@ pub struct Effort {
     /// The microseconds of the longest wait.
     #[serde(default)]
     pub longest_micros: u64,
+    /// The microseconds of CPU time that an outside program spent, where the system tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_micros: Option<u64>,
+    /// The most of those for one move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub longest_cpu_micros: Option<u64>,
     /// The sum of the depths reported.
     pub depth: u64,
     /// The sum of the nodes reported.
@@ -160,6 +166,16 @@ impl Effort {
     /// The time of the slowest move.
     pub fn longest_time(&self) -> Duration {
         Duration::from_micros(self.longest_micros)
+    }
+
+    /// The mean CPU time of an outside program's move, where the system tells.
+    pub fn mean_cpu_time(&self) -> Option<Duration> {
+        self.cpu_micros.map(|micros| Duration::from_micros(micros / self.moves.max(1)))
+    }
+
+    /// The most CPU time for one move.
+    pub fn longest_cpu_time(&self) -> Option<Duration> {
+        self.longest_cpu_micros.map(Duration::from_micros)
     }
 
     /// The mean depth of a move.
@@ -179,6 +195,9 @@ impl AddAssign for Effort {
         self.moves = self.moves.saturating_add(other.moves);
         self.micros = self.micros.saturating_add(other.micros);
         self.longest_micros = self.longest_micros.max(other.longest_micros);
+        self.cpu_micros =
+            self.cpu_micros.into_iter().chain(other.cpu_micros).reduce(u64::saturating_add);
+        self.longest_cpu_micros = self.longest_cpu_micros.max(other.longest_cpu_micros);
         self.depth = self.depth.saturating_add(other.depth);
         self.nodes = self.nodes.saturating_add(other.nodes);
     }

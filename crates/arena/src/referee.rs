@@ -141,7 +141,8 @@ impl<'a, C: Contest> Referee<'a, C> {
             let (mut turn, mut failures) = (Vec::new(), Vec::<(usize, _)>::new());
             for seat in fixture.history.now.movers() {
                 // A program that has failed in one seat is no longer there to ask.
-                if failures.iter().any(|(other, _)| fixture.lineup[*other] == fixture.lineup[seat]) {
+                if failures.iter().any(|(other, _)| fixture.lineup[*other] == fixture.lineup[seat])
+                {
                     continue;
                 }
                 let view = fixture.history.now.view(seat);
@@ -167,7 +168,8 @@ impl<'a, C: Contest> Referee<'a, C> {
         let request = self.request(fixture, seat);
         let state = &mut self.seats[seat];
         let competitor = &mut self.competitors[fixture.lineup[seat]];
-        let move_limit = competitor.fair_time(&request).map(|time| time.saturating_add(self.run.margin));
+        let move_limit =
+            competitor.fair_time(&request).map(|time| time.saturating_add(self.run.margin));
         let time_limit = move_limit.into_iter().chain(state.credit).min();
 
         let began = Instant::now();
@@ -182,7 +184,17 @@ impl<'a, C: Contest> Referee<'a, C> {
         let (depth, nodes) = choice.as_ref().map_or((0, 0), |c| (c.depth.into(), c.nodes));
         let micros = spent.as_micros() as u64;
         if !choice.as_ref().is_ok_and(|choice| C::is_pass(choice.mv)) {
-            state.effort += Effort { moves: 1, micros, longest_micros: micros, depth, nodes };
+            let cpu_micros = competitor.cpu_time().map(|time| time.as_micros() as u64);
+            let (longest_micros, longest_cpu_micros) = (micros, cpu_micros);
+            state.effort += Effort {
+                moves: 1,
+                micros,
+                longest_micros,
+                cpu_micros,
+                longest_cpu_micros,
+                depth,
+                nodes,
+            };
         }
         let choice = choice?;
         state.charge(spent)?;

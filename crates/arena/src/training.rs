@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tilewright::{Game, Notation};
 
-use crate::contest::{MoveOf, result_name};
+use crate::contest::MoveOf;
 use crate::lines::Format;
 use crate::{Contest, Error, Lines, RawLine};
 
@@ -108,7 +108,7 @@ impl<C: Contest> TrainingGame<C> {
             moves: plies().map(|ply| C::View::move_index(ply.played)).collect(),
             scores: plies().map(|ply| ply.score).collect(),
             random: (0..self.plies.len()).filter(|&index| self.plies[index].random).collect(),
-            result: result_name::<C::View>(&self.end.scores()).into(),
+            result: self.end.result().into(),
         };
         serde_json::to_string(&stored).expect("a record is plain data")
     }
@@ -163,7 +163,7 @@ impl<C: Contest> TrainingGame<C> {
         if replay.mover().is_some() {
             return Err("the game is not finished".to_owned());
         }
-        match result_name::<C::View>(&replay.now.scores()) {
+        match replay.now.result() {
             real if real.eq_ignore_ascii_case(&result) => {
                 Ok(Self { number, start, plies, end: replay.now })
             }

@@ -5,6 +5,7 @@ mod commands;
 mod games;
 mod output;
 mod records;
+mod setup;
 mod start;
 mod threads;
 

@@ -1,14 +1,15 @@
 //! START: the arguments that say which position a command begins from.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use tilewright::text;
 
-use crate::games::ToolGame;
+use crate::games::{State, ToolGame};
 use crate::output::{self, counted};
 use crate::records::{self, Contents, Record};
+use crate::setup::Setup;
 
 /// The longest text that is searched for a board. A board itself takes a few hundred bytes.
 const BOARD_LIMIT_BYTES: usize = 1 << 20;
@@ -27,8 +28,10 @@ pub struct Start {
     #[arg(long, value_name = "M M …")]
     moves: Option<String>,
     #[command(flatten)]
+    setup: Setup,
+    #[command(flatten)]
     bare: BareBoard,
-    /// Which game of FILE to take, from 1 [default: 1]
+    /// Which game or board of FILE to take, from 1 [default: 1]
     #[arg(long, value_name = "N", requires = "file")]
     record: Option<usize>,
     /// How many of that game's moves to play [default: all]
@@ -37,7 +40,7 @@ pub struct Start {
 }
 
 /// What a bare board leaves unsaid.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct BareBoard {
     /// Who moves on a bare board
     #[arg(long, value_name = "SIDE")]
@@ -47,17 +50,33 @@ pub struct BareBoard {
     pub actions: Option<u32>,
 }
 
+impl BareBoard {
+    /// Refuses the options, where there is no board for them.
+    pub fn refuse(&self) -> Result<()> {
+        let given = self.to_move.is_some() || self.actions.is_some();
+        ensure!(
+            !given,
+            "--to-move and --actions are for a bare board of tetress, and none was given"
+        );
+        Ok(())
+    }
+}
+
 impl Start {
     /// The position that the arguments describe.
-    pub fn position<G: ToolGame>(&self) -> Result<G> {
+    pub fn state<G: ToolGame>(&self) -> Result<Box<dyn State>> {
+        let usual = self.setup.start::<G>()?;
+        let read = |text: &str| usual.read_position(text, &self.bare).map(G::erased);
         let base = match (&self.file, self.position.as_deref()) {
-            (Some(path), _) => self.read_file(path)?,
-            (None, None | Some("startpos")) => {
-                self.refuse_board_options()?;
-                G::default()
+            (Some(path), _) => match records::read::<G>(path, &self.setup, &[])? {
+                Contents::Games(records) => self.pick(&records),
+                Contents::Other(text) => self.read_board(&text, &read),
             }
-            (None, Some(text)) => G::read_position(text, &self.bare).context("--position")?,
+            .with_context(|| text::name(path))?,
+            (None, None | Some("startpos")) => self.bare.refuse().map(|()| usual.erased())?,
+            (None, Some(text)) => read(text).context("--position")?,
         };
+        self.setup.warn_if_overruled(&*base);
         let mut record = Record::new(base);
         for word in text::words(self.moves.as_deref().unwrap_or_default()) {
             record.play(word).context("--moves")?;
@@ -65,20 +84,16 @@ impl Start {
         Ok(record.end)
     }
 
-    fn read_file<G: ToolGame>(&self, path: &Path) -> Result<G> {
-        match records::read(path)? {
-            Contents::Games(records) => self.pick(&records),
-            Contents::Other(text) => self.read_board(&text),
-        }
-        .with_context(|| text::name(path))
-    }
-
-    fn read_board<G: ToolGame>(&self, text: &str) -> Result<G> {
+    fn read_board(
+        &self,
+        text: &str,
+        read: &dyn Fn(&str) -> Result<Box<dyn State>>,
+    ) -> Result<Box<dyn State>> {
         ensure!(
             text.len() <= BOARD_LIMIT_BYTES,
             "found no game record, and a board file may hold only 1 MiB"
         );
-        let position = G::read_position(text, &self.bare)?;
+        let position = read(text)?;
         ensure!(
             self.record.or(self.ply).is_none(),
             "--record and --ply are for a game record, and this is a board"
@@ -86,8 +101,8 @@ impl Start {
         Ok(position)
     }
 
-    fn pick<G: ToolGame>(&self, records: &[Record<G>]) -> Result<G> {
-        self.refuse_board_options()?;
+    fn pick(&self, records: &[Record]) -> Result<Box<dyn State>> {
+        self.bare.refuse()?;
         let games = counted(records.len(), "game");
         if self.record.is_none() && records.len() > 1 {
             output::warn(format_args!("taking the first of {games} (see --record)"));
@@ -97,15 +112,8 @@ impl Start {
             bail!("--record is {number}, but the file holds {games}, numbered from 1");
         };
         let ply = self.ply.unwrap_or(record.moves.len());
-        let Some(moves) = record.moves.get(..ply) else {
-            bail!("--ply is {ply}, but the game has {}", counted(record.moves.len(), "move"));
-        };
-        Ok(moves.iter().fold(record.start.clone(), |position, &mv| position.after(mv)))
-    }
-
-    fn refuse_board_options(&self) -> Result<()> {
-        let given = self.bare.to_move.is_some() || self.bare.actions.is_some();
-        ensure!(!given, "--to-move and --actions are for a bare board, and none was given");
-        Ok(())
+        record.states().nth(ply).with_context(|| {
+            format!("--ply is {ply}, but the game has {}", counted(record.moves.len(), "move"))
+        })
     }
 }

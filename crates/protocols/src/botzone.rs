@@ -1,8 +1,8 @@
 //! Botzone's messages for Tetris2, which the bot and the referee both read and write.
 
 use serde_json::{Value, json};
-use tilewright_core::excerpt;
 use tilewright::tetris2::{Action, Colour, Piece};
+use tilewright_core::excerpt;
 
 /// The line with which a bot asks not to be restarted.
 pub(crate) const KEEP_RUNNING: &str = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<";

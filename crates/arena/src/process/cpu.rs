@@ -6,14 +6,46 @@ use std::time::Duration;
 /// The unit of the times in `/proc`.
 const TICK: Duration = Duration::from_millis(10);
 
-/// The CPU time of a process and its descendants. It is zero where it is not known.
-pub(super) fn time_of(process: u32) -> Duration {
-    let read = |file: String| fs::read_to_string(file).unwrap_or_default();
-    let status = read(format!("/proc/{process}/stat"));
-    let after_name = status.rsplit(')').next().unwrap_or_default();
+/// The CPU time that a program has spent since some moment, over any restarts.
+#[derive(Default)]
+pub(super) struct Meter {
+    /// The present process's CPU time at that moment, and at the last look.
+    readings: Option<(Duration, Duration)>,
+    earlier_lives: Duration,
+}
+
+impl Meter {
+    pub fn starting_now(process: u32) -> Self {
+        // A process that has just ended shows nothing, but the next one will.
+        let is_shown =
+            || fs::exists("/proc/self/stat").unwrap_or_default().then_some(Duration::ZERO);
+        let now = time_of(process).or_else(is_shown);
+        Self { readings: now.map(|now| (now, now)), ..Self::default() }
+    }
+
+    /// The time so far. Once the process is gone, the last look stands.
+    pub fn read(&mut self, process: u32) -> Option<Duration> {
+        let (first, last) = self.readings.as_mut()?;
+        *last = time_of(process).unwrap_or_default().max(*last);
+        Some(self.earlier_lives + last.saturating_sub(*first))
+    }
+
+    /// Takes a last look at a process that is to be replaced.
+    pub fn retire(&mut self, process: u32) {
+        if let Some(spent) = self.read(process) {
+            *self = Self { readings: Some(Default::default()), earlier_lives: spent };
+        }
+    }
+}
+
+/// The CPU time of a process and its descendants.
+fn time_of(process: u32) -> Option<Duration> {
+    let status = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+    let after_name = status.rsplit(')').next()?;
     // User and system time, of the process and of the children that it has waited for.
     let ticks = after_name.split_whitespace().skip(11).take(4).flat_map(str::parse::<u32>);
-    let children = read(format!("/proc/{process}/task/{process}/children"));
-    let children = children.split_whitespace().flat_map(str::parse).map(time_of);
-    ticks.map(|ticks| TICK * ticks).chain(children).sum()
+    let children = fs::read_to_string(format!("/proc/{process}/task/{process}/children"));
+    let children = children.unwrap_or_default();
+    let children = children.split_whitespace().flat_map(str::parse).filter_map(time_of);
+    Some(ticks.map(|ticks| TICK * ticks).chain(children).sum())
 }

@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use tilewright::search::StopHandle;
 use tilewright_protocols::client::{Fault, Link};
 
+use cpu::Meter;
 use group::Group;
 pub(crate) use log::Log;
 
@@ -38,6 +39,7 @@ pub(crate) struct Process {
     running: Running,
     stop: StopHandle,
     wait: Wait,
+    meter: Meter,
 }
 
 /// One life of the program.
@@ -54,8 +56,8 @@ struct Wait {
     allowed: Duration,
     /// What has been added to that, because the machine is busy.
     extension: Duration,
-    /// The program's CPU time when the wait began and at the last look, if that is what counts.
-    cpu: Option<(Duration, Duration)>,
+    /// The CPU time spent by the last extension, if that is what counts.
+    cpu: Option<Duration>,
     lines: usize,
     bytes: usize,
 }
@@ -67,14 +69,14 @@ impl Wait {
     }
 
     /// The time left. It is extended while the program works and has CPU time to spare.
-    fn left(&mut self, cpu_time: impl FnOnce() -> Duration) -> Option<Duration> {
+    fn left(&mut self, cpu_time: impl FnOnce() -> Option<Duration>) -> Option<Duration> {
         let elapsed = self.began.elapsed();
         if let Some(left) = self.allowed.saturating_add(self.extension).checked_sub(elapsed) {
             return Some(left);
         }
-        let ((first, last), now) = (self.cpu?, cpu_time());
-        (self.cpu, self.extension) = (Some((first, now)), elapsed.saturating_sub(self.allowed) + GRACE);
-        (now > last && now.saturating_sub(first) < self.allowed).then_some(GRACE)
+        let (last, now) = (self.cpu?, cpu_time()?);
+        (self.cpu, self.extension) = (Some(now), elapsed.saturating_sub(self.allowed) + GRACE);
+        (now > last && now < self.allowed).then_some(GRACE)
     }
 }
 
@@ -102,19 +104,31 @@ impl Running {
 impl Process {
     pub fn spawn(mut command: Command, log: Log, stop: StopHandle) -> io::Result<Self> {
         let running = Running::spawn(&mut command, log.clone())?;
-        Ok(Self { command, log, running, stop, wait: Wait::of(Duration::ZERO) })
+        Ok(Self {
+            command,
+            log,
+            running,
+            stop,
+            wait: Wait::of(Duration::ZERO),
+            meter: Meter::default(),
+        })
     }
 
     /// Begins the wait for an answer, which may take this long.
     pub fn allow(&mut self, time: Duration) -> &mut Self {
+        self.meter = Meter::starting_now(self.running.group.leader.id());
         self.wait = Wait::of(time);
         self
     }
 
     /// Holds the program to the time allowed on the processor, rather than on the clock.
     pub fn count_cpu_time(&mut self) {
-        let now = cpu::time_of(self.running.group.leader.id());
-        self.wait.cpu = Some((now, now));
+        self.wait.cpu = Some(Duration::ZERO);
+    }
+
+    /// The CPU time that the program has spent since the wait began, if the system tells.
+    pub fn cpu_time(&mut self) -> Option<Duration> {
+        self.meter.read(self.running.group.leader.id())
     }
 
     /// Kills a program that has failed, and tells what is known of the failure.
@@ -161,12 +175,14 @@ impl Link for Process {
     fn receive(&mut self) -> Result<String, Fault> {
         let mut gone_since: Option<Instant> = None;
         while !self.stop.is_stopped() {
-            let left = self.wait.left(|| cpu::time_of(self.running.group.leader.id()));
+            let left = self.wait.left(|| self.meter.read(self.running.group.leader.id()));
             match self.running.output.recv_timeout(left.ok_or(Fault::Silent)?.min(POLL)) {
                 Ok(line) => return self.accept(&line),
                 Err(RecvTimeoutError::Disconnected) => return Err(Fault::Closed),
                 Err(RecvTimeoutError::Timeout) => {}
             }
+            // Once the program has been waited for, its CPU time can no longer be read.
+            self.cpu_time();
             // A descendant can hold the pipe open after the program itself has gone.
             if matches!(self.running.group.leader.try_wait(), Ok(Some(_)))
                 && gone_since.get_or_insert_with(Instant::now).elapsed() > GRACE
@@ -182,10 +198,10 @@ impl Link for Process {
     }
 
     fn restart(&mut self) -> Result<(), Fault> {
+        self.meter.retire(self.running.group.leader.id());
         let _ = self.running.group.kill();
         let running = Running::spawn(&mut self.command, self.log.clone());
         self.running = running.map_err(|_| Fault::Closed)?;
-        self.wait.cpu = self.wait.cpu.map(|_| Default::default());
         Ok(())
     }
 }

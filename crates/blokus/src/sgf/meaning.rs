@@ -66,15 +66,18 @@ impl Value {
     }
 }
 
-/// The empty board under the rules that the root names.
-pub(super) fn empty_board<V: Variant>(root: &RawNode) -> Result<Position<V>, ReadError> {
+/// The empty board under the rules that the root names, or else under `usual`.
+pub(super) fn empty_board<V: Variant>(
+    root: &RawNode,
+    usual: StartRule,
+) -> Result<Position<V>, ReadError> {
     let game = game(root)?;
     if !game.is(V::SGF_NAME) {
         let found = excerpt(&game.text);
         return Err(game.place.error(Fault::OtherGame { found, expected: V::SGF_NAME }));
     }
     let any_corner = root.values(RULES).iter().any(|rules| rules.is(StartRule::ANY_CORNER));
-    Ok(Position::new(if any_corner { StartRule::AnyCorner } else { StartRule::Fixed }))
+    Ok(Position::new(if any_corner { StartRule::AnyCorner } else { usual }))
 }
 
 /// Applies a node's setup, and then its move.

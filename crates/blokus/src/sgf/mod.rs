@@ -22,8 +22,10 @@ mod syntax;
 pub use error::{ReadError, ReservedName};
 pub use record::{Node, Record};
 
+use std::cmp::Ordering;
+
 use crate::notation::excerpt;
-use crate::{Classic, ClassicTwo, Duo, Variant};
+use crate::{Classic, ClassicTwo, Duo, Position, Variant};
 
 /// The most bytes that a record may have.
 pub const MAX_BYTES: usize = 4 << 20;
@@ -49,4 +51,17 @@ pub fn game_name(text: &str) -> Result<&'static str, ReadError> {
     ];
     let found = known.into_iter().find_map(|(sgf_name, name)| game.is(sgf_name).then_some(name));
     found.ok_or_else(|| game.place.error(error::Fault::UnknownGame(excerpt(&game.text))))
+}
+
+/// The scores as Pentobi writes them: `B+4`, `W+7` or `0` for two players, and else each one's.
+pub fn result<V: Variant>(position: &Position<V>) -> String {
+    let points: Vec<u32> = (0..V::SIDES.len()).map(|seat| position.seat_score(seat)).collect();
+    let [first, second] = points[..] else {
+        return points.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
+    };
+    match first.cmp(&second) {
+        Ordering::Greater => format!("B+{}", first - second),
+        Ordering::Less => format!("W+{}", second - first),
+        Ordering::Equal => "0".to_owned(),
+    }
 }

@@ -7,7 +7,7 @@ use super::error::{Fault, Place, ReadError, ReservedName};
 use super::meaning::{self, State, Turn};
 use super::syntax::{self, RawNode};
 use crate::notation::excerpt;
-use crate::{Colour, IllegalMove, Move, Position, Variant};
+use crate::{Colour, IllegalMove, Move, Position, StartRule, Variant};
 
 /// A tree of positions. `FromStr` reads a `.blksgf` file's text, and `Display` writes it.
 ///
@@ -39,6 +39,22 @@ impl<V: Variant> Record<V> {
             record.push(colour, mv)?;
         }
         Ok(record)
+    }
+
+    /// Reads a file's text. `usual` is the start rule unless the record names one.
+    ///
+    /// # Errors
+    ///
+    /// Names the line and column of bad syntax, or of an illegal move or setup.
+    pub fn read(text: &str, usual: StartRule) -> Result<Self, ReadError> {
+        let nodes = syntax::parse(text)?;
+        let empty = meaning::empty_board(&nodes[0], usual)?;
+        let mut states: Vec<State<V>> = Vec::with_capacity(nodes.len());
+        for node in &nodes {
+            let before = node.parent.map_or(empty, |parent| states[parent].position);
+            states.push(meaning::apply(node, before)?);
+        }
+        Ok(Self { nodes, states })
     }
 
     /// Adds a move to the end of the main line, whoever's turn it is. A pass is checked, and then
@@ -127,14 +143,7 @@ impl<V: Variant> FromStr for Record<V> {
     type Err = ReadError;
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
-        let nodes = syntax::parse(text)?;
-        let empty = meaning::empty_board(&nodes[0])?;
-        let mut states: Vec<State<V>> = Vec::with_capacity(nodes.len());
-        for node in &nodes {
-            let before = node.parent.map_or(empty, |parent| states[parent].position);
-            states.push(meaning::apply(node, before)?);
-        }
-        Ok(Self { nodes, states })
+        Self::read(text, StartRule::Fixed)
     }
 }
 

@@ -4,5 +4,5 @@ mod options;
 pub mod report;
 mod watch;
 
-pub use options::{RunOptions, TestOptions, entrant, warn_of_repeats};
+pub use options::{RunOptions, TestOptions, warn_of_repeats};
 pub use watch::Watch;

@@ -6,11 +6,12 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 use tilewright::search::Clock;
-use tilewright::{Budget, Roster, parse_clock, parse_duration};
+use tilewright::{Budget, parse_clock, parse_duration};
 use tilewright_arena::stats::{Model, Sprt};
-use tilewright_arena::{Entrant, Openings, Run, Shard};
-use tilewright_protocols::client::UgiDriver;
+use tilewright_arena::{Openings, Run, Shard};
 
+use crate::games::ToolGame;
+use crate::setup::Setup;
 use crate::{output, threads};
 
 /// How many games to play, and how.
@@ -37,9 +38,11 @@ pub struct RunOptions {
     /// A file with a position, moves or both on each line
     #[arg(long, value_name = "FILE", conflicts_with = "opening_plies")]
     openings: Option<PathBuf>,
-    /// The length of each random opening [default: 4]
+    /// The length of each random opening, in turns [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100))]
     opening_plies: Option<u32>,
+    #[command(flatten)]
+    setup: Setup,
     /// Play only part I of N
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -56,11 +59,16 @@ pub struct RunOptions {
 
 impl RunOptions {
     /// The openings that the options ask for.
-    pub fn openings(&self) -> Result<Openings> {
-        Ok(match &self.openings {
+    pub fn openings<G: ToolGame>(&self) -> Result<Openings> {
+        let mut openings = match &self.openings {
             Some(path) => Openings::read(path)?,
             None => self.opening_plies.map(Openings::random).unwrap_or_default(),
-        })
+        };
+        let start = self.setup.start::<G>()?;
+        if self.setup.names_start() {
+            openings = openings.start(start.to_text());
+        }
+        Ok(openings.rules(start.rules()))
     }
 
     /// The run that the other options ask for. What they leave out keeps the library's default.
@@ -101,17 +109,12 @@ impl TestOptions {
     }
 }
 
-/// The player that a SPEC names.
-pub fn entrant<G: Roster>(spec: &str) -> Result<Entrant<G>> {
-    Ok(Entrant::parse::<UgiDriver>(spec, &mut output::warn)?)
-}
-
-/// Warns if a file lists fewer openings than are needed.
+/// Warns if there are fewer openings than are needed.
 pub fn warn_of_repeats(listed: Option<usize>, needed: u64) {
     if let Some(listed) = listed.filter(|&listed| (listed as u64) < needed) {
         output::warn(format_args!(
-            "{needed} openings are needed and the file has {listed}, so they repeat; \
-             repeated games add no evidence"
+            "{needed} openings are needed and there are only {listed}, so they repeat; \
+             a game that is repeated move for move adds no evidence"
         ));
     }
 }

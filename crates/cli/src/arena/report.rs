@@ -1,10 +1,28 @@
 //! A match's results, as text and as JSON.
 
+use std::iter;
+use std::time::Duration;
+
 use serde_json::{Value, json};
 use tilewright_arena::stats::{Counts, Estimate, Sprt, Verdict};
 use tilewright_arena::{Standing, Standings};
 
 use crate::output::{counted, grouped};
+
+/// The columns of the table of players. One that would be empty is left out.
+const HEADINGS: [&str; 11] = [
+    "Player",
+    "Score",
+    "Points",
+    "Time/move",
+    "Longest",
+    "CPU/move",
+    "Most CPU",
+    "Depth",
+    "Nodes/move",
+    "Forfeits",
+    "Elo",
+];
 
 /// The first player's score so far, in a few words.
 pub fn running_score(standings: &Standings) -> String {
@@ -21,7 +39,7 @@ pub fn text(standings: &Standings, sprt: Option<Sprt>) -> String {
     let mut lines = match standings.players() {
         [first, second] => vec![
             format!("{} against {}: {games} of {}", first.name(), second.name(), standings.game()),
-            row("Score", &format!("{} ({})", percent(first.score()), results(first))),
+            score_text(first, standings),
             counts_text(first.rounds(), sprt),
         ],
         _ => vec![format!("Round robin: {games} of {}", standings.game())],
@@ -74,6 +92,10 @@ pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
             "rating": rating.value,
             "rating_error": rating.margin,
             "seconds_per_move": effort.mean_time().as_secs_f64(),
+            "longest_seconds": effort.longest_time().as_secs_f64(),
+            "cpu_seconds_per_move": effort.mean_cpu_time().map(|time| time.as_secs_f64()),
+            "longest_cpu_seconds": effort.longest_cpu_time().map(|time| time.as_secs_f64()),
+            "mean_points": player.mean_points(),
             "depth": effort.mean_depth(),
             "nodes_per_move": effort.mean_nodes(),
         })
@@ -116,6 +138,18 @@ pub fn counts_json(counts: &Counts, sprt: Option<Sprt>) -> Value {
     })
 }
 
+/// With more than two seats, a win is a first place and the score is for the upper half.
+fn score_text(player: &Standing, standings: &Standings) -> String {
+    let score = percent(player.score());
+    if standings.seats() <= 2 {
+        return row("Score", &format!("{score} ({})", results(player)));
+    }
+    let (alone, shared, games) = (player.wins(), player.draws(), standings.games());
+    let share = percent((games > 0).then(|| alone as f64 / games as f64));
+    let first = row("First", &format!("{share} ({alone} of {games}, and {shared} shared)"));
+    format!("{first}\n{}", row("Score", &format!("{score} (games ahead of most other seats)")))
+}
+
 fn elo_text(elo: Estimate, counts: &Counts) -> String {
     match (elo.margin, counts.score()) {
         (Some(_), _) => format!("{elo} (95%)"),
@@ -132,29 +166,41 @@ fn player_table(standings: &Standings) -> Vec<String> {
     if is_round_robin {
         players.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
     }
+    // Where seats score 1, ½ or 0, points say no more than the score does.
+    let has_points = players.iter().any(|(player, _)| player.mean_points() > Some(1.0));
     let cells = |(player, rating): (&Standing, Estimate)| {
         let effort = player.effort();
+        let time = |time: Option<Duration>| time.map(|time| format!("{time:.2?}"));
         [
-            player.name().to_owned(),
-            percent(player.score()),
-            format!("{:.2?}", effort.mean_time()),
-            format!("{:.1}", effort.mean_depth()),
-            grouped(effort.mean_nodes().round() as u64).to_string(),
-            player.forfeits().to_string(),
-            format!("{rating:.0}"),
+            Some(player.name().to_owned()),
+            Some(percent(player.score())),
+            player.mean_points().filter(|_| has_points).map(|points| format!("{points:.1}")),
+            time(Some(effort.mean_time())),
+            time(Some(effort.longest_time())),
+            time(effort.mean_cpu_time()),
+            time(effort.longest_cpu_time()),
+            Some(format!("{:.1}", effort.mean_depth())),
+            Some(grouped(effort.mean_nodes().round() as u64).to_string()),
+            Some(player.forfeits().to_string()),
+            is_round_robin.then(|| format!("{rating:.0}")),
         ]
     };
-    let heading = ["Player", "Score", "Time/move", "Depth", "Nodes/move", "Forfeits", "Elo"];
-    let mut rows = vec![heading.map(String::from)];
-    rows.extend(players.into_iter().map(cells));
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let columns = heading.len() - usize::from(!is_round_robin);
-    let cell = |row: &[String], column: usize| match column {
-        0 => format!("{:<1$}", row[0], width(0)),
-        _ => format!("{:>1$}", row[column], width(column) + 2),
-    };
-    rows.iter().map(|row| (0..columns).map(|column| cell(row, column)).collect()).collect()
+    let rows: Vec<_> = players.into_iter().map(cells).collect();
+    let mut lines = vec![String::new(); rows.len() + 1];
+    for (column, heading) in HEADINGS.into_iter().enumerate() {
+        let cells = || rows.iter().map(|row| row[column].as_deref());
+        if cells().all(|cell| cell.is_none()) {
+            continue;
+        }
+        let texts = || iter::once(heading).chain(cells().map(|cell| cell.unwrap_or("-")));
+        let width = texts().map(|text| text.chars().count()).max().unwrap_or(0);
+        for (line, text) in lines.iter_mut().zip(texts()) {
+            let cell =
+                if column == 0 { format!("{text:<width$}") } else { format!("  {text:>width$}") };
+            line.push_str(&cell);
+        }
+    }
+    lines
 }
 
 fn row(label: &str, value: &str) -> String {

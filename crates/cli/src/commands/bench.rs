@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::json;
-use tilewright::VectorPath;
+use tilewright::{Notation, Roster, VectorPath};
 
 use crate::games::{GameCommand, GameName, ToolGame};
 use crate::output::{self, per_second};
@@ -36,12 +36,12 @@ impl Bench {
 
 impl GameCommand for &Bench {
     fn run<G: ToolGame>(self) -> Result<()> {
-        let bench = G::bench();
+        let bench = G::View::bench();
         let (nodes, rate) = (bench.nodes, per_second(bench.nodes, bench.elapsed));
         let vector_path = VectorPath::active();
         if self.json {
             output::json(&json!({
-                "game": G::NAME,
+                "game": G::View::NAME,
                 "nodes": nodes,
                 "seconds": bench.elapsed.as_secs_f64(),
                 "per_second": rate,
@@ -50,7 +50,7 @@ impl GameCommand for &Bench {
         } else {
             output::line(format_args!(
                 "{}: {nodes} nodes, {rate} nodes a second, vector path {vector_path}",
-                G::NAME
+                G::View::NAME
             ))?;
         }
         Ok(())

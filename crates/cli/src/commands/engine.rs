@@ -1,54 +1,98 @@
 //! `tilewright engine`.
 
-use std::io;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
-use tilewright::{PlayerSpec, parse_duration};
-use tilewright_protocols::UgiServer;
+use anyhow::{Result, bail, ensure};
+use clap::{Args, ValueEnum, value_parser};
+use tilewright::{Notation, PlayerSpec, parse_duration};
 
 use crate::games::{GameCommand, GameName, ToolGame};
-use crate::output;
+use crate::setup::RulesOption;
 
 /// Serve a player to another program, over standard input and output
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   tilewright engine tetress --player mobility:weights=my.toml,threads=2
-  printf 'position startpos\\ngo depth 3\\n' | tilewright engine tetress")]
+  printf 'position startpos\\ngo depth 3\\n' | tilewright engine tetress
+  printf 'genmove b\\nshowboard\\n' | tilewright engine blokus-duo
+  tilewright engine blokus-duo --protocol blokus-hacker --seat 2 --folder Blokus2
+  printf '1\\n4 0\\n' | tilewright engine tetris2")]
 pub struct Engine {
     /// The game
     pub game: GameName,
-    /// The protocol to speak
-    #[arg(long, value_name = "P", default_value = "ugi", ignore_case = true)]
-    protocol: Protocol,
+    /// The protocol to speak [default: the game's usual one]
+    #[arg(long, value_name = "P", ignore_case = true)]
+    pub protocol: Option<Protocol>,
     /// Who plays: a name with options
     #[arg(long, value_name = "SPEC", default_value = "default")]
-    player: PlayerSpec,
+    pub player: PlayerSpec,
     /// The time for a move when the protocol sets no limit
     #[arg(long, value_name = "T", default_value = "1s", value_parser = parse_duration)]
-    time: Duration,
+    pub time: Duration,
+    #[command(flatten)]
+    rules: RulesOption,
+    /// For botzone: ask not to be restarted between turns
+    #[arg(long)]
+    pub keep_running: bool,
+    /// For blokus-hacker: play as player 1 or 2 [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=2))]
+    pub seat: Option<u8>,
+    /// For blokus-hacker: where the referee keeps its files [default: .]
+    #[arg(long, value_name = "DIR")]
+    pub folder: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Protocol {
-    /// The Universal Game Interface
+/// The `--protocol` argument.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Protocol {
+    /// The Universal Game Interface, for tetress
     Ugi,
+    /// The Go Text Protocol as Pentobi speaks it, for the blokus games
+    Gtp,
+    /// The files of a USTC referee, for blokus-duo
+    #[value(alias = "blokushacker")]
+    BlokusHacker,
+    /// Botzone's simple and JSON interaction, for tetris2
+    Botzone,
+}
+
+impl Protocol {
+    fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
 }
 
 impl GameCommand for Engine {
     fn run<G: ToolGame>(self) -> Result<()> {
+        self.check(G::View::NAME, G::PROTOCOLS)?;
+        self.rules.start::<G>()?.serve(self)
+    }
+}
+
+impl Engine {
+    fn check(&self, game: &str, spoken: &[Protocol]) -> Result<()> {
+        let Some(&usual) = spoken.first() else { bail!("{game} has no protocol") };
+        let protocol = self.protocol.unwrap_or(usual);
+        let names: Vec<_> = spoken.iter().map(|protocol| protocol.name()).collect();
+        ensure!(
+            spoken.contains(&protocol),
+            "--protocol: {game} is played over {}, not {}",
+            names.join(" or "),
+            protocol.name()
+        );
+        for (option, is_given, owner) in [
+            ("--keep-running", self.keep_running, Protocol::Botzone),
+            ("--seat", self.seat.is_some(), Protocol::BlokusHacker),
+            ("--folder", self.folder.is_some(), Protocol::BlokusHacker),
+        ] {
+            ensure!(!is_given || protocol == owner, "{option} is for --protocol {}", owner.name());
+        }
         ensure!(
             self.player.budget.clock.is_none(),
             "--player: an engine takes its clock from the protocol"
         );
-        match self.protocol {
-            Protocol::Ugi => {
-                let server =
-                    UgiServer::<G>::new(self.player, &mut output::warn).context("--player")?;
-                Ok(server.move_time(self.time).serve(io::stdin().lock(), io::stdout())?)
-            }
-        }
+        Ok(())
     }
 }

@@ -12,6 +12,7 @@ mod tune;
 
 use anyhow::Result;
 use clap::Subcommand;
+pub use engine::{Engine, Protocol};
 
 /// A verb, with its arguments. Each one's help is on its own type.
 #[derive(Subcommand)]
@@ -19,7 +20,7 @@ pub enum Command {
     Analyse(analyse::Analyse),
     Perft(perft::Perft),
     Bench(bench::Bench),
-    Engine(engine::Engine),
+    Engine(Engine),
     Replay(replay::Replay),
     Match(matches::Match),
     Stats(stats::Stats),

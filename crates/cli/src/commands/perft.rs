@@ -5,9 +5,8 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use clap::Args;
 use rayon::ThreadPoolBuilder;
-use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use serde_json::{Map, json};
-use tilewright::{Game, VectorPath, perft};
+use tilewright::VectorPath;
 
 use crate::games::{GameCommand, GameName, ToolGame};
 use crate::output::{self, counted, grouped, per_second};
@@ -19,7 +18,8 @@ use crate::threads;
 #[command(after_help = "\
 Examples:
   tilewright perft tetress 3
-  tilewright perft tetress 2 --moves 6-3,7-2,7-3,7-4 --divide")]
+  tilewright perft tetress 2 --moves 6-3,7-2,7-3,7-4 --divide
+  tilewright perft tetris2 3 --pieces TSI")]
 pub struct Perft {
     /// The game
     pub game: GameName,
@@ -28,6 +28,9 @@ pub struct Perft {
     /// Also print the count under each first move
     #[arg(long)]
     divide: bool,
+    /// For Tetris2: the pieces that Red places in turn, like 4,2,5 or TSI
+    #[arg(long, value_name = "PIECES")]
+    pieces: Option<String>,
     /// Threads to count with [default: all cores]
     #[arg(long, value_name = "N", value_parser = threads::parser())]
     threads: Option<usize>,
@@ -40,12 +43,13 @@ pub struct Perft {
 
 impl GameCommand for Perft {
     fn run<G: ToolGame>(self) -> Result<()> {
-        let position: G = self.start.position()?;
+        let state = self.start.state::<G>()?;
+        let position = state.as_game::<G>();
         let threads = self.threads.unwrap_or_else(threads::all_cores);
         let pool = ThreadPoolBuilder::new().num_threads(threads).build().context("--threads")?;
 
         let began = Instant::now();
-        let mut branches = pool.install(|| divide(&position, self.depth));
+        let mut branches = pool.install(|| position.divide(self.depth, self.pieces.as_deref()))?;
         let elapsed = began.elapsed();
         let paths = if self.depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() };
         if !self.divide {
@@ -63,7 +67,7 @@ impl GameCommand for Perft {
                 "vector_path": vector_path.to_string(),
             });
             if self.divide {
-                let entries = branches.iter().map(|&(mv, paths)| (mv.to_string(), paths.into()));
+                let entries = branches.iter().map(|(mv, paths)| (mv.clone(), (*paths).into()));
                 object["divide"] = entries.collect::<Map<_, _>>().into();
             }
             return Ok(output::json(&object)?);
@@ -78,23 +82,4 @@ impl GameCommand for Perft {
         }
         Ok(output::line(paths)?)
     }
-}
-
-/// The number of paths that begin with each legal move.
-fn divide<G: Game>(position: &G, depth: u32) -> Vec<(G::Move, u64)> {
-    let Some(remaining) = depth.checked_sub(1) else { return Vec::new() };
-    position
-        .move_list()
-        .into_par_iter()
-        .map(|mv| (mv, count(&position.after(mv), remaining)))
-        .collect()
-}
-
-/// Splits deep counts further, since a late position may have fewer moves than there are threads.
-fn count<G: Game>(position: &G, depth: u32) -> u64 {
-    const DEEPEST_SERIAL: u32 = 3;
-    if depth <= DEEPEST_SERIAL {
-        return perft(position, depth);
-    }
-    divide(position, depth).iter().map(|(_, paths)| paths).sum()
 }

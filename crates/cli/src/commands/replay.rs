@@ -3,28 +3,38 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use serde_json::{Map, Value, json};
-use tilewright::{Side, text};
+use tilewright::text;
 
-use crate::games::{
-    GameCommand, GameName, ToolGame, result_name, result_phrase, scores_phrase, side_name,
-};
+use crate::games::{GameCommand, GameName, ToolGame, result_phrase};
 use crate::output::{self, counted};
-use crate::records::{self, Contents, Record, Stop};
+use crate::records::{self, Contents, Record};
+use crate::setup::Setup;
+use crate::start::BareBoard;
 
 /// Check game records against the rules, and show them
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   tilewright replay tetress game.log
-  tilewright replay tetress games.jsonl --json")]
+  tilewright replay blokus-duo game.blksgf --boards
+  tilewright replay tetris2 games.jsonl --rules no-combo --json
+  tilewright replay samegame solution.json --board board.txt")]
 pub struct Replay {
     /// The game
     pub game: GameName,
-    /// A referee's log, JSON Lines, a list of moves or a match's folder; - is standard input
+    /// A record, JSON Lines, a list of moves or a match's folder; - is standard input
     file: PathBuf,
+    #[command(flatten)]
+    setup: Setup,
+    /// Where games begin that don't say so themselves
+    #[arg(long, value_name = "TEXT", conflicts_with = "first_piece")]
+    position: Option<String>,
+    /// The same from a file, which may hold a board for each game
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["first_piece", "position"])]
+    board: Option<PathBuf>,
     /// Show the board after every move
     #[arg(long, conflicts_with = "json")]
     boards: bool,
@@ -35,17 +45,32 @@ pub struct Replay {
 
 impl GameCommand for Replay {
     fn run<G: ToolGame>(self) -> Result<()> {
-        let records = match records::read::<G>(&self.file)? {
-            Contents::Games(records) => records,
+        let usual = self.setup.start::<G>()?;
+        let position = |text: &str| usual.read_position(text, &BareBoard::default()).map(G::erased);
+        let starts = match (&self.position, &self.board) {
+            (Some(text), _) => vec![position(text).context("--position")?],
+            (_, Some(path)) => match records::read::<G>(path, &self.setup, &[])? {
+                Contents::Games(games) => games.into_iter().map(|game| game.end).collect(),
+                Contents::Other(text) => vec![position(&text).with_context(|| text::name(path))?],
+            },
+            _ => Vec::new(),
+        };
+        match records::read::<G>(&self.file, &self.setup, &starts)? {
+            Contents::Games(records) => self.show_all(&records),
             Contents::Other(other) => {
-                let first = text::words(&other).next().unwrap_or_default().parse::<G::Move>();
+                let first = G::check_word(text::words(&other).next().unwrap_or_default());
                 bail!(
-                    "{}: found no game: expected a referee's log, JSON Lines or a list of moves{}",
+                    "{}: found no game: expected a record, JSON Lines or a list of moves{}",
                     text::name(&self.file),
                     first.err().map(|cause| format!("; {cause}")).unwrap_or_default(),
                 );
             }
-        };
+        }
+    }
+}
+
+impl Replay {
+    fn show_all(&self, records: &[Record]) -> Result<()> {
         for (index, record) in records.iter().enumerate() {
             if self.json {
                 output::json(&summary(record))?;
@@ -59,61 +84,51 @@ impl GameCommand for Replay {
         }
         Ok(())
     }
-}
 
-impl Replay {
-    fn show<G: ToolGame>(&self, record: &Record<G>) -> io::Result<()> {
-        let mut position = record.start.clone();
-        for (number, &mv) in (1..).zip(&record.moves) {
-            output::line(format_args!(
-                "{number:3}. {:5} {mv}",
-                side_name::<G>(position.side_to_move())
-            ))?;
-            position = position.after(mv);
-            if self.boards && number < record.moves.len() {
-                output::line(format_args!("\n{}\n", position.diagram()))?;
+    fn show(&self, record: &Record) -> io::Result<()> {
+        let sides = record.start.sides();
+        let width = sides.iter().map(|side| side.len()).fold(5, usize::max);
+        let mut states = record.states().peekable();
+        for (number, mv) in (1..).zip(&record.moves) {
+            let movers = states.next().map(|state| state.movers()).unwrap_or_default();
+            let mover = if let [seat] = movers[..] { sides[seat] } else { "both" };
+            output::line(format_args!("{number:3}. {mover:width$} {mv}"))?;
+            if let Some(state) =
+                states.peek().filter(|_| self.boards && number < record.moves.len())
+            {
+                output::line(format_args!("\n{}\n", state.diagram()))?;
             }
         }
-        output::line(format_args!("\n{}\n\n{position}", position.diagram()))?;
+        let end = &*record.end;
+        output::line(format_args!("\n{}\n\n{}", end.diagram(), end.line()))?;
 
-        let result = record.outcome().map_or("unfinished".to_owned(), result_phrase::<G>);
-        let how = ending(record).map(|ending| format!(" ({ending})")).unwrap_or_default();
+        let result = match record.result().zip(record.ending()) {
+            Some((result, ending)) => result_phrase(end, result, ending),
+            None => "unfinished".to_owned(),
+        };
         let moves = counted(record.moves.len(), "move");
-        output::line(format_args!(
-            "Result: {result}{how} after {moves}; {}",
-            scores_phrase(&position)
-        ))?;
-        for line in reason(record).unwrap_or_default().lines() {
-            output::line(format_args!("  {line}"))?;
-        }
-        Ok(())
+        output::line(format_args!("Result: {result} after {moves}; {}", end.scores_phrase()))?;
+        let mut reasons = record.reason.iter().flat_map(|reason| reason.lines());
+        reasons.try_for_each(|line| output::line(format_args!("  {line}")))
     }
 }
 
-fn summary<G: ToolGame>(record: &Record<G>) -> Value {
-    let score = |side| (side_name::<G>(side).to_owned(), record.end.score(side).into());
-    json!({
-        "game": G::NAME,
-        "start": record.start.to_string(),
-        "moves": output::words(&record.moves),
-        "result": record.outcome().map(result_name::<G>),
-        "ending": ending(record),
-        "reason": reason(record),
-        "scores": Map::from_iter([Side::First, Side::Second].map(score)),
-        "position": record.end.to_string(),
-    })
-}
-
-fn ending<G: ToolGame>(record: &Record<G>) -> Option<&'static str> {
-    match record.stop {
-        Some(Stop::Forfeit { .. }) => Some("forfeit"),
-        _ => record.end.ending_name(),
+fn summary(record: &Record) -> Value {
+    let (sides, points) = (record.end.sides(), record.end.points());
+    let scores = sides.iter().zip(&points).map(|(&side, &score)| (side.to_owned(), score.into()));
+    let mut object = json!({
+        "game": record.start.game(),
+        "start": record.start.line(),
+        "moves": record.moves,
+        "result": record.result(),
+        "ending": record.ending(),
+        "reason": record.reason,
+        "scores": scores.collect::<Map<_, _>>(),
+        "position": record.end.line(),
+    });
+    if let [score] = points[..] {
+        object["score"] = score.into();
+        object["cleared"] = (record.ending() == Some("cleared")).into();
     }
-}
-
-fn reason<G: ToolGame>(record: &Record<G>) -> Option<&str> {
-    record
-        .stop
-        .as_ref()
-        .map(|(Stop::Forfeit { reason, .. } | Stop::Abandoned(reason))| reason.as_str())
+    object
 }

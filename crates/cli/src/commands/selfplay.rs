@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use crate::arena::{RunOptions, Watch, entrant, warn_of_repeats};
+use crate::arena::{RunOptions, Watch, warn_of_repeats};
 use crate::games::{GameCommand, GameName, ToolGame};
 use crate::output::{self, counted, grouped};
 
@@ -24,7 +24,7 @@ pub struct SelfPlay {
     /// Keep the games in this folder, and resume from it
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Who plays both sides
+    /// Who plays every seat
     #[arg(long, value_name = "SPEC", default_value = "default")]
     player: String,
     /// The chance that a searched position gets a random move instead of the best
@@ -39,13 +39,13 @@ pub struct SelfPlay {
 
 impl GameCommand for SelfPlay {
     fn run<G: ToolGame>(self) -> Result<()> {
-        let player = entrant::<G>(&self.player)?;
-        let openings = self.options.openings()?;
-        warn_of_repeats(openings.listed(), self.options.games());
+        let player = G::entrant(&self.player)?;
+        let openings = self.options.openings::<G>()?;
+        warn_of_repeats(openings.listed::<G>(), self.options.games());
         let mut watch = Watch::start()?;
         let run = self.options.run(Some(&self.out))?.openings(openings).stop(watch.stop_handle());
         let self_play =
-            tilewright_arena::SelfPlay::new(player, run).random_moves(self.random_moves);
+            tilewright_arena::SelfPlay::<G>::new(player, run).random_moves(self.random_moves);
 
         let began = Instant::now();
         let mut positions = 0;

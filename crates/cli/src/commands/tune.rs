@@ -17,7 +17,7 @@ use crate::threads;
 /// Fit evaluation weights, or tune the search with --spsa
 #[derive(Args)]
 #[command(after_help = "\
-Without DATA, it plays its own games: for up to five minutes on two cores.
+Without DATA, it plays its own games: for Tetress, up to five minutes on two cores.
 
 Examples:
   tilewright tune tetress
@@ -33,16 +33,17 @@ pub struct Tune {
     #[arg(long, value_name = "DIR", default_value = "tuning")]
     out: PathBuf,
     /// Whose weights to fit: the named terms of mobility, or the learned table of default
-    #[arg(long, value_name = "NAME", default_value = "mobility")]
-    player: String,
-    /// The weights to start from: a file, or a player's name [default: plain, or with --spsa the
-    /// player's own]
+    /// [default: mobility, where the game has it]
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// The weights to start from: a file, or a player's name [default: hand-set ones, or with
+    /// --spsa the player's own]
     #[arg(long, value_name = "WEIGHTS")]
     start: Option<PathBuf>,
-    /// How many times to play and fit [default: 4]
+    /// How many times to play and fit [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
     generations: Option<u32>,
-    /// Self-play games in each generation [default: 3000]
+    /// Self-play games in each generation [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(100..))]
     games: Option<u64>,
     /// Passes over the data in each fit [default: 8]
@@ -54,10 +55,10 @@ pub struct Tune {
     /// Tune the search parameters instead, in this many steps of eight games
     #[arg(long, value_name = "STEPS", conflicts_with_all = ["generations", "games", "epochs", "lambda"])]
     spsa: Option<u64>,
-    /// Games of the result against the start; 0 for none [default: 1000]
+    /// Games of the result against the start; 0 for none [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=100_000_000))]
     test_games: Option<u64>,
-    /// Nodes for each move [default: 2500]
+    /// Nodes for each move [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Time for each move, like 2ms
@@ -101,10 +102,10 @@ impl GameCommand for Tune {
 impl Tune {
     fn tuning<G: ToolGame>(&self) -> Result<Tuning<G>> {
         ensure!(self.out != Path::new(""), "--out is empty");
-        let player = self.player.to_ascii_lowercase();
+        let player = self.player.as_deref().unwrap_or(G::PLAYER).to_ascii_lowercase();
         let subject = G::subject(&player)
-            .with_context(|| format!("--player: {:?} has no weights to tune", self.player))?;
-        let usual_start = Path::new(if self.spsa.is_some() { player.as_str() } else { "plain" });
+            .with_context(|| format!("--player: {player:?} has no weights to tune"))?;
+        let usual_start = Path::new(if self.spsa.is_some() { player.as_str() } else { G::START });
         let start = self.start.as_deref().unwrap_or(usual_start);
         let start = match start.to_str().and_then(G::built_in_weights) {
             Some(weights) => weights,
@@ -123,7 +124,7 @@ impl Tune {
         fit = self.epochs.map(usize::from).into_iter().fold(fit, Fit::epochs);
         fit = self.lambda.into_iter().fold(fit, Fit::lambda);
         let budget = Budget { time: self.time, clock: None, nodes: self.nodes, depth: self.depth };
-        let mut tuning = Tuning::new(subject, start, &self.out).fit(fit).budget(budget);
+        let mut tuning = G::suit(Tuning::new(subject, start, &self.out)).fit(fit).budget(budget);
         tuning = self.generations.into_iter().fold(tuning, Tuning::generations);
         tuning = self.games.into_iter().fold(tuning, Tuning::games);
         Ok(self.test_games.into_iter().fold(tuning, Tuning::test_games).seed(self.seed))

@@ -1,21 +1,51 @@
 //! Tetress in the tool.
 
-use std::sync::Arc;
+use std::io;
 
 use anyhow::{Context, Result};
-use tilewright::tetress::{
-    self, BoardReader, LearnedFeatures, LogEnd, MobilityTerms, Position, RefereeLog,
-};
-use tilewright::{Side, Weights};
-use tilewright_tune::{Learned, Named, Subject};
+use serde_json::Value;
+use tilewright::tetress::{self, BoardReader, LogEnd, Position, RefereeLog};
+use tilewright::{Side, TwoPlayer};
+use tilewright_arena::{Duel, Entrant};
+use tilewright_protocols::UgiServer;
+use tilewright_protocols::client::UgiDriver;
 
 use super::ToolGame;
+use crate::commands::{Engine, Protocol};
 use crate::output;
-use crate::records::{Record, Stop};
+use crate::records::{Record, Source};
 use crate::start::BareBoard;
 
-impl ToolGame for Position {
-    fn read_position(text: &str, bare: &BareBoard) -> Result<Self> {
+impl ToolGame for Duel<Position> {
+    const PROTOCOLS: &'static [Protocol] = &[Protocol::Ugi];
+
+    fn serve(self, engine: Engine) -> Result<()> {
+        let server =
+            UgiServer::<Position>::new(engine.player, &mut output::warn).context("--player")?;
+        Ok(server.move_time(engine.time).serve(io::stdin().lock(), io::stdout())?)
+    }
+
+    fn entrant(spec: &str) -> Result<Entrant<Position>> {
+        Ok(Entrant::parse::<UgiDriver>(spec, &mut output::warn)?)
+    }
+
+    fn points(&self, seat: usize) -> i64 {
+        self.0.tokens([Side::First, Side::Second][seat].into()).count().into()
+    }
+
+    fn terms(view: &Position) -> Vec<(String, f32)> {
+        tetress::terms(view)
+    }
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        vec![("final_board", self.0.to_string().split(' ').next().into())]
+    }
+
+    fn next_seat(&self) -> usize {
+        self.0.side_to_move().index()
+    }
+
+    fn read_position(&self, text: &str, bare: &BareBoard) -> Result<Self> {
         let mut reader = BoardReader::new();
         if let Some(colour) = &bare.to_move {
             reader = reader.to_move(colour.parse().context("--to-move")?);
@@ -27,41 +57,23 @@ impl ToolGame for Position {
         if let Some(assumption) = assumption {
             output::warn(format_args!("a bare board: {assumption} (see --to-move and --actions)"));
         }
-        Ok(position)
+        Ok(Self(position))
     }
 
-    fn read_native_records(text: &str) -> Result<Vec<Record<Self>>> {
+    fn read_native_records(&self, text: &str, _source: &Source) -> Result<Vec<Record>> {
         let record = |log: RefereeLog| {
-            let stop = match log.end {
+            let mut record = Record::new(Self::default().erased());
+            (record.moves, record.end) = (output::words(&log.moves), Self(log.position).erased());
+            match log.end {
                 LogEnd::Forfeit { loser, reason } => {
-                    Some(Stop::Forfeit { loser: loser.into(), reason })
+                    record.offenders.push(Side::from(loser).index());
+                    record.reason = Some(reason);
                 }
-                LogEnd::Unfinished { error } => error.map(Stop::Abandoned),
-                LogEnd::Finished => None,
-            };
-            Record { start: Self::default(), moves: log.moves, end: log.position, stop }
+                LogEnd::Unfinished { error } => record.reason = error,
+                LogEnd::Finished => {}
+            }
+            record
         };
         Ok(RefereeLog::read_all(text)?.into_iter().map(record).collect())
-    }
-
-    fn subject(player: &str) -> Option<Arc<dyn Subject<Self>>> {
-        let named = Named::new(MobilityTerms).played_by(tetress::weighted_player);
-        match player {
-            "mobility" => Some(Arc::new(named)),
-            "default" => Some(Arc::new(Learned::new(LearnedFeatures, named))),
-            _ => None,
-        }
-    }
-
-    fn built_in_weights(player: &str) -> Option<Weights> {
-        tetress::built_in_weights(player)
-    }
-
-    fn score(&self, side: Side) -> i64 {
-        self.tokens(side.into()).count().into()
-    }
-
-    fn terms(&self) -> Vec<(String, f32)> {
-        tetress::terms(self)
     }
 }

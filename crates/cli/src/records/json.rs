@@ -1,24 +1,13 @@
 //! Games as JSON: an object to a line, or a single document.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::Deserialize;
+use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
 use super::Record;
-use crate::games::ToolGame;
 use crate::output;
 
-/// A game from the starting position. Whatever it states beyond its moves is checked.
-#[derive(Deserialize)]
-#[serde(expecting = "a game: an object with \"moves\"")]
-struct ListedGame {
-    /// Each a word, or a list of `[row, column]` cells.
-    moves: Vec<Value>,
-    result: Option<String>,
-    /// The number of legal moves before each move.
-    legal_counts: Option<Vec<usize>>,
-    final_board: Option<String>,
-}
+/// Reads the game with this index in its file.
+pub type ReadGame<'a> = dyn Fn(usize, &Value) -> Result<Record> + 'a;
 
 /// Whether some line of `text` opens an object.
 pub fn is_json(text: &str) -> bool {
@@ -28,21 +17,23 @@ pub fn is_json(text: &str) -> bool {
 }
 
 /// Reads every game. A torn last line costs that line alone.
-pub fn read<G: ToolGame>(text: &str) -> Result<Vec<Record<G>>> {
+pub fn read(text: &str, read_game: &ReadGame) -> Result<Vec<Record>> {
     match serde_json::from_str(text) {
         Ok(Value::Array(games)) => {
-            let read = |(number, game)| read_game(game).with_context(|| format!("game {number}"));
-            (1..).zip(games).map(read).collect()
+            let read = |(index, game)| {
+                read_game(index, game).with_context(|| format!("game {}", index + 1))
+            };
+            games.iter().enumerate().map(read).collect()
         }
-        Ok(game) if text.trim().contains('\n') => Ok(vec![read_game(game)?]),
+        Ok(game) if text.trim().contains('\n') => Ok(vec![read_game(0, &game)?]),
         Err(error) if matches!(text.trim_start().lines().next(), Some("{" | "[")) => {
             bail!("bad JSON: {error}")
         }
-        _ => read_lines(text),
+        _ => read_lines(text, read_game),
     }
 }
 
-fn read_lines<G: ToolGame>(text: &str) -> Result<Vec<Record<G>>> {
+fn read_lines(text: &str, read_game: &ReadGame) -> Result<Vec<Record>> {
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !is_remark(line)).peekable();
     if let Some((number, _)) = lines.next_if(|(_, line)| !line.contains('{')) {
         output::warn(format_args!("taking line {number} for a title"));
@@ -50,7 +41,10 @@ fn read_lines<G: ToolGame>(text: &str) -> Result<Vec<Record<G>>> {
     let mut records = Vec::new();
     while let Some((number, line)) = lines.next() {
         match serde_json::from_str(line.trim().trim_end_matches(',')) {
-            Ok(game) => records.push(read_game(game).with_context(|| format!("line {number}"))?),
+            Ok(game) => {
+                let record = read_game(records.len(), &game);
+                records.push(record.with_context(|| format!("line {number}"))?);
+            }
             Err(error) if error.is_eof() && lines.peek().is_none() && !records.is_empty() => {
                 output::warn(format_args!("leaving out line {number}, which is cut short"));
             }
@@ -68,31 +62,4 @@ fn read_lines<G: ToolGame>(text: &str) -> Result<Vec<Record<G>>> {
 /// A blank line, a comment or a Markdown fence.
 fn is_remark(line: &str) -> bool {
     line.trim().is_empty() || line.trim_start().starts_with(['#', '`'])
-}
-
-fn read_game<G: ToolGame>(game: Value) -> Result<Record<G>> {
-    let game: ListedGame = serde_json::from_value(game)?;
-    let mut record = Record::new(G::default());
-    for (index, mv) in game.moves.iter().enumerate() {
-        if let Some(&stated) = game.legal_counts.as_ref().and_then(|counts| counts.get(index)) {
-            let (number, actual) = (index + 1, record.end.count_moves());
-            ensure!(
-                stated == actual,
-                "move {number}: the record counts {stated} legal moves, but there are {actual}"
-            );
-        }
-        record.play(&mv.as_str().map_or_else(|| mv.to_string(), str::to_owned))?;
-    }
-    if let Some(stated) = &game.result {
-        record.require_result(stated)?;
-    }
-    if let Some(stated) = &game.final_board {
-        let position = record.end.to_string();
-        let actual = position.split(' ').next().unwrap_or_default();
-        ensure!(
-            stated.trim().eq_ignore_ascii_case(actual),
-            "the record's final_board is not the one that the moves give, {actual}"
-        );
-    }
-    Ok(record)
 }

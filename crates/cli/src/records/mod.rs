@@ -1,105 +1,113 @@
 //! Game records in every form that the tool reads, checked move by move.
 
 mod json;
+mod listed;
 mod move_list;
 mod own;
+mod record;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use tilewright::{Outcome, Side, text};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+pub use record::Record;
+use serde_json::Value;
+use tilewright::text;
 use tilewright_arena::Lines;
 
-use crate::games::{ToolGame, result_name};
+use crate::games::{State, ToolGame};
+use crate::output::{self, counted};
+use crate::setup::Setup;
 
 /// The largest file of records: some hundred thousand games.
 const LIMIT_BYTES: u64 = 256 << 20;
 
-/// A game whose moves are all legal.
-pub struct Record<G: ToolGame> {
-    /// Where it began.
-    pub start: G,
-    /// What was played.
-    pub moves: Vec<G::Move>,
-    /// Where that led.
-    pub end: G,
-    /// What stopped it there, other than the rules.
-    pub stop: Option<Stop>,
-}
-
-/// An end to a game that the moves don't show.
-pub enum Stop {
-    /// A side lost by a fault.
-    Forfeit { loser: Side, reason: String },
-    /// The game broke off with this error and no result.
-    Abandoned(String),
-}
-
-impl<G: ToolGame> Record<G> {
-    /// A game with no moves yet.
-    pub fn new(start: G) -> Self {
-        Self { end: start.clone(), start, moves: Vec::new(), stop: None }
-    }
-
-    /// Adds a move, given in any of the game's notations.
-    pub fn play(&mut self, word: &str) -> Result<()> {
-        let number = self.moves.len() + 1;
-        let place = || format!("move {number}");
-        let mv = word.parse().with_context(place)?;
-        self.end = self.end.try_after(mv).with_context(place)?;
-        self.moves.push(mv);
-        Ok(())
-    }
-
-    /// The result, by forfeit or by the rules, or `None` if the game is unfinished.
-    pub fn outcome(&self) -> Option<Outcome> {
-        match self.stop {
-            Some(Stop::Forfeit { loser, .. }) => Some(Outcome::Win(!loser)),
-            _ => self.end.outcome(),
-        }
-    }
-
-    /// Checks the result that a file states for the game.
-    fn require_result(&self, stated: &str) -> Result<()> {
-        let actual = self.outcome().map_or("no result yet", result_name::<G>);
-        ensure!(
-            stated.trim().eq_ignore_ascii_case(actual),
-            "the record's result is {stated:?}, but the moves give {actual}"
-        );
-        Ok(())
-    }
-}
-
 /// What a file turns out to hold.
-pub enum Contents<G: ToolGame> {
+pub enum Contents {
     /// At least one game.
-    Games(Vec<Record<G>>),
+    Games(Vec<Record>),
     /// Text that is no kind of record.
     Other(String),
 }
 
+/// Where the games of a file begin, if they don't say.
+pub struct Source<'a> {
+    /// What the command line gives: nothing, one start for all games, or one for each.
+    pub starts: &'a [Box<dyn State>],
+    /// The start otherwise, or the option that must give it.
+    usual: Result<Box<dyn State>, &'static str>,
+}
+
+impl Source<'_> {
+    fn start(&self, game: usize) -> Result<Box<dyn State>> {
+        match (self.starts, &self.usual) {
+            ([], Err(option)) => bail!("the record doesn't say how the game began; give {option}"),
+            ([], Ok(start)) | ([start], _) => Ok(start.clone()),
+            (starts, _) => starts.get(game).cloned().with_context(|| {
+                format!(
+                    "there are more games than the {} of --board",
+                    counted(starts.len(), "board")
+                )
+            }),
+        }
+    }
+}
+
 /// Reads a file of any form, or a folder of our own records. Errors name the file.
-pub fn read<G: ToolGame>(path: &Path) -> Result<Contents<G>> {
+pub fn read<G: ToolGame>(
+    path: &Path,
+    setup: &Setup,
+    starts: &[Box<dyn State>],
+) -> Result<Contents> {
     let name = text::name(path);
     if path.is_dir() {
-        let games = own::read(Lines::open([path])?)?;
+        let games = own::read::<G>(Lines::open([path])?)?;
         ensure!(!games.is_empty(), "{name}: the folder holds no finished game");
         return Ok(Contents::Games(games));
     }
     let text = text::read(path, LIMIT_BYTES)?;
     ensure!(!text.trim().is_empty(), "{name} is empty");
     let games = if own::is_ours(&text) {
-        own::read(Lines::of_text(&name, text.as_str()))?
+        own::read::<G>(Lines::of_text(&name, text.as_str()))?
     } else {
-        read_foreign(&text).context(name)?
+        let read_from = |usual: G| {
+            let needed = G::START_OPTION.filter(|_| !setup.names_start());
+            let source = Source { starts, usual: needed.map_or(Ok(usual.clone().erased()), Err) };
+            read_foreign(&text, path.parent().unwrap_or(path), &usual, &source)
+        };
+        let hint = |error| match setup
+            .alternatives()
+            .find(|(_, usual)| read_from(G::clone(usual)).is_ok())
+        {
+            Some((rules, _)) => anyhow!("{error:#}; the file is valid with --rules {rules}"),
+            None => error,
+        };
+        read_from(setup.start()?).map_err(hint).context(name)?
     };
+    for (number, game) in (1..).zip(&games).filter(|(_, game)| game.left_out > 0) {
+        let moves = counted(game.left_out, "move");
+        output::warn(format_args!("game {number} ends in a forfeit; leaving out {moves} after it"));
+    }
     Ok(if games.is_empty() { Contents::Other(text) } else { Contents::Games(games) })
 }
 
-fn read_foreign<G: ToolGame>(text: &str) -> Result<Vec<Record<G>>> {
+fn read_foreign<G: ToolGame>(
+    text: &str,
+    folder: &Path,
+    usual: &G,
+    source: &Source,
+) -> Result<Vec<Record>> {
     if json::is_json(text) {
-        return json::read(text);
+        return json::read(text, &|index, game: &Value| {
+            let stated = match game["start"].as_str() {
+                Some(start) => Some(G::from_text(start).map_err(|why| anyhow!("start: {why}"))?),
+                None => usual.listed_start(game, folder)?,
+            };
+            listed::read(game, stated.map_or_else(|| source.start(index), |own| Ok(own.erased())))
+        });
     }
-    let native = G::read_native_records(text)?;
-    if native.is_empty() { Ok(move_list::read(text)?.into_iter().collect()) } else { Ok(native) }
+    let native = usual.read_native_records(text, source)?;
+    if !native.is_empty() {
+        return Ok(native);
+    }
+    Ok(move_list::read(text, source, |word| G::check_word(word).is_ok())?.into_iter().collect())
 }

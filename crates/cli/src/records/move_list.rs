@@ -1,29 +1,30 @@
-//! Plain lists of moves, in a file or in `--moves`.
+//! Plain lists of moves.
 
 use anyhow::{Context, Result};
 use tilewright::text::words;
 
-use super::Record;
-use crate::games::ToolGame;
+use super::{Record, Source};
 use crate::output;
 
-/// Reads one game from the starting position, or `None` if `text` holds no move at all.
-pub fn read<G: ToolGame>(text: &str) -> Result<Option<Record<G>>> {
+/// Reads one game, or `None` if `text` holds no move at all.
+pub fn read(text: &str, source: &Source, is_move: fn(&str) -> bool) -> Result<Option<Record>> {
     // Comments and Markdown fences hold no moves.
     let lines =
         || (1..).zip(text.lines().map(|line| line.split(['#', '`']).next().unwrap_or(line).trim()));
-    let has_move = |line| words(line).any(|word| word.parse::<G::Move>().is_ok());
+    // A move that has a line to itself may have spaces in it.
+    let moves_on = |line| if is_move(line) { vec![line] } else { words(line).collect() };
+    let has_move = |line| moves_on(line).into_iter().any(is_move);
     if !lines().any(|(_, line)| has_move(line)) {
         return Ok(None);
     }
-    let mut record = Record::new(G::default());
+    let mut record = Record::new(source.start(0)?);
     for (number, line) in lines() {
         if record.moves.is_empty() && could_be_title(line) && !has_move(line) {
             output::warn(format_args!("taking line {number} for a title"));
             continue;
         }
-        for word in words(line) {
-            record.play(word).with_context(|| format!("line {number}"))?;
+        for word in moves_on(line) {
+            record.enter(word).with_context(|| format!("line {number}"))?;
         }
     }
     Ok(Some(record))

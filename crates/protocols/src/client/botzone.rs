@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tilewright_core::excerpt;
 use tilewright::tetris2::{Action, Colour, Piece, Position, Turn};
+use tilewright_core::excerpt;
 
 use super::{Driver, Fault, Link, Reply, Request};
 use crate::botzone::{self, KEEP_RUNNING};
@@ -71,9 +71,11 @@ impl Driver for BotzoneDriver {
         let (lines, stays) = read_output(link)?;
         let answer = self.take_answer(&lines, request.seat);
         self.wants_open_input = stays;
-        self.running = answer.as_ref().ok().filter(|_| stays && is_open).map(|&action| {
-            (request.seat, history.turns.len(), action)
-        });
+        self.running = answer
+            .as_ref()
+            .ok()
+            .filter(|_| stays && is_open)
+            .map(|&action| (request.seat, history.turns.len(), action));
         if stays && !is_open {
             // A bot that expects more may spin at the end of its input.
             link.restart()?;
@@ -211,6 +213,9 @@ mod tests {
         assert_eq!(restart, "<restart>");
         let history: Value = serde_json::from_str(history).unwrap();
         assert_eq!(history["requests"][1], json!({"block": 3, "x": 2, "y": 1, "o": 2}));
-        assert_eq!(botzone::action_in_json(&request.parse().unwrap()), Ok("5,5,1,2".parse().unwrap()));
+        assert_eq!(
+            botzone::action_in_json(&request.parse().unwrap()),
+            Ok("5,5,1,2".parse().unwrap())
+        );
     }
 }

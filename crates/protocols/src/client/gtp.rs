@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 use std::time::Duration;
 
+use tilewright::Budget;
 use tilewright::blokus::{Move, Position, Variant};
-use tilewright::{Budget};
 use tilewright_core::excerpt;
 
 use super::{Driver, Fault, Link, Reply, Request};
@@ -119,7 +119,12 @@ impl<V> GtpDriver<V> {
         Ok(0)
     }
 
-    fn pass_on_limits(&self, link: &mut dyn Link, mover: char, budget: Budget) -> Result<(), Fault> {
+    fn pass_on_limits(
+        &self,
+        link: &mut dyn Link,
+        mover: char,
+        budget: Budget,
+    ) -> Result<(), Fault> {
         let command = match budget.clock {
             _ if self.knows("tilewright-limits") => format!("tilewright-limits {budget}"),
             Some(clock) if self.knows("time_left") => {

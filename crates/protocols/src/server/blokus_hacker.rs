@@ -94,7 +94,9 @@ impl BlokusHackerServer {
         loop {
             let message = match text::read(inbox, MESSAGE_LIMIT_BYTES) {
                 Ok(message) => message,
-                Err(text::TextError::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
+                Err(text::TextError::Io { cause, .. })
+                    if cause.kind() == io::ErrorKind::NotFound =>
+                {
                     String::new()
                 }
                 Err(cause) => return Err(fault_in(inbox, cause.to_string())),
@@ -143,7 +145,8 @@ impl Seat {
         let mut cells = Bitboard::EMPTY;
         // Some players pad a small piece with -1 -1.
         for pair in numbers.chunks(2).filter(|pair| *pair != [-1, -1]) {
-            cells |= cell_at(pair).ok_or_else(|| format!("{pair:?} is not a row and a column"))?.into();
+            cells |=
+                cell_at(pair).ok_or_else(|| format!("{pair:?} is not a row and a column"))?.into();
         }
         let mv = Move::covering(cells).filter(|&mv| piece_number(mv) as i64 == stated);
         let mv = mv.ok_or_else(|| format!("the cells do not make piece {stated}"))?;

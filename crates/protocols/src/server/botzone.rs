@@ -161,7 +161,9 @@ impl Game {
         let (requests, responses) = (list("requests"), list("responses"));
         if requests.len() != responses.len() + 1 {
             let (asked, answered) = (requests.len(), responses.len());
-            let cause = format!("there must be one request more than responses, not {asked} and {answered}");
+            let cause = format!(
+                "there must be one request more than responses, not {asked} and {answered}"
+            );
             return Err(in_turn(asked.min(answered + 1).max(1) as u32, cause));
         }
         let opening = botzone::first_request_in_json(&requests[0]);

@@ -1,6 +1,6 @@
 //! One Blokus game and its player, behind a trait so that `set_game` can change the type.
 
-use tilewright::blokus::sgf::Record;
+use tilewright::blokus::sgf::{self, Record};
 use tilewright::blokus::{Classic, ClassicTwo, Colour, Duo, Move, Position, StartRule, Variant};
 use tilewright::search::{Limits, Score};
 use tilewright::{Game as _, Notation, Player, PlayerError, PlayerSpec, Roster};
@@ -26,6 +26,7 @@ pub(super) trait Board {
     fn mover(&self) -> usize;
     /// Each player's points.
     fn points(&self) -> Vec<u32>;
+    fn result(&self) -> String;
     fn placements(&self, colour: usize) -> Vec<String>;
     fn diagram(&self) -> String;
     fn to_sgf(&self) -> Result<String, String>;
@@ -45,23 +46,32 @@ pub(super) trait Board {
 }
 
 /// The empty board of a game, by its name in files or on the command line.
-pub(super) fn named(name: &str, rule: StartRule, spec: &PlayerSpec) -> Result<Box<dyn Board>, String> {
+pub(super) fn named(
+    name: &str,
+    rule: StartRule,
+    spec: &PlayerSpec,
+) -> Result<Box<dyn Board>, String> {
     fn is<V: Variant>(name: &str) -> bool {
         [V::SGF_NAME, V::NAME].iter().any(|known| known.eq_ignore_ascii_case(name))
     }
     let boxed = |board: Result<Box<dyn Board>, PlayerError>| board.map_err(|no| no.to_string());
     if is::<Duo>(name) {
-        boxed(Game::<Duo>::empty(rule, spec))
+        boxed(Game::<Duo>::empty(Roster::player, rule, spec))
     } else if is::<Classic>(name) {
-        boxed(Game::<Classic>::empty(rule, spec))
+        boxed(Game::<Classic>::empty(Roster::player, rule, spec))
     } else if is::<ClassicTwo>(name) {
-        boxed(Game::<ClassicTwo>::empty(rule, spec))
+        boxed(Game::<ClassicTwo>::empty(Roster::player, rule, spec))
     } else {
         Err(format!("{:?} is not Blokus, Blokus Duo or Blokus Two-Player", excerpt(name)))
     }
 }
 
+/// A game's [`Roster::player`].
+type Build<V> =
+    fn(&PlayerSpec, &mut dyn FnMut(String)) -> Result<Box<dyn Player<Position<V>>>, PlayerError>;
+
 pub(super) struct Game<V: Variant> {
+    build: Build<V>,
     player: Box<dyn Player<Position<V>>>,
     start: Position<V>,
     /// Each move since, with who made it and what it led to.
@@ -69,20 +79,22 @@ pub(super) struct Game<V: Variant> {
     searched: Option<Position<V>>,
 }
 
-impl<V: Variant> Game<V>
-where
-    Position<V>: Roster<Move = Move<V>>,
-{
+impl<V: Variant> Game<V> {
     pub fn new(
+        build: Build<V>,
         start: Position<V>,
         spec: &PlayerSpec,
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, PlayerError> {
-        Ok(Self { player: Position::player(spec, warn)?, start, steps: Vec::new(), searched: None })
+        Ok(Self { build, player: build(spec, warn)?, start, steps: Vec::new(), searched: None })
     }
 
-    fn empty(rule: StartRule, spec: &PlayerSpec) -> Result<Box<dyn Board>, PlayerError> {
-        Ok(Box::new(Self::new(Position::new(rule), spec, &mut drop)?))
+    fn empty(
+        build: Build<V>,
+        rule: StartRule,
+        spec: &PlayerSpec,
+    ) -> Result<Box<dyn Board>, PlayerError> {
+        Ok(Box::new(Self::new(build, Position::new(rule), spec, &mut drop)?))
     }
 
     fn now(&self) -> Position<V> {
@@ -102,10 +114,7 @@ where
     }
 }
 
-impl<V: Variant> Board for Game<V>
-where
-    Position<V>: Roster<Move = Move<V>>,
-{
+impl<V: Variant> Board for Game<V> {
     fn game(&self) -> &'static str {
         V::NAME
     }
@@ -126,11 +135,11 @@ where
     }
 
     fn points(&self) -> Vec<u32> {
-        let mut points = vec![0; V::SIDES.len()];
-        for colour in Colour::all() {
-            points[colour.index() % V::SIDES.len()] += self.now().score(colour);
-        }
-        points
+        (0..V::SIDES.len()).map(|seat| self.now().seat_score(seat)).collect()
+    }
+
+    fn result(&self) -> String {
+        sgf::result(&self.now())
     }
 
     fn placements(&self, colour: usize) -> Vec<String> {
@@ -151,7 +160,7 @@ where
     }
 
     fn set_player(&mut self, spec: &PlayerSpec) -> Result<(), PlayerError> {
-        Position::player(spec, &mut drop).map(|player| self.player = player)
+        (self.build)(spec, &mut drop).map(|player| self.player = player)
     }
 
     fn clear(&mut self, rule: StartRule, seed: u64) {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use tilewright::Budget;
 use tilewright::search::Clock;
-use tilewright::{Budget};
 use tilewright_core::excerpt;
 
 /// The longest time that is taken at its word: a year.
@@ -96,7 +96,9 @@ impl Clocks {
 /// An overdrawn clock may be reported as negative, and still wants a move.
 fn seconds(word: &str) -> Result<Duration, String> {
     match word.parse::<f64>() {
-        Ok(time) if time.is_finite() => Ok(Duration::from_secs_f64(time.clamp(0.0, LONGEST_SECONDS))),
+        Ok(time) if time.is_finite() => {
+            Ok(Duration::from_secs_f64(time.clamp(0.0, LONGEST_SECONDS)))
+        }
         _ => Err(format!("{:?} is not a number of seconds", excerpt(word))),
     }
 }

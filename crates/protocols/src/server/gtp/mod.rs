@@ -47,9 +47,9 @@ impl GtpServer {
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, PlayerError>
     where
-        Position<V>: Roster<Move = tilewright::blokus::Move<V>>,
+        Position<V>: Roster,
     {
-        let board = Box::new(Game::new(start, &spec, warn)?);
+        let board = Box::new(Game::new(Roster::player, start, &spec, warn)?);
         Ok(Self { session: Session::new(board, spec, start.start_rule()) })
     }
 

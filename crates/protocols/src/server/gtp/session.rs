@@ -123,7 +123,7 @@ impl Session {
             ("cputime", []) => format!("{:.2}", cpu_time().unwrap_or(self.searching).as_secs_f64()),
             ("showboard", []) => format!("\n{}", self.board.diagram()),
             ("all_legal", [colour]) => self.board.placements(self.board.colour(colour)?).join("\n"),
-            ("final_score", []) => final_score(&self.board.points()),
+            ("final_score", []) => self.board.result(),
             ("get_place", [colour]) => place(&self.board.points(), self.board.colour(colour)?),
             ("reg_genmove", [colour]) => self.search(self.board.colour(colour)?),
             ("genmove", [colour]) => self.generate(self.board.colour(colour)?)?,
@@ -234,9 +234,9 @@ impl Session {
     }
 
     fn load(&mut self, arguments: &str) -> Result<(), String> {
-        let numbered = arguments.rsplit_once(' ').and_then(|(file, number)| {
-            Some((file.trim_end(), number.parse::<i64>().ok()?))
-        });
+        let numbered = arguments
+            .rsplit_once(' ')
+            .and_then(|(file, number)| Some((file.trim_end(), number.parse::<i64>().ok()?)));
         let (file, number) = numbered.unwrap_or((arguments, i64::MAX));
         if number < 1 {
             return Err(format!("moves are numbered from 1, not {number}"));
@@ -277,17 +277,6 @@ fn save(path: &Path, record: &str) -> Result<(), String> {
         let _ = fs::remove_file(&draft);
         format!("cannot write {}: {cause}", excerpt(&path.to_string_lossy()))
     })
-}
-
-fn final_score(points: &[u32]) -> String {
-    let &[first, second] = points else {
-        return points.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
-    };
-    match first.cmp(&second) {
-        Ordering::Greater => format!("B+{}", first - second),
-        Ordering::Less => format!("W+{}", second - first),
-        Ordering::Equal => "0".to_owned(),
-    }
 }
 
 fn place(points: &[u32], colour: usize) -> String {

@@ -1,0 +1,85 @@
+//! `SameGame` in the tool.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+use tilewright::samegame::{self, Position};
+use tilewright::text;
+use tilewright_arena::{Entrant, SameGameTable};
+
+use super::ToolGame;
+use super::tool_game::word_of;
+use crate::commands::{Engine, Protocol};
+use crate::output;
+use crate::records::{Record, Source};
+
+/// The largest file that a record may name as its board.
+const BOARD_LIMIT_BYTES: u64 = 1 << 20;
+
+impl ToolGame for SameGameTable {
+    const PROTOCOLS: &'static [Protocol] = &[];
+
+    const START_OPTION: Option<&'static str> = Some("\"board\", --board or --position");
+
+    fn serve(self, _engine: Engine) -> Result<()> {
+        bail!("samegame has no protocol")
+    }
+
+    fn entrant(spec: &str) -> Result<Entrant<Position>> {
+        ensure!(!spec.starts_with("cmd"), "player `{spec}`: samegame has only built-in players");
+        let built = spec.parse().with_context(|| format!("player `{spec}`"))?;
+        Ok(Entrant::built_in(&built, &mut output::warn)?)
+    }
+
+    fn points(&self, _seat: usize) -> i64 {
+        self.score.into()
+    }
+
+    fn terms(view: &Position) -> Vec<(String, f32)> {
+        samegame::terms(view)
+    }
+
+    fn facts(&self) -> Vec<(&'static str, Value)> {
+        let left = self.position.tiles_left();
+        vec![("score", self.score.into()), ("cleared", (left == 0).into()), ("left", left.into())]
+    }
+
+    /// Boards are games with no moves yet. Once the board is given, the text must be its moves.
+    fn read_native_records(&self, text: &str, source: &Source) -> Result<Vec<Record>> {
+        if !source.starts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let boards = samegame::read_boards(text)?.into_iter();
+        Ok(boards.map(|board| Record::new(Self::from(board).erased())).collect())
+    }
+
+    /// `"board"` is a file beside the record's, the rows joined by `/`, or a list of the rows.
+    fn listed_start(&self, game: &Value, folder: &Path) -> Result<Option<Self>> {
+        let board: Position = match &game["board"] {
+            Value::Null => return Ok(None),
+            Value::Array(rows) => {
+                let row = |row| word_of(row).replace(['[', ']', '"'], "");
+                rows.iter().map(row).collect::<Vec<_>>().join("\n").parse().context("board")?
+            }
+            board => read_board(&word_of(board), folder)?,
+        };
+        Ok(Some(board.into()))
+    }
+
+    /// Any cell of a region names it.
+    fn play_word(&mut self, word: &str) -> Result<String> {
+        let mv = word.parse()?;
+        self.score += self.position.try_play(mv)?;
+        Ok(mv.to_string())
+    }
+}
+
+fn read_board(board: &str, folder: &Path) -> Result<Position> {
+    let path = folder.join(board);
+    if path.is_file() {
+        return text::read(&path, BOARD_LIMIT_BYTES)?.parse().with_context(|| text::name(&path));
+    }
+    let quoted = tilewright_core::excerpt(board);
+    board.parse().with_context(|| format!("{quoted:?} is no file beside the record, nor a board"))
+}

@@ -1,0 +1,87 @@
+//! One game, whatever form it was read from.
+
+use std::iter;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::games::State;
+
+/// A game whose moves have all been judged.
+pub struct Record {
+    /// Where it began.
+    pub start: Box<dyn State>,
+    /// What was played, as words. Only the last can be a foul.
+    pub moves: Vec<String>,
+    /// Where that led.
+    pub end: Box<dyn State>,
+    /// The seats that forfeited there, for a fault that the moves don't show.
+    pub offenders: Vec<usize>,
+    /// What is known of a forfeit or a breakdown.
+    pub reason: Option<String>,
+    /// How many moves the file has after a foul.
+    pub left_out: usize,
+}
+
+impl Record {
+    /// A game with no moves yet.
+    pub fn new(start: Box<dyn State>) -> Self {
+        let (end, moves, offenders) = (start.clone(), Vec::new(), Vec::new());
+        Self { start, moves, end, offenders, reason: None, left_out: 0 }
+    }
+
+    /// Adds a legal move, given in any of the game's notations.
+    pub fn play(&mut self, word: &str) -> Result<()> {
+        let number = self.moves.len() + 1;
+        self.moves.push(self.end.play(word).with_context(|| format!("move {number}"))?);
+        Ok(())
+    }
+
+    /// Adds a move from a file, where the game's judge may call an illegal one a forfeit.
+    pub fn enter(&mut self, word: &str) -> Result<()> {
+        if self.reason.is_some() {
+            self.left_out += 1;
+        } else if let Err(error) = self.play(word) {
+            self.reason = Some(self.end.play_foul(word).ok_or(error)?);
+            self.moves.push(word.replace(' ', ""));
+        }
+        Ok(())
+    }
+
+    /// The position before each move, and the last.
+    pub fn states(&self) -> impl Iterator<Item = Box<dyn State>> {
+        let mut moves = self.moves.iter();
+        iter::successors(Some(self.start.clone()), move |state| {
+            let (mut next, word) = (state.clone(), moves.next()?);
+            Some(if next.play(word).is_ok() { next } else { self.end.clone() })
+        })
+    }
+
+    /// As [`State::result`], but a forfeit leaves the win to the other seat.
+    pub fn result(&self) -> Option<&'static str> {
+        if self.offenders.is_empty() {
+            return self.end.result();
+        }
+        let sides = self.end.sides();
+        let others = (0..sides.len()).filter(|seat| !self.offenders.contains(seat));
+        Some(match others.collect::<Vec<_>>()[..] {
+            [winner] => sides[winner],
+            _ if sides.len() == 1 => "forfeit",
+            _ => "draw",
+        })
+    }
+
+    /// How the game ended, or `None` if it is unfinished.
+    pub fn ending(&self) -> Option<&'static str> {
+        if self.offenders.is_empty() { self.end.ending() } else { Some("forfeit") }
+    }
+
+    /// Checks the result that a file states for the game.
+    pub fn require_result(&self, stated: &str) -> Result<()> {
+        let actual = self.result().unwrap_or("no result yet");
+        ensure!(
+            stated.trim().eq_ignore_ascii_case(actual),
+            "the record's result is {stated:?}, but the moves give {actual}"
+        );
+        Ok(())
+    }
+}
