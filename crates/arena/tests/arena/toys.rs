@@ -105,7 +105,7 @@ impl<const SEATS: usize, const AT_ONCE: usize> Contest for Grab<SEATS, AT_ONCE> 
 
     const OPENING_PLIES: u32 = 0;
 
-    fn deal(random: &mut SplitMix) -> Self {
+    fn deal(&self, _number: u64, random: &mut SplitMix) -> Self {
         Self { offer: 1 + random.below(900) as u16, taken: Vec::new() }
     }
 

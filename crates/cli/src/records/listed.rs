@@ -14,7 +14,7 @@ struct ListedGame {
     #[serde(alias = "turns")]
     moves: Vec<Value>,
     result: Option<String>,
-    /// The number of legal moves before each move.
+    /// The number of legal moves before each move. A forced pass may count as none.
     legal_counts: Option<Vec<usize>>,
 }
 
@@ -24,14 +24,15 @@ pub fn read(object: &Value, start: Result<Box<dyn State>>) -> Result<Record> {
     let mut record = Record::new(start?);
     for (index, entry) in game.moves.iter().enumerate() {
         let number = index + 1;
+        let word = record.end.listed_move(entry).with_context(|| format!("move {number}"))?;
         if let Some(&stated) = game.legal_counts.as_ref().and_then(|counts| counts.get(index)) {
             let actual = record.end.count_moves(record.end.next_seat());
             ensure!(
-                stated == actual,
+                stated == actual || (stated, word.as_str()) == (0, "pass"),
                 "move {number}: the record counts {stated} legal moves, but there are {actual}"
             );
         }
-        record.enter(&record.end.listed_move(entry).with_context(|| format!("move {number}"))?)?;
+        record.enter(&word)?;
     }
     if let Some(stated) = &game.result {
         record.require_result(stated)?;

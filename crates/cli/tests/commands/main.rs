@@ -1,12 +1,19 @@
-//! The single-position commands and the engine, run as a user runs them.
+//! The commands, run as a user runs them.
 
 mod analyse;
+mod blokus;
+mod botzone;
 mod engine;
+mod gtp;
+mod peers;
 mod perft;
 mod replay;
+mod samegame;
+mod tetris2;
 mod usage;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
@@ -25,6 +32,21 @@ fn tool(arguments: &str) -> Command {
     command.args(shlex::split(arguments).unwrap());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
+}
+
+/// The tool's own `engine`, as a quoted SPEC with these options in brackets.
+fn engine(options: &str, arguments: &str) -> String {
+    format!("\"cmd[{options}]:'{}' engine {arguments}\"", env!("CARGO_BIN_EXE_tilewright"))
+}
+
+/// A path as one word of a command line.
+fn quoted(path: &Path) -> String {
+    format!("'{}'", path.display())
+}
+
+/// A file of the reference data that a rules crate keeps, as one word.
+fn data(game: &str, file: &str) -> String {
+    quoted(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../{game}/tests/data/{file}")))
 }
 
 fn run(arguments: &str) -> Run {
@@ -69,6 +91,21 @@ impl Run {
     fn json(&self) -> Value {
         assert_eq!(self.text().lines().count(), 1, "{self:?}");
         serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// Each line of output, as JSON.
+    #[track_caller]
+    fn json_lines(&self) -> Vec<Value> {
+        self.text().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The report of a match in which nobody may have forfeited.
+    #[track_caller]
+    fn clean_match(&self) -> Value {
+        let report = self.json();
+        let mut players = report["players"].as_array().unwrap().iter();
+        assert!(players.all(|player| player["forfeits"] == 0), "{self:?}");
+        report
     }
 
     #[track_caller]

@@ -28,6 +28,15 @@ fn bad_arguments_are_refused_with_their_place_and_cause() {
         ("analyse tetress --time soon", "--time"),
         ("analyse tetress --player nobody", "nobody"),
         ("engine tetress --protocol morse", "ugi"),
+        ("engine tetress --protocol gtp", "tetress is played over ugi, not gtp"),
+        ("engine blokus --protocol blokus-hacker", "blokus is played over gtp, not"),
+        ("engine blokus-duo --keep-running", "--keep-running is for --protocol botzone"),
+        ("perft tetress 1 --rules no-combo", "--rules: tetress has only one"),
+        ("perft tetris2 1 --rules any-corner", "--rules: tetris2 has combo and no-combo"),
+        ("perft blokus 1 --first-piece 3", "--first-piece: blokus has no first piece"),
+        ("perft blokus 1 --pieces 3", "--pieces"),
+        ("perft blokus 1 --to-move 2", "bare board"),
+        ("analyse blokus-duo --side white", "--side: white is not to move"),
     ] {
         run(arguments).assert_refused(cause);
     }
@@ -51,7 +60,7 @@ fn a_closed_pipe_ends_the_tool_quietly() {
 
 #[test]
 fn bench_prints_its_signature_and_vector_path() {
-    let bench = run("bench --json").json();
+    let bench = run("bench tetress --json").json();
     assert_eq!(
         [&bench["game"], &bench["vector_path"]],
         ["tetress", &VectorPath::active().to_string()]

@@ -212,7 +212,8 @@ impl<V: Variant> Board for Game<V> {
     fn search_again(&mut self, limits: &Limits) -> Option<Search> {
         let report = self.player.choose(&self.searched?, limits).ok()?;
         let others = report.lines.iter().map(|line| (line.moves[0], line.score));
-        let others = others.filter(|&(mv, _)| mv != report.best_move);
+        // A line that outscores the best is left over from a shallower search.
+        let others = others.filter(|&(mv, score)| mv != report.best_move && score <= report.score);
         let moves = std::iter::once((report.best_move, report.score)).chain(others);
         let moves = moves.map(|(mv, score)| (mv.to_string(), score)).collect();
         Some(Search { moves, proven: report.proven, depth: report.depth, nodes: report.nodes })
