@@ -217,3 +217,25 @@ fn forward_lines(source: impl Read, lines: &SyncSender<Vec<u8>>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a wait for a second of CPU time, long past on the clock, outlasts these readings.
+    fn outlasts(readings: &[Option<u64>]) -> bool {
+        let mut wait = Wait { cpu: Some(Duration::ZERO), ..Wait::of(Duration::from_secs(1)) };
+        readings.iter().all(|millis| {
+            wait.began = wait.began.checked_sub(Duration::from_secs(2)).unwrap();
+            wait.left(|| millis.map(Duration::from_millis)).is_some()
+        })
+    }
+
+    #[test]
+    fn a_wait_is_extended_only_for_a_program_that_works_within_its_cpu_time() {
+        assert!(outlasts(&[Some(300), Some(310), Some(990)]));
+        assert!(!outlasts(&[Some(300), Some(1000)]), "it has had its time");
+        assert!(!outlasts(&[Some(300), Some(300)]), "it is idle");
+        assert!(!outlasts(&[None]), "the system doesn't tell");
+    }
+}

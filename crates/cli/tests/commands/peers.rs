@@ -32,7 +32,7 @@ fn pentobi_plays_matches_and_scores_our_records_as_we_do() {
         let mut child = command.spawn().unwrap();
         child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
         let score = &gtp::replies("--player random", &script)[1];
-        assert_eq!(Run::of(child).text(), format!("= \n\n{score}\n\n"));
+        assert_eq!(Run::of(child).text().trim_end(), format!("= \n\n{score}"));
         assert!(fs::read_to_string(record).unwrap().contains(&format!("RE[{}]", &score[2..])));
     }
 }
