@@ -31,7 +31,7 @@ pub(crate) enum Failure {
 
 pub(crate) enum Competitor<'a, G: Notation> {
     InProcess(Box<dyn Player<G>>, &'a Run),
-    Program(Program<'a>),
+    Program(Box<Program<'a>>),
 }
 
 impl<'a, G: Notation> Competitor<'a, G> {
@@ -42,7 +42,9 @@ impl<'a, G: Notation> Competitor<'a, G> {
                 let player = factory().map_err(|cause| Error::Player { name: name.clone(), cause });
                 Self::InProcess(player?, run)
             }
-            Kind::Program(launch) => Self::Program(Program { name, launch, log, run, live: None }),
+            Kind::Program(launch) => {
+                Self::Program(Box::new(Program { name, launch, log, run, live: None }))
+            }
         })
     }
 
@@ -72,16 +74,16 @@ impl<'a, G: Notation> Competitor<'a, G> {
     /// How long a move may fairly take. A program that can't be told of a limit isn't held to it.
     pub fn fair_time(&self, request: &Request) -> Option<Duration> {
         match self {
-            Self::Program(Program { live: Some((driver, _)), .. }) => driver.fair_time(request),
-            _ => request.budget.time,
+            Self::Program(program) => program.live.as_ref()?.0.fair_time(request),
+            Self::InProcess(..) => request.budget.time,
         }
     }
 
     /// The CPU time of a program's last answer, if the system tells.
     pub fn cpu_time(&mut self) -> Option<Duration> {
         match self {
-            Self::Program(Program { live: Some((_, process)), .. }) => process.cpu_time(),
-            _ => None,
+            Self::Program(program) => program.live.as_mut()?.1.cpu_time(),
+            Self::InProcess(..) => None,
         }
     }
 

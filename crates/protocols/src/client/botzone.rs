@@ -142,9 +142,9 @@ fn read_output(link: &mut dyn Link) -> Result<(Vec<String>, bool), Fault> {
     let mut lines = Vec::new();
     loop {
         match link.receive() {
-            Ok(line) if line.trim() == KEEP_RUNNING => return Ok((lines, true)),
-            Ok(line) if line.is_empty() && lines.is_empty() => {}
-            Ok(line) => lines.push(line),
+            Ok(heard) if heard.trim() == KEEP_RUNNING => return Ok((lines, true)),
+            Ok(heard) if heard.is_empty() && lines.is_empty() => {}
+            Ok(heard) => lines.push(heard),
             Err(Fault::Closed) if !lines.is_empty() => return Ok((lines, false)),
             Err(fault) => return Err(fault),
         }

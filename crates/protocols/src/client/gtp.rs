@@ -145,16 +145,16 @@ fn seconds(time: Duration) -> u64 {
 fn exchange(link: &mut dyn Link, command: &str) -> Result<String, Fault> {
     link.send(command)?;
     let mut answer = loop {
-        let line = link.receive()?;
-        let line = line.trim_start_matches('\u{FEFF}').trim_start();
-        if line.starts_with(['=', '?']) {
-            break line.to_owned();
+        let heard = link.receive()?;
+        let heard = heard.trim_start_matches('\u{FEFF}').trim_start();
+        if heard.starts_with(['=', '?']) {
+            break heard.to_owned();
         }
     };
     loop {
         match link.receive()?.trim() {
             "" => break,
-            line => answer.extend(["\n", line]),
+            heard => answer.extend(["\n", heard]),
         }
     }
     match answer.split_at(1) {
