@@ -50,11 +50,12 @@ impl Openings {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let text = text::read(path, FILE_LIMIT)?;
         let tidy = |line: &str| {
-            let line = line.split('#').next().unwrap_or_default().replace([';', '"'], " ");
+            let line = line.split(['#', '`']).next().unwrap_or_default().replace([';', '"'], " ");
             line.split_whitespace().collect::<Vec<_>>().join(" ")
         };
         let mut lines: Vec<(u64, String)> = (1..).zip(text.lines().map(tidy)).collect();
-        lines.retain(|(_, line)| !line.is_empty());
+        // A spreadsheet writes an empty row as commas.
+        lines.retain(|(_, line)| !line.trim_matches([',', ' ']).is_empty());
         if lines.len() > 1 && is_title(&lines[0].1) {
             lines.remove(0);
         }

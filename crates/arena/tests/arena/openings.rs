@@ -59,3 +59,12 @@ fn a_bad_line_is_named() {
     assert_refused(from_file(2, &format!("r.b/b.r\n{RED}")), "line 1");
     assert_refused(from_file(2, "# nothing"), "holds no openings");
 }
+
+#[test]
+fn empty_rows_and_fences_are_not_openings() {
+    let folder = tempfile::tempdir().unwrap();
+    let book = folder.path().join("book");
+    fs::write(&book, "My book,\n,\n```\n0-0,0-1,0-2,0-3\n```\n").unwrap();
+    let listed = Openings::read(&book).unwrap().listed::<tilewright_arena::Duel<Position>>();
+    assert_eq!(listed, Some(1));
+}
