@@ -301,7 +301,15 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         depth: u32,
         control: &Control,
     ) -> Report<G::Move> {
-        let line = |mv: &RootMove<_>| Line { score: mv.score, moves: self.completed(root, mv) };
+        // A line that an interrupted iteration did not reach has a stale score, which may be higher.
+        let mut ceiling = best[0].score;
+        let line = |mv: &RootMove<_>| {
+            ceiling = ceiling.min(mv.score);
+            Line {
+                score: if ceiling.is_decisive() { mv.score } else { ceiling },
+                moves: self.completed(root, mv),
+            }
+        };
         Report {
             best_move: best[0].line[0],
             score: best[0].score,

@@ -156,8 +156,8 @@ impl Bitboard {
             [a1 | b1, a2 | b2 | a1 & b1, a3 | b3 | a2 & b1 | a1 & b2]
         };
         let [a, b, c, d] = self.0;
-        let [x, y, z] = join([a | b, a & b, 0], [c | d, c & d, 0]);
-        let lane = |shift: u32| [x >> shift, y >> shift, z >> shift];
+        let words = join([a | b, a & b, 0], [c | d, c & d, 0]);
+        let lane = |shift: u32| [words[0] >> shift, words[1] >> shift, words[2] >> shift];
         let [one, two, three] = join(join(lane(0), lane(STRIDE)), lane(2 * STRIDE));
         [(one & COLUMN) as u32, (two & COLUMN) as u32, (three & COLUMN) as u32]
     }

@@ -19,7 +19,7 @@
 //! search use several threads. All are on by default.
 #![cfg_attr(
     not(all(feature = "blokus", feature = "samegame", feature = "tetress", feature = "tetris2")),
-    allow(dead_code, unused_imports, reason = "what games share may have no user")
+    allow(dead_code, unused_imports, unused_macros, reason = "what games share may have no user")
 )]
 
 mod bench;

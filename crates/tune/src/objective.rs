@@ -106,10 +106,14 @@ fn logistic_loss(logit: &mut f32, target: f32) -> f32 {
 
 /// Gives `seat` this share, and the others the rest, in the proportions that they have.
 fn reshare(shares: &mut [f32], seat: usize, share: f32) {
-    shares.iter_mut().for_each(|share| *share = share.max(1e-6));
+    for share in &mut *shares {
+        *share = share.max(1e-6);
+    }
     shares[seat] = 0.0;
     let others: f32 = shares.iter().sum();
-    shares.iter_mut().for_each(|other| *other = *other / others * (1.0 - share));
+    for other in &mut *shares {
+        *other = *other / others * (1.0 - share);
+    }
     shares[seat] = share;
 }
 

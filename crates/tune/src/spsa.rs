@@ -1,10 +1,10 @@
-//! Tunes search parameters by games, with Spall's simultaneous perturbation.
+//! Tunes numbers by games, with Spall's simultaneous perturbation.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use tilewright::SplitMix;
-use tilewright::search::Selectivity;
+use tilewright::search::{Parameter, Selectivity};
+use tilewright::{SplitMix, Weights};
 use tilewright_arena::{Contest, Match};
 
 use crate::subject::entrant;
@@ -12,8 +12,12 @@ use crate::{Error, Event, Tuned, Tuning, settings};
 
 const GAMES_PER_STEP: u64 = 8;
 
-/// How far a parameter is pushed each way at the first step, as a share of its range.
-const PERTURBATION: f64 = 0.12;
+/// How far a search parameter is pushed each way at the first step, as a share of its range.
+const PARAMETER_PUSH: f64 = 0.12;
+
+/// How far a term's weight is: this share of its starting size, and a little more.
+const TERM_PUSH: f64 = 0.4;
+const LEAST_TERM_PUSH: f64 = 2.0;
 
 /// What share of that push it moves by, for each game that one side is ahead, at the first step.
 const RATE: f64 = 0.02;
@@ -21,9 +25,12 @@ const RATE: f64 = 0.02;
 /// Keeps the steps' openings apart from those of the generations and the closing match.
 const FIRST_STAGE: u64 = 1 << 32;
 
-/// Tunes the [`Selectivity`] of a [`Tuning`]'s starting weights. Each step pushes all parameters
-/// one way or the other at random, plays eight games against the opposite push, and moves towards
-/// the winner. It is saved to `spsa.json`, from which a run goes on.
+/// Tunes the [`Selectivity`] of a [`Tuning`]'s starting weights, or their terms if the player is not
+/// [selective](crate::Subject::is_selective).
+///
+/// Each step pushes all the numbers one way or the other at random, plays eight games against the
+/// opposite push, and moves towards the winner. It is saved to `spsa.json`, from which a run goes
+/// on.
 #[must_use]
 pub struct Spsa<C: Contest> {
     tuning: Tuning<C>,
@@ -37,6 +44,13 @@ struct Checkpoint {
     values: Vec<f64>,
 }
 
+/// A number that is tuned.
+struct Dial {
+    start: f64,
+    push: f64,
+    range: (f64, f64),
+}
+
 impl<C: Contest> Spsa<C> {
     /// A run of this many steps, with the folder, budget and closing match of `tuning`.
     pub fn new(tuning: Tuning<C>, steps: u64) -> Self {
@@ -47,47 +61,83 @@ impl<C: Contest> Spsa<C> {
     ///
     /// # Errors
     ///
-    /// The folder cannot be written or holds another run, or the run was stopped.
+    /// The folder cannot be written or holds another run, there is nothing to tune, or the run
+    /// was stopped.
     pub fn run(&self, mut events: impl FnMut(Event) + Send) -> Result<Tuned, Error> {
         let path = self.tuning.folder.join("spsa.json");
-        let mut state = self.resume(&path)?;
+        let dials = self.dials()?;
+        let mut state = self.resume(&path, &dials)?;
         while state.steps_done < self.steps {
-            self.step(state.steps_done, &mut state.values)?;
+            self.step(state.steps_done, &dials, &mut state.values)?;
             state.steps_done += 1;
             settings::write(&path, &state)?;
             events(Event::Spsa(state.steps_done, self.steps));
         }
-        let mut weights = self.tuning.start.clone();
-        weights.selectivity = rounded(state.values);
-        self.tuning.conclude(weights, events)
+        self.tuning.conclude(self.weights_with(state.values), events)
     }
 
-    fn resume(&self, path: &Path) -> Result<Checkpoint, Error> {
+    fn dials(&self) -> Result<Vec<Dial>, Error> {
+        let Tuning { subject, start, .. } = &self.tuning;
+        if subject.is_selective() {
+            let dial = |(parameter, value): (&Parameter, i32)| Dial {
+                start: value.into(),
+                push: PARAMETER_PUSH * f64::from(parameter.max - parameter.min),
+                range: (parameter.min.into(), parameter.max.into()),
+            };
+            return Ok(Selectivity::PARAMETERS
+                .iter()
+                .zip(start.selectivity.values())
+                .map(dial)
+                .collect());
+        }
+        if start.table.is_some() {
+            return Err(Error::Data(
+                "SPSA has nothing to tune: the player has neither search parameters nor named terms",
+            ));
+        }
+        let dial = |start: f64| Dial {
+            start,
+            push: TERM_PUSH * start.abs() + LEAST_TERM_PUSH,
+            range: (f64::MIN, f64::MAX),
+        };
+        Ok(start.values_of(&subject.term_names()).into_iter().map(f64::from).map(dial).collect())
+    }
+
+    fn weights_with(&self, values: impl IntoIterator<Item = f64>) -> Weights {
+        let (mut weights, values) = (self.tuning.start.clone(), values.into_iter());
+        if self.tuning.subject.is_selective() {
+            weights.selectivity =
+                Selectivity::from_values(values.map(|value| value.round() as i32));
+        } else {
+            let names = self.tuning.subject.term_names().into_iter();
+            weights.terms = names.zip(values.map(|value| value as f32)).collect();
+        }
+        weights
+    }
+
+    fn resume(&self, path: &Path, dials: &[Dial]) -> Result<Checkpoint, Error> {
         self.tuning.claim_folder("SPSA".to_owned(), [])?;
-        let values: Vec<_> =
-            self.tuning.start.selectivity.values().into_iter().map(f64::from).collect();
         if !path.exists() {
+            let values = dials.iter().map(|dial| dial.start).collect();
             return Ok(Checkpoint { version: settings::VERSION, steps_done: 0, values });
         }
         let stored: Checkpoint = settings::read(path)?;
-        if stored.values.len() != values.len() {
-            return Err(Error::file(path, "it has other search parameters"));
+        if stored.values.len() != dials.len() {
+            return Err(Error::file(path, "it has other parameters"));
         }
         Ok(stored)
     }
 
-    fn step(&self, step: u64, values: &mut [f64]) -> Result<(), Error> {
+    fn step(&self, step: u64, dials: &[Dial], values: &mut [f64]) -> Result<(), Error> {
         // Spall's exponents, over a time scale of a hundred steps.
         let age = 1.0 + step as f64 / 100.0;
-        let (reach, rate) = (PERTURBATION * age.powf(-0.101), RATE * age.powf(-0.602));
+        let (reach, rate) = (age.powf(-0.101), RATE * age.powf(-0.602));
         let mut random = SplitMix::new(self.tuning.seed ^ step << 20);
-        let pushes: Vec<_> = (Selectivity::PARAMETERS.iter())
-            .map(|p| [-reach, reach][random.below(2)] * f64::from(p.max - p.min))
-            .collect();
+        let pushes: Vec<_> =
+            dials.iter().map(|dial| [-reach, reach][random.below(2)] * dial.push).collect();
 
         let player = |name, sign: f64| {
-            let mut weights = self.tuning.start.clone();
-            weights.selectivity = rounded(values.iter().zip(&pushes).map(|(v, p)| v + sign * p));
+            let weights = self.weights_with(values.iter().zip(&pushes).map(|(v, p)| v + sign * p));
             entrant(&self.tuning.subject, name, &weights)
         };
         let run = self.tuning.run_of(GAMES_PER_STEP, FIRST_STAGE + step);
@@ -97,15 +147,11 @@ impl<C: Contest> Spsa<C> {
 
         let plus = &standings.players()[0];
         let ahead = plus.wins() as f64 - plus.losses() as f64;
-        for ((value, push), parameter) in values.iter_mut().zip(pushes).zip(Selectivity::PARAMETERS)
+        for ((value, push), Dial { range: (min, max), .. }) in
+            values.iter_mut().zip(pushes).zip(dials)
         {
-            *value =
-                (*value + rate * ahead * push).clamp(parameter.min.into(), parameter.max.into());
+            *value = (*value + rate * ahead * push).clamp(*min, *max);
         }
         Ok(())
     }
-}
-
-fn rounded(values: impl IntoIterator<Item = f64>) -> Selectivity {
-    Selectivity::from_values(values.into_iter().map(|value| value.round() as i32))
 }

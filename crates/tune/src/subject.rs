@@ -23,6 +23,11 @@ pub trait Subject<C: Contest>: Send + Sync + 'static {
     /// The names of the terms in its weights files.
     fn term_names(&self) -> Vec<String>;
 
+    /// Whether its player heeds the weights' [`selectivity`](Weights::selectivity).
+    fn is_selective(&self) -> bool {
+        true
+    }
+
     /// A player with these weights.
     ///
     /// # Errors
@@ -63,6 +68,7 @@ pub(crate) fn entrant<C: Contest>(
 pub struct Named<C: Contest, T> {
     terms: T,
     build: Build<C::View>,
+    is_selective: bool,
 }
 
 impl<G: TwoPlayer + Notation, T: Terms<G>> Named<Duel<G>, T> {
@@ -81,7 +87,13 @@ impl<C: Contest, T: Terms<C::View>> Named<C, T> {
         terms: T,
         build: impl Fn(&Weights, SearcherBuilder) -> Built<C::View> + Send + Sync + 'static,
     ) -> Self {
-        Self { terms, build: Box::new(build) }
+        Self { terms, build: Box::new(build), is_selective: true }
+    }
+
+    /// Says that the player has no use for the weights' [`selectivity`](Weights::selectivity).
+    #[must_use]
+    pub fn unselective(self) -> Self {
+        Self { is_selective: false, ..self }
     }
 }
 
@@ -92,6 +104,10 @@ impl<C: Contest, T: Terms<C::View>> Subject<C> for Named<C, T> {
 
     fn term_names(&self) -> Vec<String> {
         self.terms.names()
+    }
+
+    fn is_selective(&self) -> bool {
+        self.is_selective
     }
 
     fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {
@@ -139,6 +155,10 @@ impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
 
     fn term_names(&self) -> Vec<String> {
         self.teacher.term_names()
+    }
+
+    fn is_selective(&self) -> bool {
+        self.teacher.is_selective()
     }
 
     fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {

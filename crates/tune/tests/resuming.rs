@@ -91,3 +91,12 @@ fn spsa_resumes_from_its_checkpoint() {
     let other = Spsa::new(tuning(named(), cut.path()).seed(9), 8).run(|_| {});
     assert!(other.unwrap_err().to_string().contains("its seed is 1, not 9"));
 }
+
+#[test]
+fn spsa_tunes_the_terms_of_a_player_that_is_not_selective() {
+    let (folder, start) = (tempfile::tempdir().unwrap(), PlainEvaluator::weights());
+    let tuned = Spsa::new(tuning(named().unselective(), folder.path()), 4).run(|_| {}).unwrap();
+    let names = MobilityTerms.names();
+    assert_ne!(tuned.weights.values_of(&names), start.values_of(&names));
+    assert_eq!(tuned.weights.selectivity, start.selectivity);
+}

@@ -136,6 +136,14 @@ impl Cells for Avx2 {
     }
 
     #[inline(always)]
+    fn shadow(self) -> Self {
+        let two = self | self.down();
+        let four = two | Self(avx2!(_mm256_srli_epi16(two.0, 2)));
+        let eight = four | Self(avx2!(_mm256_srli_epi16(four.0, 4)));
+        eight | Self(avx2!(_mm256_srli_epi16(eight.0, 8)))
+    }
+
+    #[inline(always)]
     fn lowest(self) -> Self {
         self & Self(avx2!(_mm256_sub_epi16(_mm256_setzero_si256(), self.0)))
     }

@@ -61,6 +61,10 @@ pub trait Cells:
     #[must_use]
     fn underneath(self) -> Self;
 
+    /// In each column, the highest cell and all under it.
+    #[must_use]
+    fn shadow(self) -> Self;
+
     /// The lowest cell of each column.
     #[must_use]
     fn lowest(self) -> Self;

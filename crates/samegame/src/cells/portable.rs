@@ -73,6 +73,12 @@ macro_rules! columns {
             }
 
             #[inline(always)]
+            fn shadow(self) -> Self {
+                let smear = |lane: $lane, step: u32| lane | lane >> (1 << step);
+                self.map(|lane| (0..<$lane>::BITS.ilog2()).fold(lane, smear))
+            }
+
+            #[inline(always)]
             fn lowest(self) -> Self {
                 self.map(|lane| lane & lane.wrapping_neg())
             }

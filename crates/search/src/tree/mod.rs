@@ -43,7 +43,8 @@ pub trait Guide<G: Game>: Clone + Send {
 /// A tree searcher, from [`SearcherBuilder::build_tree`](crate::SearcherBuilder::build_tree).
 ///
 /// Its scores are 400 times the logit of the mover's share, and depth `d` stands for `4 × 2^d`
-/// descents. A search also ends when the tree fills its memory. On one thread, under a depth or
+/// descents. When the tree fills its memory, its least visited parts make room, which for a moment
+/// takes half as much again. On one thread, under a depth or
 /// node limit, it always gives the same result.
 pub struct TreeSearcher<G, U> {
     guides: Vec<U>,
@@ -79,20 +80,26 @@ impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
         let mut depth = 0;
         loop {
             depth += 1;
-            let shared = Mutex::new(&mut tree);
-            self.team.run(&mut self.guides, |_, guide| {
-                descend(guide, root, &shared, &control, 4 << depth);
-            });
+            loop {
+                let shared = Mutex::new(&mut tree);
+                self.team.run(&mut self.guides, |_, guide| {
+                    descend(guide, root, &shared, &control, 4 << depth);
+                });
+                if !tree.is_full() || control.is_spent(tree.visited) {
+                    break;
+                }
+                tree.thin_out();
+            }
             let report = tree.report(limits.lines.max(1), depth, control.elapsed());
             progress(&report);
-            if depth == last_depth || tree.is_done() || control.is_spent(tree.visited) {
+            if depth == last_depth || tree.is_solved() || control.is_spent(tree.visited) {
                 return Ok(report);
             }
         }
     }
 }
 
-/// Grows the tree until it has had `descents`. Only choosing a path and backing it up hold the
+/// Grows the tree until it has had `descents` or is full. Only choosing a path and backing it up hold the
 /// lock; the guide, which costs far more, works outside it.
 fn descend<G: Game>(
     guide: &mut impl Guide<G>,
@@ -103,7 +110,11 @@ fn descend<G: Game>(
 ) {
     let (mut path, mut children) = (Path::default(), Children::default());
     let mut tree = shared.lock().unwrap_or_else(PoisonError::into_inner);
-    while tree.descents() < descents && !tree.is_done() && !control.is_spent(tree.visited) {
+    while tree.descents() < descents
+        && !tree.is_solved()
+        && !tree.is_full()
+        && !control.is_spent(tree.visited)
+    {
         tree.choose(&mut path);
         drop(tree);
         let position = path.moves.iter().fold(root.clone(), |position, &mv| position.after(mv));

@@ -15,7 +15,7 @@ const SCORE_PER_LOGIT: f32 = 400.0;
 const BREADTH: usize = 32;
 
 /// The weight of the priors against the mean shares.
-const EXPLORATION: f32 = 0.5;
+const EXPLORATION: f32 = 0.4;
 
 /// How far below its parent's mean an untried move is expected to be.
 const CAUTION: f32 = 0.04;
@@ -34,13 +34,13 @@ struct Edge<M> {
     child: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Node {
     /// Descents that have come through, finished or not. One that is under way counts as a loss,
     /// which sends other threads elsewhere.
     visits: u32,
     /// The sums of their shares; or, once the node is solved, its exact shares.
-    shares: Shares,
+    sums: [f64; 4],
     /// Likeliest first. They are listed on the second visit, since most nodes get only one.
     edges: Range<u32>,
     seat: u8,
@@ -50,7 +50,12 @@ struct Node {
 
 impl Node {
     fn mean(&self, seat: u8) -> f32 {
-        self.shares[usize::from(seat) % 4] / if self.is_solved { 1.0 } else { self.visits as f32 }
+        let sum = self.sums[usize::from(seat) % 4] as f32;
+        if self.is_solved { sum } else { sum / self.visits as f32 }
+    }
+
+    fn exact_shares(&self) -> Shares {
+        self.sums.map(|sum| sum as f32)
     }
 }
 
@@ -155,7 +160,8 @@ impl<M: Copy + Eq> Tree<M> {
         if distinct.len() < listing.edges.len() {
             listing.edges.retain(|edge| distinct.contains(&edge.mv));
         }
-        let nodes = vec![Node { visits: 1, shares: guide.estimate(root), ..Node::default() }];
+        let nodes =
+            vec![Node { visits: 1, sums: guide.estimate(root).map(f64::from), ..Node::default() }];
         let mut tree = Self { nodes, edges: Vec::new(), bytes: bytes.max(LEAST_BYTES), visited: 1 };
         tree.list(0, &listing);
         tree
@@ -169,9 +175,39 @@ impl<M: Copy + Eq> Tree<M> {
         self.nodes[0].edges.len() == 1
     }
 
-    pub(super) fn is_done(&self) -> bool {
+    pub(super) fn is_solved(&self) -> bool {
         self.nodes[0].is_solved
-            || size_of_val(&self.nodes[..]) + size_of_val(&self.edges[..]) >= self.bytes
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.edges[..]) >= self.bytes
+    }
+
+    /// Frees at least half of the memory, by forgetting what lies below the least visited nodes.
+    /// Those keep their means. No descent may be under way.
+    pub(super) fn thin_out(&mut self) {
+        let bytes_kept = |least: u32| -> usize {
+            let busy = self.nodes.iter().filter(|node| node.visits >= least);
+            let edges = busy.flat_map(|node| self.edges_of(node));
+            edges.map(|edge| size_of_val(edge) + self.tried(edge).map_or(0, size_of_val)).sum()
+        };
+        let mut thresholds = (2..u32::BITS).map(|power| 1 << power);
+        let least =
+            thresholds.find(|&least| bytes_kept(least) <= self.bytes / 2).unwrap_or(u32::MAX);
+
+        let (mut nodes, mut edges, mut index) = (vec![self.nodes[0].clone()], Vec::new(), 0);
+        while let Some(node) = nodes.get(index) {
+            let is_kept = index == 0 || node.visits >= least;
+            let (old_edges, start) = (if is_kept { self.edges_of(node) } else { &[] }, edges.len());
+            for edge in old_edges {
+                let child = if edge.child == 0 { 0 } else { nodes.len() as u32 };
+                nodes.extend(self.tried(edge).cloned());
+                edges.push(Edge { child, ..*edge });
+            }
+            nodes[index].edges = start as u32..edges.len() as u32;
+            index += 1;
+        }
+        (self.nodes, self.edges) = (nodes, edges);
     }
 
     pub(super) fn choose(&mut self, path: &mut Path<M>) {
@@ -184,7 +220,7 @@ impl<M: Copy + Eq> Tree<M> {
             let node = &mut self.nodes[index as usize];
             node.visits += 1;
             match edge {
-                _ if node.is_solved => break End::Solved(node.shares),
+                _ if node.is_solved => break End::Solved(node.exact_shares()),
                 None if node.visits == 1 => break End::New,
                 None => break End::Unlisted,
                 Some(edge) => {
@@ -217,9 +253,9 @@ impl<M: Copy + Eq> Tree<M> {
             is_exact = exact.is_some();
             let node = &mut self.nodes[index];
             if let Some(exact) = exact {
-                (node.shares, node.is_solved) = (exact, true);
+                (node.sums, node.is_solved) = (exact.map(f64::from), true);
             } else if !node.is_solved {
-                node.shares = std::array::from_fn(|seat| node.shares[seat] + shares[seat]);
+                node.sums = std::array::from_fn(|seat| node.sums[seat] + f64::from(shares[seat]));
             }
         }
     }
@@ -298,7 +334,7 @@ impl<M: Copy + Eq> Tree<M> {
             best =
                 best.filter(|best| best.mean(node.seat) >= child.mean(node.seat)).or(Some(child));
         }
-        best.map(|best| best.shares)
+        best.map(Node::exact_shares)
     }
 
     /// A node's moves, best first: by their shares, less a doubt that shrinks with their visits.

@@ -62,7 +62,7 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
             || {
                 for part in 0..parts::<V>() {
                     part_inputs(position, &sight, part, &mut |index, value| {
-                        add(part, index, value)
+                        add(part, index, value);
                     });
                 }
             },

@@ -15,14 +15,16 @@
 //! With two players, a score is the expected margin in hundredths of a point.
 
 mod contacts;
+mod duellist;
 mod features;
-mod finisher;
 mod judge;
 mod mirror;
 mod ranking;
 mod roster;
 mod sight;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod two_sided;
 
 pub use features::LearnedFeatures;

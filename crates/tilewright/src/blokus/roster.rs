@@ -1,6 +1,6 @@
 //! The built-in Blokus players.
 
-use super::finisher::Finisher;
+use super::duellist::Duellist;
 use super::judge::Judge;
 use super::terms::plain_weights;
 use super::{Classic, ClassicTwo, Duo, MobilityTerms, Move, Position, Variant, two_sided};
@@ -23,10 +23,10 @@ const LEVELS: [Handicap; 9] = [
     Handicap::nodes(150_000),
 ];
 
-/// Room for about a minute's search, in a table or a tree.
-const MEGABYTES: usize = 64;
+/// For the tree and the tables together.
+const MEGABYTES: usize = 96;
 
-/// A [`Variant`] with the search that suits it: alpha-beta for two players, and a tree for four.
+/// A [`Variant`] with the search that suits it.
 pub trait Played: Variant {
     /// A player with these weights: learned if they have a table, and otherwise by their
     /// [`MobilityTerms`].
@@ -39,13 +39,13 @@ pub trait Played: Variant {
 
 impl Played for Duo {
     fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Self> {
-        Ok(Box::new(Finisher::new(weights, search)?))
+        Ok(Box::new(Duellist::new(weights, search)?))
     }
 }
 
 impl Played for ClassicTwo {
     fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Self> {
-        Ok(Box::new(Finisher::new(weights, search)?))
+        Ok(Box::new(Duellist::new(weights, search)?))
     }
 }
 
@@ -55,13 +55,13 @@ impl Played for Classic {
     }
 }
 
-/// The strongest Blokus player, on one thread with 64 MB.
+/// The strongest Blokus player, on one thread with 96 MB.
 ///
 /// # Panics
 ///
 /// If there is no memory for it.
 pub fn bot<V: Played>() -> Box<dyn Player<Position<V>>> {
-    player(&PlayerSpec::named("default"), &[], &mut drop).expect("64 MB of memory are free")
+    player(&PlayerSpec::named("default"), &[], &mut drop).expect("96 MB of memory are free")
 }
 
 /// The weights of the player `default`, `mobility` or `plain`.
@@ -84,7 +84,7 @@ pub fn built_in_weights<V: Variant>(player: &str) -> Option<Weights> {
     Some(Weights::built_in(text, table, &names))
 }
 
-/// The opening, the middle and the end of a game between two `greedy` players.
+/// Four positions, from the opening to the ending, of a game between two `greedy` players.
 pub fn bench_positions<V: Variant>() -> Vec<Position<V>> {
     let mut greedy = Greedy::default();
     let next = |position: &Position<V>| {
@@ -92,7 +92,7 @@ pub fn bench_positions<V: Variant>() -> Vec<Position<V>> {
     };
     let round = V::COLOURS.len();
     let game = std::iter::successors(Some(Position::default()), next);
-    game.skip(2 * round).step_by(4 * round).take(3).collect()
+    game.skip(2 * round).step_by(4 * round).take(4).collect()
 }
 
 /// Plays the move after which the hand-set terms are best.
@@ -162,7 +162,7 @@ impl Roster for Position<Duo> {
     }
 
     fn bench() -> Bench {
-        bench::<Duo>(7)
+        bench::<Duo>(10)
     }
 }
 
@@ -174,7 +174,7 @@ impl Roster for Position<ClassicTwo> {
     }
 
     fn bench() -> Bench {
-        bench::<ClassicTwo>(5)
+        bench::<ClassicTwo>(9)
     }
 }
 

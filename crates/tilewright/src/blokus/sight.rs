@@ -50,8 +50,8 @@ impl<V: Variant> Rings<V> {
     /// The cells at each distance.
     #[inline(always)]
     pub(super) fn bands(&self) -> [Bitboard<V>; DISTANCES] {
-        let [a, b, c, d, e, f] = self.0;
-        [a, a ^ b, b ^ c, c ^ d, d ^ e, e ^ f, !f]
+        let [corners, one, two, four, onward, ever] = self.0;
+        [corners, corners ^ one, one ^ two, two ^ four, four ^ onward, onward ^ ever, !ever]
     }
 
     /// The three bits of each cell's distance.

@@ -55,11 +55,12 @@ impl<V: Variant> Terms<Position<V>> for MobilityTerms {
             #[inline(always)]
             || (measures(position), lateness(position)),
         );
+        let weight = |place: usize| {
+            if place.is_multiple_of(seats) { 1.0 } else { -1.0 / (seats - 1) as f32 }
+        };
         for measure in 0..MEASURES.len() {
-            let weight = |place: usize| {
-                if place.is_multiple_of(seats) { 1.0 } else { -1.0 / (seats - 1) as f32 }
-            };
-            let lead: f32 = (0..4).map(|place| weight(place) * counts[place][measure]).sum();
+            let lead: f32 =
+                (0..).zip(&counts).map(|(place, own)| weight(place) * own[measure]).sum();
             add(2 * measure, lead * (1.0 - lateness));
             add(2 * measure + 1, lead * lateness);
         }

@@ -84,7 +84,7 @@ impl<V: TwoSided> Evaluator<Position<V>> for Evaluation<V> {
             && position.plies_left() == Some(1)
         {
             position.for_each_move(|mv| {
-                children.push(mv, self.score(&position.after(mv)).for_parent())
+                children.push(mv, self.score(&position.after(mv)).for_parent());
             });
         } else {
             self.judge.rank(position, children);

@@ -38,7 +38,9 @@ pub(crate) fn softmax(logits: &mut [f32]) {
         *logit = (0..10).fold((1.0 + (*logit - top) / 1024.0).max(0.97), |power, _| power * power);
     }
     let total: f32 = logits.iter().sum();
-    logits.iter_mut().for_each(|odds| *odds /= total);
+    for odds in logits {
+        *odds /= total;
+    }
 }
 
 /// What a learned player sees of a game. Inputs are sparse, and of a size near 1.

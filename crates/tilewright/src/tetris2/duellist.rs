@@ -11,7 +11,7 @@ use crate::{Game, Outcome, Player, PlayerError, SplitMix, Weights};
 /// The shares of what is left of a turn's limits that go to the forecast, and then to the placement.
 /// The choice of the gift has the rest.
 const FORECAST_SHARE: f64 = 0.1;
-const PLACEMENT_SHARE: f64 = 0.65;
+const PLACEMENT_SHARE: f64 = 0.5;
 
 /// Under a game clock, a turn gets this share of it.
 const CLOCK_SHARE: f64 = 1.0 / 25.0;
@@ -72,7 +72,7 @@ impl Duellist {
 
         // Step 2: the placement.
         let ours = Solo::placing(*own, rules, self.rival(other, incoming, most_rows(other, rules)));
-        let share = purse.limits.clone().share(self.judge.knobs[7] as f64 / 40.0);
+        let share = purse.limits.clone().share(PLACEMENT_SHARE);
         let placing = self.search(&ours, &mut purse, &share)?;
         let outgoing = ours.rows_sent(&placing.lines[0].moves);
 

@@ -21,13 +21,19 @@ const REPRIEVE: i32 = 500;
 /// The price of a placement that loses if the opponent sends all that it can.
 const RECKLESSNESS: i32 = 3_000;
 
+/// How many placements are searched on the first turn, the second and later ones, and how far
+/// below the best they may look.
+const SHORTLISTS: [(usize, i32); 3] = [(12, 800), (4, 520), (3, 480)];
+
+/// A row that is sent is worth this even if it would seem to help.
+const LEAST_BOUNTY: i32 = 10;
+
 /// What sending each number of rows is worth; more count as the last.
 pub(super) type Bounties = [i16; 16];
 
 #[derive(Clone, Debug)]
 pub(super) struct Judge {
     weights: [i32; TERM_COUNT],
-    pub(super) knobs: Vec<i32>,
     /// Those of the search under way.
     bounties: Bounties,
     scored: Vec<(Step, Score)>,
@@ -38,12 +44,7 @@ impl Judge {
         let values = weights.values_of(&BoardTerms.names());
         // The limit keeps the sum of all terms from overflowing.
         let fixed = |term: usize| (values[term].clamp(-1e4, 1e4) * FRACTION as f32).round() as i32;
-        Self {
-            weights: std::array::from_fn(fixed),
-            knobs: weights.selectivity.values(),
-            bounties: [0; _],
-            scored: Vec::new(),
-        }
+        Self { weights: std::array::from_fn(fixed), bounties: [0; _], scored: Vec::new() }
     }
 
     /// What a board is worth as it stands.
@@ -57,10 +58,9 @@ impl Judge {
         for rows in 1..bounties.len() {
             let raised = board.and_then(|board| board.receive(typical_row(rows)));
             if let Some((before, after)) = board.zip(raised) {
-                step = (self.worth(&before) - self.worth(&after)).clamp(10, 1_000) * self.knobs[4]
-                    / 65;
+                step = (self.worth(&before) - self.worth(&after)).min(1_000);
             }
-            (bounties[rows], board) = (bounties[rows - 1] + step.max(10) as i16, raised);
+            (bounties[rows], board) = (bounties[rows - 1] + step.max(LEAST_BOUNTY) as i16, raised);
         }
         bounties
     }
@@ -154,12 +154,7 @@ impl Evaluator<Solo> for Judge {
             || self.score_placements(solo),
         );
         let best = self.scored.iter().map(|&(_, score)| score.value()).max().unwrap_or_default();
-        let k = &self.knobs;
-        let (breadth, margin) = match solo.turn {
-            0 => (k[1] as usize, k[5] * 4),
-            1 => (k[11] as usize, k[6] * 4),
-            _ => (k[10] as usize, k[9] * 4),
-        };
+        let (breadth, margin) = SHORTLISTS[usize::from(solo.turn).min(SHORTLISTS.len() - 1)];
         children.count_visited(self.scored.len());
         self.scored.retain(|(_, score)| score.value() >= best - margin);
         if self.scored.len() > breadth {

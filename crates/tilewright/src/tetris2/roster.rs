@@ -99,6 +99,6 @@ impl Roster for Sequential {
     }
 
     fn bench() -> Bench {
-        Bench::default().and(&mut *bot(), &bench_positions(), 11)
+        Bench::default().and(&mut *bot(), &bench_positions(), 9)
     }
 }

@@ -168,8 +168,9 @@ impl Game for Solo {
     fn key(&self) -> u64 {
         let promised = self.promised.map_or(u8::MAX, |piece| piece as u8);
         let (stage, reckless) = (self.stage as u8, self.is_reckless.into());
-        let state = u64::from_le_bytes([self.turn, self.sent, reckless, stage, promised, 0, 0, 0]);
-        self.board.key() ^ SplitMix::new(self.rival.salt ^ state).next_u64()
+        let progress =
+            u64::from_le_bytes([self.turn, self.sent, reckless, stage, promised, 0, 0, 0]);
+        self.board.key() ^ SplitMix::new(self.rival.salt ^ progress).next_u64()
     }
 
     #[inline]

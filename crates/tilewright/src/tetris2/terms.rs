@@ -89,12 +89,12 @@ terms! {
 
         let roofs = filled & holes.up();
         let cover = roofs | filled & (roofs | roofs.up() & filled).up();
-        let [holed, twice_holed, riddled] = holes.rows_by_count();
+        let [pierced, twice_pierced, riddled] = holes.rows_by_count();
         let [_, two_missing, three_missing] = empty.rows_by_count();
         let top_hole = u32::from(holes.height());
         let over_top_hole = if top_hole > 0 { height - top_hole } else { 0 };
-        let ready = (!three_missing & !holed & ((1 << HEIGHT) - 1)).count_ones();
-        let (hole_rows, pit_count) = (holed.count_ones(), (pits & !pits.up()).count());
+        let ready = (!three_missing & !pierced & ((1 << HEIGHT) - 1)).count_ones();
+        let (hole_rows, pit_count) = (pierced.count_ones(), (pits & !pits.up()).count());
         let (streak, danger) = (board.streak(), height.saturating_sub(10));
     }
     cells = 0: filled.count(),
@@ -107,7 +107,7 @@ terms! {
     cover = -10: cover.count(),
     overhangs = 20: (holes & (sky.left() | sky.right())).count(),
     hole_rows = -80: hole_rows,
-    hole_rows_2 = 0: twice_holed.count_ones(),
+    hole_rows_2 = 0: twice_pierced.count_ones(),
     hole_rows_3 = 0: riddled.count_ones(),
     hole_rows_squared = 0: hole_rows * hole_rows,
     top_hole = 0: top_hole,
@@ -127,11 +127,11 @@ terms! {
     no_room_s_z = -30: no_room(falls | flats & rises.left()) * needs.left(Piece::S)
         + no_room(rises | falls & flats.left().up()) * needs.left(Piece::Z),
     ready_rows = 20: ready,
-    ready_rows_1 = 0: (!two_missing & !holed & ((1 << HEIGHT) - 1)).count_ones(),
+    ready_rows_1 = 0: (!two_missing & !pierced & ((1 << HEIGHT) - 1)).count_ones(),
     ready_drought = 0: ready * needs.drought,
-    streak_1 = 10: streak == 1,
-    streak_2 = 40: streak > 1,
-    streak_ready = 0: streak > 0 && ready > 0,
+    streak_1 = 10: u32::from(streak == 1),
+    streak_2 = 40: u32::from(streak > 1),
+    streak_ready = 0: u32::from(streak > 0 && ready > 0),
     drought = 0: needs.drought,
     s_z_left = 0: needs.left(Piece::S) + needs.left(Piece::Z),
     o_left = 0: needs.left(Piece::O),

@@ -1,1 +1,68 @@
+//! The fast evaluation against its terms, and the one-board game against the rules.
 
+use super::judge::Judge;
+use super::solo::{Forecast, Rival, Solo};
+use super::*;
+use crate::{Game, SplitMix, Terms};
+
+/// Unfinished positions of random games.
+fn positions() -> Vec<Sequential> {
+    let mut random = SplitMix::new(5);
+    let next = |view: &Sequential| {
+        let moves = view.move_list();
+        Some(
+            moves
+                .get(random.below(moves.len()))
+                .map_or_else(Sequential::default, |&mv| view.after(mv)),
+        )
+    };
+    let views = std::iter::successors(Some(Sequential::default()), next);
+    views.filter(|view| view.position().ending().is_none()).take(200).collect()
+}
+
+#[test]
+fn a_board_is_worth_the_weighted_sum_of_its_terms() {
+    let mut weights = built_in_weights("default").unwrap();
+    weights.terms.iter_mut().for_each(|(_, weight)| *weight = weight.round());
+    let (judge, values) = (Judge::new(&weights), weights.values_of(&BoardTerms.names()));
+    for view in &positions() {
+        let sum: f32 =
+            terms(view).iter().zip(&values).map(|((_, term), weight)| term * weight).sum();
+        let worth = |colour| judge.worth(view.position().board(colour));
+        assert_eq!(worth(view.to_move()) - worth(!view.to_move()), sum as i32, "{view}");
+    }
+}
+
+#[test]
+fn the_first_steps_on_one_board_make_legal_actions_and_twins_count_once() {
+    for view in &positions() {
+        let (position, board) = (view.position(), *view.position().board(Colour::Red));
+        let rival = Rival { board, forecast: Forecast::default(), threat: Rows::NONE, salt: 0 };
+        let mut fields = Vec::new();
+        for step in Solo::placing(board, position.rules(), rival).move_list() {
+            assert_eq!(Solo::move_at(Solo::move_index(step)), Some(step));
+            let solo::Step::Place(pose) = step else { panic!("{step:?} is no placement") };
+            assert_eq!(board.field().check(board.piece(), pose), Ok(()));
+            fields.push(board.place(pose, position.rules()));
+        }
+        let poses = board.field().placements(board.piece()).into_iter();
+        assert!(
+            poses.map(|pose| board.place(pose, position.rules())).all(|to| fields.contains(&to))
+        );
+        assert!((1..fields.len()).all(|index| !fields[..index].contains(&fields[index])));
+        let gifts = Solo::giving(board, position.rules(), rival).count_moves();
+        assert_eq!(gifts, board.supply().allowed().iter().count());
+    }
+}
+
+#[test]
+fn rows_are_counted_by_their_cells() {
+    for view in &positions() {
+        let cells = view.position().board(Colour::Red).field().cells();
+        let rows = |least: u32| {
+            let rows = (1..=HEIGHT).filter(|&y| cells.row(y).count_ones() >= least);
+            rows.map(|y| 1 << (HEIGHT - y)).sum::<u32>()
+        };
+        assert_eq!(cells.rows_by_count(), [1, 2, 3].map(rows));
+    }
+}

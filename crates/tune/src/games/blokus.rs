@@ -14,6 +14,7 @@ impl<V: Played> Tunable for BlokusTable<V> {
 
     fn subject(player: &str) -> Option<Arc<dyn Subject<Self>>> {
         let named = Named::played_by(MobilityTerms, V::weighted_player);
+        let named = if V::SIDES.len() > 2 { named.unselective() } else { named };
         match player {
             "mobility" => Some(Arc::new(named)),
             "default" => Some(Arc::new(Learned::new(LearnedFeatures, named))),

@@ -13,7 +13,7 @@ impl Tunable for Tetris2Table {
     const START: &'static str = "greedy";
 
     fn subject(player: &str) -> Option<Arc<dyn Subject<Self>>> {
-        let named = Named::played_by(BoardTerms, tetris2::weighted_player);
+        let named = Named::played_by(BoardTerms, tetris2::weighted_player).unselective();
         (player == "default").then(|| Arc::new(named) as _)
     }
 
@@ -22,6 +22,7 @@ impl Tunable for Tetris2Table {
     }
 
     fn suit(tuning: Tuning<Self>) -> Tuning<Self> {
+        // At 1,500 nodes, matches favour weights that a deeper search beats by far.
         let tuning = tuning.random_moves(0.02).games(600).test_games(400);
         tuning.budget(Budget { nodes: Some(10_000), ..Budget::default() })
     }

@@ -1,8 +1,10 @@
-//! The two-sided player, which in an ending first secures the win, and then plays for the margin.
+//! The player of the games for two. While the board is open it searches a tree. In the ending it
+//! uses alpha-beta, first to secure the win and then for the margin.
 
 use super::judge::Judge;
 use super::two_sided::{Evaluation, Goal, SCORE_PER_POINT};
-use super::{Colour, Move, Position, TwoSided};
+use super::{Colour, Move, Position, TwoSided, mirror};
+use crate::search::tree::TreeSearcher;
 use crate::search::{GameOver, Limits, Report, Score, Searcher, SearcherBuilder};
 use crate::{Player, PlayerError, Weights};
 
@@ -12,24 +14,33 @@ const ENDING: usize = 160;
 /// The share of a move's limits that it may take.
 const PROOF_SHARE: f64 = 0.3;
 
-pub(super) struct Finisher<V: TwoSided> {
+pub(super) struct Duellist<V: TwoSided> {
+    /// Named terms have none: without a learned ranking, each listing would cost a whole ply.
+    tree: Option<TreeSearcher<Position<V>, Judge<V>>>,
     main: Searcher<Position<V>, Evaluation<V>>,
     prover: Searcher<Position<V>, Evaluation<V>>,
 }
 
-impl<V: TwoSided> Finisher<V> {
+impl<V: TwoSided> Duellist<V> {
     pub(super) fn new(weights: &Weights, search: SearcherBuilder) -> Result<Self, PlayerError> {
         let (judge, search) =
             (Judge::new(weights)?, search.selectivity(weights.selectivity.clone()));
+        let (tree, search) = if weights.table.is_some() {
+            let [tree, rest] = search.halves();
+            (Some(tree.build_tree(judge.clone())?), rest)
+        } else {
+            (None, search)
+        };
         let [main, prover] = search.halves();
         Ok(Self {
+            tree,
             main: main.build(Evaluation::new(judge.clone(), Goal::Margin))?,
             prover: prover.build(Evaluation::new(judge, Goal::Win))?,
         })
     }
 }
 
-impl<V: TwoSided> Player<Position<V>> for Finisher<V> {
+impl<V: TwoSided> Player<Position<V>> for Duellist<V> {
     fn think(
         &mut self,
         position: &Position<V>,
@@ -37,7 +48,11 @@ impl<V: TwoSided> Player<Position<V>> for Finisher<V> {
         progress: &mut dyn FnMut(&Report<Move<V>>),
     ) -> Result<Report<Move<V>>, GameOver> {
         if Colour::all().map(|colour| position.frontier(colour).count()).sum::<usize>() > ENDING {
-            return self.main.search_with_progress(position, limits, progress);
+            // Only alpha-beta's evaluator keeps to the moves that shake off a copier.
+            return match self.tree.as_mut().filter(|_| mirror::escapes(position).is_none()) {
+                Some(tree) => tree.search_with_progress(position, limits, progress),
+                None => self.main.search_with_progress(position, limits, progress),
+            };
         }
         let proof = self.prover.search(position, &limits.clone().lines(1).share(PROOF_SHARE))?;
         let rest = limits.clone().less(proof.elapsed, proof.nodes);

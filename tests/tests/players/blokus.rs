@@ -1,0 +1,69 @@
+use tilewright::blokus::{Classic, ClassicTwo, Duo, Position, Symmetry, bench_positions};
+use tilewright::search::Limits;
+use tilewright::{Game, Roster, SplitMix, TwoPlayer};
+
+use crate::{check_players, plain_values, player};
+
+#[test]
+fn every_player_keeps_to_its_limits() {
+    check_players(&bench_positions::<Duo>(), 2_000);
+    check_players(&bench_positions::<ClassicTwo>(), 500);
+    check_players(&bench_positions::<Classic>(), 500);
+}
+
+#[test]
+fn the_values_of_plain_are_pinned() {
+    assert_eq!(plain_values(&bench_positions::<Duo>(), 2), [0]);
+}
+
+#[test]
+fn the_bench_signatures_are_pinned() {
+    let benches =
+        [Position::<Duo>::bench(), Position::<Classic>::bench(), Position::<ClassicTwo>::bench()];
+    assert_eq!(benches.map(|bench| bench.nodes), [0, 0, 0]);
+}
+
+/// The mover's final lead under perfect play, by plain minimax.
+fn margin(position: &Position<Duo>) -> i32 {
+    let best = position.move_list().into_iter().map(|mv| -margin(&position.after(mv))).max();
+    best.unwrap_or_else(|| position.lead(position.side_to_move()))
+}
+
+#[test]
+fn an_ending_is_played_for_the_exact_margin() {
+    let (mut bot, mut random) = (player::<Position<Duo>>("default:hash=1"), SplitMix::new(4));
+    for _ in 0..12 {
+        let mut position = Position::<Duo>::default();
+        let choices = |position: &Position<Duo>| {
+            position
+                .to_move()
+                .round()
+                .map(|colour| position.frontier(colour).count())
+                .sum::<usize>()
+        };
+        while choices(&position) > 14 {
+            let moves = position.move_list();
+            position = position.after(moves[random.below(moves.len())]);
+        }
+        let Ok(report) = bot.choose(&position, &Limits::new().nodes(1_000_000)) else { continue };
+        let best = margin(&position);
+        assert_eq!((report.score.value(), report.proven), (100 * best, true), "{position}");
+        assert_eq!(-margin(&position.after(report.best_move)), best, "{position}");
+    }
+}
+
+#[test]
+fn an_opponent_who_copies_is_shaken_off() {
+    for name in ["default:hash=1", "mobility:hash=1"] {
+        let (mut bot, mut position, mut copies) = (player(name), Position::<Duo>::default(), 0);
+        loop {
+            let mv = bot.choose(&position, &Limits::new().nodes(300)).unwrap().best_move;
+            let copy = Symmetry::HALF_TURN.of_move(mv);
+            if !position.after(mv).is_legal(copy) {
+                break;
+            }
+            (position, copies) = (position.after(mv).after(copy), copies + 1);
+            assert!(copies < 6, "{name} is still copied at {position}");
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The built-in players of every game.
+//!
+//! A change to search or evaluation changes a bench signature, and gives the new one in its commit.
+
+mod blokus;
+mod tetress;
+mod tetris2;
+mod tree;
+
+use std::time::Duration;
+
+use tilewright::search::{Clock, GameOver, Limits, StopHandle};
+use tilewright::{Game, Player, Roster};
+
+fn player<G: Roster>(spec: &str) -> Box<dyn Player<G>> {
+    G::player(&spec.parse().unwrap(), &mut |warning| panic!("{warning}")).unwrap()
+}
+
+/// What every player of a game must do.
+fn check_players<G: Roster>(positions: &[G], nodes: u64) {
+    for name in G::PLAYERS.iter().chain(&["default:threads=2", "default:level=1"]) {
+        let mut player =
+            player::<G>(&format!("{name}{}hash=1", if name.contains(':') { ',' } else { ':' }));
+        has_a_move_however_little_it_may_spend(&mut *player, positions);
+        assert_eq!(player.choose(&finished(), &Limits::new()), Err(GameOver), "{name}");
+        if !name.contains("threads") {
+            repeats_itself_after_a_new_game(&mut *player, positions, nodes);
+        }
+    }
+}
+
+fn has_a_move_however_little_it_may_spend<G: Roster>(player: &mut dyn Player<G>, positions: &[G]) {
+    let stopped = StopHandle::new();
+    stopped.stop();
+    let limits = [
+        Limits::new().time(Duration::ZERO),
+        Limits::new().clock(Clock::new(Duration::ZERO, Duration::ZERO)),
+        Limits::new().nodes(0),
+        Limits::new().depth(0).lines(usize::MAX),
+        Limits::new().stop(stopped),
+    ];
+    for position in positions.iter().chain([&G::default()]) {
+        for limits in &limits {
+            assert!(position.is_legal(player.choose(position, limits).unwrap().best_move));
+        }
+    }
+}
+
+fn repeats_itself_after_a_new_game<G: Game>(
+    player: &mut dyn Player<G>,
+    positions: &[G],
+    nodes: u64,
+) {
+    let mut run = || -> Vec<_> {
+        player.new_game(3);
+        let choose = |position| {
+            let mut report = player.choose(position, &Limits::new().nodes(nodes).lines(3)).unwrap();
+            report.elapsed = Duration::ZERO;
+            report
+        };
+        positions.iter().map(choose).collect()
+    };
+    let first = run();
+    assert!(first.iter().all(|report| report.nodes < nodes + 2_000));
+    assert!(first.iter().all(|report| report.lines.is_sorted_by(|a, b| a.score >= b.score)));
+    assert_eq!(first, run());
+}
+
+/// The end of the game in which each move is the first that is listed.
+fn finished<G: Roster>() -> G {
+    let next = |position: &G| position.move_list().first().map(|&mv| position.after(mv));
+    std::iter::successors(Some(G::default()), next).last().unwrap()
+}
+
+/// The values that `plain` gives these positions at this depth. They never change.
+fn plain_values<G: Roster>(positions: &[G], depth: u32) -> Vec<i32> {
+    let mut plain = player::<G>("plain");
+    let value = |position| {
+        plain.new_game(0);
+        plain.choose(position, &Limits::new().depth(depth)).unwrap().score.value()
+    };
+    positions.iter().map(value).collect()
+}

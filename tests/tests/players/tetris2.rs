@@ -1,0 +1,46 @@
+use tilewright::search::Limits;
+use tilewright::tetris2::{Colour, Position, Sequential, Turn, bench_positions};
+use tilewright::{Game, Outcome, Roster};
+
+use crate::{check_players, player};
+
+#[test]
+fn every_player_keeps_to_its_limits() {
+    check_players(&bench_positions(), 10_000);
+}
+
+#[test]
+fn the_bench_signature_is_pinned() {
+    assert_eq!(Sequential::bench().nodes, 0);
+}
+
+#[test]
+fn what_the_opponent_has_committed_to_stays_unseen() {
+    let mut bot = player::<Sequential>("default");
+    let mut choose = |view: Sequential| {
+        bot.new_game(0);
+        bot.choose(&view, &Limits::new().nodes(3_000)).unwrap().best_move
+    };
+    for view in bench_positions() {
+        let blind = choose(Sequential::led_by(*view.position(), Colour::Blue));
+        for action in view.move_list().into_iter().step_by(25) {
+            assert_eq!(choose(view.after(action)), blind);
+        }
+    }
+}
+
+#[test]
+fn a_win_on_this_turn_is_taken_and_proven() {
+    let wells = ["#########."; 4].join("/");
+    let tower = ["#.#.#....."; 18].join("/");
+    let text = format!("{wells} 5 0,0,0,0,0,1,0 0 0 | {tower} 6 0,0,0,0,0,0,1 0 0 | combo");
+    let position: Position = text.parse().unwrap();
+    let report =
+        player("default").choose(&Sequential::from(position), &Limits::new().nodes(1)).unwrap();
+    assert!(report.proven && report.score.is_win());
+    for blue in position.actions(Colour::Blue) {
+        let mut end = position;
+        end.try_play(Turn { red: report.best_move, blue }).unwrap();
+        assert_eq!(end.outcome(), Some(Outcome::Win(Colour::Red.into())));
+    }
+}

@@ -1,0 +1,96 @@
+//! The tree search, on a toy game of three players whose best play is known.
+
+use tilewright::search::tree::{Guide, Shares};
+use tilewright::search::{Children, Limits, Score, SearcherBuilder};
+use tilewright::{Game, SplitMix};
+
+/// Three moves at each ply, and random shares at the end.
+#[derive(Clone, Debug)]
+struct Walk {
+    key: u64,
+    plies: usize,
+    length: usize,
+}
+
+impl Game for Walk {
+    type Move = u16;
+
+    const MOVE_INDICES: usize = 3;
+
+    fn move_index(mv: u16) -> u16 {
+        mv
+    }
+
+    fn move_at(index: u16) -> Option<u16> {
+        (index < 3).then_some(index)
+    }
+
+    fn for_each_move(&self, visit: impl FnMut(u16)) {
+        (0..3).filter(|_| self.plies < self.length).for_each(visit);
+    }
+
+    fn after(&self, mv: u16) -> Self {
+        Self {
+            key: SplitMix::new(self.key ^ u64::from(mv)).next_u64(),
+            plies: self.plies + 1,
+            ..*self
+        }
+    }
+
+    fn key(&self) -> u64 {
+        self.key
+    }
+}
+
+/// Knows only the results.
+#[derive(Clone)]
+struct Blind;
+
+impl Guide<Walk> for Blind {
+    fn seat(&self, walk: &Walk) -> usize {
+        walk.plies % 3
+    }
+
+    fn result(&mut self, walk: &Walk) -> Option<Shares> {
+        let [a, b, c] = [0, 20, 40].map(|shift| f32::from((walk.key >> shift) as u16) + 1.0);
+        (walk.plies == walk.length).then(|| [a, b, c, 0.0].map(|part| part / (a + b + c)))
+    }
+
+    fn estimate(&mut self, _: &Walk) -> Shares {
+        [1.0 / 3.0, 1.0 / 3.0, 1.0 / 3.0, 0.0]
+    }
+
+    fn rank(&mut self, walk: &Walk, children: &mut Children<u16>) {
+        walk.for_each_move(|mv| children.push(mv, Score::DRAW));
+    }
+}
+
+/// The shares when each player chooses what is best for itself.
+fn best_play(walk: &Walk) -> Shares {
+    let seat = Blind.seat(walk);
+    let results = walk.move_list().into_iter().map(|mv| best_play(&walk.after(mv)));
+    results.max_by(|a, b| a[seat].total_cmp(&b[seat])).or(Blind.result(walk)).unwrap()
+}
+
+#[test]
+fn a_small_game_is_solved_on_any_number_of_threads() {
+    for (key, threads) in (0..12).zip([1, 3].into_iter().cycle()) {
+        let walk = Walk { key: key << 8, plies: 0, length: 6 };
+        let mut searcher = SearcherBuilder::new().threads(threads).build_tree(Blind).unwrap();
+        let report =
+            searcher.search_with_progress(&walk, &Limits::new().nodes(500_000), |_| {}).unwrap();
+        assert!(report.proven);
+        assert_eq!(
+            best_play(&walk.after(report.best_move)).map(f32::to_bits),
+            best_play(&walk).map(f32::to_bits)
+        );
+    }
+}
+
+#[test]
+fn a_search_goes_on_when_its_memory_is_full() {
+    let walk = Walk { key: 1, plies: 0, length: 60 };
+    let mut searcher = SearcherBuilder::new().table_megabytes(1).build_tree(Blind).unwrap();
+    let report = searcher.search_with_progress(&walk, &Limits::new().depth(14), |_| {}).unwrap();
+    assert!(report.nodes >= 4 << 14 && report.lines[0].moves.len() > 3, "{report:?}");
+}
