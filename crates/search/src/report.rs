@@ -39,6 +39,16 @@ impl<M> Line<M> {
     pub fn new(score: Score, moves: Vec<M>) -> Self {
         Self { score, moves }
     }
+
+    /// Lists lines that are in order of merit. A later one that was searched less may score
+    /// higher, and is held down to the one before it.
+    pub(crate) fn descending(lines: impl Iterator<Item = Self>) -> Vec<Self> {
+        let held_down = |ceiling: &mut Score, line: Self| {
+            *ceiling = line.score.min(*ceiling);
+            Some(Self { score: *ceiling, ..line })
+        };
+        lines.scan(Score::INFINITE, held_down).collect()
+    }
 }
 
 impl<M: Copy> Report<M> {

@@ -301,15 +301,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         depth: u32,
         control: &Control,
     ) -> Report<G::Move> {
-        // A line that an interrupted iteration did not reach has a stale score, which may be higher.
-        let mut ceiling = best[0].score;
-        let line = |mv: &RootMove<_>| {
-            ceiling = ceiling.min(mv.score);
-            Line {
-                score: if ceiling.is_decisive() { mv.score } else { ceiling },
-                moves: self.completed(root, mv),
-            }
-        };
+        let line = |mv: &RootMove<_>| Line { score: mv.score, moves: self.completed(root, mv) };
         Report {
             best_move: best[0].line[0],
             score: best[0].score,
@@ -317,7 +309,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             depth,
             nodes: control.nodes(),
             elapsed: control.elapsed(),
-            lines: best.iter().map(line).collect(),
+            lines: Line::descending(best.iter().map(line)),
         }
     }
 

@@ -13,7 +13,7 @@ fn every_player_keeps_to_its_limits() {
 
 #[test]
 fn the_values_of_plain_are_pinned() {
-    assert_eq!(plain_values(&bench_positions::<Duo>(), 2), [0]);
+    assert_eq!(plain_values(&bench_positions::<Duo>(), 2), [-100, 700, 850, 1950]);
 }
 
 #[test]
