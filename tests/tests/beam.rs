@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use tilewright::SplitMix;
+use tilewright::search::SearcherBuilder;
 use tilewright::search::beam::{Alone, Beam, Child, Puzzle, Solution};
 
 /// A random graph with this many states on each level, in which many paths meet.
@@ -74,11 +75,11 @@ impl Puzzle for Maze {
 
 #[test]
 fn with_room_for_every_state_it_is_exact_on_any_crew() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let (_, team) = SearcherBuilder::new().threads(3).build_beam().unwrap();
     for (places, top) in [(1, 0), (3, 5), (40, 30), (1500, 40)] {
         let (maze, start) = (Maze(places), (top, 0));
         let shared =
-            Beam::new().search_with(&maze, &start, &pool, &mut |_| ControlFlow::Continue(()));
+            Beam::new().search_with(&maze, &start, &team, &mut |_| ControlFlow::Continue(()));
         for solution in [Beam::new().search(&maze, &start), shared] {
             maze.check(top, &solution);
             assert_eq!((solution.score, solution.exact), (maze.best(top), true));

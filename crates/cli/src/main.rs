@@ -3,6 +3,7 @@
 mod arena;
 mod commands;
 mod games;
+mod interrupt;
 mod output;
 mod records;
 mod setup;

@@ -6,6 +6,7 @@
 //! | Pentobi's GTP | `blokus` | `GtpServer` | `client::GtpDriver` |
 //! | `BlokusHacker`'s files | `blokus` | `BlokusHackerServer` | |
 //! | Botzone | `tetris2` | `BotzoneServer` | `client::BotzoneDriver` |
+//! | `CodinGame` | `samegame` | `CodinGameServer` | `client::CodinGameDriver` |
 
 #[cfg(feature = "tetris2")]
 mod botzone;
@@ -14,6 +15,8 @@ mod server;
 
 #[cfg(feature = "tetris2")]
 pub use server::botzone::BotzoneServer;
+#[cfg(feature = "samegame")]
+pub use server::codingame::CodinGameServer;
 pub use server::error::ServeError;
 pub use server::ugi::UgiServer;
 #[cfg(feature = "blokus")]

@@ -34,3 +34,4 @@ pub use report::{GameOver, Line, Report};
 pub use score::Score;
 pub use searcher::{Searcher, SearcherBuilder, SetupError};
 pub use selectivity::{Parameter, Selectivity};
+pub use team::Team;

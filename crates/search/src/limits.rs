@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use crate::beam::Beam;
 use crate::control::{allot, due};
 
 /// What one search may spend. The first limit that it reaches ends it, and so does a proof.
@@ -93,6 +94,19 @@ impl Limits {
             clock: self.clock.map(charged),
             ..self
         }
+    }
+
+    /// Adds the time and the nodes to a beam search's limits. Depth `d` stands for a width of
+    /// `2^(d - 1)`. Turn a clock into time first, with [`one_move`](Self::one_move).
+    pub fn limit_beam(&self, beam: Beam) -> Beam {
+        let beam = self.time.into_iter().fold(beam, Beam::time);
+        let beam = self.nodes.into_iter().fold(beam, Beam::nodes);
+        self.depth.map(|depth| 1 << (depth.clamp(1, 31) - 1)).into_iter().fold(beam, Beam::width)
+    }
+
+    /// Whether their [`stop`](Self::stop) handle has been used.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(StopHandle::is_stopped)
     }
 
     pub(crate) fn is_depth_alone(&self) -> bool {

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use tilewright_core::{Game, TwoPlayer};
 
+use crate::beam::{Beam, Crew};
 use crate::control::{Control, Meter};
 use crate::root::{Iteration, Plan, RootMove, Verdict};
 use crate::selectivity::{PLY, Tariff};
@@ -145,6 +146,15 @@ impl SearcherBuilder {
         ))
     }
 
+    /// A beam search's limit on memory, which is the table's, and its threads.
+    ///
+    /// # Errors
+    ///
+    /// The threads cannot be had.
+    pub fn build_beam(self) -> Result<(Beam, Team), SetupError> {
+        Ok((Beam::new().megabytes(self.table_bytes >> 20), self.team()?))
+    }
+
     fn team(&self) -> Result<Team, SetupError> {
         self.start_threads().map_err(|cause| SetupError::Threads { threads: self.threads, cause })
     }
@@ -157,7 +167,10 @@ impl SearcherBuilder {
                 let start =
                     || rayon::ThreadPoolBuilder::new().num_threads(self.threads - 1).build();
                 let pool = self.pool.clone().map_or_else(|| start().map(Into::into), Ok);
-                Ok(Team { pool: Some(pool.map_err(|error| error.to_string())?) })
+                Ok(Team {
+                    size: self.threads,
+                    pool: Some(pool.map_err(|error| error.to_string())?),
+                })
             }
             #[cfg(not(feature = "threads"))]
             2..=MAX_THREADS => Err("this build lacks the feature `threads`".to_owned()),

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::beam::{Alone, Crew};
+
 /// The positions that some thread is searching now, so that others take another move first (the
 /// idea of Weill's ABDADA). It is only a hint, so collisions and races do no harm.
 pub(crate) struct Busy(Box<[AtomicU64]>);
@@ -40,17 +42,31 @@ impl Drop for Claim<'_> {
     }
 }
 
-/// The calling thread, and a pool for the others.
-#[derive(Default)]
-pub(crate) struct Team {
+/// The calling thread, and a pool for any others.
+#[derive(Debug)]
+pub struct Team {
+    pub(crate) size: usize,
     #[cfg(feature = "threads")]
     pub(crate) pool: Option<std::sync::Arc<rayon::ThreadPool>>,
 }
 
-impl Team {
-    /// Runs `work` on every member at once, the first on the calling thread.
-    #[cfg_attr(not(feature = "threads"), expect(clippy::unused_self))]
-    pub(crate) fn run<T: Send>(&self, members: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+impl Default for Team {
+    /// The calling thread alone.
+    fn default() -> Self {
+        Self {
+            size: 1,
+            #[cfg(feature = "threads")]
+            pool: None,
+        }
+    }
+}
+
+impl Crew for Team {
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn run<T: Send>(&self, members: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
         #[cfg(feature = "threads")]
         if let (Some(pool), [leader, helpers @ ..]) = (&self.pool, &mut *members)
             && !helpers.is_empty()
@@ -63,6 +79,6 @@ impl Team {
                 work(0, leader);
             });
         }
-        work(0, &mut members[0]);
+        Alone.run(members, work);
     }
 }

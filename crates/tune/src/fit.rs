@@ -11,11 +11,8 @@ use tilewright_arena::{Lines, RawLine};
 use crate::optimiser::{Optimiser, Place};
 use crate::{Error, Examples, Model, Objective};
 
-/// How many games are in memory, and shuffled together, at once.
-const WINDOW: usize = 1024;
-
-/// How many of them one thread turns into examples in one go.
-const SLICE: usize = 32;
+/// A window is cut into this many slices, each of which one thread turns into examples.
+const SLICES: usize = 32;
 
 /// One game in this many is held out.
 const HELD_OUT: u64 = 16;
@@ -144,6 +141,7 @@ impl Fit {
                     training.add(optimiser.step(pool, batch, rate), batch.len());
                     done += batch.len();
                 }
+                objective.refresh(optimiser.parameters());
             })?;
             self.stream(objective, Part::HeldOut, &mut pool, |pool| {
                 validation.add(optimiser.loss(pool), count(pool));
@@ -159,9 +157,9 @@ impl Fit {
     }
 
     /// Calls `visit` with the examples of one window after another of this part of the games.
-    fn stream(
+    fn stream<O: Objective>(
         &self,
-        objective: &impl Objective,
+        objective: &O,
         part: Part,
         pool: &mut Vec<Examples>,
         mut visit: impl FnMut(&[Examples]),
@@ -179,11 +177,12 @@ impl Fit {
                 digest.is_multiple_of(HELD_OUT) == (part == Part::HeldOut) && seen.insert(*digest)
             });
         while !self.stop.is_stopped() {
-            let window = games.by_ref().take(WINDOW).collect::<Result<Vec<_>, _>>()?;
+            let window = games.by_ref().take(O::WINDOW).collect::<Result<Vec<_>, _>>()?;
             if window.is_empty() {
                 return Ok(());
             }
-            pool.resize_with(window.len().div_ceil(SLICE), Examples::default);
+            let slice = O::WINDOW.div_ceil(SLICES);
+            pool.resize_with(window.len().div_ceil(slice), Examples::default);
             let fill = |(games, out): (&[(u64, RawLine)], &mut Examples)| {
                 out.clear();
                 games.iter().try_for_each(|(digest, game)| {
@@ -191,7 +190,7 @@ impl Fit {
                 })
             };
             // Collected first, so that the error is that of the earliest bad line.
-            let results: Vec<_> = window.par_chunks(SLICE).zip(&mut *pool).map(fill).collect();
+            let results: Vec<_> = window.par_chunks(slice).zip(&mut *pool).map(fill).collect();
             results.into_iter().collect::<Result<(), _>>()?;
             visit(pool);
         }

@@ -11,6 +11,9 @@ use crate::{Error, Examples};
 
 /// Turns games into examples, and scores a model's outputs on them.
 pub trait Objective: Sync {
+    /// How many games are in memory, and shuffled together, at once.
+    const WINDOW: usize = 1024;
+
     /// Adds the examples of the game on `line`. `random` differs from one epoch to the next.
     ///
     /// # Errors
@@ -26,6 +29,11 @@ pub trait Objective: Sync {
     /// The loss of an example whose rows gave `outputs`. Each output is replaced by the loss's
     /// derivative with respect to it.
     fn loss(&self, outputs: &mut [f32], target: f32) -> f32;
+
+    /// Hears of the parameters after each window, for an objective whose examples depend on them.
+    fn refresh(&self, parameters: &[f32]) {
+        let _ = parameters;
+    }
 }
 
 fn sigmoid(logit: f32) -> f32 {

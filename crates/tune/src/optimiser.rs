@@ -35,6 +35,10 @@ impl<'a, O: Objective, M: Model> Optimiser<'a, O, M> {
         }
     }
 
+    pub(crate) fn parameters(&self) -> &[f32] {
+        self.parameters
+    }
+
     /// The summed loss of all these examples.
     pub(crate) fn loss(&self, pool: &[Examples]) -> f64 {
         let loss = |slice: usize| {

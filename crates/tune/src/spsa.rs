@@ -90,7 +90,7 @@ impl<C: Contest> Spsa<C> {
                 .map(dial)
                 .collect());
         }
-        if start.table.is_some() {
+        if start.table.is_some() || subject.term_names().is_empty() {
             return Err(Error::Data(
                 "SPSA has nothing to tune: the player has neither search parameters nor named terms",
             ));

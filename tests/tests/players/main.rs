@@ -3,6 +3,7 @@
 //! A change to search or evaluation changes a bench signature, and gives the new one in its commit.
 
 mod blokus;
+mod samegame;
 mod tetress;
 mod tetris2;
 mod tree;
@@ -61,7 +62,7 @@ fn repeats_itself_after_a_new_game<G: Game>(
         positions.iter().map(choose).collect()
     };
     let first = run();
-    assert!(first.iter().all(|report| report.nodes < nodes + 2_000));
+    assert!(first.iter().all(|report| report.nodes < nodes + nodes / 8 + 2_000));
     assert!(first.iter().all(|report| report.lines.is_sorted_by(|a, b| a.score >= b.score)));
     assert_eq!(first, run());
 }

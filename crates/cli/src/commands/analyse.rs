@@ -8,10 +8,11 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use serde_json::{Map, Value, json};
-use tilewright::search::{Limits, Line, Report, Score, StopHandle};
+use tilewright::search::{Limits, Line, Report, Score};
 use tilewright::{Budget, PlayerSpec, Roster, parse_duration};
 
 use crate::games::{GameCommand, GameName, State, ToolGame, result_phrase};
+use crate::interrupt::stop_on_interrupt;
 use crate::output::{self, grouped, per_second};
 use crate::start::Start;
 use crate::threads;
@@ -209,13 +210,6 @@ fn summary(state: &dyn State, seat: usize, report: Option<&Findings>) -> Value {
         "seconds": report.map_or(0.0, |report| report.elapsed.as_secs_f64()),
         "lines": report.iter().flat_map(|report| &report.lines).map(line).collect::<Vec<_>>(),
     })
-}
-
-fn stop_on_interrupt() -> Result<StopHandle> {
-    let stop = StopHandle::new();
-    let handle = stop.clone();
-    ctrlc::set_handler(move || handle.stop()).context("cannot watch for Ctrl-C")?;
-    Ok(stop)
 }
 
 /// Prints the report's lines, unless they are the ones last `shown`.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
 use tilewright::{Notation, PlayerSpec, parse_duration};
 
@@ -28,9 +28,10 @@ pub struct Engine {
     /// Who plays: a name with options
     #[arg(long, value_name = "SPEC", default_value = "default")]
     pub player: PlayerSpec,
-    /// The time for a move when the protocol sets no limit
-    #[arg(long, value_name = "T", default_value = "1s", value_parser = parse_duration)]
-    pub time: Duration,
+    /// The time for a move when the protocol sets no limit [default: 1s], or for the first turn of
+    /// codingame [default: 20s]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    pub time: Option<Duration>,
     #[command(flatten)]
     rules: RulesOption,
     /// For botzone: ask not to be restarted between turns
@@ -56,6 +57,8 @@ pub enum Protocol {
     BlokusHacker,
     /// Botzone's simple and JSON interaction, for tetris2
     Botzone,
+    /// The whole board on each turn, for samegame
+    Codingame,
 }
 
 impl Protocol {
@@ -72,9 +75,11 @@ impl GameCommand for Engine {
 }
 
 impl Engine {
+    /// The time for a move, unless `--time` gives another.
+    pub const MOVE_TIME: Duration = Duration::from_secs(1);
+
     fn check(&self, game: &str, spoken: &[Protocol]) -> Result<()> {
-        let Some(&usual) = spoken.first() else { bail!("{game} has no protocol") };
-        let protocol = self.protocol.unwrap_or(usual);
+        let protocol = self.protocol.unwrap_or(spoken[0]);
         let names: Vec<_> = spoken.iter().map(|protocol| protocol.name()).collect();
         ensure!(
             spoken.contains(&protocol),

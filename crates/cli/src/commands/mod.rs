@@ -7,6 +7,7 @@ mod matches;
 mod perft;
 mod replay;
 mod selfplay;
+mod solve;
 mod stats;
 mod tune;
 
@@ -21,6 +22,7 @@ pub enum Command {
     Perft(perft::Perft),
     Bench(bench::Bench),
     Engine(Engine),
+    Solve(solve::Solve),
     Replay(replay::Replay),
     Match(matches::Match),
     Stats(stats::Stats),
@@ -36,6 +38,7 @@ impl Command {
             Self::Perft(command) => command.game.run(command),
             Self::Bench(command) => command.run_chosen(),
             Self::Engine(command) => command.game.run(command),
+            Self::Solve(command) => command.run(),
             Self::Replay(command) => command.game.run(command),
             Self::Match(command) => command.game.run(command),
             Self::Tune(command) => command.game.run(command),

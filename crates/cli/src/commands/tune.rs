@@ -52,7 +52,8 @@ pub struct Tune {
     /// From 0, to learn from search scores alone, to 1, from results alone [default: 0.7]
     #[arg(long, value_name = "X")]
     lambda: Option<f32>,
-    /// Tune the search parameters instead, in this many steps of eight games
+    /// Tune the search parameters instead, or the terms of a player that has none, in this many
+    /// steps of eight games
     #[arg(long, value_name = "STEPS", conflicts_with_all = ["generations", "games", "epochs", "lambda"])]
     spsa: Option<u64>,
     /// Games of the result against the start; 0 for none [default: set by the game]

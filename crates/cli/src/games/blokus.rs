@@ -35,7 +35,9 @@ where
         }
         let server =
             GtpServer::new(self.0, engine.player, &mut output::warn).context("--player")?;
-        Ok(server.move_time(engine.time).serve(io::stdin().lock(), io::stdout())?)
+        Ok(server
+            .move_time(engine.time.unwrap_or(Engine::MOVE_TIME))
+            .serve(io::stdin().lock(), io::stdout())?)
     }
 
     fn entrant(spec: &str) -> Result<Entrant<Position<V>>> {
@@ -84,7 +86,9 @@ fn serve_files(engine: &Engine, rule: StartRule) -> Result<()> {
     let colour = if engine.seat == Some(2) { Colour::FIRST.next() } else { Colour::FIRST };
     let server =
         BlokusHackerServer::new(colour, &engine.player, &mut output::warn).context("--player")?;
-    Ok(server.move_time(engine.time).serve(engine.folder.as_deref().unwrap_or(Path::new(".")))?)
+    Ok(server
+        .move_time(engine.time.unwrap_or(Engine::MOVE_TIME))
+        .serve(engine.folder.as_deref().unwrap_or(Path::new(".")))?)
 }
 
 /// A record's start, and the moves of its main line.

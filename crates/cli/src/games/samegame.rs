@@ -1,12 +1,15 @@
 //! `SameGame` in the tool.
 
+use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 use tilewright::samegame::{self, Position};
-use tilewright::text;
+use tilewright::{Roster, text};
 use tilewright_arena::{Entrant, SameGameTable};
+use tilewright_protocols::CodinGameServer;
+use tilewright_protocols::client::CodinGameDriver;
 
 use super::ToolGame;
 use super::tool_game::word_of;
@@ -18,18 +21,21 @@ use crate::records::{Record, Source};
 const BOARD_LIMIT_BYTES: u64 = 1 << 20;
 
 impl ToolGame for SameGameTable {
-    const PROTOCOLS: &'static [Protocol] = &[];
+    const PROTOCOLS: &'static [Protocol] = &[Protocol::Codingame];
 
     const START_OPTION: Option<&'static str> = Some("\"board\", --board or --position");
 
-    fn serve(self, _engine: Engine) -> Result<()> {
-        bail!("samegame has no protocol")
+    fn serve(self, engine: Engine) -> Result<()> {
+        let mut player = Position::player(&engine.player, &mut output::warn).context("--player")?;
+        let server =
+            engine.time.into_iter().fold(CodinGameServer::new(), CodinGameServer::first_turn);
+        Ok(server.serve(io::stdin().lock(), io::stdout(), |position, time| {
+            Some(player.choose(position, &engine.player.budget.limits().time(time)).ok()?.best_move)
+        })?)
     }
 
     fn entrant(spec: &str) -> Result<Entrant<Position>> {
-        ensure!(!spec.starts_with("cmd"), "player `{spec}`: samegame has only built-in players");
-        let built = spec.parse().with_context(|| format!("player `{spec}`"))?;
-        Ok(Entrant::built_in(&built, &mut output::warn)?)
+        Ok(Entrant::parse::<CodinGameDriver>(spec, &mut output::warn)?)
     }
 
     fn points(&self, _seat: usize) -> i64 {

@@ -22,7 +22,9 @@ impl ToolGame for Duel<Position> {
     fn serve(self, engine: Engine) -> Result<()> {
         let server =
             UgiServer::<Position>::new(engine.player, &mut output::warn).context("--player")?;
-        Ok(server.move_time(engine.time).serve(io::stdin().lock(), io::stdout())?)
+        Ok(server
+            .move_time(engine.time.unwrap_or(Engine::MOVE_TIME))
+            .serve(io::stdin().lock(), io::stdout())?)
     }
 
     fn entrant(spec: &str) -> Result<Entrant<Position>> {

@@ -27,7 +27,9 @@ impl ToolGame for Tetris2Table {
     const START_OPTION: Option<&'static str> = Some("\"first_piece\" or --first-piece");
 
     fn serve(self, engine: Engine) -> Result<()> {
-        let server = BotzoneServer::new(engine.player).turn_time(engine.time).rules(self.0.rules());
+        let server = BotzoneServer::new(engine.player)
+            .turn_time(engine.time.unwrap_or(Engine::MOVE_TIME))
+            .rules(self.0.rules());
         let server = if engine.keep_running { server.keep_running() } else { server };
         Ok(server.serve(io::stdin().lock(), io::stdout(), &mut output::warn)?)
     }

@@ -9,6 +9,7 @@ mod peers;
 mod perft;
 mod replay;
 mod samegame;
+mod solve;
 mod tetris2;
 mod usage;
 

@@ -5,6 +5,8 @@
 
 #[cfg(feature = "tetris2")]
 mod botzone;
+#[cfg(feature = "samegame")]
+mod codingame;
 #[cfg(feature = "blokus")]
 mod gtp;
 #[cfg(test)]
@@ -18,6 +20,8 @@ use tilewright::search::Clock;
 
 #[cfg(feature = "tetris2")]
 pub use botzone::BotzoneDriver;
+#[cfg(feature = "samegame")]
+pub use codingame::CodinGameDriver;
 #[cfg(feature = "blokus")]
 pub use gtp::GtpDriver;
 pub use ugi::UgiDriver;

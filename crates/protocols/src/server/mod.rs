@@ -4,6 +4,8 @@
 pub(crate) mod blokus_hacker;
 #[cfg(feature = "tetris2")]
 pub(crate) mod botzone;
+#[cfg(feature = "samegame")]
+pub(crate) mod codingame;
 pub(crate) mod error;
 #[cfg(feature = "blokus")]
 pub(crate) mod gtp;

@@ -1,12 +1,11 @@
 //! Beam search for puzzles in which one player collects points.
 //!
 //! States are compared only with those on their own level, a measure of how much of the puzzle is
-//! left. One sweep goes down the levels, as wide as its time and memory allow. Apart from the
-//! [`Crew`] of a rayon pool, this module uses the standard library alone.
+//! left. One sweep goes down the levels, as wide as its time and memory allow. This module uses the
+//! standard library alone; [`SearcherBuilder::build_beam`](crate::SearcherBuilder::build_beam)
+//! gives it threads.
 
 mod pace;
-#[cfg(feature = "threads")]
-mod pool;
 mod seen;
 mod sweep;
 
@@ -142,6 +141,32 @@ impl Beam {
     /// Uses at most this much memory, or what the narrowest search needs.
     pub fn megabytes(self, megabytes: usize) -> Self {
         Self { bytes: megabytes.saturating_mul(1 << 20), ..self }
+    }
+
+    /// The limits for a part of the work, which may take this `share` of each.
+    pub fn share(self, share: f64) -> Self {
+        let part = |whole: u64| (whole as f64 * share) as u64;
+        let part_of_time = |time: Duration| {
+            Duration::from_micros(part(time.as_micros().min(u64::MAX.into()) as u64))
+        };
+        Self {
+            time: self.time.map(part_of_time),
+            nodes: self.nodes.map(part),
+            width: part(self.width as u64) as usize,
+            bytes: part(self.bytes as u64) as usize,
+        }
+    }
+
+    /// What is left once this much has been spent, unless that is nothing.
+    pub fn less(self, time: Duration, nodes: u64) -> Option<Self> {
+        let time = self.time.map(|limit| limit.saturating_sub(time));
+        let nodes = self.nodes.map(|limit| limit.saturating_sub(nodes));
+        (time != Some(Duration::ZERO) && nodes != Some(0)).then_some(Self { time, nodes, ..self })
+    }
+
+    /// Whether a time or a number of nodes is among the limits.
+    pub fn has_budget(self) -> bool {
+        self.time.is_some() || self.nodes.is_some()
     }
 
     /// Searches on the calling thread.

@@ -11,6 +11,7 @@ use std::sync::{Mutex, PoisonError};
 
 use tilewright_core::Game;
 
+use crate::beam::Crew;
 use crate::control::Control;
 use crate::team::Team;
 use crate::{Children, GameOver, Limits, Report};

@@ -1,28 +1,32 @@
-//! The game's rules and players.
+//! `SameGame`: its rules, evaluation and solver.
+//!
+//! [`bot`] is the strongest player. Its report's line is a whole game, and its score that game's
+//! points. It remembers the game, and improves the rest of it whenever it is asked again.
+//!
+//! ```
+//! use tilewright::samegame::{self, Position};
+//! use tilewright::search::Limits;
+//!
+//! let position: Position = "011/001".parse()?;
+//! let report = samegame::bot().choose(&position, &Limits::new().nodes(10_000))?;
+//! assert_eq!((report.score.value(), report.lines[0].moves.len()), (1002, 2));
+//! assert!(report.proven);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+// The bot of one file takes `evaluation`, `planner` and `sight`, so they use no other crate than
+// the rules and the beam search.
+mod evaluation;
+mod lessons;
+mod planner;
+mod roster;
+mod sight;
+#[cfg(test)]
+mod tests;
+
+pub use lessons::{LearnedFeatures, Lesson, terms};
+pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
 pub use tilewright_samegame::{
     Board, BoardError, CLEAR_BONUS, Cells, IllegalMove, InvalidBoard, Job, Links, MAX_COLOURS,
     MAX_SIDE, Move, ParseMoveError, Position, read_boards,
 };
-
-use crate::{Bench, Player, PlayerError, PlayerSpec, RandomPlayer, Roster};
-
-/// The evaluation's terms, by name.
-pub fn terms(_: &Position) -> Vec<(String, f32)> {
-    Vec::new()
-}
-
-impl Roster for Position {
-    const PLAYERS: &'static [&'static str] = &["random"];
-
-    fn player(
-        spec: &PlayerSpec,
-        _: &mut dyn FnMut(String),
-    ) -> Result<Box<dyn Player<Self>>, PlayerError> {
-        Ok(Box::new(RandomPlayer::new(spec.seed.unwrap_or_default())))
-    }
-
-    fn bench() -> Bench {
-        Bench::default()
-    }
-}

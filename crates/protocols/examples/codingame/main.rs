@@ -1,0 +1,140 @@
+//! Prints the `SameGame` bot as one file for `CodinGame`, from the workspace's own sources.
+//!
+//! ```sh
+//! cargo run -p tilewright-protocols --features samegame --example codingame > bot.rs
+//! ```
+
+use std::error::Error;
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::path::Path;
+
+use tilewright::samegame::{self, LearnedFeatures, Position};
+
+const CHARACTER_LIMIT: usize = 100_000;
+
+/// Each module of the file, and its source in `crates`.
+const MODULES: [(&str, &str); 8] = [
+    ("base", "core/src/lib.rs"),
+    ("rules", "samegame/src/lib.rs"),
+    ("beam", "search/src/beam/mod.rs"),
+    ("sight", "tilewright/src/samegame/sight.rs"),
+    ("evaluation", "tilewright/src/samegame/evaluation.rs"),
+    ("planner", "tilewright/src/samegame/planner.rs"),
+    ("codingame", "protocols/src/server/codingame.rs"),
+    ("bot", "protocols/examples/codingame/bot.rs"),
+];
+
+/// Where the other crates' items are in the file.
+const PATHS: [(&str, &str); 4] = [
+    ("tilewright_core::", "crate::base::"),
+    ("tilewright_samegame::", "crate::rules::"),
+    ("tilewright::samegame::", "crate::rules::"),
+    ("tilewright_search::beam::", "crate::beam::"),
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    Ok(std::io::stdout().write_all(bundle()?.as_bytes())?)
+}
+
+fn bundle() -> Result<String, Box<dyn Error>> {
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let mut file = "// Tilewright's SameGame bot, generated from its sources. MIT or Apache-2.0.\n\
+                    #![allow(dead_code, unused_imports, unfulfilled_lint_expectations)]\n"
+        .to_owned();
+    for (name, path) in MODULES {
+        let code = flattened(&crates.join(path))?;
+        // `pub(crate)` has no colons, and so stays as it is.
+        let code = code.replace("crate::", &format!("crate::{name}::"));
+        let code = PATHS.iter().fold(code, |code, (old, new)| code.replace(old, new));
+        writeln!(file, "mod {name} {{\n{code}}}")?;
+    }
+
+    let table = samegame::built_in_weights("default").and_then(|weights| weights.table);
+    let parts = table.as_ref().and_then(|table| table.parts::<Position, LearnedFeatures>());
+    let numbers: Vec<_> =
+        parts.ok_or("there is no table")?.0.iter().map(|n| format!("{n:?}")).collect();
+    let rows: Vec<_> = numbers.chunks(16).map(|row| row.join(",")).collect();
+    writeln!(
+        file,
+        "fn main() -> std::io::Result<()> {{\nbot::play(&[\n{}\n])\n}}",
+        rows.join(",\n")
+    )?;
+
+    match file.chars().count() {
+        ..CHARACTER_LIMIT => Ok(file),
+        count => {
+            Err(format!("the file has {count} characters, and may have {CHARACTER_LIMIT}").into())
+        }
+    }
+}
+
+/// A source file with its modules in place, and without comments or indentation.
+fn flattened(path: &Path) -> Result<String, Box<dyn Error>> {
+    let source =
+        std::fs::read_to_string(path).map_err(|cause| format!("{}: {cause}", path.display()))?;
+    let mut code = String::new();
+    for line in
+        source.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"))
+    {
+        let Some(name) = line.strip_prefix("mod ").and_then(|rest| rest.strip_suffix(';')) else {
+            writeln!(code, "{line}")?;
+            continue;
+        };
+        let (file, folder) = (path.with_file_name(format!("{name}.rs")), path.with_file_name(name));
+        let inner = flattened(&if file.exists() { file } else { folder.join("mod.rs") })?;
+        writeln!(code, "mod {name} {{\n{inner}}}")?;
+    }
+    Ok(code)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    use tilewright::Game;
+    use tilewright::samegame::Move;
+
+    use super::*;
+
+    #[test]
+    fn the_file_compiles_by_itself_and_plays_a_game() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("bot.rs"), bundle().unwrap()).unwrap();
+        let mut rustc = Command::new("rustc");
+        assert!(
+            rustc
+                .args(["-O", "--edition", "2021", "bot.rs"])
+                .current_dir(&folder)
+                .status()
+                .unwrap()
+                .success()
+        );
+
+        let mut bot = Command::new(folder.path().join("bot"));
+        let mut bot = bot.arg("300").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut input = bot.stdin.take().unwrap();
+        let mut answers = BufReader::new(bot.stdout.take().unwrap()).lines();
+        let (mut position, mut score) = (Position::default(), 0);
+        for turn in 0.. {
+            if turn == 5 {
+                // A board that the bot does not expect.
+                position = samegame::bench_positions()[0];
+            }
+            if position.count_moves() == 0 {
+                break;
+            }
+            for row in (0..15).rev() {
+                let cell = |column| {
+                    position.colour_at(Move { column, row }).map_or(-1, i16::from).to_string()
+                };
+                writeln!(input, "{}", (0..15).map(cell).collect::<Vec<_>>().join(" ")).unwrap();
+            }
+            score += position.try_play(answers.next().unwrap().unwrap().parse().unwrap()).unwrap();
+        }
+        drop(input);
+        assert!(bot.wait().unwrap().success() && answers.next().is_none());
+        assert!(score > 600, "{score} is what random play gets");
+    }
+}

@@ -1,0 +1,138 @@
+//! The points that a board still holds, as the beam search needs them.
+//!
+//! The network is the one of `learning`, run here on dense inputs with the standard library alone,
+//! so that it can go into the bot of one file.
+
+use tilewright_samegame::{Board, Cells, MAX_COLOURS, Move};
+use tilewright_search::beam::{Child, Puzzle};
+
+use super::sight::{INPUTS, Sight};
+
+const WIDTH: usize = 32;
+
+/// One number for each unit of a layer, on cache lines of its own.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Layer([f32; WIDTH]);
+
+/// What each input adds to the first layer, what each of its units adds to the second, the
+/// second's bias, and what its units add to the output.
+#[derive(Clone, Debug)]
+pub(super) struct Evaluation(Box<[Layer; INPUTS + WIDTH + 2]>);
+
+impl Evaluation {
+    /// Missing parameters are zero. With none, a board is worth just its prize.
+    pub(super) fn new(parameters: &[f32]) -> Self {
+        let mut layers = Box::new([Layer([0.0; WIDTH]); INPUTS + WIDTH + 2]);
+        for (layer, numbers) in layers.iter_mut().zip(parameters.as_chunks().0) {
+            layer.0 = *numbers;
+        }
+        Self(layers)
+    }
+
+    #[inline(never)]
+    pub(super) fn output<C: Cells>(&self, inputs: &[f32; INPUTS]) -> f32 {
+        let (Layer(bias), Layer(output)) = (self.0[INPUTS + WIDTH], &self.0[INPUTS + WIDTH + 1]);
+        C::vectorized(
+            #[inline(always)]
+            || {
+                let first = rectified([0.0; WIDTH], &self.0[..INPUTS], inputs);
+                // From memory a broadcast is a mere load; from a register it would be a shuffle.
+                let second =
+                    rectified(bias, &self.0[INPUTS..][..WIDTH], std::hint::black_box(&first));
+                let mut sums = [0.0; 8];
+                for unit in 0..WIDTH {
+                    sums[unit % 8] += second[unit] * output[unit];
+                }
+                ((sums[0] + sums[4]) + (sums[2] + sums[6]))
+                    + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
+            },
+        )
+    }
+}
+
+/// A layer's units, from an even number of inputs.
+#[inline(always)]
+fn rectified(bias: [f32; WIDTH], weights: &[Layer], inputs: &[f32]) -> [f32; WIDTH] {
+    // Two chains of additions, so that one runs while the other waits.
+    let (mut even, mut odd) = (bias, [0.0; WIDTH]);
+    for (rows, values) in weights.as_chunks::<2>().0.iter().zip(inputs.as_chunks::<2>().0) {
+        for unit in 0..WIDTH {
+            even[unit] += rows[0].0[unit] * values[0];
+            odd[unit] += rows[1].0[unit] * values[1];
+        }
+    }
+    for (sum, rest) in even.iter_mut().zip(odd) {
+        *sum = if *sum + rest > 0.0 { *sum + rest } else { 0.0 };
+    }
+    even
+}
+
+const _: () = assert!(INPUTS.is_multiple_of(2));
+
+type Witness<'a, State> = &'a (dyn Fn(&State) + Sync);
+
+/// `SameGame` as a puzzle, whose level is the number of tiles.
+pub(super) struct Tiles<'a, C, const PLANES: usize> {
+    evaluation: &'a Evaluation,
+    /// How much of the network's output counts. It foresees the losses of a narrow search, and a
+    /// wide one avoids some of them.
+    trust: f32,
+    colours: usize,
+    /// Hears of each board that is expanded.
+    pub(super) witness: Option<Witness<'a, Board<C, PLANES>>>,
+}
+
+impl<'a, C: Cells, const PLANES: usize> Tiles<'a, C, PLANES> {
+    /// The puzzle for `start` and what follows from it.
+    pub(super) fn new(start: &Board<C, PLANES>, evaluation: &'a Evaluation, trust: f32) -> Self {
+        let possible = 0..MAX_COLOURS.min((1 << PLANES) - 1);
+        let last = possible.rev().find(|&colour| !start.colour(colour).is_empty());
+        Self { evaluation, trust, colours: last.map_or(0, |last| last + 1), witness: None }
+    }
+
+    pub(super) fn look_at(&self, board: &Board<C, PLANES>) -> Sight {
+        Sight::of(board, self.colours)
+    }
+}
+
+impl<C: Cells, const PLANES: usize> Puzzle for Tiles<'_, C, PLANES> {
+    type State = Board<C, PLANES>;
+    type Move = Move;
+
+    #[inline(always)]
+    fn level(&self, board: &Self::State) -> u32 {
+        board.tiles().count()
+    }
+
+    #[inline(always)]
+    fn children(&self, board: &Self::State, children: &mut Vec<Child<Self::State, Move>>) {
+        if let Some(witness) = self.witness {
+            witness(board);
+        }
+        board.for_each_region(
+            #[inline(always)]
+            |mv, region| {
+                let (state, points) = board.remove(region);
+                children.push(Child { key: state.key(), state, mv, points });
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn estimate(&self, board: &Self::State) -> f32 {
+        let links = board.links();
+        if (links.above | links.beside).is_empty() {
+            return 0.0;
+        }
+        let sight = self.look_at(board);
+        // A wild network must not drop every child, or the search would end with no game.
+        let correction = self.trust * sight.unit * self.evaluation.output::<C>(&sight.inputs);
+        sight.prize + if correction.abs() < 1e9 { correction } else { 0.0 }
+    }
+
+    #[inline(always)]
+    fn vectorized<T>(code: impl FnOnce() -> T) -> T {
+        C::vectorized(code)
+    }
+}

@@ -1,0 +1,140 @@
+//! The built-in `SameGame` players.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use super::evaluation::Evaluation;
+use super::planner::{News, Planner};
+use super::{LearnedFeatures, Move, Position};
+use crate::handicap::Handicap;
+use crate::learning::Features;
+use crate::search::beam::{Beam, Solution};
+use crate::search::{GameOver, Limits, Line, Report, Score, SearcherBuilder, Team};
+use crate::{
+    Bench, Game, Player, PlayerError, PlayerSpec, RandomPlayer, Roster, SplitMix, Weights,
+};
+
+type Built = Result<Box<dyn Player<Position>>, PlayerError>;
+
+/// Levels 1 to 9. They are not set by time, so that a level is the same on every machine.
+const LEVELS: [Handicap; 9] = [
+    Handicap::one_ply(50),
+    Handicap::one_ply(15),
+    Handicap::one_ply(0),
+    Handicap::nodes(10_000),
+    Handicap::nodes(30_000),
+    Handicap::nodes(100_000),
+    Handicap::nodes(300_000),
+    Handicap::nodes(1_000_000),
+    Handicap::nodes(3_000_000),
+];
+
+/// The most that a search takes. It takes only what its time lets it use.
+const MEGABYTES: usize = 600;
+
+/// Under a game clock, a move gets this share of it. The early plans matter most.
+const CLOCK_SHARE: f64 = 0.25;
+
+/// The strongest `SameGame` player, on one thread with at most 600 MB.
+#[expect(clippy::missing_panics_doc, reason = "one thread and the built-in weights cannot fail")]
+pub fn bot() -> Box<dyn Player<Position>> {
+    Position::player(&PlayerSpec::named("default"), &mut drop).expect("the weights are valid")
+}
+
+/// A player with this learned table. With none, a board is worth its commonest colour.
+///
+/// # Errors
+///
+/// The table is for another game, or the threads cannot be had.
+pub fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built {
+    let wrong = PlayerError::WrongTable(LearnedFeatures::LAYOUT);
+    let parameters = match &weights.table {
+        Some(table) => table.parts::<Position, LearnedFeatures>().ok_or(wrong)?.0,
+        None => &[],
+    };
+    let (memory, team) = search.build_beam()?;
+    Ok(Box::new(Solver { planner: Planner::new(Evaluation::new(parameters)), memory, team }))
+}
+
+/// The weights of the player `default` or `greedy`.
+pub fn built_in_weights(player: &str) -> Option<Weights> {
+    let text = include_str!("../../weights/samegame-default.toml");
+    let table = include_bytes!("../../weights/samegame-default.bin");
+    match player {
+        "default" => Some(Weights::built_in(text, table, &[])),
+        "greedy" => Some(Weights::default()),
+        _ => None,
+    }
+}
+
+/// Three random boards of 15×15 tiles in five colours.
+pub fn bench_positions() -> Vec<Position> {
+    (1..=3).map(|seed| Position::random(15, 15, 5, &mut SplitMix::new(seed))).collect()
+}
+
+struct Solver {
+    planner: Planner,
+    memory: Beam,
+    team: Team,
+}
+
+impl Player<Position> for Solver {
+    fn think(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<Move>),
+    ) -> Result<Report<Move>, GameOver> {
+        if position.count_moves() == 0 {
+            return Err(GameOver);
+        }
+        let began = Instant::now();
+        let report = |plan: &Solution<Move>| {
+            let score = Score::from_value(plan.score as i32);
+            let mut report = Report::unsearched(plan.moves[0], score);
+            report.lines = vec![Line::new(score, plan.moves.clone())];
+            (report.proven, report.depth) = (plan.exact, plan.moves.len() as u32);
+            (report.nodes, report.elapsed) = (plan.nodes, began.elapsed());
+            report
+        };
+        let beam = limits.clone().one_move(CLOCK_SHARE).limit_beam(self.memory);
+        let plan = self.planner.plan(position, beam, &self.team, &mut |news| {
+            if let News::Swept(plan) = news {
+                progress(&report(plan));
+            }
+            if limits.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        Ok(report(plan))
+    }
+
+    fn new_game(&mut self, _seed: u64) {
+        self.planner.forget();
+    }
+}
+
+impl Roster for Position {
+    const PLAYERS: &'static [&'static str] = &["default", "greedy", "random"];
+
+    fn player(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Built {
+        let seed = spec.seed.unwrap_or_default();
+        let player = match (spec.name.as_str(), &spec.weights) {
+            ("default", path) => {
+                let weights = match path {
+                    Some(path) => Weights::load(path, &[], warn)?,
+                    None => built_in_weights("default").unwrap_or_default(),
+                };
+                weighted_player(&weights, spec.search(MEGABYTES))?
+            }
+            ("greedy", None) => {
+                Handicap::one_ply(0).on(weighted_player(&Weights::default(), spec.search(0))?, seed)
+            }
+            ("random", None) => Box::new(RandomPlayer::new(seed)),
+            _ => return Err(PlayerError::refusing(spec, Self::PLAYERS)),
+        };
+        Ok(Handicap::apply(&LEVELS, spec, player))
+    }
+
+    fn bench() -> Bench {
+        Bench::default().and(&mut *bot(), &bench_positions(), 6)
+    }
+}

@@ -1,0 +1,75 @@
+//! `SameGame`'s subject. There is no win to predict, so its network learns points instead.
+
+mod backups;
+mod whitening;
+
+use std::sync::Arc;
+
+use tilewright::learning::{Features, Network, Table};
+use tilewright::samegame::{self, LearnedFeatures, Position};
+use tilewright::search::SearcherBuilder;
+use tilewright::{Budget, Player, PlayerError, Weights};
+use tilewright_arena::SameGameTable;
+
+use crate::{Curve, Epoch, Error, Fit, Subject, Tunable, Tuning};
+use backups::{Backups, Misses};
+
+impl Tunable for SameGameTable {
+    const PLAYER: &'static str = "default";
+    const START: &'static str = "greedy";
+
+    fn subject(player: &str) -> Option<Arc<dyn Subject<Self>>> {
+        (player == "default").then(|| Arc::new(Points) as _)
+    }
+
+    fn built_in_weights(player: &str) -> Option<Weights> {
+        samegame::built_in_weights(player)
+    }
+
+    fn suit(tuning: Tuning<Self>) -> Tuning<Self> {
+        let tuning = tuning.random_moves(0.0).games(300).test_games(200);
+        tuning.budget(Budget { nodes: Some(1), ..Budget::default() })
+    }
+}
+
+struct Points;
+
+impl Subject<SameGameTable> for Points {
+    fn kind(&self) -> &'static str {
+        LearnedFeatures::LAYOUT
+    }
+
+    fn term_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn is_selective(&self) -> bool {
+        false
+    }
+
+    fn player(
+        &self,
+        weights: &Weights,
+        search: SearcherBuilder,
+    ) -> Result<Box<dyn Player<Position>>, PlayerError> {
+        samegame::weighted_player(weights, search)
+    }
+
+    fn fit(
+        &self,
+        weights: &mut Weights,
+        fit: &Fit,
+        progress: &mut dyn FnMut(&'static str, Epoch),
+    ) -> Result<Vec<Curve>, Error> {
+        let start = weights.table.as_ref().and_then(Table::parts::<Position, LearnedFeatures>);
+        let backups = Backups::new(start.map_or(&[], |(network, _)| network));
+        let mut parameters = match start {
+            Some((network, _)) => backups.whitening.whitened_network(network),
+            None => Network::random_parameters(LearnedFeatures::POSITION_INPUTS, fit.seed),
+        };
+        let curve = fit.run("evaluation", &backups, &Misses, &mut parameters, progress)?;
+        let network = backups.whitening.plain_network(&parameters);
+        weights.table = Some(Table::new::<Position, LearnedFeatures>(&network, &[]));
+        Ok(vec![curve])
+    }
+}

@@ -1,0 +1,60 @@
+use tilewright::samegame::{Move, Position, bench_positions};
+use tilewright::search::{Limits, Report};
+use tilewright::{Game, Roster, SplitMix};
+
+use crate::{check_players, player};
+
+#[test]
+fn every_player_keeps_to_its_limits() {
+    check_players(&bench_positions()[..1], 30_000);
+}
+
+#[test]
+fn the_bench_signature_is_pinned() {
+    assert_eq!(Position::bench().nodes, 0);
+}
+
+fn best_score(position: &Position) -> u32 {
+    let score = |mv| {
+        let mut after = *position;
+        after.try_play(mv).unwrap() + best_score(&after)
+    };
+    position.move_list().into_iter().map(score).max().unwrap_or_default()
+}
+
+/// The points of the report's line, which must be a whole game.
+fn replayed(mut position: Position, report: &Report<Move>) -> u32 {
+    let score = report.lines[0].moves.iter().map(|&mv| position.try_play(mv).unwrap()).sum();
+    assert_eq!(position.count_moves(), 0);
+    score
+}
+
+#[test]
+fn small_boards_are_solved_exactly() {
+    let mut random = SplitMix::new(1);
+    for (columns, rows, colours) in [(4, 4, 2), (5, 4, 3), (4, 5, 4), (18, 1, 2), (5, 5, 8)] {
+        let position = Position::random(columns, rows, colours, &mut random);
+        let report = player("default").choose(&position, &Limits::new()).unwrap();
+        assert_eq!((replayed(position, &report), report.proven), (best_score(&position), true));
+    }
+}
+
+#[test]
+fn a_large_board_gets_a_whole_game() {
+    let position = Position::random(24, 12, 8, &mut SplitMix::new(2));
+    let report = player("default:threads=2").choose(&position, &Limits::new().depth(2)).unwrap();
+    assert_eq!(replayed(position, &report) as i32, report.score.value());
+}
+
+#[test]
+fn a_plan_that_is_followed_never_gets_worse() {
+    let (mut bot, mut position) = (player("default"), Position::default());
+    let (mut promised, mut score, mut limits) = (0, 0, Limits::new().nodes(50_000));
+    while let Ok(report) = bot.choose(&position, &limits) {
+        assert!(score + replayed(position, &report) >= promised);
+        promised = score + report.score.value() as u32;
+        score += position.try_play(report.best_move).unwrap();
+        limits = Limits::new().nodes(1);
+    }
+    assert_eq!(score, promised);
+}
