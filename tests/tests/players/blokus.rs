@@ -20,7 +20,7 @@ fn the_values_of_plain_are_pinned() {
 fn the_bench_signatures_are_pinned() {
     let benches =
         [Position::<Duo>::bench(), Position::<Classic>::bench(), Position::<ClassicTwo>::bench()];
-    assert_eq!(benches.map(|bench| bench.nodes), [0, 0, 0]);
+    assert_eq!(benches.map(|bench| bench.nodes), [14_048, 8_196, 63_796]);
 }
 
 /// The mover's final lead under perfect play, by plain minimax.

@@ -52,14 +52,13 @@ fn bundle() -> Result<String, Box<dyn Error>> {
 
     let table = samegame::built_in_weights("default").and_then(|weights| weights.table);
     let parts = table.as_ref().and_then(|table| table.parts::<Position, LearnedFeatures>());
-    let numbers: Vec<_> =
-        parts.ok_or("there is no table")?.0.iter().map(|n| format!("{n:?}")).collect();
-    let rows: Vec<_> = numbers.chunks(16).map(|row| row.join(",")).collect();
-    writeln!(
-        file,
-        "fn main() -> std::io::Result<()> {{\nbot::play(&[\n{}\n])\n}}",
-        rows.join(",\n")
-    )?;
+    let (parameters, _) = parts.ok_or("there is no table")?;
+    file.push_str("fn main() -> std::io::Result<()> {\nbot::play(\"\\\n");
+    for row in parameters.chunks(16) {
+        row.iter().try_for_each(|number| write!(file, "{:08x}", number.to_bits()))?;
+        file.push_str("\\\n");
+    }
+    file.push_str("\")\n}\n");
 
     match file.chars().count() {
         ..CHARACTER_LIMIT => Ok(file),
