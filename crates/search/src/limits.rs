@@ -109,6 +109,14 @@ impl Limits {
         self.stop.as_ref().is_some_and(StopHandle::is_stopped)
     }
 
+    /// Whether they would let a search run for longer than this, and to any depth.
+    pub fn exceed(&self, time: Duration, nodes: u64) -> bool {
+        self.depth.is_none()
+            && self.clock.is_none()
+            && self.time.is_none_or(|limit| limit > time)
+            && self.nodes.is_none_or(|limit| limit > nodes)
+    }
+
     pub(crate) fn is_depth_alone(&self) -> bool {
         self.depth.is_some() && self.nodes.is_none() && self.time.is_none() && self.clock.is_none()
     }

@@ -138,6 +138,8 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         let extends = |rules: &Selectivity| rules.extends(depth, || position.count_moves());
         if ply == MAX_PLY || (depth <= 0 && !self.shared.selectivity.is_some_and(extends)) {
             let score = match self.shared.selectivity {
+                // A final score may be a margin, which must stay exact.
+                Some(_) if position.plies_left() == Some(0) => self.memory.cached_score(position),
                 Some(rules) => rules.coarsened(self.memory.cached_score(position)),
                 None => self.memory.evaluator.score(position),
             };

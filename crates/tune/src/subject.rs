@@ -174,6 +174,9 @@ impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
         let (mut network, mut ranking) =
             match weights.table.as_ref().and_then(Table::parts::<C::View, F>) {
                 Some((network, ranking)) => (network.to_vec(), ranking.to_vec()),
+                None if weights.table.is_some() => {
+                    return Err(PlayerError::WrongTable(F::LAYOUT).into());
+                }
                 None => (
                     Network::random_parameters(F::POSITION_INPUTS, fit.seed),
                     vec![0.0; F::MOVE_INPUTS],

@@ -1,4 +1,4 @@
-use tilewright::search::Limits;
+use tilewright::search::{Limits, StopHandle};
 use tilewright::tetris2::{Colour, Position, Sequential, Turn, bench_positions};
 use tilewright::{Game, Outcome, Roster};
 
@@ -43,4 +43,19 @@ fn a_win_on_this_turn_is_taken_and_proven() {
         end.try_play(Turn { red: report.best_move, blue }).unwrap();
         assert_eq!(end.outcome(), Some(Outcome::Win(Colour::Red.into())));
     }
+}
+
+#[test]
+fn a_long_search_that_is_stopped_keeps_its_last_whole_plan() {
+    let (stop, mut shown) = (StopHandle::new(), Vec::new());
+    let limits = Limits::new().stop(stop.clone());
+    let report = player("default").think(&bench_positions()[0], &limits, &mut |report| {
+        shown.push((report.best_move, report.depth));
+        if shown.len() == 2 {
+            stop.stop();
+        }
+    });
+    let report = report.unwrap();
+    assert!(report.depth > 3);
+    assert_eq!((report.best_move, report.depth), shown[1]);
 }

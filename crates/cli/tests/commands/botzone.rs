@@ -45,6 +45,8 @@ fn a_running_bot_marks_each_answer_and_takes_bare_requests() {
         let marks: Vec<_> = run.text().lines().map(|line| line == KEEP_RUNNING).collect();
         assert_eq!(marks, [false, true, false, true], "{run:?}");
     }
+    let refused = run_with(&format!("{BOT} --keep-running"), "1\n4 0\n9 9 9 9\n");
+    assert!(refused.status == Some(2) && refused.stderr.contains("turn 2"), "{refused:?}");
 }
 
 #[test]

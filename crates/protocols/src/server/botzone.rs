@@ -95,8 +95,8 @@ impl BotzoneServer {
             let request = loop {
                 let Some(line) = game.next_line(&mut input)? else { return Ok(()) };
                 match game.form.action(&line) {
-                    // The first input may end with lines of stored data.
-                    Err(_) if has_leftovers => {}
+                    // The first input may end with lines of stored data, which look like no request.
+                    Err(_) if has_leftovers && !is_four_numbers(&line) => {}
                     request => break request,
                 }
             };
@@ -104,6 +104,10 @@ impl BotzoneServer {
             game.advance(Ok(action), request)?;
         }
     }
+}
+
+fn is_four_numbers(line: &str) -> bool {
+    line.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 4])
 }
 
 #[derive(Clone, Copy, PartialEq)]

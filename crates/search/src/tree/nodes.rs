@@ -269,7 +269,9 @@ impl<M: Copy + Eq> Tree<M> {
             let logit = (share / (1.0 - share)).ln();
             Line { score: Score::from_value((SCORE_PER_LOGIT * logit).round() as i32), moves }
         };
-        let lines = Line::descending(self.in_order(root).into_iter().take(lines).map(line));
+        let tried = self.edges_of(root).iter().filter(|edge| edge.child != 0).count();
+        let best = self.in_order(root).into_iter().take(lines.min(tried).max(1));
+        let lines = Line::descending(best.map(line));
         let (best_move, score, proven) = (lines[0].moves[0], lines[0].score, root.is_solved);
         Report { best_move, score, proven, depth, nodes: self.visited, elapsed, lines }
     }

@@ -68,13 +68,21 @@ impl<V: TwoSided> Player<Position<V>> for Duellist<V> {
     }
 }
 
-/// The search for the margin has the last word only if it is exact, or no win was proven.
+/// The search for the margin has the last word if it is exact, or if it got somewhere and no win
+/// was proven.
 fn with_proof<M: Copy + Eq>(mut report: Report<M>, proof: &Report<M>) -> Report<M> {
     report.nodes += proof.nodes;
     report.elapsed += proof.elapsed;
-    if proof.score.is_win() && !report.proven {
-        let mut line = proof.lines[0].clone();
-        line.score = report.score.max(Score::from_value(SCORE_PER_POINT));
+    if !report.proven && (proof.score.is_win() || report.depth == 0) {
+        let (mut line, point) = (proof.lines[0].clone(), Score::from_value(SCORE_PER_POINT));
+        line.score = match proof.score {
+            score if score.is_win() => report.score.max(point),
+            score if score.is_loss() => report.score.min(-point),
+            score => score,
+        };
+        if report.depth == 0 {
+            report.depth = proof.depth;
+        }
         (report.best_move, report.score) = (proof.best_move, line.score);
         let count = report.lines.len();
         report.lines.retain(|other| other.moves[0] != proof.best_move);

@@ -16,6 +16,12 @@ const PLACEMENT_SHARE: f64 = 0.5;
 /// Under a game clock, a turn gets this share of it.
 const CLOCK_SHARE: f64 = 1.0 / 25.0;
 
+/// A plan that is cut short has no gift, or not even a placement. So limits longer than these
+/// begin with rehearsals: whole plans of growing size, up to about this fraction of what is left.
+const LONG_TIME: Duration = Duration::from_secs(2);
+const LONG_NODES: u64 = 10_000_000;
+const REHEARSAL_DIVISOR: u32 = 64;
+
 pub(super) struct Duellist {
     searcher: Searcher<Solo, Judge>,
     judge: Judge,
@@ -51,6 +57,35 @@ impl Duellist {
         Ok(report)
     }
 
+    fn rehearse_and_plan(
+        &mut self,
+        position: &Position,
+        colour: Colour,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<Action>),
+    ) -> Result<Report<Action>, GameOver> {
+        let (mut last, mut size) = (None::<Report<Action>>, 10_000_u64);
+        loop {
+            let (elapsed, nodes) =
+                last.as_ref().map_or_else(<_>::default, |last| (last.elapsed, last.nodes));
+            let left = limits.clone().one_move(CLOCK_SHARE).less(elapsed, nodes);
+            let room =
+                (elapsed * REHEARSAL_DIVISOR, nodes.saturating_mul(REHEARSAL_DIVISOR.into()));
+            let is_rehearsal =
+                size < u64::MAX && left.exceed(room.0.max(LONG_TIME), room.1.max(LONG_NODES));
+            let round = if is_rehearsal { left.nodes(size) } else { left };
+            let planned = self.plan(position, colour, &round)?;
+            let effort = (elapsed + planned.elapsed, nodes + planned.nodes);
+            let mut report = last.filter(|_| limits.is_stopped()).unwrap_or(planned);
+            (report.elapsed, report.nodes) = effort;
+            if !is_rehearsal || limits.is_stopped() {
+                return Ok(report);
+            }
+            progress(&report);
+            (last, size) = (Some(report), size.saturating_mul(4));
+        }
+    }
+
     fn plan(
         &mut self,
         position: &Position,
@@ -59,11 +94,7 @@ impl Duellist {
     ) -> Result<Report<Action>, GameOver> {
         let (own, other, rules) =
             (position.board(colour), position.board(!colour), position.rules());
-        let mut purse = Purse {
-            limits: limits.clone().one_move(CLOCK_SHARE),
-            nodes: 0,
-            elapsed: Duration::ZERO,
-        };
+        let mut purse = Purse { limits: limits.clone(), nodes: 0, elapsed: Duration::ZERO };
 
         // Step 1: what the opponent is likely to send.
         let theirs = Solo::placing(*other, rules, self.rival(own, Forecast::default(), Rows::NONE));
@@ -142,7 +173,7 @@ impl Player<Sequential> for Duellist {
                 report.proven = true;
                 report
             }
-            None => self.plan(position, colour, limits)?,
+            None => self.rehearse_and_plan(position, colour, limits, progress)?,
         };
         progress(&report);
         Ok(report)

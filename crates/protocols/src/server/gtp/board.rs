@@ -10,7 +10,8 @@ use tilewright_core::excerpt;
 pub(super) struct Search {
     /// The best moves, best first; at least one.
     pub moves: Vec<(String, Score)>,
-    pub proven: bool,
+    /// Whether the best score's sign is the game's result. With four players it never is.
+    pub is_decided: bool,
     pub depth: u32,
     pub nodes: u64,
 }
@@ -35,7 +36,7 @@ pub(super) trait Board {
     fn clear(&mut self, rule: StartRule, seed: u64);
     fn set_position(&mut self, text: &str) -> Result<(), String>;
     /// Takes a record's main line, up to this many moves.
-    fn load(&mut self, sgf: &str, moves: usize) -> Result<(), String>;
+    fn load(&mut self, sgf: &str, rule: StartRule, moves: usize) -> Result<(), String>;
     fn play(&mut self, colour: usize, word: &str) -> Result<(), String>;
     fn undo(&mut self) -> Result<(), String>;
 
@@ -172,8 +173,8 @@ impl<V: Variant> Board for Game<V> {
         text.parse().map(|start| self.begin_at(start)).map_err(|cause| cause.to_string())
     }
 
-    fn load(&mut self, sgf: &str, mut moves: usize) -> Result<(), String> {
-        let record = sgf.parse::<Record<V>>().map_err(|cause| cause.to_string())?;
+    fn load(&mut self, sgf: &str, rule: StartRule, mut moves: usize) -> Result<(), String> {
+        let record = Record::<V>::read(sgf, rule).map_err(|cause| cause.to_string())?;
         self.begin_at(Position::new(record.root().position().start_rule()));
         for node in record.main_line() {
             if let Some(&setup) = node.setup() {
@@ -216,6 +217,7 @@ impl<V: Variant> Board for Game<V> {
         let others = others.filter(|&(mv, score)| mv != report.best_move && score <= report.score);
         let moves = std::iter::once((report.best_move, report.score)).chain(others);
         let moves = moves.map(|(mv, score)| (mv.to_string(), score)).collect();
-        Some(Search { moves, proven: report.proven, depth: report.depth, nodes: report.nodes })
+        let is_decided = report.proven && V::SIDES.len() == 2;
+        Some(Search { moves, is_decided, depth: report.depth, nodes: report.nodes })
     }
 }

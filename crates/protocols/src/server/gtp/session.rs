@@ -249,10 +249,10 @@ impl Session {
         let in_file = |cause: String| format!("{}: {cause}", path.display());
         let game = sgf::game_name(&record).map_err(|cause| in_file(cause.to_string()))?;
         if game == self.board.game() {
-            self.board.load(&record, moves).map_err(in_file)?;
+            self.board.load(&record, self.rule, moves).map_err(in_file)?;
         } else {
             let mut board = board::named(game, self.rule, &self.spec)?;
-            board.load(&record, moves).map_err(in_file)?;
+            board.load(&record, self.rule, moves).map_err(in_file)?;
             self.board = board;
         }
         self.last = None;
@@ -288,7 +288,7 @@ fn place(points: &[u32], colour: usize) -> String {
 
 /// A score as a chance of winning.
 fn chance(score: Score, search: &Search) -> f64 {
-    if search.proven && score == search.moves[0].1 {
+    if search.is_decided && score == search.moves[0].1 {
         return f64::from(1 + score.value().signum()) / 2.0;
     }
     1.0 / (1.0 + (-f64::from(score.value()) / SCORE_SCALE).exp())

@@ -61,7 +61,11 @@ impl Subject<SameGameTable> for Points {
         fit: &Fit,
         progress: &mut dyn FnMut(&'static str, Epoch),
     ) -> Result<Vec<Curve>, Error> {
-        let start = weights.table.as_ref().and_then(Table::parts::<Position, LearnedFeatures>);
+        let parts = |table| {
+            Table::parts::<Position, LearnedFeatures>(table)
+                .ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))
+        };
+        let start = weights.table.as_ref().map(parts).transpose()?;
         let backups = Backups::new(start.map_or(&[], |(network, _)| network));
         let mut parameters = match start {
             Some((network, _)) => backups.whitening.whitened_network(network),
