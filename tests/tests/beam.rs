@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tilewright::SplitMix;
 use tilewright::search::SearcherBuilder;
-use tilewright::search::beam::{Alone, Beam, Child, Puzzle, Solution};
+use tilewright::search::beam::{Alone, Beam, Offer, Puzzle, Solution};
 
 /// A random graph with this many states on each level, in which many paths meet.
 struct Maze(u64);
@@ -14,20 +14,26 @@ struct Maze(u64);
 type State = (u32, u64);
 
 impl Maze {
-    fn moves(&self, state: State) -> Vec<Child<State, usize>> {
-        let mut children = Vec::new();
-        self.children(&state, &mut children);
-        children
+    /// Where each move leads, and its points.
+    fn children(&self, parent: State) -> Vec<(State, u32)> {
+        let mut random = SplitMix::new(key(parent));
+        let child = |_| {
+            let stride = if random.below(8) == 0 { 25 } else { 3 };
+            let level = parent.0.checked_sub(1 + random.below(stride) as u32)?;
+            Some(((level, random.next_u64() % self.0), random.below(100) as u32))
+        };
+        (0..5).filter_map(child).collect()
     }
 
     /// The best score from the first place of this level, level by level from the bottom.
     fn best(&self, top: u32) -> u32 {
         let mut bests: Vec<Vec<u32>> = Vec::new();
         for level in 0..=top {
-            let value = |child: Child<State, _>| {
-                child.points + bests[child.state.0 as usize][child.state.1 as usize]
+            let value = |((level, place), points): (State, u32)| {
+                points + bests[level as usize][place as usize]
             };
-            let best = |place| self.moves((level, place)).into_iter().map(value).max().unwrap_or(0);
+            let best =
+                |place| self.children((level, place)).into_iter().map(value).max().unwrap_or(0);
             bests.push((0..self.0).map(best).collect());
         }
         bests[top as usize][0]
@@ -36,10 +42,10 @@ impl Maze {
     #[track_caller]
     fn check(&self, top: u32, solution: &Solution<usize>) {
         let (end, score) = solution.moves.iter().fold(((top, 0), 0), |(state, score), &mv| {
-            let child = self.moves(state)[mv];
-            (child.state, score + child.points)
+            let (child, points) = self.play(&state, mv);
+            (child, score + points)
         });
-        assert_eq!((self.moves(end).len(), score), (0, solution.score));
+        assert_eq!((self.children(end).len(), score), (0, solution.score));
     }
 }
 
@@ -55,17 +61,18 @@ impl Puzzle for Maze {
         state.0
     }
 
-    fn children(&self, &parent: &State, children: &mut Vec<Child<State, usize>>) {
-        let mut random = SplitMix::new(key(parent));
-        for _ in 0..5 {
-            let stride = if random.below(8) == 0 { 25 } else { 3 };
-            let Some(level) = parent.0.checked_sub(1 + random.below(stride) as u32) else {
-                continue;
-            };
-            let state = (level, random.next_u64() % self.0);
-            let points = random.below(100) as u32;
-            children.push(Child { state, key: key(state), mv: children.len(), points });
+    fn key(&self, &state: &State) -> u64 {
+        key(state)
+    }
+
+    fn moves(&self, &parent: &State, offers: &mut Vec<Offer<usize>>) {
+        for (mv, (child, _)) in self.children(parent).into_iter().enumerate() {
+            offers.push(Offer::new(mv, parent.0 - child.0, key(parent) ^ key(child)));
         }
+    }
+
+    fn play(&self, &parent: &State, mv: usize) -> (State, u32) {
+        self.children(parent)[mv]
     }
 
     fn estimate(&self, _: &State) -> f32 {
@@ -106,4 +113,45 @@ fn a_node_limit_is_used_well_and_repeats_exactly() {
     assert!((160_000..205_000).contains(&wide.nodes), "{}", wide.nodes);
     assert!(wide.score > narrow.score);
     assert_eq!(wide, search(200_000));
+}
+
+/// Each rung has the same 40 moves, which score their own numbers.
+struct Ladder {
+    shares_contexts: bool,
+}
+
+impl Puzzle for Ladder {
+    type State = State;
+    type Move = u32;
+
+    fn level(&self, state: &State) -> u32 {
+        state.0
+    }
+
+    fn key(&self, &state: &State) -> u64 {
+        key(state)
+    }
+
+    fn moves(&self, &state: &State, offers: &mut Vec<Offer<u32>>) {
+        let around = if self.shares_contexts { 0 } else { key(state) };
+        let moves = (0..40).filter(|_| state.0 > 0);
+        offers.extend(moves.map(|mv| Offer::new(mv, 1, key((mv, around)))));
+    }
+
+    fn play(&self, &state: &State, mv: u32) -> (State, u32) {
+        ((state.0 - 1, key((mv, key(state)))), mv)
+    }
+
+    fn estimate(&self, state: &State) -> f32 {
+        39.0 * state.0 as f32
+    }
+}
+
+#[test]
+fn moves_that_did_badly_in_the_same_context_are_skipped() {
+    let search =
+        |shares_contexts| Beam::new().width(64).search(&Ladder { shares_contexts }, &(30, 0));
+    let (skipping, thorough) = (search(true), search(false));
+    assert_eq!((skipping.score, thorough.score), (30 * 39, 30 * 39));
+    assert!(skipping.nodes * 4 < thorough.nodes, "{} and {}", skipping.nodes, thorough.nodes);
 }

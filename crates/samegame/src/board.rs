@@ -99,6 +99,12 @@ impl<C: Cells, const PLANES: usize> Board<C, PLANES> {
         }
     }
 
+    /// The region that the tile at `cell` is in.
+    #[inline(always)]
+    pub fn region_at(&self, cell: Move) -> C {
+        self.links().flood(C::from_columns(|_| 1 << cell.row).in_column(cell.column.into()))
+    }
+
     /// The board once `region` is gone and the rest has settled, and the points for that.
     #[inline(always)]
     pub fn remove(&self, region: C) -> (Self, u32) {
@@ -132,6 +138,17 @@ impl<C: Cells, const PLANES: usize> Board<C, PLANES> {
                 *plane = (*plane & staying) | plane.left().without(staying);
             }
         }
+    }
+
+    /// A hash of one column's place and tiles.
+    #[inline(always)]
+    pub fn column_key(&self, index: usize) -> u64 {
+        let tiles = self
+            .0
+            .iter()
+            .fold(0_u64, |tiles, plane| tiles.rotate_left(16) ^ u64::from(plane.column(index)));
+        let salt = (index as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        folded_product(tiles ^ salt, 0xBF58_476D_1CE4_E5B9)
     }
 
     /// A hash of the tiles.

@@ -227,9 +227,8 @@ impl Job for Remove {
     #[inline(always)]
     fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> Self::Output {
         let Self { mv, columns, rows } = self;
-        let seed = C::from_columns(|_| 1 << mv.row).in_column(mv.column.into());
-        let region = board.links().flood(seed);
-        if (region ^ seed).is_empty() {
+        let region = board.region_at(mv);
+        if region.count() < 2 {
             return Err(IllegalMove::Alone(mv));
         }
         let column = region.columns().trailing_zeros() as u8;

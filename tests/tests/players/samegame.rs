@@ -11,7 +11,7 @@ fn every_player_keeps_to_its_limits() {
 
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(Position::bench().nodes, 469_471);
+    assert_eq!(Position::bench().nodes, 146_871);
 }
 
 fn best_score(position: &Position) -> u32 {

@@ -5,6 +5,9 @@
 //! standard library alone; [`SearcherBuilder::build_beam`](crate::SearcherBuilder::build_beam)
 //! gives it threads.
 
+mod gains;
+mod hand;
+mod level;
 mod pace;
 mod seen;
 mod sweep;
@@ -23,8 +26,15 @@ pub trait Puzzle: Sync {
     /// How much of the puzzle is left. Every move lowers it, and there is a list for each value.
     fn level(&self, state: &Self::State) -> u32;
 
-    /// Adds each legal move's result to `children`. A state with none is finished.
-    fn children(&self, state: &Self::State, children: &mut Vec<Child<Self::State, Self::Move>>);
+    /// A hash of the state, well mixed in all 64 bits.
+    fn key(&self, state: &Self::State) -> u64;
+
+    /// Adds each legal move to `offers`. A state with none is finished.
+    fn moves(&self, state: &Self::State, offers: &mut Vec<Offer<Self::Move>>);
+
+    /// The state after a legal move, and the points for it. Those of a whole game must stay below
+    /// 2²⁴.
+    fn play(&self, state: &Self::State, mv: Self::Move) -> (Self::State, u32);
 
     /// How many more points the state is expected to give.
     fn estimate(&self, state: &Self::State) -> f32;
@@ -36,17 +46,24 @@ pub trait Puzzle: Sync {
     }
 }
 
-/// A move, and what comes of it.
+/// A move, and what is known of it before it is played.
 #[derive(Clone, Copy, Debug)]
-pub struct Child<S, M> {
-    /// The state after the move.
-    pub state: S,
-    /// A hash of that state, well mixed in all 64 bits.
-    pub key: u64,
-    /// The move.
-    pub mv: M,
-    /// The points for it. Those of a whole game must stay below 2²⁴.
-    pub points: u32,
+pub struct Offer<M> {
+    mv: M,
+    descent: u32,
+    context: u64,
+}
+
+impl<M> Offer<M> {
+    /// A move that goes down by `descent` levels.
+    ///
+    /// `context` is a well-mixed hash of the move and of as much of the state as bears on its
+    /// merit. A move is skipped if others with its context have done badly. Hash the whole state to
+    /// skip none.
+    #[inline(always)]
+    pub fn new(mv: M, descent: u32, context: u64) -> Self {
+        Self { mv, descent, context }
+    }
 }
 
 /// The threads of a search.
@@ -107,7 +124,7 @@ pub struct Solution<M> {
     pub score: u32,
     /// Whether no state had to be dropped, so that no game scores more.
     pub exact: bool,
-    /// How many states were generated.
+    /// How many moves were played.
     pub nodes: u64,
 }
 

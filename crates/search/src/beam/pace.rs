@@ -51,9 +51,9 @@ impl Pace {
     }
 
     pub(super) fn width(&self, level: u32) -> usize {
-        // A state has fewer moves on a lower level, so the rest cost about half as much each.
+        // A state has fewer moves on a lower level, so the rest cost about two thirds as much each.
         let (share, count) = self.recent;
-        let for_each_state = share / count * (0.55 * f64::from(level) + 2.0);
+        let for_each_state = share / count * (0.65 * f64::from(level) + 2.0);
         let affordable = ((1.0 - self.spent) / for_each_state).min(self.widest as f64) as usize;
         match (self.spent >= 1.0, self.hurried) {
             (true, _) => 1,

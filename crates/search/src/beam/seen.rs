@@ -15,11 +15,7 @@ impl Seen {
 
     /// Makes room for levels of `width` states. Growing forgets everything.
     pub(super) fn reserve(&mut self, width: usize) {
-        let slots = (width * Self::SLOTS_PER_STATE).max(1024).next_power_of_two();
-        if slots > self.0.len() {
-            self.0 = Vec::new();
-            self.0.resize_with(slots, AtomicU64::default);
-        }
+        grow(&mut self.0, width * Self::SLOTS_PER_STATE);
     }
 
     #[inline(always)]
@@ -38,5 +34,14 @@ impl Seen {
     pub(super) fn note(&self, key: u64, score: u32) {
         // One more, so that an empty slot matches nothing.
         self.slot(key).store(key & !SCORE | u64::from(score + 1) & SCORE, Relaxed);
+    }
+}
+
+/// Replaces a table of fewer slots with an empty one of at most twice as many, a power of two.
+pub(super) fn grow(table: &mut Vec<AtomicU64>, slots: usize) {
+    let slots = slots.max(1024).next_power_of_two();
+    if slots > table.len() {
+        *table = Vec::new();
+        table.resize_with(slots, AtomicU64::default);
     }
 }

@@ -3,8 +3,10 @@
 //! The network is the one of `learning`, run here on dense inputs with the standard library alone,
 //! so that it can go into the bot of one file.
 
-use tilewright_samegame::{Board, Cells, MAX_COLOURS, Move};
-use tilewright_search::beam::{Child, Puzzle};
+use std::marker::PhantomData;
+
+use tilewright_samegame::{Board, Cells, MAX_COLOURS, MAX_SIDE, Move};
+use tilewright_search::beam::{Offer, Puzzle};
 
 use super::sight::{INPUTS, Sight};
 
@@ -70,8 +72,6 @@ fn rectified(bias: [f32; WIDTH], weights: &[Layer], inputs: &[f32]) -> [f32; WID
 
 const _: () = assert!(INPUTS.is_multiple_of(2));
 
-type Witness<'a, State> = &'a (dyn Fn(&State) + Sync);
-
 /// `SameGame` as a puzzle, whose level is the number of tiles.
 pub(super) struct Tiles<'a, C, const PLANES: usize> {
     evaluation: &'a Evaluation,
@@ -79,8 +79,7 @@ pub(super) struct Tiles<'a, C, const PLANES: usize> {
     /// wide one avoids some of them.
     trust: f32,
     colours: usize,
-    /// Hears of each board that is expanded.
-    pub(super) witness: Option<Witness<'a, Board<C, PLANES>>>,
+    boards: PhantomData<Board<C, PLANES>>,
 }
 
 impl<'a, C: Cells, const PLANES: usize> Tiles<'a, C, PLANES> {
@@ -88,7 +87,7 @@ impl<'a, C: Cells, const PLANES: usize> Tiles<'a, C, PLANES> {
     pub(super) fn new(start: &Board<C, PLANES>, evaluation: &'a Evaluation, trust: f32) -> Self {
         let possible = 0..MAX_COLOURS.min((1 << PLANES) - 1);
         let last = possible.rev().find(|&colour| !start.colour(colour).is_empty());
-        Self { evaluation, trust, colours: last.map_or(0, |last| last + 1), witness: None }
+        Self { evaluation, trust, colours: last.map_or(0, |last| last + 1), boards: PhantomData }
     }
 
     pub(super) fn look_at(&self, board: &Board<C, PLANES>) -> Sight {
@@ -106,17 +105,33 @@ impl<C: Cells, const PLANES: usize> Puzzle for Tiles<'_, C, PLANES> {
     }
 
     #[inline(always)]
-    fn children(&self, board: &Self::State, children: &mut Vec<Child<Self::State, Move>>) {
-        if let Some(witness) = self.witness {
-            witness(board);
+    fn key(&self, board: &Self::State) -> u64 {
+        board.key()
+    }
+
+    /// A move's context is its own columns, and one more on each side.
+    #[inline(always)]
+    fn moves(&self, board: &Self::State, offers: &mut Vec<Offer<Move>>) {
+        let mut keys_before = [0_u64; MAX_SIDE + 1];
+        for column in 0..C::SIDE {
+            keys_before[column + 1] = keys_before[column] ^ board.column_key(column);
         }
         board.for_each_region(
             #[inline(always)]
             |mv, region| {
-                let (state, points) = board.remove(region);
-                children.push(Child { key: state.key(), state, mv, points });
+                let (left, right) = (usize::from(mv.column), region.columns().ilog2() as usize);
+                let around =
+                    keys_before[left.saturating_sub(1)] ^ keys_before[C::SIDE.min(right + 2)];
+                let cell = u64::from(mv.column) << 8 | u64::from(mv.row);
+                let context = around.wrapping_add(cell.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+                offers.push(Offer::new(mv, region.count(), context));
             },
         );
+    }
+
+    #[inline(always)]
+    fn play(&self, board: &Self::State, mv: Move) -> (Self::State, u32) {
+        board.remove(board.region_at(mv))
     }
 
     #[inline(always)]

@@ -1,15 +1,13 @@
 //! What the network learns from: the values that a narrow search backs up.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use super::evaluation::{Evaluation, Tiles};
 use super::sight::{INPUTS, NAMES, Sight};
 use super::{Board, Cells, Job, Move, Position};
 use crate::learning::Features;
-use crate::search::Team;
-use crate::search::beam::{Beam, Puzzle};
+use crate::search::beam::{Beam, Offer, Puzzle};
 
 /// What the player `default` sees: counts of the tiles that will be hard to join or to remove.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,43 +71,80 @@ impl Job for BackUp {
     type Output = Vec<Lesson>;
 
     fn run<C: Cells, const PLANES: usize>(self, start: Board<C, PLANES>) -> Vec<Lesson> {
-        let expanded = Mutex::new(Vec::new());
-        let boards = || expanded.lock().unwrap_or_else(PoisonError::into_inner);
-        let witness = |board: &Board<C, PLANES>| boards().push(*board);
-        let mut tiles = Tiles::new(&start, &self.evaluation, 1.0);
-        tiles.witness = Some(&witness);
-        let beam = Beam::new().width(self.width);
-        beam.search_with(&tiles, &start, &Team::default(), &mut |_| ControlFlow::Continue(()));
-        tiles.witness = None;
+        let tiles = Tiles::new(&start, &self.evaluation, 1.0);
+        let watched = Watched { puzzle: tiles, log: Mutex::new((Vec::new(), HashMap::new())) };
+        Beam::new().width(self.width).search(&watched, &start);
+        let Watched { puzzle: tiles, log } = watched;
+        let (expanded, mut values) = log.into_inner().unwrap_or_else(PoisonError::into_inner);
 
-        let (mut values, mut children, mut lessons) = (HashMap::new(), Vec::new(), Vec::new());
+        let mut lessons = Vec::new();
         C::vectorized(
             #[inline(always)]
             || {
-                for board in boards().iter().rev() {
-                    children.clear();
-                    tiles.children(board, &mut children);
+                for board in expanded.iter().rev() {
                     let mut best = None::<f32>;
-                    for child in &children {
-                        let later = match values.get(&child.key) {
-                            Some(&value) => value,
-                            None => tiles.estimate(&child.state),
-                        };
-                        let value = child.points as f32 + later;
-                        best = Some(best.map_or(value, |best| best.max(value)));
-                    }
+                    board.for_each_region(
+                        #[inline(always)]
+                        |_, region| {
+                            let (child, points) = board.remove(region);
+                            let later = values.get(&child.key()).map(|later| points as f32 + later);
+                            best = best.into_iter().chain(later).reduce(f32::max);
+                        },
+                    );
                     let Some(best) = best else { continue };
                     values.insert(board.key(), best);
                     let Sight { inputs, prize, unit } = tiles.look_at(board);
-                    let target = (best - prize) / unit;
-                    lessons.push(Lesson {
-                        inputs: inputs.into(),
-                        target,
-                        tiles: tiles.level(board),
-                    });
+                    let (inputs, target) = (inputs.into(), (best - prize) / unit);
+                    lessons.push(Lesson { inputs, target, tiles: tiles.level(board) });
                 }
             },
         );
         lessons
+    }
+}
+
+/// The states that a search expanded, in order, and the estimates that it asked for, by key.
+type Log<State> = (Vec<State>, HashMap<u64, f32>);
+
+struct Watched<P: Puzzle> {
+    puzzle: P,
+    log: Mutex<Log<P::State>>,
+}
+
+impl<P: Puzzle> Puzzle for Watched<P> {
+    type State = P::State;
+    type Move = P::Move;
+
+    #[inline(always)]
+    fn level(&self, state: &P::State) -> u32 {
+        self.puzzle.level(state)
+    }
+
+    #[inline(always)]
+    fn key(&self, state: &P::State) -> u64 {
+        self.puzzle.key(state)
+    }
+
+    #[inline(always)]
+    fn moves(&self, state: &P::State, offers: &mut Vec<Offer<P::Move>>) {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner).0.push(*state);
+        self.puzzle.moves(state, offers);
+    }
+
+    #[inline(always)]
+    fn play(&self, state: &P::State, mv: P::Move) -> (P::State, u32) {
+        self.puzzle.play(state, mv)
+    }
+
+    #[inline(always)]
+    fn estimate(&self, state: &P::State) -> f32 {
+        let value = self.puzzle.estimate(state);
+        self.log.lock().unwrap_or_else(PoisonError::into_inner).1.insert(self.key(state), value);
+        value
+    }
+
+    #[inline(always)]
+    fn vectorized<T>(code: impl FnOnce() -> T) -> T {
+        P::vectorized(code)
     }
 }
