@@ -6,8 +6,8 @@ use std::time::Duration;
 use tilewright::{Notation, Player};
 use tilewright_protocols::client::{Driver, Fault, Link, Request};
 
-use crate::contest::parse_move;
 use crate::entrant::{Kind, Launch};
+use crate::history::parse_move;
 use crate::process::{Log, Process};
 use crate::{Entrant, Error, Offence, Run};
 

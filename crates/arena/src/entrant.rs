@@ -80,6 +80,12 @@ impl<G: Game> Entrant<G> {
         Self::of_kind(spec.trim().to_owned(), Kind::Program(launch)).with_spec(&settings)
     }
 
+    /// Gives this player another name in records and reports.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
     /// Gives this player limits of its own, in place of the run's.
     #[must_use]
     pub fn budget(self, budget: Budget) -> Self {

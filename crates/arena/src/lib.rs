@@ -23,6 +23,7 @@ mod entrant;
 mod error;
 mod folder;
 mod games;
+mod history;
 mod lines;
 mod matches;
 mod merge;

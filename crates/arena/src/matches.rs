@@ -28,7 +28,7 @@ pub struct Match<C: Contest> {
 impl<C: Contest> Match<C> {
     /// A match between these entrants. Nothing is built or started yet.
     pub fn new(entrants: impl IntoIterator<Item = Entrant<C::View>>, mut run: Run) -> Self {
-        run.budget = run.budget.or(Budget { time: Some(DEFAULT_TIME), ..Budget::default() });
+        run.budget = run.budget.or(Budget::new().time(DEFAULT_TIME));
         Self { entrants: entrants.into_iter().collect(), run, sprt: None }
     }
 
@@ -38,6 +38,7 @@ impl<C: Contest> Match<C> {
     }
 
     /// How many openings the whole match needs.
+    #[doc(hidden)]
     pub fn openings_needed(&self) -> u64 {
         let last_game = self.run.games.saturating_sub(1);
         self.schedule().map_or(0, |schedule| schedule.opening(last_game) + 1)

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use tilewright::{SplitMix, text};
 
-use crate::contest::{History, MoveOf, check_move, parse_move, random_move};
+use crate::contest::MoveOf;
+use crate::history::{History, check_move, parse_move, random_move};
 use crate::seeds::digest;
 use crate::{Contest, Error};
 

@@ -7,7 +7,8 @@ use tilewright::search::Clock;
 use tilewright_protocols::client::Request;
 
 use crate::competitor::{Choice, Competitor, Failure};
-use crate::contest::{History, MoveOf, check_move};
+use crate::contest::MoveOf;
+use crate::history::{History, check_move};
 use crate::process::Log;
 use crate::seeds::Stream;
 use crate::{Contest, Effort, Entrant, Error, Forfeit, Offence, Run};

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use tilewright::Budget;
 
-use crate::contest::random_move;
+use crate::history::random_move;
 use crate::referee::{Fixture, Referee};
 use crate::runner::{Ledger, Runner};
 use crate::schedule::Schedule;
@@ -37,7 +37,7 @@ pub struct SelfPlay<C: Contest> {
 impl<C: Contest> SelfPlay<C> {
     /// Self-play by this entrant. Nothing is built or started yet.
     pub fn new(entrant: Entrant<C::View>, mut run: Run) -> Self {
-        run.budget = run.budget.or(Budget { nodes: Some(DEFAULT_NODES), ..Budget::default() });
+        run.budget = run.budget.or(Budget::new().nodes(DEFAULT_NODES));
         Self { entrant, run, random_moves: 0.0 }
     }
 
@@ -45,6 +45,12 @@ impl<C: Contest> SelfPlay<C> {
     /// place of the best. The default is 0.
     pub fn random_moves(self, chance: f64) -> Self {
         Self { random_moves: chance, ..self }
+    }
+
+    /// How many openings the whole run needs.
+    #[doc(hidden)]
+    pub fn openings_needed(&self) -> u64 {
+        self.run.games
     }
 
     /// Plays the games that are not yet in the run's folder, calling `on_game` after each.

@@ -1,8 +1,6 @@
 //! `settings.json`: everything that a folder's games depend on.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -69,14 +67,9 @@ impl Settings {
 
     /// Replaces the file atomically.
     pub fn write(&self, folder: &Path) -> Result<(), Error> {
-        let (path, draft) = (folder.join(SETTINGS_FILE), folder.join("settings.json.new"));
-        let replace = || {
-            let mut file = File::create(&draft)?;
-            writeln!(file, "{}", serde_json::to_string_pretty(self)?)?;
-            file.sync_all()?;
-            fs::rename(&draft, &path)
-        };
-        replace().map_err(Error::io(&path))
+        let path = folder.join(SETTINGS_FILE);
+        let json = serde_json::to_string_pretty(self).expect("settings are plain data") + "\n";
+        text::replace(&path, json.as_bytes()).map_err(Error::io(&path))
     }
 
     /// Names each setting, other than those ignored, that `found` has otherwise.

@@ -20,7 +20,7 @@ use crate::{Cell, Variant};
 /// for _ in 0..2 {
 ///     near |= near.neighbours() & frontier.free;
 /// }
-/// assert_eq!(near.len(), 13);
+/// assert_eq!(near.count(), 13);
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Bitboard<V: Variant>(pub(crate) V::Grid);
@@ -37,8 +37,8 @@ impl<V: Variant> Bitboard<V> {
 
     /// The number of cells.
     #[inline(always)]
-    pub fn len(self) -> usize {
-        self.0.as_ref().iter().map(|word| word.count_ones() as usize).sum()
+    pub fn count(self) -> u32 {
+        self.0.as_ref().iter().map(|word| word.count_ones()).sum()
     }
 
     /// Whether there is no cell.
@@ -55,13 +55,13 @@ impl<V: Variant> Bitboard<V> {
 
     /// The cells, by row and then column.
     #[inline]
-    pub fn cells(self) -> impl Iterator<Item = Cell<V>> + Clone {
+    pub fn iter(self) -> impl Iterator<Item = Cell<V>> + Clone {
         (0..V::Grid::WORDS).flat_map(move |index| {
             ones(self.0.word(index)).map(move |bit| Cell::from_bit(64 * index + bit))
         })
     }
 
-    /// Calls `visit` with each cell. It is faster than [`cells`](Self::cells).
+    /// Calls `visit` with each cell. It is faster than [`iter`](Self::iter).
     #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(Cell<V>)) {
         for index in 0..V::Grid::WORDS {
@@ -142,7 +142,7 @@ impl<V: Variant> Bitboard<V> {
     /// The groups of cells that edges join.
     pub fn regions(mut self) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
-            let region = Self::from(self.cells().next()?).flood(self);
+            let region = Self::from(self.iter().next()?).flood(self);
             self ^= region;
             Some(region)
         })
@@ -203,6 +203,6 @@ impl<V: Variant> FromIterator<Cell<V>> for Bitboard<V> {
 
 impl<V: Variant> fmt::Debug for Bitboard<V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.cells()).finish()
+        f.debug_set().entries(self.iter()).finish()
     }
 }

@@ -46,5 +46,5 @@ pub enum BrokenRule<V: Variant> {
 }
 
 fn alternatives<V: Variant>(cells: Bitboard<V>) -> String {
-    cells.cells().map(|cell| cell.to_string()).collect::<Vec<_>>().join(" or ")
+    cells.iter().map(|cell| cell.to_string()).collect::<Vec<_>>().join(" or ")
 }

@@ -21,7 +21,7 @@ impl<V: Variant> MoveSet<V> {
     pub fn len(&self) -> usize {
         vectorized(
             #[inline(always)]
-            || self.0.by_shape.iter().map(|&anchors| Bitboard::<V>(anchors).len()).sum(),
+            || self.0.by_shape.iter().map(|&anchors| Bitboard::<V>(anchors).count() as usize).sum(),
         )
     }
 
@@ -38,9 +38,9 @@ impl<V: Variant> MoveSet<V> {
             || {
                 for (shape, &anchors) in self.0.by_shape.iter().enumerate() {
                     let anchors = Bitboard(anchors);
-                    match index.checked_sub(anchors.len()) {
+                    match index.checked_sub(anchors.count() as usize) {
                         Some(rest) => index = rest,
-                        None => return anchors.cells().nth(index).map(|at| Move::new(shape, at)),
+                        None => return anchors.iter().nth(index).map(|at| Move::new(shape, at)),
                     }
                 }
                 None
@@ -52,7 +52,7 @@ impl<V: Variant> MoveSet<V> {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Move<V>> + Clone {
         self.0.by_shape.iter().enumerate().flat_map(|(shape, &anchors)| {
-            Bitboard(anchors).cells().map(move |anchor| Move::new(shape, anchor))
+            Bitboard(anchors).iter().map(move |anchor| Move::new(shape, anchor))
         })
     }
 

@@ -14,7 +14,7 @@ use crate::{Bitboard, Cell, Piece, Variant};
 /// let mv: Move<Duo> = "F11,e10,f10".parse()?;
 /// assert_eq!(mv.piece(), Some(Piece::V3));
 /// assert_eq!(mv.to_string(), "e10,f10,f11");
-/// assert_eq!(Move::covering(mv.mask()), Some(mv));
+/// assert_eq!(Move::from_cells(mv.mask()), Some(mv));
 /// # Ok::<(), tilewright_blokus::ParseMoveError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,13 +33,13 @@ impl<V: Variant> Move<V> {
     pub(crate) const INDICES: usize = Self::PASS.0 as usize + 1;
 
     /// The placement on exactly these cells, if they form a piece.
-    pub fn covering(cells: Bitboard<V>) -> Option<Self> {
-        let anchor = cells.cells().next()?;
-        let steps = cells.cells().map(|cell| Step {
+    pub fn from_cells(cells: Bitboard<V>) -> Option<Self> {
+        let anchor = cells.iter().next()?;
+        let steps = cells.iter().map(|cell| Step {
             up: cell.row() - anchor.row(),
             right: cell.column() as i8 - anchor.column() as i8,
         });
-        let size = cells.len();
+        let size = cells.count() as usize;
         let shape = SHAPES.iter().map(Shape::squares).position(|squares| {
             squares.len() == size && steps.clone().eq(squares.iter().copied())
         })?;

@@ -24,7 +24,7 @@ const MONOMINO_LAST: u32 = 20;
 /// let mut position = Position::<Classic>::new(StartRule::AnyCorner);
 /// position.play("s1,t1,t2".parse()?);
 /// assert_eq!(position.score(Colour::FIRST), 3);
-/// assert_eq!(position.frontier(position.to_move()).corners.len(), 3);
+/// assert_eq!(position.frontier(position.to_move()).corners.count(), 3);
 /// # Ok::<(), tilewright_blokus::ParseMoveError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -96,7 +96,7 @@ impl<V: Variant> Position<V> {
     /// The pieces that a colour has placed, by their lowest cells.
     pub fn placed(&self, colour: Colour<V>) -> impl Iterator<Item = Move<V>> + use<V> {
         // Pieces of one colour never share an edge, so each region is a piece.
-        self.cells(colour).regions().filter_map(Move::covering)
+        self.cells(colour).regions().filter_map(Move::from_cells)
     }
 
     /// The cells that a colour can never cover: the occupied ones, and those beside its own.
@@ -131,7 +131,7 @@ impl<V: Variant> Position<V> {
     /// A colour's squares on the board, plus its bonus.
     #[inline]
     pub fn score(&self, colour: Colour<V>) -> u32 {
-        self.cells(colour).len() as u32 + self.bonus(colour)
+        self.cells(colour).count() + self.bonus(colour)
     }
 
     /// The scores of a player's colours, added up.

@@ -37,12 +37,12 @@ impl Symmetry {
 
     /// The image of a set of cells.
     pub fn of_cells<V: Variant>(self, cells: Bitboard<V>) -> Bitboard<V> {
-        cells.cells().map(|cell| self.of_cell(cell)).collect()
+        cells.iter().map(|cell| self.of_cell(cell)).collect()
     }
 
     /// The image of a move. A pass is its own.
     pub fn of_move<V: Variant>(self, mv: Move<V>) -> Move<V> {
-        Move::covering(self.of_cells(mv.mask())).unwrap_or(Move::PASS)
+        Move::from_cells(self.of_cells(mv.mask())).unwrap_or(Move::PASS)
     }
 
     /// The image of a column and row, in a square of this size.
@@ -54,7 +54,7 @@ impl Symmetry {
     }
 
     fn keeps<V: Variant>(self, cells: Bitboard<V>) -> bool {
-        cells.cells().all(|cell| cells.contains(self.of_cell(cell)))
+        cells.iter().all(|cell| cells.contains(self.of_cell(cell)))
     }
 }
 

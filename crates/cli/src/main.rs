@@ -6,6 +6,7 @@ mod games;
 mod interrupt;
 mod output;
 mod records;
+mod searching;
 mod setup;
 mod start;
 mod threads;

@@ -37,18 +37,3 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 pub fn per_second(count: u64, elapsed: Duration) -> u64 {
     (count as f64 / elapsed.as_secs_f64().max(1e-9)) as u64
 }
-
-/// A number with commas between its thousands.
-pub fn grouped(count: u64) -> impl Display {
-    indicatif::HumanCount(count)
-}
-
-/// A count and its noun, as in `1 move` and `2 moves`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Each move as a word.
-pub fn words(moves: &[impl Display]) -> Vec<String> {
-    moves.iter().map(ToString::to_string).collect()
-}

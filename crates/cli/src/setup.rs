@@ -1,10 +1,9 @@
 //! The options that say which rules a game has, and what it is dealt.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
-use tilewright::Notation;
+use tilewright_catalogue::{AnyGame, State};
 
-use crate::games::{State, ToolGame};
 use crate::output;
 
 /// `--rules`.
@@ -17,17 +16,8 @@ pub struct RulesOption {
 
 impl RulesOption {
     /// The usual start under these rules.
-    pub fn start<G: ToolGame>(&self) -> Result<G> {
-        self.index(G::View::NAME, G::RULES).map(G::under_rules)
-    }
-
-    fn index(&self, game: &str, known: &[&str]) -> Result<usize> {
-        let Some(name) = &self.rules else { return Ok(0) };
-        match known.iter().position(|known| known.eq_ignore_ascii_case(name)) {
-            Some(index) => Ok(index),
-            None if known.is_empty() => bail!("--rules: {game} has only one set of rules"),
-            None => bail!("--rules: {game} has {}, not {name:?}", known.join(" and ")),
-        }
+    pub fn start(&self, game: &dyn AnyGame) -> Result<Box<dyn State>> {
+        game.start(self.rules.as_deref()).context("--rules")
     }
 }
 
@@ -43,14 +33,14 @@ pub struct Setup {
 
 impl Setup {
     /// The start that the options describe.
-    pub fn start<G: ToolGame>(&self) -> Result<G> {
-        self.dealt(self.rules.start()?)
+    pub fn start(&self, game: &dyn AnyGame) -> Result<Box<dyn State>> {
+        self.dealt(self.rules.start(game)?)
     }
 
-    /// The same start under each other set of rules, by name, unless the options name one.
-    pub fn alternatives<G: ToolGame>(&self) -> impl Iterator<Item = (&'static str, G)> {
-        let others = G::RULES.iter().enumerate().skip(1).filter(|_| self.rules.rules.is_none());
-        others.filter_map(|(index, &name)| Some((name, self.dealt(G::under_rules(index)).ok()?)))
+    /// The same start under each other set of rules, unless the options name one.
+    pub fn alternatives(&self, game: &dyn AnyGame) -> impl Iterator<Item = Box<dyn State>> {
+        let others = game.rules().iter().skip(1).filter(|_| self.rules.rules.is_none());
+        others.filter_map(|name| self.dealt(game.start(Some(name)).ok()?).ok())
     }
 
     /// Whether the options say what is dealt.
@@ -67,7 +57,7 @@ impl Setup {
         }
     }
 
-    fn dealt<G: ToolGame>(&self, start: G) -> Result<G> {
+    fn dealt(&self, start: Box<dyn State>) -> Result<Box<dyn State>> {
         match &self.first_piece {
             Some(piece) => start.with_first_piece(piece).context("--first-piece"),
             None => Ok(start),

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tilewright::text;
+use tilewright_catalogue::phrases::counted;
+use tilewright_catalogue::{Record, State, erase};
 
-use crate::games::{State, ToolGame};
-use crate::output::{self, counted};
-use crate::records::{self, Contents, Record};
+use crate::games::ToolGame;
+use crate::records::{self, Contents};
 use crate::setup::Setup;
 
 /// The longest text that is searched for a board. A board itself takes a few hundred bytes.
@@ -65,30 +66,46 @@ impl BareBoard {
 impl Start {
     /// The position that the arguments describe.
     pub fn state<G: ToolGame>(&self) -> Result<Box<dyn State>> {
-        let usual = self.setup.start::<G>()?;
-        let read = |text: &str| usual.read_position(text, &self.bare).map(G::erased);
-        let base = match (&self.file, self.position.as_deref()) {
+        Ok(self.record::<G>()?.end)
+    }
+
+    /// Whether they give a board or a first piece, rather than leave the game to deal them.
+    pub fn is_given(&self) -> bool {
+        self.file.is_some()
+            || self.position.is_some()
+            || self.moves.is_some()
+            || self.setup.names_start()
+    }
+
+    /// The game that leads to that position.
+    pub fn record<G: ToolGame>(&self) -> Result<Record> {
+        let usual = self.setup.start(G::any())?;
+        let read = |text: &str| {
+            usual.downcast::<G>()?.read_position(text, &self.bare).map(erase).map(Record::new)
+        };
+        let mut record = match (&self.file, self.position.as_deref()) {
             (Some(path), _) => match records::read::<G>(path, &self.setup, &[])? {
-                Contents::Games(records) => self.pick(&records),
+                Contents::Games(records) => self.pick(records),
                 Contents::Other(text) => self.read_board(&text, &read),
             }
             .with_context(|| text::name(path))?,
-            (None, None | Some("startpos")) => self.bare.refuse().map(|()| usual.erased())?,
+            (None, None | Some("startpos")) => {
+                self.bare.refuse().map(|()| Record::new(usual.clone()))?
+            }
             (None, Some(text)) => read(text).context("--position")?,
         };
-        self.setup.warn_if_overruled(&*base);
-        let mut record = Record::new(base);
+        self.setup.warn_if_overruled(&*record.start);
+        // An error counts the moves from the option's first, and not from the file's.
+        let mut sequel = Record::new(record.end);
         for word in text::words(self.moves.as_deref().unwrap_or_default()) {
-            record.play(word).context("--moves")?;
+            sequel.play(word).context("--moves")?;
         }
-        Ok(record.end)
+        record.moves.extend(sequel.moves);
+        record.end = sequel.end;
+        Ok(record)
     }
 
-    fn read_board(
-        &self,
-        text: &str,
-        read: &dyn Fn(&str) -> Result<Box<dyn State>>,
-    ) -> Result<Box<dyn State>> {
+    fn read_board(&self, text: &str, read: &dyn Fn(&str) -> Result<Record>) -> Result<Record> {
         ensure!(
             text.len() <= BOARD_LIMIT_BYTES,
             "found no game record, and a board file may hold only 1 MiB"
@@ -101,19 +118,13 @@ impl Start {
         Ok(position)
     }
 
-    fn pick(&self, records: &[Record]) -> Result<Box<dyn State>> {
+    fn pick(&self, records: Vec<Record>) -> Result<Record> {
         self.bare.refuse()?;
-        let games = counted(records.len(), "game");
-        if self.record.is_none() && records.len() > 1 {
-            output::warn(format_args!("taking the first of {games} (see --record)"));
-        }
-        let number = self.record.unwrap_or(1);
-        let Some(record) = number.checked_sub(1).and_then(|index| records.get(index)) else {
-            bail!("--record is {number}, but the file holds {games}, numbered from 1");
-        };
-        let ply = self.ply.unwrap_or(record.moves.len());
-        record.states().nth(ply).with_context(|| {
-            format!("--ply is {ply}, but the game has {}", counted(record.moves.len(), "move"))
-        })
+        let whole = records::pick(records, self.record)?;
+        let (ply, moves) = (self.ply.unwrap_or(whole.moves.len()), whole.moves.len());
+        ensure!(ply <= moves, "--ply is {ply}, but the game has {}", counted(moves, "move"));
+        let mut record = Record::new(whole.start);
+        whole.moves[..ply].iter().try_for_each(|word| record.enter(word))?;
+        Ok(record)
     }
 }

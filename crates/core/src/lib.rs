@@ -3,14 +3,18 @@
 //! Every rule set implements [`Game`]. Alpha-beta also needs [`TwoPlayer`], and the tools need
 //! [`Notation`]. The crate uses the standard library alone.
 
+mod colour;
 mod excerpt;
 mod game;
 mod outcome;
 mod perft;
 mod split_mix;
+mod stopwatch;
 
+pub use colour::{Colour, ParseColourError};
 pub use excerpt::excerpt;
 pub use game::{Game, Notation, TwoPlayer};
 pub use outcome::{Outcome, Side};
 pub use perft::perft;
 pub use split_mix::{SplitMix, digest};
+pub use stopwatch::{Stopwatch, set_time_source};

@@ -145,7 +145,7 @@ fn a_bad_line_gets_one_remark_and_changes_nothing() {
     let untouched = replies(format!("{FINISHED}{state}"));
     for (line, cause) in [
         (&b"dance"[..], "unknown command \"dance\""),
-        (b"\xFF\xFE\0go", "unknown command"),
+        (b"\xC3\x80\x81go", "unknown command"),
         (&vec![b'x'; 3 << 20], "longer than"),
         (b"position", "expected position"),
         (b"position startpos 0-0,0-1,0-2,0-3", "expected position"),

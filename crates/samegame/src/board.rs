@@ -142,6 +142,7 @@ impl<C: Cells, const PLANES: usize> Board<C, PLANES> {
 
     /// A hash of one column's place and tiles.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn column_key(&self, index: usize) -> u64 {
         let tiles = self
             .0

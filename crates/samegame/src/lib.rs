@@ -20,5 +20,5 @@ mod position;
 
 pub use board::{Board, CLEAR_BONUS, Links};
 pub use cells::Cells;
-pub use notation::{BoardError, ParseMoveError, read_boards};
-pub use position::{IllegalMove, InvalidBoard, Job, MAX_COLOURS, MAX_SIDE, Move, Position};
+pub use notation::{ParseMoveError, ParsePositionError, read_boards};
+pub use position::{IllegalMove, InvalidPosition, Job, MAX_COLOURS, MAX_SIDE, Move, Position};

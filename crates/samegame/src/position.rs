@@ -51,7 +51,7 @@ pub trait Job {
 /// Why some cells make no board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum InvalidBoard {
+pub enum InvalidPosition {
     /// A side is 0, or above [`MAX_SIDE`].
     Size,
     /// This cell's colour is not below [`MAX_COLOURS`].
@@ -84,20 +84,20 @@ impl Position {
         columns: usize,
         rows: usize,
         colour_at: impl Fn(Move) -> Option<u8>,
-    ) -> Result<Self, InvalidBoard> {
+    ) -> Result<Self, InvalidPosition> {
         if columns.min(rows) == 0 || columns.max(rows) > MAX_SIDE {
-            return Err(InvalidBoard::Size);
+            return Err(InvalidPosition::Size);
         }
         let mut planes = [[0_u32; MAX_SIDE]; 4];
         for cell in cells(columns, rows) {
             let Some(colour) = colour_at(cell) else { continue };
             let Move { column, row } = cell;
             if usize::from(colour) >= MAX_COLOURS {
-                return Err(InvalidBoard::Colour(cell));
+                return Err(InvalidPosition::Colour(cell));
             } else if row > 0 && colour_at(Move { column, row: row - 1 }).is_none() {
-                return Err(InvalidBoard::Floating(cell));
+                return Err(InvalidPosition::Floating(cell));
             } else if column > 0 && colour_at(Move { column: column - 1, row: 0 }).is_none() {
-                return Err(InvalidBoard::Gap(cell));
+                return Err(InvalidPosition::Gap(cell));
             }
             for (bit, plane) in planes.iter_mut().enumerate() {
                 plane[usize::from(column)] |= u32::from((colour + 1) >> bit & 1) << row;
@@ -201,6 +201,11 @@ impl Position {
         Ok(removal.points)
     }
 
+    /// The cells of the region that `cell` is in, column by column; none if it is empty.
+    pub fn region(&self, cell: Move) -> Vec<Move> {
+        self.colour_at(cell).map(|_| self.run(ListRegion(cell))).unwrap_or_default()
+    }
+
     pub(crate) fn removal(&self, mv: Move) -> Result<Removal, IllegalMove> {
         self.colour_at(mv).ok_or(IllegalMove::NoTile(mv))?;
         self.run(Remove { mv, columns: self.columns, rows: self.rows })
@@ -238,6 +243,18 @@ impl Job for Remove {
     }
 }
 
+struct ListRegion(Move);
+
+impl Job for ListRegion {
+    type Output = Vec<Move>;
+
+    fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> Vec<Move> {
+        let region = board.region_at(self.0);
+        let is_inside = |cell: &Move| region.column(cell.column.into()) >> cell.row & 1 == 1;
+        cells(C::SIDE, C::SIDE).filter(is_inside).collect()
+    }
+}
+
 fn cells(columns: usize, rows: usize) -> impl Iterator<Item = Move> {
     (0..columns as u8).flat_map(move |column| (0..rows as u8).map(move |row| Move { column, row }))
 }
@@ -255,7 +272,7 @@ impl fmt::Display for Move {
     }
 }
 
-impl fmt::Display for InvalidBoard {
+impl fmt::Display for InvalidPosition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Size => write!(f, "a board has 1 to {MAX_SIDE} rows and columns"),
@@ -276,6 +293,6 @@ impl fmt::Display for IllegalMove {
     }
 }
 
-impl std::error::Error for InvalidBoard {}
+impl std::error::Error for InvalidPosition {}
 
 impl std::error::Error for IllegalMove {}

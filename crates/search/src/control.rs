@@ -1,7 +1,9 @@
 //! Holds a running search to its limits.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use tilewright_core::Stopwatch;
 
 use crate::{Clock, Limits, StopHandle};
 
@@ -17,7 +19,7 @@ pub(crate) struct Interrupted;
 
 /// The limits of one search, shared by its threads.
 pub(crate) struct Control {
-    start: Instant,
+    start: Stopwatch,
     /// After this, no new iteration begins.
     soft_limit: Duration,
     hard_limit: Duration,
@@ -30,7 +32,7 @@ pub(crate) struct Control {
 impl Control {
     /// Starts the time. `time_share` is asked for only under a game clock.
     pub(crate) fn start(limits: &Limits, time_share: impl FnOnce() -> f64) -> Self {
-        let start = Instant::now();
+        let start = Stopwatch::start();
         let no_clock = (Duration::MAX, Duration::MAX);
         let (soft_limit, hard_limit) =
             limits.clock.map_or(no_clock, |clock| allot(clock, time_share()));

@@ -10,6 +10,8 @@
 //! The feature `threads`, on by default, lets one search use several threads through rayon.
 
 pub mod beam;
+mod builder;
+mod busy;
 mod cache;
 mod children;
 mod control;
@@ -27,11 +29,12 @@ mod team;
 pub mod tree;
 mod worker;
 
+pub use builder::{SearcherBuilder, SetupError};
 pub use children::Children;
 pub use evaluator::Evaluator;
 pub use limits::{Clock, Limits, StopHandle};
 pub use report::{GameOver, Line, Report};
 pub use score::Score;
-pub use searcher::{Searcher, SearcherBuilder, SetupError};
+pub use searcher::Searcher;
 pub use selectivity::{Parameter, Selectivity};
 pub use team::Team;

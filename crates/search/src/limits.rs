@@ -79,12 +79,14 @@ impl Limits {
     }
 
     /// Turns a game clock into the time for one move, which deserves this `share` of it.
+    #[doc(hidden)]
     pub fn one_move(self, share: f64) -> Self {
         let Some(clock) = self.clock else { return self };
         Self { clock: None, ..self }.time(due(allot(clock, share)))
     }
 
     /// What is left once this much has been spent.
+    #[doc(hidden)]
     pub fn less(self, time: Duration, nodes: u64) -> Self {
         let charged =
             |clock: Clock| Clock::new(clock.remaining.saturating_sub(time), clock.increment);
@@ -98,6 +100,7 @@ impl Limits {
 
     /// Adds the time and the nodes to a beam search's limits. Depth `d` stands for a width of
     /// `2^(d - 1)`. Turn a clock into time first, with [`one_move`](Self::one_move).
+    #[doc(hidden)]
     pub fn limit_beam(&self, beam: Beam) -> Beam {
         let beam = self.time.into_iter().fold(beam, Beam::time);
         let beam = self.nodes.into_iter().fold(beam, Beam::nodes);
@@ -110,6 +113,7 @@ impl Limits {
     }
 
     /// Whether they would let a search run for longer than this, and to any depth.
+    #[doc(hidden)]
     pub fn exceed(&self, time: Duration, nodes: u64) -> bool {
         self.depth.is_none()
             && self.clock.is_none()

@@ -75,6 +75,7 @@ impl VectorPath {
 
     /// What to hand to [`fearless_simd::dispatch!`], or `None` for the scalar path.
     #[inline]
+    #[doc(hidden)]
     pub fn level(self) -> Option<Level> {
         self.level
     }
@@ -82,11 +83,13 @@ impl VectorPath {
     /// The same, for code that has no scalar twin: on the scalar path it gets only what every
     /// processor of the target has.
     #[inline]
+    #[doc(hidden)]
     pub fn level_or_baseline(self) -> Level {
         self.level.unwrap_or(Level::baseline())
     }
 
     /// Whether the path includes AVX2, for kernels that are written with `std::arch`.
+    #[doc(hidden)]
     pub fn has_avx2(self) -> bool {
         matches!(self.name, "avx2" | "avx512")
     }
@@ -106,6 +109,7 @@ impl VectorPath {
 /// Runs ordinary code, compiled for the active path. Mark the closure `#[inline(always)]`, and
 /// whatever it calls too.
 #[inline]
+#[doc(hidden)]
 pub fn vectorized<T>(code: impl FnOnce() -> T) -> T {
     fearless_simd::dispatch!(VectorPath::active().level_or_baseline(), _simd => code())
 }

@@ -77,6 +77,7 @@ impl Bitboard {
     /// The connected region that holds the set's first cell.
     #[must_use]
     #[inline(always)]
+    #[doc(hidden)]
     pub fn first_region(self) -> Self {
         let mut region = self.0 & self.0.wrapping_neg();
         loop {
@@ -90,6 +91,7 @@ impl Bitboard {
 
     /// The number of connected regions less the number of loops in them, found without a fill.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn euler_number(self) -> i32 {
         let (across, down) = (self.0 & self.0.east(), self.0 & self.0.south());
         let squares = across & across.south();

@@ -19,7 +19,6 @@
 mod bitboard;
 mod board;
 mod cell;
-mod colour;
 mod errors;
 mod game;
 mod kernels;
@@ -34,7 +33,6 @@ mod zobrist;
 
 pub use bitboard::{Bitboard, Cells};
 pub use cell::Cell;
-pub use colour::Colour;
 pub use errors::{IllegalMove, InvalidPosition};
 pub use lookahead::{Detail, Lookahead, Mobility, Reach, Tally};
 pub use move_set::{MoveSet, Moves};
@@ -44,6 +42,7 @@ pub use notation::{
 pub use placement::Move;
 pub use position::{Ending, Position};
 pub use symmetry::Symmetry;
+pub use tilewright_core::{Colour, ParseColourError};
 
 /// The number of rows, and of columns.
 pub const SIZE: u8 = 11;

@@ -7,6 +7,7 @@ use crate::{Bitboard, Move, Position, kernels};
 /// How many placements each side has, as if it were that side's turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
+#[non_exhaustive]
 pub struct Mobility {
     /// Those of the side to move.
     pub mover: u16,
@@ -43,6 +44,7 @@ pub struct Tally {
 /// How much a [`Lookahead`] works out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Detail {
     /// Each child's whole tally.
     Full,
@@ -89,6 +91,7 @@ impl Lookahead {
 
     /// The same, but faster if less [`Detail`] will do.
     #[inline]
+    #[doc(hidden)]
     pub fn children_in(&mut self, position: &Position, detail: Detail) -> (&[Move], &[Tally]) {
         let [moves, tallies] = if position.at_limit() {
             [0; 2]

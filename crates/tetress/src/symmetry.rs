@@ -29,7 +29,7 @@ impl Symmetry {
     }
 
     /// The image of a cell.
-    pub fn cell(self, cell: Cell) -> Cell {
+    pub fn of_cell(self, cell: Cell) -> Cell {
         let (row, column) = (cell.row() as i8, cell.column() as i8);
         let (row, column) = if self.orientation & 1 == 0 { (row, column) } else { (column, row) };
         let sign = |bit| if self.orientation & bit == 0 { 1 } else { -1 };
@@ -37,27 +37,24 @@ impl Symmetry {
     }
 
     /// The image of a set of cells.
-    pub fn cells(self, cells: Bitboard) -> Bitboard {
-        cells.into_iter().map(|cell| self.cell(cell)).collect()
+    pub fn of_cells(self, cells: Bitboard) -> Bitboard {
+        cells.into_iter().map(|cell| self.of_cell(cell)).collect()
+    }
+
+    /// The image of a move.
+    #[expect(clippy::missing_panics_doc, reason = "a symmetry keeps neighbours together")]
+    pub fn of_move(self, mv: Move) -> Move {
+        Move::from_cells(mv.unsorted_cells().map(|cell| self.of_cell(cell)))
+            .expect("the image of a tetromino is a tetromino")
     }
 
     /// The eight symmetries that take `from` to `to`.
     fn between(from: Cell, to: Cell) -> impl Iterator<Item = Self> {
         (0..ORIENTATIONS).map(move |orientation| {
-            let turned = Self { orientation, origin: Cell(0) }.cell(from);
+            let turned = Self { orientation, origin: Cell(0) }.of_cell(from);
             let origin = to.offset((SIZE - turned.row()) as i8, (SIZE - turned.column()) as i8);
             Self { orientation, origin }
         })
-    }
-}
-
-impl Move {
-    /// The image of this move.
-    #[must_use]
-    #[expect(clippy::missing_panics_doc, reason = "a symmetry keeps neighbours together")]
-    pub fn transformed(self, symmetry: Symmetry) -> Self {
-        Self::from_cells(self.unsorted_cells().map(|cell| symmetry.cell(cell)))
-            .expect("the image of a tetromino is a tetromino")
     }
 }
 
@@ -65,7 +62,7 @@ impl Position {
     /// The image of this position.
     #[must_use]
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
-        let image = |colour| symmetry.cells(self.tokens(colour));
+        let image = |colour| symmetry.of_cells(self.tokens(colour));
         Self::from_valid(image(Colour::Red), image(Colour::Blue), self.actions())
     }
 
@@ -74,7 +71,7 @@ impl Position {
         let landmarks = self.landmarks();
         let first = landmarks.into_iter().next().unwrap_or(Cell(0));
         let keeps = |symmetry: Symmetry, tokens: Bitboard| {
-            tokens.into_iter().all(|cell| tokens.contains(symmetry.cell(cell)))
+            tokens.into_iter().all(|cell| tokens.contains(symmetry.of_cell(cell)))
         };
         landmarks.into_iter().flat_map(move |to| Symmetry::between(first, to)).filter(
             move |&symmetry| {
@@ -99,7 +96,7 @@ impl Position {
             moves.retain(|mv| {
                 let new = !seen.contains(&mv.mask().0);
                 if new {
-                    seen.extend(symmetries.iter().map(|symmetry| symmetry.cells(mv.mask()).0));
+                    seen.extend(symmetries.iter().map(|symmetry| symmetry.of_cells(mv.mask()).0));
                 }
                 new
             });

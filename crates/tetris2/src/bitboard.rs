@@ -151,6 +151,7 @@ impl Bitboard {
     /// The rows with at least one, two and three cells of the set, each with row `y` in bit
     /// `20 - y`.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn rows_by_count(self) -> [u32; 3] {
         let join = |[a1, a2, a3]: [u64; 3], [b1, b2, b3]: [u64; 3]| {
             [a1 | b1, a2 | b2 | a1 & b1, a3 | b3 | a2 & b1 | a1 & b2]

@@ -4,7 +4,7 @@ use crate::{Action, Cell, Colour, Piece};
 
 /// An action that breaks a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{colour}'s {action} is illegal: {fault}")]
+#[error("{colour}'s {action} is illegal: {rule}")]
 #[non_exhaustive]
 pub struct IllegalAction {
     /// Who tried it.
@@ -12,13 +12,13 @@ pub struct IllegalAction {
     /// The action.
     pub action: Action,
     /// The rule that it breaks.
-    pub fault: Fault,
+    pub rule: BrokenRule,
 }
 
 /// The ways to break a rule, in the order in which they are tested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Fault {
+pub enum BrokenRule {
     /// The game has ended.
     #[error("the game is over")]
     GameOver,

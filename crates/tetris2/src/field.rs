@@ -3,7 +3,7 @@
 use crate::bitboard::{TOP_ROW, height_of};
 use crate::fill::{self, Wanted};
 use crate::shapes::Shape;
-use crate::{Bitboard, Cell, Fault, FullRow, HEIGHT, Piece, Placements, Pose, Rows, key};
+use crate::{Bitboard, BrokenRule, Cell, FullRow, HEIGHT, Piece, Placements, Pose, Rows, key};
 
 /// One player's filled cells, in 32 bytes. No row is full.
 ///
@@ -75,16 +75,16 @@ impl Field {
     /// # Errors
     ///
     /// Names the first rule, in the judge's order, that it breaks.
-    pub fn check(&self, piece: Piece, pose: Pose) -> Result<(), Fault> {
-        let overlap = pose.cells(piece).ok_or(Fault::Outside)? & self.0;
+    pub fn check(&self, piece: Piece, pose: Pose) -> Result<(), BrokenRule> {
+        let overlap = pose.mask(piece).ok_or(BrokenRule::Outside)? & self.0;
         if self.placements(piece).contains(pose) {
             Ok(())
         } else if let Some(cell) = Cell::all().find(|&cell| overlap.contains(cell)) {
-            Err(Fault::Occupied(cell))
+            Err(BrokenRule::Occupied(cell))
         } else if fill::poses(&self.0, piece, Wanted::Reachable).contains(pose) {
-            Err(Fault::NotGrounded)
+            Err(BrokenRule::NotGrounded)
         } else {
-            Err(Fault::NoRoute)
+            Err(BrokenRule::NoRoute)
         }
     }
 
@@ -94,7 +94,7 @@ impl Field {
     #[must_use]
     pub fn place(&self, piece: Piece, pose: Pose) -> (Self, Rows) {
         let mut cells = self.0 | Shape::of(piece).stamp(pose);
-        let mut sent = Rows::NONE;
+        let mut sent = Rows::EMPTY;
         let mut full = cells.full_rows();
         // From the top down, so that the rows still to go stay where they are.
         while full != 0 {

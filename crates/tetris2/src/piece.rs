@@ -39,9 +39,9 @@ impl Piece {
 
 /// A set of pieces.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct PieceSet(u8);
+pub struct Pieces(u8);
 
-impl PieceSet {
+impl Pieces {
     /// The number of pieces.
     #[inline]
     pub const fn len(self) -> usize {
@@ -72,14 +72,14 @@ impl PieceSet {
     }
 }
 
-impl FromIterator<Piece> for PieceSet {
+impl FromIterator<Piece> for Pieces {
     #[inline]
     fn from_iter<I: IntoIterator<Item = Piece>>(pieces: I) -> Self {
         Self(pieces.into_iter().fold(0, |set, piece| set | 1 << piece as u8))
     }
 }
 
-impl fmt::Debug for PieceSet {
+impl fmt::Debug for Pieces {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.iter()).finish()
     }

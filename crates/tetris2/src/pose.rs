@@ -56,7 +56,7 @@ impl Pose {
 
     /// The four cells that `piece` covers in this pose, or `None` if it sticks out of the field.
     #[inline]
-    pub fn cells(self, piece: Piece) -> Option<Bitboard> {
+    pub fn mask(self, piece: Piece) -> Option<Bitboard> {
         let shape = Shape::of(piece);
         let inside = shape.inside[usize::from(self.orientation())].contains(self.centre());
         inside.then(|| shape.stamp(self))

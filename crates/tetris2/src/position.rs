@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use tilewright_core::Outcome;
 
-use crate::{Action, Board, Colour, Ending, Fault, IllegalAction, Piece, Rules, Turn, Who, key};
+use crate::{
+    Action, Board, BrokenRule, Colour, Ending, IllegalAction, Piece, Rules, Turn, Who, key,
+};
 
 /// Both boards between two turns.
 ///
@@ -94,13 +96,13 @@ impl Position {
     pub fn check(&self, colour: Colour, action: Action) -> Result<(), IllegalAction> {
         let board = self.board(colour);
         let verdict = if self.ending.is_some() {
-            Err(Fault::GameOver)
+            Err(BrokenRule::GameOver)
         } else if self.board(!colour).supply.allowed().contains(action.gift) {
             board.field.check(board.piece, action.pose)
         } else {
-            Err(Fault::PieceCount(action.gift))
+            Err(BrokenRule::PieceCount(action.gift))
         };
-        verdict.map_err(|fault| IllegalAction { colour, action, fault })
+        verdict.map_err(|rule| IllegalAction { colour, action, rule })
     }
 
     /// Plays a turn if both actions are legal.

@@ -12,7 +12,7 @@ pub struct Rows {
 
 impl Rows {
     /// No row.
-    pub const NONE: Self = Self { cells: Bitboard::EMPTY, len: 0 };
+    pub const EMPTY: Self = Self { cells: Bitboard::EMPTY, len: 0 };
 
     /// The number of rows.
     #[inline]

@@ -102,7 +102,7 @@ impl Game for Sequential {
     /// Twin poses share it.
     fn canonical_key(&self) -> u64 {
         let Some(Action { gift, pose }) = self.committed else { return self.key() };
-        let cells = pose.cells(self.position.board(self.leader).piece()).unwrap_or_default();
+        let cells = pose.mask(self.position.board(self.leader).piece()).unwrap_or_default();
         key::of([self.position.key(), key::of(cells.0), gift as u64, self.leader as u64])
     }
 }

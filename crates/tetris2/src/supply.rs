@@ -1,6 +1,6 @@
 //! The piece-count rule.
 
-use crate::{Piece, PieceSet};
+use crate::{Piece, Pieces};
 
 /// How far one count may lead another.
 const SPREAD: u8 = 2;
@@ -41,7 +41,7 @@ impl Supply {
 
     /// The pieces that may be given next: those that would lead no other by more than two.
     #[inline]
-    pub fn allowed(self) -> PieceSet {
+    pub fn allowed(self) -> Pieces {
         let ceiling = self.ceiling();
         Piece::ALL.into_iter().filter(|&piece| self.0[piece as usize] < ceiling).collect()
     }

@@ -10,6 +10,7 @@ const LONGEST: Duration = Duration::from_secs(366 * 24 * 3600);
 
 /// What a player may spend on a move or a game. The first limit that it reaches ends its turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Budget {
     /// Time for each move.
     pub time: Option<Duration>,
@@ -22,6 +23,35 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// No limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets or lifts the time for each move.
+    #[must_use]
+    pub fn time(self, time: impl Into<Option<Duration>>) -> Self {
+        Self { time: time.into(), ..self }
+    }
+
+    /// Sets or lifts the time for the game.
+    #[must_use]
+    pub fn clock(self, clock: impl Into<Option<Clock>>) -> Self {
+        Self { clock: clock.into(), ..self }
+    }
+
+    /// Sets or lifts the nodes for each move.
+    #[must_use]
+    pub fn nodes(self, nodes: impl Into<Option<u64>>) -> Self {
+        Self { nodes: nodes.into(), ..self }
+    }
+
+    /// Sets or lifts the depth for each move.
+    #[must_use]
+    pub fn depth(self, depth: impl Into<Option<u32>>) -> Self {
+        Self { depth: depth.into(), ..self }
+    }
+
     /// Whether there is no limit at all.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
@@ -31,6 +61,17 @@ impl Budget {
     #[must_use]
     pub fn or(self, fallback: Self) -> Self {
         if self.is_empty() { fallback } else { self }
+    }
+
+    /// This budget, with each limit that `other` has in place of its own.
+    #[must_use]
+    pub fn overruled_by(self, other: Self) -> Self {
+        Self {
+            time: other.time.or(self.time),
+            clock: other.clock.or(self.clock),
+            nodes: other.nodes.or(self.nodes),
+            depth: other.depth.or(self.depth),
+        }
     }
 
     /// The limits for one search.

@@ -37,6 +37,7 @@ mod terms;
 pub mod tetress;
 #[cfg(feature = "tetris2")]
 pub mod tetris2;
+#[doc(hidden)]
 pub mod text;
 mod weights;
 
@@ -45,7 +46,9 @@ pub use budget::{Budget, InvalidTime, parse_clock, parse_duration};
 pub use player::{Player, PlayerError, RandomPlayer, Roster};
 pub use spec::{PlayerSpec, SpecError};
 pub use terms::{Linear, Terms};
-pub use tilewright_core::{Game, Notation, Outcome, Side, SplitMix, TwoPlayer, digest, perft};
+pub use tilewright_core::{
+    Game, Notation, Outcome, Side, SplitMix, TwoPlayer, digest, perft, set_time_source,
+};
 pub use tilewright_search as search;
 pub use tilewright_simd::{UnknownPath, VectorPath};
 pub use weights::{Weights, WeightsError};

@@ -93,6 +93,9 @@ impl<G: Game> Player<G> for RandomPlayer {
     }
 }
 
+/// A player of the game `G`, or why there is none.
+pub(crate) type Built<G> = Result<Box<dyn Player<G>>, PlayerError>;
+
 /// A game with built-in players.
 pub trait Roster: Notation {
     /// The players' names.

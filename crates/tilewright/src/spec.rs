@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::search::SearcherBuilder;
-use crate::{Budget, parse_clock, parse_duration};
+use crate::{Budget, Weights, WeightsError, parse_clock, parse_duration};
 
 const MAX_HASH_MEGABYTES: usize = 1 << 16;
 
@@ -82,6 +82,19 @@ impl PlayerSpec {
     pub(crate) fn search(&self, megabytes: usize) -> SearcherBuilder {
         let search = SearcherBuilder::new().threads(self.threads.unwrap_or(1));
         search.table_megabytes(self.hash.unwrap_or(megabytes))
+    }
+
+    /// The weights in its file, or else the built-in ones of its name.
+    pub(crate) fn weights_or(
+        &self,
+        built_in: fn(&str) -> Option<Weights>,
+        names: &[String],
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Weights, WeightsError> {
+        match &self.weights {
+            Some(path) => Weights::load(path, names, warn),
+            None => Ok(built_in(&self.name).unwrap_or_default()),
+        }
     }
 
     /// Sets one option from text.

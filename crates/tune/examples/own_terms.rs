@@ -28,7 +28,7 @@ fn tune(folder: &Path, games: u64) -> Result<Tuned, Error> {
         .generations(2)
         .games(games)
         .test_games(games / 4)
-        .budget(Budget { nodes: Some(500), ..Budget::default() })
+        .budget(Budget::new().nodes(500))
         .run(|_| {})
 }
 

@@ -1,23 +1,13 @@
-//! Writing results so that a crash leaves the old file or the new, never half of one.
+//! Writing results.
 
-use std::io::{self, Write};
 use std::path::Path;
 
-use tilewright::Weights;
+use tilewright::{Weights, text};
 
 use crate::Error;
 
 pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<(), Error> {
-    let write = || -> io::Result<()> {
-        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut draft_path = path.as_os_str().to_owned();
-        draft_path.push(".part");
-        let mut draft = std::fs::File::create(&draft_path)?;
-        draft.write_all(content)?;
-        draft.sync_all()?;
-        std::fs::rename(draft_path, path)
-    };
-    write().map_err(|cause| Error::file(path, cause))
+    text::replace(path, content).map_err(|cause| Error::file(path, cause))
 }
 
 pub(crate) fn save_weights(path: &Path, weights: &Weights) -> Result<(), Error> {

@@ -68,7 +68,7 @@ impl<C: Contest> Tuning<C> {
             subject,
             start,
             folder: folder.into(),
-            budget: Budget { nodes: Some(2_500), ..Budget::default() },
+            budget: Budget::new().nodes(2_500),
             seed: 1,
             stop: StopHandle::new(),
             concurrency: 0,

@@ -19,7 +19,7 @@ fn tuning(subject: impl Subject<Duel<Position>>, folder: &Path) -> Tuning<Duel<P
         .games(100)
         .test_games(4)
         .concurrency(1)
-        .budget(Budget { nodes: Some(400), ..Budget::default() })
+        .budget(Budget::new().nodes(400))
 }
 
 #[test]

@@ -34,12 +34,12 @@ proptest! {
         let moves = position.move_list();
         for (index, symmetry) in Symmetry::all().enumerate() {
             let image = position.transformed(symmetry);
-            let moved: BTreeSet<_> = moves.iter().map(|mv| mv.transformed(symmetry)).collect();
+            let moved: BTreeSet<_> = moves.iter().map(|&mv| symmetry.of_move(mv)).collect();
             prop_assert_eq!(moved, image.legal_moves().into_iter().collect::<BTreeSet<_>>());
             prop_assert_eq!(image.ending(), position.ending());
             if let Some(&mv) = moves.get(index % moves.len().max(1)) {
                 let played = position.after(mv).transformed(symmetry);
-                prop_assert_eq!(image.after(mv.transformed(symmetry)), played);
+                prop_assert_eq!(image.after(symmetry.of_move(mv)), played);
             }
         }
     }

@@ -7,6 +7,7 @@ use crate::Contest;
 
 /// A game of `SameGame`. An opening is a random board of 15×15 tiles in five colours.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct SameGameTable {
     /// The tiles that are left.
     pub position: Position,

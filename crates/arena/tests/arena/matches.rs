@@ -95,7 +95,7 @@ fn lateness_forfeits_a_player_of_ours_only_on_a_clock() {
         play(&contest).unwrap().1.remove(0).forfeit.map(|forfeit| (forfeit.seat, forfeit.offence))
     };
     let instant = Duration::from_millis(1);
-    assert_eq!(offence(Budget { time: Some(instant), ..Budget::default() }), None);
+    assert_eq!(offence(Budget::new().time(instant)), None);
     let clock = Some(Clock::new(instant, Duration::ZERO));
-    assert_eq!(offence(Budget { clock, ..Budget::default() }), Some((0, Offence::Timeout)));
+    assert_eq!(offence(Budget::new().clock(clock)), Some((0, Offence::Timeout)));
 }

@@ -19,7 +19,7 @@ fn mock(options: &str, vice: &str) -> String {
 }
 
 fn against_random(spec: &str, run: Run) -> Vec<MatchRecord> {
-    let budget = Budget { nodes: Some(10), ..Budget::default() };
+    let budget = Budget::new().nodes(10);
     play(&tetress(&[spec, "random"], run.budget(budget).concurrency(1))).unwrap().1
 }
 

@@ -5,15 +5,8 @@ mod words;
 
 pub(crate) use position::Diagram;
 pub use position::ParsePositionError;
+pub(crate) use tilewright_core::excerpt;
 pub use words::{ParseCellError, ParseColourError, ParseMoveError};
-
-/// Enough of some bad input to find it by.
-pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
 
 /// Makes `Debug` print the notation, which is far easier to read than the bits.
 macro_rules! debug_as_display {

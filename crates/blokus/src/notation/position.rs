@@ -69,9 +69,9 @@ fn read_position<V: Variant>(text: &str) -> Result<Position<V>, Fault> {
         Position::new(if any_corner { StartRule::AnyCorner } else { StartRule::Fixed });
     for (colour, cells) in Colour::all().zip(read_rows(rows)?) {
         for region in cells.regions() {
-            let mv = Move::covering(region).ok_or_else(|| Fault::TooLarge {
-                cell: region.cells().take(1).map(|cell| cell.to_string()).collect(),
-                size: region.len(),
+            let mv = Move::from_cells(region).ok_or_else(|| Fault::TooLarge {
+                cell: region.iter().take(1).map(|cell| cell.to_string()).collect(),
+                size: region.count() as usize,
             })?;
             position.add_piece(colour, mv).map_err(|error| Fault::Setup(error.to_string()))?;
         }
@@ -118,7 +118,7 @@ impl<V: Variant> fmt::Display for Diagram<'_, V> {
         let Self(position) = self;
         let starts: Bitboard<V> = Colour::all()
             .filter_map(|colour| position.starts(colour))
-            .flat_map(Bitboard::cells)
+            .flat_map(Bitboard::iter)
             .collect();
         for row in (0..V::SIZE).rev() {
             write!(f, "{:2}", row + 1)?;

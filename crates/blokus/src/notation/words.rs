@@ -114,8 +114,8 @@ fn read_placement<V: Variant>(text: &str) -> Result<Move<V>, Fault> {
         }
         cells |= cell.into();
     }
-    match cells.len() {
-        ..=5 => Move::covering(cells).ok_or(Fault::Scattered),
+    match cells.count() as usize {
+        ..=5 => Move::from_cells(cells).ok_or(Fault::Scattered),
         size => Err(Fault::TooLarge(size)),
     }
 }

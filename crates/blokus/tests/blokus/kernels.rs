@@ -11,8 +11,8 @@ use tilewright_tests::random_game;
 fn frontiers<V: Variant>() -> impl Iterator<Item = Frontier<V>> {
     let mut random = SplitMix::new(5);
     (0..=20).map(move |density| Frontier {
-        free: Bitboard::FULL.cells().filter(|_| random.below(20) < density).collect(),
-        corners: Bitboard::FULL.cells().filter(|_| random.below(20) < density).collect(),
+        free: Bitboard::FULL.iter().filter(|_| random.below(20) < density).collect(),
+        corners: Bitboard::FULL.iter().filter(|_| random.below(20) < density).collect(),
         pieces: Pieces::ALL.iter().filter(|_| random.below(20) < 10 + density).collect(),
     })
 }

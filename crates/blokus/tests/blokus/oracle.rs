@@ -25,7 +25,7 @@ fn point<V: Variant>(cell: Cell<V>) -> Point {
 }
 
 fn points<V: Variant>(cells: Bitboard<V>) -> Points {
-    cells.cells().map(point).collect()
+    cells.iter().map(point).collect()
 }
 
 fn whole_board<V: Variant>() -> Points {
@@ -112,7 +112,7 @@ fn check_game<V: Variant>(rule: StartRule, seed: u64) {
 
 fn check_shifts<V: Variant>(seed: u64) {
     let mut random = SplitMix::new(seed);
-    let set: Bitboard<V> = Bitboard::FULL.cells().filter(|_| random.below(3) == 0).collect();
+    let set: Bitboard<V> = Bitboard::FULL.iter().filter(|_| random.below(3) == 0).collect();
     let moved = |steps: &[Point]| &around(&points(set), steps) & &whole_board::<V>();
     for (shifted, step) in [set.north(), set.south(), set.east(), set.west()].iter().zip(EDGES) {
         assert_eq!(points(*shifted), moved(&[step]));
@@ -120,9 +120,9 @@ fn check_shifts<V: Variant>(seed: u64) {
     assert_eq!(points(set.neighbours()), moved(&EDGES));
     assert_eq!(points(set.diagonals()), moved(&CORNERS));
     assert_eq!(points(!set), &whole_board::<V>() - &points(set));
-    assert_eq!(set.regions().map(Bitboard::len).sum::<usize>(), set.len());
+    assert_eq!(set.regions().map(Bitboard::count).sum::<u32>(), set.count());
     assert!(set.regions().all(|region| (region.neighbours() & set & !region).is_empty()));
-    for (index, cell) in Bitboard::<V>::FULL.cells().enumerate() {
+    for (index, cell) in Bitboard::<V>::FULL.iter().enumerate() {
         assert_eq!(cell.index(), index);
         assert_eq!(set.row(cell.row()) >> cell.column() & 1 == 1, set.contains(cell));
     }

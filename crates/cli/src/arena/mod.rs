@@ -1,8 +1,7 @@
-//! What the commands that play games share: options, the progress bar and the report.
+//! What the commands that play games share: options and the progress bar.
 
 mod options;
-pub mod report;
 mod watch;
 
-pub use options::{RunOptions, TestOptions, warn_of_repeats};
+pub use options::{RunOptions, TestOptions};
 pub use watch::Watch;

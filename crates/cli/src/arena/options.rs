@@ -9,10 +9,10 @@ use tilewright::search::Clock;
 use tilewright::{Budget, parse_clock, parse_duration};
 use tilewright_arena::stats::{Model, Sprt};
 use tilewright_arena::{Openings, Run, Shard};
+use tilewright_catalogue::AnyGame;
 
-use crate::games::ToolGame;
 use crate::setup::Setup;
-use crate::{output, threads};
+use crate::threads;
 
 /// How many games to play, and how.
 #[derive(Args)]
@@ -59,34 +59,30 @@ pub struct RunOptions {
 
 impl RunOptions {
     /// The openings that the options ask for.
-    pub fn openings<G: ToolGame>(&self) -> Result<Openings> {
+    pub fn openings(&self, game: &dyn AnyGame) -> Result<Openings> {
         let mut openings = match &self.openings {
             Some(path) => Openings::read(path)?,
             None => self.opening_plies.map(Openings::random).unwrap_or_default(),
         };
-        let start = self.setup.start::<G>()?;
+        let start = self.setup.start(game)?;
         if self.setup.names_start() {
-            openings = openings.start(start.to_text());
+            openings = openings.start(start.line());
         }
-        Ok(openings.rules(start.rules()))
+        Ok(openings.rules(start.rules_index()))
     }
 
     /// The run that the other options ask for. What they leave out keeps the library's default.
     pub fn run(&self, folder: Option<&Path>) -> Result<Run> {
         ensure!(folder != Some(Path::new("")), "--out is empty");
         let Self { time, clock, nodes, depth, .. } = *self;
-        let mut run = Run::games(self.games).budget(Budget { time, clock, nodes, depth });
+        let mut run = Run::games(self.games)
+            .budget(Budget::new().time(time).clock(clock).nodes(nodes).depth(depth));
         run = self.seed.into_iter().fold(run, Run::seed);
         run = self.shard.into_iter().fold(run, Run::shard);
         run = self.concurrency.into_iter().fold(run, Run::concurrency);
         run = self.margin.into_iter().fold(run, Run::margin);
         run = self.hang_timeout.into_iter().fold(run, Run::hang_timeout);
         Ok(folder.into_iter().fold(run, Run::folder))
-    }
-
-    /// The number of games.
-    pub fn games(&self) -> u64 {
-        self.games
     }
 }
 
@@ -106,15 +102,5 @@ impl TestOptions {
     pub fn sprt(&self, stored: Option<Sprt>) -> Option<Sprt> {
         let sprt = self.sprt.or(stored)?;
         Some(self.model.map_or(sprt, |model| sprt.with_model(model)))
-    }
-}
-
-/// Warns if there are fewer openings than are needed.
-pub fn warn_of_repeats(listed: Option<usize>, needed: u64) {
-    if let Some(listed) = listed.filter(|&listed| (listed as u64) < needed) {
-        output::warn(format_args!(
-            "{needed} openings are needed and there are only {listed}, so they repeat; \
-             a game that is repeated move for move adds no evidence"
-        ));
     }
 }

@@ -1,24 +1,22 @@
 //! `tilewright analyse`.
 
-use std::fmt::Display;
 use std::io;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use serde_json::{Map, Value, json};
-use tilewright::search::{Limits, Line, Report, Score};
-use tilewright::{Budget, PlayerSpec, Roster, parse_duration};
+use tilewright::search::Line;
+use tilewright::{Budget, PlayerSpec, parse_duration};
+use tilewright_catalogue::phrases::{counted, grouped};
+use tilewright_catalogue::{Findings, State};
 
-use crate::games::{GameCommand, GameName, State, ToolGame, result_phrase};
+use crate::games::{GameCommand, GameName, ToolGame};
 use crate::interrupt::stop_on_interrupt;
-use crate::output::{self, grouped, per_second};
+use crate::output::{self, per_second};
 use crate::start::Start;
-use crate::threads;
-
-/// How long to search when nothing sets a limit.
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
+use crate::{searching, threads};
 
 /// Show a position and its best moves as the search deepens
 ///
@@ -69,55 +67,24 @@ pub struct Analyse {
     start: Start,
 }
 
-/// A search's report, with its moves as words.
-struct Findings {
-    best_move: String,
-    score: Score,
-    proven: bool,
-    depth: u32,
-    nodes: u64,
-    elapsed: Duration,
-    lines: Vec<Line<String>>,
-}
-
-impl<M: Display> From<&Report<M>> for Findings {
-    fn from(report: &Report<M>) -> Self {
-        let Report { score, proven, depth, nodes, elapsed, .. } = *report;
-        let line = |line: &Line<M>| Line::new(line.score, output::words(&line.moves));
-        let (best_move, lines) = (report.best_move.to_string(), report.lines.iter().map(line));
-        Self { best_move, score, proven, depth, nodes, elapsed, lines: lines.collect() }
-    }
-}
-
-/// Searches within the limits and tells of its progress. A finished game gives nothing.
-type Search<'a> = dyn FnMut(&Limits, &mut dyn FnMut(Findings)) -> Option<Findings> + 'a;
-
 impl GameCommand for Analyse {
     fn run<G: ToolGame>(self) -> Result<()> {
-        let state = self.start.state::<G>()?;
-        let seat = self.seat(&*state)?;
-        let view = state.as_game::<G>().view(seat);
-        let terms = self.terms.then(|| G::terms(&view));
-        let mut player = G::View::player(&self.spec()?, &mut output::warn).context("--player")?;
-        self.analyse(&*state, seat, terms, &mut |limits, progress| {
-            let report = player.think(&view, limits, &mut |report| progress(report.into()));
-            report.ok().as_ref().map(Findings::from)
-        })
+        self.analyse(&*self.start.state::<G>()?)
     }
 }
 
 impl Analyse {
-    fn analyse(
-        &self,
-        state: &dyn State,
-        seat: usize,
-        terms: Option<Vec<(String, f32)>>,
-        search: &mut Search,
-    ) -> Result<()> {
+    fn analyse(&self, state: &dyn State) -> Result<()> {
+        let seat = state.mover(self.side.as_deref()).context("--side")?;
+        let terms = self.terms.then(|| state.terms(seat));
+        let spec = searching::spec(&self.player, self.threads, self.hash).context("--hash")?;
+        let mut player = state.game().player(&spec, &mut output::warn).context("--player")?;
         let stop = stop_on_interrupt()?;
-        let limits = self.limits().stop(stop.clone());
+        let given = Budget::new().time(self.time).nodes(self.nodes).depth(self.depth);
+        let limits = searching::limits(&spec, given).lines(self.lines).stop(stop.clone());
         if self.json {
-            let mut object = summary(state, seat, search(&limits, &mut drop).as_ref());
+            let report = player.think(state, seat, &limits, &mut drop)?;
+            let mut object = summary(state, seat, report.as_ref());
             if let Some(terms) = terms {
                 let terms = terms.into_iter().map(|(name, value)| (name, value.into()));
                 object["terms"] = terms.collect::<Map<_, _>>().into();
@@ -128,44 +95,17 @@ impl Analyse {
         show_position(state, seat)?;
         terms.as_deref().map_or(Ok(()), show_terms)?;
         let mut shown = Vec::new();
-        let report = search(&limits, &mut |report| {
+        let report = player.think(state, seat, &limits, &mut |report| {
             // The last line will report the failure; until then, don't search for nobody.
             if show_progress(&report, &mut shown).is_err() {
                 stop.stop();
             }
-        });
+        })?;
         if let Some(report) = report {
             show_progress(&report, &mut shown)?;
             show_verdict(&report)?;
         }
         Ok(())
-    }
-
-    fn seat(&self, state: &dyn State) -> Result<usize> {
-        let Some(side) = &self.side else { return Ok(state.next_seat()) };
-        let (sides, movers) = (state.sides(), state.movers());
-        match sides.iter().position(|name| name.eq_ignore_ascii_case(side)) {
-            Some(seat) if movers.is_empty() || movers.contains(&seat) => Ok(seat),
-            Some(_) => bail!("--side: {side} is not to move"),
-            None => bail!("--side: {side:?} is not {}", sides.join(" or ")),
-        }
-    }
-
-    fn spec(&self) -> Result<PlayerSpec> {
-        let mut spec = self.player.clone();
-        spec.threads = Some(self.threads.or(spec.threads).unwrap_or_else(threads::all_cores));
-        if let Some(megabytes) = self.hash {
-            spec.set("hash", &megabytes.to_string()).context("--hash")?;
-        }
-        Ok(spec)
-    }
-
-    fn limits(&self) -> Limits {
-        let mut budget = self.player.budget;
-        budget.time = self.time.or(budget.time);
-        budget.depth = self.depth.or(budget.depth);
-        budget.nodes = self.nodes.or(budget.nodes);
-        budget.or(Budget { time: Some(DEFAULT_TIME), ..budget }).limits().lines(self.lines)
     }
 }
 
@@ -173,10 +113,10 @@ fn show_position(state: &dyn State, seat: usize) -> io::Result<()> {
     output::line(format_args!("{}\n\n{}", state.diagram(), state.line()))?;
     let scores = state.scores_phrase();
     if let Some((result, ending)) = state.result().zip(state.ending()) {
-        let result = result_phrase(state, result, ending);
+        let result = state.result_phrase(result, ending);
         return output::line(format_args!("The game is over: {result}; {scores}"));
     }
-    let choice = output::counted(state.count_moves(seat), "legal move");
+    let choice = counted(state.count_moves(seat), "legal move");
     output::line(format_args!("To move: {}, with {choice}; {scores}", state.sides()[seat]))
 }
 
@@ -224,7 +164,7 @@ fn show_progress(report: &Findings, shown: &mut Vec<(u32, String)>) -> io::Resul
     if shown.is_empty() {
         output::line("\ndepth     time          nodes        score  line")?;
     }
-    let (seconds, nodes) = (report.elapsed.as_secs_f64(), grouped(report.nodes).to_string());
+    let (seconds, nodes) = (report.elapsed.as_secs_f64(), grouped(report.nodes));
     let mut effort = format!("{:5} {seconds:7.2}s {nodes:>14}", report.depth);
     for (_, line) in &lines {
         output::line(format_args!("{effort:29} {line}"))?;

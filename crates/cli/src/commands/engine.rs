@@ -70,7 +70,7 @@ impl Protocol {
 impl GameCommand for Engine {
     fn run<G: ToolGame>(self) -> Result<()> {
         self.check(G::View::NAME, G::PROTOCOLS)?;
-        self.rules.start::<G>()?.serve(self)
+        self.rules.start(G::any())?.downcast::<G>()?.clone().serve(self)
     }
 }
 

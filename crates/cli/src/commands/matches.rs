@@ -1,13 +1,14 @@
 //! `tilewright match`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tilewright_arena::MatchRecord;
+use tilewright::text;
+use tilewright_arena::{MatchRecord, Progress, Standings};
+use tilewright_catalogue::{Contender, report};
 
-use crate::arena::{RunOptions, TestOptions, Watch, report, warn_of_repeats};
+use crate::arena::{RunOptions, TestOptions, Watch};
 use crate::games::{Export, GameCommand, GameName, ToolGame};
 use crate::output;
 
@@ -45,22 +46,14 @@ pub struct Match {
 
 impl GameCommand for Match {
     fn run<G: ToolGame>(self) -> Result<()> {
-        let entrants =
-            self.players.iter().map(|spec| G::entrant(spec)).collect::<Result<Vec<_>>>()?;
-        let openings = self.options.openings::<G>()?;
-        let listed = openings.listed::<G>();
+        let contenders: Vec<_> = self.players.iter().cloned().map(Contender::Spec).collect();
+        let openings = self.options.openings(G::any())?;
         let mut watch = Watch::start()?;
-        let run =
-            self.options.run(self.out.as_deref())?.openings(openings).stop(watch.stop_handle());
+        let run = self.options.run(self.out.as_deref())?.stop(watch.stop_handle());
         let sprt = self.test.sprt(None);
-        let mut contest = tilewright_arena::Match::<G>::new(entrants, run);
-        if let Some(sprt) = sprt {
-            contest = contest.sprt(sprt);
-        }
-        warn_of_repeats(listed, contest.openings_needed());
 
         let mut forfeits = 0;
-        let standings = contest.play(|progress, record, standings| {
+        let mut on_game = |progress: Progress, record: &MatchRecord, standings: &Standings| {
             watch.show(progress, &report::running_score(standings));
             for warning in forfeit_warnings(record).take(FORFEITS_SHOWN - forfeits) {
                 forfeits += 1;
@@ -71,7 +64,14 @@ impl GameCommand for Match {
             {
                 watch.note(format_args!("warning: {error:#}"));
             }
-        })?;
+        };
+        let standings = G::any().play_match(
+            &contenders,
+            (run, openings),
+            sprt,
+            &mut on_game,
+            &mut output::warn,
+        )?;
         watch.finish(|| {
             if self.json {
                 output::json(&report::json(&standings, sprt))
@@ -92,11 +92,8 @@ fn forfeit_warnings(record: &MatchRecord) -> impl Iterator<Item = String> {
 
 /// Writes a game to a file of its own, atomically.
 fn save(record: &MatchRecord, export: Export, folder: &Path) -> Result<()> {
-    let folder = folder.join(export.extension);
-    let path = folder.join(format!("game-{:04}.{}", record.number, export.extension));
-    let (draft, text) = (path.with_extension("new"), (export.write)(record)?);
-    fs::create_dir_all(&folder)
-        .and_then(|()| fs::write(&draft, text))
-        .and_then(|()| fs::rename(&draft, &path))
+    let name = format!("{0}/game-{1:04}.{0}", export.extension, record.number);
+    let path = folder.join(name);
+    text::replace(&path, (export.write)(record)?.as_bytes())
         .with_context(|| format!("cannot write {}", path.display()))
 }

@@ -2,9 +2,11 @@
 
 mod analyse;
 mod bench;
+mod completions;
 mod engine;
 mod matches;
 mod perft;
+mod play;
 mod replay;
 mod selfplay;
 mod solve;
@@ -28,6 +30,8 @@ pub enum Command {
     Stats(stats::Stats),
     Selfplay(selfplay::SelfPlay),
     Tune(tune::Tune),
+    Play(play::Play),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -41,9 +45,11 @@ impl Command {
             Self::Solve(command) => command.run(),
             Self::Replay(command) => command.game.run(command),
             Self::Match(command) => command.game.run(command),
-            Self::Tune(command) => command.game.run(command),
+            Self::Tune(command) => command.run(),
             Self::Stats(command) => command.run(),
-            Self::Selfplay(command) => command.game.run(command),
+            Self::Selfplay(command) => command.run(),
+            Self::Play(command) => command.game.run(command),
+            Self::Completions(command) => command.run(),
         }
     }
 }

@@ -1,15 +1,15 @@
 //! `tilewright perft`.
 
-use std::time::Instant;
-
 use anyhow::{Context, Result};
 use clap::Args;
-use rayon::ThreadPoolBuilder;
 use serde_json::{Map, json};
 use tilewright::VectorPath;
+use tilewright::search::StopHandle;
+use tilewright_catalogue::perft::{Paths, count_paths};
+use tilewright_catalogue::phrases::{counted, grouped};
 
 use crate::games::{GameCommand, GameName, ToolGame};
-use crate::output::{self, counted, grouped, per_second};
+use crate::output::{self, per_second};
 use crate::start::Start;
 use crate::threads;
 
@@ -44,14 +44,12 @@ pub struct Perft {
 impl GameCommand for Perft {
     fn run<G: ToolGame>(self) -> Result<()> {
         let state = self.start.state::<G>()?;
-        let position = state.as_game::<G>();
         let threads = self.threads.unwrap_or_else(threads::all_cores);
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build().context("--threads")?;
 
-        let began = Instant::now();
-        let mut branches = pool.install(|| position.divide(self.depth, self.pieces.as_deref()))?;
-        let elapsed = began.elapsed();
-        let paths = if self.depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() };
+        let (pieces, stop) = (self.pieces.as_deref(), StopHandle::new());
+        let outcome = count_paths(&*state, self.depth, pieces, threads, &stop);
+        let outcome = if pieces.is_some() { outcome.context("--pieces") } else { outcome };
+        let Paths { total: paths, mut branches, elapsed } = outcome?;
         if !self.divide {
             branches.clear();
         }

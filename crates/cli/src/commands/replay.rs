@@ -1,16 +1,18 @@
 //! `tilewright replay`.
 
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use serde_json::{Map, Value, json};
 use tilewright::text;
+use tilewright_catalogue::phrases::counted;
+use tilewright_catalogue::{Record, erase};
 
-use crate::games::{GameCommand, GameName, ToolGame, result_phrase};
-use crate::output::{self, counted};
-use crate::records::{self, Contents, Record};
+use crate::games::{GameCommand, GameName, ToolGame};
+use crate::output;
+use crate::records::{self, Contents};
 use crate::setup::Setup;
 use crate::start::BareBoard;
 
@@ -20,6 +22,7 @@ use crate::start::BareBoard;
 Examples:
   tilewright replay tetress game.log
   tilewright replay blokus-duo game.blksgf --boards
+  tilewright replay tetress my-match --record 3 --html game.html
   tilewright replay tetris2 games.jsonl --rules no-combo --json
   tilewright replay samegame solution.json --board board.txt")]
 pub struct Replay {
@@ -38,6 +41,12 @@ pub struct Replay {
     /// Show the board after every move
     #[arg(long, conflicts_with = "json")]
     boards: bool,
+    /// Write one game as a page that steps through it; - is standard output
+    #[arg(long, value_name = "OUT", conflicts_with = "boards")]
+    html: Option<PathBuf>,
+    /// Take only this game of FILE, from 1
+    #[arg(long, value_name = "N")]
+    record: Option<usize>,
     /// Print one JSON object for each game
     #[arg(long)]
     json: bool,
@@ -45,8 +54,10 @@ pub struct Replay {
 
 impl GameCommand for Replay {
     fn run<G: ToolGame>(self) -> Result<()> {
-        let usual = self.setup.start::<G>()?;
-        let position = |text: &str| usual.read_position(text, &BareBoard::default()).map(G::erased);
+        let usual = self.setup.start(G::any())?;
+        let position = |text: &str| {
+            usual.downcast::<G>()?.read_position(text, &BareBoard::default()).map(erase)
+        };
         let starts = match (&self.position, &self.board) {
             (Some(text), _) => vec![position(text).context("--position")?],
             (_, Some(path)) => match records::read::<G>(path, &self.setup, &[])? {
@@ -56,7 +67,7 @@ impl GameCommand for Replay {
             _ => Vec::new(),
         };
         match records::read::<G>(&self.file, &self.setup, &starts)? {
-            Contents::Games(records) => self.show_all(&records),
+            Contents::Games(records) => self.deliver(records),
             Contents::Other(other) => {
                 let first = G::check_word(text::words(&other).next().unwrap_or_default());
                 bail!(
@@ -70,6 +81,21 @@ impl GameCommand for Replay {
 }
 
 impl Replay {
+    fn deliver(&self, mut records: Vec<Record>) -> Result<()> {
+        if self.html.is_some() || self.record.is_some() {
+            records = vec![records::pick(records, self.record)?];
+        }
+        let Some(path) = &self.html else { return self.show_all(&records) };
+        let page = tilewright_viewer::replay_page(&records[0]);
+        if path.as_os_str() == "-" {
+            return Ok(output::line(page)?);
+        }
+        write_page(path, &page)
+            .with_context(|| format!("--html: cannot write {}", path.display()))?;
+        output::note(format_args!("wrote {}", path.display()));
+        if self.json { self.show_all(&records) } else { Ok(()) }
+    }
+
     fn show_all(&self, records: &[Record]) -> Result<()> {
         for (index, record) in records.iter().enumerate() {
             if self.json {
@@ -102,10 +128,7 @@ impl Replay {
         let end = &*record.end;
         output::line(format_args!("\n{}\n\n{}", end.diagram(), end.line()))?;
 
-        let result = match record.result().zip(record.ending()) {
-            Some((result, ending)) => result_phrase(end, result, ending),
-            None => "unfinished".to_owned(),
-        };
+        let result = record.verdict().unwrap_or_else(|| "unfinished".to_owned());
         let moves = counted(record.moves.len(), "move");
         output::line(format_args!("Result: {result} after {moves}; {}", end.scores_phrase()))?;
         let mut reasons = record.reason.iter().flat_map(|reason| reason.lines());
@@ -113,11 +136,27 @@ impl Replay {
     }
 }
 
+/// Only a page is replaced, so that a slip of the hand can't cost a record.
+fn write_page(path: &Path, page: &str) -> Result<()> {
+    match fs::metadata(path) {
+        Ok(device) if !device.is_file() => return Ok(fs::write(path, page)?),
+        Ok(file) if file.len() > 0 => {
+            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            ensure!(
+                extension == "html" || extension == "htm",
+                "it exists, and its name is no page's"
+            );
+        }
+        _ => {}
+    }
+    Ok(text::replace(path, page.as_bytes())?)
+}
+
 fn summary(record: &Record) -> Value {
     let (sides, points) = (record.end.sides(), record.end.points());
     let scores = sides.iter().zip(&points).map(|(&side, &score)| (side.to_owned(), score.into()));
     let mut object = json!({
-        "game": record.start.game(),
+        "game": record.start.game().name(),
         "start": record.start.line(),
         "moves": record.moves,
         "result": record.result(),

@@ -6,10 +6,12 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use tilewright_catalogue::Contender;
+use tilewright_catalogue::phrases::{counted, grouped};
 
-use crate::arena::{RunOptions, Watch, warn_of_repeats};
-use crate::games::{GameCommand, GameName, ToolGame};
-use crate::output::{self, counted, grouped};
+use crate::arena::{RunOptions, Watch};
+use crate::games::GameName;
+use crate::output;
 
 /// Write games with search scores, for `tune`
 #[derive(Args)]
@@ -20,7 +22,7 @@ Example:
   tilewright selfplay tetress --games 10000 --nodes 2000 --random-moves 0.05 --out my-games")]
 pub struct SelfPlay {
     /// The game
-    pub game: GameName,
+    game: GameName,
     /// Keep the games in this folder, and resume from it
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -37,22 +39,22 @@ pub struct SelfPlay {
     json: bool,
 }
 
-impl GameCommand for SelfPlay {
-    fn run<G: ToolGame>(self) -> Result<()> {
-        let player = G::entrant(&self.player)?;
-        let openings = self.options.openings::<G>()?;
-        warn_of_repeats(openings.listed::<G>(), self.options.games());
+impl SelfPlay {
+    /// Plays the games that the folder still lacks.
+    pub fn run(self) -> Result<()> {
+        let (game, player) = (self.game.any(), Contender::Spec(self.player.clone()));
+        let openings = self.options.openings(game)?;
         let mut watch = Watch::start()?;
-        let run = self.options.run(Some(&self.out))?.openings(openings).stop(watch.stop_handle());
-        let self_play =
-            tilewright_arena::SelfPlay::<G>::new(player, run).random_moves(self.random_moves);
+        let run = (self.options.run(Some(&self.out))?.stop(watch.stop_handle()), openings);
 
         let began = Instant::now();
         let mut positions = 0;
-        let progress = self_play.play(|progress, game| {
-            positions += game.steps().len() as u64;
+        let mut on_game = |progress, moves| {
+            positions += moves as u64;
             watch.show(progress, "");
-        })?;
+        };
+        let progress =
+            game.self_play(&player, run, self.random_moves, &mut on_game, &mut output::warn)?;
         let (elapsed, new_games) = (began.elapsed(), progress.done - progress.resumed);
         watch.finish(|| {
             if self.json {

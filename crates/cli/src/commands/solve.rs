@@ -11,13 +11,10 @@ use serde_json::json;
 use tilewright::samegame::{self, Move, Position};
 use tilewright::search::{Limits, Report};
 use tilewright::{Budget, Game, Player, PlayerSpec, Roster, SplitMix, parse_duration, text};
+use tilewright_catalogue::phrases::{counted, grouped, words};
 
 use crate::interrupt::stop_on_interrupt;
-use crate::output::{self, counted, grouped};
-use crate::threads;
-
-/// How long to search a board when nothing sets a limit.
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
+use crate::{output, searching, threads};
 
 /// Room for tens of thousands of boards.
 const FILE_LIMIT_BYTES: u64 = 16 << 20;
@@ -163,8 +160,10 @@ impl Solve {
                 .split_whitespace()
                 .try_for_each(|word| attempt.play(word.parse().map_err(Into::into)))?;
         }
-        let mut player = Position::player(&self.spec()?, &mut output::warn).context("--player")?;
-        let limits = self.limits().stop(stop_on_interrupt()?);
+        let spec = searching::spec(&self.player, self.threads, self.memory).context("--memory")?;
+        let mut player = Position::player(&spec, &mut output::warn).context("--player")?;
+        let given = Budget::new().time(self.time).nodes(self.nodes);
+        let limits = searching::limits(&spec, given).stop(stop_on_interrupt()?);
 
         let style = ProgressStyle::with_template("{bar:24} {pos}/{len} boards, {elapsed}  {msg}")?;
         let bar = ProgressBar::new(attempts.len() as u64)
@@ -219,27 +218,12 @@ impl Solve {
         Ok(attempts)
     }
 
-    fn spec(&self) -> Result<PlayerSpec> {
-        let mut spec = self.player.clone();
-        spec.threads = Some(self.threads.or(spec.threads).unwrap_or_else(threads::all_cores));
-        if let Some(megabytes) = self.memory {
-            spec.set("hash", &megabytes.to_string()).context("--memory")?;
-        }
-        Ok(spec)
-    }
-
-    fn limits(&self) -> Limits {
-        let mut budget = self.player.budget;
-        (budget.time, budget.nodes) = (self.time.or(budget.time), self.nodes.or(budget.nodes));
-        budget.or(Budget { time: Some(DEFAULT_TIME), ..budget }).limits()
-    }
-
     fn print(&self, attempt: &Attempt) -> io::Result<()> {
         if self.json {
             return output::json(&attempt.json());
         }
         let Attempt { name, score, moves, .. } = attempt;
-        output::line(format_args!("{name}: {score} points\n{}\n", output::words(moves).join(" ")))
+        output::line(format_args!("{name}: {score} points\n{}\n", words(moves).join(" ")))
     }
 }
 
@@ -247,14 +231,13 @@ fn print_table(attempts: &[Attempt]) -> io::Result<()> {
     let width = attempts.iter().map(|attempt| attempt.name.chars().count()).fold(5, usize::max);
     output::line(format_args!("{:width$}      Score  Moves  Left  Seconds", "Board"))?;
     for Attempt { name, now, moves, score, is_exact, elapsed, .. } in attempts {
-        let (score, moves, left) =
-            (grouped((*score).into()).to_string(), moves.len(), now.tiles_left());
+        let (score, moves, left) = (grouped((*score).into()), moves.len(), now.tiles_left());
         let (seconds, proven) =
             (elapsed.as_secs_f64(), if *is_exact { "  proven best" } else { "" });
         output::line(format_args!(
             "{name:width$} {score:>10} {moves:6} {left:5} {seconds:8.2}{proven}"
         ))?;
     }
-    let total = grouped(attempts.iter().map(|attempt| u64::from(attempt.score)).sum()).to_string();
+    let total = grouped(attempts.iter().map(|attempt| u64::from(attempt.score)).sum());
     output::line(format_args!("{:width$} {total:>10}", "Total"))
 }

@@ -6,8 +6,9 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use tilewright_arena::merge;
 use tilewright_arena::stats::Counts;
+use tilewright_catalogue::report;
 
-use crate::arena::{TestOptions, report};
+use crate::arena::TestOptions;
 use crate::output;
 
 /// Merge the results of matches, and give Elo and the state of an SPRT

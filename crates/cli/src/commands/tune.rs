@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 use serde_json::json;
-use tilewright::{Budget, Weights, parse_duration};
-use tilewright_tune::{Error, Event, Fit, Spsa, Tuned, Tuning};
+use tilewright::{Budget, parse_duration};
+use tilewright_catalogue::phrases::grouped;
+use tilewright_catalogue::{TuneOptions, report};
+use tilewright_tune::{Error, Event, Tuned};
 
-use crate::arena::{Watch, report};
-use crate::games::{GameCommand, GameName, ToolGame};
-use crate::output::{self, grouped};
-use crate::threads;
+use crate::arena::Watch;
+use crate::games::GameName;
+use crate::{output, threads};
 
 /// Fit evaluation weights, or tune the search with --spsa
 #[derive(Args)]
@@ -25,7 +26,7 @@ Examples:
   tilewright tune tetress --spsa 500 --start tuning/weights.toml --time 2ms --out search")]
 pub struct Tune {
     /// The game
-    pub game: GameName,
+    game: GameName,
     /// Files or folders that `selfplay` wrote
     #[arg(conflicts_with_all = ["spsa", "generations", "games"])]
     data: Vec<PathBuf>,
@@ -79,56 +80,38 @@ pub struct Tune {
     json: bool,
 }
 
-impl GameCommand for Tune {
-    fn run<G: ToolGame>(self) -> Result<()> {
-        let concurrency = self.concurrency.unwrap_or_else(threads::all_cores);
-        rayon::ThreadPoolBuilder::new().num_threads(concurrency).build_global()?;
+impl Tune {
+    /// Runs the tuning, or what is left of it.
+    pub fn run(&self) -> Result<()> {
+        ensure!(self.out != Path::new(""), "--out is empty");
         let mut watch = Watch::start()?;
-        let tuning = self.tuning::<G>()?.concurrency(concurrency).stop(watch.stop_handle());
+        let Self { generations, games, epochs, lambda, spsa, test_games, seed, .. } = *self;
+        let options = TuneOptions {
+            data: self.data.clone(),
+            out: self.out.clone(),
+            player: self.player.clone(),
+            start: self.start.clone(),
+            generations,
+            games,
+            epochs,
+            lambda,
+            spsa,
+            test_games,
+            budget: Budget::new().time(self.time).nodes(self.nodes).depth(self.depth),
+            seed,
+            concurrency: self.concurrency.unwrap_or_else(threads::all_cores),
+            stop: watch.stop_handle(),
+        };
 
         let began = Instant::now();
-        let show = |event| show(&mut watch, event, began);
-        let result = match self.spsa {
-            Some(steps) => Spsa::new(tuning, steps).run(show),
-            None => tuning.run(show),
-        };
-        match result {
+        let mut show = |event| show(&mut watch, event, began);
+        match self.game.any().tune(&options, &mut show, &mut output::warn) {
             Ok(tuned) => watch.finish(|| self.print(&tuned, began.elapsed())),
-            Err(Error::Stopped) => watch.finish(|| Ok(())),
-            Err(error) => bail!(error),
+            Err(error) if matches!(error.downcast_ref(), Some(Error::Stopped)) => {
+                watch.finish(|| Ok(()))
+            }
+            Err(error) => Err(error),
         }
-    }
-}
-
-impl Tune {
-    fn tuning<G: ToolGame>(&self) -> Result<Tuning<G>> {
-        ensure!(self.out != Path::new(""), "--out is empty");
-        let player = self.player.as_deref().unwrap_or(G::PLAYER).to_ascii_lowercase();
-        let subject = G::subject(&player)
-            .with_context(|| format!("--player: {player:?} has no weights to tune"))?;
-        let usual_start = Path::new(if self.spsa.is_some() { player.as_str() } else { G::START });
-        let start = self.start.as_deref().unwrap_or(usual_start);
-        let start = match start.to_str().and_then(G::built_in_weights) {
-            Some(weights) => weights,
-            None => Weights::load(start, &subject.term_names(), &mut output::warn)?,
-        };
-        let fits_terms = self.spsa.is_none()
-            && G::built_in_weights(&player).is_some_and(|weights| weights.table.is_none());
-        ensure!(
-            !fits_terms || start.table.is_none(),
-            "--start is a learned table, but {player} has named terms; add --player default"
-        );
-        let lambda_fits = self.lambda.is_none_or(|lambda| (0.0..=1.0).contains(&lambda));
-        ensure!(lambda_fits, "--lambda must be from 0 to 1");
-
-        let mut fit = Fit::new().data(&self.data);
-        fit = self.epochs.map(usize::from).into_iter().fold(fit, Fit::epochs);
-        fit = self.lambda.into_iter().fold(fit, Fit::lambda);
-        let budget = Budget { time: self.time, clock: None, nodes: self.nodes, depth: self.depth };
-        let mut tuning = G::suit(Tuning::new(subject, start, &self.out)).fit(fit).budget(budget);
-        tuning = self.generations.into_iter().fold(tuning, Tuning::generations);
-        tuning = self.games.into_iter().fold(tuning, Tuning::games);
-        Ok(self.test_games.into_iter().fold(tuning, Tuning::test_games).seed(self.seed))
     }
 
     fn print(&self, tuned: &Tuned, elapsed: Duration) -> std::io::Result<()> {

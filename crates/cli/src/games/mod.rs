@@ -1,22 +1,17 @@
-//! The games that the tool knows, and the step from a game's name to its type.
+//! The step from a game's name to its type, and what the tool alone needs of each game.
 
 mod blokus;
-mod perft;
 mod samegame;
-mod state;
 mod tetress;
 mod tetris2;
 mod tool_game;
 
 use anyhow::Result;
 use clap::ValueEnum;
-pub use state::{State, result_phrase};
-use tilewright::blokus::{Classic, ClassicTwo, Duo};
-use tilewright_arena::{BlokusTable, Duel, SameGameTable, Tetris2Table};
+use tilewright_catalogue::AnyGame;
 pub use tool_game::{Export, ToolGame};
 
-/// Declares [`GameName`] from a list of names and [`ToolGame`]s.
-macro_rules! games {
+macro_rules! declare_names {
     ($($name:ident => $game:ty,)+) => {
         /// The GAME argument.
         #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -25,6 +20,13 @@ macro_rules! games {
         }
 
         impl GameName {
+            /// The game, for commands that don't depend on its type.
+            pub fn any(self) -> &'static dyn AnyGame {
+                match self {
+                    $(Self::$name => <$game>::any(),)+
+                }
+            }
+
             /// Runs `command` for this game.
             pub fn run(self, command: impl GameCommand) -> Result<()> {
                 match self {
@@ -35,18 +37,11 @@ macro_rules! games {
     };
 }
 
-games! {
-    Tetress => Duel<tilewright::tetress::Position>,
-    BlokusDuo => BlokusTable<Duo>,
-    Blokus => BlokusTable<Classic>,
-    BlokusTwo => BlokusTable<ClassicTwo>,
-    Tetris2 => Tetris2Table,
-    Samegame => SameGameTable,
-}
+tilewright_catalogue::with_games!(declare_names);
 
-/// A command that is written once for all games.
+/// A command that reads a game's own files or speaks its protocols.
 ///
-/// It is compiled once for each, so it leaves what it can to code that takes a [`State`].
+/// It is compiled once for each game, so it leaves what it can to code that takes a `State`.
 pub trait GameCommand {
     /// Runs the command for the game `G`.
     fn run<G: ToolGame>(self) -> Result<()>;

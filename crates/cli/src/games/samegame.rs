@@ -7,15 +7,14 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use tilewright::samegame::{self, Position};
 use tilewright::{Roster, text};
-use tilewright_arena::{Entrant, SameGameTable};
+use tilewright_arena::SameGameTable;
+use tilewright_catalogue::{Record, erase, word_of};
 use tilewright_protocols::CodinGameServer;
-use tilewright_protocols::client::CodinGameDriver;
 
 use super::ToolGame;
-use super::tool_game::word_of;
 use crate::commands::{Engine, Protocol};
 use crate::output;
-use crate::records::{Record, Source};
+use crate::records::Source;
 
 /// The largest file that a record may name as its board.
 const BOARD_LIMIT_BYTES: u64 = 1 << 20;
@@ -34,30 +33,13 @@ impl ToolGame for SameGameTable {
         })?)
     }
 
-    fn entrant(spec: &str) -> Result<Entrant<Position>> {
-        Ok(Entrant::parse::<CodinGameDriver>(spec, &mut output::warn)?)
-    }
-
-    fn points(&self, _seat: usize) -> i64 {
-        self.score.into()
-    }
-
-    fn terms(view: &Position) -> Vec<(String, f32)> {
-        samegame::terms(view)
-    }
-
-    fn facts(&self) -> Vec<(&'static str, Value)> {
-        let left = self.position.tiles_left();
-        vec![("score", self.score.into()), ("cleared", (left == 0).into()), ("left", left.into())]
-    }
-
     /// Boards are games with no moves yet. Once the board is given, the text must be its moves.
     fn read_native_records(&self, text: &str, source: &Source) -> Result<Vec<Record>> {
         if !source.starts.is_empty() {
             return Ok(Vec::new());
         }
         let boards = samegame::read_boards(text)?.into_iter();
-        Ok(boards.map(|board| Record::new(Self::from(board).erased())).collect())
+        Ok(boards.map(|board| Record::new(erase(Self::from(board)))).collect())
     }
 
     /// `"board"` is a file beside the record's, the rows joined by `/`, or a list of the rows.
@@ -71,13 +53,6 @@ impl ToolGame for SameGameTable {
             board => read_board(&word_of(board), folder)?,
         };
         Ok(Some(board.into()))
-    }
-
-    /// Any cell of a region names it.
-    fn play_word(&mut self, word: &str) -> Result<String> {
-        let mv = word.parse()?;
-        self.score += self.position.try_play(mv)?;
-        Ok(mv.to_string())
     }
 }
 

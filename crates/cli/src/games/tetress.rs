@@ -3,17 +3,17 @@
 use std::io;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
-use tilewright::tetress::{self, BoardReader, LogEnd, Position, RefereeLog};
-use tilewright::{Side, TwoPlayer};
-use tilewright_arena::{Duel, Entrant};
+use tilewright::Side;
+use tilewright::tetress::{BoardReader, LogEnd, Position, RefereeLog};
+use tilewright_arena::Duel;
+use tilewright_catalogue::phrases::words;
+use tilewright_catalogue::{Record, erase};
 use tilewright_protocols::UgiServer;
-use tilewright_protocols::client::UgiDriver;
 
 use super::ToolGame;
 use crate::commands::{Engine, Protocol};
 use crate::output;
-use crate::records::{Record, Source};
+use crate::records::Source;
 use crate::start::BareBoard;
 
 impl ToolGame for Duel<Position> {
@@ -25,26 +25,6 @@ impl ToolGame for Duel<Position> {
         Ok(server
             .move_time(engine.time.unwrap_or(Engine::MOVE_TIME))
             .serve(io::stdin().lock(), io::stdout())?)
-    }
-
-    fn entrant(spec: &str) -> Result<Entrant<Position>> {
-        Ok(Entrant::parse::<UgiDriver>(spec, &mut output::warn)?)
-    }
-
-    fn points(&self, seat: usize) -> i64 {
-        self.0.tokens([Side::First, Side::Second][seat].into()).count().into()
-    }
-
-    fn terms(view: &Position) -> Vec<(String, f32)> {
-        tetress::terms(view)
-    }
-
-    fn facts(&self) -> Vec<(&'static str, Value)> {
-        vec![("final_board", self.0.to_string().split(' ').next().into())]
-    }
-
-    fn next_seat(&self) -> usize {
-        self.0.side_to_move().index()
     }
 
     fn read_position(&self, text: &str, bare: &BareBoard) -> Result<Self> {
@@ -64,15 +44,15 @@ impl ToolGame for Duel<Position> {
 
     fn read_native_records(&self, text: &str, _source: &Source) -> Result<Vec<Record>> {
         let record = |log: RefereeLog| {
-            let mut record = Record::new(Self::default().erased());
-            (record.moves, record.end) = (output::words(&log.moves), Self(log.position).erased());
+            let mut record = Record::new(erase(Self::default()));
+            (record.moves, record.end) = (words(&log.moves), erase(Self(log.position)));
             match log.end {
                 LogEnd::Forfeit { loser, reason } => {
                     record.offenders.push(Side::from(loser).index());
                     record.reason = Some(reason);
                 }
                 LogEnd::Unfinished { error } => record.reason = error,
-                LogEnd::Finished => {}
+                _ => {}
             }
             record
         };

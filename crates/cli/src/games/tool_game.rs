@@ -2,16 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use serde_json::Value;
-use tilewright::{Game, Notation, Roster};
-use tilewright_arena::{Entrant, MatchRecord};
-use tilewright_tune::Tunable;
+use tilewright_arena::MatchRecord;
+use tilewright_catalogue::{AnyGame, Listed, Record, erase};
 
-use super::state::Erased;
-use super::{State, perft};
 use crate::commands::{Engine, Protocol};
-use crate::records::{Record, Source};
+use crate::records::Source;
 use crate::start::BareBoard;
 
 /// A form in which a game's own community keeps records.
@@ -23,11 +20,10 @@ pub struct Export {
     pub write: fn(&MatchRecord) -> Result<String>,
 }
 
-/// What the tool needs of a game beyond the library's traits.
+/// A game's own protocols and files.
 ///
-/// The defaults suit a game whose sides move in turn. Methods that read text are called on the
-/// start that the options describe.
-pub trait ToolGame: Tunable<View: Roster> {
+/// Methods that read text are called on the start that the options describe.
+pub trait ToolGame: Listed {
     /// The protocols that `engine` speaks. The usual one is first.
     const PROTOCOLS: &'static [Protocol];
 
@@ -37,30 +33,13 @@ pub trait ToolGame: Tunable<View: Roster> {
     /// The form in which `match` also writes each game.
     const EXPORT: Option<Export> = None;
 
+    /// The game, for code that doesn't depend on its type.
+    fn any() -> &'static dyn AnyGame {
+        erase(Self::default()).game()
+    }
+
     /// Serves a player from this start, over one of the [`PROTOCOLS`](Self::PROTOCOLS).
     fn serve(self, engine: Engine) -> Result<()>;
-
-    /// The player that a SPEC names.
-    fn entrant(spec: &str) -> Result<Entrant<Self::View>>;
-
-    /// What the game counts for a seat: tokens or points.
-    fn points(&self, seat: usize) -> i64;
-
-    /// The default evaluation's terms, by name, for the side to move.
-    fn terms(view: &Self::View) -> Vec<(String, f32)>;
-
-    /// What a JSON record may state about its last position, by field.
-    fn facts(&self) -> Vec<(&'static str, Value)>;
-
-    /// The seat that moves next, or would if the game were not over.
-    fn next_seat(&self) -> usize {
-        0
-    }
-
-    /// This start with another first piece.
-    fn with_first_piece(self, _piece: &str) -> Result<Self> {
-        bail!("{} has no first piece", Self::View::NAME)
-    }
 
     /// Reads a position or a board in any of the game's forms, and warns of what it assumes.
     fn read_position(&self, text: &str, bare: &BareBoard) -> Result<Self> {
@@ -77,44 +56,4 @@ pub trait ToolGame: Tunable<View: Roster> {
     fn listed_start(&self, _game: &Value, _folder: &Path) -> Result<Option<Self>> {
         Ok(None)
     }
-
-    /// The word for an entry of a JSON record's moves, which is to be played here.
-    fn listed_move(&self, entry: &Value) -> Result<String> {
-        Ok(word_of(entry))
-    }
-
-    /// Checks that a word has the form of a move.
-    fn check_word(word: &str) -> Result<()> {
-        Ok(word.parse::<<Self::View as Game>::Move>().map(drop)?)
-    }
-
-    /// Plays a legal move, and gives its usual word. Anything else changes nothing.
-    fn play_word(&mut self, word: &str) -> Result<String> {
-        let mv = word.parse()?;
-        self.view(self.next_seat()).try_after(mv)?;
-        self.play(&[mv]);
-        Ok(mv.to_string())
-    }
-
-    /// Ends the game and gives the reason, if its judge calls this illegal move a forfeit.
-    fn play_foul(&mut self, _word: &str) -> Option<String> {
-        None
-    }
-
-    /// The number of paths of this length that begin with each move.
-    fn divide(&self, depth: u32, pieces: Option<&str>) -> Result<Vec<(String, u64)>> {
-        ensure!(pieces.is_none(), "--pieces: {} has no sequence of pieces", Self::View::NAME);
-        let branches = perft::divide(&self.view(self.next_seat()), depth);
-        Ok(branches.into_iter().map(|(mv, paths)| (mv.to_string(), paths)).collect())
-    }
-
-    /// The game, for code that doesn't depend on its type.
-    fn erased(self) -> Box<dyn State> {
-        Box::new(Erased(self))
-    }
-}
-
-/// A string's own text, or the JSON of anything else.
-pub fn word_of(entry: &Value) -> String {
-    entry.as_str().map_or_else(|| entry.to_string(), str::to_owned)
 }

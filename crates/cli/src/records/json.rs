@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
+use tilewright_catalogue::Record;
 
-use super::Record;
 use crate::output;
 
 /// Reads the game with this index in its file.
@@ -60,6 +60,6 @@ fn read_lines(text: &str, read_game: &ReadGame) -> Result<Vec<Record>> {
 }
 
 /// A blank line, a comment or a Markdown fence.
-fn is_remark(line: &str) -> bool {
+pub fn is_remark(line: &str) -> bool {
     line.trim().is_empty() || line.trim_start().starts_with(['#', '`'])
 }

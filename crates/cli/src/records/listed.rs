@@ -3,9 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
-
-use super::Record;
-use crate::games::State;
+use tilewright_catalogue::{Record, State, word_of};
 
 /// The fields that all games share.
 #[derive(Deserialize)]
@@ -22,6 +20,7 @@ struct ListedGame {
 pub fn read(object: &Value, start: Result<Box<dyn State>>) -> Result<Record> {
     let game = ListedGame::deserialize(object)?;
     let mut record = Record::new(start?);
+    record.players = object["players"].as_array().into_iter().flatten().map(word_of).collect();
     for (index, entry) in game.moves.iter().enumerate() {
         let number = index + 1;
         let word = record.end.listed_move(entry).with_context(|| format!("move {number}"))?;

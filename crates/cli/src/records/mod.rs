@@ -4,18 +4,18 @@ mod json;
 mod listed;
 mod move_list;
 mod own;
-mod record;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-pub use record::Record;
 use serde_json::Value;
 use tilewright::text;
 use tilewright_arena::Lines;
+use tilewright_catalogue::phrases::counted;
+use tilewright_catalogue::{Record, State, erase};
 
-use crate::games::{State, ToolGame};
-use crate::output::{self, counted};
+use crate::games::ToolGame;
+use crate::output;
 use crate::setup::Setup;
 
 /// The largest file of records: some hundred thousand games.
@@ -60,34 +60,47 @@ pub fn read<G: ToolGame>(
 ) -> Result<Contents> {
     let name = text::name(path);
     if path.is_dir() {
-        let games = own::read::<G>(Lines::open([path])?)?;
+        let games = own::read(G::any(), Lines::open([path])?)?;
         ensure!(!games.is_empty(), "{name}: the folder holds no finished game");
         return Ok(Contents::Games(games));
     }
     let text = text::read(path, LIMIT_BYTES)?;
     ensure!(!text.trim().is_empty(), "{name} is empty");
-    let games = if own::is_ours(&text) {
-        own::read::<G>(Lines::of_text(&name, text.as_str()))?
+    let games = if let Some(lines) = own::recognise(&text) {
+        own::read(G::any(), Lines::of_text(&name, lines))?
     } else {
-        let read_from = |usual: G| {
+        let read_from = |usual: &dyn State| {
             let needed = G::START_OPTION.filter(|_| !setup.names_start());
-            let source = Source { starts, usual: needed.map_or(Ok(usual.clone().erased()), Err) };
-            read_foreign(&text, path.parent().unwrap_or(path), &usual, &source)
+            let source = Source { starts, usual: needed.map_or(Ok(usual.boxed()), Err) };
+            read_foreign(&text, path.parent().unwrap_or(path), usual.downcast::<G>()?, &source)
         };
-        let hint = |error| match setup
-            .alternatives()
-            .find(|(_, usual)| read_from(G::clone(usual)).is_ok())
-        {
-            Some((rules, _)) => anyhow!("{error:#}; the file is valid with --rules {rules}"),
-            None => error,
+        let hint = |error| {
+            let fitting = setup.alternatives(G::any()).find(|usual| read_from(&**usual).is_ok());
+            match fitting.and_then(|usual| usual.rules()) {
+                Some(rules) => anyhow!("{error:#}; the file is valid with --rules {rules}"),
+                None => error,
+            }
         };
-        read_from(setup.start()?).map_err(hint).context(name)?
+        read_from(&*setup.start(G::any())?).map_err(hint).context(name)?
     };
     for (number, game) in (1..).zip(&games).filter(|(_, game)| game.left_out > 0) {
         let moves = counted(game.left_out, "move");
         output::warn(format_args!("game {number} ends in a forfeit; leaving out {moves} after it"));
     }
     Ok(if games.is_empty() { Contents::Other(text) } else { Contents::Games(games) })
+}
+
+/// The game that `--record` asks for, or with a warning the first of several.
+pub fn pick(records: Vec<Record>, number: Option<usize>) -> Result<Record> {
+    let games = counted(records.len(), "game");
+    if number.is_none() && records.len() > 1 {
+        output::warn(format_args!("taking the first of {games} (see --record)"));
+    }
+    let number = number.unwrap_or(1);
+    let record = number.checked_sub(1).and_then(|index| records.into_iter().nth(index));
+    record.with_context(|| {
+        format!("--record is {number}, but the file holds {games}, numbered from 1")
+    })
 }
 
 fn read_foreign<G: ToolGame>(
@@ -102,7 +115,7 @@ fn read_foreign<G: ToolGame>(
                 Some(start) => Some(G::from_text(start).map_err(|why| anyhow!("start: {why}"))?),
                 None => usual.listed_start(game, folder)?,
             };
-            listed::read(game, stated.map_or_else(|| source.start(index), |own| Ok(own.erased())))
+            listed::read(game, stated.map_or_else(|| source.start(index), |own| Ok(erase(own))))
         });
     }
     let native = usual.read_native_records(text, source)?;

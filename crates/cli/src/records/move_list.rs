@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result};
 use tilewright::text::words;
+use tilewright_catalogue::Record;
 
-use super::{Record, Source};
+use super::Source;
 use crate::output;
 
 /// Reads one game, or `None` if `text` holds no move at all.

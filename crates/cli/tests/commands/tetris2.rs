@@ -20,7 +20,8 @@ fn perft_counts_poses_on_reds_field() {
     }
     let divided = run_with("perft tetris2 1 - --pieces O --divide", "#########.\n".repeat(19));
     assert_eq!(divided.text(), "0\n");
-    run("perft tetris2 3 --pieces TS").assert_refused("--pieces gives 2 pieces");
+    run("perft tetris2 3 --pieces TS")
+        .assert_refused("--pieces: the depth is 3, but the sequence has 2 pieces");
     run("perft tetris2 1 --pieces 7").assert_refused("--pieces: \"7\" is not a piece");
 }
 

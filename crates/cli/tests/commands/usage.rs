@@ -2,14 +2,24 @@
 
 use tilewright::VectorPath;
 
-use crate::{Run, run, tool};
+use crate::{Run, run, run_with, tool};
 
 #[test]
 fn each_help_has_an_example() {
-    for verb in ["analyse", "perft", "bench", "replay", "engine", "match", "selfplay", "tune"] {
+    let overview = run("--help");
+    let commands =
+        overview.text().split("\n\n").find(|part| part.starts_with("Commands:")).unwrap();
+    let verbs = commands.lines().skip(1).filter_map(|line| line.split_whitespace().next());
+    for verb in verbs.filter(|&verb| verb != "help") {
         let help = run(&format!("{verb} --help"));
-        assert!(help.text().contains(&format!("tilewright {verb} tetress")), "{help:?}");
+        let (_, examples) = help.text().split_once("\nExample").unwrap();
+        assert!(examples.contains(&format!("tilewright {verb} ")), "{help:?}");
     }
+}
+
+#[test]
+fn completions_know_the_options() {
+    assert!(run("completions bash").text().contains("--first-piece"));
 }
 
 #[test]
@@ -43,6 +53,22 @@ fn bad_arguments_are_refused_with_their_place_and_cause() {
 }
 
 #[test]
+fn a_protocol_script_may_be_utf16() {
+    let board = "0 0 1 2 3 4 0 1 2 3 4 0 1 -1 -1\r\n".repeat(15);
+    for (game, script) in [
+        ("tetress", "position startpos moves 6-3,7-2,7-3,7-4\r\nquery p1turn\r\n"),
+        ("blokus-duo", "play b e10\r\nfinal_score\r\n"),
+        ("tetris2", "1\r\n4 0\r\n"),
+        ("samegame", &board),
+    ] {
+        let command = format!("engine {game} --player random");
+        let wide: Vec<_> =
+            format!("\u{FEFF}{script}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(run_with(&command, wide).text(), run_with(&command, script).text());
+    }
+}
+
+#[test]
 fn an_unknown_vector_path_is_refused() {
     let child = tool("perft tetress 1").env("TILEWRIGHT_SIMD", "abacus").spawn().unwrap();
     Run::of(child).assert_refused("abacus");
@@ -50,7 +76,12 @@ fn an_unknown_vector_path_is_refused() {
 
 #[test]
 fn a_closed_pipe_ends_the_tool_quietly() {
-    for arguments in ["analyse tetress --depth 1", "perft tetress 1 --divide --json"] {
+    for arguments in [
+        "analyse tetress --depth 1",
+        "perft tetress 1 --divide --json",
+        "completions zsh",
+        "play tetress",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let run = Run::of(tool(arguments).stdout(writer).spawn().unwrap());

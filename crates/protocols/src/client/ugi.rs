@@ -4,6 +4,7 @@ use super::{Driver, Fault, Link, Reply, Request};
 
 /// Drives a program that speaks UGI. Lines that it doesn't know are ignored.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct UgiDriver;
 
 impl Driver for UgiDriver {

@@ -73,7 +73,7 @@ impl BlokusHackerServer {
         let number = self.seat.colour.index() + 1;
         let inbox = folder.join(format!("GUI{number}Data.txt"));
         let outbox = folder.join(format!("Player{number}Data.txt"));
-        let limits = self.budget.or(Budget { time: Some(self.move_time), ..self.budget }).limits();
+        let limits = self.budget.or(self.budget.time(self.move_time)).limits();
         loop {
             self.await_turn(&inbox)?;
             let position = &mut self.seat.position;
@@ -148,7 +148,7 @@ impl Seat {
             cells |=
                 cell_at(pair).ok_or_else(|| format!("{pair:?} is not a row and a column"))?.into();
         }
-        let mv = Move::covering(cells).filter(|&mv| piece_number(mv) as i64 == stated);
+        let mv = Move::from_cells(cells).filter(|&mv| piece_number(mv) as i64 == stated);
         let mv = mv.ok_or_else(|| format!("the cells do not make piece {stated}"))?;
         let opponent = self.colour.next();
         if self.position.placed(opponent).any(|placed| placed == mv) {

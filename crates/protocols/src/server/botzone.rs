@@ -75,7 +75,7 @@ impl BotzoneServer {
         let mut has_leftovers = game.form == Form::Simple;
         loop {
             let time = self.turn_time.mul_f64(TIME_SHARE).saturating_sub(asked.elapsed());
-            let budget = capped(Budget { time: Some(time), ..Budget::default() }, self.spec.budget);
+            let budget = capped(Budget::new().time(time), self.spec.budget);
             let view = Sequential::led_by(game.position, game.colour);
             let report = player.choose(&view, &budget.limits());
             let action = report.map_err(|over| game.fault(over.to_string()))?.best_move;

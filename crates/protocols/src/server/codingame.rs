@@ -73,7 +73,10 @@ impl CodinGameServer {
                 |error: io::Error| io::Error::new(error.kind(), format!("turn {turn}: {error}"));
             let Some(text) = read_rows(&mut input).map_err(at_turn)? else { break };
             let began = Instant::now();
-            let position = text.parse().map_err(invalid).map_err(at_turn)?;
+            let position: Position = text.parse().map_err(invalid).map_err(at_turn)?;
+            if position.rows() != SIDE {
+                return Err(at_turn(invalid(format!("a board is {SIDE} rows, and no other line"))));
+            }
             let allowed = if turn == 1 { self.first_turn } else { LATER_TURN };
             let time =
                 allowed.saturating_sub(allowed.mul_f64(SPARE_SHARE) + SPARE + began.elapsed());
@@ -106,10 +109,12 @@ fn read_rows(input: &mut impl BufRead) -> io::Result<Option<String>> {
                     rows.len() + 1
                 )));
             }
-            _ => rows.extend(
-                Some(String::from_utf8_lossy(&line).trim().to_owned())
-                    .filter(|row| !row.is_empty()),
-            ),
+            _ => {
+                // A board is ASCII, so this takes care of byte-order marks and of UTF-16.
+                line.retain(|&byte| !matches!(byte, 0 | 0xBB | 0xBF | 0xEF | 0xFE | 0xFF));
+                let row = String::from_utf8_lossy(&line).trim().to_owned();
+                rows.extend(Some(row).filter(|row| !row.is_empty()));
+            }
         }
     }
     Ok(Some(rows.join("\n")))

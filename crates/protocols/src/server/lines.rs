@@ -22,6 +22,8 @@ pub(super) fn next(input: &mut dyn BufRead) -> io::Result<Option<Result<String, 
             input.skip_until(b'\n')?;
             return Ok(Some(Err(TooLong)));
         }
+        // UTF-16, as PowerShell saves a script, is ASCII with zeros between.
+        bytes.retain(|byte| !matches!(byte, 0 | 0xFE | 0xFF));
         let line = String::from_utf8_lossy(&bytes);
         let line = line.trim_start_matches('\u{FEFF}').trim();
         if !line.is_empty() {

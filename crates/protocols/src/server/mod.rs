@@ -19,10 +19,8 @@ fn capped(budget: Budget, cap: Budget) -> Budget {
     fn tighter<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
         one.into_iter().chain(other).min()
     }
-    Budget {
-        time: tighter(budget.time, cap.time),
-        nodes: tighter(budget.nodes, cap.nodes),
-        depth: tighter(budget.depth, cap.depth),
-        clock: budget.clock,
-    }
+    budget
+        .time(tighter(budget.time, cap.time))
+        .nodes(tighter(budget.nodes, cap.nodes))
+        .depth(tighter(budget.depth, cap.depth))
 }

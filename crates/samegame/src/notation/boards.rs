@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use crate::{InvalidBoard, MAX_COLOURS, MAX_SIDE, Move, Position};
+use crate::{InvalidPosition, MAX_COLOURS, MAX_SIDE, Move, Position};
 
 /// Why some text is not a board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct BoardError {
+pub struct ParsePositionError {
     /// The line of the text, from 1.
     pub line: usize,
     /// The character in that line, from 1.
@@ -16,19 +16,19 @@ pub struct BoardError {
     pub cause: String,
 }
 
-impl BoardError {
+impl ParsePositionError {
     pub(super) fn new(line: usize, column: usize, cause: impl Into<String>) -> Self {
         Self { line, column, cause: cause.into() }
     }
 }
 
-impl fmt::Display for BoardError {
+impl fmt::Display for ParsePositionError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "line {}, column {}: {}", self.line, self.column, self.cause)
     }
 }
 
-impl std::error::Error for BoardError {}
+impl std::error::Error for ParsePositionError {}
 
 /// The text of one cell, and where it is.
 #[derive(Clone, Copy)]
@@ -39,12 +39,12 @@ struct Word<'a> {
 }
 
 impl Word<'_> {
-    fn error(self, cause: impl Into<String>) -> BoardError {
-        BoardError::new(self.line, self.column, cause)
+    fn error(self, cause: impl Into<String>) -> ParsePositionError {
+        ParsePositionError::new(self.line, self.column, cause)
     }
 
     /// The colour's letter or digit, or `None` for an empty cell.
-    fn symbol(self) -> Result<Option<u8>, BoardError> {
+    fn symbol(self) -> Result<Option<u8>, ParsePositionError> {
         match self.text.as_bytes() {
             b"" | b"." | b"-1" => Ok(None),
             [symbol] if symbol.is_ascii_alphanumeric() => Ok(Some(symbol.to_ascii_lowercase())),
@@ -69,7 +69,7 @@ type Row<'a> = Vec<Word<'a>>;
 /// # Errors
 ///
 /// Names the line and column of a ragged row, a floating tile or an unknown symbol.
-pub fn read_boards(text: &str) -> Result<Vec<Position>, BoardError> {
+pub fn read_boards(text: &str) -> Result<Vec<Position>, ParsePositionError> {
     let (mut boards, mut rows) = (Vec::new(), Vec::new());
     for (number, line) in (1..).zip(text.trim_start_matches('\u{FEFF}').lines().chain([""])) {
         let content = line.split('#').next().unwrap_or_default();
@@ -81,7 +81,7 @@ pub fn read_boards(text: &str) -> Result<Vec<Position>, BoardError> {
             rows.extend(Some(cells_of(part, number, column)).filter(|row| !row.is_empty()));
             column += part.chars().count() + 1;
             if rows.len() > MAX_SIDE * MAX_SIDE + 1 {
-                return Err(BoardError::new(number, 1, InvalidBoard::Size.to_string()));
+                return Err(ParsePositionError::new(number, 1, InvalidPosition::Size.to_string()));
             }
         }
         // A header may stand apart from its cells.
@@ -93,7 +93,11 @@ pub fn read_boards(text: &str) -> Result<Vec<Position>, BoardError> {
     if !rows.is_empty() {
         boards.push(board_of(rows)?);
     }
-    if boards.is_empty() { Err(BoardError::new(1, 1, "there is no board")) } else { Ok(boards) }
+    if boards.is_empty() {
+        Err(ParsePositionError::new(1, 1, "there is no board"))
+    } else {
+        Ok(boards)
+    }
 }
 
 /// No row has a word of several letters beside another word, or a colon.
@@ -141,7 +145,7 @@ fn header(row: &Row<'_>) -> Option<(usize, usize)> {
 }
 
 /// The rows without any header, as it lays them out.
-fn laid_out(rows: Vec<Row<'_>>) -> Result<Vec<Row<'_>>, BoardError> {
+fn laid_out(rows: Vec<Row<'_>>) -> Result<Vec<Row<'_>>, ParsePositionError> {
     let Some((height, width)) = header(&rows[0]) else { return Ok(rows) };
     let cells = rows[1..].concat();
     if cells.len() == height * width {
@@ -156,11 +160,11 @@ fn laid_out(rows: Vec<Row<'_>>) -> Result<Vec<Row<'_>>, BoardError> {
         ..=MAX_SIDE => {
             format!("{height} rows of {width} are announced, but {} cells follow", cells.len())
         }
-        _ => InvalidBoard::Size.to_string(),
+        _ => InvalidPosition::Size.to_string(),
     }))
 }
 
-fn board_of(rows: Vec<Row<'_>>) -> Result<Position, BoardError> {
+fn board_of(rows: Vec<Row<'_>>) -> Result<Position, ParsePositionError> {
     let rows = laid_out(rows)?;
     let (height, width) = (rows.len(), rows[0].len());
     let mut symbols = Vec::new();
@@ -187,10 +191,10 @@ fn board_of(rows: Vec<Row<'_>>) -> Result<Position, BoardError> {
     let colour_at = |cell| Some(symbols.binary_search(&word_at(cell).symbol().ok()??).ok()? as u8);
     Position::new(width, height, colour_at).map_err(|fault| {
         let word = match fault {
-            InvalidBoard::Colour(cell) | InvalidBoard::Floating(cell) | InvalidBoard::Gap(cell) => {
-                word_at(cell)
-            }
-            InvalidBoard::Size => rows[0][0],
+            InvalidPosition::Colour(cell)
+            | InvalidPosition::Floating(cell)
+            | InvalidPosition::Gap(cell) => word_at(cell),
+            InvalidPosition::Size => rows[0][0],
         };
         word.error(fault.to_string())
     })

@@ -5,7 +5,7 @@ mod boards;
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-pub use boards::{BoardError, read_boards};
+pub use boards::{ParsePositionError, read_boards};
 
 use crate::{MAX_SIDE, Move, Position};
 
@@ -53,14 +53,14 @@ impl fmt::Display for Position {
 }
 
 impl FromStr for Position {
-    type Err = BoardError;
+    type Err = ParsePositionError;
 
     /// Reads one board, in any layout that [`read_boards`] knows.
-    fn from_str(text: &str) -> Result<Self, BoardError> {
+    fn from_str(text: &str) -> Result<Self, ParsePositionError> {
         match read_boards(text)?[..] {
             [position] => Ok(position),
             ref several => {
-                Err(BoardError::new(1, 1, format!("there are {} boards", several.len())))
+                Err(ParsePositionError::new(1, 1, format!("there are {} boards", several.len())))
             }
         }
     }

@@ -59,6 +59,10 @@ impl<P: Puzzle> Hand<P> {
             self.best = self.best.max(Some((parent.score, index)));
         }
         if let Some(bar) = bar.filter(|_| index != outlook.leader) {
+            #[expect(
+                clippy::needless_bitwise_bool,
+                reason = "a branch here would be unpredictable"
+            )]
             sift(&mut self.offers, |offer| {
                 let promise = parent.value + gains.expected(offer.context);
                 (promise > bar) & (promise > levels[level_after(offer)].floor)

@@ -175,6 +175,7 @@ impl Beam {
     }
 
     /// What is left once this much has been spent, unless that is nothing.
+    #[doc(hidden)]
     pub fn less(self, time: Duration, nodes: u64) -> Option<Self> {
         let time = self.time.map(|limit| limit.saturating_sub(time));
         let nodes = self.nodes.map(|limit| limit.saturating_sub(nodes));
@@ -182,6 +183,7 @@ impl Beam {
     }
 
     /// Whether a time or a number of nodes is among the limits.
+    #[doc(hidden)]
     pub fn has_budget(self) -> bool {
         self.time.is_some() || self.nodes.is_some()
     }

@@ -1,6 +1,6 @@
 //! Chooses the beam's width so that the sweep and its limits end together.
 
-use std::time::Instant;
+use tilewright_core::Stopwatch;
 
 use super::Beam;
 
@@ -9,7 +9,7 @@ const HURRIED_WIDTH: usize = 32;
 
 pub(super) struct Pace {
     limits: Beam,
-    began: Instant,
+    began: Stopwatch,
     widest: usize,
     pub(super) nodes: u64,
     /// The share of the limits that was spent when the last level ended.
@@ -22,7 +22,7 @@ pub(super) struct Pace {
 impl Pace {
     pub(super) fn new(limits: Beam, bytes_per_width: usize) -> Self {
         let widest = (limits.bytes / bytes_per_width).min(limits.width).max(1);
-        let began = Instant::now();
+        let began = Stopwatch::start();
         Self { limits, began, widest, nodes: 0, spent: 0.0, recent: (0.0, 0.0), hurried: false }
     }
 

@@ -87,19 +87,6 @@ impl ParsePositionError {
     }
 }
 
-/// Reads `r`, `red`, `b` or `blue`, in either case.
-impl FromStr for Colour {
-    type Err = ParsePositionError;
-
-    fn from_str(text: &str) -> Result<Self, ParsePositionError> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "r" | "red" => Ok(Self::Red),
-            "b" | "blue" => Ok(Self::Blue),
-            _ => Err(ParsePositionError::Mover(excerpt(text))),
-        }
-    }
-}
-
 /// Reads the one-line form that `Display` writes. [`BoardReader`](crate::BoardReader) reads the
 /// other forms too.
 impl FromStr for Position {
@@ -111,7 +98,7 @@ impl FromStr for Position {
             return Err(ParsePositionError::Fields(excerpt(text)));
         };
         let tokens = grid::read_joined(rows)?;
-        let mover = mover.parse()?;
+        let mover = mover.parse().map_err(|_| ParsePositionError::Mover(excerpt(mover)))?;
         let actions = actions.parse().map_err(|_| ParsePositionError::Actions(excerpt(actions)))?;
         assemble(tokens, mover, actions)
     }

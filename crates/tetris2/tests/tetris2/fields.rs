@@ -37,7 +37,7 @@ proptest! {
 
             let mut twins: HashMap<_, Vec<Pose>> = HashMap::new();
             for &pose in &legal {
-                twins.entry(pose.cells(piece)).or_default().push(pose);
+                twins.entry(pose.mask(piece)).or_default().push(pose);
             }
             let first = |poses: Vec<Pose>| poses.into_iter().min_by_key(|pose| pose.orientation());
             let distinct: BTreeSet<_> = twins.into_values().filter_map(first).collect();
@@ -68,7 +68,7 @@ proptest! {
     ) {
         // Clearing ignores the route, so any pose will do, with some of its rows filled round it.
         let pose = Pose::new(x, y, o).unwrap();
-        let Some(own) = pose.cells(piece) else { return Ok(()) };
+        let Some(own) = pose.mask(piece) else { return Ok(()) };
         let fills = |cell: &Cell| own.row(cell.y()) != 0 && chosen >> cell.y() & 1 == 1;
         let before = (field.cells() | Cell::all().filter(fills).collect()) & !own;
 

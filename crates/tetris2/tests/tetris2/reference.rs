@@ -6,7 +6,9 @@ use std::path::Path;
 use serde_json::Value;
 use tilewright_core::{Outcome, Side};
 use tilewright_tests::shared;
-use tilewright_tetris2::{Action, Colour, Ending, Fault, Field, Piece, Pose, Position, Rules, Who};
+use tilewright_tetris2::{
+    Action, BrokenRule, Colour, Ending, Field, Piece, Pose, Position, Rules, Who,
+};
 
 use crate::oracle::{Grid, Search};
 use crate::records::{read, replay, selection};
@@ -83,10 +85,10 @@ fn judge_error(
     action: Action,
 ) -> Option<&'static str> {
     if let Err(illegal) = before.check(colour, action) {
-        return Some(match illegal.fault {
-            Fault::PieceCount(_) => "BLOCK_RESTRICTION_VIOLATED",
-            Fault::NoRoute => "NO_ROUTE",
-            Fault::NotGrounded => "LAST_POS_NOT_ON_GROUND",
+        return Some(match illegal.rule {
+            BrokenRule::PieceCount(_) => "BLOCK_RESTRICTION_VIOLATED",
+            BrokenRule::NoRoute => "NO_ROUTE",
+            BrokenRule::NotGrounded => "LAST_POS_NOT_ON_GROUND",
             _ => "LAST_POS_INVALID",
         });
     }

@@ -3,8 +3,8 @@
 use tilewright_core::{Outcome, Side};
 use tilewright_tests::conformance;
 use tilewright_tetris2::{
-    Board, Cell, Colour, Ending, Fault, Field, Piece, Position, Rules, Sequential, Supply, Turn,
-    Who,
+    Board, BrokenRule, Cell, Colour, Ending, Field, Piece, Position, Rules, Sequential, Supply,
+    Turn, Who,
 };
 
 use crate::assert_says;
@@ -28,21 +28,21 @@ fn the_sequential_view_conforms() {
 fn each_fault_is_named() {
     let roofed = "#########./........../.......... O 0,0,0,0,0,0,2 0 0";
     let mut position = position(roofed, roofed);
-    for (action, fault, message) in [
-        ("6,1,4,3", Fault::PieceCount(Piece::O), "forbids giving piece 6 (O)"),
-        ("0,10,4,3", Fault::Outside, "sticks out"),
-        ("0,1,3,3", Fault::Occupied(Cell::new(1, 3).unwrap()), "cell (1, 3) is occupied"),
-        ("0,1,1,3", Fault::NoRoute, "no route"),
-        ("0,1,5,3", Fault::NotGrounded, "rests on nothing"),
+    for (action, rule, message) in [
+        ("6,1,4,3", BrokenRule::PieceCount(Piece::O), "forbids giving piece 6 (O)"),
+        ("0,10,4,3", BrokenRule::Outside, "sticks out"),
+        ("0,1,3,3", BrokenRule::Occupied(Cell::new(1, 3).unwrap()), "cell (1, 3) is occupied"),
+        ("0,1,1,3", BrokenRule::NoRoute, "no route"),
+        ("0,1,5,3", BrokenRule::NotGrounded, "rests on nothing"),
     ] {
         let before = position;
         let error = position.try_play(turn(&format!("0,1,4,3:{action}"))).unwrap_err();
-        assert_eq!((error.colour, error.fault), (Colour::Blue, fault));
+        assert_eq!((error.colour, error.rule), (Colour::Blue, rule));
         assert_says(&error, message);
         assert_eq!(position, before);
     }
     position.judge(None, None);
-    assert_eq!(position.try_play(turn("0,1,4,3:0,1,4,3")).unwrap_err().fault, Fault::GameOver);
+    assert_eq!(position.try_play(turn("0,1,4,3:0,1,4,3")).unwrap_err().rule, BrokenRule::GameOver);
 }
 
 #[test]

@@ -116,7 +116,7 @@ pub(super) fn part_inputs<V: Variant>(
         for (rival_distance, &rival_band) in rival_bands.iter().enumerate() {
             // The far bands are large, and each of their cells matters little.
             let scale = if distance.min(rival_distance) < EVER { 0.125 } else { 0.02 };
-            let cells = (band & rival_band).len() as u8;
+            let cells = (band & rival_band).count() as u8;
             add(ZONES + distance * DISTANCES + rival_distance, scale * f32::from(cells));
         }
     }

@@ -17,6 +17,7 @@
 mod contacts;
 mod duellist;
 mod features;
+mod greedy;
 mod judge;
 mod mirror;
 mod ranking;
@@ -28,6 +29,7 @@ mod tests;
 mod two_sided;
 
 pub use features::LearnedFeatures;
+#[doc(hidden)]
 pub use judge::final_shares;
 pub use roster::{Played, bench_positions, bot, built_in_weights};
 pub use terms::{MobilityTerms, terms};

@@ -1,14 +1,14 @@
 //! The built-in Blokus players.
 
 use super::duellist::Duellist;
+use super::greedy::Greedy;
 use super::judge::Judge;
 use super::terms::plain_weights;
-use super::{Classic, ClassicTwo, Duo, MobilityTerms, Move, Position, Variant, two_sided};
+use super::{Classic, ClassicTwo, Duo, MobilityTerms, Position, Variant, two_sided};
 use crate::handicap::Handicap;
-use crate::search::{GameOver, Limits, Report, Score, SearcherBuilder};
+use crate::player::Built;
+use crate::search::{Limits, SearcherBuilder};
 use crate::{Bench, Game, Player, PlayerError, PlayerSpec, RandomPlayer, Roster, Terms, Weights};
-
-type Built<V> = Result<Box<dyn Player<Position<V>>>, PlayerError>;
 
 /// Levels 1 to 9. They are not set by time, so that a level is the same on every machine.
 const LEVELS: [Handicap; 9] = [
@@ -34,23 +34,33 @@ pub trait Played: Variant {
     /// # Errors
     ///
     /// The table is for another board, or the search cannot be set up.
-    fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Self>;
+    fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Position<Self>>;
+
+    /// The fixed reference, where the game has one.
+    #[doc(hidden)]
+    fn plain_player(_search: SearcherBuilder) -> Option<Built<Position<Self>>> {
+        None
+    }
 }
 
 impl Played for Duo {
-    fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Self> {
+    fn plain_player(search: SearcherBuilder) -> Option<Built<Position<Self>>> {
+        Some(search.build(two_sided::plain).map(|plain| Box::new(plain) as _).map_err(Into::into))
+    }
+
+    fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Position<Self>> {
         Ok(Box::new(Duellist::new(weights, search)?))
     }
 }
 
 impl Played for ClassicTwo {
-    fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Self> {
+    fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Position<Self>> {
         Ok(Box::new(Duellist::new(weights, search)?))
     }
 }
 
 impl Played for Classic {
-    fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Self> {
+    fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Position<Self>> {
         Ok(Box::new(search.build_tree(Judge::new(weights)?)?))
     }
 }
@@ -61,7 +71,7 @@ impl Played for Classic {
 ///
 /// If there is no memory for it.
 pub fn bot<V: Played>() -> Box<dyn Player<Position<V>>> {
-    player(&PlayerSpec::named("default"), &[], &mut drop).expect("96 MB of memory are free")
+    Position::player(&PlayerSpec::named("default"), &mut drop).expect("96 MB of memory are free")
 }
 
 /// The weights of the player `default`, `mobility` or `plain`.
@@ -95,97 +105,31 @@ pub fn bench_positions<V: Variant>() -> Vec<Position<V>> {
     game.skip(2 * round).step_by(4 * round).take(4).collect()
 }
 
-/// Plays the move after which the hand-set terms are best.
-struct Greedy<V: Variant>(Judge<V>);
-
-impl<V: Variant> Default for Greedy<V> {
-    fn default() -> Self {
-        Self(Judge::new(&plain_weights()).expect("terms suit every board"))
-    }
-}
-
-impl<V: Variant> Player<Position<V>> for Greedy<V> {
-    fn think(
-        &mut self,
-        position: &Position<V>,
-        _: &Limits,
-        progress: &mut dyn FnMut(&Report<Move<V>>),
-    ) -> Result<Report<Move<V>>, GameOver> {
-        let scored = position.move_list().into_iter().map(|mv| {
-            let lead = self.0.lead(&position.after(mv), V::COLOURS.len() - 1);
-            (Score::from_value((crate::learning::SCORE_PER_LOGIT * lead) as i32), mv)
-        });
-        let (score, mv) = scored.max().ok_or(GameOver)?;
-        let report = Report::unsearched(mv, score);
-        progress(&report);
-        Ok(report)
-    }
-
-    fn new_game(&mut self, _seed: u64) {}
-}
-
-fn player<V: Played>(
-    spec: &PlayerSpec,
-    known: &'static [&str],
-    warn: &mut dyn FnMut(String),
-) -> Built<V> {
-    let player = match (spec.name.as_str(), &spec.weights) {
-        (name @ ("default" | "mobility"), path) => {
-            let weights = match path {
-                Some(path) => {
-                    Weights::load(path, &Terms::<Position<V>>::names(&MobilityTerms), warn)?
-                }
-                None => built_in_weights::<V>(name).unwrap_or_default(),
-            };
-            V::weighted_player(&weights, spec.search(MEGABYTES))?
-        }
-        ("greedy", None) => Box::new(Greedy::default()),
-        ("random", None) => Box::new(RandomPlayer::new(spec.seed.unwrap_or_default())),
-        _ => return Err(PlayerError::refusing(spec, known)),
+impl<V: Played> Roster for Position<V> {
+    const PLAYERS: &'static [&'static str] = if V::SIZE == Duo::SIZE {
+        &["default", "mobility", "plain", "greedy", "random"]
+    } else {
+        &["default", "mobility", "greedy", "random"]
     };
-    Ok(Handicap::apply(&LEVELS, spec, player))
-}
 
-fn bench<V: Played>(depth: u32) -> Bench {
-    Bench::default().and(&mut *bot::<V>(), &bench_positions(), depth)
-}
-
-impl Roster for Position<Duo> {
-    const PLAYERS: &'static [&'static str] = &["default", "mobility", "plain", "greedy", "random"];
-
-    fn player(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Built<Duo> {
-        if spec.name == "plain" && spec.weights.is_none() {
-            let searcher = spec.search(MEGABYTES).build(two_sided::plain)?;
-            return Ok(Handicap::apply(&LEVELS, spec, Box::new(searcher)));
-        }
-        player(spec, Self::PLAYERS, warn)
+    fn player(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Built<Self> {
+        let refusal = || PlayerError::refusing(spec, Self::PLAYERS);
+        let player = match (spec.name.as_str(), &spec.weights) {
+            ("default" | "mobility", _) => {
+                let names = Terms::<Self>::names(&MobilityTerms);
+                let weights = spec.weights_or(built_in_weights::<V>, &names, warn)?;
+                V::weighted_player(&weights, spec.search(MEGABYTES))?
+            }
+            ("plain", None) => V::plain_player(spec.search(MEGABYTES)).ok_or_else(refusal)??,
+            ("greedy", None) => Box::new(Greedy::default()),
+            ("random", None) => Box::new(RandomPlayer::new(spec.seed.unwrap_or_default())),
+            _ => return Err(refusal()),
+        };
+        Ok(Handicap::apply(&LEVELS, spec, player))
     }
 
     fn bench() -> Bench {
-        bench::<Duo>(10)
-    }
-}
-
-impl Roster for Position<ClassicTwo> {
-    const PLAYERS: &'static [&'static str] = &["default", "mobility", "greedy", "random"];
-
-    fn player(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Built<ClassicTwo> {
-        player(spec, Self::PLAYERS, warn)
-    }
-
-    fn bench() -> Bench {
-        bench::<ClassicTwo>(9)
-    }
-}
-
-impl Roster for Position<Classic> {
-    const PLAYERS: &'static [&'static str] = Position::<ClassicTwo>::PLAYERS;
-
-    fn player(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Built<Classic> {
-        player(spec, Self::PLAYERS, warn)
-    }
-
-    fn bench() -> Bench {
-        bench::<Classic>(9)
+        let depth = if V::SIZE == Duo::SIZE { 10 } else { 9 };
+        Bench::default().and(&mut *bot::<V>(), &bench_positions(), depth)
     }
 }

@@ -81,7 +81,7 @@ pub(super) const SIZES: usize = 8;
 
 #[inline(always)]
 fn size_class<V: Variant>(cells: Bitboard<V>) -> u8 {
-    [0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6, 7][cells.len().min(13)]
+    [0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6, 7][cells.count().min(13) as usize]
 }
 
 /// One colour's prospects.

@@ -115,16 +115,16 @@ fn measures<V: Variant>(position: &Position<V>) -> [[f32; MEASURES.len()]; 4] {
         let small =
             [Piece::I2, Piece::I3, Piece::V3].into_iter().filter(|&piece| pieces.contains(piece));
         let all = [
-            position.score(colour) as usize,
-            Colour::<V>::COUNT - 1 - place,
-            corners.len(),
-            (corners & !rivals).len(),
-            one.len(),
-            two.len(),
-            three.len(),
-            (three & !rivals).len(),
-            outlook.len(),
-            small.count(),
+            position.score(colour),
+            (Colour::<V>::COUNT - 1 - place) as u32,
+            corners.count(),
+            (corners & !rivals).count(),
+            one.count(),
+            two.count(),
+            three.count(),
+            (three & !rivals).count(),
+            outlook.count(),
+            small.count() as u32,
             pieces.contains(Piece::I1).into(),
         ];
         for (count, value) in counts[place].iter_mut().zip(all) {

@@ -109,7 +109,7 @@ pub(super) fn plain(position: &Position<Duo>) -> i32 {
             for (colour, weight) in position.to_move().round().zip([25, -25]) {
                 let frontier = position.frontier(colour);
                 let two = grown(grown(frontier.corners, frontier.free), frontier.free);
-                score += weight * grown(two, frontier.free).len() as i32;
+                score += weight * grown(two, frontier.free).count() as i32;
             }
             score
         },

@@ -133,6 +133,7 @@ impl<'a> Network<'a> {
 
     /// Adds `slope` times the gradient of that prediction to `gradient`, which is laid out like
     /// the parameters.
+    #[doc(hidden)]
     pub fn learn(&self, inputs: &[(u32, f32)], trace: &Trace, slope: f32, gradient: &mut [f32]) {
         let (input_rows, rest) = gradient.as_chunks_mut().0.split_at_mut(self.inputs.len());
         let (hidden_rows, last_rows) = rest.split_at_mut(WIDTH);

@@ -21,12 +21,15 @@ mod lessons;
 mod planner;
 mod roster;
 mod sight;
+mod solver;
 #[cfg(test)]
 mod tests;
 
-pub use lessons::{LearnedFeatures, Lesson, terms};
+#[doc(hidden)]
+pub use lessons::Lesson;
+pub use lessons::{LearnedFeatures, terms};
 pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
 pub use tilewright_samegame::{
-    Board, BoardError, CLEAR_BONUS, Cells, IllegalMove, InvalidBoard, Job, Links, MAX_COLOURS,
-    MAX_SIDE, Move, ParseMoveError, Position, read_boards,
+    Board, CLEAR_BONUS, Cells, IllegalMove, InvalidPosition, Job, Links, MAX_COLOURS, MAX_SIDE,
+    Move, ParseMoveError, ParsePositionError, Position, read_boards,
 };

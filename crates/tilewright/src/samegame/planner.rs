@@ -1,8 +1,8 @@
 //! Keeps the best game found so far, and improves what is left of it at every move.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
+use tilewright_core::Stopwatch;
 use tilewright_samegame::{Board, Cells, Job, Move, Position};
 use tilewright_search::beam::{Beam, Crew, Solution};
 
@@ -46,13 +46,13 @@ impl Planner {
         crew: &impl Crew,
         watch: &mut dyn FnMut(News) -> ControlFlow<()>,
     ) -> &Solution<Move> {
-        let (began, mut best, mut nodes) = (Instant::now(), self.recall(position), 0);
+        let (began, mut best, mut nodes) = (Stopwatch::start(), self.recall(position), 0);
         let mut left = limits;
         for (share, trust) in SWEEPS {
             if best.as_ref().is_some_and(|best| best.exact) {
                 break;
             }
-            let (sweep_began, evaluation) = (Instant::now(), &self.evaluation);
+            let (sweep_began, evaluation) = (Stopwatch::start(), &self.evaluation);
             let limits_now = left.share(share);
             let found = position.run(Sweep { evaluation, trust, limits: limits_now, crew, watch });
             let cost = found.nodes;

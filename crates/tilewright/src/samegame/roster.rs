@@ -1,20 +1,14 @@
 //! The built-in `SameGame` players.
 
-use std::ops::ControlFlow;
-use std::time::Instant;
-
 use super::evaluation::Evaluation;
-use super::planner::{News, Planner};
-use super::{LearnedFeatures, Move, Position};
+use super::planner::Planner;
+use super::solver::Solver;
+use super::{LearnedFeatures, Position};
 use crate::handicap::Handicap;
 use crate::learning::Features;
-use crate::search::beam::{Beam, Solution};
-use crate::search::{GameOver, Limits, Line, Report, Score, SearcherBuilder, Team};
-use crate::{
-    Bench, Game, Player, PlayerError, PlayerSpec, RandomPlayer, Roster, SplitMix, Weights,
-};
-
-type Built = Result<Box<dyn Player<Position>>, PlayerError>;
+use crate::player::Built;
+use crate::search::SearcherBuilder;
+use crate::{Bench, Player, PlayerError, PlayerSpec, RandomPlayer, Roster, SplitMix, Weights};
 
 /// Levels 1 to 9. They are not set by time, so that a level is the same on every machine.
 const LEVELS: [Handicap; 9] = [
@@ -32,9 +26,6 @@ const LEVELS: [Handicap; 9] = [
 /// The most that a search takes. It takes only what its time lets it use.
 const MEGABYTES: usize = 600;
 
-/// Under a game clock, a move gets this share of it. The early plans matter most.
-const CLOCK_SHARE: f64 = 0.25;
-
 /// The strongest `SameGame` player, on one thread with at most 600 MB.
 #[expect(clippy::missing_panics_doc, reason = "one thread and the built-in weights cannot fail")]
 pub fn bot() -> Box<dyn Player<Position>> {
@@ -46,7 +37,7 @@ pub fn bot() -> Box<dyn Player<Position>> {
 /// # Errors
 ///
 /// The table is for another game, or the threads cannot be had.
-pub fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built {
+pub fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Position> {
     let wrong = PlayerError::WrongTable(LearnedFeatures::LAYOUT);
     let parameters = match &weights.table {
         Some(table) => table.parts::<Position, LearnedFeatures>().ok_or(wrong)?.0,
@@ -72,57 +63,14 @@ pub fn bench_positions() -> Vec<Position> {
     (1..=3).map(|seed| Position::random(15, 15, 5, &mut SplitMix::new(seed))).collect()
 }
 
-struct Solver {
-    planner: Planner,
-    memory: Beam,
-    team: Team,
-}
-
-impl Player<Position> for Solver {
-    fn think(
-        &mut self,
-        position: &Position,
-        limits: &Limits,
-        progress: &mut dyn FnMut(&Report<Move>),
-    ) -> Result<Report<Move>, GameOver> {
-        if position.count_moves() == 0 {
-            return Err(GameOver);
-        }
-        let began = Instant::now();
-        let report = |plan: &Solution<Move>| {
-            let score = Score::from_value(plan.score as i32);
-            let mut report = Report::unsearched(plan.moves[0], score);
-            report.lines = vec![Line::new(score, plan.moves.clone())];
-            (report.proven, report.depth) = (plan.exact, plan.moves.len() as u32);
-            (report.nodes, report.elapsed) = (plan.nodes, began.elapsed());
-            report
-        };
-        let beam = limits.clone().one_move(CLOCK_SHARE).limit_beam(self.memory);
-        let plan = self.planner.plan(position, beam, &self.team, &mut |news| {
-            if let News::Swept(plan) = news {
-                progress(&report(plan));
-            }
-            if limits.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        Ok(report(plan))
-    }
-
-    fn new_game(&mut self, _seed: u64) {
-        self.planner.forget();
-    }
-}
-
 impl Roster for Position {
     const PLAYERS: &'static [&'static str] = &["default", "greedy", "random"];
 
-    fn player(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Built {
+    fn player(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Built<Position> {
         let seed = spec.seed.unwrap_or_default();
         let player = match (spec.name.as_str(), &spec.weights) {
-            ("default", path) => {
-                let weights = match path {
-                    Some(path) => Weights::load(path, &[], warn)?,
-                    None => built_in_weights("default").unwrap_or_default(),
-                };
+            ("default", _) => {
+                let weights = spec.weights_or(built_in_weights, &[], warn)?;
                 weighted_player(&weights, spec.search(MEGABYTES))?
             }
             ("greedy", None) => {

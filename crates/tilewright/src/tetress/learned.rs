@@ -13,7 +13,7 @@ use crate::{Game, PlayerError, Weights};
 
 /// The evaluation of the player `default`, over [`LearnedFeatures`].
 #[derive(Clone, Debug)]
-pub struct LearnedEvaluator {
+pub(crate) struct LearnedEvaluator {
     network: Arc<Aligned>,
     /// In units of the score.
     ranking: Arc<[f32]>,
@@ -30,7 +30,7 @@ impl LearnedEvaluator {
     /// # Errors
     ///
     /// They have no table, or one for other inputs.
-    pub fn new(weights: &Weights) -> Result<Self, PlayerError> {
+    pub(crate) fn new(weights: &Weights) -> Result<Self, PlayerError> {
         let parts = weights.table.as_ref().and_then(|table| table.parts::<_, LearnedFeatures>());
         let (network, ranking) = parts.ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))?;
         Ok(Self {
@@ -43,7 +43,7 @@ impl LearnedEvaluator {
     }
 
     /// The built-in, trained weights.
-    pub fn default_weights() -> Weights {
+    pub(crate) fn default_weights() -> Weights {
         let text = include_str!("../../weights/tetress-default.toml");
         Weights::built_in(text, include_bytes!("../../weights/tetress-default.bin"), &[])
     }

@@ -35,8 +35,7 @@ impl MobilityEvaluator {
     }
 
     /// The built-in, tuned weights.
-    #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in file")]
-    pub fn default_weights() -> Weights {
+    pub(crate) fn default_weights() -> Weights {
         let text = include_str!("../../weights/tetress-mobility.toml");
         Weights::parse(text, &MobilityTerms.names(), &mut |_| {}).expect("the file is valid")
     }

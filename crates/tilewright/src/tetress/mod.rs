@@ -17,7 +17,7 @@ mod terms;
 mod tests;
 
 pub use features::LearnedFeatures;
-pub use learned::LearnedEvaluator;
+use learned::LearnedEvaluator;
 pub use mobility::MobilityEvaluator;
 pub use plain::PlainEvaluator;
 pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
@@ -25,5 +25,6 @@ pub use terms::{MobilityTerms, terms};
 pub use tilewright_tetress::{
     ACTION_LIMIT, Assumption, Bitboard, BoardReader, Cell, Cells, Colour, Detail, Ending,
     IllegalMove, InvalidPosition, LogEnd, LogError, Lookahead, Mobility, Move, MoveSet, Moves,
-    ParseMoveError, ParsePositionError, Position, Reach, RefereeLog, SIZE, Symmetry, Tally,
+    ParseColourError, ParseMoveError, ParsePositionError, Position, Reach, RefereeLog, SIZE,
+    Symmetry, Tally,
 };

@@ -75,11 +75,10 @@ impl Roster for Position {
         let seed = spec.seed.unwrap_or_default();
         let search = spec.search(16);
         let player: Box<dyn Player<Self>> = match (spec.name.as_str(), &spec.weights) {
-            ("default" | "mobility", Some(path)) => {
-                weighted_player(&Weights::load(path, &MobilityTerms.names(), warn)?, search)?
-            }
-            ("default", None) => weighted_player(&LearnedEvaluator::default_weights(), search)?,
-            ("mobility", None) => weighted_player(&MobilityEvaluator::default_weights(), search)?,
+            ("default" | "mobility", _) => weighted_player(
+                &spec.weights_or(built_in_weights, &MobilityTerms.names(), warn)?,
+                search,
+            )?,
             ("plain", None) => Box::new(search.build(PlainEvaluator::default())?),
             ("greedy", None) => {
                 let searcher = search.table_megabytes(0).build(PlainEvaluator::default())?;

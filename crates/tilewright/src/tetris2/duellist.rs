@@ -97,7 +97,8 @@ impl Duellist {
         let mut purse = Purse { limits: limits.clone(), nodes: 0, elapsed: Duration::ZERO };
 
         // Step 1: what the opponent is likely to send.
-        let theirs = Solo::placing(*other, rules, self.rival(own, Forecast::default(), Rows::NONE));
+        let theirs =
+            Solo::placing(*other, rules, self.rival(own, Forecast::default(), Rows::EMPTY));
         let share = purse.limits.clone().lines(1).share(FORECAST_SHARE);
         let incoming = theirs.rows_sent(&self.search(&theirs, &mut purse, &share)?.lines[0].moves);
 
@@ -108,7 +109,7 @@ impl Duellist {
         let outgoing = ours.rows_sent(&placing.lines[0].moves);
 
         // Step 3: the gift that hurts most, once our rows have arrived.
-        let theirs = Solo::giving(*other, rules, self.rival(own, outgoing, Rows::NONE));
+        let theirs = Solo::giving(*other, rules, self.rival(own, outgoing, Rows::EMPTY));
         let share = purse.limits.clone().lines(1);
         let giving = self.search(&theirs, &mut purse, &share)?;
         let Step::Give(gift) = giving.best_move else { return Err(GameOver) };

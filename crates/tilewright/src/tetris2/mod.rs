@@ -25,7 +25,7 @@ mod tests;
 pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
 pub use terms::{BoardTerms, terms};
 pub use tilewright_tetris2::{
-    Action, Bitboard, Board, Cell, Colour, Ending, Fault, Field, FullRow, HEIGHT, IllegalAction,
-    OutOfRange, ParseError, Piece, PieceSet, Placements, Pose, Poses, Position, Rows, Rules,
-    Sequential, Supply, Turn, WIDTH, Who,
+    Action, Bitboard, Board, BrokenRule, Cell, Colour, Ending, Field, FullRow, HEIGHT,
+    IllegalAction, OutOfRange, ParseColourError, ParseError, Piece, Pieces, Placements, Pose,
+    Poses, Position, Rows, Rules, Sequential, Supply, Turn, WIDTH, Who,
 };

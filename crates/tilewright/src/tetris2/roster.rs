@@ -4,10 +4,9 @@ use super::duellist::Duellist;
 use super::terms::hand_set_weights;
 use super::{BoardTerms, Colour, Position, Sequential, Turn};
 use crate::handicap::Handicap;
+use crate::player::Built;
 use crate::search::{Limits, SearcherBuilder};
 use crate::{Bench, Player, PlayerError, PlayerSpec, RandomPlayer, Roster, Terms, Weights};
-
-type Built = Result<Box<dyn Player<Sequential>>, PlayerError>;
 
 /// Levels 1 to 9. They are not set by time, so that a level is the same on every machine.
 const LEVELS: [Handicap; 9] = [
@@ -39,7 +38,7 @@ pub fn bot() -> Box<dyn Player<Sequential>> {
 /// # Errors
 ///
 /// The weights are a learned table, or the search cannot be set up.
-pub fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built {
+pub fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Sequential> {
     if weights.table.is_some() {
         return Err(PlayerError::UnwantedTable);
     }
@@ -79,14 +78,11 @@ pub fn bench_positions() -> Vec<Sequential> {
 impl Roster for Sequential {
     const PLAYERS: &'static [&'static str] = &["default", "greedy", "random"];
 
-    fn player(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Built {
+    fn player(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Built<Sequential> {
         let seed = spec.seed.unwrap_or_default();
         let player = match (spec.name.as_str(), &spec.weights) {
-            ("default", path) => {
-                let weights = match path {
-                    Some(path) => Weights::load(path, &BoardTerms.names(), warn)?,
-                    None => built_in_weights("default").unwrap_or_default(),
-                };
+            ("default", _) => {
+                let weights = spec.weights_or(built_in_weights, &BoardTerms.names(), warn)?;
                 weighted_player(&weights, spec.search(MEGABYTES))?
             }
             ("greedy", None) => {

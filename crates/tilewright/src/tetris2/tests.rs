@@ -37,7 +37,7 @@ fn a_board_is_worth_the_weighted_sum_of_its_terms() {
 fn the_first_steps_on_one_board_make_legal_actions_and_twins_count_once() {
     for view in &positions() {
         let (position, board) = (view.position(), *view.position().board(Colour::Red));
-        let rival = Rival { board, forecast: Forecast::default(), threat: Rows::NONE, salt: 0 };
+        let rival = Rival { board, forecast: Forecast::default(), threat: Rows::EMPTY, salt: 0 };
         let mut fields = Vec::new();
         for step in Solo::placing(board, position.rules(), rival).move_list() {
             assert_eq!(Solo::move_at(Solo::move_index(step)), Some(step));

@@ -1,9 +1,9 @@
-//! Reading text files as people really save them.
+//! Reading text files as people really save them, and writing files safely.
 
 mod words;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 pub use words::words;
@@ -48,6 +48,21 @@ pub fn read(path: &Path, limit_bytes: u64) -> Result<String, TextError> {
         Ok(_) => Err(TextError::TooLarge { name: name(path), limit_bytes }),
         Err(cause) => Err(TextError::Io { name: name(path), cause }),
     }
+}
+
+/// Writes a file, and any folders above it, so that a crash leaves the old content or the new.
+///
+/// # Errors
+///
+/// The system refused.
+pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let mut draft_path = path.as_os_str().to_owned();
+    draft_path.push(".part");
+    let mut draft = File::create(&draft_path)?;
+    draft.write_all(content)?;
+    draft.sync_all()?;
+    fs::rename(&draft_path, path).inspect_err(|_| _ = fs::remove_file(&draft_path))
 }
 
 /// What to call a file in a message: its path, or `standard input` for `-`.

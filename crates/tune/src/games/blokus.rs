@@ -29,6 +29,6 @@ impl<V: Played> Tunable for BlokusTable<V> {
     fn suit(tuning: Tuning<Self>) -> Tuning<Self> {
         // A random move loses about ten points, so a few are enough to decide a game.
         let tuning = tuning.random_moves(0.02).games(1_000).test_games(400);
-        tuning.budget(Budget { nodes: Some(5_000), ..Budget::default() })
+        tuning.budget(Budget::new().nodes(5_000))
     }
 }

@@ -24,6 +24,6 @@ impl Tunable for Tetris2Table {
     fn suit(tuning: Tuning<Self>) -> Tuning<Self> {
         // At 1,500 nodes, matches favour weights that a deeper search beats by far.
         let tuning = tuning.random_moves(0.02).games(600).test_games(400);
-        tuning.budget(Budget { nodes: Some(10_000), ..Budget::default() })
+        tuning.budget(Budget::new().nodes(10_000))
     }
 }

@@ -7,7 +7,7 @@ mod session;
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
-use tilewright::blokus::{Position, Variant};
+use tilewright::blokus::{Played, Position};
 use tilewright::{PlayerError, PlayerSpec, Roster};
 
 use self::board::Game;
@@ -41,14 +41,11 @@ impl GtpServer {
     /// # Errors
     ///
     /// The game has no such player, or its weights can't be read.
-    pub fn new<V: Variant>(
+    pub fn new<V: Played>(
         start: Position<V>,
         spec: PlayerSpec,
         warn: &mut dyn FnMut(String),
-    ) -> Result<Self, PlayerError>
-    where
-        Position<V>: Roster,
-    {
+    ) -> Result<Self, PlayerError> {
         let board = Box::new(Game::new(Roster::player, start, &spec, warn)?);
         Ok(Self { session: Session::new(board, spec, start.start_rule()) })
     }

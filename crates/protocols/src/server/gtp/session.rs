@@ -201,7 +201,7 @@ impl Session {
     }
 
     fn search(&mut self, colour: usize) -> String {
-        let usual = Budget { time: Some(self.move_time), ..Budget::default() };
+        let usual = Budget::new().time(self.move_time);
         let budget = capped(self.limits.or(self.clocks.budget(colour)), self.spec.budget).or(usual);
         let began = Instant::now();
         self.last = self.board.search(colour, &budget.limits()).map(|search| (search, budget));

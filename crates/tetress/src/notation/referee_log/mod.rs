@@ -36,6 +36,7 @@ pub struct RefereeLog {
 
 /// Why a logged game stops.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LogEnd {
     /// The rules ended it; the position says how.
     Finished,

@@ -28,7 +28,7 @@ impl Tunable for SameGameTable {
 
     fn suit(tuning: Tuning<Self>) -> Tuning<Self> {
         let tuning = tuning.random_moves(0.0).games(300).test_games(200);
-        tuning.budget(Budget { nodes: Some(1), ..Budget::default() })
+        tuning.budget(Budget::new().nodes(1))
     }
 }
 

@@ -4,12 +4,14 @@ use std::iter;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::games::State;
+use crate::State;
 
 /// A game whose moves have all been judged.
 pub struct Record {
     /// Where it began.
     pub start: Box<dyn State>,
+    /// The players' names by seat, if they are known.
+    pub players: Vec<String>,
     /// What was played, as words. Only the last can be a foul.
     pub moves: Vec<String>,
     /// Where that led.
@@ -26,7 +28,7 @@ impl Record {
     /// A game with no moves yet.
     pub fn new(start: Box<dyn State>) -> Self {
         let (end, moves, offenders) = (start.clone(), Vec::new(), Vec::new());
-        Self { start, moves, end, offenders, reason: None, left_out: 0 }
+        Self { start, players: Vec::new(), moves, end, offenders, reason: None, left_out: 0 }
     }
 
     /// Adds a legal move, given in any of the game's notations.
@@ -73,6 +75,11 @@ impl Record {
     /// How the game ended, or `None` if it is unfinished.
     pub fn ending(&self) -> Option<&'static str> {
         if self.offenders.is_empty() { self.end.ending() } else { Some("forfeit") }
+    }
+
+    /// The result in words, as in `red wins (blocked)`, or `None` if the game is unfinished.
+    pub fn verdict(&self) -> Option<String> {
+        Some(self.end.result_phrase(self.result()?, self.ending()?))
     }
 
     /// Checks the result that a file states for the game.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tilewright_arena::stats::{Counts, Estimate, Sprt, Verdict};
 use tilewright_arena::{Standing, Standings};
 
-use crate::output::{counted, grouped};
+use crate::phrases::{counted, grouped};
 
 /// The columns of the table of players. One that would be empty is left out.
 const HEADINGS: [&str; 11] = [
@@ -180,7 +180,7 @@ fn player_table(standings: &Standings) -> Vec<String> {
             time(effort.mean_cpu_time()),
             time(effort.longest_cpu_time()),
             Some(format!("{:.1}", effort.mean_depth())),
-            Some(grouped(effort.mean_nodes().round() as u64).to_string()),
+            Some(grouped(effort.mean_nodes().round() as u64)),
             Some(player.forfeits().to_string()),
             is_round_robin.then(|| format!("{rating:.0}")),
         ]

@@ -1,16 +1,17 @@
-//! The two players.
+//! The two players of Tetress and of Tetris2.
 
 use std::fmt;
 use std::ops::Not;
+use std::str::FromStr;
 
-use tilewright_core::Side;
+use crate::{Side, excerpt};
 
 /// A player. `!colour` is the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Colour {
-    /// Player 0 to the judge.
+    /// The first side.
     Red,
-    /// Player 1 to the judge.
+    /// The second side.
     Blue,
 }
 
@@ -54,5 +55,29 @@ impl fmt::Display for Colour {
             Self::Red => "red",
             Self::Blue => "blue",
         })
+    }
+}
+
+/// Text that is no [`Colour`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseColourError(String);
+
+impl fmt::Display for ParseColourError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} is not a colour: expected r, b, red or blue", self.0)
+    }
+}
+
+impl std::error::Error for ParseColourError {}
+
+impl FromStr for Colour {
+    type Err = ParseColourError;
+
+    fn from_str(text: &str) -> Result<Self, ParseColourError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "r" | "red" => Ok(Self::Red),
+            "b" | "blue" => Ok(Self::Blue),
+            _ => Err(ParseColourError(excerpt(text))),
+        }
     }
 }

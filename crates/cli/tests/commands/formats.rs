@@ -1,0 +1,77 @@
+//! What users have stored must still open. The samples are in `tests/formats`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::{quoted, run, run_with};
+
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name)
+}
+
+/// A copy of the files in a sample folder, for a run to go on in.
+fn copy_of(name: &str) -> TempDir {
+    let copy = tempfile::tempdir().unwrap();
+    for file in fs::read_dir(sample(name)).unwrap().map(Result::unwrap) {
+        if file.path().is_file() {
+            fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
+        }
+    }
+    copy
+}
+
+#[test]
+fn records_replay() {
+    for (game, file, scores) in [
+        ("blokus-duo", "match --record 1", json!({"black": 57, "white": 65})),
+        ("blokus-duo", "match/blksgf/game-0000.blksgf", json!({"black": 57, "white": 65})),
+        ("blokus-duo", "selfplay", json!({"black": 66, "white": 65})),
+        ("samegame", "saved.jsonl", json!({"player": 1})),
+        ("samegame", "solution.json", json!({"player": 1002})),
+        ("tetress", "replay.json", json!({"red": 1, "blue": 0})),
+    ] {
+        let command = format!("replay {game} {}{file} --json", quoted(&sample("")));
+        assert_eq!(run(&command).json()["scores"], scores, "{file}");
+    }
+}
+
+#[test]
+fn a_title_and_a_fence_change_nothing() {
+    let clean = fs::read_to_string(sample("selfplay/games.jsonl")).unwrap();
+    let replay = |text: &str| run_with("replay blokus-duo - --json", text).json();
+    assert_eq!(replay(&format!("My games\r\n\r\n```\n{clean}```\n")), replay(&clean));
+}
+
+#[test]
+fn runs_resume() {
+    let folder = copy_of("match");
+    let out = quoted(folder.path());
+    assert_eq!(run(&format!("stats {out} --json")).json()["losses"], 2);
+    let longer = run(&format!("match blokus-duo random random --games 4 --out {out} --json"));
+    assert!(longer.stderr.contains("resumed after 2 of 4"), "{longer:?}");
+
+    let folder = copy_of("selfplay");
+    let command = "selfplay blokus-duo --player greedy --games 2 --random-moves 0.1 --json --out";
+    assert_eq!(run(&format!("{command} {}", quoted(folder.path()))).json()["new_games"], 1);
+
+    let folder = copy_of("tuning");
+    let command = "tune tetress --spsa 2 --nodes 1 --start plain --test-games 0 --out";
+    run(&format!("{command} {}", quoted(folder.path()))).text();
+    let state = fs::read_to_string(folder.path().join("spsa.json")).unwrap();
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&state).unwrap()["steps_done"], 2);
+}
+
+#[test]
+fn weights_play() {
+    let analyse = |start: &str, weights| {
+        let player = format!("default:weights={}", quoted(&sample(weights)));
+        run(&format!("analyse {start} --depth 1 --player {player} --json")).json()["score"].clone()
+    };
+    assert_eq!(analyse("samegame --position 011/001", "table.toml"), 1002);
+    let start = format!("tetress --moves '{}'", crate::OPENING);
+    let plain = run(&format!("analyse {start} --depth 1 --player plain --json")).json();
+    assert_eq!(analyse(&start, "tuning/weights.toml"), plain["score"]);
+}

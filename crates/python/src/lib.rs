@@ -1,0 +1,46 @@
+//! `tilewright._native`: the catalogue, as Python sees it.
+//!
+//! It is private to the package. The classes that people use wrap it, in `python/tilewright`, where
+//! `_native.pyi` gives its signatures.
+#![allow(clippy::needless_pass_by_value, reason = "Python's arguments arrive as owned values")]
+
+mod batch;
+mod budget;
+mod engine;
+mod errors;
+mod game;
+mod runs;
+mod state;
+mod tuning;
+mod vigil;
+mod weights;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::batch::{boards, legal_masks, terms};
+    #[pymodule_export]
+    use crate::engine::{Engine, split_spec};
+    #[pymodule_export]
+    use crate::errors::{GameOverError, IllegalMoveError, NotationError};
+    #[pymodule_export]
+    use crate::game::{Game, random_samegame, read_samegame_boards, read_tetress_board};
+    #[pymodule_export]
+    use crate::runs::{merge, play_match, self_play};
+    #[pymodule_export]
+    use crate::state::State;
+    #[pymodule_export]
+    use crate::tuning::tune;
+    #[pymodule_export]
+    use crate::weights::Weights;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn check_environment(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+        tilewright::VectorPath::from_env().map(drop).map_err(crate::errors::refusal)
+    }
+}

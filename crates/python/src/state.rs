@@ -1,0 +1,115 @@
+//! A position of any game.
+
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+use tilewright_catalogue::Marks;
+use tilewright_catalogue::perft::count_paths;
+
+use crate::errors::{IllegalMoveError, refusal};
+use crate::vigil::Vigil;
+
+#[pyclass(frozen, module = "tilewright._native")]
+pub struct State(pub Box<dyn tilewright_catalogue::State>);
+
+impl State {
+    pub fn mover(&self, side: Option<&str>) -> PyResult<usize> {
+        if side.is_none() { Ok(self.0.next_seat()) } else { self.0.mover(side).map_err(refusal) }
+    }
+}
+
+#[pymethods]
+impl State {
+    fn line(&self) -> String {
+        self.0.line()
+    }
+
+    fn diagram(&self) -> String {
+        self.0.diagram()
+    }
+
+    fn svg(&self) -> String {
+        self.0.scene().svg(&Marks::default())
+    }
+
+    fn key(&self) -> u64 {
+        self.0.key()
+    }
+
+    fn rules(&self) -> Option<&'static str> {
+        self.0.rules()
+    }
+
+    fn movers(&self) -> Vec<usize> {
+        self.0.movers()
+    }
+
+    fn points(&self) -> Vec<i64> {
+        self.0.points()
+    }
+
+    fn result(&self) -> Option<&'static str> {
+        self.0.result()
+    }
+
+    fn ending(&self) -> Option<&'static str> {
+        self.0.ending()
+    }
+
+    fn with_first_piece(&self, piece: &str) -> PyResult<Self> {
+        self.0.with_first_piece(piece).map(Self).map_err(refusal)
+    }
+
+    fn count_moves(&self, side: Option<&str>) -> PyResult<usize> {
+        Ok(self.0.count_moves(self.mover(side)?))
+    }
+
+    /// The legal moves' objects. `known` has them by index, and `make` fills in any that is `None`.
+    fn legal_moves<'py>(
+        &self,
+        side: Option<&str>,
+        known: &Bound<'py, PyList>,
+        make: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let object = |index: u16| {
+            let mv = known.get_item(index.into())?;
+            if mv.is_none() { make.call1((index,)) } else { Ok(mv) }
+        };
+        let moves = PyList::empty(known.py());
+        for index in self.0.moves(self.mover(side)?) {
+            moves.append(object(index)?)?;
+        }
+        Ok(moves)
+    }
+
+    fn is_legal(&self, index: u16, side: Option<&str>) -> PyResult<bool> {
+        Ok(self.0.check(self.mover(side)?, index).is_ok())
+    }
+
+    fn play(&self, indices: Vec<u16>) -> PyResult<Self> {
+        let mut next = self.0.clone();
+        match next.play_indices(&indices) {
+            Ok(()) => Ok(Self(next)),
+            Err(error) => Err(IllegalMoveError::new_err(format!("{error:#}"))),
+        }
+    }
+
+    fn terms(&self, side: Option<&str>) -> PyResult<Vec<(String, f32)>> {
+        Ok(self.0.terms(self.mover(side)?))
+    }
+
+    fn pieces(&self, side: Option<&str>) -> PyResult<Vec<String>> {
+        let hand = self.0.hand(self.0.seat(side).map_err(refusal)?);
+        Ok(hand.into_iter().map(|shape| shape.name).collect())
+    }
+
+    fn perft(
+        &self,
+        py: Python<'_>,
+        depth: u32,
+        pieces: Option<&str>,
+        threads: usize,
+    ) -> PyResult<u64> {
+        let vigil = Vigil::default();
+        vigil.keep(py, || Ok(count_paths(&*self.0, depth, pieces, threads, &vigil.stop)?.total))
+    }
+}

@@ -1,0 +1,151 @@
+//! Setting up a search of any kind.
+
+use tilewright_core::{Game, TwoPlayer};
+
+use crate::beam::Beam;
+use crate::table::Table;
+use crate::tree::{Guide, TreeSearcher};
+use crate::{Evaluator, Searcher, Selectivity, Team};
+
+const MAX_THREADS: usize = 1024;
+
+/// The settings of a [`Searcher`]. Without any, it searches full-width on one thread, with a
+/// table of 16 MB.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SearcherBuilder {
+    table_bytes: usize,
+    selectivity: Option<Selectivity>,
+    threads: usize,
+    #[cfg(feature = "threads")]
+    pool: Option<std::sync::Arc<rayon::ThreadPool>>,
+}
+
+/// Why a [`Searcher`] could not be built.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// There is no memory for a table of this many megabytes.
+    #[error("there is no memory for a table of {0} MB")]
+    Table(usize),
+    /// This many threads cannot be had.
+    #[error("cannot search on {threads} threads: {cause}")]
+    Threads {
+        /// How many were asked for.
+        threads: usize,
+        /// Why not.
+        cause: String,
+    },
+}
+
+impl Default for SearcherBuilder {
+    fn default() -> Self {
+        Self {
+            table_bytes: 16 << 20,
+            selectivity: None,
+            threads: 1,
+            #[cfg(feature = "threads")]
+            pool: None,
+        }
+    }
+}
+
+impl SearcherBuilder {
+    /// The default settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The table's size. With 0 it holds four positions.
+    pub fn table_megabytes(self, megabytes: usize) -> Self {
+        Self { table_bytes: megabytes.saturating_mul(1 << 20), ..self }
+    }
+
+    /// The settings for two searchers that take turns, each with half of the table.
+    #[doc(hidden)]
+    pub fn halves(self) -> [Self; 2] {
+        let half = Self { table_bytes: self.table_bytes / 2, ..self };
+        [half.clone(), half]
+    }
+
+    /// Searches selectively.
+    pub fn selectivity(self, selectivity: Selectivity) -> Self {
+        Self { selectivity: Some(selectivity), ..self }
+    }
+
+    /// How many threads search, the caller's among them: 1 to 1,024. More than one needs the
+    /// feature `threads`.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Takes the other threads from this pool instead of starting them, and searches on as many
+    /// threads as it has. A search waits for its turn there, so do not fill it with long jobs.
+    #[cfg(feature = "threads")]
+    pub fn pool(self, pool: std::sync::Arc<rayon::ThreadPool>) -> Self {
+        Self { threads: pool.current_num_threads(), pool: Some(pool), ..self }
+    }
+
+    /// A searcher that judges positions by `evaluator`.
+    ///
+    /// # Errors
+    ///
+    /// The table's memory or the threads cannot be had.
+    pub fn build<G: TwoPlayer, E: Evaluator<G>>(
+        self,
+        evaluator: E,
+    ) -> Result<Searcher<G, E>, SetupError> {
+        let team = self.team()?;
+        let table =
+            Table::new(self.table_bytes).map_err(|_| SetupError::Table(self.table_bytes >> 20))?;
+        Ok(Searcher::of_parts(evaluator, table, self.selectivity, team))
+    }
+
+    /// A Monte Carlo tree search that follows `guide`. Its tree takes the table's memory.
+    ///
+    /// # Errors
+    ///
+    /// The threads cannot be had.
+    pub fn build_tree<G: Game, U: Guide<G>>(
+        self,
+        guide: U,
+    ) -> Result<TreeSearcher<G, U>, SetupError> {
+        Ok(TreeSearcher::new(
+            vec![guide; self.threads.min(MAX_THREADS)],
+            self.team()?,
+            self.table_bytes,
+        ))
+    }
+
+    /// A beam search's limit on memory, which is the table's, and its threads.
+    ///
+    /// # Errors
+    ///
+    /// The threads cannot be had.
+    pub fn build_beam(self) -> Result<(Beam, Team), SetupError> {
+        Ok((Beam::new().megabytes(self.table_bytes >> 20), self.team()?))
+    }
+
+    fn team(&self) -> Result<Team, SetupError> {
+        self.start_threads().map_err(|cause| SetupError::Threads { threads: self.threads, cause })
+    }
+
+    fn start_threads(&self) -> Result<Team, String> {
+        match self.threads {
+            1 => Ok(Team::default()),
+            #[cfg(feature = "threads")]
+            2..=MAX_THREADS => {
+                let start =
+                    || rayon::ThreadPoolBuilder::new().num_threads(self.threads - 1).build();
+                let pool = self.pool.clone().map_or_else(|| start().map(Into::into), Ok);
+                Ok(Team {
+                    size: self.threads,
+                    pool: Some(pool.map_err(|error| error.to_string())?),
+                })
+            }
+            #[cfg(not(feature = "threads"))]
+            2..=MAX_THREADS => Err("this build lacks the feature `threads`".to_owned()),
+            _ => Err(format!("the number must be from 1 to {MAX_THREADS}")),
+        }
+    }
+}

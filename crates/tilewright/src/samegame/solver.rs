@@ -1,0 +1,54 @@
+//! The planner as a [`Player`].
+
+use std::ops::ControlFlow;
+
+use tilewright_core::Stopwatch;
+
+use super::planner::{News, Planner};
+use super::{Move, Position};
+use crate::search::beam::{Beam, Solution};
+use crate::search::{GameOver, Limits, Line, Report, Score, Team};
+use crate::{Game, Player};
+
+/// Under a game clock, a move gets this share of it. The early plans matter most.
+const CLOCK_SHARE: f64 = 0.25;
+
+pub(super) struct Solver {
+    pub(super) planner: Planner,
+    pub(super) memory: Beam,
+    pub(super) team: Team,
+}
+
+impl Player<Position> for Solver {
+    fn think(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<Move>),
+    ) -> Result<Report<Move>, GameOver> {
+        if position.count_moves() == 0 {
+            return Err(GameOver);
+        }
+        let began = Stopwatch::start();
+        let report = |plan: &Solution<Move>| {
+            let score = Score::from_value(plan.score as i32);
+            let mut report = Report::unsearched(plan.moves[0], score);
+            report.lines = vec![Line::new(score, plan.moves.clone())];
+            (report.proven, report.depth) = (plan.exact, plan.moves.len() as u32);
+            (report.nodes, report.elapsed) = (plan.nodes, began.elapsed());
+            report
+        };
+        let beam = limits.clone().one_move(CLOCK_SHARE).limit_beam(self.memory);
+        let plan = self.planner.plan(position, beam, &self.team, &mut |news| {
+            if let News::Swept(plan) = news {
+                progress(&report(plan));
+            }
+            if limits.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        Ok(report(plan))
+    }
+
+    fn new_game(&mut self, _seed: u64) {
+        self.planner.forget();
+    }
+}

@@ -1,0 +1,20 @@
+//! The pages that show games: a [`replay_page`], and one to play on, which [`serve`] runs.
+//!
+//! The pages know no rules. They get pictures and legal moves from the catalogue.
+//!
+//! This crate is internal: any release may change it.
+#![allow(
+    clippy::missing_errors_doc,
+    reason = "errors are only ever shown, so each explains itself"
+)]
+
+mod frames;
+mod host;
+mod page;
+mod saved;
+mod server;
+
+pub use host::Host;
+pub use page::replay_page;
+pub use saved::SavedGame;
+pub use server::serve;
