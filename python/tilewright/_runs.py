@@ -1,0 +1,127 @@
+"""The options that `match` and `selfplay` share, and where their games are played."""
+
+from __future__ import annotations
+
+import tempfile
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from . import _cluster
+from ._limits import MOST_THREADS, limit, optional, seconds, whole
+from ._move import Move
+from ._position import Position, position_class
+from ._task import (
+    Contestant,
+    Progress,
+    Scripted,
+    Settings,
+    Task,
+    portable_openings,
+    portable_player,
+)
+from ._weights import StrPath
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+MOST_GAMES = 100_000_000
+
+
+class RunOptions(TypedDict, total=False):
+    """The keywords of `match` and `selfplay`; `docs/python.md` describes them."""
+
+    time: float | None
+    nodes: int | None
+    depth: int | None
+    clock: float | None
+    increment: float
+    seed: int
+    openings: StrPath | Iterable[str | Move | Position[Any]] | None
+    opening_plies: int | None
+    rules: str | None
+    start: Position[Any] | None
+    margin: float | None
+    hang_timeout: float | None
+    concurrency: int | None
+    out: StrPath | None
+    progress: Progress | None
+    cluster: bool | str | Client | None
+    shards: int | None
+
+
+def make_task(game: str, players: Sequence[Contestant], games: int, options: RunOptions) -> Task:
+    """Check the options, and gather what they name."""
+    for unknown in options.keys() - RunOptions.__annotations__.keys():
+        known = ", ".join(RunOptions.__annotations__)
+        raise TypeError(f"unknown option {unknown!r}; the options are {known}")
+    kind = position_class(game)
+    start = options.get("start")
+    if start is not None and not isinstance(start, kind):
+        raise TypeError(f"start must be a position of {kind.GAME}, not {start!r}")
+    if start is not None and options.get("rules") is not None:
+        raise ValueError("a start has its own rules; give start or rules")
+    if options.get("openings") is not None and options.get("opening_plies") is not None:
+        raise ValueError("give openings or opening_plies, not both")
+    if options.get("shards") is not None and options.get("cluster") in (None, False):
+        raise ValueError("shards are for a cluster; add cluster=True")
+    entered = tuple(portable_player(kind.GAME, player) for player in players)
+    # A function may keep state, and the interpreter would run only one call at a time anyway.
+    usual_concurrency = 1 if any(isinstance(player, Scripted) for player in entered) else 0
+    settings = Settings(
+        kind.GAME,
+        whole("games", games, 1, MOST_GAMES),
+        limit(
+            options.get("time"),
+            options.get("nodes"),
+            options.get("depth"),
+            options.get("clock"),
+            options.get("increment", 0.0),
+        ),
+        whole("seed", options.get("seed", 1)),
+        optional("opening_plies", options.get("opening_plies"), 0, 100),
+        options.get("rules"),
+        None if start is None else start.text(),
+        optional("concurrency", options.get("concurrency"), 1, MOST_THREADS) or usual_concurrency,
+        seconds("margin", options.get("margin")),
+        seconds("hang_timeout", options.get("hang_timeout")),
+    )
+    return Task(settings, entered, portable_openings(options.get("openings")))
+
+
+@contextmanager
+def results_folder(out: StrPath | None) -> Iterator[Path]:
+    """Give the caller's folder, or else one that lasts until the results have been read."""
+    if out == "":
+        raise ValueError("out is empty")
+    if out is not None:
+        yield Path(out)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def play(
+    task: Task,
+    folder: Path,
+    options: RunOptions,
+    is_settled: Callable[[list[Path]], bool] = lambda _: False,
+) -> list[Path]:
+    """Play here or on a cluster, and give the folders that then hold the games."""
+    progress = options.get("progress") or (lambda _done, _total: None)
+    cluster = options.get("cluster")
+    if cluster is None or cluster is False:
+        if _cluster.stored_shard_count(folder):
+            raise ValueError(f"{folder} holds a cluster's shards; resume it with cluster=True")
+        task.play(folder, (1, 1), progress, warn)
+        return [folder]
+    shards = optional("shards", options.get("shards"), 1, 100_000)
+    with _cluster.connect(cluster, task, options.get("concurrency")) as client:
+        return _cluster.Run(task, folder, progress, warn).play(client, shards, is_settled)
+
+
+def warn(text: str) -> None:
+    """Pass on one of the library's warnings."""
+    warnings.warn(text, stacklevel=1)

@@ -1,0 +1,126 @@
+"""Self-play, and the training games that come of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
+
+from . import _runs
+from ._move import Move
+from ._position import Position, position_class
+from ._task import GAMES_FILE, Contestant
+from ._weights import StrPath
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@dataclass(frozen=True)
+class Step:
+    """One move of a training game."""
+
+    position: Position[Any]
+    side: str
+    move: Move
+    score: int | None
+    """The search's score for that side, if the position was searched."""
+    random: bool
+    """Whether the move was the opening's or a random one, and so not the player's choice."""
+    share: float
+    """That side's share of the win when the game ended, from 0 to 1."""
+
+
+@dataclass(frozen=True)
+class TrainingGame:
+    """A finished game of self-play."""
+
+    number: int
+    steps: tuple[Step, ...] = field(repr=False)
+    end: Position[Any]
+
+
+class TrainingSet(Sequence[TrainingGame]):
+    """Games of self-play. They are kept compactly, and unfolded one at a time."""
+
+    def __init__(self, game: str, *paths: StrPath) -> None:
+        """Read and check the files or folders that `selfplay` wrote."""
+        self._kind = position_class(game)
+        games = self._kind._Move._game.read_training([*map(Path, paths)]) if paths else []
+        self._lines = [line for _, line in sorted(games)]
+
+    @property
+    def game(self) -> str:
+        """The game's name."""
+        return self._kind.GAME
+
+    def save(self, path: StrPath) -> None:
+        """Write one file, which `tune` and the command line read."""
+        draft = Path(f"{Path(path)}.part")
+        draft.write_bytes(self._content())
+        draft.replace(path)
+
+    def _content(self) -> bytes:
+        return "".join(f"{line}\n" for line in self._lines).encode()
+
+    def _with(self, lines: Iterable[str]) -> TrainingSet:
+        games = TrainingSet(self.game)
+        games._lines = list(lines)
+        return games
+
+    def _unfold(self, line: str) -> TrainingGame:
+        kind = self._kind
+        number, state, plies, shares = kind._Move._game.rehearsal(line)
+        steps, turn = [], list[int]()
+        for index, score, random in plies:
+            movers = state.movers()
+            seat, move = movers[len(turn)], kind._Move.from_index(index)
+            steps.append(Step(kind._of(state), kind.SIDES[seat], move, score, random, shares[seat]))
+            turn.append(index)
+            if len(turn) == len(movers):
+                state, turn = state.play(turn), []
+        return TrainingGame(number, tuple(steps), kind._of(state))
+
+    @overload
+    def __getitem__(self, index: int) -> TrainingGame: ...
+    @overload
+    def __getitem__(self, index: slice) -> TrainingSet: ...
+    def __getitem__(self, index: int | slice) -> TrainingGame | TrainingSet:
+        if isinstance(index, slice):
+            return self._with(self._lines[index])
+        return self._unfold(self._lines[index])
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, TrainingSet):
+            return NotImplemented
+        return (self.game, self._lines) == (other.game, other._lines)
+
+    def __hash__(self) -> int:
+        return hash((self.game, *self._lines))
+
+    def __repr__(self) -> str:
+        return f"<TrainingSet of {self.game}: {len(self)} games>"
+
+
+def selfplay(
+    game: str,
+    player: Contestant = "default",
+    *,
+    games: int,
+    random_moves: float = 0.0,
+    **options: Unpack[_runs.RunOptions],
+) -> TrainingSet:
+    """Play games in which one player has every seat, and keep its search scores.
+
+    `random_moves` is the chance that a searched position gets a random move instead of the best.
+    With no limit given, a move takes 5,000 nodes.
+    """
+    task = replace(
+        _runs.make_task(game, [player], games, options), random_moves=float(random_moves)
+    )
+    with _runs.results_folder(options.get("out")) as folder:
+        return TrainingSet(game, *(part / GAMES_FILE for part in _runs.play(task, folder, options)))

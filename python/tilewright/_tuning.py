@@ -1,0 +1,94 @@
+"""Fitting weights."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from . import _native, _runs
+from ._limits import MOST_THREADS, limit, optional, whole
+from ._matches import MatchResult, make_result
+from ._position import position_class
+from ._selfplay import TrainingSet
+from ._weights import StrPath, Weights
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """What a tuning came to."""
+
+    weights: Weights
+    changes: str = field(repr=False)
+    """A table of what moved."""
+    test: MatchResult | None
+    """The new weights against the starting ones, without the games' records."""
+
+
+def tune(
+    game: str,
+    data: TrainingSet | StrPath | Sequence[StrPath] | None = None,
+    *,
+    player: str | None = None,
+    start: Weights | StrPath | None = None,
+    generations: int | None = None,
+    games: int | None = None,
+    epochs: int | None = None,
+    lambda_: float | None = None,
+    spsa: int | None = None,
+    test_games: int | None = None,
+    time: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    seed: int = 1,
+    concurrency: int | None = None,
+    out: StrPath | None = None,
+) -> Tuned:
+    """Fit a built-in player's weights to `data`, or without any to games that it plays itself.
+
+    The options are those of `tilewright tune`, and what is left out suits the game. With `out`, the
+    results are kept in that folder, and the same call goes on after an interruption.
+    """
+    known = position_class(game)._Move._game
+    if data is not None and (generations, games, spsa) != (None, None, None):
+        raise ValueError("generations, games and spsa are for a tuning without data")
+    if spsa is not None and (generations, games, epochs, lambda_) != (None,) * 4:
+        raise ValueError("generations, games, epochs and lambda_ have no effect on spsa")
+    options = {
+        "player": player,
+        "generations": optional("generations", generations, 1, 10_000),
+        "games": optional("games", games, 100, _runs.MOST_GAMES),
+        "epochs": optional("epochs", epochs, 1, 65_535),
+        "lambda": lambda_,
+        "spsa": optional("spsa", spsa),
+        "test_games": optional("test_games", test_games, 0, _runs.MOST_GAMES),
+        "limit": limit(time, nodes, depth),
+        "seed": whole("seed", seed),
+        "concurrency": optional("concurrency", concurrency, 1, MOST_THREADS) or 0,
+    }
+    start_file = (
+        start._for(known.name)._on_disk() if isinstance(start, Weights) else nullcontext(start)
+    )
+    with _runs.results_folder(out) as folder, start_file as path:
+        files = {"data": _data_files(data, folder), "out": folder, "start": path}
+        weights, changes, test = _native.tune(known, {**options, **files}, _runs.warn)
+    return Tuned(Weights._of(known, weights), changes, None if test is None else make_result(test))
+
+
+def _data_files(data: TrainingSet | StrPath | Sequence[StrPath] | None, folder: Path) -> list[Path]:
+    if data is None:
+        return []
+    if isinstance(data, (str, PathLike)):
+        return [Path(data)]
+    if len(data) == 0:
+        raise ValueError("the data holds no games")
+    if not isinstance(data, TrainingSet):
+        return [Path(path) for path in data]
+    # The name stands for the content, so that a folder can tell other data from its own.
+    path = folder / f"data-{hashlib.sha256(data._content()).hexdigest()[:16]}.jsonl"
+    folder.mkdir(parents=True, exist_ok=True)
+    data.save(path)
+    return [path]
