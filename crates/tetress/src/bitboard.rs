@@ -3,14 +3,8 @@
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not};
 
-use crate::kernels::Boards;
-use crate::{Cell, SIZE};
-
-pub(crate) const ALL: u128 = (1 << Cell::COUNT) - 1;
-pub(crate) const TOP_ROW: u128 = (1 << SIZE) - 1;
-pub(crate) const BOTTOM_ROW: u128 = TOP_ROW << 110;
-pub(crate) const LEFT_COLUMN: u128 = ALL / TOP_ROW;
-pub(crate) const RIGHT_COLUMN: u128 = LEFT_COLUMN << 10;
+use crate::Cell;
+use crate::torus::{ALL, Boards, LEFT_COLUMN, RIGHT_COLUMN, TOP_ROW};
 
 /// A set of cells, one bit each, with the operators `&`, `|`, `^` and `!`.
 ///
@@ -42,6 +36,19 @@ impl Bitboard {
         }
         lines
     };
+
+    /// The set that has these [`bits`](Self::bits), or `None` if one of them is no cell's.
+    ///
+    /// ```
+    /// use tilewright_tetress::Bitboard;
+    ///
+    /// assert_eq!(Bitboard::from_bits(0x7FF), Some(Bitboard::LINES[0]));
+    /// assert_eq!(Bitboard::from_bits(1 << 121), None);
+    /// ```
+    #[inline]
+    pub const fn from_bits(bits: u128) -> Option<Self> {
+        if bits & !ALL == 0 { Some(Self(bits)) } else { None }
+    }
 
     /// The set as a number, with each cell at the bit of its [index](Cell::index).
     #[inline]

@@ -29,12 +29,14 @@ mod placement;
 mod position;
 mod shapes;
 mod symmetry;
+mod tally;
+mod torus;
 mod zobrist;
 
 pub use bitboard::{Bitboard, Cells};
 pub use cell::Cell;
 pub use errors::{IllegalMove, InvalidPosition};
-pub use lookahead::{Detail, Lookahead, Mobility, Reach, Tally};
+pub use lookahead::Lookahead;
 pub use move_set::{MoveSet, Moves};
 pub use notation::{
     Assumption, BoardReader, LogEnd, LogError, ParseMoveError, ParsePositionError, RefereeLog,
@@ -42,6 +44,7 @@ pub use notation::{
 pub use placement::Move;
 pub use position::{Ending, Position};
 pub use symmetry::Symmetry;
+pub use tally::{Detail, Mobility, Reach, Tally};
 pub use tilewright_core::{Colour, ParseColourError};
 
 /// The number of rows, and of columns.

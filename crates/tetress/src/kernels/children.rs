@@ -11,7 +11,8 @@ use fearless_simd::{Simd, SimdBase, SimdInt, u64x4};
 use super::counting;
 use super::numbering::{ByCell, Numbering, Set};
 use crate::board::Board;
-use crate::{Bitboard, Cell, Detail, Lookahead, Mobility, Move, MoveSet, Tally};
+use crate::tally::{ChildTallies, Detail, Mobility, Tally};
+use crate::{Bitboard, Cell, Move, MoveSet};
 
 /// Each cell's four neighbours.
 static NEIGHBOURS: [[Cell; 4]; 128] = {
@@ -220,7 +221,7 @@ impl Job for CountReplies {
 /// Writes each child's move and tally, and counts both.
 pub(super) struct TallyEach<'a> {
     pub(super) detail: Detail,
-    pub(super) out: &'a mut Lookahead,
+    pub(super) out: &'a mut ChildTallies,
 }
 
 impl Job for TallyEach<'_> {
@@ -287,7 +288,7 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
         quiet: &Set<WORDS>,
         [replies, follow_ups]: [&Set<WORDS>; 2],
         beside: &ByCell<WORDS>,
-        out: &mut Lookahead,
+        out: &mut ChildTallies,
     ) -> usize {
         let mut count = 0;
         let lead = -(self.board.lead() + 4);

@@ -5,11 +5,13 @@
 
 use fearless_simd::{Simd, SimdBase, SimdInt, u64x2, u64x4};
 
-use super::boards::{Boards, Footprint, Lanes, Room};
-use crate::bitboard::ALL;
+use super::fitting::{Footprint, Room};
+use super::lanes::Lanes;
 use crate::board::Board;
 use crate::shapes::for_each_shape;
-use crate::{Bitboard, Mobility, MoveSet, Reach};
+use crate::tally::{Mobility, Reach};
+use crate::torus::{ALL, Boards};
+use crate::{Bitboard, MoveSet};
 
 /// Nothing, and the footholds of the mover, of the opponent and of either.
 #[inline(always)]

@@ -3,9 +3,10 @@
 //! The scalar path plays and counts one position at a time, and is what the others are tested
 //! against.
 
-mod boards;
 mod children;
 mod counting;
+mod fitting;
+mod lanes;
 mod numbering;
 #[cfg(test)]
 mod tests;
@@ -13,11 +14,10 @@ mod tests;
 use fearless_simd::dispatch;
 use tilewright_simd::VectorPath;
 
-pub(crate) use boards::Boards;
 pub(crate) use counting::{can_move, legal_moves};
 
 use crate::board::Board;
-use crate::{Detail, Lookahead, Mobility, Reach, Tally};
+use crate::tally::{ChildTallies, Detail, Mobility, Reach, Tally};
 
 pub(crate) fn mobility(path: VectorPath, board: &Board) -> Mobility {
     match path.level() {
@@ -46,13 +46,13 @@ pub(crate) fn tally_children(
     path: VectorPath,
     board: &Board,
     detail: Detail,
-    out: &mut Lookahead,
+    out: &mut ChildTallies,
 ) -> [usize; 2] {
     let Some(level) = path.level() else { return scalar_tally_children(board, detail, out) };
     dispatch!(level, simd => children::run(simd, board, children::TallyEach { detail, out }))
 }
 
-fn scalar_tally_children(board: &Board, detail: Detail, out: &mut Lookahead) -> [usize; 2] {
+fn scalar_tally_children(board: &Board, detail: Detail, out: &mut ChildTallies) -> [usize; 2] {
     // The same order as on the vector paths, so that a search is the same on all of them.
     let moves = legal_moves(board).into_iter();
     let quiet = moves.clone().filter(|&mv| board.cleared_by(mv).is_empty());

@@ -30,7 +30,7 @@ fn positions() -> Vec<Position> {
 #[test]
 fn every_vector_path_agrees_with_the_scalar_one() {
     let (&scalar, vector_paths) = VectorPath::available().split_first().unwrap();
-    let (mut expected, mut found) = (Lookahead::new(), Lookahead::new());
+    let (mut expected, mut found) = (ChildTallies::new(), ChildTallies::new());
     for position @ Position { board, .. } in &positions() {
         let replies = count_replies(scalar, board);
         for &path in vector_paths {
