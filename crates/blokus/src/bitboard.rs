@@ -35,6 +35,24 @@ impl<V: Variant> Bitboard<V> {
     /// The distance in bits between a word's lowest row and its highest.
     const TOP_ROW: usize = V::Grid::STRIDE * (V::Grid::ROWS_PER_WORD - 1);
 
+    /// The set that has these [rows](Self::row), from the bottom, or `None` if a bit is off the
+    /// board. Any further rows are empty.
+    ///
+    /// ```
+    /// use tilewright_blokus::{Bitboard, Duo, Move};
+    ///
+    /// let cells = Bitboard::<Duo>::from_rows(&[0b11, 0b01]).unwrap();
+    /// assert_eq!(Move::from_cells(cells), "a1,b1,a2".parse().ok());
+    /// assert_eq!(Bitboard::<Duo>::from_rows(&[1 << 14]), None);
+    /// ```
+    #[doc(alias = "from_bits")]
+    pub fn from_rows(rows: &[u32]) -> Option<Self> {
+        let cells = rows.iter().enumerate().flat_map(|(row, &bits)| {
+            ones(bits.into()).map(move |column| Cell::new(column as u8, row.try_into().ok()?))
+        });
+        cells.collect()
+    }
+
     /// The number of cells.
     #[inline(always)]
     pub fn count(self) -> u32 {

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use crate::Variant;
 use crate::grid::{self, Grid};
-use crate::shapes::Step;
+use crate::shapes::Offset;
 
 /// A square of the board. Column 0 and row 0 meet at `a1`, the lower left.
 ///
@@ -64,11 +64,11 @@ impl<V: Variant> Cell<V> {
 
     /// The cell a step away, which must be on the board.
     #[inline(always)]
-    pub(crate) fn stepped(self, step: Step) -> Self {
-        let (rows, stride, up) = (V::Grid::ROWS_PER_WORD, V::Grid::STRIDE, usize::from(step.up));
+    pub(crate) fn offset(self, offset: Offset) -> Self {
+        let (rows, stride, up) = (V::Grid::ROWS_PER_WORD, V::Grid::STRIDE, usize::from(offset.up));
         let unused_bits = (self.row_in_word() + up) / rows * (64 - rows * stride);
         let above = self.bit() + up * stride + unused_bits;
-        Self::from_bit(above.wrapping_add_signed(step.right.into()))
+        Self::from_bit(above.wrapping_add_signed(offset.right.into()))
     }
 
     #[inline(always)]

@@ -16,6 +16,7 @@ use crate::{Bitboard, Move, MoveSet, Piece, Pieces, Variant};
 /// assert_eq!((frontier.count(), large.count()), (414, 315));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias("Attachments", "MoveGenerator"))]
 pub struct Frontier<V: Variant> {
     /// The empty cells that share no edge with the colour. The rest are forbidden to it.
     pub free: Bitboard<V>,

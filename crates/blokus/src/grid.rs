@@ -137,10 +137,10 @@ const fn stencils<const WORDS: usize, const SIZE: usize>(
     while index < SHAPE_COUNT * SIZE {
         let (shape, row) = (&SHAPES[index / SIZE], index % SIZE);
         let mut square = 0;
-        while square < shape.steps.len() && row + (shape.above as usize) < SIZE {
-            let step = shape.steps[square];
-            let column = shape.left.wrapping_add_signed(step.right) as usize;
-            let place = bit(column, row + step.up as usize, rows_per_word);
+        while square < shape.offsets.len() && row + (shape.above as usize) < SIZE {
+            let offset = shape.offsets[square];
+            let column = shape.left.wrapping_add_signed(offset.right) as usize;
+            let place = bit(column, row + offset.up as usize, rows_per_word);
             stencils[index / SIZE][row][place / 64] |= 1 << (place % 64);
             square += 1;
         }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::grid::Grid;
-use crate::shapes::{SHAPE_COUNT, SHAPES, Shape, Step};
+use crate::shapes::{Offset, SHAPE_COUNT, SHAPES, Shape};
 use crate::{Bitboard, Cell, Piece, Variant};
 
 /// A piece somewhere on the board, or a pass. It does not say whose.
@@ -35,13 +35,13 @@ impl<V: Variant> Move<V> {
     /// The placement on exactly these cells, if they form a piece.
     pub fn from_cells(cells: Bitboard<V>) -> Option<Self> {
         let anchor = cells.iter().next()?;
-        let steps = cells.iter().map(|cell| Step {
+        let offsets = cells.iter().map(|cell| Offset {
             up: cell.row() - anchor.row(),
             right: cell.column() as i8 - anchor.column() as i8,
         });
         let size = cells.count() as usize;
         let shape = SHAPES.iter().map(Shape::squares).position(|squares| {
-            squares.len() == size && steps.clone().eq(squares.iter().copied())
+            squares.len() == size && offsets.clone().eq(squares.iter().copied())
         })?;
         Some(Self::new(shape, anchor))
     }
@@ -68,8 +68,8 @@ impl<V: Variant> Move<V> {
     /// The cells that it covers, by row and then column.
     #[inline(always)]
     pub fn cells(self) -> impl ExactSizeIterator<Item = Cell<V>> + Clone {
-        let steps = self.shape().map_or(&[][..], Shape::squares);
-        steps.iter().map(move |&step| self.anchor().stepped(step))
+        let offsets = self.shape().map_or(&[][..], Shape::squares);
+        offsets.iter().map(move |&offset| self.anchor().offset(offset))
     }
 
     /// The same cells, as a set.
@@ -106,8 +106,8 @@ impl<V: Variant> Move<V> {
     #[inline(always)]
     pub(crate) fn five_cells(self) -> [Cell<V>; 5] {
         let mut cells = [self.anchor(); 5];
-        for (cell, &step) in cells.iter_mut().zip(&SHAPES[self.shape_index()].steps).skip(1) {
-            *cell = cell.stepped(step);
+        for (cell, &offset) in cells.iter_mut().zip(&SHAPES[self.shape_index()].offsets).skip(1) {
+            *cell = cell.offset(offset);
         }
         cells
     }

@@ -15,7 +15,7 @@ pub(crate) static SHAPES: [Shape; SHAPE_COUNT] = shapes();
 
 /// A square of a shape, seen from the anchor.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Step {
+pub(crate) struct Offset {
     pub(crate) up: u8,
     pub(crate) right: i8,
 }
@@ -25,20 +25,20 @@ pub(crate) struct Step {
 pub(crate) struct Shape {
     pub(crate) piece: Piece,
     /// Its squares by row and then column, padded with repeats of the anchor.
-    pub(crate) steps: [Step; 5],
+    pub(crate) offsets: [Offset; 5],
     /// How far it reaches from the anchor.
     pub(crate) left: u8,
     pub(crate) right: u8,
     pub(crate) above: u8,
     /// The index of its stem, and the square that the stem lacks.
     pub(crate) stem: u8,
-    pub(crate) tip: Step,
+    pub(crate) tip: Offset,
 }
 
 /// Squares in rows of eight bits, shifted down until the anchor is bit 0.
 type Pattern = u64;
 
-impl Step {
+impl Offset {
     const ANCHOR: Self = Self { up: 0, right: 0 };
 
     /// The lowest square of a pattern.
@@ -52,21 +52,21 @@ impl Step {
 impl Shape {
     /// A monomino in all but name.
     const fn seed(piece: Piece) -> Self {
-        let anchor = Step::ANCHOR;
-        Self { piece, steps: [anchor; 5], left: 0, right: 0, above: 0, stem: 0, tip: anchor }
+        let anchor = Offset::ANCHOR;
+        Self { piece, offsets: [anchor; 5], left: 0, right: 0, above: 0, stem: 0, tip: anchor }
     }
 
     const fn new(piece: Piece, pattern: Pattern, earlier: &[Pattern]) -> Self {
         let mut shape = Self::seed(piece);
         let (mut squares, mut count) = (pattern, 0);
         while squares != 0 {
-            let step = Step::lowest(squares);
-            let reach = if step.right < 0 { &mut shape.left } else { &mut shape.right };
-            if *reach < step.right.unsigned_abs() {
-                *reach = step.right.unsigned_abs();
+            let offset = Offset::lowest(squares);
+            let reach = if offset.right < 0 { &mut shape.left } else { &mut shape.right };
+            if *reach < offset.right.unsigned_abs() {
+                *reach = offset.right.unsigned_abs();
             }
-            shape.above = step.up;
-            shape.steps[count] = step;
+            shape.above = offset.up;
+            shape.offsets[count] = offset;
             squares &= squares - 1;
             count += 1;
         }
@@ -76,15 +76,15 @@ impl Shape {
                 stem += 1;
             }
             shape.stem = stem as u8;
-            shape.tip = Step::lowest(pattern ^ earlier[stem]);
+            shape.tip = Offset::lowest(pattern ^ earlier[stem]);
         }
         shape
     }
 
     /// Its squares, without the padding.
     #[inline(always)]
-    pub(crate) fn squares(&self) -> &[Step] {
-        &self.steps[..self.piece.size() as usize]
+    pub(crate) fn squares(&self) -> &[Offset] {
+        &self.offsets[..self.piece.size() as usize]
     }
 }
 

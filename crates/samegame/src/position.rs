@@ -40,6 +40,7 @@ enum Tiles {
 }
 
 /// Code that is written once for all kinds of [`Board`].
+#[doc(alias = "Visitor")]
 pub trait Job {
     /// What it gives.
     type Output;

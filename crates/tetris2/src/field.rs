@@ -20,6 +20,7 @@ use crate::{Bitboard, BrokenRule, Cell, FullRow, HEIGHT, Piece, Placements, Pose
 /// # Ok::<(), tilewright_tetris2::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[doc(alias("Playfield", "Matrix"))]
 pub struct Field(Bitboard);
 
 impl Field {

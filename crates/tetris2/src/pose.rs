@@ -12,6 +12,7 @@ use crate::{Bitboard, Cell, Piece};
 /// cells in several *twin* poses, and one may be in reach while another is not.
 // It is held as its place among the 1,024 bits of a set of placements.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[doc(alias = "Placement")]
 pub struct Pose(pub(crate) u16);
 
 impl Pose {

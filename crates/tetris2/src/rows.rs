@@ -5,6 +5,7 @@ use crate::{Bitboard, Field, HEIGHT};
 
 /// Rows on their way to the opponent: those that a piece filled, without the piece's own cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[doc(alias = "Garbage")]
 pub struct Rows {
     cells: Bitboard,
     len: u8,

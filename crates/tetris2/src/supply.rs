@@ -18,6 +18,7 @@ const HIGHEST_LEAST: u8 = 99;
 /// assert_eq!(supply.allowed().len(), 6);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[doc(alias("Bag", "PieceCounts"))]
 pub struct Supply([u8; 7]);
 
 impl Supply {

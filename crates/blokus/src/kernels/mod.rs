@@ -10,7 +10,7 @@ use fearless_simd::{SimdBase, dispatch, u64x4};
 use tilewright_simd::VectorPath;
 
 use crate::grid::{Grid, Large};
-use crate::shapes::{SHAPE_COUNT, SHAPES, STEM_COUNT, Shape, Step, for_each_shape};
+use crate::shapes::{Offset, SHAPE_COUNT, SHAPES, STEM_COUNT, Shape, for_each_shape};
 use crate::{Piece, Pieces};
 use lanes::Lanes;
 
@@ -189,7 +189,7 @@ impl<L: Lanes> Room<L> {
 
     #[inline(always)]
     fn fits<const SHAPE: usize>(&mut self) -> L {
-        let Shape { stem, tip: Step { up, right }, .. } = const { SHAPES[SHAPE] };
+        let Shape { stem, tip: Offset { up, right }, .. } = const { SHAPES[SHAPE] };
         let (row, columns) = (self.above[up as usize], u32::from(right.unsigned_abs()));
         let fits =
             self.stems[stem as usize] & if right < 0 { row << columns } else { row >> columns };

@@ -15,8 +15,8 @@
 //! ```
 
 mod error;
-mod meaning;
 mod record;
+mod semantics;
 mod syntax;
 
 pub use error::{ReadError, ReservedName};
@@ -43,7 +43,7 @@ pub const MAX_DEPTH: usize = 500;
 /// The text is not SGF, or is of a game that this crate lacks.
 pub fn game_name(text: &str) -> Result<&'static str, ReadError> {
     let nodes = syntax::parse(text)?;
-    let game = meaning::game(&nodes[0])?;
+    let game = semantics::game(&nodes[0])?;
     let known = [
         (Duo::SGF_NAME, Duo::NAME),
         (Classic::SGF_NAME, Classic::NAME),

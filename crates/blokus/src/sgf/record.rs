@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::{fmt, iter};
 
 use super::error::{Fault, Place, ReadError, ReservedName};
-use super::meaning::{self, State, Turn};
+use super::semantics::{self, State, Turn};
 use super::syntax::{self, RawNode};
 use crate::notation::excerpt;
 use crate::{Colour, IllegalMove, Move, Position, StartRule, Variant};
@@ -32,7 +32,7 @@ impl<V: Variant> Record<V> {
     ) -> Result<Self, IllegalMove<V>> {
         let mut position = *start;
         let root = State { setup: Some(position), turn: None, position };
-        let mut record = Self { nodes: vec![meaning::describe(start)], states: vec![root] };
+        let mut record = Self { nodes: vec![semantics::describe(start)], states: vec![root] };
         for mv in moves {
             let colour = position.to_move();
             position.try_play(mv)?;
@@ -48,11 +48,11 @@ impl<V: Variant> Record<V> {
     /// Names the line and column of bad syntax, or of an illegal move or setup.
     pub fn read(text: &str, usual: StartRule) -> Result<Self, ReadError> {
         let nodes = syntax::parse(text)?;
-        let empty = meaning::empty_board(&nodes[0], usual)?;
+        let empty = semantics::empty_board(&nodes[0], usual)?;
         let mut states: Vec<State<V>> = Vec::with_capacity(nodes.len());
         for node in &nodes {
             let before = node.parent.map_or(empty, |parent| states[parent].position);
-            states.push(meaning::apply(node, before)?);
+            states.push(semantics::apply(node, before)?);
         }
         Ok(Self { nodes, states })
     }
@@ -70,7 +70,7 @@ impl<V: Variant> Record<V> {
         position.try_play(mv)?;
         if mv != Move::PASS {
             let mut node = RawNode { parent: Some(parent), ..RawNode::default() };
-            node.add(&meaning::colour_name(colour), mv.to_string());
+            node.add(&semantics::colour_name(colour), mv.to_string());
             let index = self.nodes.len();
             self.nodes[parent].children.push(index);
             self.nodes.push(node);
@@ -88,7 +88,7 @@ impl<V: Variant> Record<V> {
     pub fn set_info(&mut self, name: &str, text: &str) -> Result<(), ReservedName> {
         if name.is_empty()
             || !name.chars().all(syntax::is_name_letter)
-            || meaning::is_reserved(name)
+            || semantics::is_reserved(name)
         {
             return Err(ReservedName(excerpt(name)));
         }
@@ -120,7 +120,7 @@ impl<V: Variant> Record<V> {
         let mut start = Position::new(first.position().start_rule());
         if let Some(setup) = first.state().setup {
             start = setup;
-            if let (None, Some(turn)) = (first.property(meaning::TO_MOVE), turns.clone().next()) {
+            if let (None, Some(turn)) = (first.property(semantics::TO_MOVE), turns.clone().next()) {
                 start.set_to_move(turn.colour);
             }
         }

@@ -18,7 +18,7 @@ const MODULES: [(&str, &str); 8] = [
     ("base", "core/src/lib.rs"),
     ("rules", "samegame/src/lib.rs"),
     ("beam", "search/src/beam/mod.rs"),
-    ("sight", "tilewright/src/samegame/sight.rs"),
+    ("features", "tilewright/src/samegame/features.rs"),
     ("evaluation", "tilewright/src/samegame/evaluation.rs"),
     ("planner", "tilewright/src/samegame/planner.rs"),
     ("codingame", "protocols/src/server/codingame.rs"),

@@ -15,6 +15,7 @@ mod private {
 }
 
 /// A set of cells on a square board. Whatever is shifted off the board is lost.
+#[doc(alias = "Bitboard")]
 pub trait Cells:
     private::Sealed
     + Copy

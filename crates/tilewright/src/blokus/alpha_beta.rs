@@ -2,8 +2,8 @@
 
 use tilewright_simd::vectorized;
 
-use super::judge::{Judge, POINTS_PER_LOGIT};
-use super::sight::grown;
+use super::evaluation::{Evaluation, POINTS_PER_LOGIT};
+use super::influence::grown;
 use super::{Colour, Duo, Move, Position, TwoSided, mirror};
 use crate::learning::SCORE_PER_LOGIT;
 use crate::search::tree::Guide;
@@ -24,21 +24,21 @@ pub(super) enum Goal {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Evaluation<V: TwoSided> {
-    judge: Judge<V>,
+pub(super) struct AlphaBetaEvaluator<V: TwoSided> {
+    evaluation: Evaluation<V>,
     goal: Goal,
     /// The root's key and the only moves to consider there, against an opponent who copies.
     escapes: Option<(u64, Vec<Move<V>>)>,
 }
 
-impl<V: TwoSided> Evaluation<V> {
-    pub(super) fn new(judge: Judge<V>, goal: Goal) -> Self {
-        Self { judge, goal, escapes: None }
+impl<V: TwoSided> AlphaBetaEvaluator<V> {
+    pub(super) fn new(evaluation: Evaluation<V>, goal: Goal) -> Self {
+        Self { evaluation, goal, escapes: None }
     }
 }
 
 /// A win or a loss that no play can change.
-fn foregone<V: TwoSided>(position: &Position<V>) -> Option<Score> {
+fn decided<V: TwoSided>(position: &Position<V>) -> Option<Score> {
     let out_of_reach = |chaser: Side| {
         let colours = Colour::all().filter(|colour| colour.side() == chaser);
         let open = colours.filter(|&colour| position.can_place(colour));
@@ -54,15 +54,15 @@ fn foregone<V: TwoSided>(position: &Position<V>) -> Option<Score> {
     }
 }
 
-impl<V: TwoSided> Evaluator<Position<V>> for Evaluation<V> {
+impl<V: TwoSided> Evaluator<Position<V>> for AlphaBetaEvaluator<V> {
     const EXACT_CHILDREN: bool = false;
 
     fn evaluate(&mut self, position: &Position<V>) -> Score {
-        Score::from_value((SCORE_PER_LOGIT * self.judge.lead(position, 0)) as i32)
+        Score::from_value((SCORE_PER_LOGIT * self.evaluation.lead(position, 0)) as i32)
     }
 
     fn score(&mut self, position: &Position<V>) -> Score {
-        match (self.goal == Goal::Win).then(|| foregone(position)).flatten() {
+        match (self.goal == Goal::Win).then(|| decided(position)).flatten() {
             Some(result) => result,
             None if position.is_over() => {
                 Score::from_value(SCORE_PER_POINT * position.lead(position.side_to_move()))
@@ -75,7 +75,7 @@ impl<V: TwoSided> Evaluator<Position<V>> for Evaluation<V> {
         if let Some((_, escapes)) = self.escapes.as_ref().filter(|(key, _)| *key == position.key())
         {
             let mut all = Children::default();
-            self.judge.rank(position, &mut all);
+            self.evaluation.rank(position, &mut all);
             children.count_visited(0);
             for (mv, score) in all.iter().filter(|(mv, _)| escapes.binary_search(mv).is_ok()) {
                 children.push(mv, score);
@@ -87,7 +87,7 @@ impl<V: TwoSided> Evaluator<Position<V>> for Evaluation<V> {
                 children.push(mv, self.score(&position.after(mv)).for_parent());
             });
         } else {
-            self.judge.rank(position, children);
+            self.evaluation.rank(position, children);
         }
     }
 
@@ -96,7 +96,7 @@ impl<V: TwoSided> Evaluator<Position<V>> for Evaluation<V> {
     }
 
     fn time_share(&mut self, position: &Position<V>) -> f64 {
-        self.judge.time_share(position)
+        self.evaluation.time_share(position)
     }
 }
 

@@ -6,8 +6,8 @@ use fearless_simd::dispatch;
 use tilewright_simd::{VectorPath, vectorized};
 
 use super::features::{part_inputs, parts};
+use super::influence::Influence;
 use super::ranking::Ranker;
-use super::sight::Sight;
 use super::terms::{self, TERM_COUNT};
 use super::{LearnedFeatures, MobilityTerms, Move, Position, Variant};
 use crate::learning::{Aligned, Features, Network, SCORE_PER_LOGIT, Sums, softmax};
@@ -28,18 +28,18 @@ pub fn final_shares<V: Variant>(position: &Position<V>) -> [f32; 4] {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Judge<V: Variant> {
+pub(super) enum Evaluation<V: Variant> {
     /// In logits.
     Terms([f32; TERM_COUNT]),
     Learned {
         network: Arc<Aligned>,
         ranking: Arc<[f32]>,
-        sight: Sight<V>,
+        influence: Influence<V>,
         ranker: Ranker,
     },
 }
 
-impl<V: Variant> Judge<V> {
+impl<V: Variant> Evaluation<V> {
     pub(super) fn new(weights: &Weights) -> Result<Self, PlayerError> {
         let Some(table) = &weights.table else {
             let values = weights.values_of(&Terms::<Position<V>>::names(&MobilityTerms));
@@ -48,7 +48,12 @@ impl<V: Variant> Judge<V> {
         let wrong = PlayerError::WrongTable(<LearnedFeatures as Features<Position<V>>>::LAYOUT);
         let (network, ranking) = table.parts::<Position<V>, LearnedFeatures>().ok_or(wrong)?;
         let (network, ranking) = (Arc::new(Aligned::new(network)), ranking.into());
-        Ok(Self::Learned { network, ranking, sight: Sight::default(), ranker: Ranker::default() })
+        Ok(Self::Learned {
+            network,
+            ranking,
+            influence: Influence::default(),
+            ranker: Ranker::default(),
+        })
     }
 
     /// Each colour's strength as a logit, from the mover's on. Only the differences mean anything.
@@ -58,14 +63,14 @@ impl<V: Variant> Judge<V> {
                 #[inline(always)]
                 || terms::strengths(position, weights),
             ),
-            Self::Learned { network, sight, .. } => {
-                sight.look_at(position);
+            Self::Learned { network, influence, .. } => {
+                influence.update(position);
                 let (network, mut strengths) = (Network::new(network.numbers()), [0.0; 4]);
                 dispatch!(VectorPath::active().level_or_baseline(), simd => {
                     for (part, strength) in strengths[..parts::<V>()].iter_mut().enumerate() {
                         let mut first = Sums::zero(simd);
                         let mut feed = inlined(#[inline(always)] |input, value| network.feed(&mut first, input, value));
-                        part_inputs(position, sight, part, &mut feed);
+                        part_inputs(position, influence, part, &mut feed);
                         *strength = network.logit(first);
                     }
                 });
@@ -90,7 +95,7 @@ fn inlined<F: FnMut(usize, f32)>(closure: F) -> F {
     closure
 }
 
-impl<V: Variant> Guide<Position<V>> for Judge<V> {
+impl<V: Variant> Guide<Position<V>> for Evaluation<V> {
     fn seat(&self, position: &Position<V>) -> usize {
         position.to_move().seat()
     }
@@ -111,9 +116,9 @@ impl<V: Variant> Guide<Position<V>> for Judge<V> {
     fn rank(&mut self, position: &Position<V>, children: &mut Children<Move<V>>) {
         /// Terms judge a position, so a ranking by them is far surer than their differences say.
         const SHARPNESS: f32 = 4.0;
-        if let Self::Learned { ranking, sight, ranker, .. } = self {
-            sight.look_at(position);
-            ranker.rank(ranking, position, sight, children);
+        if let Self::Learned { ranking, influence, ranker, .. } = self {
+            influence.update(position);
+            ranker.rank(ranking, position, influence, children);
             if children.iter().len() == 0 && position.is_legal(Move::PASS) {
                 children.push(Move::PASS, Score::DRAW);
             }

@@ -2,9 +2,9 @@
 
 use tilewright_simd::vectorized;
 
-use super::judge::POINTS_PER_LOGIT;
+use super::evaluation::POINTS_PER_LOGIT;
+use super::influence::{ColourInfluence, DISTANCES, EVER, Influence, SAFETIES, SITES, SIZES, site};
 use super::ranking::{self, Ranker};
-use super::sight::{DISTANCES, EVER, Outlook, SAFETIES, SITES, SIZES, Sight, site};
 use super::{Bitboard, Colour, Frontier, Move, Piece, Position, Variant};
 use crate::learning::{Features, blocks};
 use crate::search::Children;
@@ -55,13 +55,13 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
     const LIKELY_MOVES: usize = 15;
 
     fn of_position(&self, position: &Position<V>, mut add: impl FnMut(usize, usize, f32)) {
-        let mut sight = Sight::default();
-        sight.look_at(position);
+        let mut influence = Influence::default();
+        influence.update(position);
         vectorized(
             #[inline(always)]
             || {
                 for part in 0..parts::<V>() {
-                    part_inputs(position, &sight, part, &mut |index, value| {
+                    part_inputs(position, &influence, part, &mut |index, value| {
                         add(part, index, value);
                     });
                 }
@@ -75,15 +75,15 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
         moves: &[Move<V>],
         add: impl FnMut(usize, usize, f32),
     ) {
-        let mut sight = Sight::default();
-        sight.look_at(position);
-        ranking::move_inputs(&sight, moves, add);
+        let mut influence = Influence::default();
+        influence.update(position);
+        ranking::move_inputs(&influence, moves, add);
     }
 
     fn likely_moves(&self, ranking: &[f32], position: &Position<V>) -> Vec<Move<V>> {
-        let (mut sight, mut children) = (Sight::default(), Children::default());
-        sight.look_at(position);
-        Ranker::default().rank(ranking, position, &sight, &mut children);
+        let (mut influence, mut children) = (Influence::default(), Children::default());
+        influence.update(position);
+        Ranker::default().rank(ranking, position, &influence, &mut children);
         let mut scored: Vec<_> = children.iter().collect();
         let wanted = <Self as Features<Position<V>>>::LIKELY_MOVES + 1;
         if scored.len() > wanted {
@@ -98,7 +98,7 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
 #[inline(always)]
 pub(super) fn part_inputs<V: Variant>(
     position: &Position<V>,
-    sight: &Sight<V>,
+    influence: &Influence<V>,
     part: usize,
     add: &mut impl FnMut(usize, f32),
 ) {
@@ -110,7 +110,7 @@ pub(super) fn part_inputs<V: Variant>(
     add(TURNS_TO_WAIT + part, 1.0);
     add(LEAD, lead / POINTS_PER_LOGIT);
 
-    let own = &sight.outlooks[part];
+    let own = &influence.colours[part];
     let rival_bands = own.rivals.bands();
     for (distance, band) in own.rings.bands().into_iter().enumerate() {
         for (rival_distance, &rival_band) in rival_bands.iter().enumerate() {
@@ -120,19 +120,23 @@ pub(super) fn part_inputs<V: Variant>(
             add(ZONES + distance * DISTANCES + rival_distance, scale * f32::from(cells));
         }
     }
-    for (place, outlook) in
-        sight.outlooks[part..].iter().take(Colour::<V>::COUNT / parts::<V>()).enumerate()
+    for (place, colour) in
+        influence.colours[part..].iter().take(Colour::<V>::COUNT / parts::<V>()).enumerate()
     {
-        colour_inputs(outlook, SHARED_INPUTS + place * COLOUR_INPUTS, add);
+        colour_inputs(colour, SHARED_INPUTS + place * COLOUR_INPUTS, add);
     }
 }
 
 #[inline(always)]
-fn colour_inputs<V: Variant>(outlook: &Outlook<V>, first: usize, add: &mut impl FnMut(usize, f32)) {
-    let Outlook { pieces, counts, safe, .. } = *outlook;
+fn colour_inputs<V: Variant>(
+    own: &ColourInfluence<V>,
+    first: usize,
+    add: &mut impl FnMut(usize, f32),
+) {
+    let ColourInfluence { pieces, counts, safe, .. } = *own;
     let fitting = |free: Bitboard<V>| Frontier { free, corners: free, pieces }.placeable();
-    let linked = outlook.rings.0[EVER];
-    let (alive, private) = (fitting(linked), fitting(linked & !outlook.rivals.0[EVER]));
+    let linked = own.rings.0[EVER];
+    let (alive, private) = (fitting(linked), fitting(linked & !own.rivals.0[EVER]));
     let placements: u16 = counts.iter().sum();
     add(first + TOTALS, f32::from(placements).sqrt() * 0.1);
     add(first + TOTALS + 1, f32::from(placements > 0));
@@ -148,7 +152,7 @@ fn colour_inputs<V: Variant>(outlook: &Outlook<V>, first: usize, add: &mut impl 
             usize::from(alive.contains(piece)) + now + 3 * usize::from(safe.contains(piece));
         add(first + PIECE_PROSPECTS + piece.index() * PROSPECTS + prospect, 0.5);
     }
-    for corner in &outlook.corners {
+    for corner in &own.corners {
         let [safety, room, sole, sheltered] =
             [corner.safety, corner.room, corner.sole, corner.sheltered].map(usize::from);
         add(first + CORNER_SIZES + (safety * SIZES + room) * SIZES + sole, 0.5);

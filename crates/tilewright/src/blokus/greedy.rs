@@ -1,17 +1,17 @@
 //! The player `greedy`.
 
-use super::judge::Judge;
+use super::evaluation::Evaluation;
 use super::terms::plain_weights;
 use super::{Move, Position, Variant};
 use crate::search::{GameOver, Limits, Report, Score};
 use crate::{Game, Player};
 
 /// Plays the move after which the hand-set terms are best.
-pub(super) struct Greedy<V: Variant>(Judge<V>);
+pub(super) struct Greedy<V: Variant>(Evaluation<V>);
 
 impl<V: Variant> Default for Greedy<V> {
     fn default() -> Self {
-        Self(Judge::new(&plain_weights()).expect("terms suit every board"))
+        Self(Evaluation::new(&plain_weights()).expect("terms suit every board"))
     }
 }
 

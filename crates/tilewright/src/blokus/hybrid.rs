@@ -1,53 +1,55 @@
 //! The player of the games for two. While the board is open it searches a tree. In the ending it
 //! uses alpha-beta, first to secure the win and then for the margin.
 
-use super::judge::Judge;
-use super::two_sided::{Evaluation, Goal, SCORE_PER_POINT};
+use super::alpha_beta::{AlphaBetaEvaluator, Goal, SCORE_PER_POINT};
+use super::evaluation::Evaluation;
 use super::{Colour, Move, Position, TwoSided, mirror};
 use crate::search::tree::TreeSearcher;
 use crate::search::{GameOver, Limits, Report, Score, Searcher, SearcherBuilder};
 use crate::{Player, PlayerError, Weights};
 
 /// With this many placements or fewer, of all colours together, a proof is worth trying.
-const ENDING: usize = 160;
+const ENDGAME_PLACEMENTS: usize = 160;
 
 /// The share of a move's limits that it may take.
 const PROOF_SHARE: f64 = 0.3;
 
-pub(super) struct Duellist<V: TwoSided> {
+pub(super) struct HybridPlayer<V: TwoSided> {
     /// Named terms have none: without a learned ranking, each listing would cost a whole ply.
-    tree: Option<TreeSearcher<Position<V>, Judge<V>>>,
-    main: Searcher<Position<V>, Evaluation<V>>,
-    prover: Searcher<Position<V>, Evaluation<V>>,
+    tree: Option<TreeSearcher<Position<V>, Evaluation<V>>>,
+    main: Searcher<Position<V>, AlphaBetaEvaluator<V>>,
+    prover: Searcher<Position<V>, AlphaBetaEvaluator<V>>,
 }
 
-impl<V: TwoSided> Duellist<V> {
+impl<V: TwoSided> HybridPlayer<V> {
     pub(super) fn new(weights: &Weights, search: SearcherBuilder) -> Result<Self, PlayerError> {
-        let (judge, search) =
-            (Judge::new(weights)?, search.selectivity(weights.selectivity.clone()));
+        let (evaluation, search) =
+            (Evaluation::new(weights)?, search.selectivity(weights.selectivity.clone()));
         let (tree, search) = if weights.table.is_some() {
             let [tree, rest] = search.halves();
-            (Some(tree.build_tree(judge.clone())?), rest)
+            (Some(tree.build_tree(evaluation.clone())?), rest)
         } else {
             (None, search)
         };
         let [main, prover] = search.halves();
         Ok(Self {
             tree,
-            main: main.build(Evaluation::new(judge.clone(), Goal::Margin))?,
-            prover: prover.build(Evaluation::new(judge, Goal::Win))?,
+            main: main.build(AlphaBetaEvaluator::new(evaluation.clone(), Goal::Margin))?,
+            prover: prover.build(AlphaBetaEvaluator::new(evaluation, Goal::Win))?,
         })
     }
 }
 
-impl<V: TwoSided> Player<Position<V>> for Duellist<V> {
+impl<V: TwoSided> Player<Position<V>> for HybridPlayer<V> {
     fn think(
         &mut self,
         position: &Position<V>,
         limits: &Limits,
         progress: &mut dyn FnMut(&Report<Move<V>>),
     ) -> Result<Report<Move<V>>, GameOver> {
-        if Colour::all().map(|colour| position.frontier(colour).count()).sum::<usize>() > ENDING {
+        if Colour::all().map(|colour| position.frontier(colour).count()).sum::<usize>()
+            > ENDGAME_PLACEMENTS
+        {
             // Only alpha-beta's evaluator keeps to the moves that shake off a copier.
             return match self.tree.as_mut().filter(|_| mirror::escapes(position).is_none()) {
                 Some(tree) => tree.search_with_progress(position, limits, progress),

@@ -25,7 +25,7 @@ pub(super) fn grown<V: Variant>(cells: Bitboard<V>, free: Bitboard<V>) -> Bitboa
 
 /// `cells`, and all that touch them.
 #[inline(always)]
-pub(super) fn halo<V: Variant>(cells: Bitboard<V>) -> Bitboard<V> {
+pub(super) fn dilated<V: Variant>(cells: Bitboard<V>) -> Bitboard<V> {
     let wide = cells | cells.east() | cells.west();
     wide | wide.north() | wide.south()
 }
@@ -36,10 +36,10 @@ impl<V: Variant> Rings<V> {
         let one = grown(corners, free);
         let two = grown(one, free);
         let four = grown(grown(two, free), free);
-        let onward = grown(halo(four) & free, free);
+        let onward = grown(dilated(four) & free, free);
         let mut linked = onward;
         loop {
-            let larger = halo(halo(linked) & free) & free;
+            let larger = dilated(dilated(linked) & free) & free;
             if (larger ^ linked).is_empty() {
                 return Self([corners, one, two, four, onward, linked]);
             }
@@ -84,9 +84,9 @@ fn size_class<V: Variant>(cells: Bitboard<V>) -> u8 {
     [0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6, 7][cells.count().min(13) as usize]
 }
 
-/// One colour's prospects.
+/// What one colour can reach.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Outlook<V: Variant> {
+pub(super) struct ColourInfluence<V: Variant> {
     pub(super) free: Bitboard<V>,
     pub(super) pieces: Pieces,
     /// The placements of each piece.
@@ -100,9 +100,9 @@ pub(super) struct Outlook<V: Variant> {
     pub(super) corners: Vec<Corner<V>>,
 }
 
-impl<V: Variant> Outlook<V> {
+impl<V: Variant> ColourInfluence<V> {
     #[inline(always)]
-    fn survey_corners(&mut self) {
+    fn classify_corners(&mut self) {
         let (mut once, mut twice) = (Bitboard::EMPTY, Bitboard::EMPTY);
         let [theirs, _, near, next, ..] = self.rivals.0;
         self.corners.clear();
@@ -124,58 +124,58 @@ impl<V: Variant> Outlook<V> {
     }
 }
 
-/// Every colour's outlook, from the mover's on. It is kept from one position to the next, so that
-/// looking does not allocate.
+/// Every colour's influence, from the mover's on. It is kept from one position to the next, so that
+/// updating it does not allocate.
 #[derive(Clone, Debug)]
-pub(super) struct Sight<V: Variant> {
+pub(super) struct Influence<V: Variant> {
     key: Option<u64>,
-    pub(super) outlooks: Vec<Outlook<V>>,
+    pub(super) colours: Vec<ColourInfluence<V>>,
 }
 
-impl<V: Variant> Default for Sight<V> {
+impl<V: Variant> Default for Influence<V> {
     fn default() -> Self {
-        Self { key: None, outlooks: vec![Outlook::default(); Colour::<V>::COUNT] }
+        Self { key: None, colours: vec![ColourInfluence::default(); Colour::<V>::COUNT] }
     }
 }
 
-impl<V: Variant> Sight<V> {
-    pub(super) fn look_at(&mut self, position: &Position<V>) {
+impl<V: Variant> Influence<V> {
+    pub(super) fn update(&mut self, position: &Position<V>) {
         let key = crate::Game::key(position);
         if self.key.replace(key) != Some(key) {
             tilewright_simd::vectorized(
                 #[inline(always)]
-                || self.survey(position),
+                || self.recompute(position),
             );
         }
     }
 
     #[inline(always)]
-    fn survey(&mut self, position: &Position<V>) {
-        let outlooks = &mut self.outlooks[..Colour::<V>::COUNT];
-        for (outlook, colour) in outlooks.iter_mut().zip(position.to_move().round()) {
+    fn recompute(&mut self, position: &Position<V>) {
+        let colours = &mut self.colours[..Colour::<V>::COUNT];
+        for (own, colour) in colours.iter_mut().zip(position.to_move().round()) {
             let frontier = position.frontier(colour);
-            (outlook.free, outlook.pieces) = (frontier.free, frontier.pieces);
-            outlook.counts = frontier.count_by_piece();
-            outlook.rings = Rings::default();
-            if outlook.counts != [0; _] {
-                outlook.rings = Rings::new(frontier);
+            (own.free, own.pieces) = (frontier.free, frontier.pieces);
+            own.counts = frontier.count_by_piece();
+            own.rings = Rings::default();
+            if own.counts != [0; _] {
+                own.rings = Rings::new(frontier);
             }
         }
-        for own in 0..outlooks.len() {
+        for place in 0..colours.len() {
             let mut rivals = Rings::default();
-            for (other, rival) in outlooks.iter().enumerate() {
-                if !other.abs_diff(own).is_multiple_of(V::SIDES.len()) {
+            for (other, rival) in colours.iter().enumerate() {
+                if !other.abs_diff(place).is_multiple_of(V::SIDES.len()) {
                     for ring in 0..RINGS {
                         rivals.0[ring] |= rival.rings.0[ring];
                     }
                 }
             }
-            let outlook = &mut outlooks[own];
-            outlook.rivals = rivals;
-            let free = outlook.free & !rivals.0[NEXT_PIECE];
-            let corners = outlook.rings.0[0] & free;
-            outlook.safe = Frontier { free, corners, pieces: outlook.pieces }.placeable();
-            outlook.survey_corners();
+            let own = &mut colours[place];
+            own.rivals = rivals;
+            let free = own.free & !rivals.0[NEXT_PIECE];
+            let corners = own.rings.0[0] & free;
+            own.safe = Frontier { free, corners, pieces: own.pieces }.placeable();
+            own.classify_corners();
         }
     }
 }

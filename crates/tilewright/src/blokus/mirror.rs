@@ -5,7 +5,7 @@ use super::{Colour, Move, Piece, Position, Symmetry, Variant};
 use crate::Game;
 
 /// After this many copies in a row, the rest are not left to chance.
-const PATIENCE: usize = 3;
+const COPIES_ALLOWED: usize = 3;
 
 /// With this many pieces placed, the search sees the draw coming by itself.
 const LAST_GUARDED: usize = 12;
@@ -27,7 +27,7 @@ pub(super) fn escapes<V: Variant>(position: &Position<V>) -> Option<Vec<Move<V>>
     };
     let moves = position.move_list();
     let at_once: Vec<_> = moves.iter().copied().filter(|&mv| overlaps_its_copy(mv)).collect();
-    if placed >= PATIENCE && !at_once.is_empty() {
+    if placed >= COPIES_ALLOWED && !at_once.is_empty() {
         return Some(at_once);
     }
     Some(moves.into_iter().filter(keeps_a_way_out).collect())

@@ -14,23 +14,23 @@
 //!
 //! With two players, a score is the expected margin in hundredths of a point.
 
+mod alpha_beta;
 mod contacts;
-mod duellist;
+mod evaluation;
 mod features;
 mod greedy;
-mod judge;
+mod hybrid;
+mod influence;
 mod mirror;
 mod ranking;
 mod roster;
-mod sight;
 mod terms;
 #[cfg(test)]
 mod tests;
-mod two_sided;
 
-pub use features::LearnedFeatures;
 #[doc(hidden)]
-pub use judge::final_shares;
+pub use evaluation::final_shares;
+pub use features::LearnedFeatures;
 pub use roster::{Played, bench_positions, bot, built_in_weights};
 pub use terms::{MobilityTerms, terms};
 pub use tilewright_blokus::{

@@ -6,8 +6,8 @@ use tilewright_simd::vectorized;
 use super::contacts::{
     CONTACTS, COVER, FLANK, OPENINGS, PATTERN_CLASSES, PATTERNS, PLACES, PLANE, TIP, spot, spot_of,
 };
-use super::sight::{
-    DISTANCES, EVER, NEXT_PIECE, Outlook, SAFETIES, SITES, SIZES, Sight, halo, site,
+use super::influence::{
+    ColourInfluence, DISTANCES, EVER, Influence, NEXT_PIECE, SAFETIES, SITES, SIZES, dilated, site,
 };
 use super::{Bitboard, Move, Piece, Position, Variant};
 use crate::learning::{SCORE_PER_LOGIT, blocks};
@@ -21,7 +21,7 @@ const ZONES: usize = PHASES * DISTANCES * DISTANCES;
 const CORNERS: usize = 1 + SAFETIES * SIZES * SIZES;
 
 /// A count of cells in a square of 5×5.
-const CROWDS: usize = 26;
+const DENSITIES: usize = 26;
 const SCARCITIES: usize = 7;
 
 blocks! {
@@ -35,13 +35,13 @@ blocks! {
     COVER_RIVAL_CORNERS: 2 * CORNERS,
     COVER_OWN_PATTERNS: PATTERNS,
     COVER_RIVAL_PATTERNS: 3 * PATTERNS,
-    COVER_CROWDS: DISTANCES * CROWDS,
+    COVER_DENSITIES: DISTANCES * DENSITIES,
     FLANK_ZONES: ZONES,
     FLANK_CORNERS: CORNERS,
     FLANK_PATTERNS: PATTERNS,
     TIP_ZONES: ZONES,
     TIP_SITES: PHASES * SITES,
-    TIP_CROWDS: DISTANCES * CROWDS,
+    TIP_DENSITIES: DISTANCES * DENSITIES,
     TIP_OPENINGS: 3 * 3 * OPENINGS,
 }
 
@@ -77,18 +77,18 @@ impl Window {
     }
 
     #[inline(always)]
-    fn crowd(self, column: u8) -> usize {
+    fn density(self, column: u8) -> usize {
         (self.0 >> column & 0x1F_00001F_00001F_00001F_00001F).count_ones() as usize
     }
 }
 
 #[inline(always)]
-fn phase<V: Variant>(own: &Outlook<V>) -> usize {
+fn phase<V: Variant>(own: &ColourInfluence<V>) -> usize {
     ((PIECES - own.pieces.len()) / 3).min(PHASES - 1)
 }
 
 #[inline(always)]
-fn piece_inputs<V: Variant>(own: &Outlook<V>, piece: Piece) -> [usize; 2] {
+fn piece_inputs<V: Variant>(own: &ColourInfluence<V>, piece: Piece) -> [usize; 2] {
     let scarcity = (own.counts[piece.index()].max(1).ilog2() as usize).min(SCARCITIES - 1);
     let class = (phase(own) * 5 + piece.size() as usize - 1) * SCARCITIES + scarcity;
     [
@@ -99,14 +99,14 @@ fn piece_inputs<V: Variant>(own: &Outlook<V>, piece: Piece) -> [usize; 2] {
 
 /// The class of the mover's corner on each spot, and that of the greatest rival one.
 #[inline(always)]
-fn corner_classes<V: Variant>(sight: &Sight<V>) -> [[u16; PLANE]; 2] {
+fn corner_classes<V: Variant>(influence: &Influence<V>) -> [[u16; PLANE]; 2] {
     let mut classes = [[0; PLANE]; 2];
-    for (place, outlook) in sight.outlooks.iter().enumerate() {
+    for (place, colour) in influence.colours.iter().enumerate() {
         // A partner's corners are left out.
         if place > 0 && place.is_multiple_of(V::SIDES.len()) {
             continue;
         }
-        for corner in &outlook.corners {
+        for corner in &colour.corners {
             let sizes = u16::from(corner.sole) * SIZES as u16 + u16::from(corner.room);
             let class = &mut classes[place.min(1)][spot_of(corner.cell)];
             *class = (*class).max(1 + sizes * SAFETIES as u16 + u16::from(corner.safety));
@@ -117,11 +117,11 @@ fn corner_classes<V: Variant>(sight: &Sight<V>) -> [[u16; PLANE]; 2] {
 
 /// Calls `visit` with the spot and inputs of each free cell that one of the mover's pieces can touch.
 #[inline(always)]
-fn for_each_cell<V: Variant>(sight: &Sight<V>, mut visit: impl FnMut(usize, &CellInputs)) {
-    let own = &sight.outlooks[0];
+fn for_each_cell<V: Variant>(influence: &Influence<V>, mut visit: impl FnMut(usize, &CellInputs)) {
+    let own = &influence.colours[0];
     let (phase, patterns) = (phase(own), &*PATTERN_CLASSES);
-    let [own_corners, rival_corners] = &corner_classes(sight);
-    let touched = halo(own.rings.0[NEXT_PIECE]) & own.free;
+    let [own_corners, rival_corners] = &corner_classes(influence);
+    let touched = dilated(own.rings.0[NEXT_PIECE]) & own.free;
     let digits = [own.rings.digits(), own.rivals.digits()];
     let watched = [
         own.free,
@@ -163,13 +163,13 @@ fn for_each_cell<V: Variant>(sight: &Sight<V>, mut visit: impl FnMut(usize, &Cel
                         + usize::from(phase > 2),
                     COVER_OWN_PATTERNS + plain,
                     COVER_RIVAL_PATTERNS + rival_far * PATTERNS + rival_plain,
-                    COVER_CROWDS + rival_distance * CROWDS + rival_fresh.crowd(column),
+                    COVER_DENSITIES + rival_distance * DENSITIES + rival_fresh.density(column),
                 ],
                 flank: [FLANK_ZONES + zone, FLANK_CORNERS + corner, FLANK_PATTERNS + plain],
                 tip: [
                     TIP_ZONES + zone,
                     TIP_SITES + site,
-                    TIP_CROWDS + rival_distance * CROWDS + fresh.crowd(column),
+                    TIP_DENSITIES + rival_distance * DENSITIES + fresh.density(column),
                 ],
                 openings: patterns.openings[pattern].map(|opening| openings + usize::from(opening)),
             };
@@ -180,12 +180,12 @@ fn for_each_cell<V: Variant>(sight: &Sight<V>, mut visit: impl FnMut(usize, &Cel
 
 /// Calls `add` with each move's place in `moves`, and each of its inputs.
 pub(super) fn move_inputs<V: Variant>(
-    sight: &Sight<V>,
+    influence: &Influence<V>,
     moves: &[Move<V>],
     mut add: impl FnMut(usize, usize, f32),
 ) {
     let (mut cells, mut places) = (Vec::with_capacity(PLANE), [usize::MAX; PLANE]);
-    for_each_cell(sight, |spot, inputs| {
+    for_each_cell(influence, |spot, inputs| {
         places[spot] = cells.len();
         cells.push(*inputs);
     });
@@ -193,7 +193,7 @@ pub(super) fn move_inputs<V: Variant>(
         let Some((piece, orientation)) = mv.piece().zip(mv.orientation()) else { continue };
         let mut add_all =
             |inputs: &[usize]| inputs.iter().for_each(|&input| add(place, input, 1.0));
-        add_all(&piece_inputs(&sight.outlooks[0], piece));
+        add_all(&piece_inputs(&influence.colours[0], piece));
         for offset in &CONTACTS[orientation] {
             let contact = (spot_of(mv.anchor()) + offset) % PLACES;
             let Some(inputs) = cells.get(places[contact % PLANE]) else { continue };
@@ -225,7 +225,7 @@ impl Ranker {
         &mut self,
         weights: &[f32],
         position: &Position<V>,
-        sight: &Sight<V>,
+        influence: &Influence<V>,
         children: &mut Children<Move<V>>,
     ) {
         let (values, contacts) = (&mut *self.0, &CONTACTS[..]);
@@ -237,7 +237,7 @@ impl Ranker {
             || {
                 values[..(TIP + 4) * PLANE].fill(0);
                 for_each_cell(
-                    sight,
+                    influence,
                     #[inline(always)]
                     |spot, inputs| {
                         values[COVER * PLANE + spot] = scaled(sum(&inputs.cover));
@@ -249,8 +249,9 @@ impl Ranker {
                     },
                 );
                 let mut pieces = [0; PIECES];
-                for piece in sight.outlooks[0].pieces.iter() {
-                    pieces[piece.index()] = scaled(sum(&piece_inputs(&sight.outlooks[0], piece)));
+                for piece in influence.colours[0].pieces.iter() {
+                    pieces[piece.index()] =
+                        scaled(sum(&piece_inputs(&influence.colours[0], piece)));
                 }
                 position.frontier(position.to_move()).placements().for_each(
                     #[inline(always)]

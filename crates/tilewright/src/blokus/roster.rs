@@ -1,10 +1,10 @@
 //! The built-in Blokus players.
 
-use super::duellist::Duellist;
+use super::evaluation::Evaluation;
 use super::greedy::Greedy;
-use super::judge::Judge;
+use super::hybrid::HybridPlayer;
 use super::terms::plain_weights;
-use super::{Classic, ClassicTwo, Duo, MobilityTerms, Position, Variant, two_sided};
+use super::{Classic, ClassicTwo, Duo, MobilityTerms, Position, Variant, alpha_beta};
 use crate::handicap::Handicap;
 use crate::player::Built;
 use crate::search::{Limits, SearcherBuilder};
@@ -27,6 +27,7 @@ const LEVELS: [Handicap; 9] = [
 const MEGABYTES: usize = 96;
 
 /// A [`Variant`] with the search that suits it.
+#[doc(alias = "SearchableVariant")]
 pub trait Played: Variant {
     /// A player with these weights: learned if they have a table, and otherwise by their
     /// [`MobilityTerms`].
@@ -45,23 +46,23 @@ pub trait Played: Variant {
 
 impl Played for Duo {
     fn plain_player(search: SearcherBuilder) -> Option<Built<Position<Self>>> {
-        Some(search.build(two_sided::plain).map(|plain| Box::new(plain) as _).map_err(Into::into))
+        Some(search.build(alpha_beta::plain).map(|plain| Box::new(plain) as _).map_err(Into::into))
     }
 
     fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Position<Self>> {
-        Ok(Box::new(Duellist::new(weights, search)?))
+        Ok(Box::new(HybridPlayer::new(weights, search)?))
     }
 }
 
 impl Played for ClassicTwo {
     fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Position<Self>> {
-        Ok(Box::new(Duellist::new(weights, search)?))
+        Ok(Box::new(HybridPlayer::new(weights, search)?))
     }
 }
 
 impl Played for Classic {
     fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Position<Self>> {
-        Ok(Box::new(search.build_tree(Judge::new(weights)?)?))
+        Ok(Box::new(search.build_tree(Evaluation::new(weights)?)?))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use tilewright_simd::vectorized;
 
-use super::sight::{grown, halo};
+use super::influence::{dilated, grown};
 use super::{Bitboard, Colour, Piece, Position, Variant};
 use crate::{Terms, Weights};
 
@@ -99,7 +99,7 @@ fn measures<V: Variant>(position: &Position<V>) -> [[f32; MEASURES.len()]; 4] {
             let one = grown(frontier.corners, frontier.free);
             let two = grown(one, frontier.free);
             let three = grown(two, frontier.free);
-            *rings = [frontier.corners, one, two, three, halo(three) & frontier.free];
+            *rings = [frontier.corners, one, two, three, dilated(three) & frontier.free];
         }
     }
     let mut counts = [[0.0; MEASURES.len()]; 4];
@@ -110,7 +110,7 @@ fn measures<V: Variant>(position: &Position<V>) -> [[f32; MEASURES.len()]; 4] {
                 rivals |= rings[3];
             }
         }
-        let ([corners, one, two, three, outlook], pieces) =
+        let ([corners, one, two, three, beyond], pieces) =
             (rings[place], position.pieces_left(colour));
         let small =
             [Piece::I2, Piece::I3, Piece::V3].into_iter().filter(|&piece| pieces.contains(piece));
@@ -123,7 +123,7 @@ fn measures<V: Variant>(position: &Position<V>) -> [[f32; MEASURES.len()]; 4] {
             two.count(),
             three.count(),
             (three & !rivals).count(),
-            outlook.count(),
+            beyond.count(),
             small.count() as u32,
             pieces.contains(Piece::I1).into(),
         ];

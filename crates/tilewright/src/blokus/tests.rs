@@ -1,6 +1,6 @@
 //! The fast evaluators against the slow, general code that their weights are fitted with.
 
-use super::judge::Judge;
+use super::evaluation::Evaluation;
 use super::*;
 use crate::learning::{Features, Network, SCORE_PER_LOGIT};
 use crate::search::Children;
@@ -21,11 +21,11 @@ fn positions<V: Variant>() -> Vec<Position<V>> {
 fn mobility_is_the_weighted_sum_of_its_terms() {
     let weights = built_in_weights::<Duo>("mobility").unwrap();
     let values = weights.values_of(&Terms::<Position<Duo>>::names(&MobilityTerms));
-    let mut judge = Judge::<Duo>::new(&weights).unwrap();
+    let mut evaluation = Evaluation::<Duo>::new(&weights).unwrap();
     for position in &positions() {
         let terms = terms(position);
         let sum: f32 = terms.iter().zip(&values).map(|((_, term), weight)| term * weight).sum();
-        assert!((SCORE_PER_LOGIT * judge.lead(position, 0) - sum).abs() < 1.0, "{position}");
+        assert!((SCORE_PER_LOGIT * evaluation.lead(position, 0) - sum).abs() < 1.0, "{position}");
     }
 }
 
@@ -34,15 +34,15 @@ fn the_learned_player_sees_what_it_was_trained_on() {
     let weights = built_in_weights::<Duo>("default").unwrap();
     let table = weights.table.as_ref().unwrap();
     let (network, ranking) = table.parts::<Position<Duo>, LearnedFeatures>().unwrap();
-    let mut judge = Judge::<Duo>::new(&weights).unwrap();
+    let mut evaluation = Evaluation::<Duo>::new(&weights).unwrap();
     for position in &positions() {
         let mut inputs = Vec::new();
         LearnedFeatures.of_position(position, |_, index, value| inputs.push((index as u32, value)));
         let (logit, _) = Network::new(network).predict(&inputs);
-        assert!((judge.lead(position, 0) - logit).abs() < 1e-4, "{position}");
+        assert!((evaluation.lead(position, 0) - logit).abs() < 1e-4, "{position}");
 
         let mut children = Children::default();
-        judge.rank(position, &mut children);
+        evaluation.rank(position, &mut children);
         let (moves, scores): (Vec<_>, Vec<_>) = children.iter().unzip();
         assert_eq!(moves, position.move_list());
         let mut logits = vec![0.0; moves.len()];

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use tilewright_samegame::{Board, Cells, MAX_COLOURS, MAX_SIDE, Move};
 use tilewright_search::beam::{Offer, Puzzle};
 
-use super::sight::{INPUTS, Sight};
+use super::features::{BoardFeatures, INPUTS};
 
 const WIDTH: usize = 32;
 
@@ -73,7 +73,7 @@ fn rectified(bias: [f32; WIDTH], weights: &[Layer], inputs: &[f32]) -> [f32; WID
 const _: () = assert!(INPUTS.is_multiple_of(2));
 
 /// `SameGame` as a puzzle, whose level is the number of tiles.
-pub(super) struct Tiles<'a, C, const PLANES: usize> {
+pub(super) struct TilePuzzle<'a, C, const PLANES: usize> {
     evaluation: &'a Evaluation,
     /// How much of the network's output counts. It foresees the losses of a narrow search, and a
     /// wide one avoids some of them.
@@ -82,7 +82,7 @@ pub(super) struct Tiles<'a, C, const PLANES: usize> {
     boards: PhantomData<Board<C, PLANES>>,
 }
 
-impl<'a, C: Cells, const PLANES: usize> Tiles<'a, C, PLANES> {
+impl<'a, C: Cells, const PLANES: usize> TilePuzzle<'a, C, PLANES> {
     /// The puzzle for `start` and what follows from it.
     pub(super) fn new(start: &Board<C, PLANES>, evaluation: &'a Evaluation, trust: f32) -> Self {
         let possible = 0..MAX_COLOURS.min((1 << PLANES) - 1);
@@ -90,12 +90,12 @@ impl<'a, C: Cells, const PLANES: usize> Tiles<'a, C, PLANES> {
         Self { evaluation, trust, colours: last.map_or(0, |last| last + 1), boards: PhantomData }
     }
 
-    pub(super) fn look_at(&self, board: &Board<C, PLANES>) -> Sight {
-        Sight::of(board, self.colours)
+    pub(super) fn features(&self, board: &Board<C, PLANES>) -> BoardFeatures {
+        BoardFeatures::of(board, self.colours)
     }
 }
 
-impl<C: Cells, const PLANES: usize> Puzzle for Tiles<'_, C, PLANES> {
+impl<C: Cells, const PLANES: usize> Puzzle for TilePuzzle<'_, C, PLANES> {
     type State = Board<C, PLANES>;
     type Move = Move;
 
@@ -140,10 +140,10 @@ impl<C: Cells, const PLANES: usize> Puzzle for Tiles<'_, C, PLANES> {
         if (links.above | links.beside).is_empty() {
             return 0.0;
         }
-        let sight = self.look_at(board);
+        let features = self.features(board);
         // A wild network must not drop every child, or the search would end with no game.
-        let correction = self.trust * sight.unit * self.evaluation.output::<C>(&sight.inputs);
-        sight.prize + if correction.abs() < 1e9 { correction } else { 0.0 }
+        let correction = self.trust * features.unit * self.evaluation.output::<C>(&features.inputs);
+        features.prize + if correction.abs() < 1e9 { correction } else { 0.0 }
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! What the network sees of a board: counts of tiles in various plights.
+//! What the network sees of a board: counts of tiles of various kinds.
 //!
 //! Nearly all points come from one large region, and from clearing the board. So the tiles of the
 //! commonest colour are *saved*, and most counts tell how hard the *others* will be to remove.
@@ -11,7 +11,7 @@ const USUAL_TILES: f32 = 256.0;
 /// Declares each input once: first the sets that are counted, then what follows from the counts.
 macro_rules! inputs {
     (
-        |$board:ident, $census:ident| { $($setup:stmt;)* }
+        |$board:ident, $stats:ident| { $($setup:stmt;)* }
         counts { $($counted:ident: $set:expr,)+ }
         { $($more_setup:stmt;)* }
         derived { $($derived:ident: $value:expr,)+ }
@@ -23,14 +23,14 @@ macro_rules! inputs {
         #[inline(always)]
         fn measure<C: Cells, const PLANES: usize>(
             $board: &Board<C, PLANES>,
-            $census: &Census<C>,
+            $stats: &ColourStats<C>,
         ) -> [f32; INPUTS] {
             $($setup)*
             let sets = [$($set,)+];
             let mut sizes = [0.0; [$(stringify!($counted),)+].len()];
             for (four, sizes) in sets.as_chunks().0.iter().zip(sizes.as_chunks_mut::<4>().0) {
                 for (size, count) in sizes.iter_mut().zip(C::count_four(*four)) {
-                    *size = f32::from(count) * $census.scale;
+                    *size = f32::from(count) * $stats.scale;
                 }
             }
             let [$($counted,)+] = sizes;
@@ -43,8 +43,8 @@ macro_rules! inputs {
 pub(super) const INPUTS: usize = NAMES.len();
 
 inputs! {
-    |board, census| {
-        let (all, links, [first, second]) = (board.tiles(), board.links(), census.leaders);
+    |board, stats| {
+        let (all, links, [first, second]) = (board.tiles(), board.links(), stats.leaders);
         let (others, floor) = (all ^ first, all.lowest());
         let alone = all.without(links.linked());
         let (lone, linked) = (others & alone, others.without(alone));
@@ -65,7 +65,7 @@ inputs! {
         let leaping = board.matching(#[inline(always)] |set| set.down().down().left())
             | board.matching(#[inline(always)] |set| set.down().down().right());
         let far = lone.without(low_diagonal | high_diagonal | split | split.up().up());
-        let Census { no_neighbours, sole, lowest, .. } = *census;
+        let ColourStats { no_neighbours, sole, lowest, .. } = *stats;
     }
     counts {
         tiles: all,
@@ -131,14 +131,14 @@ inputs! {
         let worth = prize(saved) / 64.0;
     }
     derived {
-        colours_gone: census.colours_of(0),
-        colour_of_one: census.colours_of(1).min(1.0),
-        colours_of_two: census.colours_of(2),
-        colours_of_three: census.colours_of(3),
+        colours_gone: stats.colours_of(0),
+        colour_of_one: stats.colours_of(1).min(1.0),
+        colours_of_two: stats.colours_of(2),
+        colours_of_three: stats.colours_of(3),
         saved_prize: worth,
         saved_prize_per_region: worth / regions,
         runner_up_prize: prize(runner_up) / 64.0,
-        colour_squares: census.sum_of_squares() / 64.0,
+        colour_squares: stats.sum_of_squares() / 64.0,
         root_tiles: tiles.sqrt(),
         root_others: (tiles - saved).max(0.0).sqrt(),
         root_saved_regions: regions.sqrt(),
@@ -155,8 +155,8 @@ fn prize(tiles: f32) -> f32 {
     (tiles - 2.0).max(0.0) * (tiles - 2.0)
 }
 
-/// What takes a look at each colour by itself.
-struct Census<C> {
+/// What is measured for each colour by itself.
+struct ColourStats<C> {
     sizes: [u16; MAX_COLOURS],
     /// The tiles of the two commonest colours, and the size of the first.
     leaders: [C; 2],
@@ -171,7 +171,7 @@ struct Census<C> {
     scale: f32,
 }
 
-impl<C: Cells> Census<C> {
+impl<C: Cells> ColourStats<C> {
     #[inline(always)]
     fn of<const PLANES: usize>(board: &Board<C, PLANES>, colours: usize) -> Self {
         let none = C::from_columns(|_| 0);
@@ -223,15 +223,15 @@ impl<C: Cells> Census<C> {
 
 /// A board as the network sees it. Its value is `prize + unit × output`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sight {
+pub(super) struct BoardFeatures {
     pub(super) inputs: [f32; INPUTS],
     /// The points for all the saved tiles in one region.
     pub(super) prize: f32,
     pub(super) unit: f32,
 }
 
-impl Sight {
-    /// Looks at a board whose colours are all below `colours`.
+impl BoardFeatures {
+    /// The features of a board whose colours are all below `colours`.
     #[inline(never)]
     pub(super) fn of<C: Cells, const PLANES: usize>(
         board: &Board<C, PLANES>,
@@ -241,9 +241,9 @@ impl Sight {
         C::vectorized(
             #[inline(always)]
             || {
-                let census = Census::of(board, colours);
-                let unit = POINTS_PER_OUTPUT / (census.scale * census.scale);
-                Self { inputs: measure(board, &census), prize: prize(census.most.into()), unit }
+                let stats = ColourStats::of(board, colours);
+                let unit = POINTS_PER_OUTPUT / (stats.scale * stats.scale);
+                Self { inputs: measure(board, &stats), prize: prize(stats.most.into()), unit }
             },
         )
     }

@@ -14,22 +14,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The bot of one file takes `evaluation`, `planner` and `sight`, so they use no other crate than
+// The bot of one file takes `evaluation`, `features` and `planner`, so they use no other crate than
 // the rules and the beam search.
 mod evaluation;
-mod lessons;
+mod features;
 mod planner;
 mod roster;
-mod sight;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod training;
 
-#[doc(hidden)]
-pub use lessons::Lesson;
-pub use lessons::{LearnedFeatures, terms};
 pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
 pub use tilewright_samegame::{
     Board, CLEAR_BONUS, Cells, IllegalMove, InvalidPosition, Job, Links, MAX_COLOURS, MAX_SIDE,
     Move, ParseMoveError, ParsePositionError, Position, read_boards,
 };
+#[doc(hidden)]
+pub use training::Lesson;
+pub use training::{LearnedFeatures, terms};

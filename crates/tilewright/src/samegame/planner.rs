@@ -6,7 +6,7 @@ use tilewright_core::Stopwatch;
 use tilewright_samegame::{Board, Cells, Job, Move, Position};
 use tilewright_search::beam::{Beam, Crew, Solution};
 
-use super::evaluation::{Evaluation, Tiles};
+use super::evaluation::{Evaluation, TilePuzzle};
 
 /// Each sweep's share of the limits that are left, and its trust in the network. Two small ones
 /// come first, so that an interrupted search has a good game. Those after the third run only if
@@ -15,7 +15,7 @@ const SWEEPS: [(f64, f32); 7] =
     [(0.002, 0.9), (0.03, 0.9), (1.0, 0.8), (1.0, 0.6), (1.0, 1.0), (1.0, 0.7), (1.0, 0.5)];
 
 /// What a planner tells while it works.
-pub(super) enum News<'a> {
+pub(super) enum PlanEvent<'a> {
     /// It is sweeping, and asks whether to go on.
     Busy,
     /// A sweep has ended, and this is the best game now.
@@ -44,7 +44,7 @@ impl Planner {
         position: &Position,
         limits: Beam,
         crew: &impl Crew,
-        watch: &mut dyn FnMut(News) -> ControlFlow<()>,
+        watch: &mut dyn FnMut(PlanEvent) -> ControlFlow<()>,
     ) -> &Solution<Move> {
         let (began, mut best, mut nodes) = (Stopwatch::start(), self.recall(position), 0);
         let mut left = limits;
@@ -60,7 +60,7 @@ impl Planner {
             let known = best.take().filter(|known| known.score >= found.score && !found.exact);
             let best = best.insert(known.unwrap_or(found));
             best.nodes = nodes;
-            let is_stopped = watch(News::Swept(best)).is_break();
+            let is_stopped = watch(PlanEvent::Swept(best)).is_break();
 
             let Some(rest) = limits.less(began.elapsed(), nodes) else { break };
             let affords_another =
@@ -91,14 +91,14 @@ struct Sweep<'a, 'w, W> {
     trust: f32,
     limits: Beam,
     crew: &'a W,
-    watch: &'a mut (dyn FnMut(News) -> ControlFlow<()> + 'w),
+    watch: &'a mut (dyn FnMut(PlanEvent) -> ControlFlow<()> + 'w),
 }
 
 impl<W: Crew> Job for Sweep<'_, '_, W> {
     type Output = Solution<Move>;
 
     fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> Self::Output {
-        let tiles = Tiles::new(&board, self.evaluation, self.trust);
-        self.limits.search_with(&tiles, &board, self.crew, &mut |_| (self.watch)(News::Busy))
+        let tiles = TilePuzzle::new(&board, self.evaluation, self.trust);
+        self.limits.search_with(&tiles, &board, self.crew, &mut |_| (self.watch)(PlanEvent::Busy))
     }
 }

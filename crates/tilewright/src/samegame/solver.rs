@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use tilewright_core::Stopwatch;
 
-use super::planner::{News, Planner};
+use super::planner::{PlanEvent, Planner};
 use super::{Move, Position};
 use crate::search::beam::{Beam, Solution};
 use crate::search::{GameOver, Limits, Line, Report, Score, Team};
@@ -39,8 +39,8 @@ impl Player<Position> for Solver {
             report
         };
         let beam = limits.clone().one_move(CLOCK_SHARE).limit_beam(self.memory);
-        let plan = self.planner.plan(position, beam, &self.team, &mut |news| {
-            if let News::Swept(plan) = news {
+        let plan = self.planner.plan(position, beam, &self.team, &mut |event| {
+            if let PlanEvent::Swept(plan) = event {
                 progress(&report(plan));
             }
             if limits.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

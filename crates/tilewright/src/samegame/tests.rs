@@ -1,6 +1,6 @@
 //! The dense network against the general one that it is trained as.
 
-use super::evaluation::{Evaluation, Tiles};
+use super::evaluation::{Evaluation, TilePuzzle};
 use super::*;
 use crate::learning::{Features, Network};
 use crate::search::beam::Puzzle;
@@ -12,12 +12,12 @@ impl Job for Compare {
 
     fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) {
         let evaluation = Evaluation::new(&self.0);
-        let tiles = Tiles::new(&board, &evaluation, 1.0);
-        let sight = tiles.look_at(&board);
+        let tiles = TilePuzzle::new(&board, &evaluation, 1.0);
+        let features = tiles.features(&board);
         let (output, _) =
-            Network::new(&self.0).predict(&(0..).zip(sight.inputs).collect::<Vec<_>>());
-        let miss = tiles.estimate(&board) - (sight.prize + sight.unit * output);
-        assert!(miss.abs() < 0.001 * sight.unit, "{miss}");
+            Network::new(&self.0).predict(&(0..).zip(features.inputs).collect::<Vec<_>>());
+        let miss = tiles.estimate(&board) - (features.prize + features.unit * output);
+        assert!(miss.abs() < 0.001 * features.unit, "{miss}");
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use super::evaluation::{Evaluation, Tiles};
-use super::sight::{INPUTS, NAMES, Sight};
+use super::evaluation::{Evaluation, TilePuzzle};
+use super::features::{BoardFeatures, INPUTS, NAMES};
 use super::{Board, Cells, Job, Move, Position};
 use crate::learning::Features;
 use crate::search::beam::{Beam, Offer, Puzzle};
@@ -19,7 +19,7 @@ impl Features<Position> for LearnedFeatures {
     const MOVE_INPUTS: usize = 0;
 
     fn of_position(&self, position: &Position, mut add: impl FnMut(usize, usize, f32)) {
-        for (index, value) in position.run(Look).inputs.into_iter().enumerate() {
+        for (index, value) in position.run(ExtractFeatures).inputs.into_iter().enumerate() {
             add(0, index, value);
         }
     }
@@ -29,16 +29,21 @@ impl Features<Position> for LearnedFeatures {
 
 /// The network's inputs for a position, by name.
 pub fn terms(position: &Position) -> Vec<(String, f32)> {
-    NAMES.iter().map(|&name| name.to_owned()).zip(position.run(Look).inputs).skip(1).collect()
+    NAMES
+        .iter()
+        .map(|&name| name.to_owned())
+        .zip(position.run(ExtractFeatures).inputs)
+        .skip(1)
+        .collect()
 }
 
-struct Look;
+struct ExtractFeatures;
 
-impl Job for Look {
-    type Output = Sight;
+impl Job for ExtractFeatures {
+    type Output = BoardFeatures;
 
-    fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> Sight {
-        Tiles::new(&board, &Evaluation::new(&[]), 0.0).look_at(&board)
+    fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> BoardFeatures {
+        TilePuzzle::new(&board, &Evaluation::new(&[]), 0.0).features(&board)
     }
 }
 
@@ -71,10 +76,10 @@ impl Job for BackUp {
     type Output = Vec<Lesson>;
 
     fn run<C: Cells, const PLANES: usize>(self, start: Board<C, PLANES>) -> Vec<Lesson> {
-        let tiles = Tiles::new(&start, &self.evaluation, 1.0);
-        let watched = Watched { puzzle: tiles, log: Mutex::new((Vec::new(), HashMap::new())) };
-        Beam::new().width(self.width).search(&watched, &start);
-        let Watched { puzzle: tiles, log } = watched;
+        let tiles = TilePuzzle::new(&start, &self.evaluation, 1.0);
+        let recording = Recording { puzzle: tiles, log: Mutex::new((Vec::new(), HashMap::new())) };
+        Beam::new().width(self.width).search(&recording, &start);
+        let Recording { puzzle: tiles, log } = recording;
         let (expanded, mut values) = log.into_inner().unwrap_or_else(PoisonError::into_inner);
 
         let mut lessons = Vec::new();
@@ -93,7 +98,7 @@ impl Job for BackUp {
                     );
                     let Some(best) = best else { continue };
                     values.insert(board.key(), best);
-                    let Sight { inputs, prize, unit } = tiles.look_at(board);
+                    let BoardFeatures { inputs, prize, unit } = tiles.features(board);
                     let (inputs, target) = (inputs.into(), (best - prize) / unit);
                     lessons.push(Lesson { inputs, target, tiles: tiles.level(board) });
                 }
@@ -106,12 +111,12 @@ impl Job for BackUp {
 /// The states that a search expanded, in order, and the estimates that it asked for, by key.
 type Log<State> = (Vec<State>, HashMap<u64, f32>);
 
-struct Watched<P: Puzzle> {
+struct Recording<P: Puzzle> {
     puzzle: P,
     log: Mutex<Log<P::State>>,
 }
 
-impl<P: Puzzle> Puzzle for Watched<P> {
+impl<P: Puzzle> Puzzle for Recording<P> {
     type State = P::State;
     type Move = P::Move;
 

@@ -68,13 +68,13 @@ fn mobility_measures(Tally { mobility, .. }: Tally) -> [f32; 10] {
 
 /// What both the network and the ranking look at, which a search often needs twice in a row.
 #[derive(Clone, Debug)]
-pub(super) struct Sight {
+pub(super) struct Analysis {
     pub(super) reach: Reach,
     lines: Lines,
     regions: Regions,
 }
 
-impl Sight {
+impl Analysis {
     #[inline(always)]
     pub(super) fn new(position: &Position) -> Self {
         let reach = position.reach();
@@ -91,8 +91,12 @@ impl Sight {
 
 /// Calls `add` with each of the network's inputs.
 #[inline(always)]
-pub(super) fn position_inputs(position: &Position, sight: &Sight, mut add: impl FnMut(usize, f32)) {
-    let Sight { reach, lines, regions } = sight;
+pub(super) fn position_inputs(
+    position: &Position,
+    analysis: &Analysis,
+    mut add: impl FnMut(usize, f32),
+) {
+    let Analysis { reach, lines, regions } = analysis;
     let left = ACTION_LIMIT.saturating_sub(position.actions()) as usize;
     // Who makes the last move matters at any distance; the exact distance only when it is short.
     let clock = if left < 16 { left } else { 16 + ((left - 16) / 8).min(7) * 2 + left % 2 };
@@ -237,7 +241,7 @@ impl Features<Position> for LearnedFeatures {
     fn of_position(&self, position: &Position, mut add: impl FnMut(usize, usize, f32)) {
         vectorized(
             #[inline(always)]
-            || position_inputs(position, &Sight::new(position), |i, value| add(0, i, value)),
+            || position_inputs(position, &Analysis::new(position), |i, value| add(0, i, value)),
         );
     }
 
@@ -247,17 +251,17 @@ impl Features<Position> for LearnedFeatures {
         moves: &[Move],
         mut add: impl FnMut(usize, usize, f32),
     ) {
-        let sight = Sight::new(position);
+        let analysis = Analysis::new(position);
         let level = VectorPath::active().level_or_baseline();
-        let context = dispatch!(level, simd => MoveContext::new(simd, position, &sight.reach));
+        let context = dispatch!(level, simd => MoveContext::new(simd, position, &analysis.reach));
         for (place, &mv) in moves.iter().enumerate() {
             let measures = context.measures(batch::tally(&position.after(mv)));
             for first in context.weight_sets {
                 (first..).zip(measures).for_each(|(input, value)| add(place, input, value));
             }
             for cell in mv.unsorted_cells() {
-                add(place, sight.line_input(cell.row().into()), 1.0);
-                add(place, sight.line_input(11 + usize::from(cell.column())), 1.0);
+                add(place, analysis.line_input(cell.row().into()), 1.0);
+                add(place, analysis.line_input(11 + usize::from(cell.column())), 1.0);
                 add(place, context.cell_input(cell), 1.0);
             }
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fearless_simd::{Simd, dispatch};
 use tilewright_simd::VectorPath;
 
-use super::features::{MOVE_MEASURES, MoveContext, Sight, position_inputs};
-use super::{LearnedFeatures, Lookahead, Move, Position, Tally, batch, pace};
+use super::features::{Analysis, MOVE_MEASURES, MoveContext, position_inputs};
+use super::{LearnedFeatures, Lookahead, Move, Position, Tally, batch, time_management};
 use crate::learning::{Aligned, Features, Network, SCORE_PER_LOGIT, Sums};
 use crate::search::{Children, Evaluator, Score};
 use crate::{Game, PlayerError, Weights};
@@ -20,8 +20,8 @@ pub(crate) struct LearnedEvaluator {
     lookahead: Box<Lookahead>,
     /// For each child, what the cells of its move add to its rank.
     cell_sums: Vec<f32>,
-    /// The key of the position that was looked at last, and what was seen.
-    seen: (u64, Sight),
+    /// The key of the position that was analysed last, and its analysis.
+    cached: (u64, Analysis),
 }
 
 impl LearnedEvaluator {
@@ -38,7 +38,7 @@ impl LearnedEvaluator {
             ranking: ranking.iter().map(|weight| weight * SCORE_PER_LOGIT).collect(),
             lookahead: Box::default(),
             cell_sums: vec![0.0; Move::COUNT],
-            seen: (Position::default().key(), Sight::new(&Position::default())),
+            cached: (Position::default().key(), Analysis::new(&Position::default())),
         })
     }
 
@@ -49,17 +49,17 @@ impl LearnedEvaluator {
     }
 
     #[inline(always)]
-    fn look_at(&mut self, position: &Position) {
-        if self.seen.0 != position.key() {
-            self.seen = (position.key(), Sight::new(position));
+    fn analyse(&mut self, position: &Position) {
+        if self.cached.0 != position.key() {
+            self.cached = (position.key(), Analysis::new(position));
         }
     }
 
     #[inline(always)]
     fn score_on<S: Simd>(&mut self, simd: S, position: &Position) -> Score {
-        self.look_at(position);
-        let sight = &self.seen.1;
-        let tally = Tally { mobility: sight.reach.mobility, lead: position.lead() };
+        self.analyse(position);
+        let analysis = &self.cached.1;
+        let tally = Tally { mobility: analysis.reach.mobility, lead: position.lead() };
         if let Some(score) = batch::final_score(position.actions(), tally) {
             return score;
         }
@@ -67,7 +67,7 @@ impl LearnedEvaluator {
         let mut first = Sums::zero(simd);
         position_inputs(
             position,
-            sight,
+            analysis,
             #[inline(always)]
             |input, value| network.feed(&mut first, input, value),
         );
@@ -76,10 +76,10 @@ impl LearnedEvaluator {
 
     #[inline(always)]
     fn rank_on<S: Simd>(&mut self, simd: S, position: &Position, children: &mut Children<Move>) {
-        self.look_at(position);
-        let Self { ranking, lookahead, cell_sums, seen: (_, sight), .. } = self;
-        let context = MoveContext::new(simd, position, &sight.reach);
-        let by_cell = cell_values(ranking, sight, &context);
+        self.analyse(position);
+        let Self { ranking, lookahead, cell_sums, cached: (_, analysis), .. } = self;
+        let context = MoveContext::new(simd, position, &analysis.reach);
+        let by_cell = cell_values(ranking, analysis, &context);
         let mut weights = [0.0; MOVE_MEASURES];
         for first in context.weight_sets {
             for (sum, weight) in weights.iter_mut().zip(&ranking[first..first + MOVE_MEASURES]) {
@@ -114,20 +114,20 @@ impl Default for LearnedEvaluator {
 
 /// What each cell that the mover can reach adds to the rank of a move that covers it.
 #[inline(always)]
-fn cell_values(ranking: &[f32], sight: &Sight, context: &MoveContext) -> [f32; 128] {
+fn cell_values(ranking: &[f32], analysis: &Analysis, context: &MoveContext) -> [f32; 128] {
     let mut columns = [0.0; 16];
     for (column, value) in columns[..11].iter_mut().enumerate() {
-        *value = ranking[sight.line_input(11 + column)];
+        *value = ranking[analysis.line_input(11 + column)];
     }
     // Each row is written as a whole vector, and the next row overwrites the excess.
     let mut values = [0.0; 128];
     for row in 0..11 {
-        let row_value = ranking[sight.line_input(row)];
+        let row_value = ranking[analysis.line_input(row)];
         for (value, column_value) in values[11 * row..][..16].iter_mut().zip(&columns) {
             *value = row_value + column_value;
         }
     }
-    sight.reach.mover.into_iter().for_each(
+    analysis.reach.mover.into_iter().for_each(
         #[inline(always)]
         |cell| values[cell.index() % 128] += ranking[context.cell_input(cell)],
     );
@@ -151,6 +151,6 @@ impl Evaluator<Position> for LearnedEvaluator {
     }
 
     fn time_share(&mut self, position: &Position) -> f64 {
-        pace::time_share(position)
+        time_management::time_share(position)
     }
 }

@@ -5,8 +5,12 @@ use std::sync::Arc;
 use tilewright_simd::vectorized;
 
 use super::batch::dot;
-use super::terms::{COUNT_TERMS, Survey, TERMS_IN_PHASE, board_terms, count_terms, phase_shares};
-use super::{ACTION_LIMIT, Lookahead, MobilityTerms, Move, Position, Tally, batch, pace};
+use super::terms::{
+    BoardStats, COUNT_TERMS, TERMS_IN_PHASE, board_terms, count_terms, phase_shares,
+};
+use super::{
+    ACTION_LIMIT, Lookahead, MobilityTerms, Move, Position, Tally, batch, time_management,
+};
 use crate::search::{Children, Evaluator, Score};
 use crate::{Terms, Weights};
 
@@ -65,8 +69,10 @@ impl Evaluator<Position> for MobilityEvaluator {
                 }
                 let weights = &self.weights[position.actions() as usize];
                 let counts = dot(count_terms(tally.into()), weights);
-                let board =
-                    dot(board_terms(&Survey::new(position, &reach)), &weights[COUNT_TERMS.len()..]);
+                let board = dot(
+                    board_terms(&BoardStats::new(position, &reach)),
+                    &weights[COUNT_TERMS.len()..],
+                );
                 Score::from_value((counts + board) as i32)
             },
         )
@@ -88,6 +94,6 @@ impl Evaluator<Position> for MobilityEvaluator {
     }
 
     fn time_share(&mut self, position: &Position) -> f64 {
-        pace::time_share(position)
+        time_management::time_share(position)
     }
 }

@@ -8,13 +8,13 @@ mod features;
 mod learned;
 mod lines;
 mod mobility;
-mod pace;
 mod plain;
 mod regions;
 mod roster;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod time_management;
 
 pub use features::LearnedFeatures;
 use learned::LearnedEvaluator;

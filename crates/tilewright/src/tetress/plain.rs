@@ -1,6 +1,8 @@
 //! The fixed reference evaluation.
 
-use super::{ACTION_LIMIT, Colour, Detail, Lookahead, Move, Position, Tally, batch, pace};
+use super::{
+    ACTION_LIMIT, Colour, Detail, Lookahead, Move, Position, Tally, batch, time_management,
+};
 use crate::search::{Children, Evaluator, Score};
 use crate::{Game, Weights};
 
@@ -81,6 +83,6 @@ impl Evaluator<Position> for PlainEvaluator {
     }
 
     fn time_share(&mut self, position: &Position) -> f64 {
-        pace::time_share(position)
+        time_management::time_share(position)
     }
 }

@@ -29,21 +29,21 @@ term_group!(COUNT_TERMS, fn count_terms(counts: Counts) {
     their_private_moves = saturated(counts.either - counts.ours, 12.0),
 });
 
-term_group!(BOARD_TERMS, fn board_terms(survey: &Survey) {
+term_group!(BOARD_TERMS, fn board_terms(stats: &BoardStats) {
     // Cells that only one side can reach are moves in reserve.
-    private_cells = survey.private_cells[0] - survey.private_cells[1],
-    our_reserve = saturated(survey.private_cells[0], 4.0),
-    their_reserve = saturated(survey.private_cells[1], 4.0),
+    private_cells = stats.private_cells[0] - stats.private_cells[1],
+    our_reserve = saturated(stats.private_cells[0], 4.0),
+    their_reserve = saturated(stats.private_cells[1], 4.0),
     // What each side gains in tokens by its best line that is about to clear.
-    our_best_clear = survey.best_clear[0],
-    their_best_clear = survey.best_clear[1],
+    our_best_clear = stats.best_clear[0],
+    their_best_clear = stats.best_clear[1],
     // Our tokens less theirs, over lines about to clear, lines that can fill, and lines that a
     // dead cell keeps from filling.
-    lead_in_close_lines = survey.lead_in_close_lines,
-    lead_in_open_lines = survey.lead_in_open_lines,
+    lead_in_close_lines = stats.lead_in_close_lines,
+    lead_in_open_lines = stats.lead_in_open_lines,
     // Lines about to clear that only one side can finish.
-    our_private_clears = survey.private_clears[0],
-    their_private_clears = survey.private_clears[1],
+    our_private_clears = stats.private_clears[0],
+    their_private_clears = stats.private_clears[1],
 });
 
 /// Each term has a weight for the whole game, and two more that fade in as the limit comes near:
@@ -87,7 +87,7 @@ impl From<Tally> for Counts {
 
 /// What the board terms are made of. Pairs are for the mover, then the opponent.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct BoardStats {
     private_cells: [f32; 2],
     best_clear: [f32; 2],
     private_clears: [f32; 2],
@@ -95,12 +95,12 @@ pub(super) struct Survey {
     lead_in_open_lines: f32,
 }
 
-impl Survey {
+impl BoardStats {
     #[inline(always)]
     pub(super) fn new(position: &Position, reach: &Reach) -> Self {
         let (empty, ours) = (position.empty_cells(), position.tokens(position.to_move()));
         let private_cells = [reach.mover & !reach.opponent, reach.opponent & !reach.mover];
-        let mut survey = Self {
+        let mut stats = Self {
             private_cells: private_cells.map(|cells| cells.count() as f32),
             ..Self::default()
         };
@@ -111,20 +111,20 @@ impl Survey {
             }
             let gaps = line & empty;
             let lead = (2 * (line & ours).count() + gaps.count()) as f32 - 11.0;
-            survey.lead_in_open_lines += lead;
+            stats.lead_in_open_lines += lead;
             if gaps.count() > 4 {
                 continue;
             }
-            survey.lead_in_close_lines += lead;
+            stats.lead_in_close_lines += lead;
             let finishes = [reach.mover, reach.opponent].map(|cells| (gaps & !cells).is_empty());
             for (side, gain) in [(0, -lead), (1, lead)] {
                 if finishes[side] {
-                    survey.best_clear[side] = survey.best_clear[side].max(gain);
-                    survey.private_clears[side] += f32::from(!finishes[1 - side]);
+                    stats.best_clear[side] = stats.best_clear[side].max(gain);
+                    stats.private_clears[side] += f32::from(!finishes[1 - side]);
                 }
             }
         }
-        survey
+        stats
     }
 }
 
@@ -143,7 +143,7 @@ impl Terms<Position> for MobilityTerms {
     fn measure(&self, position: &Position, mut add: impl FnMut(usize, f32)) {
         let reach = position.reach();
         let counts = count_terms(Tally { mobility: reach.mobility, lead: position.lead() }.into());
-        let board = board_terms(&Survey::new(position, &reach));
+        let board = board_terms(&BoardStats::new(position, &reach));
         for (phase, share) in phase_shares(position.actions()).into_iter().enumerate() {
             if share > 0.0 {
                 for (index, value) in counts.iter().chain(&board).enumerate() {

@@ -135,7 +135,7 @@ fn the_clock_lasts_the_longest_game_and_is_used_in_the_shortest() {
     let (red, blue) = (middle.tokens(Colour::Red), middle.tokens(Colour::Blue));
     let mut left = 1.0;
     for actions in (0..ACTION_LIMIT).step_by(2) {
-        let share = pace::time_share(&Position::new(red, blue, actions).unwrap());
+        let share = time_management::time_share(&Position::new(red, blue, actions).unwrap());
         assert!(left * share > 0.001, "action {actions} gets only {}", left * share);
         left -= left * share;
         assert!(actions != 24 || left < 0.85);

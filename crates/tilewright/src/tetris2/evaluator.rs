@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use tilewright_simd::vectorized;
 
-use super::solo::{Solo, Step};
-use super::terms::{Needs, TERM_COUNT, earlier_supply, weigh};
+use super::single_board::{BoardMove, SingleBoard};
+use super::terms::{SupplySlack, TERM_COUNT, earlier_supply, weigh};
 use super::{Bitboard, Board, BoardTerms, Cell, Field, Rows, WIDTH};
 use crate::search::{Children, Evaluator, Score};
 use crate::{Game, Outcome, Terms, TwoPlayer, Weights};
@@ -13,90 +13,91 @@ use crate::{Game, Outcome, Terms, TwoPlayer, Weights};
 /// Weights are held in sixteenths, since whole numbers add up faster.
 const FRACTION: i32 = 16;
 
-/// A fall is worth this, and a little more the later it comes. It is no proven loss, since the
-/// other board may fall first.
-const FALL: i32 = -20_000;
-const REPRIEVE: i32 = 500;
+/// Topping out is worth this, and a little more the later it comes. It is no proven loss, since the
+/// other board may top out first.
+const TOP_OUT: i32 = -20_000;
+const TOP_OUT_PER_TURN: i32 = 500;
 
 /// The price of a placement that loses if the opponent sends all that it can.
-const RECKLESSNESS: i32 = 3_000;
+const RISK_PENALTY: i32 = 3_000;
 
 /// How many placements are searched on the first turn, the second and later ones, and how far
 /// below the best they may look.
-const SHORTLISTS: [(usize, i32); 3] = [(12, 800), (4, 520), (3, 480)];
+const MOVE_LIMITS: [(usize, i32); 3] = [(12, 800), (4, 520), (3, 480)];
 
 /// A row that is sent is worth this even if it would seem to help.
-const LEAST_BOUNTY: i32 = 10;
+const MIN_ATTACK_VALUE: i32 = 10;
 
 /// What sending each number of rows is worth; more count as the last.
-pub(super) type Bounties = [i16; 16];
+pub(super) type AttackValues = [i16; 16];
 
 #[derive(Clone, Debug)]
-pub(super) struct Judge {
+pub(super) struct BoardEvaluator {
     weights: [i32; TERM_COUNT],
     /// Those of the search under way.
-    bounties: Bounties,
-    scored: Vec<(Step, Score)>,
+    attack_values: AttackValues,
+    scored: Vec<(BoardMove, Score)>,
 }
 
-impl Judge {
+impl BoardEvaluator {
     pub(super) fn new(weights: &Weights) -> Self {
         let values = weights.values_of(&BoardTerms.names());
         // The limit keeps the sum of all terms from overflowing.
         let fixed = |term: usize| (values[term].clamp(-1e4, 1e4) * FRACTION as f32).round() as i32;
-        Self { weights: std::array::from_fn(fixed), bounties: [0; _], scored: Vec::new() }
+        Self { weights: std::array::from_fn(fixed), attack_values: [0; _], scored: Vec::new() }
     }
 
     /// What a board is worth as it stands.
     pub(super) fn worth(&self, board: &Board) -> i32 {
-        weigh(board, &Needs::of(earlier_supply(board)), &self.weights) / FRACTION
+        weigh(board, &SupplySlack::of(earlier_supply(board)), &self.weights) / FRACTION
     }
 
     /// What each number of rows would take from the worth of `target`.
-    pub(super) fn bounties(&self, target: &Board) -> Bounties {
-        let (mut bounties, mut board, mut step) = ([0; 16], Some(*target), 0);
-        for rows in 1..bounties.len() {
+    pub(super) fn attack_values(&self, target: &Board) -> AttackValues {
+        let (mut attack_values, mut board, mut step) = ([0; 16], Some(*target), 0);
+        for rows in 1..attack_values.len() {
             let raised = board.and_then(|board| board.receive(typical_row(rows)));
             if let Some((before, after)) = board.zip(raised) {
                 step = (self.worth(&before) - self.worth(&after)).min(1_000);
             }
-            (bounties[rows], board) = (bounties[rows - 1] + step.max(LEAST_BOUNTY) as i16, raised);
+            (attack_values[rows], board) =
+                (attack_values[rows - 1] + step.max(MIN_ATTACK_VALUE) as i16, raised);
         }
-        bounties
+        attack_values
     }
 
     #[inline(always)]
-    fn placer_value(&self, board: &Board, needs: &Needs, sent: usize, is_reckless: bool) -> i32 {
+    fn placer_value(&self, board: &Board, needs: &SupplySlack, sent: usize, is_risky: bool) -> i32 {
         let value = weigh(board, needs, &self.weights) / FRACTION;
-        value.max(FALL / 2) + self.bounty(sent) - RECKLESSNESS * i32::from(is_reckless)
+        value.max(TOP_OUT / 2) + self.attack_value(sent) - RISK_PENALTY * i32::from(is_risky)
     }
 
     #[inline(always)]
-    fn bounty(&self, rows: usize) -> i32 {
-        self.bounties[rows.min(self.bounties.len() - 1)].into()
+    fn attack_value(&self, rows: usize) -> i32 {
+        self.attack_values[rows.min(self.attack_values.len() - 1)].into()
     }
 
     #[inline(always)]
-    fn fall(&self, turn: u8, sent: usize) -> i32 {
-        FALL + REPRIEVE * i32::from(turn.min(10)) + self.bounty(sent) / 4
+    fn top_out(&self, turn: u8, sent: usize) -> i32 {
+        TOP_OUT + TOP_OUT_PER_TURN * i32::from(turn.min(10)) + self.attack_value(sent) / 4
     }
 
     #[inline(always)]
-    fn score_placements(&mut self, solo: &Solo) {
-        let (board, arriving) = (&solo.board, solo.arriving());
-        let needs = Needs::of(board.supply());
+    fn score_placements(&mut self, game: &SingleBoard) {
+        let (board, arriving) = (&game.board, game.arriving());
+        let needs = SupplySlack::of(board.supply());
         self.scored.clear();
         for pose in board.field().distinct_placements(board.piece()) {
-            let (placed, rows) = board.place(pose, solo.rules);
-            let sent = usize::from(solo.sent) + rows.len();
+            let (placed, rows) = board.place(pose, game.rules);
+            let sent = usize::from(game.sent) + rows.len();
             let raised = if arriving.is_empty() { Some(placed) } else { placed.receive(arriving) };
             let value = match raised {
                 Some(raised) => {
-                    self.placer_value(&raised, &needs, sent, solo.is_reckless_after(&placed))
+                    self.placer_value(&raised, &needs, sent, game.is_risky_after(&placed))
                 }
-                None => self.fall(solo.turn + 1, sent),
+                None => self.top_out(game.turn + 1, sent),
             };
-            self.scored.push((Step::Place(pose), Score::from_value(value)));
+            self.scored.push((BoardMove::Place(pose), Score::from_value(value)));
         }
     }
 }
@@ -109,61 +110,61 @@ fn typical_row(number: usize) -> Rows {
     Field::new(cells).unwrap_or_default().into()
 }
 
-impl Evaluator<Solo> for Judge {
+impl Evaluator<SingleBoard> for BoardEvaluator {
     #[inline]
-    fn evaluate(&mut self, solo: &Solo) -> Score {
+    fn evaluate(&mut self, game: &SingleBoard) -> Score {
         let value = vectorized(
             #[inline(always)]
             || {
                 self.placer_value(
-                    &solo.board,
-                    &Needs::of(solo.supply),
-                    solo.sent.into(),
-                    solo.is_reckless,
+                    &game.board,
+                    &SupplySlack::of(game.supply),
+                    game.sent.into(),
+                    game.is_risky,
                 )
             },
         );
-        Score::from_value(if solo.is_placing() { value } else { -value })
+        Score::from_value(if game.is_placing() { value } else { -value })
     }
 
     #[inline]
-    fn score(&mut self, solo: &Solo) -> Score {
-        if !matches!(solo.outcome(), Some(Outcome::Win(_))) {
-            return self.evaluate(solo);
+    fn score(&mut self, game: &SingleBoard) -> Score {
+        if !matches!(game.outcome(), Some(Outcome::Win(_))) {
+            return self.evaluate(game);
         }
-        let value = self.fall(solo.turn, solo.sent.into());
-        Score::from_value(if solo.is_placing() { value } else { -value })
+        let value = self.top_out(game.turn, game.sent.into());
+        Score::from_value(if game.is_placing() { value } else { -value })
     }
 
     /// Leaves out the placements that look worst. All lines then keep the same length, as they
     /// must, since a board with one more piece on it cannot be compared with one without.
-    fn score_children(&mut self, solo: &Solo, children: &mut Children<Step>) {
-        if !solo.is_placing() {
-            let standing = self.evaluate(solo);
-            let is_low = solo.board.field().height() < super::HEIGHT - 1;
+    fn score_children(&mut self, game: &SingleBoard, children: &mut Children<BoardMove>) {
+        if !game.is_placing() {
+            let standing = self.evaluate(game);
+            let is_low = game.board.field().height() < super::HEIGHT - 1;
             children.count_visited(0);
-            return solo.for_each_move(|gift| {
+            return game.for_each_move(|gift| {
                 children.push(
                     gift,
-                    if is_low { standing } else { self.score(&solo.after(gift)).for_parent() },
+                    if is_low { standing } else { self.score(&game.after(gift)).for_parent() },
                 );
             });
         }
         vectorized(
             #[inline(always)]
-            || self.score_placements(solo),
+            || self.score_placements(game),
         );
         let best = self.scored.iter().map(|&(_, score)| score.value()).max().unwrap_or_default();
-        let (breadth, margin) = SHORTLISTS[usize::from(solo.turn).min(SHORTLISTS.len() - 1)];
+        let (breadth, margin) = MOVE_LIMITS[usize::from(game.turn).min(MOVE_LIMITS.len() - 1)];
         children.count_visited(self.scored.len());
         self.scored.retain(|(_, score)| score.value() >= best - margin);
         if self.scored.len() > breadth {
             self.scored.sort_by_key(|&(_, score)| Reverse(score));
         }
-        self.scored.iter().take(breadth).for_each(|&(step, score)| children.push(step, score));
+        self.scored.iter().take(breadth).for_each(|&(mv, score)| children.push(mv, score));
     }
 
-    fn reset(&mut self, root: &Solo) {
-        self.bounties = self.bounties(&root.rival.board);
+    fn reset(&mut self, root: &SingleBoard) {
+        self.attack_values = self.attack_values(&root.rival.board);
     }
 }

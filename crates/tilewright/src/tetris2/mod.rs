@@ -14,10 +14,10 @@
 //! # Ok::<(), tilewright::search::GameOver>(())
 //! ```
 
-mod duellist;
-mod judge;
+mod evaluator;
+mod player;
 mod roster;
-mod solo;
+mod single_board;
 mod terms;
 #[cfg(test)]
 mod tests;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::judge::Judge;
-use super::solo::{Forecast, Rival, Solo, Step};
+use super::evaluator::BoardEvaluator;
+use super::single_board::{BoardMove, Forecast, Rival, SingleBoard};
 use super::{Action, Board, Colour, HEIGHT, Position, Rows, Rules, Sequential};
 use crate::search::{GameOver, Limits, Line, Report, Score, Searcher, SearcherBuilder};
 use crate::{Game, Outcome, Player, PlayerError, SplitMix, Weights};
@@ -17,28 +17,28 @@ const PLACEMENT_SHARE: f64 = 0.5;
 const CLOCK_SHARE: f64 = 1.0 / 25.0;
 
 /// A plan that is cut short has no gift, or not even a placement. So limits longer than these
-/// begin with rehearsals: whole plans of growing size, up to about this fraction of what is left.
+/// are deepened iteratively: whole plans of growing size, up to about this fraction of what is left.
 const LONG_TIME: Duration = Duration::from_secs(2);
 const LONG_NODES: u64 = 10_000_000;
-const REHEARSAL_DIVISOR: u32 = 64;
+const ITERATION_DIVISOR: u32 = 64;
 
-pub(super) struct Duellist {
-    searcher: Searcher<Solo, Judge>,
-    judge: Judge,
+pub(super) struct TwoBoardPlayer {
+    searcher: Searcher<SingleBoard, BoardEvaluator>,
+    evaluator: BoardEvaluator,
     salts: SplitMix,
 }
 
 /// What a turn may still spend, and has spent.
-struct Purse {
+struct TurnBudget {
     limits: Limits,
     nodes: u64,
     elapsed: Duration,
 }
 
-impl Duellist {
+impl TwoBoardPlayer {
     pub(super) fn new(weights: &Weights, search: SearcherBuilder) -> Result<Self, PlayerError> {
-        let judge = Judge::new(weights);
-        Ok(Self { searcher: search.build(judge.clone())?, judge, salts: SplitMix::new(0) })
+        let evaluator = BoardEvaluator::new(weights);
+        Ok(Self { searcher: search.build(evaluator.clone())?, evaluator, salts: SplitMix::new(0) })
     }
 
     fn rival(&mut self, board: &Board, forecast: Forecast, threat: Rows) -> Rival {
@@ -47,17 +47,18 @@ impl Duellist {
 
     fn search(
         &mut self,
-        solo: &Solo,
-        purse: &mut Purse,
+        game: &SingleBoard,
+        budget: &mut TurnBudget,
         limits: &Limits,
-    ) -> Result<Report<Step>, GameOver> {
-        let report = self.searcher.search(solo, limits)?;
-        (purse.nodes, purse.elapsed) = (purse.nodes + report.nodes, purse.elapsed + report.elapsed);
-        purse.limits = purse.limits.clone().less(report.elapsed, report.nodes);
+    ) -> Result<Report<BoardMove>, GameOver> {
+        let report = self.searcher.search(game, limits)?;
+        (budget.nodes, budget.elapsed) =
+            (budget.nodes + report.nodes, budget.elapsed + report.elapsed);
+        budget.limits = budget.limits.clone().less(report.elapsed, report.nodes);
         Ok(report)
     }
 
-    fn rehearse_and_plan(
+    fn plan_iteratively(
         &mut self,
         position: &Position,
         colour: Colour,
@@ -70,15 +71,15 @@ impl Duellist {
                 last.as_ref().map_or_else(<_>::default, |last| (last.elapsed, last.nodes));
             let left = limits.clone().one_move(CLOCK_SHARE).less(elapsed, nodes);
             let room =
-                (elapsed * REHEARSAL_DIVISOR, nodes.saturating_mul(REHEARSAL_DIVISOR.into()));
-            let is_rehearsal =
+                (elapsed * ITERATION_DIVISOR, nodes.saturating_mul(ITERATION_DIVISOR.into()));
+            let is_preliminary =
                 size < u64::MAX && left.exceed(room.0.max(LONG_TIME), room.1.max(LONG_NODES));
-            let round = if is_rehearsal { left.nodes(size) } else { left };
+            let round = if is_preliminary { left.nodes(size) } else { left };
             let planned = self.plan(position, colour, &round)?;
             let effort = (elapsed + planned.elapsed, nodes + planned.nodes);
             let mut report = last.filter(|_| limits.is_stopped()).unwrap_or(planned);
             (report.elapsed, report.nodes) = effort;
-            if !is_rehearsal || limits.is_stopped() {
+            if !is_preliminary || limits.is_stopped() {
                 return Ok(report);
             }
             progress(&report);
@@ -94,33 +95,35 @@ impl Duellist {
     ) -> Result<Report<Action>, GameOver> {
         let (own, other, rules) =
             (position.board(colour), position.board(!colour), position.rules());
-        let mut purse = Purse { limits: limits.clone(), nodes: 0, elapsed: Duration::ZERO };
+        let mut budget = TurnBudget { limits: limits.clone(), nodes: 0, elapsed: Duration::ZERO };
 
         // Step 1: what the opponent is likely to send.
         let theirs =
-            Solo::placing(*other, rules, self.rival(own, Forecast::default(), Rows::EMPTY));
-        let share = purse.limits.clone().lines(1).share(FORECAST_SHARE);
-        let incoming = theirs.rows_sent(&self.search(&theirs, &mut purse, &share)?.lines[0].moves);
+            SingleBoard::placing(*other, rules, self.rival(own, Forecast::default(), Rows::EMPTY));
+        let share = budget.limits.clone().lines(1).share(FORECAST_SHARE);
+        let incoming = theirs.rows_sent(&self.search(&theirs, &mut budget, &share)?.lines[0].moves);
 
         // Step 2: the placement.
-        let ours = Solo::placing(*own, rules, self.rival(other, incoming, most_rows(other, rules)));
-        let share = purse.limits.clone().share(PLACEMENT_SHARE);
-        let placing = self.search(&ours, &mut purse, &share)?;
+        let ours =
+            SingleBoard::placing(*own, rules, self.rival(other, incoming, most_rows(other, rules)));
+        let share = budget.limits.clone().share(PLACEMENT_SHARE);
+        let placing = self.search(&ours, &mut budget, &share)?;
         let outgoing = ours.rows_sent(&placing.lines[0].moves);
 
         // Step 3: the gift that hurts most, once our rows have arrived.
-        let theirs = Solo::giving(*other, rules, self.rival(own, outgoing, Rows::EMPTY));
-        let share = purse.limits.clone().lines(1);
-        let giving = self.search(&theirs, &mut purse, &share)?;
-        let Step::Give(gift) = giving.best_move else { return Err(GameOver) };
+        let theirs = SingleBoard::giving(*other, rules, self.rival(own, outgoing, Rows::EMPTY));
+        let share = budget.limits.clone().lines(1);
+        let giving = self.search(&theirs, &mut budget, &share)?;
+        let BoardMove::Give(gift) = giving.best_move else { return Err(GameOver) };
 
-        // Rows that a search saw arrive count there, and so not as the sender's bounty too.
-        let bounty = |target, rows: Forecast| {
-            i32::from(self.judge.bounties(target)[rows[0].len() + rows[1].len()])
+        // Rows that a search saw arrive count there, and so not as the sender's attack too.
+        let attack_value = |target, rows: Forecast| {
+            i32::from(self.evaluator.attack_values(target)[rows[0].len() + rows[1].len()])
         };
-        let rest = giving.score.value() + bounty(own, incoming) - bounty(other, outgoing);
-        let line = |line: &Line<Step>| {
-            let Step::Place(pose) = line.moves[0] else { return None };
+        let rest =
+            giving.score.value() + attack_value(own, incoming) - attack_value(other, outgoing);
+        let line = |line: &Line<BoardMove>| {
+            let BoardMove::Place(pose) = line.moves[0] else { return None };
             Some(Line::new(
                 Score::from_value(line.score.value() + rest),
                 vec![Action { gift, pose }],
@@ -129,7 +132,7 @@ impl Duellist {
         let lines: Vec<_> = placing.lines.iter().filter_map(line).collect();
         let mut report = Report::unsearched(lines[0].moves[0], lines[0].score);
         (report.lines, report.depth) = (lines, placing.depth);
-        (report.nodes, report.elapsed) = (purse.nodes, purse.elapsed);
+        (report.nodes, report.elapsed) = (budget.nodes, budget.elapsed);
         Ok(report)
     }
 }
@@ -156,7 +159,7 @@ fn winning_action(view: &Sequential) -> Option<Action> {
     })
 }
 
-impl Player<Sequential> for Duellist {
+impl Player<Sequential> for TwoBoardPlayer {
     fn think(
         &mut self,
         view: &Sequential,
@@ -174,7 +177,7 @@ impl Player<Sequential> for Duellist {
                 report.proven = true;
                 report
             }
-            None => self.rehearse_and_plan(position, colour, limits, progress)?,
+            None => self.plan_iteratively(position, colour, limits, progress)?,
         };
         progress(&report);
         Ok(report)

@@ -1,6 +1,6 @@
 //! The built-in Tetris2 players.
 
-use super::duellist::Duellist;
+use super::player::TwoBoardPlayer;
 use super::terms::hand_set_weights;
 use super::{BoardTerms, Colour, Position, Sequential, Turn};
 use crate::handicap::Handicap;
@@ -42,7 +42,7 @@ pub fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Sequ
     if weights.table.is_some() {
         return Err(PlayerError::UnwantedTable);
     }
-    Ok(Box::new(Duellist::new(weights, search)?))
+    Ok(Box::new(TwoBoardPlayer::new(weights, search)?))
 }
 
 /// The weights of the player `default` or `greedy`.

@@ -11,7 +11,7 @@ const GIFTS: [Piece; 7] = [Piece::S, Piece::Z, Piece::O, Piece::L, Piece::J, Pie
 pub(super) type Forecast = [Rows; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum BoardMove {
     Place(Pose),
     Give(Piece),
 }
@@ -28,7 +28,7 @@ enum Stage {
 
 /// The placer is the first side.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Solo {
+pub(super) struct SingleBoard {
     pub(super) board: Board,
     /// The supply as it was at the last placement. Boards are judged by it, so that the choice of
     /// a piece counts only once the piece has been placed.
@@ -37,7 +37,7 @@ pub(super) struct Solo {
     pub(super) turn: u8,
     pub(super) sent: u8,
     /// Whether the first placement would lose to rows that may come, though none are forecast.
-    pub(super) is_reckless: bool,
+    pub(super) is_risky: bool,
     pub(super) rules: Rules,
     stage: Stage,
     promised: Option<Piece>,
@@ -55,12 +55,12 @@ pub(super) struct Rival {
     pub(super) salt: u64,
 }
 
-impl Solo {
+impl SingleBoard {
     /// The placer moves first.
     pub(super) fn placing(board: Board, rules: Rules, rival: Rival) -> Self {
         let (supply, stage) = (earlier_supply(&board), Stage::Place);
-        let (turn, sent, is_reckless, promised) = (0, 0, false, None);
-        Self { board, supply, turn, sent, is_reckless, rules, stage, promised, rival }
+        let (turn, sent, is_risky, promised) = (0, 0, false, None);
+        Self { board, supply, turn, sent, is_risky, rules, stage, promised, rival }
     }
 
     /// The giver moves first, as on a real turn, without seeing where the piece in hand goes.
@@ -77,23 +77,24 @@ impl Solo {
         self.rival.forecast.get(usize::from(self.turn)).copied().unwrap_or_default()
     }
 
-    /// Whether the coming placement, which leaves `placed`, is or follows a reckless one.
+    /// Whether the coming placement, which leaves `placed`, is or follows a risky one.
     #[inline(always)]
-    pub(super) fn is_reckless_after(&self, placed: &Board) -> bool {
+    pub(super) fn is_risky_after(&self, placed: &Board) -> bool {
         let can_be_blocked =
             |raised: Board| raised.supply().allowed().iter().any(|p| raised.field().is_blocked(p));
-        self.is_reckless
+        self.is_risky
             || self.turn == 0 && placed.receive(self.rival.threat).is_none_or(can_be_blocked)
     }
 
     /// The rows that the placer sends on the first two turns of `line`.
-    pub(super) fn rows_sent(&self, line: &[Step]) -> Forecast {
-        let (mut solo, mut sent) = (*self, Forecast::default());
-        for &step in line {
-            if let (Step::Place(pose), Some(rows)) = (step, sent.get_mut(usize::from(solo.turn))) {
-                (_, *rows) = solo.board.place(pose, self.rules);
+    pub(super) fn rows_sent(&self, line: &[BoardMove]) -> Forecast {
+        let (mut game, mut sent) = (*self, Forecast::default());
+        for &mv in line {
+            if let (BoardMove::Place(pose), Some(rows)) = (mv, sent.get_mut(usize::from(game.turn)))
+            {
+                (_, *rows) = game.board.place(pose, self.rules);
             }
-            solo = solo.after(step);
+            game = game.after(mv);
         }
         sent
     }
@@ -107,56 +108,59 @@ impl Solo {
     }
 }
 
-impl Game for Solo {
-    type Move = Step;
+impl Game for SingleBoard {
+    type Move = BoardMove;
 
     const MOVE_INDICES: usize = Pose::INDICES + Piece::ALL.len();
 
     #[inline]
-    fn move_index(step: Step) -> u16 {
-        match step {
-            Step::Place(pose) => pose.index(),
-            Step::Give(piece) => Pose::INDICES as u16 + piece as u16,
+    fn move_index(mv: BoardMove) -> u16 {
+        match mv {
+            BoardMove::Place(pose) => pose.index(),
+            BoardMove::Give(piece) => Pose::INDICES as u16 + piece as u16,
         }
     }
 
     #[inline]
-    fn move_at(index: u16) -> Option<Step> {
+    fn move_at(index: u16) -> Option<BoardMove> {
         match index.checked_sub(Pose::INDICES as u16) {
-            Some(number) => Piece::ALL.get(usize::from(number)).copied().map(Step::Give),
-            None => Pose::from_index(index).map(Step::Place),
+            Some(number) => Piece::ALL.get(usize::from(number)).copied().map(BoardMove::Give),
+            None => Pose::from_index(index).map(BoardMove::Place),
         }
     }
 
     #[inline]
-    fn for_each_move(&self, visit: impl FnMut(Step)) {
+    fn for_each_move(&self, visit: impl FnMut(BoardMove)) {
         if self.is_placing() {
             let poses = self.board.field().distinct_placements(self.board.piece());
-            poses.into_iter().map(Step::Place).for_each(visit);
+            poses.into_iter().map(BoardMove::Place).for_each(visit);
         } else {
-            GIFTS.into_iter().filter(|&piece| self.may_give(piece)).map(Step::Give).for_each(visit);
+            GIFTS
+                .into_iter()
+                .filter(|&piece| self.may_give(piece))
+                .map(BoardMove::Give)
+                .for_each(visit);
         }
     }
 
     #[inline]
-    fn after(&self, step: Step) -> Self {
+    fn after(&self, mv: BoardMove) -> Self {
         let mut next = *self;
-        match step {
-            Step::Give(piece) if self.stage == Stage::Promise => {
+        match mv {
+            BoardMove::Give(piece) if self.stage == Stage::Promise => {
                 (next.promised, next.stage) = (Some(piece), Stage::Place);
             }
-            Step::Give(piece) => {
+            BoardMove::Give(piece) => {
                 (next.board, next.promised, next.stage) =
                     (self.board.give(piece), None, Stage::Place);
             }
-            Step::Place(pose) => {
+            BoardMove::Place(pose) => {
                 let (placed, rows) = self.board.place(pose, self.rules);
                 (next.board, next.stage) = match placed.receive(self.arriving()) {
                     Some(raised) => (raised, Stage::Give),
                     None => (placed, Stage::Overflowed),
                 };
-                (next.supply, next.is_reckless) =
-                    (placed.supply(), self.is_reckless_after(&placed));
+                (next.supply, next.is_risky) = (placed.supply(), self.is_risky_after(&placed));
                 (next.turn, next.sent) =
                     (self.turn + 1, self.sent.saturating_add(rows.len() as u8));
             }
@@ -167,17 +171,16 @@ impl Game for Solo {
     #[inline]
     fn key(&self) -> u64 {
         let promised = self.promised.map_or(u8::MAX, |piece| piece as u8);
-        let (stage, reckless) = (self.stage as u8, self.is_reckless.into());
-        let progress =
-            u64::from_le_bytes([self.turn, self.sent, reckless, stage, promised, 0, 0, 0]);
+        let (stage, risky) = (self.stage as u8, self.is_risky.into());
+        let progress = u64::from_le_bytes([self.turn, self.sent, risky, stage, promised, 0, 0, 0]);
         self.board.key() ^ SplitMix::new(self.rival.salt ^ progress).next_u64()
     }
 
     #[inline]
-    fn is_legal(&self, step: Step) -> bool {
-        match step {
-            Step::Give(piece) => self.may_give(piece),
-            Step::Place(pose) => {
+    fn is_legal(&self, mv: BoardMove) -> bool {
+        match mv {
+            BoardMove::Give(piece) => self.may_give(piece),
+            BoardMove::Place(pose) => {
                 self.is_placing()
                     && self.board.field().distinct_placements(self.board.piece()).contains(pose)
             }
@@ -185,7 +188,7 @@ impl Game for Solo {
     }
 }
 
-impl TwoPlayer for Solo {
+impl TwoPlayer for SingleBoard {
     #[inline]
     fn side_to_move(&self) -> Side {
         if self.is_placing() { Side::First } else { Side::Second }

@@ -12,14 +12,14 @@ macro_rules! terms {
 
         /// The weighted sum of a board's terms.
         #[inline(always)]
-        pub(super) fn weigh($board: &Board, $needs: &Needs, weights: &[i32; TERM_COUNT]) -> i32 {
+        pub(super) fn weigh($board: &Board, $needs: &SupplySlack, weights: &[i32; TERM_COUNT]) -> i32 {
             $($setup)*
             let mut weights = weights.iter();
             0 $(+ weights.next().map_or(0, |weight| weight * ($value) as i32))+
         }
 
         #[inline(always)]
-        fn measure($board: &Board, $needs: &Needs) -> [i32; TERM_COUNT] {
+        fn measure($board: &Board, $needs: &SupplySlack) -> [i32; TERM_COUNT] {
             $($setup)*
             [$(($value) as i32,)+]
         }
@@ -45,14 +45,14 @@ const fn block(columns: (u8, u8), rows: (u8, u8)) -> Bitboard {
 
 /// What the count rule leaves to the giver.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Needs {
+pub(super) struct SupplySlack {
     /// How many more of each piece may be given, until the rarest has been.
     slack: [u32; Piece::ALL.len()],
     /// For how many turns an I can be kept back.
     drought: u32,
 }
 
-impl Needs {
+impl SupplySlack {
     #[inline(always)]
     pub(super) fn of(supply: Supply) -> Self {
         let counts = supply.counts().map(u32::from);
@@ -170,7 +170,7 @@ impl Terms<Sequential> for BoardTerms {
             let board = position.position().board(colour);
             vectorized(
                 #[inline(always)]
-                || measure(board, &Needs::of(earlier_supply(board))),
+                || measure(board, &SupplySlack::of(earlier_supply(board))),
             )
         });
         (0..TERM_COUNT).for_each(|term| add(term, (own[term] - other[term]) as f32));

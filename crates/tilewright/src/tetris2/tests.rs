@@ -1,7 +1,7 @@
 //! The fast evaluation against its terms, and the one-board game against the rules.
 
-use super::judge::Judge;
-use super::solo::{Forecast, Rival, Solo};
+use super::evaluator::BoardEvaluator;
+use super::single_board::{Forecast, Rival, SingleBoard};
 use super::*;
 use crate::{Game, SplitMix, Terms};
 
@@ -24,24 +24,25 @@ fn positions() -> Vec<Sequential> {
 fn a_board_is_worth_the_weighted_sum_of_its_terms() {
     let mut weights = built_in_weights("default").unwrap();
     weights.terms.iter_mut().for_each(|(_, weight)| *weight = weight.round());
-    let (judge, values) = (Judge::new(&weights), weights.values_of(&BoardTerms.names()));
+    let (evaluator, values) =
+        (BoardEvaluator::new(&weights), weights.values_of(&BoardTerms.names()));
     for view in &positions() {
         let sum: f32 =
             terms(view).iter().zip(&values).map(|((_, term), weight)| term * weight).sum();
-        let worth = |colour| judge.worth(view.position().board(colour));
+        let worth = |colour| evaluator.worth(view.position().board(colour));
         assert_eq!(worth(view.to_move()) - worth(!view.to_move()), sum as i32, "{view}");
     }
 }
 
 #[test]
-fn the_first_steps_on_one_board_make_legal_actions_and_twins_count_once() {
+fn the_first_moves_on_one_board_make_legal_actions_and_twins_count_once() {
     for view in &positions() {
         let (position, board) = (view.position(), *view.position().board(Colour::Red));
         let rival = Rival { board, forecast: Forecast::default(), threat: Rows::EMPTY, salt: 0 };
         let mut fields = Vec::new();
-        for step in Solo::placing(board, position.rules(), rival).move_list() {
-            assert_eq!(Solo::move_at(Solo::move_index(step)), Some(step));
-            let solo::Step::Place(pose) = step else { panic!("{step:?} is no placement") };
+        for mv in SingleBoard::placing(board, position.rules(), rival).move_list() {
+            assert_eq!(SingleBoard::move_at(SingleBoard::move_index(mv)), Some(mv));
+            let single_board::BoardMove::Place(pose) = mv else { panic!("{mv:?} is no placement") };
             assert_eq!(board.field().check(board.piece(), pose), Ok(()));
             fields.push(board.place(pose, position.rules()));
         }
@@ -50,7 +51,7 @@ fn the_first_steps_on_one_board_make_legal_actions_and_twins_count_once() {
             poses.map(|pose| board.place(pose, position.rules())).all(|to| fields.contains(&to))
         );
         assert!((1..fields.len()).all(|index| !fields[..index].contains(&fields[index])));
-        let gifts = Solo::giving(board, position.rules(), rival).count_moves();
+        let gifts = SingleBoard::giving(board, position.rules(), rival).count_moves();
         assert_eq!(gifts, board.supply().allowed().iter().count());
     }
 }
