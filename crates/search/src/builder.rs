@@ -2,8 +2,8 @@
 
 use tilewright_core::{Game, TwoPlayer};
 
+use crate::alphabeta::TranspositionTable;
 use crate::beam::Beam;
-use crate::table::Table;
 use crate::tree::{Guide, TreeSearcher};
 use crate::{Evaluator, Searcher, Selectivity, Team};
 
@@ -95,9 +95,10 @@ impl SearcherBuilder {
         self,
         evaluator: E,
     ) -> Result<Searcher<G, E>, SetupError> {
+        const { assert_moves_fit::<G>() };
         let team = self.team()?;
-        let table =
-            Table::new(self.table_bytes).map_err(|_| SetupError::Table(self.table_bytes >> 20))?;
+        let table = TranspositionTable::new(self.table_bytes)
+            .map_err(|_| SetupError::Table(self.table_bytes >> 20))?;
         Ok(Searcher::of_parts(evaluator, table, self.selectivity, team))
     }
 
@@ -110,6 +111,7 @@ impl SearcherBuilder {
         self,
         guide: U,
     ) -> Result<TreeSearcher<G, U>, SetupError> {
+        const { assert_moves_fit::<G>() };
         Ok(TreeSearcher::new(
             vec![guide; self.threads.min(MAX_THREADS)],
             self.team()?,
@@ -148,4 +150,20 @@ impl SearcherBuilder {
             _ => Err(format!("the number must be from 1 to {MAX_THREADS}")),
         }
     }
+}
+
+impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
+    /// A searcher with the default settings of [`SearcherBuilder`].
+    ///
+    /// # Panics
+    ///
+    /// If there is no memory for its table.
+    pub fn new(evaluator: E) -> Self {
+        SearcherBuilder::new().build(evaluator).expect("16 MB of memory are free")
+    }
+}
+
+/// Tables store a move in 16 bits, of which one value stands for none.
+const fn assert_moves_fit<G: Game>() {
+    assert!(G::MOVE_INDICES <= u16::MAX as usize, "a game's MOVE_INDICES may be at most 65,535");
 }

@@ -10,6 +10,7 @@ const BLOCK: usize = 16;
 
 /// The moves of one position, each with a score for the side that plays it.
 #[derive(Clone, Debug)]
+#[doc(alias("MoveList", "MovePicker"))]
 pub struct Children<M> {
     moves: Vec<M>,
     scores: Vec<Score>,

@@ -90,9 +90,9 @@ pub(crate) fn allot(clock: Clock, share: f64) -> (Duration, Duration) {
     (seconds((target * 0.65).min(hard)), seconds(hard))
 }
 
-/// One thread's count of nodes, which it hands in whenever it looks at the limits.
+/// One thread's count of nodes, which it adds to the total whenever it looks at the limits.
 #[derive(Default)]
-pub(crate) struct Meter {
+pub(crate) struct NodeCounter {
     nodes: u64,
     next_poll: u64,
     /// Nodes between polls. It adapts, since an evaluation may take nanoseconds or milliseconds.
@@ -100,7 +100,7 @@ pub(crate) struct Meter {
     last_poll: Duration,
 }
 
-impl Meter {
+impl NodeCounter {
     #[inline]
     pub(crate) fn count(&mut self, nodes: usize) {
         self.nodes += nodes as u64;
@@ -111,7 +111,7 @@ impl Meter {
         self.nodes >= self.next_poll
     }
 
-    pub(crate) fn hand_in(&mut self, control: &Control) -> u64 {
+    pub(crate) fn flush(&mut self, control: &Control) -> u64 {
         let nodes = std::mem::take(&mut self.nodes);
         self.next_poll = 0;
         control.nodes.fetch_add(nodes, Relaxed) + nodes
@@ -119,7 +119,7 @@ impl Meter {
 
     #[cold]
     pub(crate) fn poll(&mut self, control: &Control) -> Result<(), Interrupted> {
-        let (total, now) = (self.hand_in(control), control.elapsed());
+        let (total, now) = (self.flush(control), control.elapsed());
         if control.is_told_to_stop() || total >= control.node_limit || now >= control.hard_limit {
             control.stopped.store(true, Relaxed);
         }

@@ -9,32 +9,25 @@
 //!
 //! The feature `threads`, on by default, lets one search use several threads through rayon.
 
+mod alphabeta;
 pub mod beam;
 mod builder;
-mod busy;
-mod cache;
 mod children;
 mod control;
+mod crew;
 mod evaluator;
-mod hints;
 mod limits;
-mod node;
 mod report;
-mod root;
 mod score;
-mod searcher;
-mod selectivity;
-mod table;
 mod team;
 pub mod tree;
-mod worker;
 
+pub use alphabeta::{Parameter, Searcher, Selectivity};
 pub use builder::{SearcherBuilder, SetupError};
 pub use children::Children;
+pub use crew::{Alone, Crew};
 pub use evaluator::Evaluator;
 pub use limits::{Clock, Limits, StopHandle};
 pub use report::{GameOver, Line, Report};
 pub use score::Score;
-pub use searcher::Searcher;
-pub use selectivity::{Parameter, Selectivity};
 pub use team::Team;

@@ -27,6 +27,7 @@ pub struct Report<M> {
 /// A move, and the play expected after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias("PV", "PrincipalVariation"))]
 pub struct Line<M> {
     /// What the line is worth to the side that begins it.
     pub score: Score,

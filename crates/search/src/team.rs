@@ -1,9 +1,10 @@
 //! The threads of a search.
 
-use crate::beam::{Alone, Crew};
+use crate::crew::{Alone, Crew};
 
 /// The calling thread, and a pool for any others.
 #[derive(Debug)]
+#[doc(alias = "ThreadPool")]
 pub struct Team {
     pub(crate) size: usize,
     #[cfg(feature = "threads")]

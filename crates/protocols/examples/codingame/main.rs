@@ -14,9 +14,10 @@ use tilewright::samegame::{self, LearnedFeatures, Position};
 const CHARACTER_LIMIT: usize = 100_000;
 
 /// Each module of the file, and its source in `crates`.
-const MODULES: [(&str, &str); 8] = [
+const MODULES: [(&str, &str); 9] = [
     ("base", "core/src/lib.rs"),
     ("rules", "samegame/src/lib.rs"),
+    ("crew", "search/src/crew.rs"),
     ("beam", "search/src/beam/mod.rs"),
     ("features", "tilewright/src/samegame/features.rs"),
     ("evaluation", "tilewright/src/samegame/evaluation.rs"),
@@ -26,11 +27,12 @@ const MODULES: [(&str, &str); 8] = [
 ];
 
 /// Where the other crates' items are in the file.
-const PATHS: [(&str, &str); 4] = [
+const PATHS: [(&str, &str); 5] = [
     ("tilewright_core::", "crate::base::"),
     ("tilewright_samegame::", "crate::rules::"),
     ("tilewright::samegame::", "crate::rules::"),
     ("tilewright_search::beam::", "crate::beam::"),
+    ("crate::beam::crew::", "crate::crew::"),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Each slot is the high half of a context, and a gain.
 #[derive(Default)]
-pub(super) struct Gains(Vec<AtomicU64>);
+pub(super) struct GainTable(Vec<AtomicU64>);
 
-impl Gains {
+impl GainTable {
     /// Slots for each state of a level.
     pub(super) const SLOTS_PER_STATE: usize = 16;
 
     /// Makes room for levels of `width` states. Growing forgets everything.
     pub(super) fn reserve(&mut self, width: usize) {
-        super::seen::grow(&mut self.0, width * Self::SLOTS_PER_STATE);
+        super::duplicates::grow(&mut self.0, width * Self::SLOTS_PER_STATE);
     }
 
     #[inline(always)]
@@ -32,7 +32,7 @@ impl Gains {
 
     /// Each new gain counts as much as all the older ones.
     #[inline(always)]
-    pub(super) fn note(&self, context: u64, gain: f32) {
+    pub(super) fn store(&self, context: u64, gain: f32) {
         let old = self.expected(context);
         let gain = if old.is_finite() { old.midpoint(gain) } else { gain };
         self.slot(context).store(context >> 32 << 32 | u64::from(gain.to_bits()), Relaxed);

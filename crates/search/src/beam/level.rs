@@ -1,10 +1,10 @@
 //! The states that wait to be expanded.
 
 use super::Puzzle;
-use super::seen::Seen;
+use super::duplicates::DuplicateTable;
 
 /// The last move of a path, and the index of the one before it. The start has none.
-pub(super) type Step<M> = Option<(u32, M)>;
+pub(super) type BackPointer<M> = Option<(u32, M)>;
 
 pub(super) struct Candidate<P: Puzzle> {
     pub(super) state: P::State,
@@ -12,7 +12,7 @@ pub(super) struct Candidate<P: Puzzle> {
     /// The score so far, and what is expected on top.
     pub(super) value: f32,
     pub(super) score: u32,
-    pub(super) step: Step<P::Move>,
+    pub(super) back_pointer: BackPointer<P::Move>,
 }
 
 /// The best candidates so far for one level.
@@ -44,9 +44,9 @@ impl<P: Puzzle> Level<P> {
     }
 
     /// Takes the distinct candidates, best first.
-    pub(super) fn take(&mut self, seen: &Seen) -> Vec<Candidate<P>> {
+    pub(super) fn take(&mut self, duplicates: &DuplicateTable) -> Vec<Candidate<P>> {
         let mut candidates = std::mem::take(&mut self.candidates);
-        candidates.retain(|candidate| seen.is_news(candidate.key, candidate.score + 1));
+        candidates.retain(|candidate| duplicates.is_new(candidate.key, candidate.score + 1));
         candidates.sort_unstable_by(|a, b| b.value.total_cmp(&a.value).then(a.key.cmp(&b.key)));
         candidates.dedup_by_key(|candidate| candidate.key);
         candidates

@@ -5,15 +5,17 @@
 //! standard library alone; [`SearcherBuilder::build_beam`](crate::SearcherBuilder::build_beam)
 //! gives it threads.
 
+mod duplicates;
 mod gains;
-mod hand;
 mod level;
-mod pace;
-mod seen;
 mod sweep;
+mod width;
+mod worker;
 
 use std::ops::ControlFlow;
 use std::time::Duration;
+
+pub use crate::crew::{Alone, Crew};
 
 /// A puzzle, with an evaluation.
 pub trait Puzzle: Sync {
@@ -48,6 +50,7 @@ pub trait Puzzle: Sync {
 
 /// A move, and what is known of it before it is played.
 #[derive(Clone, Copy, Debug)]
+#[doc(alias = "CandidateMove")]
 pub struct Offer<M> {
     mv: M,
     descent: u32,
@@ -63,29 +66,6 @@ impl<M> Offer<M> {
     #[inline(always)]
     pub fn new(mv: M, descent: u32, context: u64) -> Self {
         Self { mv, descent, context }
-    }
-}
-
-/// The threads of a search.
-pub trait Crew {
-    /// How many there are.
-    fn size(&self) -> usize;
-
-    /// Calls `work` with each item and its index, all at once if it can.
-    fn run<T: Send>(&self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync);
-}
-
-/// The calling thread alone.
-#[derive(Clone, Copy, Debug)]
-pub struct Alone;
-
-impl Crew for Alone {
-    fn size(&self) -> usize {
-        1
-    }
-
-    fn run<T: Send>(&self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
-        items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
     }
 }
 

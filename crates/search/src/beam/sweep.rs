@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::gains::Gains;
-use super::hand::{Hand, Outlook};
-use super::level::{Candidate, Level, Step};
-use super::pace::Pace;
-use super::seen::Seen;
+use super::duplicates::DuplicateTable;
+use super::gains::GainTable;
+use super::level::{BackPointer, Candidate, Level};
+use super::width::WidthControl;
+use super::worker::{Shared, Worker};
 use super::{Beam, Crew, Progress, Puzzle, Solution};
 
 /// Most moves land within this many levels. Further ones keep fewer states, to save memory.
@@ -17,7 +17,7 @@ const FAR_DIVISOR: usize = 16;
 const SKIPPING_WIDTH: usize = 16;
 
 /// A move must promise the value of the state that is this far down its own level's beam.
-const BAR_PERCENTILE: usize = 25;
+const THRESHOLD_PERCENTILE: usize = 25;
 
 /// How many states a thread expands before the results are gathered.
 const BATCH: usize = 256;
@@ -26,8 +26,9 @@ const BATCH: usize = 256;
 fn bytes_per_width<P: Puzzle>(levels: usize) -> usize {
     let lists = NEAR + 2 + levels.div_ceil(FAR_DIVISOR);
     let candidates = lists * size_of::<Candidate<P>>() * 3 / 2;
-    let tables = 2 * (Seen::SLOTS_PER_STATE + Gains::SLOTS_PER_STATE) * size_of::<u64>();
-    candidates + levels * size_of::<Step<P::Move>>() + tables
+    let tables =
+        2 * (DuplicateTable::SLOTS_PER_STATE + GainTable::SLOTS_PER_STATE) * size_of::<u64>();
+    candidates + levels * size_of::<BackPointer<P::Move>>() + tables
 }
 
 pub(super) fn run<P: Puzzle>(
@@ -37,70 +38,141 @@ pub(super) fn run<P: Puzzle>(
     crew: &impl Crew,
     watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
 ) -> Solution<P::Move> {
-    let top = puzzle.level(start) as usize;
-    let mut pace = Pace::new(limits, bytes_per_width::<P>(top + 1));
-    let mut levels: Vec<_> = std::iter::repeat_with(Level::<P>::new).take(top + 1).collect();
-    let value = puzzle.estimate(start);
-    levels[top].add(Candidate { state: *start, key: 0, value, score: 0, step: None }, 1);
-    let mut hands: Vec<_> = std::iter::repeat_with(Hand::new).take(crew.size().max(1)).collect();
-    let (mut seen, mut gains) = (Seen::default(), Gains::default());
-    let (mut steps, mut exact) = (Vec::new(), true);
-    seen.reserve(1);
-
-    for level in (0..=top).rev() {
-        let width = pace.width(level as u32);
-        let mut parents = levels[level].take(&seen);
-        exact &= parents.len() <= width;
-        let bar = (!exact && width >= SKIPPING_WIDTH).then(|| {
-            parents.get(width * BAR_PERCENTILE / 100).map_or(f32::MIN, |state| state.value)
-        });
-        parents.truncate(width);
-        seen.reserve(parents.len());
-        gains.reserve(parents.len());
-        if let Some(now_near) = level.checked_sub(NEAR) {
-            levels[now_near].floor = f32::MIN;
-        }
-
-        let before = steps.len();
-        for batch in parents.chunks(BATCH * hands.len()) {
-            let (first, share) = (steps.len(), batch.len().div_ceil(hands.len()));
-            steps.extend(batch.iter().map(|parent| parent.step));
-            let leader = before as u32;
-            let outlook =
-                Outlook { level, levels: &levels, seen: &seen, gains: &gains, bar, leader };
-            crew.run(&mut hands[..batch.len().div_ceil(share)], |place, hand| {
-                let parents = (first as u32..).zip(batch).skip(place * share).take(share);
-                P::vectorized(
-                    #[inline(always)]
-                    || {
-                        for (index, parent) in parents {
-                            hand.expand(puzzle, parent, index, &outlook);
-                        }
-                    },
-                );
-            });
-            for hand in &mut hands {
-                pace.nodes += std::mem::take(&mut hand.nodes);
-                for (lower, candidate) in hand.found.drain(..) {
-                    let divisor = if level - lower <= NEAR { 1 } else { FAR_DIVISOR };
-                    exact &= levels[lower].add(candidate, width.div_ceil(divisor));
-                }
+    let mut sweep = Sweep::new(limits, puzzle, start, crew.size().max(1));
+    for level in (0..sweep.levels.len()).rev() {
+        let parents = sweep.select_parents(level);
+        for batch in parents.states.chunks(BATCH * sweep.workers.len()) {
+            sweep.expand(puzzle, crew, &parents, batch);
+            sweep.gather_children(&parents);
+            let (width, expected) = (parents.width, parents.states[0].value);
+            if watch(Progress { level: level as u32, width, expected }).is_break() {
+                sweep.control.hurry();
             }
-            if watch(Progress { level: level as u32, width, expected: parents[0].value }).is_break()
-            {
-                pace.hurry();
-            }
-            if pace.is_overdue() {
+            if sweep.control.is_overdue() {
                 break;
             }
         }
-        exact &= steps.len() - before == parents.len();
-        pace.end_level(steps.len() - before);
+        sweep.end_level(&parents);
+    }
+    sweep.solution()
+}
+
+/// The states of one level that are to be expanded.
+struct Parents<P: Puzzle> {
+    level: usize,
+    width: usize,
+    /// Best first.
+    states: Vec<Candidate<P>>,
+    /// The index that the first one's back pointer gets.
+    first: usize,
+    /// If moves are being skipped, the value that one must promise.
+    threshold: Option<f32>,
+}
+
+struct Sweep<P: Puzzle> {
+    control: WidthControl,
+    levels: Vec<Level<P>>,
+    workers: Vec<Worker<P>>,
+    duplicates: DuplicateTable,
+    gains: GainTable,
+    /// One for each state that has been expanded.
+    back_pointers: Vec<BackPointer<P::Move>>,
+    /// No state has been dropped yet.
+    exact: bool,
+}
+
+impl<P: Puzzle> Sweep<P> {
+    fn new(limits: Beam, puzzle: &P, start: &P::State, threads: usize) -> Self {
+        let top = puzzle.level(start) as usize;
+        let mut sweep = Self {
+            control: WidthControl::new(limits, bytes_per_width::<P>(top + 1)),
+            levels: std::iter::repeat_with(Level::new).take(top + 1).collect(),
+            workers: std::iter::repeat_with(Worker::new).take(threads).collect(),
+            duplicates: DuplicateTable::default(),
+            gains: GainTable::default(),
+            back_pointers: Vec::new(),
+            exact: true,
+        };
+        let value = puzzle.estimate(start);
+        let start = Candidate { state: *start, key: 0, value, score: 0, back_pointer: None };
+        sweep.levels[top].add(start, 1);
+        sweep.duplicates.reserve(1);
+        sweep
     }
 
-    let (score, last) = hands.iter().filter_map(|hand| hand.best).max().unwrap_or_default();
-    let path = std::iter::successors(steps[last as usize], |&(before, _)| steps[before as usize]);
-    let mut moves: Vec<_> = path.map(|(_, mv)| mv).collect();
-    moves.reverse();
-    Solution { moves, score, exact, nodes: pace.nodes }
+    /// Takes as many of a level's best states as the limits afford.
+    fn select_parents(&mut self, level: usize) -> Parents<P> {
+        let width = self.control.width(level as u32);
+        let mut states = self.levels[level].take(&self.duplicates);
+        self.exact &= states.len() <= width;
+        let threshold = (!self.exact && width >= SKIPPING_WIDTH).then(|| {
+            states.get(width * THRESHOLD_PERCENTILE / 100).map_or(f32::MIN, |state| state.value)
+        });
+        states.truncate(width);
+        self.duplicates.reserve(states.len());
+        self.gains.reserve(states.len());
+        if let Some(now_near) = level.checked_sub(NEAR) {
+            self.levels[now_near].floor = f32::MIN;
+        }
+        Parents { level, width, states, first: self.back_pointers.len(), threshold }
+    }
+
+    /// Shares a batch of the parents out among the threads, which find their children.
+    fn expand(
+        &mut self,
+        puzzle: &P,
+        crew: &impl Crew,
+        parents: &Parents<P>,
+        batch: &[Candidate<P>],
+    ) {
+        let (first, share) = (self.back_pointers.len(), batch.len().div_ceil(self.workers.len()));
+        self.back_pointers.extend(batch.iter().map(|parent| parent.back_pointer));
+        let shared = Shared {
+            level: parents.level,
+            levels: &self.levels,
+            duplicates: &self.duplicates,
+            gains: &self.gains,
+            threshold: parents.threshold,
+            best_parent: parents.first as u32,
+        };
+        crew.run(&mut self.workers[..batch.len().div_ceil(share)], |place, worker| {
+            let parents = (first as u32..).zip(batch).skip(place * share).take(share);
+            P::vectorized(
+                #[inline(always)]
+                || {
+                    for (index, parent) in parents {
+                        worker.expand(puzzle, parent, index, &shared);
+                    }
+                },
+            );
+        });
+    }
+
+    /// Moves the children that the threads found to their levels.
+    fn gather_children(&mut self, parents: &Parents<P>) {
+        for worker in &mut self.workers {
+            self.control.nodes += std::mem::take(&mut worker.nodes);
+            for (lower, candidate) in worker.found.drain(..) {
+                let divisor = if parents.level - lower <= NEAR { 1 } else { FAR_DIVISOR };
+                self.exact &= self.levels[lower].add(candidate, parents.width.div_ceil(divisor));
+            }
+        }
+    }
+
+    fn end_level(&mut self, parents: &Parents<P>) {
+        let expanded = self.back_pointers.len() - parents.first;
+        self.exact &= expanded == parents.states.len();
+        self.control.end_level(expanded);
+    }
+
+    /// Follows the back pointers from the best finished game.
+    fn solution(&self) -> Solution<P::Move> {
+        let (score, last) =
+            self.workers.iter().filter_map(|worker| worker.best).max().unwrap_or_default();
+        let at = |index: u32| self.back_pointers[index as usize];
+        let path = std::iter::successors(at(last), |&(before, _)| at(before));
+        let mut moves: Vec<_> = path.map(|(_, mv)| mv).collect();
+        moves.reverse();
+        Solution { moves, score, exact: self.exact, nodes: self.control.nodes }
+    }
 }

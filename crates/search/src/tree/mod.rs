@@ -11,16 +11,17 @@ use std::sync::{Mutex, PoisonError};
 
 use tilewright_core::Game;
 
-use crate::beam::Crew;
 use crate::control::Control;
+use crate::crew::Crew;
 use crate::team::Team;
 use crate::{Children, GameOver, Limits, Report};
-use nodes::{Findings, Path, Tree};
+use nodes::{Leaf, Path, Tree};
 
 /// Each seat's share of the win. They add up to 1, and a seat that the game lacks has 0.
 pub type Shares = [f32; 4];
 
 /// What the tree search needs to know about a game. Each thread has its own clone.
+#[doc(alias("Policy", "MctsEvaluator"))]
 pub trait Guide<G: Game>: Clone + Send {
     /// The seat that is to move, from 0 to 3.
     fn seat(&self, position: &G) -> usize;
@@ -47,6 +48,7 @@ pub trait Guide<G: Game>: Clone + Send {
 /// descents. When the tree fills its memory, its least visited parts make room, which for a moment
 /// takes half as much again. On one thread, under a depth or
 /// node limit, it always gives the same result.
+#[doc(alias("MCTS", "PUCT"))]
 pub struct TreeSearcher<G, U> {
     guides: Vec<U>,
     team: Team,
@@ -89,7 +91,7 @@ impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
                 if !tree.is_full() || control.is_spent(tree.visited) {
                     break;
                 }
-                tree.thin_out();
+                tree.prune();
             }
             let report = tree.report(limits.lines.max(1), depth, control.elapsed());
             progress(&report);
@@ -119,8 +121,8 @@ fn descend<G: Game>(
         tree.choose(&mut path);
         drop(tree);
         let position = path.moves.iter().fold(root.clone(), |position, &mv| position.after(mv));
-        let findings = Findings::of(guide, &position, &path, &mut children);
+        let leaf = Leaf::of(guide, &position, &path, &mut children);
         tree = shared.lock().unwrap_or_else(PoisonError::into_inner);
-        tree.back_up(&mut path, findings);
+        tree.back_up(&mut path, leaf);
     }
 }

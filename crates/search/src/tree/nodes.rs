@@ -12,19 +12,19 @@ use crate::{Children, Line, Report, Score};
 const SCORE_PER_LOGIT: f32 = 400.0;
 
 /// Below the root, a node keeps only this many of its likeliest moves.
-const BREADTH: usize = 32;
+const MAX_CHILDREN: usize = 32;
 
 /// The weight of the priors against the mean shares.
 const EXPLORATION: f32 = 0.4;
 
 /// How far below its parent's mean an untried move is expected to be.
-const CAUTION: f32 = 0.04;
+const FPU_REDUCTION: f32 = 0.04;
 
 /// How far the mean of a move with one visit is distrusted in the final choice.
-const DOUBT: f32 = 0.3;
+const LCB_WIDTH: f32 = 0.3;
 
 /// A tree always gets this much memory, so that a table of no size still leaves a player.
-const LEAST_BYTES: usize = 1 << 20;
+const MIN_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 struct Edge<M> {
@@ -69,7 +69,7 @@ pub(super) struct Path<M> {
 #[derive(Clone, Copy)]
 enum End {
     New,
-    Unlisted,
+    Unexpanded,
     Solved(Shares),
 }
 
@@ -80,19 +80,19 @@ impl<M> Default for Path<M> {
 }
 
 /// The moves of a node.
-struct Listing<M> {
+struct Expansion<M> {
     seat: u8,
-    edges: SmallVec<[Edge<M>; BREADTH]>,
+    edges: SmallVec<[Edge<M>; MAX_CHILDREN]>,
     has_every_move: bool,
     visited: usize,
 }
 
-impl<M: Copy> Listing<M> {
+impl<M: Copy> Expansion<M> {
     fn of<G: Game<Move = M>>(
         guide: &mut impl Guide<G>,
         position: &G,
         children: &mut Children<M>,
-        breadth: usize,
+        max_children: usize,
     ) -> Self {
         children.clear();
         guide.rank(position, children);
@@ -101,42 +101,42 @@ impl<M: Copy> Listing<M> {
             let prior = odds((score.value() - best.value()) as f32 / SCORE_PER_LOGIT);
             Edge { mv, prior, child: 0 }
         };
-        let mut edges: SmallVec<[_; BREADTH]> =
-            std::iter::from_fn(|| children.take_best()).take(breadth).map(edge).collect();
+        let mut edges: SmallVec<[_; MAX_CHILDREN]> =
+            std::iter::from_fn(|| children.take_best()).take(max_children).map(edge).collect();
         let total: f32 = edges.iter().map(|edge| edge.prior).sum();
         edges.iter_mut().for_each(|edge| edge.prior /= total);
-        let (seat, has_every_move) = (guide.seat(position) as u8, children.len() <= breadth);
+        let (seat, has_every_move) = (guide.seat(position) as u8, children.len() <= max_children);
         Self { seat, edges, has_every_move, visited: children.nodes() }
     }
 }
 
 /// What a thread learns at the end of a path.
-pub(super) struct Findings<M> {
+pub(super) struct Leaf<M> {
     /// The moves there, if they were missing. The shares are then those after the first.
-    listing: Option<Listing<M>>,
+    expansion: Option<Expansion<M>>,
     shares: Shares,
     is_exact: bool,
 }
 
-impl<M: Copy> Findings<M> {
+impl<M: Copy> Leaf<M> {
     pub(super) fn of<G: Game<Move = M>>(
         guide: &mut impl Guide<G>,
         position: &G,
         path: &Path<M>,
         children: &mut Children<M>,
     ) -> Self {
-        let listing = match path.end {
-            End::Solved(shares) => return Self { listing: None, shares, is_exact: true },
-            End::Unlisted if guide.result(position).is_none() => {
-                Some(Listing::of(guide, position, children, BREADTH))
+        let expansion = match path.end {
+            End::Solved(shares) => return Self { expansion: None, shares, is_exact: true },
+            End::Unexpanded if guide.result(position).is_none() => {
+                Some(Expansion::of(guide, position, children, MAX_CHILDREN))
             }
             _ => None,
         };
-        let first = listing.as_ref().and_then(|listing| listing.edges.first());
+        let first = expansion.as_ref().and_then(|expansion| expansion.edges.first());
         let leaf = first.map_or_else(|| position.clone(), |edge| position.after(edge.mv));
         let result = guide.result(&leaf);
         let shares = result.unwrap_or_else(|| guide.estimate(&leaf));
-        Self { listing, shares, is_exact: result.is_some() }
+        Self { expansion, shares, is_exact: result.is_some() }
     }
 }
 
@@ -155,15 +155,15 @@ impl<M: Copy + Eq> Tree<M> {
         root: &G,
         bytes: usize,
     ) -> Self {
-        let mut listing = Listing::of(guide, root, &mut Children::default(), usize::MAX);
+        let mut expansion = Expansion::of(guide, root, &mut Children::default(), usize::MAX);
         let distinct = root.distinct_moves();
-        if distinct.len() < listing.edges.len() {
-            listing.edges.retain(|edge| distinct.contains(&edge.mv));
+        if distinct.len() < expansion.edges.len() {
+            expansion.edges.retain(|edge| distinct.contains(&edge.mv));
         }
         let nodes =
             vec![Node { visits: 1, sums: guide.estimate(root).map(f64::from), ..Node::default() }];
-        let mut tree = Self { nodes, edges: Vec::new(), bytes: bytes.max(LEAST_BYTES), visited: 1 };
-        tree.list(0, &listing);
+        let mut tree = Self { nodes, edges: Vec::new(), bytes: bytes.max(MIN_BYTES), visited: 1 };
+        tree.expand(0, &expansion);
         tree
     }
 
@@ -185,7 +185,7 @@ impl<M: Copy + Eq> Tree<M> {
 
     /// Frees at least half of the memory, by forgetting what lies below the least visited nodes.
     /// Those keep their means. No descent may be under way.
-    pub(super) fn thin_out(&mut self) {
+    pub(super) fn prune(&mut self) {
         let bytes_kept = |least: u32| -> usize {
             let busy = self.nodes.iter().filter(|node| node.visits >= least);
             let edges = busy.flat_map(|node| self.edges_of(node));
@@ -216,13 +216,13 @@ impl<M: Copy + Eq> Tree<M> {
         let mut index = 0;
         path.end = loop {
             path.nodes.push(index);
-            let edge = self.most_promising(&self.nodes[index as usize]);
+            let edge = self.select_child(&self.nodes[index as usize]);
             let node = &mut self.nodes[index as usize];
             node.visits += 1;
             match edge {
                 _ if node.is_solved => break End::Solved(node.exact_shares()),
                 None if node.visits == 1 => break End::New,
-                None => break End::Unlisted,
+                None => break End::Unexpanded,
                 Some(edge) => {
                     path.moves.push(self.edges[edge].mv);
                     index = self.child(edge);
@@ -231,13 +231,13 @@ impl<M: Copy + Eq> Tree<M> {
         };
     }
 
-    pub(super) fn back_up(&mut self, path: &mut Path<M>, findings: Findings<M>) {
-        let Findings { listing, shares, mut is_exact } = findings;
+    pub(super) fn back_up(&mut self, path: &mut Path<M>, leaf: Leaf<M>) {
+        let Leaf { expansion, shares, mut is_exact } = leaf;
         let mut last = path.nodes[path.nodes.len() - 1] as usize;
-        if let Some(listing) = listing {
+        if let Some(expansion) = expansion {
             // Another thread may have listed the same moves meanwhile.
             if self.nodes[last].edges.is_empty() {
-                self.list(last, &listing);
+                self.expand(last, &expansion);
             }
             last = self.child(self.nodes[last].edges.start as usize) as usize;
             self.nodes[last].visits += 1;
@@ -292,32 +292,32 @@ impl<M: Copy + Eq> Tree<M> {
         self.edges[edge].child
     }
 
-    fn list(&mut self, index: usize, listing: &Listing<M>) {
+    fn expand(&mut self, index: usize, expansion: &Expansion<M>) {
         let (node, start) = (&mut self.nodes[index], self.edges.len() as u32);
-        self.edges.extend_from_slice(&listing.edges);
+        self.edges.extend_from_slice(&expansion.edges);
         node.edges = start..self.edges.len() as u32;
-        (node.seat, node.has_every_move) = (listing.seat, listing.has_every_move);
-        self.visited += listing.visited as u64;
+        (node.seat, node.has_every_move) = (expansion.seat, expansion.has_every_move);
+        self.visited += expansion.visited as u64;
     }
 
-    fn most_promising(&self, node: &Node) -> Option<usize> {
-        let urge = EXPLORATION * (node.visits as f32).sqrt();
-        let (mut best, mut best_promise) = (None, f32::MIN);
+    fn select_child(&self, node: &Node) -> Option<usize> {
+        let exploration = EXPLORATION * (node.visits as f32).sqrt();
+        let (mut best, mut best_puct) = (None, f32::MIN);
         for (index, edge) in (node.edges.start as usize..).zip(self.edges_of(node)) {
-            let promise = match self.tried(edge) {
+            let puct = match self.tried(edge) {
                 // With nothing more to learn there, it is worth just its share.
                 Some(child) if child.is_solved => child.mean(node.seat),
                 Some(child) => {
-                    child.mean(node.seat) + urge * edge.prior / (child.visits + 1) as f32
+                    child.mean(node.seat) + exploration * edge.prior / (child.visits + 1) as f32
                 }
-                None => node.mean(node.seat) - CAUTION + urge * edge.prior,
+                None => node.mean(node.seat) - FPU_REDUCTION + exploration * edge.prior,
             };
             // Where the best move is solved, the others are looked into now and then regardless.
             let is_put_off = self.tried(edge).is_some_and(|child| child.is_solved)
                 && node.visits.is_multiple_of(2);
-            let promise = if is_put_off { promise - 2.0 } else { promise };
-            if promise > best_promise {
-                (best, best_promise) = (Some(index), promise);
+            let puct = if is_put_off { puct - 2.0 } else { puct };
+            if puct > best_puct {
+                (best, best_puct) = (Some(index), puct);
             }
             // Moves are tried in order, so the rest are untried too, and less likely.
             if edge.child == 0 {
@@ -339,15 +339,15 @@ impl<M: Copy + Eq> Tree<M> {
         best.map(Node::exact_shares)
     }
 
-    /// A node's moves, best first: by their shares, less a doubt that shrinks with their visits.
+    /// A node's moves, best first: by their shares, less a margin that shrinks with their visits.
     fn in_order(&self, node: &Node) -> Vec<&Edge<M>> {
-        let merit = |edge: &Edge<M>| match self.tried(edge) {
+        let lower_bound = |edge: &Edge<M>| match self.tried(edge) {
             Some(child) if child.is_solved => child.mean(node.seat),
-            Some(child) => child.mean(node.seat) - DOUBT / (child.visits as f32).sqrt(),
+            Some(child) => child.mean(node.seat) - LCB_WIDTH / (child.visits as f32).sqrt(),
             None => f32::MIN,
         };
         let mut edges: Vec<_> = self.edges_of(node).iter().collect();
-        edges.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        edges.sort_by(|a, b| lower_bound(b).total_cmp(&lower_bound(a)));
         edges
     }
 }

@@ -1,69 +1,18 @@
-//! One thread's principal-variation search.
-//!
-//! Proofs stay sound under selectivity because a win needs only one move, and no move is skipped
-//! while all that were searched lose.
+//! Searching one position.
 
-mod memory;
-mod moves;
+use std::sync::atomic::Ordering::Relaxed;
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-pub(crate) use memory::Memory;
-use memory::PlyMemory;
-use smallvec::SmallVec;
 use tilewright_core::TwoPlayer;
 
-use crate::busy::Busy;
-use crate::control::{Control, Interrupted, Meter};
-use crate::node::{Node, Window};
-use crate::selectivity::{PLY, Tariff};
-use crate::table::{Bound, Entry, Table};
+use super::state::{SHARING_DEPTH, Worker};
+use crate::alphabeta::node::{MAX_PLY, Node, Window};
+use crate::alphabeta::selectivity::{PLY, Reductions};
+use crate::alphabeta::table::{Bound, Entry};
+use crate::alphabeta::thread_data::{StackEntry, ThreadData};
+use crate::control::Interrupted;
 use crate::{Evaluator, Score, Selectivity};
 
-/// No line is searched further than this.
-pub(crate) const MAX_PLY: usize = 200;
-
-/// From this depth on, threads keep out of each other's subtrees.
-const SHARING_DEPTH: i32 = 2 * PLY;
-
-pub(crate) type Variation<M> = SmallVec<[M; 16]>;
-
-/// What all threads of a search look at.
-#[derive(Clone, Copy)]
-pub(crate) struct Shared<'a> {
-    pub(crate) table: &'a Table,
-    pub(crate) control: &'a Control,
-    pub(crate) selectivity: Option<&'a Selectivity>,
-    /// Present when more than one thread searches.
-    pub(crate) busy: Option<&'a Busy>,
-}
-
-pub(crate) struct Worker<'a, G: TwoPlayer, E> {
-    shared: Shared<'a>,
-    memory: &'a mut Memory<G, E>,
-    /// Set when another thread has finished the root move that this one is on.
-    overtaken: &'a AtomicBool,
-    meter: Meter,
-    /// With this depth or less, no position is searched, however few moves it has.
-    horizon: i32,
-    /// How often a score has rested on an estimate. A subtree that adds nothing is solved.
-    pub(crate) guesses: u64,
-}
-
-impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
-    pub(crate) fn new(
-        shared: Shared<'a>,
-        memory: &'a mut Memory<G, E>,
-        overtaken: &'a AtomicBool,
-    ) -> Self {
-        let horizon = shared.selectivity.map_or(0, |rules| -rules.tight_reach);
-        Self { shared, memory, overtaken, meter: Meter::default(), horizon, guesses: 0 }
-    }
-
-    pub(crate) fn hand_in_nodes(&mut self) {
-        self.meter.hand_in(self.shared.control);
-    }
-
+impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     /// The score of a root move for the side that plays it, with `depth` left after the move.
     pub(crate) fn search_root_move(
         &mut self,
@@ -73,51 +22,51 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         window: Window,
     ) -> Result<Score, Interrupted> {
         let child = root.after(mv);
-        self.memory.hints.play(0, mv);
-        self.memory.evaluator.enter(root, mv, &child);
+        self.data.history.play(0, mv);
+        self.data.evaluator.enter(root, mv, &child);
         let score = self.search(&child, 1, depth, window.flipped());
-        self.memory.evaluator.leave();
+        self.data.evaluator.leave();
         Ok(-score?)
     }
 
     /// The line after the root move that was just searched in an open window.
     pub(crate) fn continuation(&self) -> &[G::Move] {
-        &self.memory.plies[1].line
+        &self.data.stack[1].line
     }
 
     #[inline]
-    fn search(
+    pub(super) fn search(
         &mut self,
         position: &G,
         ply: usize,
         depth: i32,
         window: Window,
     ) -> Result<Score, Interrupted> {
-        if self.meter.is_due() {
-            self.meter.poll(self.shared.control)?;
-            if self.overtaken.load(Relaxed) {
+        if self.counter.is_due() {
+            self.counter.poll(self.shared.control)?;
+            if self.aborted.load(Relaxed) {
                 return Err(Interrupted);
             }
         }
-        self.meter.count(1);
+        self.counter.count(1);
         if window.is_open() {
-            self.memory.plies[ply].line.clear();
+            self.data.stack[ply].line.clear();
         }
         let extends = |rules: &Selectivity| rules.extends(depth, || position.count_moves());
         if ply == MAX_PLY || (depth <= 0 && !self.shared.selectivity.is_some_and(extends)) {
             let score = match self.shared.selectivity {
                 // A final score may be a margin, which must stay exact.
-                Some(_) if position.plies_left() == Some(0) => self.memory.cached_score(position),
-                Some(rules) => rules.coarsened(self.memory.cached_score(position)),
-                None => self.memory.evaluator.score(position),
+                Some(_) if position.plies_left() == Some(0) => self.data.cached_score(position),
+                Some(rules) => rules.coarsened(self.data.cached_score(position)),
+                None => self.data.evaluator.score(position),
             };
-            self.guesses += u64::from(!score.is_decisive() && position.plies_left() != Some(0));
+            self.estimates += u64::from(!score.is_decisive() && position.plies_left() != Some(0));
             return Ok(score.delayed(ply as i16));
         }
         if E::EXACT_CHILDREN && depth <= PLY && self.shared.selectivity.is_none() {
             let score = self.search_frontier(position, ply, window);
             let is_last_move = position.plies_left().is_some_and(|plies| plies <= 1);
-            self.guesses += u64::from(!score.is_decisive() && !is_last_move);
+            self.estimates += u64::from(!score.is_decisive() && !is_last_move);
             return Ok(score);
         }
         self.search_interior(position, ply, depth, window)
@@ -127,24 +76,24 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
     /// than to look them up.
     #[inline]
     fn search_frontier(&mut self, position: &G, ply: usize, window: Window) -> Score {
-        let Memory { evaluator, hints, plies, .. } = &mut *self.memory;
-        for refutation in hints.refutations(ply) {
+        let ThreadData { evaluator, history, stack, .. } = &mut *self.data;
+        for refutation in history.refutations(ply) {
             let Some(mv) = refutation.filter(|&mv| position.is_legal(mv)) else { continue };
             let child = position.after(mv);
-            self.meter.count(1);
+            self.counter.count(1);
             evaluator.enter(position, mv, &child);
             let score = -evaluator.score(&child).delayed(ply as i16 + 1);
             evaluator.leave();
             if score >= window.beta {
-                hints.note_refutation(ply, mv);
+                history.note_refutation(ply, mv);
                 return score;
             }
         }
 
-        let PlyMemory { children, line, .. } = &mut plies[ply];
+        let StackEntry { children, line, .. } = &mut stack[ply];
         children.clear();
         evaluator.score_children(position, children);
-        self.meter.count(children.nodes());
+        self.counter.count(children.nodes());
         let Some(best) = children.best_score() else {
             return evaluator.score(position).delayed(ply as i16);
         };
@@ -152,7 +101,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         if score > window.alpha
             && let Some(mv) = children.scoring(best)
         {
-            hints.note_refutation(ply, mv);
+            history.note_refutation(ply, mv);
             line.clear();
             line.push(mv);
         }
@@ -177,26 +126,26 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         if let Some(entry) = entry {
             let score = entry.score.delayed(ply as i16);
             if window.is_answered(entry, score, depth) {
-                self.guesses += u64::from(!entry.proven);
+                self.estimates += u64::from(!entry.proven);
                 return Ok(score);
             }
         }
         let moves = self.shared.selectivity.map(|rules| (rules, position.count_moves()));
         if moves.is_none_or(|(_, count)| count == 0) && position.outcome().is_some() {
-            return Ok(self.memory.evaluator.score(position).delayed(ply as i16));
+            return Ok(self.data.evaluator.score(position).delayed(ply as i16));
         }
 
         // Step 3: futility, and what the moves here will cost.
-        let mut tariff = Tariff::FULL_WIDTH;
+        let mut reductions = Reductions::FULL_WIDTH;
         if let Some((selectivity, moves)) = moves {
             if window.is_open() {
-                tariff = selectivity.principal_tariff(moves);
+                reductions = selectivity.principal_reductions(moves);
             } else {
-                tariff = selectivity.tariff(moves);
+                reductions = selectivity.reductions(moves);
                 if moves > selectivity.tight_moves as usize && !window.beta.is_decisive() {
-                    let evaluation = self.memory.cached_score(position);
+                    let evaluation = self.data.cached_score(position);
                     if evaluation >= selectivity.futility_bound(window.beta, depth) {
-                        self.guesses += 1;
+                        self.estimates += 1;
                         return Ok(evaluation.delayed(ply as i16));
                     }
                 }
@@ -204,31 +153,31 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         }
 
         // Step 4: the moves.
-        let guesses_before = self.guesses;
-        let mut node = Node::new(position, ply, depth, window, tariff);
+        let estimates_before = self.estimates;
+        let mut node = Node::new(position, ply, depth, window, reductions);
         let busy = self.shared.busy.filter(|_| depth >= SHARING_DEPTH - PLY);
         let _claim = busy.map(|busy| busy.claim(position.key()));
         self.search_early_moves(&mut node, entry.and_then(|entry| entry.best_move))?;
         if !node.is_cut_off() {
-            let mut children = std::mem::take(&mut self.memory.plies[ply].children);
+            let mut children = std::mem::take(&mut self.data.stack[ply].children);
             children.clear();
             let searched = if self.score_answered_children(&node, &mut children) {
                 self.search_unrefuted(&mut node, &children)
             } else {
                 self.search_children(&mut node, &mut children)
             };
-            self.memory.plies[ply].children = children;
-            self.memory.plies[ply].failed_low = !node.is_cut_off();
+            self.data.stack[ply].children = children;
+            self.data.stack[ply].failed_low = !node.is_cut_off();
             searched?;
         }
 
         // Step 5: remember the result.
         let (score, bound) = (node.best_score, window.bound(node.best_score));
-        let proven = self.guesses == guesses_before
+        let proven = self.estimates == estimates_before
             || (score.is_win() && bound != Bound::Upper)
             || (score.is_loss() && bound != Bound::Lower);
         if proven {
-            self.guesses = guesses_before;
+            self.estimates = estimates_before;
         }
         let best_move = node.best_move.map(G::move_index);
         let entry = Entry { best_move, score: score.delayed(-(ply as i16)), depth, bound, proven };

@@ -10,11 +10,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use smallvec::smallvec;
 use tilewright_core::TwoPlayer;
 
+use super::node::{Variation, Window};
+use super::selectivity::{PLY, Reductions};
+use super::table::Bound;
+use super::worker::Worker;
 use crate::control::{Control, Interrupted};
-use crate::node::Window;
-use crate::selectivity::{PLY, Tariff};
-use crate::table::Bound;
-use crate::worker::{Variation, Worker};
 use crate::{Evaluator, Score};
 
 /// Half the width of the first aspiration window.
@@ -43,9 +43,9 @@ impl<M: Copy> RootMove<M> {
 
 /// What an iteration is to do.
 #[derive(Clone, Copy)]
-pub(crate) struct Plan {
+pub(crate) struct IterationSetup {
     pub(crate) depth: i32,
-    pub(crate) tariff: Tariff,
+    pub(crate) reductions: Reductions,
     /// How many moves need an exact score.
     pub(crate) lines: usize,
     /// Where the best move's score is expected.
@@ -53,7 +53,7 @@ pub(crate) struct Plan {
 }
 
 /// How an iteration went.
-pub(crate) struct Verdict {
+pub(crate) struct IterationResult {
     /// The best move's score is from this iteration.
     pub(crate) deepened: bool,
     /// Every move was searched, and no score rests on an estimate.
@@ -62,12 +62,12 @@ pub(crate) struct Verdict {
 
 pub(crate) struct Iteration<'a, G: TwoPlayer> {
     root: &'a G,
-    plan: Plan,
-    overtaken: &'a [AtomicBool],
-    progress: Mutex<Progress<'a, G::Move>>,
+    setup: IterationSetup,
+    aborted: &'a [AtomicBool],
+    state: Mutex<RootState<'a, G::Move>>,
 }
 
-struct Progress<'a, M> {
+struct RootState<'a, M> {
     moves: &'a mut [RootMove<M>],
     /// The first move that no thread has begun.
     next: usize,
@@ -75,23 +75,23 @@ struct Progress<'a, M> {
     assignments: Vec<Option<usize>>,
     /// The best exact scores so far, in descending order.
     best_scores: Vec<Score>,
-    guessed: bool,
+    estimated: bool,
 }
 
 impl<'a, G: TwoPlayer> Iteration<'a, G> {
     pub(crate) fn new(
         root: &'a G,
         moves: &'a mut [RootMove<G::Move>],
-        plan: Plan,
-        overtaken: &'a [AtomicBool],
+        setup: IterationSetup,
+        aborted: &'a [AtomicBool],
     ) -> Self {
         for root_move in &mut *moves {
             (root_move.bound, root_move.finished) = (None, false);
         }
-        let assignments = vec![None; overtaken.len()];
-        let progress =
-            Progress { moves, next: 0, assignments, best_scores: Vec::new(), guessed: false };
-        Self { root, plan, overtaken, progress: Mutex::new(progress) }
+        let assignments = vec![None; aborted.len()];
+        let state =
+            RootState { moves, next: 0, assignments, best_scores: Vec::new(), estimated: false };
+        Self { root, setup, aborted, state: Mutex::new(state) }
     }
 
     /// One thread's part of the iteration.
@@ -102,58 +102,58 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         control: &Control,
     ) {
         while let Some((index, mv)) = self.assign(thread) {
-            worker.guesses = 0;
+            worker.estimates = 0;
             match self.search_move(worker, index, mv) {
                 Ok((score, bound)) => self.finish(index, score, bound, worker),
                 Err(Interrupted) if control.is_stopped() => break,
                 Err(Interrupted) => {}
             }
         }
-        worker.hand_in_nodes();
+        worker.flush_nodes();
     }
 
     /// Puts the moves in order for the report and for the next iteration.
-    pub(crate) fn conclude(self) -> Verdict {
-        let progress = self.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let solved = !progress.guessed && progress.moves.iter().all(|mv| mv.finished);
+    pub(crate) fn conclude(self) -> IterationResult {
+        let state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let solved = !state.estimated && state.moves.iter().all(|mv| mv.finished);
         // A move that is not known to lose comes before any that is, even if time ran out on it.
-        progress
+        state
             .moves
             .sort_by_key(|mv| (mv.score.is_loss(), Reverse(mv.is_scored().then_some(mv.score))));
-        Verdict { deepened: progress.moves[0].is_scored(), solved }
+        IterationResult { deepened: state.moves[0].is_scored(), solved }
     }
 
-    fn progress(&self) -> MutexGuard<'_, Progress<'a, G::Move>> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, RootState<'a, G::Move>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The score that a move must beat to be among the best lines.
-    fn alpha(&self, progress: &Progress<'_, G::Move>) -> Score {
-        progress.best_scores.get(self.plan.lines - 1).copied().unwrap_or(-Score::INFINITE)
+    fn alpha(&self, state: &RootState<'_, G::Move>) -> Score {
+        state.best_scores.get(self.setup.lines - 1).copied().unwrap_or(-Score::INFINITE)
     }
 
     fn reduction(&self, index: usize) -> i32 {
-        self.plan.tariff.reduction((index + 1).saturating_sub(self.plan.lines), 0)
+        self.setup.reductions.reduction((index + 1).saturating_sub(self.setup.lines), 0)
     }
 
     fn assign(&self, thread: usize) -> Option<(usize, G::Move)> {
-        let mut progress = self.progress();
-        progress.assignments[thread] = None;
-        self.overtaken[thread].store(false, Relaxed);
+        let mut state = self.state();
+        state.assignments[thread] = None;
+        self.aborted[thread].store(false, Relaxed);
 
-        let next = progress.next;
-        let skipped = self.plan.tariff.skips(self.plan.depth, self.reduction(next))
-            && !self.alpha(&progress).is_loss();
-        let bound_is_known = next == 0 || progress.moves[0].finished;
-        let index = if bound_is_known && next < progress.moves.len() && !skipped {
-            progress.next += 1;
+        let next = state.next;
+        let skipped = self.setup.reductions.skips(self.setup.depth, self.reduction(next))
+            && !self.alpha(&state).is_loss();
+        let bound_is_known = next == 0 || state.moves[0].finished;
+        let index = if bound_is_known && next < state.moves.len() && !skipped {
+            state.next += 1;
             next
         } else {
-            let begun = progress.assignments.iter().flatten().copied();
-            begun.filter(|&index| !progress.moves[index].finished).min()?
+            let begun = state.assignments.iter().flatten().copied();
+            begun.filter(|&index| !state.moves[index].finished).min()?
         };
-        progress.assignments[thread] = Some(index);
-        Some((index, progress.moves[index].line[0]))
+        state.assignments[thread] = Some(index);
+        Some((index, state.moves[index].line[0]))
     }
 
     fn search_move<E: Evaluator<G>>(
@@ -162,8 +162,8 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         index: usize,
         mv: G::Move,
     ) -> Result<(Score, Bound), Interrupted> {
-        let depth = self.plan.depth - self.plan.tariff.full;
-        let mut alpha = self.alpha(&self.progress());
+        let depth = self.setup.depth - self.setup.reductions.full;
+        let mut alpha = self.alpha(&self.state());
         if alpha == -Score::INFINITE {
             return Ok((self.aspire(worker, mv, depth)?, Bound::Exact));
         }
@@ -177,14 +177,14 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         }
         {
             // If time runs out now, this move is already known to be the better one.
-            let mut progress = self.progress();
-            let (beaten, root_move) = (alpha, &mut progress.moves[index]);
+            let mut state = self.state();
+            let (beaten, root_move) = (alpha, &mut state.moves[index]);
             if !root_move.finished && !beaten.is_decisive() {
                 root_move.line.truncate(1);
                 root_move.score = Score::from_value(beaten.value() + 1);
                 root_move.bound = Some(Bound::Lower);
             }
-            alpha = self.alpha(&progress);
+            alpha = self.alpha(&state);
         }
         let window = Window::above(alpha);
         let score = worker.search_root_move(self.root, mv, depth, window)?;
@@ -200,8 +200,8 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
     ) -> Result<Score, Interrupted> {
         let mut margin = if depth < 2 * PLY { i32::from(u16::MAX) } else { ASPIRATION };
         let mut window = Window {
-            alpha: self.plan.expected.plus(-margin),
-            beta: self.plan.expected.plus(margin),
+            alpha: self.setup.expected.plus(-margin),
+            beta: self.setup.expected.plus(margin),
         };
         loop {
             let score = worker.search_root_move(self.root, mv, depth, window)?;
@@ -221,8 +221,8 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         bound: Bound,
         worker: &Worker<'_, G, E>,
     ) {
-        let mut progress = self.progress();
-        let root_move = &mut progress.moves[index];
+        let mut state = self.state();
+        let root_move = &mut state.moves[index];
         if root_move.finished {
             return;
         }
@@ -231,15 +231,15 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
             root_move.score = score;
             root_move.line.truncate(1);
             root_move.line.extend_from_slice(worker.continuation());
-            let place = progress.best_scores.partition_point(|&better| better >= score);
-            progress.best_scores.insert(place, score);
+            let place = state.best_scores.partition_point(|&better| better >= score);
+            state.best_scores.insert(place, score);
         } else if score.is_loss() {
             root_move.score = score;
         }
-        progress.guessed |= worker.guesses > 0;
-        for (assignment, overtaken) in progress.assignments.iter().zip(self.overtaken) {
+        state.estimated |= worker.estimates > 0;
+        for (assignment, aborted) in state.assignments.iter().zip(self.aborted) {
             if *assignment == Some(index) {
-                overtaken.store(true, Relaxed);
+                aborted.store(true, Relaxed);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use tilewright_core::Game;
 
-use crate::worker::MAX_PLY;
+use super::node::MAX_PLY;
 
 /// The history of a move that always cuts off.
 const BEST_HISTORY: i16 = 1 << 14;
@@ -11,10 +11,10 @@ const BEST_HISTORY: i16 = 1 << 14;
 const HISTORY_WEIGHT: i32 = 150;
 
 /// Killer moves, counter-moves and history. The last two are kept for each side.
-pub(crate) struct Hints<G: Game> {
+pub(crate) struct MoveHistory<G: Game> {
     killers: Vec<[Option<G::Move>; 2]>,
     /// For each ply, where the move that led to it is in the two tables.
-    arrivals: Vec<usize>,
+    previous_moves: Vec<usize>,
     counters: Vec<Option<G::Move>>,
     history: Vec<i16>,
 }
@@ -24,11 +24,11 @@ fn slot<G: Game>(ply: usize, mv: G::Move) -> usize {
     2 * usize::from(G::move_index(mv)) + ply % 2
 }
 
-impl<G: Game> Hints<G> {
+impl<G: Game> MoveHistory<G> {
     pub(crate) fn new() -> Self {
         Self {
             killers: vec![[None; 2]; MAX_PLY + 1],
-            arrivals: vec![0; MAX_PLY + 1],
+            previous_moves: vec![0; MAX_PLY + 1],
             counters: vec![None; 2 * G::MOVE_INDICES],
             history: vec![0; 2 * G::MOVE_INDICES],
         }
@@ -43,7 +43,7 @@ impl<G: Game> Hints<G> {
     /// The search plays `mv` at `ply`.
     #[inline]
     pub(crate) fn play(&mut self, ply: usize, mv: G::Move) {
-        self.arrivals[ply + 1] = slot::<G>(ply, mv);
+        self.previous_moves[ply + 1] = slot::<G>(ply, mv);
     }
 
     #[inline]
@@ -55,7 +55,7 @@ impl<G: Game> Hints<G> {
     #[inline]
     pub(crate) fn refutations(&self, ply: usize) -> [Option<G::Move>; 3] {
         let [first, second] = self.killers[ply];
-        let counter = self.counters[self.arrivals[ply]];
+        let counter = self.counters[self.previous_moves[ply]];
         [first, counter.filter(|_| counter != first && counter != second), second]
     }
 
@@ -65,7 +65,7 @@ impl<G: Game> Hints<G> {
         if killers[0] != Some(mv) {
             *killers = [Some(mv), killers[0]];
         }
-        self.counters[self.arrivals[ply]] = Some(mv);
+        self.counters[self.previous_moves[ply]] = Some(mv);
     }
 
     /// From 0 to [`HISTORY_WEIGHT`], as `mv` has lately cut off.
@@ -81,7 +81,7 @@ impl<G: Game> Hints<G> {
     }
 
     #[inline]
-    pub(crate) fn punish(&mut self, ply: usize, mv: G::Move) {
+    pub(crate) fn penalise(&mut self, ply: usize, mv: G::Move) {
         let history = &mut self.history[slot::<G>(ply, mv)];
         *history -= *history / 8;
     }

@@ -1,20 +1,20 @@
 //! One thread's part in a sweep: from states to their children.
 
-use super::gains::Gains;
+use super::duplicates::DuplicateTable;
+use super::gains::GainTable;
 use super::level::{Candidate, Level};
-use super::seen::Seen;
 use super::{Offer, Puzzle};
 
 /// What the threads share while they expand a level.
-pub(super) struct Outlook<'a, P: Puzzle> {
+pub(super) struct Shared<'a, P: Puzzle> {
     pub(super) level: usize,
     pub(super) levels: &'a [Level<P>],
-    pub(super) seen: &'a Seen,
-    pub(super) gains: &'a Gains,
+    pub(super) duplicates: &'a DuplicateTable,
+    pub(super) gains: &'a GainTable,
     /// If moves are being skipped, the value that one must promise.
-    pub(super) bar: Option<f32>,
-    /// The index of the step of the level's best state. It skips nothing, so that some game ends.
-    pub(super) leader: u32,
+    pub(super) threshold: Option<f32>,
+    /// The index of the back pointer of the level's best state. It skips nothing, so that some game ends.
+    pub(super) best_parent: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -25,47 +25,47 @@ struct Child<S, M> {
     offer: Offer<M>,
 }
 
-/// One thread's buffers and findings.
+/// One thread's buffers and results.
 #[repr(align(128))]
-pub(super) struct Hand<P: Puzzle> {
+pub(super) struct Worker<P: Puzzle> {
     offers: Vec<Offer<P::Move>>,
     children: Vec<Child<P::State, P::Move>>,
     /// Each with its level.
     pub(super) found: Vec<(usize, Candidate<P>)>,
     pub(super) nodes: u64,
-    /// The best finished game: its score, and the index of its last step.
+    /// The best finished game: its score, and the index of its last back pointer.
     pub(super) best: Option<(u32, u32)>,
 }
 
-impl<P: Puzzle> Hand<P> {
+impl<P: Puzzle> Worker<P> {
     pub(super) fn new() -> Self {
         Self { offers: Vec::new(), children: Vec::new(), found: Vec::new(), nodes: 0, best: None }
     }
 
-    /// Finds the children of `parent`, whose step has this index.
+    /// Finds the children of `parent`, whose back pointer has this index.
     #[inline(always)]
     pub(super) fn expand(
         &mut self,
         puzzle: &P,
         parent: &Candidate<P>,
         index: u32,
-        outlook: &Outlook<P>,
+        shared: &Shared<P>,
     ) {
-        let Outlook { levels, seen, gains, bar, .. } = *outlook;
-        let level_after = |offer: &Offer<_>| outlook.level - offer.descent as usize;
+        let Shared { levels, duplicates, gains, threshold, .. } = *shared;
+        let level_after = |offer: &Offer<_>| shared.level - offer.descent as usize;
         self.offers.clear();
         puzzle.moves(&parent.state, &mut self.offers);
         if self.offers.is_empty() {
             self.best = self.best.max(Some((parent.score, index)));
         }
-        if let Some(bar) = bar.filter(|_| index != outlook.leader) {
+        if let Some(threshold) = threshold.filter(|_| index != shared.best_parent) {
             #[expect(
                 clippy::needless_bitwise_bool,
                 reason = "a branch here would be unpredictable"
             )]
-            sift(&mut self.offers, |offer| {
+            retain_batched(&mut self.offers, |offer| {
                 let promise = parent.value + gains.expected(offer.context);
-                (promise > bar) & (promise > levels[level_after(offer)].floor)
+                (promise > threshold) & (promise > levels[level_after(offer)].floor)
             });
         }
 
@@ -76,15 +76,16 @@ impl<P: Puzzle> Hand<P> {
             let (key, score) = (puzzle.key(&state), parent.score + points);
             self.children.push(Child { state, key, score, offer });
         }
-        sift(&mut self.children, |child| seen.is_news(child.key, child.score));
+        retain_batched(&mut self.children, |child| duplicates.is_new(child.key, child.score));
 
         for &Child { ref state, key, score, ref offer } in &self.children {
-            seen.note(key, score);
+            duplicates.store(key, score);
             let (value, level) = (score as f32 + puzzle.estimate(state), level_after(offer));
-            gains.note(offer.context, value - parent.value);
+            gains.store(offer.context, value - parent.value);
             if value > levels[level].floor {
-                let step = Some((index, offer.mv));
-                self.found.push((level, Candidate { state: *state, key, value, score, step }));
+                let back_pointer = Some((index, offer.mv));
+                self.found
+                    .push((level, Candidate { state: *state, key, value, score, back_pointer }));
             }
         }
     }
@@ -92,7 +93,7 @@ impl<P: Puzzle> Hand<P> {
 
 /// `Vec::retain`, but with all the answers found first, so that their cache misses overlap.
 #[inline(always)]
-fn sift<T: Copy>(items: &mut Vec<T>, keeps: impl Fn(&T) -> bool) {
+fn retain_batched<T: Copy>(items: &mut Vec<T>, keeps: impl Fn(&T) -> bool) {
     let mut kept = 0;
     for first in (0..items.len()).step_by(64) {
         let mut answers = 0_u64;

@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The positions that some thread is searching now, so that others take another move first (the
 /// idea of Weill's ABDADA). It is only a hint, so collisions and races do no harm.
-pub(crate) struct Busy(Box<[AtomicU64]>);
+pub(crate) struct BusyNodes(Box<[AtomicU64]>);
 
 /// Marks a position as busy until it is dropped.
 pub(crate) struct Claim<'a>(&'a AtomicU64);
 
-impl Busy {
+impl BusyNodes {
     const SLOTS: usize = 4096;
 
     pub(crate) fn new() -> Self {

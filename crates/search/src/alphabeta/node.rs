@@ -2,9 +2,14 @@
 
 use smallvec::SmallVec;
 
+use super::selectivity::Reductions;
+use super::table::{Bound, Entry};
 use crate::Score;
-use crate::selectivity::Tariff;
-use crate::table::{Bound, Entry};
+
+/// No line is searched further than this.
+pub(crate) const MAX_PLY: usize = 200;
+
+pub(crate) type Variation<M> = SmallVec<[M; 16]>;
 
 /// The scores between which a search must be exact, and beyond which a bound will do.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +67,7 @@ pub(crate) struct Node<'a, G, M> {
     pub(crate) depth: i32,
     /// Alpha rises as better moves are found.
     pub(crate) window: Window,
-    pub(crate) tariff: Tariff,
+    pub(crate) reductions: Reductions,
     pub(crate) best_score: Score,
     /// The last move that raised alpha.
     pub(crate) best_move: Option<M>,
@@ -78,14 +83,14 @@ impl<'a, G, M> Node<'a, G, M> {
         ply: usize,
         depth: i32,
         window: Window,
-        tariff: Tariff,
+        reductions: Reductions,
     ) -> Self {
         Self {
             position,
             ply,
             depth,
             window,
-            tariff,
+            reductions,
             best_score: -Score::INFINITE,
             best_move: None,
             moves_searched: 0,

@@ -3,8 +3,8 @@
 use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::selectivity::PLY;
 use crate::Score;
-use crate::selectivity::PLY;
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,12 +64,12 @@ struct Slot {
 #[repr(align(64))]
 struct Bucket([Slot; 4]);
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     buckets: Vec<Bucket>,
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// A table of this size, or of one bucket if that is more.
     pub(crate) fn new(bytes: usize) -> Result<Self, TryReserveError> {
         let count = (bytes / size_of::<Bucket>()).max(1);
@@ -85,7 +85,7 @@ impl Table {
     }
 
     /// Makes everything stored so far the first to be replaced.
-    pub(crate) fn grow_older(&mut self) {
+    pub(crate) fn new_search(&mut self) {
         self.age = self.age.wrapping_add(1);
     }
 
@@ -143,15 +143,15 @@ mod tests {
 
     #[test]
     fn the_shallowest_entry_goes_first_unless_another_is_old() {
-        let mut table = Table::new(0).unwrap();
+        let mut table = TranspositionTable::new(0).unwrap();
         assert_eq!(table.probe(0), None);
         for (key, plies) in [(1, 5), (2, 1), (3, 4), (4, 3), (5, 2)] {
             table.store(key, entry(plies));
         }
         assert_eq!((table.probe(1), table.probe(2)), (Some(entry(5)), None));
 
-        table.grow_older();
-        table.grow_older();
+        table.new_search();
+        table.new_search();
         for key in 6..10 {
             table.store(key, entry(1));
         }
@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn an_estimate_does_not_replace_a_proof() {
-        let table = Table::new(0).unwrap();
+        let table = TranspositionTable::new(0).unwrap();
         let proof = Entry { score: -Score::win_in(4), proven: true, ..entry(1) };
         table.store(1, proof);
         table.store(1, entry(9));

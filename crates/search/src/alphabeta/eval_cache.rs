@@ -9,9 +9,9 @@ const SLOTS: usize = 1 << 16;
 const VACANT: u64 = u64::MAX;
 
 /// Each slot is a key with a score in its low bits. The slot's index stands in for those.
-pub(crate) struct Cache(Box<[u64]>);
+pub(crate) struct EvalCache(Box<[u64]>);
 
-impl Cache {
+impl EvalCache {
     pub(crate) fn new() -> Self {
         Self(vec![VACANT; SLOTS].into())
     }

@@ -7,9 +7,9 @@ const SCORE: u64 = (1 << 24) - 1;
 
 /// Each slot is a key with a score in its low bits. The slot's index stands in for those.
 #[derive(Default)]
-pub(super) struct Seen(Vec<AtomicU64>);
+pub(super) struct DuplicateTable(Vec<AtomicU64>);
 
-impl Seen {
+impl DuplicateTable {
     /// Slots for each state of a level: its children, and those on the next few levels.
     pub(super) const SLOTS_PER_STATE: usize = 32;
 
@@ -25,13 +25,13 @@ impl Seen {
 
     /// Whether the state is not known to have been reached with `score` or more.
     #[inline(always)]
-    pub(super) fn is_news(&self, key: u64, score: u32) -> bool {
+    pub(super) fn is_new(&self, key: u64, score: u32) -> bool {
         let slot = self.slot(key).load(Relaxed);
         ((slot ^ key) > SCORE) | (slot & SCORE <= u64::from(score))
     }
 
     #[inline(always)]
-    pub(super) fn note(&self, key: u64, score: u32) {
+    pub(super) fn store(&self, key: u64, score: u32) {
         // One more, so that an empty slot matches nothing.
         self.slot(key).store(key & !SCORE | u64::from(score + 1) & SCORE, Relaxed);
     }

@@ -3,12 +3,16 @@
 use smallvec::SmallVec;
 use tilewright_core::TwoPlayer;
 
-use super::{Memory, SHARING_DEPTH, Worker};
+use super::state::{SHARING_DEPTH, Worker};
+use crate::alphabeta::node::{Node, Window};
+use crate::alphabeta::selectivity::PLY;
+use crate::alphabeta::table::Bound;
+use crate::alphabeta::thread_data::ThreadData;
 use crate::control::Interrupted;
-use crate::node::{Node, Window};
-use crate::selectivity::PLY;
-use crate::table::Bound;
 use crate::{Children, Evaluator, Score};
+
+/// Moves that other threads were in, each with its reduction.
+type Deferred<M> = SmallVec<[(M, i32); 8]>;
 
 impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     /// Tries the table's move, and near the horizon the killers. A cutoff here saves scoring all
@@ -22,7 +26,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         let killer_depth = self.shared.selectivity.map_or(2 * PLY, |rules| rules.killer_depth);
         let near_horizon = node.depth <= killer_depth && !node.window.is_open();
         let [a, b, c] =
-            if near_horizon { self.memory.hints.refutations(node.ply) } else { [None; 3] };
+            if near_horizon { self.data.history.refutations(node.ply) } else { [None; 3] };
         for candidate in [table_move.and_then(G::move_at), a, b, c] {
             let Some(mv) = candidate else { continue };
             if !node.early_moves.contains(&mv) && node.position.is_legal(mv) {
@@ -44,14 +48,14 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         node: &Node<'_, G, G::Move>,
         children: &mut Children<G::Move>,
     ) -> bool {
-        let Memory { evaluator, hints, plies, .. } = &mut *self.memory;
+        let ThreadData { evaluator, history, stack, .. } = &mut *self.data;
         let is_likely = self.shared.selectivity.is_none()
             && node.depth == 2 * PLY
-            && plies[node.ply].failed_low
+            && stack[node.ply].failed_low
             && !node.window.is_open()
             && node.window.alpha.value() < Score::MAX_ESTIMATE;
         is_likely
-            && hints.killers(node.ply + 1).into_iter().flatten().any(|reply| {
+            && history.killers(node.ply + 1).into_iter().flatten().any(|reply| {
                 evaluator.score_answered_children(node.position, reply, children);
                 children.len() > 0
             })
@@ -63,11 +67,11 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         node: &mut Node<'_, G, G::Move>,
         children: &Children<G::Move>,
     ) -> Result<(), Interrupted> {
-        self.meter.count(children.nodes());
+        self.counter.count(children.nodes());
         for (mv, bound) in children.iter() {
             let bound = bound.delayed(node.ply as i16);
             if bound <= node.window.alpha {
-                self.guesses += 1;
+                self.estimates += 1;
                 node.best_score = node.best_score.max(bound);
             } else if !node.early_moves.contains(&mv) {
                 self.search_move(node, mv, &node.position.after(mv), 0)?;
@@ -85,63 +89,125 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         node: &mut Node<'_, G, G::Move>,
         children: &mut Children<G::Move>,
     ) -> Result<(), Interrupted> {
-        self.memory.evaluator.score_children(node.position, children);
-        self.meter.count(children.nodes());
+        self.data.evaluator.score_children(node.position, children);
+        self.counter.count(children.nodes());
 
         let last_move = node.position.plies_left() == Some(1);
-        let scores_are_final =
-            last_move || (E::EXACT_CHILDREN && node.depth - node.tariff.full <= self.horizon);
-        // In a selective search, history measures as no gain.
-        if self.shared.selectivity.is_none() && !scores_are_final {
-            children.adjust(|mv| self.memory.hints.bonus(node.ply, mv));
+        if last_move || (E::EXACT_CHILDREN && node.depth - node.reductions.full <= self.horizon) {
+            if let Some((mv, score)) = children.take_best() {
+                self.estimates += u64::from(!last_move && !score.is_decisive());
+                self.record_unsearched(node, mv, score);
+            }
+            return Ok(());
         }
 
-        let busy = self.shared.busy.filter(|_| node.depth >= SHARING_DEPTH);
-        let mut postponed = SmallVec::<[(G::Move, i32); 8]>::new();
-        let mut best_estimate = None;
+        let mut deferred = Deferred::new();
+        match self.shared.selectivity {
+            Some(_) => self.search_selectively(node, children, &mut deferred)?,
+            None => self.search_full_width(node, children, &mut deferred)?,
+        }
+        self.search_deferred(node, &deferred)
+    }
+
+    /// Searches every move, in the order of its score and its history.
+    #[inline]
+    fn search_full_width(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        children: &mut Children<G::Move>,
+        deferred: &mut Deferred<G::Move>,
+    ) -> Result<(), Interrupted> {
+        children.adjust(|mv| self.data.history.bonus(node.ply, mv));
         // Where subtrees are tiny, a node that its best moves do not cut off is not worth sorting.
-        let tiny_subtrees = self.shared.selectivity.is_none() && node.depth <= 2 * PLY;
-        let sorted = if tiny_subtrees && !node.window.is_open() { 6 } else { usize::MAX };
+        let sorted = if node.depth <= 2 * PLY && !node.window.is_open() { 6 } else { usize::MAX };
         let mut rank = 0;
-        while let Some((mv, estimate)) =
-            if rank < sorted { children.take_best() } else { children.take_next() }
+        while !node.is_cut_off()
+            && let Some((mv, estimate)) =
+                if rank < sorted { children.take_best() } else { children.take_next() }
         {
-            let gap = best_estimate.get_or_insert(estimate).value() - estimate.value();
-            if scores_are_final || estimate.is_decisive() {
-                // The batch has the true score of this move; in order, none that is left is better.
-                self.guesses += u64::from(!last_move && !estimate.is_decisive());
-                self.memory.plies[node.ply + 1].line.clear();
-                self.record(node, mv, estimate.delayed(node.ply as i16));
+            if estimate.is_decisive() {
+                self.record_unsearched(node, mv, estimate);
+                // In order, none that is left is better.
                 if rank < sorted {
                     break;
                 }
-                continue;
-            }
-            let reduction = node.tariff.reduction(rank, gap);
-            rank += 1;
-            if node.tariff.skips(node.depth, reduction) && !node.best_score.is_loss() {
-                self.guesses += 1;
-                break;
-            }
-            if node.early_moves.contains(&mv) {
-                continue;
-            }
-            let child = node.position.after(mv);
-            if node.moves_searched > 0 && busy.is_some_and(|busy| busy.has(child.key())) {
-                postponed.push((mv, reduction));
-                continue;
-            }
-            self.search_move(node, mv, &child, reduction)?;
-            if node.is_cut_off() {
-                break;
+            } else {
+                rank += 1;
+                self.search_or_defer(node, mv, 0, deferred)?;
             }
         }
-        for (mv, reduction) in postponed {
+        Ok(())
+    }
+
+    /// Searches each move less deeply than the one before, and skips the rest. History measures
+    /// as no gain here.
+    #[inline]
+    fn search_selectively(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        children: &mut Children<G::Move>,
+        deferred: &mut Deferred<G::Move>,
+    ) -> Result<(), Interrupted> {
+        let (mut rank, mut best_estimate) = (0, None);
+        while !node.is_cut_off()
+            && let Some((mv, estimate)) = children.take_best()
+        {
+            if estimate.is_decisive() {
+                self.record_unsearched(node, mv, estimate);
+                break;
+            }
+            let gap = best_estimate.get_or_insert(estimate).value() - estimate.value();
+            let reduction = node.reductions.reduction(rank, gap);
+            rank += 1;
+            if node.reductions.skips(node.depth, reduction) && !node.best_score.is_loss() {
+                self.estimates += 1;
+                break;
+            }
+            self.search_or_defer(node, mv, reduction, deferred)?;
+        }
+        Ok(())
+    }
+
+    /// Searches a move, unless that has been done or another thread is doing it.
+    #[inline]
+    fn search_or_defer(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        mv: G::Move,
+        reduction: i32,
+        deferred: &mut Deferred<G::Move>,
+    ) -> Result<(), Interrupted> {
+        if node.early_moves.contains(&mv) {
+            return Ok(());
+        }
+        let child = node.position.after(mv);
+        let busy = self.shared.busy.filter(|_| node.depth >= SHARING_DEPTH);
+        if node.moves_searched > 0 && busy.is_some_and(|busy| busy.has(child.key())) {
+            deferred.push((mv, reduction));
+            return Ok(());
+        }
+        self.search_move(node, mv, &child, reduction)
+    }
+
+    #[inline]
+    fn search_deferred(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        deferred: &Deferred<G::Move>,
+    ) -> Result<(), Interrupted> {
+        for &(mv, reduction) in deferred {
             if !node.is_cut_off() {
                 self.search_move(node, mv, &node.position.after(mv), reduction)?;
             }
         }
         Ok(())
+    }
+
+    /// Takes a move's score from the batch.
+    #[inline]
+    fn record_unsearched(&mut self, node: &mut Node<'_, G, G::Move>, mv: G::Move, score: Score) {
+        self.data.stack[node.ply + 1].line.clear();
+        self.record(node, mv, score.delayed(node.ply as i16));
     }
 
     #[inline]
@@ -152,10 +218,10 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         child: &G,
         reduction: i32,
     ) -> Result<(), Interrupted> {
-        self.memory.hints.play(node.ply, mv);
-        self.memory.evaluator.enter(node.position, mv, child);
+        self.data.history.play(node.ply, mv);
+        self.data.evaluator.enter(node.position, mv, child);
         let score = self.search_child(node, child, reduction);
-        self.memory.evaluator.leave();
+        self.data.evaluator.leave();
         self.record(node, mv, score?);
         Ok(())
     }
@@ -169,7 +235,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         child: &G,
         reduction: i32,
     ) -> Result<Score, Interrupted> {
-        let (ply, depth, window) = (node.ply + 1, node.depth - node.tariff.full, node.window);
+        let (ply, depth, window) = (node.ply + 1, node.depth - node.reductions.full, node.window);
         if node.moves_searched > 0 {
             let scout = Window::null(window.alpha).flipped();
             if reduction > 0 && depth > self.horizon {
@@ -185,7 +251,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
                 }
             }
         }
-        self.memory.plies[ply].line.clear();
+        self.data.stack[ply].line.clear();
         Ok(-self.search(child, ply, depth, window.flipped())?)
     }
 
@@ -195,21 +261,21 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         node.best_score = node.best_score.max(score);
         if score <= node.window.alpha {
             if node.moves_searched < 4 {
-                self.memory.hints.punish(node.ply, mv);
+                self.data.history.penalise(node.ply, mv);
             }
             return;
         }
         node.best_move = Some(mv);
         if score < node.window.beta {
             node.window.alpha = score;
-            if let [this, next, ..] = &mut self.memory.plies[node.ply..] {
+            if let [this, next, ..] = &mut self.data.stack[node.ply..] {
                 this.line.clear();
                 this.line.push(mv);
                 this.line.extend_from_slice(&next.line);
             }
         } else {
-            self.memory.hints.note_refutation(node.ply, mv);
-            self.memory.hints.reward(node.ply, mv);
+            self.data.history.note_refutation(node.ply, mv);
+            self.data.history.reward(node.ply, mv);
         }
     }
 }

@@ -7,7 +7,7 @@ use super::Beam;
 /// The width that a search finishes with once it is told to stop.
 const HURRIED_WIDTH: usize = 32;
 
-pub(super) struct Pace {
+pub(super) struct WidthControl {
     limits: Beam,
     began: Stopwatch,
     widest: usize,
@@ -19,7 +19,7 @@ pub(super) struct Pace {
     hurried: bool,
 }
 
-impl Pace {
+impl WidthControl {
     pub(super) fn new(limits: Beam, bytes_per_width: usize) -> Self {
         let widest = (limits.bytes / bytes_per_width).min(limits.width).max(1);
         let began = Stopwatch::start();

@@ -5,17 +5,17 @@ use std::sync::atomic::AtomicBool;
 
 use tilewright_core::TwoPlayer;
 
-use crate::beam::Crew;
-use crate::busy::Busy;
-use crate::control::{Control, Meter};
-use crate::root::{Iteration, Plan, RootMove, Verdict};
-use crate::selectivity::{PLY, Tariff};
-use crate::table::Table;
+use super::busy::BusyNodes;
+use super::node::MAX_PLY;
+use super::root::{Iteration, IterationResult, IterationSetup, RootMove};
+use super::selectivity::{PLY, Reductions};
+use super::table::TranspositionTable;
+use super::thread_data::ThreadData;
+use super::worker::{Shared, Worker};
+use crate::control::{Control, NodeCounter};
+use crate::crew::Crew;
 use crate::team::Team;
-use crate::worker::{MAX_PLY, Memory, Shared, Worker};
-use crate::{
-    Children, Evaluator, GameOver, Limits, Line, Report, Score, SearcherBuilder, Selectivity,
-};
+use crate::{Children, Evaluator, GameOver, Limits, Line, Report, Score, Selectivity};
 
 /// An iteration is shared out only once the search has this many nodes behind it. Before that it
 /// is over sooner than another thread wakes, unless it is two plies deeper than the last.
@@ -26,38 +26,29 @@ const NODES_WORTH_SHARING: u64 = 2_000;
 /// On one thread, under a depth or node limit, a new or [cleared](Self::clear) searcher always
 /// gives the same result.
 pub struct Searcher<G: TwoPlayer, E> {
-    table: Table,
+    table: TranspositionTable,
     selectivity: Option<Selectivity>,
     team: Team,
-    busy: Busy,
+    busy: BusyNodes,
     /// One for each thread.
-    memories: Vec<Memory<G, E>>,
+    thread_data: Vec<ThreadData<G, E>>,
 }
 
 impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
     pub(crate) fn of_parts(
         evaluator: E,
-        table: Table,
+        table: TranspositionTable,
         selectivity: Option<Selectivity>,
         team: Team,
     ) -> Self {
-        let memories = std::iter::repeat_n(evaluator, team.size).map(Memory::new).collect();
-        Self { table, selectivity, team, busy: Busy::new(), memories }
-    }
-
-    /// A searcher with the default settings of [`SearcherBuilder`].
-    ///
-    /// # Panics
-    ///
-    /// If there is no memory for its table.
-    pub fn new(evaluator: E) -> Self {
-        SearcherBuilder::new().build(evaluator).expect("16 MB of memory are free")
+        let thread_data = std::iter::repeat_n(evaluator, team.size).map(ThreadData::new).collect();
+        Self { table, selectivity, team, busy: BusyNodes::new(), thread_data }
     }
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.memories.iter_mut().for_each(|memory| memory.cache.clear());
+        self.thread_data.iter_mut().for_each(|data| data.cache.clear());
     }
 
     /// Finds the best move.
@@ -83,9 +74,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         if root.outcome().is_some() {
             return Err(GameOver);
         }
-        self.memories.iter_mut().for_each(|memory| memory.reset(root));
-        let control = Control::start(limits, || self.memories[0].evaluator.time_share(root));
-        self.table.grow_older();
+        self.thread_data.iter_mut().for_each(|data| data.reset(root));
+        let control = Control::start(limits, || self.thread_data[0].evaluator.time_share(root));
+        self.table.new_search();
         let mut moves = self.root_moves(root, &control);
         let first = moves.first().ok_or(GameOver)?;
 
@@ -94,7 +85,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         let max_plies =
             if forced { 1 } else { limits.depth.unwrap_or(u32::MAX).clamp(1, MAX_PLY as u32) };
         let selectivity = self.selectivity.as_ref();
-        let tariff = selectivity.map_or(Tariff::FULL_WIDTH, |s| s.principal_tariff(moves.len()));
+        let reductions =
+            selectivity.map_or(Reductions::FULL_WIDTH, |s| s.principal_reductions(moves.len()));
         // Scores swing with who moves last, so an iteration expects that of the last but one.
         let mut expected = [first.score; 2];
         let mut report = self.report(root, &moves[..lines], 0, &control);
@@ -104,19 +96,24 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         let stride = if selectivity.is_none() && limits.is_depth_alone() { 2 } else { 1 };
 
         for plies in (1..=max_plies).filter(|plies| (max_plies - plies).is_multiple_of(stride)) {
-            let plan = Plan { depth: plies as i32 * PLY, tariff, lines, expected: expected[0] };
+            let setup = IterationSetup {
+                depth: plies as i32 * PLY,
+                reductions,
+                lines,
+                expected: expected[0],
+            };
             let is_small = control.nodes().saturating_pow(stride) < NODES_WORTH_SHARING;
-            let threads = if is_small { 1 } else { self.memories.len() };
-            let verdict = self.iterate(root, &mut moves, plan, threads, &control);
-            let depth = if verdict.deepened { plies } else { report.depth };
+            let threads = if is_small { 1 } else { self.thread_data.len() };
+            let result = self.iterate(root, &mut moves, setup, threads, &control);
+            let depth = if result.deepened { plies } else { report.depth };
             report = self.report(root, &moves[..lines], depth, &control);
-            report.proven |= verdict.solved;
+            report.proven |= result.solved;
             expected = [if stride == 1 { expected[1] } else { report.score }, report.score];
-            if verdict.deepened {
+            if result.deepened {
                 progress(&report);
             }
             let decided = moves[..lines].iter().all(|mv| mv.score.is_decisive());
-            if verdict.solved || decided || !control.may_deepen() {
+            if result.solved || decided || !control.may_deepen() {
                 break;
             }
         }
@@ -126,10 +123,10 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
     /// One move of each symmetric set, in the order of the evaluator's scores.
     fn root_moves(&mut self, root: &G, control: &Control) -> Vec<RootMove<G::Move>> {
         let mut children = Children::default();
-        self.memories[0].evaluator.score_children(root, &mut children);
-        let mut meter = Meter::default();
-        meter.count(children.nodes());
-        meter.hand_in(control);
+        self.thread_data[0].evaluator.score_children(root, &mut children);
+        let mut counter = NodeCounter::default();
+        counter.count(children.nodes());
+        counter.flush(control);
 
         let mut scored: Vec<_> = children.iter().collect();
         let mut distinct: Vec<_> = root.distinct_moves().into_iter().map(G::move_index).collect();
@@ -143,7 +140,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             Reverse((score.is_win(), promoted, score))
         });
         // Scores that only order moves are not fit to report, should no iteration finish.
-        let fallback = (!E::EXACT_CHILDREN).then(|| self.memories[0].evaluator.evaluate(root));
+        let fallback = (!E::EXACT_CHILDREN).then(|| self.thread_data[0].evaluator.evaluate(root));
         let root_move = |(mv, estimate): (_, Score)| {
             RootMove::new(mv, fallback.filter(|_| !estimate.is_decisive()).unwrap_or(estimate))
         };
@@ -154,20 +151,20 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         &mut self,
         root: &G,
         moves: &mut [RootMove<G::Move>],
-        plan: Plan,
+        setup: IterationSetup,
         threads: usize,
         control: &Control,
-    ) -> Verdict {
+    ) -> IterationResult {
         let shared = Shared {
             table: &self.table,
             control,
             selectivity: self.selectivity.as_ref(),
             busy: (threads > 1).then_some(&self.busy),
         };
-        let overtaken: Vec<_> = (0..threads).map(|_| AtomicBool::new(false)).collect();
-        let iteration = Iteration::new(root, moves, plan, &overtaken);
-        self.team.run(&mut self.memories[..threads], |thread, memory| {
-            iteration.work(thread, &mut Worker::new(shared, memory, &overtaken[thread]), control);
+        let aborted: Vec<_> = (0..threads).map(|_| AtomicBool::new(false)).collect();
+        let iteration = Iteration::new(root, moves, setup, &aborted);
+        self.team.run(&mut self.thread_data[..threads], |thread, data| {
+            iteration.work(thread, &mut Worker::new(shared, data, &aborted[thread]), control);
         });
         iteration.conclude()
     }

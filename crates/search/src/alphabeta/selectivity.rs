@@ -31,6 +31,7 @@ macro_rules! parameters {
         ///
         $(#[doc = concat!("- `", stringify!($name), "`:" $(, $doc)+)])+
         #[derive(Clone, Debug, PartialEq, Eq)]
+        #[doc(alias("LMR", "pruning", "SearchParameters"))]
         pub struct Selectivity {
             $(pub(crate) $name: i32,)+
         }
@@ -99,7 +100,7 @@ fn log2_sixteenths(count: usize) -> i32 {
 
 /// What the moves of one node cost.
 #[derive(Clone, Copy)]
-pub(crate) struct Tariff {
+pub(crate) struct Reductions {
     /// The cost of the first move, and of any move that proves good.
     pub(crate) full: i32,
     rank_cost: i32,
@@ -107,7 +108,7 @@ pub(crate) struct Tariff {
     overdraft: i32,
 }
 
-impl Tariff {
+impl Reductions {
     pub(crate) const FULL_WIDTH: Self = Self { full: PLY, rank_cost: 0, gap_cost: 0, overdraft: 0 };
 
     /// The reduction for the move at `rank`, from 0, that scores `gap` below the best.
@@ -125,8 +126,8 @@ impl Tariff {
 
 impl Selectivity {
     #[inline]
-    pub(crate) fn tariff(&self, moves: usize) -> Tariff {
-        Tariff {
+    pub(crate) fn reductions(&self, moves: usize) -> Reductions {
+        Reductions {
             full: self.base_cost + self.width_cost * log2_sixteenths(moves) / 16,
             rank_cost: self.rank_cost,
             gap_cost: self.gap_cost,
@@ -135,11 +136,11 @@ impl Selectivity {
     }
 
     #[inline]
-    pub(crate) fn principal_tariff(&self, moves: usize) -> Tariff {
-        Tariff {
+    pub(crate) fn principal_reductions(&self, moves: usize) -> Reductions {
+        Reductions {
             rank_cost: self.rank_cost * self.principal_percent / 100,
             gap_cost: self.gap_cost * self.principal_percent / 100,
-            ..self.tariff(moves)
+            ..self.reductions(moves)
         }
     }
 
