@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use tilewright_core::{Game, Notation, Outcome, Side, TwoPlayer};
 
-use crate::{Colour, IllegalMove, Move, Position, TwoSided, Variant, notation, replies};
+use crate::{Colour, IllegalMove, Move, Position, TwoSided, Variant, notation};
 
 impl<V: Variant> Game for Position<V> {
     type Move = Move<V>;
@@ -52,7 +52,7 @@ impl<V: Variant> Game for Position<V> {
     }
 
     fn count_replies(&self) -> u64 {
-        replies::count(self)
+        V::count_replies(self)
     }
 
     #[inline]

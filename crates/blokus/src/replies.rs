@@ -49,7 +49,7 @@ impl Batch {
     }
 
     /// The survivors of every move. `on_wipeout` hears of each move that leaves none.
-    fn count<V: Variant>(&self, moves: &MoveSet<V>, mut on_wipeout: impl FnMut(Move<V>)) -> u64 {
+    fn count<V: Variant>(&self, moves: &MoveSet<V>, on_wipeout: &mut dyn FnMut(Move<V>)) -> u64 {
         vectorized(
             #[inline(always)]
             || {
@@ -77,13 +77,14 @@ pub(crate) fn count<V: Variant>(position: &Position<V>) -> u64 {
     let (mut batch, mut count) = (Batch::EMPTY, 0);
     position.frontier(colour.next()).placements().for_each(|reply| {
         if batch.len == BATCH_SIZE {
-            count += batch.count(&moves, |_| ());
+            count += batch.count(&moves, &mut |_| ());
             batch = Batch::EMPTY;
         }
         batch.push(reply);
     });
     // Only a move that wipes out every batch, and so the last, can be answered by a pass.
     let mut passes = 0;
-    count += batch.count(&moves, |mv| passes += u64::from(position.after(mv).allows(Move::PASS)));
+    count +=
+        batch.count(&moves, &mut |mv| passes += u64::from(position.after(mv).allows(Move::PASS)));
     count + passes
 }

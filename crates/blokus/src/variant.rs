@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use crate::grid::{Grid, Large, Small};
+use crate::{Position, replies};
 
 /// A game of the Blokus family. Only this crate implements it.
 pub trait Variant: Storage + Copy + Debug + Default + Ord + Hash + Send + Sync + 'static {
@@ -36,6 +37,11 @@ pub trait Storage {
 
     /// A set of cells for each colour.
     type Grids: Copy + Default + Eq + Hash + Send + Sync + AsRef<[Self::Grid]> + AsMut<[Self::Grid]>;
+
+    /// Perft 2. Not being generic, it is compiled once and not in every caller's crate.
+    fn count_replies(position: &Position<Self>) -> u64
+    where
+        Self: Variant;
 }
 
 /// Blokus Duo: two colours on 14×14 cells.
@@ -81,16 +87,28 @@ impl TwoSided for ClassicTwo {}
 impl Storage for Duo {
     type Grid = Small;
     type Grids = [Small; 2];
+
+    fn count_replies(position: &Position<Self>) -> u64 {
+        replies::count(position)
+    }
 }
 
 impl Storage for Classic {
     type Grid = Large;
     type Grids = [Large; 4];
+
+    fn count_replies(position: &Position<Self>) -> u64 {
+        replies::count(position)
+    }
 }
 
 impl Storage for ClassicTwo {
     type Grid = Large;
     type Grids = [Large; 4];
+
+    fn count_replies(position: &Position<Self>) -> u64 {
+        replies::count(position)
+    }
 }
 
 /// Where a colour's first piece may go.

@@ -4,15 +4,20 @@ use tilewright_core::{Game, Notation, SplitMix};
 
 use crate::{Board, Cells, IllegalMove, Job, MAX_SIDE, Move, Position, notation};
 
-struct Visit<F>(F);
+struct Visit<'a>(&'a mut dyn FnMut(Move));
 
-impl<F: FnMut(Move)> Job for Visit<F> {
+impl Job for Visit<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<C: Cells, const PLANES: usize>(mut self, board: Board<C, PLANES>) {
+    fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) {
         board.for_each_region(|mv, _| (self.0)(mv));
     }
+}
+
+/// It is not generic, so that the flood fills are compiled once and not for every caller.
+fn visit_moves(position: &Position, visit: &mut dyn FnMut(Move)) {
+    position.run(Visit(visit));
 }
 
 struct CountReplies;
@@ -47,17 +52,19 @@ impl Game for Position {
 
     const MOVE_INDICES: usize = MAX_SIDE * MAX_SIDE;
 
+    #[inline]
     fn move_index(mv: Move) -> u16 {
         u16::from(mv.column) * MAX_SIDE as u16 + u16::from(mv.row)
     }
 
+    #[inline]
     fn move_at(index: u16) -> Option<Move> {
         let (column, row) = (usize::from(index) / MAX_SIDE, usize::from(index) % MAX_SIDE);
         (column < MAX_SIDE).then_some(Move { column: column as u8, row: row as u8 })
     }
 
-    fn for_each_move(&self, visit: impl FnMut(Move)) {
-        self.run(Visit(visit));
+    fn for_each_move(&self, mut visit: impl FnMut(Move)) {
+        visit_moves(self, &mut visit);
     }
 
     fn after(&self, mv: Move) -> Self {

@@ -90,6 +90,7 @@ impl VectorPath {
 
     /// Whether the path includes AVX2, for kernels that are written with `std::arch`.
     #[doc(hidden)]
+    #[inline]
     pub fn has_avx2(self) -> bool {
         matches!(self.name, "avx2" | "avx512")
     }
@@ -112,6 +113,31 @@ impl VectorPath {
 #[doc(hidden)]
 pub fn vectorized<T>(code: impl FnOnce() -> T) -> T {
     fearless_simd::dispatch!(VectorPath::active().level_or_baseline(), _simd => code())
+}
+
+/// Evaluates `vector` on a [`VectorPath`], with `simd` as its token, or `scalar` on the scalar path.
+///
+/// [`fearless_simd::dispatch!`] would also compile `vector` for the target's baseline, which a
+/// kernel with a scalar twin never runs on.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! vector_or_scalar {
+    ($path:expr, $simd:ident => $vector:expr, $scalar:expr $(,)?) => {
+        match $path.level() {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(fearless_simd::Level::Avx512($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(fearless_simd::Level::Avx2($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(fearless_simd::Level::Sse4_2($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
+            #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+            Some(level) => fearless_simd::dispatch!(level, $simd => $vector),
+            _ => $scalar,
+        }
+    };
+    (@ $simd:ident, $vector:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $vector)
+    };
 }
 
 fn detect() -> Vec<VectorPath> {

@@ -17,11 +17,13 @@ impl MoveSet {
     }
 
     /// Whether there is no move.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.iter().all(|anchors| anchors.is_empty())
     }
 
     /// Whether `mv` is in the set.
+    #[inline]
     pub fn contains(&self, mv: Move) -> bool {
         let (shape, anchor) = mv.shape_and_anchor();
         self.0[shape].contains(anchor)

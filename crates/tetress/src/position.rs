@@ -38,6 +38,7 @@ pub enum Ending {
 
 impl Ending {
     /// Who won.
+    #[inline]
     pub fn outcome(self) -> Outcome {
         match self {
             Self::Blocked { loser } => Outcome::Win((!loser).into()),
@@ -110,6 +111,7 @@ impl Position {
     }
 
     /// The legal moves; none once the game is over.
+    #[inline]
     pub fn legal_moves(&self) -> MoveSet {
         if self.at_limit() { MoveSet::default() } else { kernels::legal_moves(&self.board) }
     }
@@ -134,6 +136,7 @@ impl Position {
     }
 
     /// How the game ended, or `None` while it goes on.
+    #[inline]
     pub fn ending(&self) -> Option<Ending> {
         if self.at_limit() {
             let [red, blue] = [Colour::Red, Colour::Blue].map(|colour| self.tokens(colour).count());

@@ -60,6 +60,7 @@ impl Position {
     }
 
     /// The result, or `None` while the game goes on. Red is the first side.
+    #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
         use Ending::{Blocked, Forfeit, Overflow, TurnLimit};
         let win = |colour: Colour| Outcome::Win(colour.into());
@@ -80,6 +81,7 @@ impl Position {
 
     /// A player's legal actions: every placement with every gift. There are none once the game is
     /// over, and always some before.
+    #[inline]
     pub fn actions(&self, colour: Colour) -> impl Iterator<Item = Action> + use<> {
         let board = self.board(colour);
         let gifts = self.board(!colour).supply.allowed();

@@ -29,6 +29,7 @@ impl Sequential {
     }
 
     /// Whose action comes next.
+    #[inline]
     pub fn to_move(&self) -> Colour {
         if self.committed.is_none() { self.leader } else { !self.leader }
     }
@@ -52,10 +53,12 @@ impl Game for Sequential {
 
     const MOVE_INDICES: usize = Pose::INDICES * Piece::ALL.len();
 
+    #[inline]
     fn move_index(action: Action) -> u16 {
         action.gift as u16 * Pose::INDICES as u16 + action.pose.index()
     }
 
+    #[inline]
     fn move_at(index: u16) -> Option<Action> {
         let poses = Pose::INDICES as u16;
         let gift = Piece::new((index / poses) as u8)?;
@@ -66,6 +69,7 @@ impl Game for Sequential {
         self.position.actions(self.to_move()).for_each(visit);
     }
 
+    #[inline]
     fn after(&self, action: Action) -> Self {
         let mut next = *self;
         match (next.committed.take(), self.leader) {
@@ -108,10 +112,12 @@ impl Game for Sequential {
 }
 
 impl TwoPlayer for Sequential {
+    #[inline]
     fn side_to_move(&self) -> Side {
         self.to_move().into()
     }
 
+    #[inline]
     fn outcome(&self) -> Option<Outcome> {
         self.position.outcome()
     }

@@ -6,8 +6,8 @@
 
 mod lanes;
 
-use fearless_simd::{SimdBase, dispatch, u64x4};
-use tilewright_simd::VectorPath;
+use fearless_simd::{SimdBase, u64x4};
+use tilewright_simd::{VectorPath, vector_or_scalar};
 
 use crate::grid::{Grid, Large};
 use crate::shapes::{Offset, SHAPE_COUNT, SHAPES, STEM_COUNT, Shape, for_each_shape};
@@ -27,10 +27,11 @@ pub(crate) type PieceCounts = [u16; Piece::ALL.len()];
 /// Calls a kernel with the [`Lanes`] of the active vector path.
 macro_rules! on_active_path {
     ($kernel:ident($($argument:expr),+)) => {
-        match VectorPath::active().level() {
-            Some(level) => dispatch!(level, simd => $kernel(u64x4::splat(simd, 0), $($argument),+)),
-            None => $kernel(0, $($argument),+),
-        }
+        vector_or_scalar!(
+            VectorPath::active(),
+            simd => $kernel(u64x4::splat(simd, 0), $($argument),+),
+            $kernel(0, $($argument),+),
+        )
     };
 }
 

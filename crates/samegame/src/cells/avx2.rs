@@ -25,6 +25,7 @@ macro_rules! avx2 {
 pub struct Avx2(__m256i);
 
 impl Avx2 {
+    #[inline]
     pub(crate) fn is_active() -> bool {
         #[cfg(feature = "vector-path")]
         if !tilewright_simd::VectorPath::active().has_avx2() {

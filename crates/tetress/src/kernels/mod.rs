@@ -11,8 +11,7 @@ mod numbering;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::dispatch;
-use tilewright_simd::VectorPath;
+use tilewright_simd::{VectorPath, vector_or_scalar};
 
 pub(crate) use counting::{can_move, legal_moves};
 
@@ -20,25 +19,24 @@ use crate::board::Board;
 use crate::tally::{ChildTallies, Detail, Mobility, Reach, Tally};
 
 pub(crate) fn mobility(path: VectorPath, board: &Board) -> Mobility {
-    match path.level() {
-        Some(level) => dispatch!(level, simd => counting::mobility(simd, board)),
-        None => counting::scalar_mobility(board),
-    }
+    vector_or_scalar!(path, simd => counting::mobility(simd, board), counting::scalar_mobility(board))
 }
 
 pub(crate) fn reach(path: VectorPath, board: &Board) -> Reach {
-    match path.level() {
-        Some(level) => dispatch!(level, simd => counting::reach(simd, board)),
-        None => counting::scalar_reach(board),
-    }
+    vector_or_scalar!(path, simd => counting::reach(simd, board), counting::scalar_reach(board))
 }
 
 pub(crate) fn count_replies(path: VectorPath, board: &Board) -> u64 {
-    let Some(level) = path.level() else {
-        let replies = |mv| legal_moves(&board.after(mv)).len() as u64;
-        return legal_moves(board).into_iter().map(replies).sum();
-    };
-    dispatch!(level, simd => children::run(simd, board, children::CountReplies))
+    vector_or_scalar!(
+        path,
+        simd => children::run(simd, board, children::CountReplies),
+        scalar_count_replies(board),
+    )
+}
+
+fn scalar_count_replies(board: &Board) -> u64 {
+    let replies = |mv| legal_moves(&board.after(mv)).len() as u64;
+    legal_moves(board).into_iter().map(replies).sum()
 }
 
 /// Fills the start of `out`, and returns the numbers of moves and of tallies.
@@ -48,8 +46,11 @@ pub(crate) fn tally_children(
     detail: Detail,
     out: &mut ChildTallies,
 ) -> [usize; 2] {
-    let Some(level) = path.level() else { return scalar_tally_children(board, detail, out) };
-    dispatch!(level, simd => children::run(simd, board, children::TallyEach { detail, out }))
+    vector_or_scalar!(
+        path,
+        simd => children::run(simd, board, children::TallyEach { detail, out }),
+        scalar_tally_children(board, detail, out),
+    )
 }
 
 fn scalar_tally_children(board: &Board, detail: Detail, out: &mut ChildTallies) -> [usize; 2] {

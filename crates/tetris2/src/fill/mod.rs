@@ -5,8 +5,8 @@
 
 mod words;
 
-use fearless_simd::{SimdBase, dispatch, u64x4};
-use tilewright_simd::VectorPath;
+use fearless_simd::{SimdBase, u64x4};
+use tilewright_simd::{VectorPath, vector_or_scalar};
 
 use self::words::Words;
 use crate::bitboard::TOP_ROW;
@@ -38,12 +38,11 @@ pub(crate) fn poses(filled: &Bitboard, piece: Piece, wanted: Wanted) -> Placemen
 }
 
 fn kernel<const PIECE: usize>(filled: &Bitboard, wanted: Wanted) -> Placements {
-    match VectorPath::active().level() {
-        Some(level) => {
-            dispatch!(level, simd => fill::<PIECE, _>(u64x4::load_array(simd, filled.0), wanted))
-        }
-        None => fill::<PIECE, _>(*filled, wanted),
-    }
+    vector_or_scalar!(
+        VectorPath::active(),
+        simd => fill::<PIECE, _>(u64x4::load_array(simd, filled.0), wanted),
+        fill::<PIECE, _>(*filled, wanted),
+    )
 }
 
 /// Whether the piece has a start pose.

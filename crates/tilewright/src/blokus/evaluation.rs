@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fearless_simd::dispatch;
-use tilewright_simd::{VectorPath, vectorized};
+use tilewright_simd::VectorPath;
 
 use super::features::{part_inputs, parts};
 use super::influence::Influence;
@@ -59,10 +59,7 @@ impl<V: Variant> Evaluation<V> {
     /// Each colour's strength as a logit, from the mover's on. Only the differences mean anything.
     fn strengths(&mut self, position: &Position<V>) -> [f32; 4] {
         match self {
-            Self::Terms(weights) => vectorized(
-                #[inline(always)]
-                || terms::strengths(position, weights),
-            ),
+            Self::Terms(weights) => terms::strengths(position, weights),
             Self::Learned { network, influence, .. } => {
                 influence.update(position);
                 let (network, mut strengths) = (Network::new(network.numbers()), [0.0; 4]);

@@ -2,6 +2,7 @@
 
 use tilewright_simd::vectorized;
 
+use super::compiled::{AddInput, routines};
 use super::evaluation::POINTS_PER_LOGIT;
 use super::influence::{ColourInfluence, DISTANCES, EVER, Influence, SAFETIES, SITES, SIZES, site};
 use super::ranking::{self, Ranker};
@@ -38,10 +39,12 @@ blocks! {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LearnedFeatures;
 
+#[inline(always)]
 const fn is_duo<V: Variant>() -> bool {
     Colour::<V>::COUNT == 2
 }
 
+#[inline(always)]
 pub(super) const fn parts<V: Variant>() -> usize {
     if is_duo::<V>() { 1 } else { Colour::<V>::COUNT }
 }
@@ -55,44 +58,52 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
     const LIKELY_MOVES: usize = 15;
 
     fn of_position(&self, position: &Position<V>, mut add: impl FnMut(usize, usize, f32)) {
-        let mut influence = Influence::default();
-        influence.update(position);
-        vectorized(
-            #[inline(always)]
-            || {
-                for part in 0..parts::<V>() {
-                    part_inputs(position, &influence, part, &mut |index, value| {
-                        add(part, index, value);
-                    });
-                }
-            },
-        );
+        (routines().position_inputs)(position, &mut add);
     }
 
     fn of_moves(
         &self,
         position: &Position<V>,
         moves: &[Move<V>],
-        add: impl FnMut(usize, usize, f32),
+        mut add: impl FnMut(usize, usize, f32),
     ) {
-        let mut influence = Influence::default();
-        influence.update(position);
-        ranking::move_inputs(&influence, moves, add);
+        (routines().move_inputs)(position, moves, &mut add);
     }
 
     fn likely_moves(&self, ranking: &[f32], position: &Position<V>) -> Vec<Move<V>> {
-        let (mut influence, mut children) = (Influence::default(), Children::default());
-        influence.update(position);
-        Ranker::default().rank(ranking, position, &influence, &mut children);
-        let mut scored: Vec<_> = children.iter().collect();
-        let wanted = <Self as Features<Position<V>>>::LIKELY_MOVES + 1;
-        if scored.len() > wanted {
-            scored.select_nth_unstable_by_key(wanted, |&(_, score)| -score);
-            scored.truncate(wanted);
-        }
-        scored.sort_by_key(|&(_, score)| -score);
-        scored.into_iter().map(|(mv, _)| mv).collect()
+        (routines().likely_moves)(ranking, position)
     }
+}
+
+pub(super) fn position_inputs<V: Variant>(position: &Position<V>, add: AddInput) {
+    let influence = Influence::of(position);
+    vectorized(
+        #[inline(always)]
+        || {
+            for part in 0..parts::<V>() {
+                part_inputs(position, &influence, part, &mut |index, value| {
+                    add(part, index, value)
+                });
+            }
+        },
+    );
+}
+
+pub(super) fn move_inputs<V: Variant>(position: &Position<V>, moves: &[Move<V>], add: AddInput) {
+    ranking::move_inputs(&Influence::of(position), moves, add);
+}
+
+pub(super) fn likely_moves<V: Variant>(ranking: &[f32], position: &Position<V>) -> Vec<Move<V>> {
+    let mut children = Children::default();
+    Ranker::default().rank(ranking, position, &Influence::of(position), &mut children);
+    let mut scored: Vec<_> = children.iter().collect();
+    let wanted = <LearnedFeatures as Features<Position<V>>>::LIKELY_MOVES + 1;
+    if scored.len() > wanted {
+        scored.select_nth_unstable_by_key(wanted, |&(_, score)| -score);
+        scored.truncate(wanted);
+    }
+    scored.sort_by_key(|&(_, score)| -score);
+    scored.into_iter().map(|(mv, _)| mv).collect()
 }
 
 #[inline(always)]

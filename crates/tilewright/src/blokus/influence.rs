@@ -139,6 +139,12 @@ impl<V: Variant> Default for Influence<V> {
 }
 
 impl<V: Variant> Influence<V> {
+    pub(super) fn of(position: &Position<V>) -> Self {
+        let mut influence = Self::default();
+        influence.update(position);
+        influence
+    }
+
     pub(super) fn update(&mut self, position: &Position<V>) {
         let key = crate::Game::key(position);
         if self.key.replace(key) != Some(key) {

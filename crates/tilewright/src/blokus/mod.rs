@@ -15,6 +15,7 @@
 //! With two players, a score is the expected margin in hundredths of a point.
 
 mod alpha_beta;
+mod compiled;
 mod contacts;
 mod evaluation;
 mod features;

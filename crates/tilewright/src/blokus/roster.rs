@@ -1,7 +1,7 @@
 //! The built-in Blokus players.
 
+use super::compiled::routines;
 use super::evaluation::Evaluation;
-use super::greedy::Greedy;
 use super::hybrid::HybridPlayer;
 use super::terms::plain_weights;
 use super::{Classic, ClassicTwo, Duo, MobilityTerms, Position, Variant, alpha_beta};
@@ -97,7 +97,7 @@ pub fn built_in_weights<V: Variant>(player: &str) -> Option<Weights> {
 
 /// Four positions, from the opening to the ending, of a game between two `greedy` players.
 pub fn bench_positions<V: Variant>() -> Vec<Position<V>> {
-    let mut greedy = Greedy::default();
+    let mut greedy = (routines().greedy)();
     let next = |position: &Position<V>| {
         Some(position.after(greedy.choose(position, &Limits::new()).ok()?.best_move))
     };
@@ -122,7 +122,7 @@ impl<V: Played> Roster for Position<V> {
                 V::weighted_player(&weights, spec.search(MEGABYTES))?
             }
             ("plain", None) => V::plain_player(spec.search(MEGABYTES)).ok_or_else(refusal)??,
-            ("greedy", None) => Box::new(Greedy::default()),
+            ("greedy", None) => (routines().greedy)(),
             ("random", None) => Box::new(RandomPlayer::new(spec.seed.unwrap_or_default())),
             _ => return Err(refusal()),
         };

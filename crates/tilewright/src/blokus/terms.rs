@@ -2,6 +2,7 @@
 
 use tilewright_simd::vectorized;
 
+use super::compiled::routines;
 use super::influence::{dilated, grown};
 use super::{Bitboard, Colour, Piece, Position, Variant};
 use crate::{Terms, Weights};
@@ -50,31 +51,32 @@ impl<V: Variant> Terms<Position<V>> for MobilityTerms {
     }
 
     fn measure(&self, position: &Position<V>, mut add: impl FnMut(usize, f32)) {
-        let seats = V::SIDES.len();
-        let (counts, lateness) = vectorized(
-            #[inline(always)]
-            || (measures(position), lateness(position)),
-        );
-        let weight = |place: usize| {
-            if place.is_multiple_of(seats) { 1.0 } else { -1.0 / (seats - 1) as f32 }
-        };
-        for measure in 0..MEASURES.len() {
-            let lead: f32 =
-                (0..).zip(&counts).map(|(place, own)| weight(place) * own[measure]).sum();
-            add(2 * measure, lead * (1.0 - lateness));
-            add(2 * measure + 1, lead * lateness);
+        for (index, value) in (routines().terms)(position).into_iter().enumerate() {
+            add(index, value);
         }
-        add(TERM_COUNT - 1, f32::from(seats > 2));
     }
 }
 
+/// Each term's value, in the order of the names.
+pub(super) fn values<V: Variant>(position: &Position<V>) -> [f32; TERM_COUNT] {
+    let (seats, (counts, lateness)) = (V::SIDES.len(), counts_and_lateness(position));
+    let weight =
+        |place: usize| if place.is_multiple_of(seats) { 1.0 } else { -1.0 / (seats - 1) as f32 };
+    let mut values = [0.0; TERM_COUNT];
+    for (measure, stages) in values.as_chunks_mut().0.iter_mut().enumerate() {
+        let lead: f32 = (0..).zip(&counts).map(|(place, own)| weight(place) * own[measure]).sum();
+        *stages = [lead * (1.0 - lateness), lead * lateness];
+    }
+    values[TERM_COUNT - 1] = f32::from(seats > 2);
+    values
+}
+
 /// Each colour's weighted counts, from the mover's on.
-#[inline(always)]
 pub(super) fn strengths<V: Variant>(
     position: &Position<V>,
     weights: &[f32; TERM_COUNT],
 ) -> [f32; 4] {
-    let (counts, lateness) = (measures(position), lateness(position));
+    let (counts, lateness) = counts_and_lateness(position);
     let mut strengths = [0.0; 4];
     for (measure, [early, late]) in weights.as_chunks().0.iter().enumerate() {
         for place in 0..Colour::<V>::COUNT {
@@ -82,6 +84,13 @@ pub(super) fn strengths<V: Variant>(
         }
     }
     strengths
+}
+
+fn counts_and_lateness<V: Variant>(position: &Position<V>) -> ([[f32; MEASURES.len()]; 4], f32) {
+    vectorized(
+        #[inline(always)]
+        || (measures(position), lateness(position)),
+    )
 }
 
 #[inline(always)]

@@ -17,7 +17,7 @@ const PLACEMENT_SHARE: f64 = 0.5;
 const CLOCK_SHARE: f64 = 1.0 / 25.0;
 
 /// A plan that is cut short has no gift, or not even a placement. So limits longer than these
-/// are deepened iteratively: whole plans of growing size, up to about this fraction of what is left.
+/// begin with whole plans of growing size, up to about this fraction of what is left.
 const LONG_TIME: Duration = Duration::from_secs(2);
 const LONG_NODES: u64 = 10_000_000;
 const ITERATION_DIVISOR: u32 = 64;
