@@ -1,9 +1,7 @@
 //! What the test suites of all games share.
 //!
-//! A game's suite calls [`conformance::check`] on its start, and [`perft_file::check`] on its
-//! reference counts.
+//! A game's suite runs a [`Suite`] on its start, and [`perft_file::check`] on its reference counts.
 
-pub mod conformance;
 pub mod perft_file;
 
 use std::io::{self, Write};
@@ -11,6 +9,7 @@ use std::path::PathBuf;
 use std::{env, iter};
 
 use proptest::test_runner::{Config, RngSeed};
+pub use tilewright::conformance::Suite;
 use tilewright::{Game, SplitMix};
 
 /// Runs the manual's Rust examples as doc tests.

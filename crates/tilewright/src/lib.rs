@@ -26,9 +26,11 @@ mod bench;
 #[cfg(feature = "blokus")]
 pub mod blokus;
 mod budget;
+pub mod conformance;
 mod handicap;
 pub mod learning;
 mod player;
+mod random;
 #[cfg(feature = "samegame")]
 pub mod samegame;
 mod spec;
@@ -44,6 +46,8 @@ mod weights;
 pub use bench::Bench;
 pub use budget::{Budget, InvalidTime, parse_clock, parse_duration};
 pub use player::{Player, PlayerError, RandomPlayer, Roster};
+pub use rand;
+pub use random::random_move;
 pub use spec::{PlayerSpec, SpecError};
 pub use terms::{Linear, Terms};
 pub use tilewright_core::{

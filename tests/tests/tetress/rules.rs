@@ -6,22 +6,20 @@ use proptest::prelude::{Just, Strategy};
 use proptest::{collection, option, prop_assert_eq, prop_oneof, proptest};
 use tilewright::Game;
 use tilewright::tetress::{Colour, Ending, Move, Position};
-use tilewright_tests::{conformance, seeded};
+use tilewright_tests::{Suite, seeded};
 
 use crate::oracle::{Oracle, PIECES, piece_of};
 use crate::{MIDDLE_GAME, SHORTEST_GAME, after, assert_says};
 
 #[test]
 fn conforms_from_the_start() {
-    conformance::check(&Position::default(), 4);
-    conformance::check_two_player(&Position::default(), 50);
+    Suite::new(Position::default()).two_player().notation().games(20).run().unwrap();
 }
 
 #[test]
 fn conforms_at_the_action_limit() {
     let late: Position = MIDDLE_GAME.replace("r 10", "r 144").parse().unwrap();
-    conformance::check(&late, 4);
-    conformance::check_two_player(&late, 20);
+    Suite::new(late).two_player().notation().games(20).run().unwrap();
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod reference;
 mod rules;
 
 use tilewright_blokus::{Classic, ClassicTwo, Duo, Position, StartRule, Variant};
-use tilewright_tests::conformance;
+use tilewright_tests::Suite;
 
 /// The position after some moves, parted by spaces.
 fn after<V: Variant>(moves: &str) -> Position<V> {
@@ -29,19 +29,17 @@ fn game_with_bonus() -> Vec<tilewright_blokus::Move<Duo>> {
 #[test]
 fn duo_conforms() {
     for start in [StartRule::Fixed, StartRule::AnyCorner].map(Position::<Duo>::new) {
-        conformance::check(&start, 2);
-        conformance::check_two_player(&start, 20);
+        Suite::new(start).two_player().notation().games(4).run().unwrap();
     }
 }
 
 #[test]
 fn the_four_player_game_conforms() {
-    conformance::check(&Position::<Classic>::default(), 1);
+    Suite::new(Position::<Classic>::default()).notation().games(1).run().unwrap();
 }
 
 #[test]
 fn the_two_player_game_conforms() {
     let start = Position::<ClassicTwo>::new(StartRule::AnyCorner);
-    conformance::check(&start, 1);
-    conformance::check_two_player(&start, 10);
+    Suite::new(start).two_player().notation().games(2).run().unwrap();
 }

@@ -6,7 +6,7 @@ use proptest::prelude::{any, proptest};
 use tilewright_core::{Game, SplitMix};
 use tilewright_samegame::{IllegalMove, Move, Position};
 use tilewright_simd::VectorPath;
-use tilewright_tests::{conformance, seeded};
+use tilewright_tests::{Suite, seeded};
 
 /// The columns that have tiles, each from the bottom up.
 #[derive(Debug, PartialEq)]
@@ -104,9 +104,13 @@ fn the_fullest_boards_play_like_the_oracle() {
 
 #[test]
 fn it_conforms() {
-    conformance::check(&Position::default(), 2);
-    conformance::check(&Position::random(17, 5, 8, &mut SplitMix::new(2)), 2);
-    conformance::check(&Position::random(6, 6, 8, &mut SplitMix::new(3)), 6);
+    Suite::new(Position::default()).notation().games(2).run().unwrap();
+    Suite::new(Position::random(17, 5, 8, &mut SplitMix::new(2)))
+        .notation()
+        .games(2)
+        .run()
+        .unwrap();
+    Suite::new(Position::random(6, 6, 8, &mut SplitMix::new(3))).notation().games(6).run().unwrap();
 }
 
 #[test]

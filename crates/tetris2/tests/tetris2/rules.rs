@@ -1,7 +1,7 @@
 //! The core traits, and the rules that the recorded games leave out.
 
 use tilewright_core::{Outcome, Side};
-use tilewright_tests::conformance;
+use tilewright_tests::Suite;
 use tilewright_tetris2::{
     Board, BrokenRule, Cell, Colour, Ending, Field, Piece, Position, Rules, Sequential, Supply,
     Turn, Who,
@@ -19,9 +19,13 @@ fn turn(text: &str) -> Turn {
 
 #[test]
 fn the_sequential_view_conforms() {
-    conformance::check(&Sequential::default(), 4);
-    conformance::check(&Sequential::from(Position::new(Piece::O, Rules::NoCombo)), 2);
-    conformance::check_two_player(&Sequential::default(), 50);
+    Suite::new(Sequential::default()).two_player().notation().games(20).run().unwrap();
+    Suite::new(Sequential::from(Position::new(Piece::O, Rules::NoCombo)))
+        .two_player()
+        .notation()
+        .games(2)
+        .run()
+        .unwrap();
 }
 
 #[test]

@@ -19,12 +19,14 @@
 mod evaluation;
 mod features;
 mod planner;
+mod random;
 mod roster;
 mod solver;
 #[cfg(test)]
 mod tests;
 mod training;
 
+pub use random::random_board;
 pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
 pub use tilewright_samegame::{
     Board, CLEAR_BONUS, Cells, IllegalMove, InvalidPosition, Job, Links, MAX_COLOURS, MAX_SIDE,

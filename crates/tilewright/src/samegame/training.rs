@@ -1,7 +1,8 @@
 //! What the network learns from: the values that a narrow search backs up.
 
-use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
+
+use ahash::HashMap;
 
 use super::evaluation::{Evaluation, TilePuzzle};
 use super::features::{BoardFeatures, INPUTS, NAMES};
@@ -77,7 +78,8 @@ impl Job for BackUp {
 
     fn run<C: Cells, const PLANES: usize>(self, start: Board<C, PLANES>) -> Vec<Lesson> {
         let tiles = TilePuzzle::new(&start, &self.evaluation, 1.0);
-        let recording = Recording { puzzle: tiles, log: Mutex::new((Vec::new(), HashMap::new())) };
+        let recording =
+            Recording { puzzle: tiles, log: Mutex::new((Vec::new(), HashMap::default())) };
         Beam::new().width(self.width).search(&recording, &start);
         let Recording { puzzle: tiles, log } = recording;
         let (expanded, mut values) = log.into_inner().unwrap_or_else(PoisonError::into_inner);
