@@ -29,7 +29,9 @@ fn system_error(error: &anyhow::Error) -> Option<&io::Error> {
     use tilewright_arena::Error::{Io, Text};
 
     let text = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(Io { cause, .. }), _) => return Some(cause),
+        (Some(Io { cause, .. }), _) | (_, Some(WeightsError::Unwritable { cause, .. })) => {
+            return Some(cause);
+        }
         (Some(Text(text)), _) | (_, Some(WeightsError::Unreadable(text))) => Some(text),
         _ => error.downcast_ref(),
     };

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use pyo3::prelude::*;
-use tilewright::text;
 
 use crate::errors::refusal;
 use crate::game::Game;
@@ -36,19 +35,7 @@ impl Weights {
     }
 
     fn save(&self, path: PathBuf) -> PyResult<()> {
-        let files = self.0.files(&path);
-        if let [(table, _), _] = &files[..]
-            && *table == path
-        {
-            return Err(refusal(anyhow!(
-                "{} is the table's name; end it in .toml",
-                path.display()
-            )));
-        }
-        let write = |(path, content): &(PathBuf, Vec<u8>)| {
-            text::replace(path, content).with_context(|| format!("cannot write {}", path.display()))
-        };
-        files.iter().try_for_each(write).map_err(refusal)
+        self.0.save(path).map_err(refusal)
     }
 
     fn is_learned(&self) -> bool {

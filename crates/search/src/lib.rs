@@ -22,7 +22,7 @@ mod score;
 mod team;
 pub mod tree;
 
-pub use alphabeta::{Parameter, Searcher, Selectivity};
+pub use alphabeta::{Parameter, ParameterError, Searcher, Selectivity};
 pub use builder::{SearcherBuilder, SetupError};
 pub use children::Children;
 pub use crew::{Alone, Crew};

@@ -12,5 +12,5 @@ mod thread_data;
 mod worker;
 
 pub use searcher::Searcher;
-pub use selectivity::{Parameter, Selectivity};
+pub use selectivity::{Parameter, ParameterError, Selectivity};
 pub(crate) use table::TranspositionTable;

@@ -21,6 +21,22 @@ pub struct Parameter {
     pub max: i32,
 }
 
+/// Why a [`Selectivity`] has no such parameter, or cannot take a value.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParameterError {
+    /// No parameter has this name.
+    #[error("unknown search parameter {0:?}; the parameters are {names}", names = parameter_names())]
+    Unknown(String),
+    /// The value is outside this parameter's range.
+    #[error("search parameter {:?} must be a whole number, {} to {}", .0.name, .0.min, .0.max)]
+    OutOfRange(Parameter),
+}
+
+fn parameter_names() -> String {
+    Selectivity::PARAMETERS.iter().map(|parameter| parameter.name).collect::<Vec<_>>().join(", ")
+}
+
 macro_rules! parameters {
     ($($(#[doc = $doc:literal])+ $name:ident = $default:literal in $min:literal..=$max:literal;)+) => {
         /// The parameters of a selective search, which looks deeper at likely moves and skips
@@ -89,6 +105,48 @@ parameters! {
     tight_moves = 15 in 0..=40;
     /// up to this depth, killer moves are tried before the children are scored.
     killer_depth = 200 in 0..=500;
+}
+
+impl Selectivity {
+    /// The value of the parameter with this name, in any letter case.
+    ///
+    /// # Errors
+    ///
+    /// There is no such parameter.
+    pub fn get(&self, name: &str) -> Result<i32, ParameterError> {
+        Ok(self.values()[Self::index_of(name)?])
+    }
+
+    /// Changes the parameter with this name, in any letter case.
+    ///
+    /// ```
+    /// let mut selectivity = tilewright_search::Selectivity::default();
+    /// selectivity.set("futility_margin", 50)?;
+    /// assert!(selectivity.set("futility_margin", 5_000).is_err());
+    /// assert_eq!(selectivity.get("futility_margin"), Ok(50));
+    /// # Ok::<(), tilewright_search::ParameterError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// There is no such parameter, or the value is outside its range. Then nothing changes.
+    pub fn set(&mut self, name: &str, value: i32) -> Result<(), ParameterError> {
+        let index = Self::index_of(name)?;
+        let parameter = Self::PARAMETERS[index];
+        if !(parameter.min..=parameter.max).contains(&value) {
+            return Err(ParameterError::OutOfRange(parameter));
+        }
+        let mut values = self.values();
+        values[index] = value;
+        *self = Self::from_values(values);
+        Ok(())
+    }
+
+    fn index_of(name: &str) -> Result<usize, ParameterError> {
+        let is_named = |parameter: &Parameter| parameter.name.eq_ignore_ascii_case(name);
+        let index = Self::PARAMETERS.iter().position(is_named);
+        index.ok_or_else(|| ParameterError::Unknown(name.to_owned()))
+    }
 }
 
 /// 16 × log₂, straight between powers of two.

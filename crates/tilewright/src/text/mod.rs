@@ -6,6 +6,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 pub use words::words;
 
 /// Why a file could not be read.
@@ -56,13 +58,15 @@ pub fn read(path: &Path, limit_bytes: u64) -> Result<String, TextError> {
 ///
 /// The system refused.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let mut draft_path = path.as_os_str().to_owned();
-    draft_path.push(".part");
-    let mut draft = File::create(&draft_path)?;
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // A temporary file that `tempfile` opened itself could be read only by its owner.
+    let create = |draft: &Path| File::create_new(draft);
+    let mut draft = tempfile::Builder::new().suffix(".part").make_in(folder, create)?;
     draft.write_all(content)?;
-    draft.sync_all()?;
-    fs::rename(&draft_path, path).inspect_err(|_| _ = fs::remove_file(&draft_path))
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
 }
 
 /// What to call a file in a message: its path, or `standard input` for `-`.
@@ -79,12 +83,16 @@ pub fn name(path: &Path) -> String {
 /// assert_eq!(tilewright::text::decode(b"\xFF\xFEr\0\r\0\n\0b\0"), "r\nb");
 /// ```
 pub fn decode(bytes: &[u8]) -> String {
-    let mut text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => from_utf16(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => from_utf16(bytes, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
+    // A byte-order mark overrules this guess, which rests on the first character being ASCII.
+    let guess = match bytes {
+        [1..=0x7F, 0, ..] => UTF_16LE,
+        [0, 1..=0x7F, ..] => UTF_16BE,
+        _ => UTF_8,
     };
-    // Joining files leaves marks in the middle too, and `copy` on Windows appends a Ctrl-Z.
+    // `copy` on Windows appends a Ctrl-Z, which is one byte even in UTF-16.
+    let bytes = bytes.strip_suffix(b"\x1A").filter(|rest| rest.len() % 2 == 0).unwrap_or(bytes);
+    let mut text = guess.decode(bytes).0.into_owned();
+    // Joining files leaves both kinds of mark in the middle too.
     for (old, new) in [("\u{FEFF}", ""), ("\u{1A}", ""), ("\r\n", "\n"), ("\r", "\n")] {
         if text.contains(old) {
             text = text.replace(old, new);
@@ -95,11 +103,6 @@ pub fn decode(bytes: &[u8]) -> String {
 
 fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    char::decode_utf16(units).map(|found| found.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
 }
 
 #[cfg(test)]
@@ -113,6 +116,7 @@ mod tests {
             let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
             for bytes in [saved.as_bytes(), &little, &big] {
                 assert_eq!(decode(bytes), "a é\nb\n", "{bytes:?}");
+                assert_eq!(decode(&[bytes, b"\x1A"].concat()), "a é\nb\n", "{bytes:?}");
             }
         }
     }
@@ -120,6 +124,23 @@ mod tests {
     #[test]
     fn a_stray_byte_costs_one_character() {
         assert_eq!(decode(b"# caf\xE9\nr"), "# caf\u{FFFD}\nr");
+    }
+
+    #[test]
+    fn a_replaced_file_is_an_ordinary_one_and_leaves_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let (ordinary, path) = (folder.path().join("ordinary"), folder.path().join("new/file"));
+        fs::write(&ordinary, "").unwrap();
+        for content in ["old", "new"] {
+            replace(&path, content.as_bytes()).unwrap();
+            assert_eq!(read(&path, 10).unwrap(), content);
+        }
+        let permissions = |path: &Path| path.metadata().unwrap().permissions();
+        assert_eq!(permissions(&path), permissions(&ordinary));
+
+        replace(&folder.path().join("new"), b"over a folder").unwrap_err();
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+        assert_eq!(folder.path().join("new").read_dir().unwrap().count(), 1);
     }
 
     #[test]

@@ -2,13 +2,14 @@
 
 mod table_file;
 
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use ahash::HashMap;
 use toml::{Table, Value};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
 use crate::learning::Table as LearnedTable;
 use crate::search::Selectivity;
@@ -40,7 +41,7 @@ pub struct Weights {
     pub table: Option<LearnedTable>,
 }
 
-/// Why a weights file was refused.
+/// Why a weights file was refused, or was not written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WeightsError {
@@ -54,6 +55,14 @@ pub enum WeightsError {
         file: String,
         /// What is wrong, and where.
         cause: String,
+    },
+    /// It cannot be written.
+    #[error("cannot write {file}: {cause}")]
+    Unwritable {
+        /// The file's name.
+        file: String,
+        /// The system's error.
+        cause: io::Error,
     },
 }
 
@@ -109,6 +118,38 @@ impl Weights {
         names.iter().map(|name| by_name.get(name).copied().unwrap_or_default()).collect()
     }
 
+    /// Writes a file that [`load`](Self::load) reads, and any folders above it. A table goes beside
+    /// it, with the extension `bin`. Each file is replaced whole or not at all.
+    ///
+    /// # Errors
+    ///
+    /// A file cannot be written, `path` is the table's own name, or a weight is not finite.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), WeightsError> {
+        let path = path.as_ref();
+        if let Some(cause) = self.obstacle_to_saving(path) {
+            return Err(WeightsError::Invalid { file: path.display().to_string(), cause });
+        }
+        self.files(path).into_iter().try_for_each(|(path, content)| {
+            text::replace(&path, &content).map_err(|cause| WeightsError::Unwritable {
+                file: path.display().to_string(),
+                cause,
+            })
+        })
+    }
+
+    /// Why what would be written could not be read back.
+    fn obstacle_to_saving(&self, path: &Path) -> Option<String> {
+        let Some(table) = &self.table else {
+            let (name, _) = self.terms.iter().find(|(_, weight)| !weight.is_finite())?;
+            return Some(format!("term {name:?} must be a finite number"));
+        };
+        if path.with_extension("bin") == path {
+            return Some("that is the table's name; end it in .toml".to_owned());
+        }
+        let index = table.numbers.iter().position(|number| !number.is_finite())?;
+        Some(format!("number {index} of the table is not finite"))
+    }
+
     /// The files that hold these weights under the name `path`, each with its content: the table
     /// if there is one, and then the TOML.
     pub fn files(&self, path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
@@ -116,7 +157,8 @@ impl Weights {
         let mut text = format!("version = {VERSION}\n");
         if let Some(table) = &self.table {
             let (path, bytes) = (path.with_extension("bin"), table_file::encode(table));
-            let name = quoted(&path.file_name().unwrap_or_default().to_string_lossy());
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let name = TomlStringBuilder::new(&name).as_basic().to_toml_value();
             _ = writeln!(text, "table = {name}\nchecksum = \"{}\"", table_file::checksum(&bytes));
             files.push((path, bytes));
         } else {
@@ -223,19 +265,13 @@ fn read_terms(
 }
 
 fn read_search(entries: Table) -> Result<Selectivity, String> {
-    let mut values = Selectivity::default().values();
+    let mut selectivity = Selectivity::default();
     for (name, value) in entries {
-        let mut parameters = Selectivity::PARAMETERS.iter().zip(&mut values);
-        let Some((parameter, slot)) = parameters.find(|(p, _)| p.name.eq_ignore_ascii_case(&name))
-        else {
-            return Err(format!("unknown search parameter {name:?}"));
-        };
-        let (min, max) = (parameter.min, parameter.max);
-        *slot = (value.as_integer().and_then(|whole| i32::try_from(whole).ok()))
-            .filter(|whole| (min..=max).contains(whole))
-            .ok_or(format!("search parameter {name:?} must be a whole number, {min} to {max}"))?;
+        // No parameter's range has this, so the error for any other kind of value gives the range.
+        let whole = value.as_integer().and_then(|whole| whole.try_into().ok()).unwrap_or(i32::MAX);
+        selectivity.set(&name, whole).map_err(|error| error.to_string())?;
     }
-    Ok(Selectivity::from_values(values))
+    Ok(selectivity)
 }
 
 /// A list of names that stays readable when there are thousands.
@@ -247,17 +283,10 @@ fn some_of(names: &[String]) -> String {
     }
 }
 
+/// Folders store digests of these files, so quotes are always double ones.
 fn toml_key(name: &str) -> String {
-    let bare = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-    if !name.is_empty() && name.chars().all(bare) { name.to_owned() } else { quoted(name) }
-}
-
-fn quoted(name: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' | '\0'..='\x1f' | '\x7f' => format!("\\u{:04X}", u32::from(c)),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", name.chars().map(escape).collect::<String>())
+    let key = TomlKeyBuilder::new(name);
+    key.as_unquoted().unwrap_or_else(|| key.as_basic()).to_toml_key()
 }
 
 #[cfg(test)]
@@ -295,6 +324,37 @@ mod tests {
     }
 
     #[test]
+    fn names_are_quoted_as_stored_digests_expect() {
+        let weights = Weights::new([("a-b_1", 1.0), ("it's é", 2.0), ("", 3.0)]);
+        let text = String::from_utf8(weights.files(Path::new("w.toml")).remove(0).1).unwrap();
+        assert!(text.contains("\na-b_1 = 1.0\n\"it's é\" = 2.0\n\"\" = 3.0\n"), "{text}");
+    }
+
+    #[test]
+    fn what_is_saved_can_be_loaded() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/w.toml");
+        let learned = |number| {
+            let table = LearnedTable { layout: "toy-1".into(), numbers: [number].into() };
+            Weights { table: Some(table), ..Weights::default() }
+        };
+        for weights in [Weights::new([("lead", 2.0)]), learned(0.5)] {
+            weights.save(&path).unwrap();
+            assert_eq!(Weights::load(&path, &["lead".to_owned()], &mut drop).unwrap(), weights);
+        }
+        for (weights, path, named) in [
+            (learned(1.0), path.with_extension("bin"), "w.bin: that is the table's name"),
+            (learned(f32::NAN), path.clone(), "number 0 of the table"),
+            (Weights::new([("lead", f32::INFINITY)]), path.clone(), "\"lead\" must be a finite"),
+            (Weights::default(), path.join("w.toml"), "cannot write "),
+        ] {
+            let message = weights.save(path).unwrap_err().to_string();
+            assert!(message.contains(named), "{message}");
+        }
+        assert_eq!(Weights::load(&path, &[], &mut drop).unwrap(), learned(0.5));
+    }
+
+    #[test]
     fn headings_and_letter_case_are_optional() {
         assert_eq!(parse("LEAD = 2").unwrap(), parse("version = 1\n[Terms]\nlead = 2.0").unwrap());
     }
@@ -310,6 +370,7 @@ mod tests {
             ("version = 2\nwhatever = 1", "version 2 is newer"),
             ("[search]\nspeed = 1", "\"speed\""),
             ("[search]\nbase_cost = -5", "\"base_cost\" must be"),
+            ("[search]\nGrain = 1.5", "\"grain\" must be a whole number, 1 to 40"),
             ("\nlead = 1,5", "line 2"),
         ] {
             let message = parse(text).unwrap_err().to_string();
