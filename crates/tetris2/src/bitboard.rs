@@ -53,6 +53,25 @@ impl Bitboard {
         Self([three, three, three >> STRIDE, three >> STRIDE])
     };
 
+    /// The set that has these [rows](Self::row), from the floor up, or `None` if a bit is outside
+    /// the field. Any further rows are empty.
+    ///
+    /// ```
+    /// use tilewright_tetris2::Bitboard;
+    ///
+    /// let cells = Bitboard::from_rows(&[0b101, 0b001]).unwrap();
+    /// assert_eq!((cells.row(1), &cells.heights()[..3]), (0b101, &[2, 0, 1][..]));
+    /// assert_eq!(Bitboard::from_rows(&[1 << 10]), None);
+    /// ```
+    #[doc(alias = "from_bits")]
+    pub fn from_rows(rows: &[u16]) -> Option<Self> {
+        let cells = rows.iter().zip(1_usize..).flat_map(|(&bits, y)| {
+            let columns = (0..16).filter(move |bit| bits >> bit & 1 == 1);
+            columns.map(move |bit| Cell::new(bit + 1, y.try_into().ok()?))
+        });
+        cells.collect()
+    }
+
     /// The set with `cell` added.
     #[inline]
     #[must_use]
