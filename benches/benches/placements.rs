@@ -1,11 +1,13 @@
 //! Finding a piece's placements on each vector path, against a breadth-first search.
 
-#[path = "../tests/tetris2/oracle.rs"]
+#[path = "../../crates/tetris2/tests/tetris2/oracle.rs"]
 mod oracle;
-#[path = "../tests/tetris2/records.rs"]
+#[path = "../../crates/tetris2/tests/tetris2/records.rs"]
+#[expect(dead_code, reason = "`selection` suits only the crate that has the data")]
 mod records;
 
 use std::hint::black_box;
+use std::path::Path;
 
 use tilewright_benches::{Comparison, timed};
 use tilewright_simd::VectorPath;
@@ -15,9 +17,10 @@ use crate::oracle::{Grid, Search};
 
 /// Both boards before every turn of the recorded games.
 fn boards() -> Vec<Board> {
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/tetris2/tests/data");
     let mut boards = Vec::new();
     for (name, rules) in [("games.jsonl", Rules::Combo), ("games-no-combo.jsonl", Rules::NoCombo)] {
-        for game in records::read(&records::selection(name)) {
+        for game in records::read(&data.join(name)) {
             for (position, _) in records::replay(&game, rules).0 {
                 boards.extend(Colour::ALL.map(|colour| *position.board(colour)));
             }

@@ -1,10 +1,13 @@
 //! What Tilewright's benchmarks share: positions, a scalar baseline, and ratios within one run.
 
 pub mod baseline;
+#[cfg(feature = "criterion")]
+mod comparison;
 
 use std::time::{Duration, Instant};
 
-use criterion::{Criterion, SamplingMode};
+#[cfg(feature = "criterion")]
+pub use comparison::Comparison;
 use tilewright::tetress::{Position, bench_positions};
 use tilewright::{Player, Roster};
 
@@ -33,53 +36,4 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> Duration {
     let start = Instant::now();
     std::hint::black_box(work());
     start.elapsed()
-}
-
-/// Runs criterion benchmarks, and prints their ratios when they are done.
-pub struct Comparison {
-    criterion: Criterion,
-    rows: Vec<String>,
-}
-
-impl Default for Comparison {
-    fn default() -> Self {
-        let criterion = Criterion::default()
-            .sample_size(10)
-            .warm_up_time(Duration::from_millis(100))
-            .measurement_time(Duration::from_millis(500));
-        Self { criterion: criterion.configure_from_args(), rows: Vec::new() }
-    }
-}
-
-impl Comparison {
-    /// Benchmarks `ours`, and notes how many times faster it is than `theirs`. Each says how long
-    /// it took. They run by turns, so that the machine's changes of pace touch both alike.
-    pub fn compare(
-        &mut self,
-        group: &str,
-        name: &str,
-        mut theirs: impl FnMut() -> Duration,
-        mut ours: impl FnMut() -> Duration,
-    ) {
-        let mut pairs = Vec::new();
-        let mut benchmarks = self.criterion.benchmark_group(group);
-        benchmarks.sampling_mode(SamplingMode::Flat).bench_function(name, |bencher| {
-            bencher.iter_custom(|runs| {
-                let before = pairs.len();
-                pairs.extend((0..runs).map(|_| (theirs(), ours())));
-                pairs[before..].iter().map(|&(_, ours)| ours).sum()
-            });
-        });
-        let ratio = |&(theirs, ours): &(Duration, Duration)| theirs.div_duration_f64(ours);
-        pairs.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
-        if let Some(median @ (theirs, ours)) = pairs.get(pairs.len() / 2) {
-            let (label, ratio) = (format!("{group}, {name}"), ratio(median));
-            self.rows.push(format!("{label:<48} {theirs:>9.1?} / {ours:>9.1?} = {ratio:5.2}×"));
-        }
-    }
-
-    /// Prints the ratios.
-    pub fn finish(self) {
-        println!("\n{}", self.rows.join("\n"));
-    }
 }

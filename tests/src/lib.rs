@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::{env, iter};
 
+#[cfg(feature = "proptest")]
 use proptest::test_runner::{Config, RngSeed};
 pub use tilewright::conformance::Suite;
 use tilewright::{Game, SplitMix};
@@ -28,6 +29,7 @@ pub fn random_game<G: Game>(start: G, seed: u64) -> impl Iterator<Item = G> {
 }
 
 /// Settings under which proptest tries the same cases on every run.
+#[cfg(feature = "proptest")]
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2024), failure_persistence: None, ..Config::default() }
 }

@@ -6,7 +6,6 @@ mod blokus;
 mod samegame;
 mod tetress;
 mod tetris2;
-mod tree;
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! Move generation and play never touch the heap. The counting allocator needs its own binary.
+//! Move generation and play never touch the heap.
 
 use std::hint::black_box;
 

@@ -1,5 +1,6 @@
 //! The rules and notation of Tetress.
 
+mod allocation;
 mod boards;
 mod logs;
 mod moves;

@@ -1,5 +1,6 @@
 //! The rules and notation of Tetris2.
 
+mod allocation;
 mod fields;
 mod notation;
 mod oracle;

@@ -1,0 +1,6 @@
+//! The three searches.
+
+mod beam;
+mod limits;
+mod tree;
+mod values;
