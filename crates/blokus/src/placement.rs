@@ -105,11 +105,9 @@ impl<V: Variant> Move<V> {
     /// branch.
     #[inline(always)]
     pub(crate) fn five_cells(self) -> [Cell<V>; 5] {
-        let mut cells = [self.anchor(); 5];
-        for (cell, &offset) in cells.iter_mut().zip(&SHAPES[self.shape_index()].offsets).skip(1) {
-            *cell = cell.offset(offset);
-        }
-        cells
+        // Spelled out, since a loop is unrolled only under link-time optimisation.
+        let (anchor, [_, b, c, d, e]) = (self.anchor(), SHAPES[self.shape_index()].offsets);
+        [anchor, anchor.offset(b), anchor.offset(c), anchor.offset(d), anchor.offset(e)]
     }
 
     #[inline(always)]

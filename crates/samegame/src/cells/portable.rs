@@ -1,10 +1,21 @@
 //! Sets as plain arrays, for every processor.
 
-use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::Cells;
 use super::private::Sealed;
+
+/// [`std::array::from_fn`] as a plain loop, which takes the compiler far less work at each of the
+/// hundreds of places where it is inlined.
+#[inline(always)]
+fn from_fn<T: Copy + Default, const N: usize>(lane: impl Fn(usize) -> T) -> [T; N] {
+    let (mut lanes, mut index) = ([T::default(); N], 0);
+    while index < N {
+        lanes[index] = lane(index);
+        index += 1;
+    }
+    lanes
+}
 
 macro_rules! columns {
     ($(#[$doc:meta])* $name:ident: [$lane:ty; $side:literal]) => {

@@ -181,32 +181,6 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
     }
 }
 
-/// The number of replies to `mv`. It is not inlined, so that all sizes of set share one copy.
-#[inline(never)]
-fn count_after<S: Simd>(simd: S, board: &Board, mv: Move) -> u16 {
-    simd.vectorize(
-        #[inline(always)]
-        || counting::count_moves(simd, &board.after(mv)),
-    )
-}
-
-/// The tally after `mv`, likewise.
-#[inline(never)]
-fn tally_after<S: Simd>(simd: S, board: &Board, mv: Move, detail: Detail) -> Tally {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let child = board.after(mv);
-            let mobility = if detail == Detail::Full {
-                counting::mobility(simd, &child)
-            } else {
-                counting::sides_mobility(simd, &child)
-            };
-            Tally { mobility, lead: child.lead() }
-        },
-    )
-}
-
 /// Sums the number of replies.
 pub(super) struct CountReplies;
 
@@ -238,7 +212,7 @@ impl Job for CountReplies {
         node.for_each(
             &clearing,
             #[inline(always)]
-            |mv| total += u64::from(count_after(node.simd, node.board, mv)),
+            |mv| total += u64::from(counting::count_moves(node.simd, &node.board.after(mv))),
         );
         total
     }
@@ -290,7 +264,13 @@ impl Job for TallyEach<'_> {
             |mv| {
                 out.moves[count] = mv;
                 if detail != Detail::QuietSides {
-                    out.tallies[count] = tally_after(simd, board, mv, detail);
+                    let child = board.after(mv);
+                    let mobility = if detail == Detail::Full {
+                        counting::mobility(simd, &child)
+                    } else {
+                        counting::sides_mobility(simd, &child)
+                    };
+                    out.tallies[count] = Tally { mobility, lead: child.lead() };
                 }
                 count += 1;
             },

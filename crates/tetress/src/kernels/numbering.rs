@@ -137,18 +137,9 @@ fn list(moves: &MoveSet, out: &mut [Move]) -> usize {
     count
 }
 
-/// For each bit of [`RECTANGLES`], which of these moves have it. It is not inlined, so that all
-/// sizes of set share one copy.
-#[inline(never)]
-fn transpose<S: Simd>(simd: S, moves: &[Move; 64]) -> [u64; 44] {
-    simd.vectorize(
-        #[inline(always)]
-        || transpose_on(simd, moves),
-    )
-}
-
+/// For each bit of [`RECTANGLES`], which of these moves have it.
 #[inline(always)]
-fn transpose_on<S: Simd>(simd: S, moves: &[Move; 64]) -> [u64; 44] {
+fn transpose<S: Simd>(simd: S, moves: &[Move; 64]) -> [u64; 44] {
     let mut bits = [0; 44];
     for first in (0..64).step_by(S::u8s::LEN) {
         let mut bytes = [S::u8s::splat(simd, 0); 8];

@@ -28,8 +28,9 @@ pub(crate) enum Wanted {
 
 type Kernel = fn(&Bitboard, Wanted) -> Placements;
 
-/// The fill is compiled for each piece, which turns its offsets into constant shifts.
-const KERNELS: [Kernel; 7] =
+/// The fill is compiled for each piece, which turns its offsets into constant shifts. As a
+/// constant, this table would have every caller's crate compile the kernels again.
+static KERNELS: [Kernel; 7] =
     [kernel::<0>, kernel::<1>, kernel::<2>, kernel::<3>, kernel::<4>, kernel::<5>, kernel::<6>];
 
 #[inline]

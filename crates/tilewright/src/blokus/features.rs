@@ -7,8 +7,9 @@ use super::evaluation::POINTS_PER_LOGIT;
 use super::influence::{ColourInfluence, DISTANCES, EVER, Influence, SAFETIES, SITES, SIZES, site};
 use super::ranking::{self, Ranker};
 use super::{Bitboard, Colour, Frontier, Move, Piece, Position, Variant};
+use crate::Game;
 use crate::learning::{Features, blocks};
-use crate::search::Children;
+use crate::search::{Children, Score};
 
 const PIECES: usize = Piece::ALL.len();
 
@@ -82,7 +83,7 @@ pub(super) fn position_inputs<V: Variant>(position: &Position<V>, add: AddInput)
         || {
             for part in 0..parts::<V>() {
                 part_inputs(position, &influence, part, &mut |index, value| {
-                    add(part, index, value)
+                    add(part, index, value);
                 });
             }
         },
@@ -96,14 +97,18 @@ pub(super) fn move_inputs<V: Variant>(position: &Position<V>, moves: &[Move<V>],
 pub(super) fn likely_moves<V: Variant>(ranking: &[f32], position: &Position<V>) -> Vec<Move<V>> {
     let mut children = Children::default();
     Ranker::default().rank(ranking, position, &Influence::of(position), &mut children);
-    let mut scored: Vec<_> = children.iter().collect();
-    let wanted = <LearnedFeatures as Features<Position<V>>>::LIKELY_MOVES + 1;
+    let mut scored = children.iter().map(|(mv, score)| (Position::move_index(mv), score)).collect();
+    keep_best(&mut scored, <LearnedFeatures as Features<Position<V>>>::LIKELY_MOVES + 1);
+    scored.into_iter().filter_map(|(index, _)| Position::move_at(index)).collect()
+}
+
+/// It takes move indices, so that all variants share one copy of the sorting.
+fn keep_best(scored: &mut Vec<(u16, Score)>, wanted: usize) {
     if scored.len() > wanted {
         scored.select_nth_unstable_by_key(wanted, |&(_, score)| -score);
         scored.truncate(wanted);
     }
     scored.sort_by_key(|&(_, score)| -score);
-    scored.into_iter().map(|(mv, _)| mv).collect()
 }
 
 #[inline(always)]

@@ -3,8 +3,6 @@
 //! The network is the one of `learning`, run here on dense inputs with the standard library alone,
 //! so that it can go into the bot of one file.
 
-use std::marker::PhantomData;
-
 use tilewright_samegame::{Board, Cells, MAX_COLOURS, MAX_SIDE, Move};
 use tilewright_search::beam::{Offer, Puzzle};
 
@@ -72,6 +70,14 @@ fn rectified(bias: [f32; WIDTH], weights: &[Layer], inputs: &[f32]) -> [f32; WID
 
 const _: () = assert!(INPUTS.is_multiple_of(2));
 
+/// Hears what a search asks of its puzzle. A puzzle that wrapped ours would have the search
+/// compiled a second time.
+pub(super) trait Observer<State>: Sync {
+    fn expanded(&self, state: &State);
+
+    fn estimated(&self, key: u64, value: f32);
+}
+
 /// `SameGame` as a puzzle, whose level is the number of tiles.
 pub(super) struct TilePuzzle<'a, C, const PLANES: usize> {
     evaluation: &'a Evaluation,
@@ -79,7 +85,7 @@ pub(super) struct TilePuzzle<'a, C, const PLANES: usize> {
     /// wide one avoids some of them.
     trust: f32,
     colours: usize,
-    boards: PhantomData<Board<C, PLANES>>,
+    pub(super) observer: Option<&'a dyn Observer<Board<C, PLANES>>>,
 }
 
 impl<'a, C: Cells, const PLANES: usize> TilePuzzle<'a, C, PLANES> {
@@ -87,11 +93,23 @@ impl<'a, C: Cells, const PLANES: usize> TilePuzzle<'a, C, PLANES> {
     pub(super) fn new(start: &Board<C, PLANES>, evaluation: &'a Evaluation, trust: f32) -> Self {
         let possible = 0..MAX_COLOURS.min((1 << PLANES) - 1);
         let last = possible.rev().find(|&colour| !start.colour(colour).is_empty());
-        Self { evaluation, trust, colours: last.map_or(0, |last| last + 1), boards: PhantomData }
+        Self { evaluation, trust, colours: last.map_or(0, |last| last + 1), observer: None }
     }
 
     pub(super) fn features(&self, board: &Board<C, PLANES>) -> BoardFeatures {
         BoardFeatures::of(board, self.colours)
+    }
+
+    #[inline(always)]
+    fn value(&self, board: &Board<C, PLANES>) -> f32 {
+        let links = board.links();
+        if (links.above | links.beside).is_empty() {
+            return 0.0;
+        }
+        let features = self.features(board);
+        // A wild network must not drop every child, or the search would end with no game.
+        let correction = self.trust * features.unit * self.evaluation.output::<C>(&features.inputs);
+        features.prize + if correction.abs() < 1e9 { correction } else { 0.0 }
     }
 }
 
@@ -112,6 +130,9 @@ impl<C: Cells, const PLANES: usize> Puzzle for TilePuzzle<'_, C, PLANES> {
     /// A move's context is its own columns, and one more on each side.
     #[inline(always)]
     fn moves(&self, board: &Self::State, offers: &mut Vec<Offer<Move>>) {
+        if let Some(observer) = self.observer {
+            observer.expanded(board);
+        }
         let mut keys_before = [0_u64; MAX_SIDE + 1];
         for column in 0..C::SIDE {
             keys_before[column + 1] = keys_before[column] ^ board.column_key(column);
@@ -136,14 +157,11 @@ impl<C: Cells, const PLANES: usize> Puzzle for TilePuzzle<'_, C, PLANES> {
 
     #[inline(always)]
     fn estimate(&self, board: &Self::State) -> f32 {
-        let links = board.links();
-        if (links.above | links.beside).is_empty() {
-            return 0.0;
+        let value = self.value(board);
+        if let Some(observer) = self.observer {
+            observer.estimated(board.key(), value);
         }
-        let features = self.features(board);
-        // A wild network must not drop every child, or the search would end with no game.
-        let correction = self.trust * features.unit * self.evaluation.output::<C>(&features.inputs);
-        features.prize + if correction.abs() < 1e9 { correction } else { 0.0 }
+        value
     }
 
     #[inline(always)]

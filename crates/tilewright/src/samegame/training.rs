@@ -1,14 +1,16 @@
 //! What the network learns from: the values that a narrow search backs up.
 
+use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use ahash::HashMap;
 
-use super::evaluation::{Evaluation, TilePuzzle};
+use super::evaluation::{Evaluation, Observer, TilePuzzle};
 use super::features::{BoardFeatures, INPUTS, NAMES};
 use super::{Board, Cells, Job, Move, Position};
 use crate::learning::Features;
-use crate::search::beam::{Beam, Offer, Puzzle};
+use crate::search::Team;
+use crate::search::beam::{Beam, Puzzle};
 
 /// What the player `default` sees: counts of the tiles that will be hard to join or to remove.
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,12 +79,13 @@ impl Job for BackUp {
     type Output = Vec<Lesson>;
 
     fn run<C: Cells, const PLANES: usize>(self, start: Board<C, PLANES>) -> Vec<Lesson> {
-        let tiles = TilePuzzle::new(&start, &self.evaluation, 1.0);
-        let recording =
-            Recording { puzzle: tiles, log: Mutex::new((Vec::new(), HashMap::default())) };
-        Beam::new().width(self.width).search(&recording, &start);
-        let Recording { puzzle: tiles, log } = recording;
-        let (expanded, mut values) = log.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let log = Mutex::new(Log { expanded: Vec::new(), values: HashMap::default() });
+        let mut tiles = TilePuzzle::new(&start, &self.evaluation, 1.0);
+        tiles.observer = Some(&log);
+        // The solver's own kind of crew, so that both share one copy of the search.
+        let (beam, team) = (Beam::new().width(self.width), Team::default());
+        beam.search_with(&tiles, &start, &team, &mut |_| ControlFlow::Continue(()));
+        let Log { expanded, values } = &mut *log.lock().unwrap_or_else(PoisonError::into_inner);
 
         let mut lessons = Vec::new();
         C::vectorized(
@@ -110,48 +113,19 @@ impl Job for BackUp {
     }
 }
 
-/// The states that a search expanded, in order, and the estimates that it asked for, by key.
-type Log<State> = (Vec<State>, HashMap<u64, f32>);
-
-struct Recording<P: Puzzle> {
-    puzzle: P,
-    log: Mutex<Log<P::State>>,
+struct Log<State> {
+    /// The states that a search expanded, in order.
+    expanded: Vec<State>,
+    /// The estimates that it asked for, by key.
+    values: HashMap<u64, f32>,
 }
 
-impl<P: Puzzle> Puzzle for Recording<P> {
-    type State = P::State;
-    type Move = P::Move;
-
-    #[inline(always)]
-    fn level(&self, state: &P::State) -> u32 {
-        self.puzzle.level(state)
+impl<State: Copy + Send> Observer<State> for Mutex<Log<State>> {
+    fn expanded(&self, state: &State) {
+        self.lock().unwrap_or_else(PoisonError::into_inner).expanded.push(*state);
     }
 
-    #[inline(always)]
-    fn key(&self, state: &P::State) -> u64 {
-        self.puzzle.key(state)
-    }
-
-    #[inline(always)]
-    fn moves(&self, state: &P::State, offers: &mut Vec<Offer<P::Move>>) {
-        self.log.lock().unwrap_or_else(PoisonError::into_inner).0.push(*state);
-        self.puzzle.moves(state, offers);
-    }
-
-    #[inline(always)]
-    fn play(&self, state: &P::State, mv: P::Move) -> (P::State, u32) {
-        self.puzzle.play(state, mv)
-    }
-
-    #[inline(always)]
-    fn estimate(&self, state: &P::State) -> f32 {
-        let value = self.puzzle.estimate(state);
-        self.log.lock().unwrap_or_else(PoisonError::into_inner).1.insert(self.key(state), value);
-        value
-    }
-
-    #[inline(always)]
-    fn vectorized<T>(code: impl FnOnce() -> T) -> T {
-        P::vectorized(code)
+    fn estimated(&self, key: u64, value: f32) {
+        self.lock().unwrap_or_else(PoisonError::into_inner).values.insert(key, value);
     }
 }
