@@ -190,6 +190,6 @@ fn a_violation_gives_the_moves_that_lead_to_its_position() {
 fn the_rules_alone_can_be_checked() {
     BUG.set(Bug::KeyMissesColumn);
     let message = Suite::new(Discs::default()).run().unwrap_err().to_string();
-    assert!(message.contains("the legal moves differ"), "{message}");
+    assert!(message.contains("leads from them to different keys"), "{message}");
     assert!(message.contains("position: Discs(["), "{message}");
 }
