@@ -48,8 +48,9 @@ pub use self::violation::{Contract, Violation};
 use self::violation::{Failure, Printer};
 use crate::{Game, Notation, TwoPlayer, random_move};
 
-/// Trying every move that has an index is slow, so only this many games do it.
-const EXHAUSTIVE_GAMES: u64 = 4;
+/// Trying every move in every position is slow. Games that begin after this many tries have been
+/// made try only the legal ones.
+const EXHAUSTIVE_TRIES: usize = 400_000;
 
 /// A game that can go on for ever is left after this many moves.
 const LONGEST_GAME: usize = 2_000;
@@ -163,12 +164,15 @@ impl<G: Game> Suite<G> {
             .map_err(|failure| printer.violation(failure, &self.start, &[]))?;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let mut keys = KeyLog::new(&self.properties);
-        for game in 0..self.games {
+        let mut tries = 0;
+        for _ in 0..self.games {
+            let is_exhaustive = tries < EXHAUSTIVE_TRIES;
             let (mut position, mut played) = (self.start.clone(), Vec::new());
             while played.len() < LONGEST_GAME {
                 let mut legal = Vec::new();
                 position.for_each_move(|mv| legal.push(mv));
-                let candidates = if game < EXHAUSTIVE_GAMES { &all_moves } else { &legal };
+                let candidates = if is_exhaustive { &all_moves } else { &legal };
+                tries += candidates.len();
                 let case = Case { position: &position, legal: &legal, candidates, printer };
                 (self.checks.iter().try_for_each(|check| check(&case)))
                     .and_then(|()| keys.check(&case))

@@ -15,7 +15,7 @@ pub(super) fn check<G: Notation>(case: &Case<G>) -> Result<(), Failure> {
     // Every move's word is the same everywhere, so the illegal ones are read only at an end.
     let words = if legal.is_empty() { candidates } else { legal };
     words.iter().try_for_each(|&mv| check_word::<G>(mv))?;
-    candidates.iter().try_for_each(|&mv| check_try_after(position, mv))?;
+    check_try_after(case)?;
     check_line(position, legal)
 }
 
@@ -28,16 +28,20 @@ fn check_word<G: Notation>(mv: G::Move) -> Result<(), Failure> {
     Ok(())
 }
 
-fn check_try_after<G: Notation>(position: &G, mv: G::Move) -> Result<(), Failure> {
-    let detail = match (position.try_after(mv), position.is_legal(mv)) {
-        (Ok(_), false) => format!("try_after allows the illegal move {mv}"),
-        (Err(cause), true) => format!("try_after refuses the legal move {mv}: {cause}"),
-        (Ok(next), true) if next.key() != position.after(mv).key() => {
-            format!("try_after and after give different keys for {mv}")
-        }
-        _ => return Ok(()),
-    };
-    Err(Failure(Contract::LegalMoves, detail))
+fn check_try_after<G: Notation>(case: &Case<G>) -> Result<(), Failure> {
+    let position = case.position;
+    for &mv in case.legal {
+        let next = position.try_after(mv).map_err(|cause| {
+            Failure(Contract::LegalMoves, format!("try_after refuses the legal move {mv}: {cause}"))
+        })?;
+        let agree = next.key() == position.after(mv).key();
+        require!(agree, LegalMoves, "try_after and after give different keys for {mv}");
+    }
+    for &mv in case.candidates {
+        let is_strict = position.try_after(mv).is_err() || position.is_legal(mv);
+        require!(is_strict, LegalMoves, "try_after allows the illegal move {mv}");
+    }
+    Ok(())
 }
 
 /// A position that is read back usually has its key computed afresh, not move by move.

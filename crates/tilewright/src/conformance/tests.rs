@@ -18,6 +18,7 @@ enum Bug {
     RepeatedMove,
     Miscount,
     AllowsFullColumn,
+    TriesFullColumn,
     LosesDistinctMove,
     EndsEarly,
     BoundStalls,
@@ -115,7 +116,9 @@ impl Notation for Discs {
     const SIDES: &'static [&'static str] = &["x", "o"];
 
     fn try_after(&self, column: u16) -> Result<Self, fmt::Error> {
-        self.is_legal(column).then(|| self.after(column)).ok_or(fmt::Error)
+        (has(Bug::TriesFullColumn) || self.is_legal(column))
+            .then(|| self.after(column))
+            .ok_or(fmt::Error)
     }
 
     fn ending_name(&self) -> Option<&'static str> {
@@ -164,6 +167,7 @@ fn each_bug_is_named() {
         (Bug::RepeatedMove, Contract::LegalMoves, "gives 1 twice"),
         (Bug::Miscount, Contract::LegalMoves, "count_moves gives 3 for 2 moves"),
         (Bug::AllowsFullColumn, Contract::LegalMoves, "is_legal gives true"),
+        (Bug::TriesFullColumn, Contract::LegalMoves, "try_after allows the illegal move"),
         (Bug::LosesDistinctMove, Contract::DistinctMoves, "canonical_key as 0"),
         (Bug::EndsEarly, Contract::Ending, "Some(Draw) with 1 legal moves"),
         (Bug::BoundStalls, Contract::PliesLeft, "from Some(1) to Some(1)"),
