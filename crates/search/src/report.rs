@@ -52,6 +52,17 @@ impl<M> Line<M> {
     }
 }
 
+impl<M> Report<M> {
+    /// The same report with each move in another form, such as its word.
+    pub fn map<N>(&self, convert: impl Fn(&M) -> N) -> Report<N> {
+        let line =
+            |line: &Line<M>| Line::new(line.score, line.moves.iter().map(&convert).collect());
+        let (best_move, lines) = (convert(&self.best_move), self.lines.iter().map(line).collect());
+        let Self { score, proven, depth, nodes, elapsed, .. } = *self;
+        Report { best_move, score, proven, depth, nodes, elapsed, lines }
+    }
+}
+
 impl<M: Copy> Report<M> {
     /// The report of a player that chose a move without searching.
     pub fn unsearched(best_move: M, score: Score) -> Self {

@@ -39,6 +39,28 @@ impl Handicap {
         }
     }
 
+    /// Applies the level and the seed of `spec` to a player that we know nothing about.
+    pub(crate) fn for_any<G: Game>(
+        spec: &PlayerSpec,
+        player: Box<dyn Player<G>>,
+    ) -> Box<dyn Player<G>> {
+        const LEVELS: [Handicap; 9] = [
+            Handicap::one_ply(40),
+            Handicap::one_ply(12),
+            Handicap::nodes(30),
+            Handicap::nodes(150),
+            Handicap::nodes(750),
+            Handicap::nodes(3_000),
+            Handicap::nodes(12_000),
+            Handicap::nodes(50_000),
+            Handicap::nodes(200_000),
+        ];
+        let mut player = Self::apply(&LEVELS, spec, player);
+        let Some(seed) = spec.seed else { return player };
+        player.new_game(seed);
+        Box::new(Seeded { player, seed })
+    }
+
     pub(crate) fn on<G: Game>(self, player: Box<dyn Player<G>>, seed: u64) -> Box<dyn Player<G>> {
         let blunderer = RandomPlayer::new(seed);
         Box::new(Handicapped { player, handicap: self, blunderer })
@@ -68,5 +90,26 @@ impl<G: Game> Player<G> for Handicapped<G> {
     fn new_game(&mut self, seed: u64) {
         self.player.new_game(seed);
         Player::<G>::new_game(&mut self.blunderer, seed);
+    }
+}
+
+/// Mixes a seed of its own into each game's.
+struct Seeded<G> {
+    player: Box<dyn Player<G>>,
+    seed: u64,
+}
+
+impl<G: Game> Player<G> for Seeded<G> {
+    fn think(
+        &mut self,
+        position: &G,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
+        self.player.think(position, limits, progress)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.player.new_game(self.seed ^ seed);
     }
 }

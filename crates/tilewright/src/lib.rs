@@ -29,10 +29,14 @@ mod budget;
 pub mod conformance;
 mod handicap;
 pub mod learning;
+pub mod movegen;
 mod player;
+mod players;
+mod playouts;
 mod random;
 #[cfg(feature = "samegame")]
 pub mod samegame;
+mod seats;
 mod spec;
 mod terms;
 #[cfg(feature = "tetress")]
@@ -46,10 +50,13 @@ mod weights;
 pub use bench::Bench;
 pub use budget::{Budget, InvalidTime, parse_clock, parse_duration};
 pub use player::{Player, PlayerError, RandomPlayer, Roster};
+pub use players::Players;
+pub use playouts::PlayoutGuide;
 pub use rand;
 pub use random::random_move;
+pub use seats::Seats;
 pub use spec::{PlayerSpec, SpecError};
-pub use terms::{Linear, Terms};
+pub use terms::{And, Corrected, EvaluatorTerm, Formulas, Linear, Terms};
 pub use tilewright_core::{
     Game, Notation, Outcome, Side, SplitMix, TwoPlayer, digest, perft, set_time_source,
 };

@@ -127,6 +127,14 @@ pub enum PlayerError {
         /// The names that there are.
         known: &'static [&'static str],
     },
+    /// None of these [`Players`](crate::Players) has this name.
+    #[error("unknown player {name:?}; the players are {known}")]
+    Unlisted {
+        /// The name that was given.
+        name: String,
+        /// The names that there are.
+        known: String,
+    },
     /// The option would have no effect on this player.
     #[error("player {name} takes no option {option}")]
     UnusedOption {
@@ -141,6 +149,12 @@ pub enum PlayerError {
     /// The weights are a learned table, and the player has only named terms.
     #[error("the weights are a learned table, but this player takes named terms")]
     UnwantedTable,
+    /// The weights have a term that the player lacks, and so would ignore.
+    #[error("the weights have the term {0:?}, which this player lacks")]
+    UnknownTerm(String),
+    /// Two of the player's terms have this name.
+    #[error("the player has two terms called {0:?}")]
+    RepeatedTerm(String),
     /// The weights file is wrong.
     #[error(transparent)]
     Weights(#[from] WeightsError),

@@ -1,12 +1,14 @@
 //! Learned evaluations: a small network for positions, and a linear ranking of moves.
 //!
 //! A game says what the two see through [`Features`]; the crate `tilewright-tune` trains both, and
-//! a [`Table`] holds the result.
+//! a [`Table`] holds the result. A [`NetworkEvaluator`] plays it, in any game.
 
+mod evaluator;
 mod network;
 
 use std::sync::Arc;
 
+pub use evaluator::{NetworkEvaluator, NetworkGuide};
 pub(crate) use network::{Aligned, Sums};
 pub use network::{Network, Trace};
 
@@ -51,8 +53,9 @@ pub trait Features<G: Game>: Clone + Send + Sync + 'static {
     /// How many inputs describe a position.
     const POSITION_INPUTS: usize;
 
-    /// How many inputs describe a move.
-    const MOVE_INPUTS: usize;
+    /// How many inputs describe a move. With none, moves are ordered by the network's opinion of
+    /// the positions that they lead to.
+    const MOVE_INPUTS: usize = 0;
 
     /// The ranking learns from one position in this many, since each costs as much as many do
     /// for the network.
@@ -68,7 +71,9 @@ pub trait Features<G: Game>: Clone + Send + Sync + 'static {
 
     /// Calls `add` with a move's place in `moves`, and the index and value of one of its inputs,
     /// for one legal move after another.
-    fn of_moves(&self, position: &G, moves: &[G::Move], add: impl FnMut(usize, usize, f32));
+    fn of_moves(&self, position: &G, moves: &[G::Move], add: impl FnMut(usize, usize, f32)) {
+        let _ = (position, moves, add);
+    }
 
     /// The legal moves that `ranking` likes best, in its order: more than
     /// [`LIKELY_MOVES`](Self::LIKELY_MOVES), or all. Among hundreds of moves, a random sample would

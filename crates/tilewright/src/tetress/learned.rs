@@ -9,11 +9,11 @@ use super::features::{Analysis, MOVE_MEASURES, MoveContext, position_inputs};
 use super::{LearnedFeatures, Lookahead, Move, Position, Tally, batch, time_management};
 use crate::learning::{Aligned, Features, Network, SCORE_PER_LOGIT, Sums};
 use crate::search::{Children, Evaluator, Score};
-use crate::{Game, PlayerError, Weights};
+use crate::{EvaluatorTerm, Game, PlayerError, Weights};
 
 /// The evaluation of the player `default`, over [`LearnedFeatures`].
 #[derive(Clone, Debug)]
-pub(crate) struct LearnedEvaluator {
+pub struct LearnedEvaluator {
     network: Arc<Aligned>,
     /// In units of the score.
     ranking: Arc<[f32]>,
@@ -30,7 +30,7 @@ impl LearnedEvaluator {
     /// # Errors
     ///
     /// They have no table, or one for other inputs.
-    pub(crate) fn new(weights: &Weights) -> Result<Self, PlayerError> {
+    pub fn new(weights: &Weights) -> Result<Self, PlayerError> {
         let parts = weights.table.as_ref().and_then(|table| table.parts::<_, LearnedFeatures>());
         let (network, ranking) = parts.ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))?;
         Ok(Self {
@@ -104,6 +104,13 @@ impl LearnedEvaluator {
             },
         );
     }
+}
+
+/// The evaluation of the player `default` as one term, called `learned`, for
+/// [more terms](crate::Terms::and) to correct.
+pub fn learned_term() -> EvaluatorTerm<LearnedEvaluator> {
+    let selectivity = LearnedEvaluator::default_weights().selectivity;
+    EvaluatorTerm::new("learned", LearnedEvaluator::default()).selectivity(selectivity)
 }
 
 impl Default for LearnedEvaluator {

@@ -6,11 +6,10 @@ use tilewright_simd::vectorized;
 
 use super::batch::dot;
 use super::terms::{
-    BoardStats, COUNT_TERMS, TERMS_IN_PHASE, board_terms, count_terms, phase_shares,
+    BOARD_TERMS, BoardStats, COUNT_TERMS, PHASES, TERMS_IN_PHASE, board_terms, count_terms,
+    phase_shares,
 };
-use super::{
-    ACTION_LIMIT, Lookahead, MobilityTerms, Move, Position, Tally, batch, time_management,
-};
+use super::{ACTION_LIMIT, Lookahead, Move, Position, Tally, batch, time_management};
 use crate::search::{Children, Evaluator, Score};
 use crate::{Terms, Weights};
 
@@ -96,4 +95,44 @@ impl Evaluator<Position> for MobilityEvaluator {
     fn time_share(&mut self, position: &Position) -> f64 {
         time_management::time_share(position)
     }
+}
+
+/// The terms that the player `mobility` weighs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MobilityTerms;
+
+impl Terms<Position> for MobilityTerms {
+    fn names(&self) -> Vec<String> {
+        let in_phase = |(suffix, _)| {
+            COUNT_TERMS.iter().chain(&BOARD_TERMS).map(move |name| format!("{name}{suffix}"))
+        };
+        PHASES.into_iter().flat_map(in_phase).collect()
+    }
+
+    fn measure(&self, position: &Position, mut add: impl FnMut(usize, f32)) {
+        let reach = position.reach();
+        let counts = count_terms(Tally { mobility: reach.mobility, lead: position.lead() }.into());
+        let board = board_terms(&BoardStats::new(position, &reach));
+        for (phase, share) in phase_shares(position.actions()).into_iter().enumerate() {
+            if share > 0.0 {
+                for (index, value) in counts.iter().chain(&board).enumerate() {
+                    add(phase * TERMS_IN_PHASE + index, share * value);
+                }
+            }
+        }
+    }
+
+    /// The weights of the player `mobility`.
+    fn start(&self) -> Weights {
+        MobilityEvaluator::default_weights()
+    }
+
+    fn evaluator(&self, weights: &Weights) -> impl Evaluator<Position> + use<> + 'static {
+        MobilityEvaluator::new(weights)
+    }
+}
+
+/// The [`MobilityTerms`] of a position, by name.
+pub fn terms(position: &Position) -> Vec<(String, f32)> {
+    MobilityTerms.read_out(position)
 }

@@ -17,11 +17,10 @@ mod tests;
 mod time_management;
 
 pub use features::LearnedFeatures;
-use learned::LearnedEvaluator;
-pub use mobility::MobilityEvaluator;
+pub use learned::{LearnedEvaluator, learned_term};
+pub use mobility::{MobilityEvaluator, MobilityTerms, terms};
 pub use plain::PlainEvaluator;
 pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
-pub use terms::{MobilityTerms, terms};
 pub use tilewright_tetress::{
     ACTION_LIMIT, Assumption, Bitboard, BoardReader, Cell, Cells, Colour, Detail, Ending,
     IllegalMove, InvalidPosition, LogEnd, LogError, Lookahead, Mobility, Move, MoveSet, Moves,

@@ -53,16 +53,17 @@ pub fn built_in_weights(player: &str) -> Option<Weights> {
 ///
 /// # Errors
 ///
-/// The table is not for Tetress, or the search cannot be set up.
+/// The table or a term is not for Tetress, or the search cannot be set up.
 pub fn weighted_player(
     weights: &Weights,
     search: SearcherBuilder,
 ) -> Result<Box<dyn Player<Position>>, PlayerError> {
     let search = search.selectivity(weights.selectivity.clone());
-    Ok(match weights.table {
-        Some(_) => Box::new(search.build(LearnedEvaluator::new(weights)?)?),
-        None => Box::new(search.build(MobilityEvaluator::new(weights))?),
-    })
+    if weights.table.is_some() {
+        return Ok(Box::new(search.build(LearnedEvaluator::new(weights)?)?));
+    }
+    weights.check_terms(&MobilityTerms.names())?;
+    Ok(Box::new(search.build(MobilityEvaluator::new(weights))?))
 }
 
 impl Roster for Position {

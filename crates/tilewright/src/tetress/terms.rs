@@ -1,7 +1,6 @@
 //! The named terms of the player `mobility`.
 
 use super::{ACTION_LIMIT, Bitboard, Position, Reach, Tally};
-use crate::Terms;
 
 /// Declares a group of terms once: each one's name, meaning and formula.
 macro_rules! term_group {
@@ -48,7 +47,8 @@ term_group!(BOARD_TERMS, fn board_terms(stats: &BoardStats) {
 
 /// Each term has a weight for the whole game, and two more that fade in as the limit comes near:
 /// a suffix, and how many actions before the limit it begins.
-const PHASES: [(&str, f32); 3] = [("", f32::INFINITY), ("_late", 40.0), ("_final", 10.0)];
+pub(super) const PHASES: [(&str, f32); 3] =
+    [("", f32::INFINITY), ("_late", 40.0), ("_final", 10.0)];
 
 pub(super) const TERMS_IN_PHASE: usize = COUNT_TERMS.len() + BOARD_TERMS.len();
 
@@ -126,35 +126,4 @@ impl BoardStats {
         }
         stats
     }
-}
-
-/// The terms that the player `mobility` weighs.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct MobilityTerms;
-
-impl Terms<Position> for MobilityTerms {
-    fn names(&self) -> Vec<String> {
-        let in_phase = |(suffix, _)| {
-            COUNT_TERMS.iter().chain(&BOARD_TERMS).map(move |name| format!("{name}{suffix}"))
-        };
-        PHASES.into_iter().flat_map(in_phase).collect()
-    }
-
-    fn measure(&self, position: &Position, mut add: impl FnMut(usize, f32)) {
-        let reach = position.reach();
-        let counts = count_terms(Tally { mobility: reach.mobility, lead: position.lead() }.into());
-        let board = board_terms(&BoardStats::new(position, &reach));
-        for (phase, share) in phase_shares(position.actions()).into_iter().enumerate() {
-            if share > 0.0 {
-                for (index, value) in counts.iter().chain(&board).enumerate() {
-                    add(phase * TERMS_IN_PHASE + index, share * value);
-                }
-            }
-        }
-    }
-}
-
-/// The [`MobilityTerms`] of a position, by name.
-pub fn terms(position: &Position) -> Vec<(String, f32)> {
-    MobilityTerms.read_out(position)
 }

@@ -112,6 +112,18 @@ impl Weights {
             .map_err(|cause| WeightsError::Invalid { file: "weights".to_owned(), cause })
     }
 
+    /// Reads weights that are built into a program: a file's text, and the bytes of its table, if
+    /// it has one. See [`parse`](Self::parse).
+    ///
+    /// # Errors
+    ///
+    /// As for `parse`, or the table is not the one that the text names.
+    pub fn embedded(text: &str, table: &[u8], names: &[String]) -> Result<Self, WeightsError> {
+        Self::from_toml(text, names, &mut drop, |_| Ok(table.to_vec())).map_err(|cause| {
+            WeightsError::Invalid { file: "the built-in weights".to_owned(), cause }
+        })
+    }
+
     /// The weights of the terms called `names`, in that order; zero for any that has none.
     pub fn values_of(&self, names: &[String]) -> Vec<f32> {
         let by_name: HashMap<_, _> = self.terms.iter().map(|(name, w)| (name, *w)).collect();
@@ -177,8 +189,7 @@ impl Weights {
 
     /// The weights in a built-in file, and in its table if it has one. Tests read them all.
     pub(crate) fn built_in(text: &str, table: &[u8], names: &[String]) -> Self {
-        Self::from_toml(text, names, &mut drop, |_| Ok(table.to_vec()))
-            .expect("the files are valid")
+        Self::embedded(text, table, names).expect("the files are valid")
     }
 
     pub(crate) fn from_toml(

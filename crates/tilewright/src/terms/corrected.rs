@@ -1,0 +1,106 @@
+//! One evaluation on top of another.
+
+use crate::TwoPlayer;
+use crate::search::{Children, Evaluator, Score};
+
+/// An evaluation with a correction added to it. The first one still scores finished games and
+/// spreads the clock. If it has a quick way to order moves, that stays in use.
+///
+/// ```
+/// use tilewright::search::{Score, Evaluator};
+/// use tilewright::tetress::{LearnedEvaluator, Position};
+/// use tilewright::Corrected;
+///
+/// let (mut ours, start) = (LearnedEvaluator::default(), Position::default());
+/// let mut hopeful = Corrected::new(ours.clone(), |_: &Position| 25);
+/// assert_eq!(hopeful.evaluate(&start).value(), ours.evaluate(&start).value() + 25);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Corrected<E, C> {
+    base: E,
+    correction: C,
+}
+
+impl<E, C> Corrected<E, C> {
+    /// The sum of `base` and `correction`.
+    pub fn new(base: E, correction: C) -> Self {
+        Self { base, correction }
+    }
+
+    #[inline]
+    fn corrected<G: TwoPlayer>(&mut self, position: &G, score: Score) -> Score
+    where
+        C: Evaluator<G>,
+    {
+        if score.is_win() || score.is_loss() {
+            return score;
+        }
+        Score::from_value(score.value() + self.correction.evaluate(position).value())
+    }
+}
+
+impl<G: TwoPlayer, E: Evaluator<G>, C: Evaluator<G>> Evaluator<G> for Corrected<E, C> {
+    const EXACT_CHILDREN: bool = E::EXACT_CHILDREN;
+
+    #[inline]
+    fn evaluate(&mut self, position: &G) -> Score {
+        let score = self.base.evaluate(position);
+        self.corrected(position, score)
+    }
+
+    #[inline]
+    fn score(&mut self, position: &G) -> Score {
+        let score = self.base.score(position);
+        if position.outcome().is_some() { score } else { self.corrected(position, score) }
+    }
+
+    fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
+        if E::EXACT_CHILDREN {
+            score_each_child(self, position, children);
+        } else {
+            self.base.score_children(position, children);
+        }
+    }
+
+    fn reset(&mut self, root: &G) {
+        self.base.reset(root);
+        self.correction.reset(root);
+    }
+
+    #[inline]
+    fn enter(&mut self, parent: &G, mv: G::Move, child: &G) {
+        self.base.enter(parent, mv, child);
+        self.correction.enter(parent, mv, child);
+    }
+
+    #[inline]
+    fn leave(&mut self) {
+        self.correction.leave();
+        self.base.leave();
+    }
+
+    fn time_share(&mut self, position: &G) -> f64 {
+        self.base.time_share(position)
+    }
+}
+
+/// What [`Evaluator::score_children`] does by default.
+pub(crate) fn score_each_child<G: TwoPlayer>(
+    evaluator: &mut impl Evaluator<G>,
+    position: &G,
+    children: &mut Children<G::Move>,
+) {
+    position.for_each_move(|mv| {
+        let child = position.after(mv);
+        evaluator.enter(position, mv, &child);
+        let score = evaluator.score(&child);
+        evaluator.leave();
+        children.push(mv, for_mover(position, &child, score));
+    });
+}
+
+/// A child's score, as the side that moved to it sees it.
+pub(crate) fn for_mover<G: TwoPlayer>(parent: &G, child: &G, score: Score) -> Score {
+    let moves_again = child.side_to_move() == parent.side_to_move();
+    if moves_again { -score.for_parent() } else { score.for_parent() }
+}
