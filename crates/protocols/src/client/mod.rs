@@ -16,7 +16,7 @@ mod ugi;
 use std::time::Duration;
 
 use tilewright::Budget;
-use tilewright::search::Clock;
+use tilewright::search::{Clock, Score};
 
 #[cfg(feature = "tetris2")]
 pub use botzone::BotzoneDriver;
@@ -104,6 +104,10 @@ pub struct Reply {
     pub best_move: String,
     /// The last evaluation reported, for the side to move, unless it was a forced result.
     pub score: Option<i32>,
+    /// The forced result, if that was reported last.
+    pub forced: Option<Score>,
+    /// The last line of best play reported, as words.
+    pub line: Vec<String>,
     /// The last depth reported, or 0.
     pub depth: u32,
     /// The last node count reported, or 0.

@@ -1,5 +1,7 @@
 //! The referee's side of UGI.
 
+use tilewright::search::Score;
+
 use super::{Driver, Fault, Link, Reply, Request};
 
 /// Drives a program that speaks UGI. Lines that it doesn't know are ignored.
@@ -93,17 +95,30 @@ fn go_command(request: &Request) -> String {
 fn note_info(words: &[&str], reply: &mut Reply) {
     let ["info", fields @ ..] = words else { return };
     let mut is_best_line = true;
-    for pair in fields.windows(2) {
+    for (place, pair) in fields.windows(2).enumerate() {
         match *pair {
+            ["pv", _] if is_best_line => {
+                reply.line = fields[place + 1..].iter().map(|&word| word.to_owned()).collect();
+                break;
+            }
             ["string" | "pv", _] => break,
             ["multipv", rank] => is_best_line = rank == "1",
             ["depth", value] => reply.depth = value.parse().unwrap_or(reply.depth),
             ["nodes", value] => reply.nodes = value.parse().unwrap_or(reply.nodes),
-            ["cp", value] if is_best_line => reply.score = value.parse().ok(),
-            ["mate", _] if is_best_line => reply.score = None,
+            ["cp", value] if is_best_line => {
+                (reply.score, reply.forced) = (value.parse().ok(), None);
+            }
+            ["mate", moves] if is_best_line => (reply.score, reply.forced) = (None, mate(moves)),
             _ => {}
         }
     }
+}
+
+/// `mate` counts the mover's own moves, not plies.
+fn mate(moves: &str) -> Option<Score> {
+    let moves: i8 = moves.parse().ok()?;
+    let plies = moves.unsigned_abs().saturating_mul(2);
+    Some(if moves > 0 { Score::win_in(plies - 1) } else { -Score::win_in(plies) })
 }
 
 #[cfg(test)]
@@ -134,7 +149,11 @@ mod tests {
         let answer = "info depth 3 score cp -7 nodes 80 pv c\ninfo string depth 9\n bestmove c d";
         let mut link = Script::new(answer);
         let reply = UgiDriver.choose(&mut link, &request).unwrap();
-        assert_eq!(reply, Reply { best_move: "c".into(), score: Some(-7), depth: 3, nodes: 80 });
+        let (best_move, moves) = ("c".to_owned(), vec!["c".to_owned()]);
+        assert_eq!(
+            reply,
+            Reply { best_move, score: Some(-7), forced: None, line: moves, depth: 3, nodes: 80 }
+        );
         assert_eq!(link.sent[0], "position fen x y moves a b");
         assert_eq!(link.sent[1], "go p1time 3000 p2time 3000 p1inc 50 p2inc 50 nodes 9");
     }

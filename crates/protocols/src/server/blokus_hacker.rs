@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use tilewright::blokus::{Bitboard, Cell, Colour, Duo, Move, Position, Variant};
-use tilewright::{Budget, Player, PlayerError, PlayerSpec, Roster, text};
+use tilewright::{Budget, Player, PlayerError, PlayerSpec, Players, text};
 use tilewright_core::excerpt;
 
 use crate::ServeError;
@@ -40,8 +40,22 @@ impl BlokusHackerServer {
         spec: &PlayerSpec,
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, PlayerError> {
+        Self::with_players(colour, &Players::built_in(), spec, warn)
+    }
+
+    /// The same for the one of `players` that `spec` describes.
+    ///
+    /// # Errors
+    ///
+    /// There is no such player, or its weights can't be read.
+    pub fn with_players(
+        colour: Colour<Duo>,
+        players: &Players<Position<Duo>>,
+        spec: &PlayerSpec,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, PlayerError> {
         Ok(Self {
-            player: Position::player(spec, warn)?,
+            player: players.build(spec, warn)?,
             budget: spec.budget,
             move_time: Duration::from_secs(1),
             patience: Duration::from_secs(1000),

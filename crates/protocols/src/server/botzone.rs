@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tilewright::tetris2::{Action, Colour, Piece, Position, Rules, Sequential, Turn};
-use tilewright::{Budget, PlayerSpec, Roster};
+use tilewright::{Budget, PlayerSpec, Players};
 use tilewright_core::excerpt;
 
 use super::{capped, lines};
@@ -30,6 +30,7 @@ const TIME_SHARE: f64 = 0.85;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct BotzoneServer {
+    players: Players<Sequential>,
     spec: PlayerSpec,
     turn_time: Duration,
     rules: Rules,
@@ -39,8 +40,13 @@ pub struct BotzoneServer {
 impl BotzoneServer {
     /// A server that answers one turn. The player is built only once its request has been read.
     pub fn new(spec: PlayerSpec) -> Self {
+        Self::with_players(Players::built_in(), spec)
+    }
+
+    /// The same for the one of `players` that `spec` describes.
+    pub fn with_players(players: Players<Sequential>, spec: PlayerSpec) -> Self {
         let turn_time = Duration::from_secs(1);
-        Self { spec, turn_time, rules: Rules::default(), keeps_running: false }
+        Self { players, spec, turn_time, rules: Rules::default(), keeps_running: false }
     }
 
     /// The limit on a turn, of which 85% is used. The default is Botzone's second.
@@ -71,7 +77,7 @@ impl BotzoneServer {
     ) -> Result<(), ServeError> {
         let mut game = Game::read(&mut input, self.rules)?;
         let mut asked = Instant::now();
-        let mut player = Sequential::player(&self.spec, warn)?;
+        let mut player = self.players.build(&self.spec, warn)?;
         let mut has_leftovers = game.form == Form::Simple;
         loop {
             let time = self.turn_time.mul_f64(TIME_SHARE).saturating_sub(asked.elapsed());

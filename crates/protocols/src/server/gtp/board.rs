@@ -1,9 +1,11 @@
 //! One Blokus game and its player, behind a trait so that `set_game` can change the type.
 
 use tilewright::blokus::sgf::{self, Record};
-use tilewright::blokus::{Classic, ClassicTwo, Colour, Duo, Move, Position, StartRule, Variant};
+use tilewright::blokus::{
+    Classic, ClassicTwo, Colour, Duo, Move, Played, Position, StartRule, Variant,
+};
 use tilewright::search::{Limits, Score};
-use tilewright::{Game as _, Notation, Player, PlayerError, PlayerSpec, Roster};
+use tilewright::{Game as _, Notation, Player, PlayerError, PlayerSpec, Players};
 use tilewright_core::excerpt;
 
 /// What a search found, in words.
@@ -21,6 +23,8 @@ pub(super) struct Search {
 pub(super) trait Board {
     /// The game's name on the command line.
     fn game(&self) -> &'static str;
+    /// Whether this is the game's name, in files or on the command line.
+    fn is_called(&self, name: &str) -> bool;
     fn size(&self) -> u8;
     fn colour(&self, word: &str) -> Result<usize, String>;
     /// The next colour that can place a piece, if any can.
@@ -32,6 +36,8 @@ pub(super) trait Board {
     fn diagram(&self) -> String;
     fn to_sgf(&self) -> Result<String, String>;
 
+    /// The name of a player that is not built in.
+    fn own_name(&self, spec: &PlayerSpec) -> Option<&str>;
     fn set_player(&mut self, spec: &PlayerSpec) -> Result<(), PlayerError>;
     fn clear(&mut self, rule: StartRule, seed: u64);
     fn set_position(&mut self, text: &str) -> Result<(), String>;
@@ -46,33 +52,33 @@ pub(super) trait Board {
     fn search_again(&mut self, limits: &Limits) -> Option<Search>;
 }
 
-/// The empty board of a game, by its name in files or on the command line.
+/// The empty board of a game, with one of its built-in players.
 pub(super) fn named(
     name: &str,
     rule: StartRule,
     spec: &PlayerSpec,
 ) -> Result<Box<dyn Board>, String> {
-    fn is<V: Variant>(name: &str) -> bool {
-        [V::SGF_NAME, V::NAME].iter().any(|known| known.eq_ignore_ascii_case(name))
+    fn empty<V: Played>(rule: StartRule, spec: &PlayerSpec) -> Result<Box<dyn Board>, String> {
+        let game = Game::<V>::new(Players::built_in(), Position::new(rule), spec, &mut drop);
+        Ok(Box::new(game.map_err(|cause| cause.to_string())?))
     }
-    let boxed = |board: Result<Box<dyn Board>, PlayerError>| board.map_err(|no| no.to_string());
-    if is::<Duo>(name) {
-        boxed(Game::<Duo>::empty(Roster::player, rule, spec))
-    } else if is::<Classic>(name) {
-        boxed(Game::<Classic>::empty(Roster::player, rule, spec))
-    } else if is::<ClassicTwo>(name) {
-        boxed(Game::<ClassicTwo>::empty(Roster::player, rule, spec))
+    if is_name_of::<Duo>(name) {
+        empty::<Duo>(rule, spec)
+    } else if is_name_of::<Classic>(name) {
+        empty::<Classic>(rule, spec)
+    } else if is_name_of::<ClassicTwo>(name) {
+        empty::<ClassicTwo>(rule, spec)
     } else {
         Err(format!("{:?} is not Blokus, Blokus Duo or Blokus Two-Player", excerpt(name)))
     }
 }
 
-/// A game's [`Roster::player`].
-type Build<V> =
-    fn(&PlayerSpec, &mut dyn FnMut(String)) -> Result<Box<dyn Player<Position<V>>>, PlayerError>;
+fn is_name_of<V: Variant>(name: &str) -> bool {
+    [V::SGF_NAME, V::NAME].iter().any(|known| known.eq_ignore_ascii_case(name))
+}
 
 pub(super) struct Game<V: Variant> {
-    build: Build<V>,
+    players: Players<Position<V>>,
     player: Box<dyn Player<Position<V>>>,
     start: Position<V>,
     /// Each move since, with who made it and what it led to.
@@ -82,20 +88,13 @@ pub(super) struct Game<V: Variant> {
 
 impl<V: Variant> Game<V> {
     pub fn new(
-        build: Build<V>,
+        players: Players<Position<V>>,
         start: Position<V>,
         spec: &PlayerSpec,
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, PlayerError> {
-        Ok(Self { build, player: build(spec, warn)?, start, steps: Vec::new(), searched: None })
-    }
-
-    fn empty(
-        build: Build<V>,
-        rule: StartRule,
-        spec: &PlayerSpec,
-    ) -> Result<Box<dyn Board>, PlayerError> {
-        Ok(Box::new(Self::new(build, Position::new(rule), spec, &mut drop)?))
+        let player = players.build(spec, warn)?;
+        Ok(Self { players, player, start, steps: Vec::new(), searched: None })
     }
 
     fn now(&self) -> Position<V> {
@@ -118,6 +117,10 @@ impl<V: Variant> Game<V> {
 impl<V: Variant> Board for Game<V> {
     fn game(&self) -> &'static str {
         V::NAME
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        is_name_of::<V>(name)
     }
 
     fn size(&self) -> u8 {
@@ -160,8 +163,12 @@ impl<V: Variant> Board for Game<V> {
         record.map(|record| record.to_string()).map_err(|cause| cause.to_string())
     }
 
+    fn own_name(&self, spec: &PlayerSpec) -> Option<&str> {
+        self.players.own_name(spec)
+    }
+
     fn set_player(&mut self, spec: &PlayerSpec) -> Result<(), PlayerError> {
-        (self.build)(spec, &mut drop).map(|player| self.player = player)
+        self.players.build(spec, &mut drop).map(|player| self.player = player)
     }
 
     fn clear(&mut self, rule: StartRule, seed: u64) {

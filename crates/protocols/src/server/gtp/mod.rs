@@ -7,8 +7,8 @@ mod session;
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
-use tilewright::blokus::{Played, Position};
-use tilewright::{PlayerError, PlayerSpec, Roster};
+use tilewright::blokus::{Played, Position, Variant};
+use tilewright::{PlayerError, PlayerSpec, Players};
 
 use self::board::Game;
 use self::session::Session;
@@ -46,8 +46,30 @@ impl GtpServer {
         spec: PlayerSpec,
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, PlayerError> {
-        let board = Box::new(Game::new(Roster::player, start, &spec, warn)?);
+        Self::with_players(start, Players::built_in(), spec, warn)
+    }
+
+    /// The same for the one of `players` that `spec` describes, under that player's name. A player
+    /// that is not built in refuses to change to another board.
+    ///
+    /// # Errors
+    ///
+    /// There is no such player, or its weights can't be read.
+    pub fn with_players<V: Variant>(
+        start: Position<V>,
+        players: Players<Position<V>>,
+        spec: PlayerSpec,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, PlayerError> {
+        let board = Box::new(Game::new(players, start, &spec, warn)?);
         Ok(Self { session: Session::new(board, spec, start.start_rule()) })
+    }
+
+    /// Gives the engine another name than its player's.
+    #[must_use]
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.session.name = Some(name.into());
+        self
     }
 
     /// How long to search when neither a clock nor the spec sets a limit. The default is a second.

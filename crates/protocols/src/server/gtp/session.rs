@@ -1,6 +1,7 @@
 //! What each GTP command does.
 
 use std::cmp::Ordering;
+use std::fmt::Display;
 use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -67,6 +68,8 @@ pub(super) struct Session {
     /// The limit when there is no other.
     pub move_time: Duration,
     pub has_quit: bool,
+    /// What it calls itself, in place of its player's name.
+    pub name: Option<String>,
     board: Box<dyn Board>,
     spec: PlayerSpec,
     rule: StartRule,
@@ -85,6 +88,7 @@ impl Session {
         Self {
             move_time: Duration::from_secs(1),
             has_quit: false,
+            name: None,
             board,
             spec,
             rule,
@@ -112,8 +116,8 @@ impl Session {
     fn ask(&mut self, name: &str, words: &[&str]) -> Result<Option<String>, String> {
         Ok(Some(match (name, words) {
             ("protocol_version", []) => "2".to_owned(),
-            ("name", []) => "Tilewright".to_owned(),
-            ("version", []) => env!("CARGO_PKG_VERSION").to_owned(),
+            ("name", []) => self.own_name().unwrap_or("Tilewright").to_owned(),
+            ("version", []) => self.own_name().map_or(env!("CARGO_PKG_VERSION"), |_| "").to_owned(),
             ("known_command", [name]) => COMMANDS.iter().any(|known| known.0 == *name).to_string(),
             ("list_commands", []) => lines(COMMANDS.iter().map(|known| known.0.to_owned())),
             ("param" | "param_base", []) => {
@@ -147,7 +151,9 @@ impl Session {
             ("quit", []) => self.has_quit = true,
             ("clear_board", []) => self.new_game(),
             ("set_game", [_, ..]) => {
-                self.board = board::named(&words.join(" "), self.rule, &self.spec)?;
+                if !self.board.is_called(&words.join(" ")) {
+                    self.board = self.other_board(&words.join(" "))?;
+                }
                 self.new_game();
             }
             ("boardsize", [size]) if size.parse() == Ok(self.board.size()) => self.new_game(),
@@ -183,6 +189,18 @@ impl Session {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    fn own_name(&self) -> Option<&str> {
+        self.name.as_deref().or(self.board.own_name(&self.spec))
+    }
+
+    /// A user's player knows one game, and a built-in one must not stand in for it in another.
+    fn other_board(&self, game: &str) -> Result<Box<dyn Board>, String> {
+        match self.board.own_name(&self.spec) {
+            Some(player) => Err(format!("{player} plays only {}", self.board.game())),
+            None => board::named(game, self.rule, &self.spec),
+        }
     }
 
     fn new_game(&mut self) {
@@ -251,7 +269,7 @@ impl Session {
         if game == self.board.game() {
             self.board.load(&record, self.rule, moves).map_err(in_file)?;
         } else {
-            let mut board = board::named(game, self.rule, &self.spec)?;
+            let mut board = self.other_board(game)?;
             board.load(&record, self.rule, moves).map_err(in_file)?;
             self.board = board;
         }
@@ -268,15 +286,13 @@ fn unquoted(file: &str) -> &Path {
     Path::new(file.trim_matches('"'))
 }
 
-/// Replaces the file atomically.
 fn save(path: &Path, record: &str) -> Result<(), String> {
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(".new");
-    let saved = fs::write(&draft, record).and_then(|()| fs::rename(&draft, path));
-    saved.map_err(|cause| {
-        let _ = fs::remove_file(&draft);
-        format!("cannot write {}: {cause}", excerpt(&path.to_string_lossy()))
-    })
+    let cannot_write =
+        |cause: &dyn Display| format!("cannot write {}: {cause}", excerpt(&path.to_string_lossy()));
+    if path.parent().is_some_and(|folder| !folder.join(".").is_dir()) {
+        return Err(cannot_write(&"there is no such folder"));
+    }
+    text::replace(path, record.as_bytes()).map_err(|cause| cannot_write(&cause))
 }
 
 fn place(points: &[u32], colour: usize) -> String {

@@ -3,34 +3,45 @@
 use std::time::Duration;
 
 use tilewright::search::Limits;
-use tilewright::{Budget, Outcome, Player, PlayerError, PlayerSpec, Roster, Side, TwoPlayer};
+use tilewright::{
+    Budget, Notation, Outcome, Player, PlayerError, PlayerSpec, Players, Side, TwoPlayer,
+};
 
 use super::command::Query;
 use super::go::Go;
 use super::options::Options;
 
 /// A position, a player and its options. A change that fails changes nothing.
-pub(super) struct Engine<G: Roster> {
+pub(super) struct Engine<G: Notation> {
     /// The limit when there is no other.
     pub move_time: Duration,
     /// Away while it searches.
     pub player: Option<Box<dyn Player<G>>>,
+    /// What it calls itself, in place of its player's name.
+    pub name: Option<String>,
+    players: Players<G>,
     options: Options,
     position: G,
 }
 
 /// Everything that one search needs.
-pub(super) struct Job<G: Roster> {
+pub(super) struct Job<G: Notation> {
     pub player: Box<dyn Player<G>>,
     pub position: G,
     pub limits: Limits,
 }
 
-impl<G: Roster + TwoPlayer> Engine<G> {
-    pub fn new(spec: PlayerSpec, warn: &mut dyn FnMut(String)) -> Result<Self, PlayerError> {
+impl<G: Notation + TwoPlayer> Engine<G> {
+    pub fn new(
+        players: Players<G>,
+        spec: PlayerSpec,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, PlayerError> {
         Ok(Self {
             move_time: Duration::from_secs(1),
-            player: Some(G::player(&spec, warn)?),
+            player: Some(players.build(&spec, warn)?),
+            name: None,
+            players,
             options: Options { spec, lines: 1 },
             position: G::default(),
         })
@@ -38,10 +49,14 @@ impl<G: Roster + TwoPlayer> Engine<G> {
 
     /// The answer to `ugi`.
     pub fn introduction(&self) -> String {
-        let (version, options) = (env!("CARGO_PKG_VERSION"), self.options.listing::<G>());
-        format!(
-            "id name Tilewright {version}\nid author the Tilewright developers\n{options}\nugiok"
-        )
+        let identity = match self.name.as_deref().or(self.players.own_name(&self.options.spec)) {
+            Some(name) => format!("id name {name}"),
+            None => format!(
+                "id name Tilewright {}\nid author the Tilewright developers",
+                env!("CARGO_PKG_VERSION")
+            ),
+        };
+        format!("{identity}\n{}\nugiok", self.options.listing(&self.players.names()))
     }
 
     /// Changes an option, and returns any warnings about the new player.
@@ -49,7 +64,7 @@ impl<G: Roster + TwoPlayer> Engine<G> {
         let options = self.options.with(name, value)?;
         let mut warnings = Vec::new();
         if options.spec != self.options.spec {
-            let player = G::player(&options.spec, &mut |warning| warnings.push(warning));
+            let player = self.players.build(&options.spec, &mut |warning| warnings.push(warning));
             self.player = Some(player.map_err(|error| error.to_string())?);
         }
         self.options = options;

@@ -16,7 +16,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use tilewright::{PlayerError, PlayerSpec, Roster, TwoPlayer};
+use tilewright::{Notation, PlayerError, PlayerSpec, Players, Roster, TwoPlayer};
 
 use self::command::Command;
 use self::engine::{Engine, Job};
@@ -35,18 +35,54 @@ use super::lines;
 /// assert!(String::from_utf8(replies)?.contains("bestmove "));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct UgiServer<G: Roster + TwoPlayer> {
+pub struct UgiServer<G: Notation + TwoPlayer> {
     engine: Engine<G>,
 }
 
 impl<G: Roster + TwoPlayer> UgiServer<G> {
-    /// A server for this player. The spec's time, nodes and depth cap every bounded `go`.
+    /// A server for this built-in player. The spec's time, nodes and depth cap every bounded `go`.
     ///
     /// # Errors
     ///
     /// The game has no such player, or its weights can't be read.
     pub fn new(spec: PlayerSpec, warn: &mut dyn FnMut(String)) -> Result<Self, PlayerError> {
-        Ok(Self { engine: Engine::new(spec, warn)? })
+        Self::with_players(Players::built_in(), spec, warn)
+    }
+}
+
+impl<G: Notation + TwoPlayer> UgiServer<G> {
+    /// A server for the one of `players` that `spec` describes, under that player's name.
+    ///
+    /// ```
+    /// use tilewright::{Players, tetress::Position};
+    /// use tilewright_protocols::UgiServer;
+    ///
+    /// let players = Players::new().with("Hoarder", |search| {
+    ///     Ok(Box::new(search.build(|position: &Position| i32::from(position.lead()))?))
+    /// });
+    /// let server = UgiServer::with_players(players, "hoarder".parse()?, &mut |_warning| {})?;
+    /// let mut replies = Vec::new();
+    /// server.serve("ugi\n".as_bytes(), &mut replies)?;
+    /// assert!(replies.starts_with(b"id name Hoarder\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// There is no such player, or its weights can't be read.
+    pub fn with_players(
+        players: Players<G>,
+        spec: PlayerSpec,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, PlayerError> {
+        Ok(Self { engine: Engine::new(players, spec, warn)? })
+    }
+
+    /// Gives the engine another name than its player's.
+    #[must_use]
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.engine.name = Some(name.into());
+        self
     }
 
     /// How long to search when neither `go` nor the spec sets a limit. The default is a second.
@@ -79,7 +115,7 @@ impl<G: Roster + TwoPlayer> UgiServer<G> {
     }
 }
 
-fn read_commands<G: Roster + TwoPlayer, W: Write>(
+fn read_commands<G: Notation + TwoPlayer, W: Write>(
     mut input: impl BufRead,
     session: &Mutex<Session<G, W>>,
     jobs: &Sender<Job<G>>,
@@ -104,7 +140,7 @@ fn read_commands<G: Roster + TwoPlayer, W: Write>(
 }
 
 /// Runs one search, and then each that was waiting behind it.
-fn search<G: Roster + TwoPlayer, W: Write>(session: &Mutex<Session<G, W>>, first: Job<G>) {
+fn search<G: Notation + TwoPlayer, W: Write>(session: &Mutex<Session<G, W>>, first: Job<G>) {
     let mut next = Some(first);
     while let Some(Job { mut player, position, limits }) = next {
         let mut nodes_shown = None;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use tilewright::{PlayerSpec, Roster};
+use tilewright::PlayerSpec;
 
 use super::command::quoted;
 
@@ -25,7 +25,7 @@ pub(super) struct Options {
 
 impl Options {
     /// The `option` lines, with the present values as the defaults.
-    pub fn listing<G: Roster>(&self) -> String {
+    pub fn listing(&self, players: &[&str]) -> String {
         let spin = |name, value, range: RangeInclusive<usize>| {
             format!(
                 "option name {name} type spin default {value} min {} max {}",
@@ -43,7 +43,7 @@ impl Options {
             format!(
                 "option name player type combo default {} var {}",
                 spec.name,
-                G::PLAYERS.join(" var ")
+                players.join(" var ")
             ),
             format!("option name weights type string default {weights}"),
             spin("level", spec.level.unwrap_or(0) as usize, LEVELS),

@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use tilewright::{Player, Roster, TwoPlayer};
+use tilewright::{Notation, Player, TwoPlayer};
 
 use super::command::Command;
 use super::engine::{Engine, Job};
 use super::go::Go;
 
 /// One conversation with a client.
-pub(super) struct Session<G: Roster, W> {
+pub(super) struct Session<G: Notation, W> {
     engine: Engine<G>,
     output: W,
     write_error: Option<io::Error>,
@@ -23,7 +23,7 @@ pub(super) struct Session<G: Roster, W> {
     waiting: VecDeque<Command>,
 }
 
-impl<G: Roster + TwoPlayer, W: Write> Session<G, W> {
+impl<G: Notation + TwoPlayer, W: Write> Session<G, W> {
     pub fn new(engine: Engine<G>, output: W) -> Self {
         Self {
             engine,
