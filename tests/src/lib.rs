@@ -13,12 +13,6 @@ use proptest::test_runner::{Config, RngSeed};
 pub use tilewright::conformance::Suite;
 use tilewright::{Game, SplitMix};
 
-/// Runs the manual's Rust examples as doc tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-#[doc = include_str!("../../docs/bots.md")]
-struct Manual;
-
 /// Every position of a game of random moves, from `start` to its end.
 pub fn random_game<G: Game>(start: G, seed: u64) -> impl Iterator<Item = G> {
     let mut random = SplitMix::new(seed);

@@ -3,24 +3,16 @@
 use std::process::Command;
 use std::time::Duration;
 
-use tilewright::{Notation, Player};
-use tilewright_protocols::client::{Driver, Fault, Link, Request};
+use tilewright::search::StopHandle;
+use tilewright_protocols::client::{Driver, Fault, Link, Reply, Request};
 
-use crate::entrant::{Kind, Launch};
-use crate::history::parse_move;
+use crate::any_contest::{AnyContest, AnyPlayer};
+use crate::entrant::{AnyEntrant, Kind, Launch};
 use crate::process::{Log, Process};
-use crate::{Entrant, Error, Offence, Run};
+use crate::{Error, Offence, Run};
 
 /// The least time that a program is given to start.
 const START_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// A move, not yet judged, and what the player said of its search.
-pub(crate) struct Choice<M> {
-    pub mv: M,
-    pub score: Option<i32>,
-    pub depth: u32,
-    pub nodes: u64,
-}
 
 /// Why a game can't go on.
 pub(crate) enum Failure {
@@ -29,17 +21,18 @@ pub(crate) enum Failure {
     Interrupted,
 }
 
-pub(crate) enum Competitor<'a, G: Notation> {
-    InProcess(Box<dyn Player<G>>, &'a Run),
+pub(crate) enum Competitor<'a> {
+    InProcess(Box<dyn AnyPlayer>, &'a Run),
     Program(Box<Program<'a>>),
 }
 
-impl<'a, G: Notation> Competitor<'a, G> {
-    pub fn new(entrant: &'a Entrant<G>, log: Log, run: &'a Run) -> Result<Self, Error> {
+impl<'a> Competitor<'a> {
+    pub fn new(entrant: &'a AnyEntrant, log: Log, run: &'a Run) -> Result<Self, Error> {
         let name = &entrant.name;
         Ok(match &entrant.kind {
             Kind::InProcess(factory) => {
-                let player = factory().map_err(|cause| Error::Player { name: name.clone(), cause });
+                let player =
+                    factory(&mut drop).map_err(|cause| Error::Player { name: name.clone(), cause });
                 Self::InProcess(player?, run)
             }
             Kind::Program(launch) => {
@@ -90,24 +83,55 @@ impl<'a, G: Notation> Competitor<'a, G> {
     /// Asks for a move. A program is waited for until the time limit, if there is one.
     pub fn choose(
         &mut self,
-        view: &G,
+        contest: &dyn AnyContest,
         request: &Request,
         time_limit: Option<Duration>,
-    ) -> Result<Choice<G::Move>, Failure> {
-        let illegal = |detail| Failure::Foul(Offence::IllegalMove, detail);
+    ) -> Result<Reply, Failure> {
         match self {
             Self::InProcess(player, run) => {
                 let limits = request.budget.limits().stop(run.stop.clone());
-                let report = player.choose(view, &limits).map_err(|no| illegal(no.to_string()))?;
-                let score = (report.depth > 0).then(|| report.score.value());
-                Ok(Choice { mv: report.best_move, score, depth: report.depth, nodes: report.nodes })
+                let report = player.think(contest, request.seat, &limits, None);
+                let report = report.map_err(|why| Failure::Foul(Offence::IllegalMove, why))?;
+                let mut reply = Reply::default();
+                reply.score = (report.depth > 0).then(|| report.score.value());
+                (reply.best_move, reply.depth, reply.nodes) =
+                    (report.best_move, report.depth, report.nodes);
+                Ok(reply)
             }
             Self::Program(program) => {
-                let reply = program.ask(time_limit, |driver, link| driver.choose(link, request))?;
-                let mv = parse_move::<G>(&reply.best_move).map_err(illegal)?;
-                Ok(Choice { mv, score: reply.score, depth: reply.depth, nodes: reply.nodes })
+                program.ask(time_limit, |driver, link| driver.choose(link, request))
             }
         }
+    }
+}
+
+impl AnyEntrant {
+    /// Starts the entrant, asks it for one legal move in `contest`, and ends it.
+    ///
+    /// # Errors
+    ///
+    /// It can't be started, breaks the rules of a match, or is stopped before it answers.
+    pub fn consult(
+        &self,
+        contest: &dyn AnyContest,
+        request: &Request,
+        stop: &StopHandle,
+    ) -> Result<Reply, Error> {
+        let run = Run::games(1).stop(stop.clone());
+        let mut competitor = Competitor::new(self, Log::default(), &run)?;
+        let answer = competitor.start().and_then(|()| competitor.new_game(0)).and_then(|()| {
+            // Nobody is waiting on a clock, so only a program that hangs is cut off.
+            let patience = request.budget.time.map(|time| time.saturating_add(run.hang_timeout));
+            let reply = competitor.choose(contest, request, patience)?;
+            let legal = contest.legal_move(request.seat, &reply.best_move);
+            legal.map(|_| reply).map_err(|why| Failure::Foul(Offence::IllegalMove, why))
+        });
+        let blamed = |cause| Error::Player { name: self.name.clone(), cause };
+        answer.map_err(|failure| match failure {
+            Failure::Fatal(error) => error,
+            Failure::Foul(offence, detail) => blamed(format!("{}: {detail}", offence.name())),
+            Failure::Interrupted => blamed("it was stopped before it answered".to_owned()),
+        })
     }
 }
 

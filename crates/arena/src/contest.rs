@@ -54,6 +54,12 @@ pub trait Contest: Clone + Default + Send + Sync + 'static {
     /// The seats that move now, none seeing another's choice. Empty once the game is over.
     fn movers(&self) -> Vec<usize>;
 
+    /// The seat that moves next, or the first of those that move at once. Once the game is over, it
+    /// is the one that would.
+    fn next_seat(&self) -> usize {
+        self.movers().first().copied().unwrap_or_default()
+    }
+
     /// The position as `seat` sees it. For a mover it has a legal move, if only a pass.
     fn view(&self, seat: usize) -> Self::View;
 
@@ -74,7 +80,7 @@ pub trait Contest: Clone + Default + Send + Sync + 'static {
 
     /// The name of the one seat with the best score in a finished game, or `draw`.
     fn result(&self) -> &'static str {
-        result_name::<Self::View>(&self.scores())
+        result_name(Self::View::SIDES, &self.scores())
     }
 
     /// A few fixed words for the rule that ended a finished game.
@@ -103,6 +109,10 @@ impl<G: TwoPlayer + Notation> Contest for Duel<G> {
         if self.0.outcome().is_some() { Vec::new() } else { vec![self.0.side_to_move().index()] }
     }
 
+    fn next_seat(&self) -> usize {
+        self.0.side_to_move().index()
+    }
+
     fn view(&self, _seat: usize) -> G {
         self.0.clone()
     }
@@ -125,10 +135,11 @@ impl<G: TwoPlayer + Notation> Contest for Duel<G> {
     }
 }
 
-pub(crate) type MoveOf<C> = <<C as Contest>::View as Game>::Move;
+/// A move of the game `C`.
+pub type MoveOf<C> = <<C as Contest>::View as Game>::Move;
 
 /// The name of the one seat with the best score, or `draw`.
-pub(crate) fn result_name<G: Notation>(scores: &[f64]) -> &'static str {
+pub(crate) fn result_name(sides: &[&'static str], scores: &[f64]) -> &'static str {
     let is_best = |score: &f64| scores.iter().filter(|&other| other >= score).count() == 1;
-    scores.iter().position(is_best).map_or("draw", |seat| G::SIDES[seat])
+    scores.iter().position(is_best).map_or("draw", |seat| sides[seat])
 }

@@ -1,29 +1,47 @@
 //! Who can be entered: built-in players, a library user's own, and outside programs.
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
-use tilewright::{Budget, Game, Player, PlayerSpec, Roster, text};
+use tilewright::{Budget, Game, Player, PlayerSpec, Players, Roster, text};
 use tilewright_protocols::client::Driver;
 
 use crate::Error;
+use crate::any_contest::{AnyPlayer, erase_player};
 use crate::seeds::digest;
 
 const WEIGHTS_LIMIT: u64 = 1 << 30;
 
-type Factory<G> = dyn Fn() -> Result<Box<dyn Player<G>>, String> + Send + Sync;
+type Warn<'a> = &'a mut dyn FnMut(String);
+type Factory = dyn Fn(Warn) -> Result<Box<dyn AnyPlayer>, String> + Send + Sync;
 
 /// A named recipe for a player. Each thread of a run builds its own player from it, once.
+///
+/// ```
+/// use tilewright::search::Searcher;
+/// use tilewright::tetress::Position;
+/// use tilewright_arena::Entrant;
+///
+/// let lead = |position: &Position| i32::from(position.lead());
+/// let entrant = Entrant::new("hoarder", move || Box::new(Searcher::new(lead)));
+/// assert_eq!(entrant.name(), "hoarder");
+/// ```
 #[derive(Clone)]
-pub struct Entrant<G: Game> {
-    pub(crate) name: String,
+pub struct Entrant<G: Game>(AnyEntrant, PhantomData<fn() -> G>);
+
+/// An [`Entrant`] whose game's type is hidden.
+#[derive(Clone)]
+#[expect(missing_docs, reason = "see the methods of `Entrant`")]
+pub struct AnyEntrant {
+    pub name: String,
     pub(crate) budget: Budget,
-    pub(crate) fingerprint: Option<String>,
-    pub(crate) kind: Kind<G>,
+    pub fingerprint: Option<String>,
+    pub(crate) kind: Kind,
 }
 
 #[derive(Clone)]
-pub(crate) enum Kind<G: Game> {
-    InProcess(Arc<Factory<G>>),
+pub(crate) enum Kind {
+    InProcess(Arc<Factory>),
     Program(Launch),
 }
 
@@ -42,7 +60,28 @@ impl<G: Game> Entrant<G> {
         name: impl Into<String>,
         factory: impl Fn() -> Box<dyn Player<G>> + Send + Sync + 'static,
     ) -> Self {
-        Self::of_kind(name.into(), Kind::InProcess(Arc::new(move || Ok(factory()))))
+        Self::of(AnyEntrant::new(name.into(), move |_| Ok(erase_player(factory()))))
+    }
+
+    /// Enters the one of `players` that `spec` describes, with the limits that it gives.
+    ///
+    /// # Errors
+    ///
+    /// Says why the player can't be built.
+    pub fn listed(
+        players: &Players<G>,
+        spec: &PlayerSpec,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, Error> {
+        let (players, recipe) = (players.clone(), spec.clone());
+        let entrant = AnyEntrant::new(spec.to_string(), move |warn| {
+            players.build(&recipe, warn).map(erase_player).map_err(|cause| cause.to_string())
+        });
+        // One is built now, so that mistakes and warnings show once, before any game.
+        if let Kind::InProcess(factory) = &entrant.kind {
+            factory(warn).map_err(|cause| Error::Player { name: entrant.name.clone(), cause })?;
+        }
+        entrant.with_spec(spec).map(Self::of)
     }
 
     /// Enters an outside program, given as `cmd:COMMAND LINE` or `cmd[OPTIONS]:COMMAND LINE`.
@@ -53,6 +92,61 @@ impl<G: Game> Entrant<G> {
     ///
     /// Names a malformed option or command line. The program is not started yet.
     pub fn program<D: Driver + Default + 'static>(spec: &str) -> Result<Self, Error> {
+        AnyEntrant::program(spec, || Box::new(D::default())).map(Self::of)
+    }
+
+    /// Gives this player another name in records and reports.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self::of(AnyEntrant { name: name.into(), ..self.0 })
+    }
+
+    /// Gives this player limits of its own, in place of the run's.
+    #[must_use]
+    pub fn budget(self, budget: Budget) -> Self {
+        Self::of(AnyEntrant { budget, ..self.0 })
+    }
+
+    /// Stands for whatever shapes the player's moves and is not in its name, such as its weights.
+    /// A folder is resumed only with the fingerprint that began it.
+    #[must_use]
+    pub fn fingerprint(self, fingerprint: impl Into<String>) -> Self {
+        Self::of(AnyEntrant { fingerprint: Some(fingerprint.into()), ..self.0 })
+    }
+
+    /// The name in records and reports.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    fn of(entrant: AnyEntrant) -> Self {
+        Self(entrant, PhantomData)
+    }
+}
+
+impl<G: Game> From<Entrant<G>> for AnyEntrant {
+    fn from(entrant: Entrant<G>) -> Self {
+        entrant.0
+    }
+}
+
+#[expect(clippy::missing_errors_doc, reason = "see the methods of `Entrant`")]
+impl AnyEntrant {
+    /// Enters the players that `factory` builds.
+    pub fn new(
+        name: String,
+        factory: impl Fn(Warn) -> Result<Box<dyn AnyPlayer>, String> + Send + Sync + 'static,
+    ) -> Self {
+        Self::of_kind(name, Kind::InProcess(Arc::new(factory)))
+    }
+
+    /// Whether `spec` names an outside program.
+    pub fn is_program_spec(spec: &str) -> bool {
+        spec.trim().split([':', '[']).next() == Some("cmd")
+    }
+
+    /// See [`Entrant::program`].
+    pub fn program(spec: &str, driver: fn() -> Box<dyn Driver>) -> Result<Self, Error> {
         let refuse = |cause: String| Error::Player { name: spec.to_owned(), cause };
         let (options, command) = split_program(spec.trim())
             .ok_or_else(|| refuse("expected cmd:COMMAND or cmd[OPTIONS]:COMMAND".into()))?;
@@ -75,49 +169,30 @@ impl<G: Game> Entrant<G> {
             program: words.next().ok_or_else(|| refuse("the command is empty".into()))?,
             arguments: words.collect(),
             options: protocol.into_iter().chain(protocol_options(&settings)).collect(),
-            driver: || Box::new(D::default()),
+            driver,
         };
         Self::of_kind(spec.trim().to_owned(), Kind::Program(launch)).with_spec(&settings)
     }
 
-    /// Gives this player another name in records and reports.
-    #[must_use]
-    pub fn named(self, name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..self }
-    }
-
-    /// Gives this player limits of its own, in place of the run's.
-    #[must_use]
-    pub fn budget(self, budget: Budget) -> Self {
-        Self { budget, ..self }
-    }
-
-    /// Stands for whatever shapes the player's moves and is not in its name, such as its weights.
-    /// A folder is resumed only with the fingerprint that began it.
-    #[must_use]
-    pub fn fingerprint(self, fingerprint: impl Into<String>) -> Self {
-        Self { fingerprint: Some(fingerprint.into()), ..self }
-    }
-
-    /// The name in records and reports.
-    pub fn name(&self) -> &str {
-        &self.name
+    /// The limits of its own.
+    pub fn budget(&self) -> Budget {
+        self.budget
     }
 
     pub(crate) fn is_program(&self) -> bool {
         matches!(self.kind, Kind::Program(_))
     }
 
-    fn of_kind(name: String, kind: Kind<G>) -> Self {
+    fn of_kind(name: String, kind: Kind) -> Self {
         Self { name, budget: Budget::default(), fingerprint: None, kind }
     }
 
     fn with_spec(mut self, spec: &PlayerSpec) -> Result<Self, Error> {
         if let Some(path) = &spec.weights {
             let weights = text::read(path, WEIGHTS_LIMIT)?;
-            self = self.fingerprint(format!("weights {:016x}", digest(weights.as_bytes())));
+            self.fingerprint = Some(format!("weights {:016x}", digest(weights.as_bytes())));
         }
-        Ok(self.budget(spec.budget))
+        Ok(Self { budget: spec.budget, ..self })
     }
 }
 
@@ -128,13 +203,7 @@ impl<G: Roster> Entrant<G> {
     ///
     /// Says why the player can't be built.
     pub fn built_in(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Result<Self, Error> {
-        // One is built now, so that mistakes and warnings show once, before any game.
-        let name = spec.to_string();
-        G::player(spec, warn)
-            .map_err(|cause| Error::Player { name: name.clone(), cause: cause.to_string() })?;
-        let recipe = spec.clone();
-        let factory = move || G::player(&recipe, &mut drop).map_err(|cause| cause.to_string());
-        Self::of_kind(name, Kind::InProcess(Arc::new(factory))).with_spec(spec)
+        Self::listed(&Players::built_in(), spec, warn)
     }
 
     /// Enters a player as the command line names it: a [`program`](Self::program) that `D` drives,
@@ -147,7 +216,7 @@ impl<G: Roster> Entrant<G> {
         spec: &str,
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, Error> {
-        if spec.trim().split([':', '[']).next() == Some("cmd") {
+        if AnyEntrant::is_program_spec(spec) {
             return Self::program::<D>(spec);
         }
         match spec.parse::<PlayerSpec>() {

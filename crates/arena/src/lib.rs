@@ -13,10 +13,11 @@
 //! let contest = Match::<Duel<Position>>::new([greedy, random], Run::games(10));
 //! let standings = contest.play(|progress, _, _| eprintln!("{} games", progress.done))?;
 //! assert_eq!(standings.games(), 10);
-//! println!("{}", standings.players()[0].rounds().elo().unwrap());
+//! println!("{standings}");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod any_contest;
 mod competitor;
 mod contest;
 mod entrant;
@@ -28,9 +29,13 @@ mod lines;
 mod matches;
 mod merge;
 mod openings;
+#[doc(hidden)]
+pub mod phrases;
 mod process;
 mod record;
 mod referee;
+#[doc(hidden)]
+pub mod report;
 mod run;
 mod runner;
 mod schedule;
@@ -41,7 +46,7 @@ mod standings;
 pub mod stats;
 mod training;
 
-pub use contest::{Contest, Duel};
+pub use contest::{Contest, Duel, MoveOf};
 pub use entrant::Entrant;
 pub use error::Error;
 #[cfg(feature = "blokus")]
@@ -59,3 +64,15 @@ pub use run::{Progress, Run, Shard};
 pub use selfplay::SelfPlay;
 pub use standings::{Standing, Standings};
 pub use training::{Step, TrainingGame};
+
+/// The same for games whose type is hidden. It is internal: any release may change it.
+#[doc(hidden)]
+pub mod any {
+    pub use crate::any_contest::{
+        AnyContest, AnyPlayer, GameInfo, Listener, erase, erase_player, move_at,
+    };
+    pub use crate::entrant::AnyEntrant;
+    pub use crate::matches::AnyMatch;
+    pub use crate::selfplay::AnySelfPlay;
+    pub use crate::training::{AnyTrainingGame, Ply};
+}

@@ -1,13 +1,16 @@
 //! A match between two or more entrants.
 
+use std::marker::PhantomData;
 use std::time::Duration;
 
-use tilewright::{Budget, Notation};
+use tilewright::Budget;
 
+use crate::any_contest::{AnyContest, erase};
 use crate::contest::result_name;
+use crate::entrant::AnyEntrant;
 use crate::record::MATCH_FORMAT;
 use crate::referee::{Fixture, Referee};
-use crate::runner::{Ledger, Runner};
+use crate::runner::{Recorder, Runner};
 use crate::schedule::Schedule;
 use crate::seeds::Stream;
 use crate::settings::Settings;
@@ -19,29 +22,29 @@ const DEFAULT_TIME: Duration = Duration::from_millis(100);
 /// A match in which each opening is played from every seat. More entrants than seats play a round
 /// robin. See the [crate's example](crate).
 #[must_use]
-pub struct Match<C: Contest> {
-    entrants: Vec<Entrant<C::View>>,
+pub struct Match<C: Contest>(AnyMatch, PhantomData<fn() -> C>);
+
+/// A [`Match`] whose game's type is hidden.
+pub struct AnyMatch {
+    game: Box<dyn AnyContest>,
+    entrants: Vec<AnyEntrant>,
     run: Run,
-    sprt: Option<Sprt>,
+    /// See [`Match::sprt`].
+    pub sprt: Option<Sprt>,
 }
+
+type OnGame<'a> = &'a mut (dyn FnMut(Progress, &MatchRecord, &Standings) + Send);
 
 impl<C: Contest> Match<C> {
     /// A match between these entrants. Nothing is built or started yet.
-    pub fn new(entrants: impl IntoIterator<Item = Entrant<C::View>>, mut run: Run) -> Self {
-        run.budget = run.budget.or(Budget::new().time(DEFAULT_TIME));
-        Self { entrants: entrants.into_iter().collect(), run, sprt: None }
+    pub fn new(entrants: impl IntoIterator<Item = Entrant<C::View>>, run: Run) -> Self {
+        let entrants = entrants.into_iter().map(Into::into).collect();
+        Self(AnyMatch::new(erase(C::default()), entrants, run), PhantomData)
     }
 
     /// Ends the match once this test of the first entrant against the second is decided.
     pub fn sprt(self, sprt: Sprt) -> Self {
-        Self { sprt: Some(sprt), ..self }
-    }
-
-    /// How many openings the whole match needs.
-    #[doc(hidden)]
-    pub fn openings_needed(&self) -> u64 {
-        let last_game = self.run.games.saturating_sub(1);
-        self.schedule().map_or(0, |schedule| schedule.opening(last_game) + 1)
+        Self(AnyMatch { sprt: Some(sprt), ..self.0 }, PhantomData)
     }
 
     /// Plays the games that are not yet in the run's folder, calling `on_game` after each, and
@@ -53,35 +56,61 @@ impl<C: Contest> Match<C> {
     /// used. The games already finished stay in the folder.
     pub fn play(
         &self,
-        on_game: impl FnMut(Progress, &MatchRecord, &Standings) + Send,
+        mut on_game: impl FnMut(Progress, &MatchRecord, &Standings) + Send,
     ) -> Result<Standings, Error> {
-        let Self { entrants, run, sprt } = self;
+        self.0.play(&mut on_game)
+    }
+}
+
+impl AnyMatch {
+    /// A match of the game that `game` is a position of.
+    pub fn new(game: Box<dyn AnyContest>, entrants: Vec<AnyEntrant>, mut run: Run) -> Self {
+        run.budget = run.budget.or(Budget::new().time(DEFAULT_TIME));
+        Self { game, entrants, run, sprt: None }
+    }
+
+    /// How many openings the whole match needs.
+    pub fn openings_needed(&self) -> u64 {
+        let last_game = self.run.games.saturating_sub(1);
+        self.schedule().map_or(0, |schedule| schedule.opening(last_game) + 1)
+    }
+
+    /// See [`Match::play`].
+    #[expect(clippy::missing_errors_doc, reason = "as there")]
+    pub fn play(&self, on_game: OnGame) -> Result<Standings, Error> {
+        let Self { game, entrants, run, sprt } = self;
         let schedule = &self.schedule()?;
-        let mut settings = Settings::new::<C>("match", run, entrants);
+        let mut settings = Settings::new("match", game.info(), run, entrants);
         if let Some(sprt) = sprt {
             let [elo0, elo1] = sprt.bounds();
             settings.details.insert("sprt".into(), format!("{elo0},{elo1}"));
             settings.details.insert("model".into(), sprt.model().to_string());
         }
         let standings = Standings::new(&settings)?;
-        let mut ledger = Scorer { standings, seed: run.seed, on_game };
-        let runner =
-            Runner::<C> { run, entrants, schedule, settings, openings: Stream::MatchOpenings };
-        runner.play(&mut ledger, |referee, fixture| self.play_game(referee, fixture))?;
-        Ok(ledger.standings)
+        let mut scorer = Scorer { standings, seed: run.seed, on_game };
+        let runner = Runner {
+            game: &**game,
+            run,
+            entrants,
+            schedule,
+            settings,
+            openings: Stream::MatchOpenings,
+        };
+        runner.play(&mut scorer, |referee, fixture| self.play_game(referee, fixture))?;
+        Ok(scorer.standings)
     }
 
     fn schedule(&self) -> Result<Schedule, Error> {
-        Schedule::for_match(self.entrants.len(), C::View::SIDES.len())
+        Schedule::for_match(self.entrants.len(), self.game.info().sides.len())
     }
 
     fn play_game(
         &self,
-        referee: &mut Referee<C>,
-        mut fixture: Fixture<C>,
+        referee: &mut Referee,
+        mut fixture: Fixture,
     ) -> Result<Option<MatchRecord>, Error> {
         let opening_plies = fixture.history.turns.len();
-        let Some(account) = referee.play(&mut fixture, |_, choice| choice.mv)? else {
+        let Some(account) = referee.play(&mut fixture, &mut |_, choice| choice.mv)? else {
             return Ok(None);
         };
         let Fixture { number, lineup, history } = fixture;
@@ -100,14 +129,14 @@ impl<C: Contest> Match<C> {
         Ok(Some(MatchRecord {
             format: MATCH_FORMAT.name.into(),
             version: MATCH_FORMAT.version,
-            game: C::View::NAME.into(),
+            game: self.game.info().name.into(),
             number,
             players: lineup.iter().map(|&entrant| self.entrants[entrant].name.clone()).collect(),
             entrants: lineup,
-            position: history.start_text(),
+            position: history.start.unusual_text(),
             opening_plies,
             moves: history.words(),
-            result: result_name::<C::View>(&scores).into(),
+            result: result_name(self.game.info().sides, &scores).into(),
             scores,
             ending: ending.into(),
             forfeit: forfeits.next(),
@@ -118,13 +147,13 @@ impl<C: Contest> Match<C> {
     }
 }
 
-struct Scorer<F> {
+struct Scorer<'a> {
     standings: Standings,
     seed: u64,
-    on_game: F,
+    on_game: OnGame<'a>,
 }
 
-impl<F: FnMut(Progress, &MatchRecord, &Standings) + Send> Ledger for Scorer<F> {
+impl Recorder for Scorer<'_> {
     type Record = MatchRecord;
 
     fn parse(&self, line: &RawLine) -> Result<(u64, MatchRecord), Error> {

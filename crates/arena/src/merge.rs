@@ -1,7 +1,8 @@
 //! Reading finished matches back, and joining their shards.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use ahash::HashMap;
 
 use crate::folder::GAMES_FILE;
 use crate::lines::files_at;
@@ -38,7 +39,7 @@ pub fn merge(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Standings, E
 
     let mut standings = Standings::new(first)
         .map_err(|cause| Error::Folder { path: first_folder.clone(), cause: cause.to_string() })?;
-    let mut seen = HashMap::new();
+    let mut seen = HashMap::default();
     for (Settings { seed, .. }, folder) in &runs {
         for line in Lines::open([folder.join(GAMES_FILE)])? {
             let line = line?;

@@ -1,12 +1,12 @@
 //! Where games start: seeded random moves, or the lines of a file.
 
-use std::collections::HashSet;
 use std::path::Path;
 
+use ahash::HashSet;
 use tilewright::{SplitMix, text};
 
-use crate::contest::MoveOf;
-use crate::history::{History, check_move, parse_move, random_move};
+use crate::any_contest::{AnyContest, GameInfo, erase};
+use crate::history::History;
 use crate::seeds::digest;
 use crate::{Contest, Error};
 
@@ -19,12 +19,14 @@ const POSITION_WORDS: usize = 32;
 /// more.
 const MISS_LIMIT: usize = 20_000;
 
-/// The openings of a run. The default is random ones of the game's usual length.
+/// The openings of a run. The default is random ones of the game's usual length, and a ply
+/// longer each time that those run out.
 #[derive(Clone, Debug, Default)]
 pub struct Openings {
     source: Source,
     rules: usize,
     start: Option<String>,
+    is_endless: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -78,69 +80,87 @@ impl Openings {
         Self { start: Some(position.into()), ..self }
     }
 
+    /// Lengthens random openings when they run out, whatever length was asked for. In a game that
+    /// is too small even for that, they repeat.
+    #[must_use]
+    pub fn endless(self) -> Self {
+        Self { is_endless: true, ..self }
+    }
+
     /// How many openings there are, if they repeat once they have run out.
     pub fn listed<C: Contest>(&self) -> Option<usize> {
+        self.listed_in(erase(C::default()).info())
+    }
+
+    /// The same for a game whose type is hidden.
+    #[doc(hidden)]
+    pub fn listed_in(&self, game: GameInfo) -> Option<usize> {
         match &self.source {
             Source::File(_, lines) => Some(lines.len()),
-            _ if self.plies::<C>() > 0 => None,
+            _ if self.plies(game) > 0 => None,
             _ if self.start.is_some() => Some(1),
-            _ => C::DEALS,
+            _ => game.deals,
         }
     }
 
     /// Words that differ whenever the openings do.
-    pub(crate) fn describe<C: Contest>(&self) -> String {
+    #[doc(hidden)]
+    pub fn describe(&self, game: GameInfo) -> String {
         let mut words = vec![if let Source::File(_, lines) = &self.source {
             let lines: Vec<&str> = lines.iter().map(|(_, line)| line.as_str()).collect();
             let digest = digest(lines.join("\n").as_bytes());
             format!("{} from a file, digest {digest:016x}", lines.len())
         } else {
-            format!("{} random plies", self.plies::<C>())
+            format!("{} random plies", self.plies(game))
         }];
-        let rules = C::RULES.get(self.rules).filter(|_| self.rules > 0);
+        let rules = game.rules.get(self.rules).filter(|_| self.rules > 0);
         words.extend(rules.map(|name| format!("rules {name}")));
         words.extend(self.start.iter().map(|start| format!("from {start}")));
         words.join(", ")
     }
 
-    pub(crate) fn book<C: Contest>(&self, random: SplitMix) -> Result<Book<C>, Error> {
+    pub(crate) fn book(&self, usual: &dyn AnyContest, random: SplitMix) -> Result<Book, Error> {
+        let game = usual.info();
         let start = match &self.start {
-            Some(text) => C::from_text(text).map_err(Error::Setting)?,
-            None => C::under_rules(self.rules),
+            Some(text) => usual.read(text).map_err(Error::Setting)?,
+            None => usual.under_rules(self.rules),
         };
         let Source::File(file, lines) = &self.source else {
             return Ok(Book::Random(Dealer {
-                plies: self.plies::<C>(),
+                plies: self.plies(game),
                 random,
                 deals: self.start.is_none(),
                 dealt: 0,
-                seen: HashSet::new(),
+                seen: HashSet::default(),
+                extra_plies: 0,
+                lengthens: self.is_endless || matches!(self.source, Source::Usual),
+                repeats: self.is_endless,
                 last: History::new(start.clone()),
                 start,
             }));
         };
         let parse = |(line, text): &(u64, String)| {
             let at_line = |cause| Error::Line { file: file.clone(), line: *line, cause };
-            parse_line(text, &start).map_err(at_line)
+            parse_line(text, &*start).map_err(at_line)
         };
         lines.iter().map(parse).collect::<Result<_, _>>().map(Book::Listed)
     }
 
-    fn plies<C: Contest>(&self) -> u32 {
-        if let Source::Random(plies) = self.source { plies } else { C::OPENING_PLIES }
+    fn plies(&self, game: GameInfo) -> u32 {
+        if let Source::Random(plies) = self.source { plies } else { game.opening_plies }
     }
 }
 
 /// A run's openings, in order.
 #[derive(Clone)]
-pub(crate) enum Book<C: Contest> {
-    Random(Dealer<C>),
-    Listed(Vec<History<C>>),
+pub(crate) enum Book {
+    Random(Dealer),
+    Listed(Vec<History>),
 }
 
-impl<C: Contest> Book<C> {
+impl Book {
     /// The opening with this index. Random ones are made as needed, so indices may never fall.
-    pub fn opening(&mut self, index: u64) -> Result<History<C>, Error> {
+    pub fn opening(&mut self, index: u64) -> Result<History, Error> {
         match self {
             Self::Listed(openings) => Ok(openings[index as usize % openings.len()].clone()),
             Self::Random(dealer) => {
@@ -154,36 +174,57 @@ impl<C: Contest> Book<C> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Dealer<C: Contest> {
+pub(crate) struct Dealer {
     plies: u32,
+    /// How much longer they have become.
+    extra_plies: u32,
+    lengthens: bool,
+    repeats: bool,
     random: SplitMix,
-    start: C,
+    start: Box<dyn AnyContest>,
     /// Whether the game deals each opening's start.
     deals: bool,
     dealt: u64,
     seen: HashSet<u64>,
-    last: History<C>,
+    last: History,
 }
 
-impl<C: Contest> Dealer<C> {
+impl Dealer {
     fn advance(&mut self) -> Result<(), Error> {
+        let mut is_dealt = self.deal();
+        if !is_dealt && self.lengthens && self.plies > 0 {
+            self.extra_plies += 1;
+            is_dealt = self.deal();
+        }
+        if !is_dealt && self.repeats {
+            self.seen.clear();
+            self.extra_plies = 0;
+            is_dealt = self.deal();
+        }
+        is_dealt
+            .then_some(())
+            .ok_or(Error::TooFewOpenings { found: self.seen.len(), plies: self.plies })
+    }
+
+    /// Finds a new opening of the present length, unless there seem to be no more.
+    fn deal(&mut self) -> bool {
+        let plies = (self.plies + self.extra_plies) as usize;
         for _ in 0..MISS_LIMIT {
             let dealt = self.deals.then(|| self.start.deal(self.dealt, &mut self.random));
             self.last = History::new(dealt.unwrap_or_else(|| self.start.clone()));
-            while self.last.turns.len() < self.plies as usize && !self.last.is_over() {
+            while self.last.turns.len() < plies && !self.last.now.is_over() {
                 let now = &self.last.now;
-                let choose = |seat| random_move(&now.view(seat), &mut self.random);
+                let choose = |seat| now.random_move(seat, &mut self.random);
                 let turn = now.movers().into_iter().map(choose).collect();
                 self.last.play(turn);
             }
-            if !self.last.is_over()
-                && (self.plies == 0 || self.seen.insert(self.last.now.opening_key()))
-            {
+            let now = &self.last.now;
+            if !now.is_over() && (plies == 0 || self.seen.insert(now.opening_key())) {
                 self.dealt += 1;
-                return Ok(());
+                return true;
             }
         }
-        Err(Error::TooFewOpenings { found: self.seen.len(), plies: self.plies })
+        false
     }
 }
 
@@ -196,13 +237,13 @@ fn is_title(line: &str) -> bool {
 }
 
 /// Reads `[POSITION] [MOVE…]`, ignoring the keywords of UGI's `position` command.
-fn parse_line<C: Contest>(line: &str, usual: &C) -> Result<History<C>, String> {
+fn parse_line(line: &str, usual: &dyn AnyContest) -> Result<History, String> {
     let is_keyword = |word: &str| {
         ["position", "startpos", "fen", "moves"].iter().any(|key| key.eq_ignore_ascii_case(word))
     };
     let words: Vec<&str> = text::words(line).filter(|word| !is_keyword(word)).collect();
-    let is_turn = |word: &str| word.split(':').all(|mv| parse_move::<C::View>(mv).is_ok());
-    let position_in = |length: usize| C::from_text(&words[..length].join(" "));
+    let is_turn = |word: &str| word.split(':').all(|mv| usual.move_index(mv).is_ok());
+    let position_in = |length: usize| usual.read(&words[..length].join(" "));
     let longest = words.len().min(POSITION_WORDS);
     let (start, turns) = match words.first() {
         Some(first) if !is_turn(first) => (1..=longest)
@@ -210,23 +251,26 @@ fn parse_line<C: Contest>(line: &str, usual: &C) -> Result<History<C>, String> {
             .find_map(|length| Some((position_in(length).ok()?, &words[length..])))
             .ok_or_else(|| {
                 let length = words.iter().take(longest).take_while(|word| !is_turn(word)).count();
-                let as_move = parse_move::<C::View>(first).err().unwrap_or_default();
+                let as_move = usual.move_index(first).err().unwrap_or_default();
                 let as_position = position_in(length).err().unwrap_or_default();
                 format!("{as_move}; nor is there a position: {as_position}")
             })?,
-        _ => (usual.clone(), &words[..]),
+        _ => (usual.boxed(), &words[..]),
     };
     if usual.rules() > 0 && start.rules() != usual.rules() {
-        return Err(format!("the position is not under the rules {}", C::RULES[usual.rules()]));
+        return Err(format!(
+            "the position is not under the rules {}",
+            usual.info().rules[usual.rules()]
+        ));
     }
     let mut history = History::new(start);
     for word in turns {
-        history.play(parse_turn(&history.now, word)?);
+        history.play(parse_turn(&*history.now, word)?);
     }
-    if history.is_over() { Err("the game is already over".into()) } else { Ok(history) }
+    if history.now.is_over() { Err("the game is already over".into()) } else { Ok(history) }
 }
 
-fn parse_turn<C: Contest>(now: &C, word: &str) -> Result<Vec<MoveOf<C>>, String> {
+fn parse_turn(now: &dyn AnyContest, word: &str) -> Result<Vec<u16>, String> {
     let movers = now.movers();
     if movers.is_empty() {
         return Err(format!("`{word}` comes after the end of the game"));
@@ -234,6 +278,6 @@ fn parse_turn<C: Contest>(now: &C, word: &str) -> Result<Vec<MoveOf<C>>, String>
     if movers.len() != word.split(':').count() {
         return Err(format!("`{word}` is not one move for each side that is to move"));
     }
-    let parse = |(seat, mv)| check_move(&now.view(seat), parse_move::<C::View>(mv)?);
+    let parse = |(seat, mv)| now.legal_move(seat, mv);
     movers.into_iter().zip(word.split(':')).map(parse).collect()
 }

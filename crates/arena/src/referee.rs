@@ -4,21 +4,32 @@ use std::time::{Duration, Instant};
 
 use tilewright::Budget;
 use tilewright::search::Clock;
-use tilewright_protocols::client::Request;
+use tilewright_protocols::client::{Reply, Request};
 
-use crate::competitor::{Choice, Competitor, Failure};
-use crate::contest::MoveOf;
-use crate::history::{History, check_move};
+use crate::any_contest::AnyContest;
+use crate::competitor::{Competitor, Failure};
+use crate::entrant::AnyEntrant;
+use crate::history::History;
 use crate::process::Log;
 use crate::seeds::Stream;
-use crate::{Contest, Effort, Entrant, Error, Forfeit, Offence, Run};
+use crate::{Effort, Error, Forfeit, Offence, Run};
+
+/// A legal move that a seat chose, and its search's score.
+pub(crate) struct Choice {
+    pub seat: usize,
+    pub mv: u16,
+    pub score: Option<i32>,
+}
+
+/// Sees each choice, and says which legal move is played.
+type Decide<'a> = &'a mut dyn FnMut(&dyn AnyContest, Choice) -> u16;
 
 /// A game to be played, and then its story.
-pub(crate) struct Fixture<C: Contest> {
+pub(crate) struct Fixture {
     pub number: u64,
     /// The entrant in each seat.
     pub lineup: Vec<usize>,
-    pub history: History<C>,
+    pub history: History,
 }
 
 /// What the referee has to say about a finished game.
@@ -31,10 +42,10 @@ pub(crate) struct Account {
 }
 
 /// One thread's players, and the judge of their games.
-pub(crate) struct Referee<'a, C: Contest> {
+pub(crate) struct Referee<'a> {
     run: &'a Run,
-    entrants: &'a [Entrant<C::View>],
-    competitors: Vec<Competitor<'a, C::View>>,
+    entrants: &'a [AnyEntrant],
+    competitors: Vec<Competitor<'a>>,
     seats: Vec<Seat>,
     last_game_ended: Instant,
     time_in_players: Duration,
@@ -62,12 +73,8 @@ impl Seat {
     }
 }
 
-impl<'a, C: Contest> Referee<'a, C> {
-    pub fn new(
-        run: &'a Run,
-        entrants: &'a [Entrant<C::View>],
-        logs: &[Log],
-    ) -> Result<Self, Error> {
+impl<'a> Referee<'a> {
+    pub fn new(run: &'a Run, entrants: &'a [AnyEntrant], logs: &[Log]) -> Result<Self, Error> {
         let build = |(entrant, log): (_, &Log)| Competitor::new(entrant, log.clone(), run);
         Ok(Self {
             run,
@@ -79,12 +86,11 @@ impl<'a, C: Contest> Referee<'a, C> {
         })
     }
 
-    /// Plays a fixture out, or gives `None` if the run is stopped first. `decide` sees each legal
-    /// choice, and says which legal move is played.
+    /// Plays a fixture out, or gives `None` if the run is stopped first.
     pub fn play(
         &mut self,
-        fixture: &mut Fixture<C>,
-        decide: impl FnMut(&C::View, &Choice<MoveOf<C>>) -> MoveOf<C>,
+        fixture: &mut Fixture,
+        decide: Decide,
     ) -> Result<Option<Account>, Error> {
         let failures = match self.prepare(fixture) {
             Ok(()) => self.play_turns(fixture, decide),
@@ -107,7 +113,7 @@ impl<'a, C: Contest> Referee<'a, C> {
         Ok(Some(Account { effort, forfeits, overhead }))
     }
 
-    fn prepare(&mut self, fixture: &Fixture<C>) -> Result<(), (usize, Failure)> {
+    fn prepare(&mut self, fixture: &Fixture) -> Result<(), (usize, Failure)> {
         let seat = |&entrant: &usize| {
             let budget = self.run.budget_of(&self.entrants[entrant]);
             let credit = budget.clock.map(|clock| clock.remaining.saturating_add(self.run.margin));
@@ -133,11 +139,7 @@ impl<'a, C: Contest> Referee<'a, C> {
 
     /// Plays to the end, or to a turn on which some seats fail. All of a turn's movers are asked
     /// before any move is played, so none sees another's, and all can fail together.
-    fn play_turns(
-        &mut self,
-        fixture: &mut Fixture<C>,
-        mut decide: impl FnMut(&C::View, &Choice<MoveOf<C>>) -> MoveOf<C>,
-    ) -> Vec<(usize, Failure)> {
+    fn play_turns(&mut self, fixture: &mut Fixture, decide: Decide) -> Vec<(usize, Failure)> {
         loop {
             let (mut turn, mut failures) = (Vec::new(), Vec::<(usize, _)>::new());
             for seat in fixture.history.now.movers() {
@@ -146,9 +148,8 @@ impl<'a, C: Contest> Referee<'a, C> {
                 {
                     continue;
                 }
-                let view = fixture.history.now.view(seat);
-                match self.ask(fixture, seat, &view) {
-                    Ok(choice) => turn.push(decide(&view, &choice)),
+                match self.ask(fixture, seat) {
+                    Ok(choice) => turn.push(decide(&*fixture.history.now, choice)),
                     Err(failure) => failures.push((seat, failure)),
                 }
             }
@@ -160,13 +161,8 @@ impl<'a, C: Contest> Referee<'a, C> {
     }
 
     /// Gets a legal move from a seat, in time.
-    fn ask(
-        &mut self,
-        fixture: &Fixture<C>,
-        seat: usize,
-        view: &C::View,
-    ) -> Result<Choice<MoveOf<C>>, Failure> {
-        let request = self.request(fixture, seat);
+    fn ask(&mut self, fixture: &Fixture, seat: usize) -> Result<Choice, Failure> {
+        let (request, now) = (self.request(fixture, seat), &*fixture.history.now);
         let state = &mut self.seats[seat];
         let competitor = &mut self.competitors[fixture.lineup[seat]];
         let move_limit =
@@ -174,7 +170,7 @@ impl<'a, C: Contest> Referee<'a, C> {
         let time_limit = move_limit.into_iter().chain(state.credit).min();
 
         let began = Instant::now();
-        let choice = competitor.choose(view, &request, time_limit);
+        let reply = competitor.choose(now, &request, time_limit);
         let spent = began.elapsed();
         self.time_in_players += spent;
         if self.run.stop.is_stopped() {
@@ -182,9 +178,11 @@ impl<'a, C: Contest> Referee<'a, C> {
             return Err(Failure::Interrupted);
         }
 
-        let (depth, nodes) = choice.as_ref().map_or((0, 0), |c| (c.depth.into(), c.nodes));
+        let (depth, nodes) = reply.as_ref().map_or((0, 0), |r| (r.depth.into(), r.nodes));
+        let judged =
+            reply.map(|Reply { best_move, score, .. }| (now.legal_move(seat, &best_move), score));
         let micros = spent.as_micros() as u64;
-        if !choice.as_ref().is_ok_and(|choice| C::is_pass(choice.mv)) {
+        if !matches!(judged, Ok((Ok(mv), _)) if now.is_pass(mv)) {
             let cpu_micros = competitor.cpu_time().map(|time| time.as_micros() as u64);
             let (longest_micros, longest_cpu_micros) = (micros, cpu_micros);
             state.effort += Effort {
@@ -197,13 +195,13 @@ impl<'a, C: Contest> Referee<'a, C> {
                 nodes,
             };
         }
-        let choice = choice?;
+        let (legal, score) = judged?;
         state.charge(spent)?;
-        check_move(view, choice.mv).map_err(|why| Failure::Foul(Offence::IllegalMove, why))?;
-        Ok(choice)
+        let mv = legal.map_err(|why| Failure::Foul(Offence::IllegalMove, why))?;
+        Ok(Choice { seat, mv, score })
     }
 
-    fn request(&self, fixture: &Fixture<C>, seat: usize) -> Request {
+    fn request(&self, fixture: &Fixture, seat: usize) -> Request {
         let mut request = Request::default();
         request.seat = seat;
         request.clocks = self.seats.iter().map(|seat| seat.clock(self.run.margin)).collect();
@@ -211,7 +209,7 @@ impl<'a, C: Contest> Referee<'a, C> {
         request.budget.clock = request.clocks[seat];
         // Only a program needs the game as text, which would cost more than a quick search.
         if self.entrants[fixture.lineup[seat]].is_program() {
-            request.position = fixture.history.start_text();
+            request.position = fixture.history.start.unusual_text();
             request.moves = fixture.history.words();
         }
         request

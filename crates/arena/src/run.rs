@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+use tilewright::Budget;
 use tilewright::search::StopHandle;
-use tilewright::{Budget, Game};
 
-use crate::{Entrant, Error, Openings};
+use crate::entrant::AnyEntrant;
+use crate::{Error, Openings};
 
 /// How many games to play, under which limits, and where to keep them.
 #[derive(Clone, Debug)]
@@ -94,7 +95,7 @@ impl Run {
         Self { hang_timeout, ..self }
     }
 
-    pub(crate) fn budget_of<G: Game>(&self, entrant: &Entrant<G>) -> Budget {
+    pub(crate) fn budget_of(&self, entrant: &AnyEntrant) -> Budget {
         entrant.budget.or(self.budget)
     }
 }

@@ -1,12 +1,13 @@
 //! The loop beneath matches and self-play: resume, hand games to threads, and store the results.
 
-use std::collections::HashSet;
 use std::num::NonZero;
 use std::sync::{Mutex, PoisonError};
 use std::{panic, thread};
 
-use tilewright::Game;
+use ahash::HashSet;
 
+use crate::any_contest::AnyContest;
+use crate::entrant::AnyEntrant;
 use crate::folder::Folder;
 use crate::openings::Book;
 use crate::process::Log;
@@ -14,7 +15,7 @@ use crate::referee::{Fixture, Referee};
 use crate::schedule::Schedule;
 use crate::seeds::Stream;
 use crate::settings::Settings;
-use crate::{Contest, Entrant, Error, Lines, Progress, RawLine, Run};
+use crate::{Error, Lines, Progress, RawLine, Run};
 
 /// So many openings are dealt in advance, to report a shortage before any game is played.
 const OPENINGS_CHECKED: u64 = 2000;
@@ -22,7 +23,7 @@ const OPENINGS_CHECKED: u64 = 2000;
 const CONCURRENCY_LIMIT: usize = 1024;
 
 /// What a kind of run does with its finished games.
-pub(crate) trait Ledger: Send {
+pub(crate) trait Recorder: Send {
     type Record;
 
     /// Reads a stored game, and gives its number too.
@@ -42,27 +43,29 @@ pub(crate) trait Ledger: Send {
     }
 }
 
-pub(crate) struct Runner<'a, C: Contest> {
+pub(crate) struct Runner<'a> {
+    /// The game's usual start.
+    pub game: &'a dyn AnyContest,
     pub run: &'a Run,
-    pub entrants: &'a [Entrant<C::View>],
+    pub entrants: &'a [AnyEntrant],
     pub schedule: &'a Schedule,
     pub settings: Settings,
     pub openings: Stream,
 }
 
-impl<C: Contest> Runner<'_, C> {
+impl Runner<'_> {
     /// Plays what remains of the run. `play` gives `None` for a game that was interrupted.
-    pub fn play<L: Ledger>(
+    pub fn play<L: Recorder>(
         &self,
-        ledger: &mut L,
-        play: impl Fn(&mut Referee<C>, Fixture<C>) -> Result<Option<L::Record>, Error> + Sync,
+        recorder: &mut L,
+        play: impl Fn(&mut Referee, Fixture) -> Result<Option<L::Record>, Error> + Sync,
     ) -> Result<Progress, Error> {
         let concurrency = self.check()?;
-        let book = self.run.openings.book(self.openings.generator(self.run.seed, 0))?;
+        let book = self.run.openings.book(self.game, self.openings.generator(self.run.seed, 0))?;
         book.clone().opening(self.schedule.opening(self.run.games - 1).min(OPENINGS_CHECKED))?;
         let folder = self.run.folder.as_ref().map(|path| Folder::open(path, &self.settings));
         let folder = folder.transpose()?;
-        let stored = folder.as_ref().map(|folder| self.resume(folder, ledger)).transpose()?;
+        let stored = folder.as_ref().map(|folder| self.resume(folder, recorder)).transpose()?;
         let stored = stored.unwrap_or_default();
         let logs =
             self.entrants.iter().enumerate().map(|(index, entrant)| self.log(index, entrant));
@@ -71,17 +74,20 @@ impl<C: Contest> Runner<'_, C> {
         let resumed = stored.len() as u64;
         let total = (0..self.run.games).filter(|&game| self.is_ours(game)).count() as u64;
         let progress = Progress { resumed, done: resumed, total };
-        let mut desk = Desk { ledger, folder, book, stored, next: 0, progress, phase: Phase::Open };
+        let mut dispatcher =
+            Dispatcher { recorder, folder, book, stored, next: 0, progress, phase: Phase::Open };
 
-        // The games that were under way when the ledger settled can unsettle it again.
-        while desk.progress.done < total && !desk.ledger.is_settled() && !self.run.stop.is_stopped()
+        // The games that were under way when the recorder settled can unsettle it again.
+        while dispatcher.progress.done < total
+            && !dispatcher.recorder.is_settled()
+            && !self.run.stop.is_stopped()
         {
-            desk.phase = Phase::Open;
-            let threads = concurrency.min((total - desk.progress.done) as usize);
-            let shared = Mutex::new(&mut desk);
+            dispatcher.phase = Phase::Open;
+            let threads = concurrency.min((total - dispatcher.progress.done) as usize);
+            let shared = Mutex::new(&mut dispatcher);
             in_parallel(threads, || self.work(&shared, &logs, &play))?;
         }
-        Ok(desk.progress)
+        Ok(dispatcher.progress)
     }
 
     /// Checks the run's size, and gives the number of threads.
@@ -104,22 +110,22 @@ impl<C: Contest> Runner<'_, C> {
     }
 
     /// Counts the folder's games, and gives their numbers.
-    fn resume(&self, folder: &Folder, ledger: &mut impl Ledger) -> Result<HashSet<u64>, Error> {
-        let mut stored = HashSet::new();
+    fn resume(&self, folder: &Folder, recorder: &mut impl Recorder) -> Result<HashSet<u64>, Error> {
+        let mut stored = HashSet::default();
         for line in Lines::open([&folder.games_path])? {
             let line = line?;
-            let (number, record) = ledger.parse(&line)?;
+            let (number, record) = recorder.parse(&line)?;
             if !self.is_ours(number) {
                 return Err(line.error(format!("game {number} is not part of this run")));
             }
             if stored.insert(number) {
-                ledger.add(&record);
+                recorder.add(&record);
             }
         }
         Ok(stored)
     }
 
-    fn log<G: Game>(&self, index: usize, entrant: &Entrant<G>) -> Result<Log, Error> {
+    fn log(&self, index: usize, entrant: &AnyEntrant) -> Result<Log, Error> {
         match &self.run.folder {
             Some(folder) if entrant.is_program() => {
                 Log::append_to(&folder.join(format!("player-{}.log", index + 1)))
@@ -129,19 +135,19 @@ impl<C: Contest> Runner<'_, C> {
     }
 
     /// One thread's share of the games.
-    fn work<L: Ledger>(
+    fn work<L: Recorder>(
         &self,
-        desk: &Mutex<&mut Desk<C, L>>,
+        dispatcher: &Mutex<&mut Dispatcher<L>>,
         logs: &[Log],
-        play: impl Fn(&mut Referee<C>, Fixture<C>) -> Result<Option<L::Record>, Error>,
+        play: impl Fn(&mut Referee, Fixture) -> Result<Option<L::Record>, Error>,
     ) -> Result<(), Error> {
-        let lock = || desk.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = || dispatcher.lock().unwrap_or_else(PoisonError::into_inner);
         let outcome = panic::catch_unwind(panic::AssertUnwindSafe(|| {
             let mut referee = Referee::new(self.run, self.entrants, logs)?;
             loop {
                 let Some(fixture) = lock().take(self)? else { return Ok(()) };
                 let Some(record) = play(&mut referee, fixture)? else { return Ok(()) };
-                lock().file(&record)?;
+                lock().store(&record)?;
             }
         }));
         if !matches!(outcome, Ok(Ok(()))) {
@@ -152,10 +158,10 @@ impl<C: Contest> Runner<'_, C> {
 }
 
 /// What the threads share: the games still to play, and the place for finished ones.
-struct Desk<'a, C: Contest, L> {
-    ledger: &'a mut L,
+struct Dispatcher<'a, L> {
+    recorder: &'a mut L,
     folder: Option<Folder>,
-    book: Book<C>,
+    book: Book,
     stored: HashSet<u64>,
     next: u64,
     progress: Progress,
@@ -165,14 +171,14 @@ struct Desk<'a, C: Contest, L> {
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
     Open,
-    /// The ledger has settled, so only the rounds already begun are finished.
+    /// The recorder has settled, so only the rounds already begun are finished.
     Closing,
     /// A thread has failed, so no game is begun.
     Failed,
 }
 
-impl<C: Contest, L: Ledger> Desk<'_, C, L> {
-    fn take(&mut self, runner: &Runner<C>) -> Result<Option<Fixture<C>>, Error> {
+impl<L: Recorder> Dispatcher<'_, L> {
+    fn take(&mut self, runner: &Runner) -> Result<Option<Fixture>, Error> {
         let Runner { run, schedule, .. } = runner;
         while self.next < run.games && self.phase != Phase::Failed && !run.stop.is_stopped() {
             let number = self.next;
@@ -188,7 +194,7 @@ impl<C: Contest, L: Ledger> Desk<'_, C, L> {
         Ok(None)
     }
 
-    fn file(&mut self, record: &L::Record) -> Result<(), Error> {
+    fn store(&mut self, record: &L::Record) -> Result<(), Error> {
         if let Some(folder) = &mut self.folder
             && let Err(error) = folder.append(L::to_json(record))
         {
@@ -197,9 +203,9 @@ impl<C: Contest, L: Ledger> Desk<'_, C, L> {
             return Err(error);
         }
         self.progress.done += 1;
-        self.ledger.add(record);
-        self.ledger.announce(self.progress, record);
-        if self.phase == Phase::Open && self.ledger.is_settled() {
+        self.recorder.add(record);
+        self.recorder.announce(self.progress, record);
+        if self.phase == Phase::Open && self.recorder.is_settled() {
             self.phase = Phase::Closing;
         }
         Ok(())

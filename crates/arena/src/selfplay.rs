@@ -4,13 +4,14 @@ use std::marker::PhantomData;
 
 use tilewright::Budget;
 
-use crate::history::random_move;
-use crate::referee::{Fixture, Referee};
-use crate::runner::{Ledger, Runner};
+use crate::any_contest::{AnyContest, erase};
+use crate::entrant::AnyEntrant;
+use crate::referee::{Choice, Fixture, Referee};
+use crate::runner::{Recorder, Runner};
 use crate::schedule::Schedule;
 use crate::seeds::Stream;
 use crate::settings::Settings;
-use crate::training::Ply;
+use crate::training::{AnyTrainingGame, Ply};
 use crate::{Contest, Entrant, Error, Progress, RawLine, Run, TrainingGame};
 
 const DEFAULT_NODES: u64 = 5000;
@@ -28,29 +29,29 @@ const DEFAULT_NODES: u64 = 5000;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use]
-pub struct SelfPlay<C: Contest> {
-    entrant: Entrant<C::View>,
+pub struct SelfPlay<C: Contest>(AnySelfPlay, PhantomData<fn() -> C>);
+
+/// A [`SelfPlay`] whose game's type is hidden.
+pub struct AnySelfPlay {
+    game: Box<dyn AnyContest>,
+    entrant: AnyEntrant,
     run: Run,
-    random_moves: f64,
+    /// See [`SelfPlay::random_moves`].
+    pub random_moves: f64,
 }
+
+type OnGame<'a> = &'a mut (dyn FnMut(Progress, &AnyTrainingGame) + Send);
 
 impl<C: Contest> SelfPlay<C> {
     /// Self-play by this entrant. Nothing is built or started yet.
-    pub fn new(entrant: Entrant<C::View>, mut run: Run) -> Self {
-        run.budget = run.budget.or(Budget::new().nodes(DEFAULT_NODES));
-        Self { entrant, run, random_moves: 0.0 }
+    pub fn new(entrant: Entrant<C::View>, run: Run) -> Self {
+        Self(AnySelfPlay::new(erase(C::default()), entrant.into(), run), PhantomData)
     }
 
     /// Sets the chance that, once a position is searched and scored, a random move is played in
     /// place of the best. The default is 0.
     pub fn random_moves(self, chance: f64) -> Self {
-        Self { random_moves: chance, ..self }
-    }
-
-    /// How many openings the whole run needs.
-    #[doc(hidden)]
-    pub fn openings_needed(&self) -> u64 {
-        self.run.games
+        Self(AnySelfPlay { random_moves: chance, ..self.0 }, PhantomData)
     }
 
     /// Plays the games that are not yet in the run's folder, calling `on_game` after each.
@@ -60,37 +61,57 @@ impl<C: Contest> SelfPlay<C> {
     /// As for [`Match::play`](crate::Match::play). What would be a forfeit there is an error here.
     pub fn play(
         &self,
-        on_game: impl FnMut(Progress, &TrainingGame<C>) + Send,
+        mut on_game: impl FnMut(Progress, &TrainingGame<C>) + Send,
     ) -> Result<Progress, Error> {
+        self.0.play(&mut |progress, game| on_game(progress, &TrainingGame::of(game.clone())))
+    }
+}
+
+impl AnySelfPlay {
+    /// Self-play of the game that `game` is a position of.
+    pub fn new(game: Box<dyn AnyContest>, entrant: AnyEntrant, mut run: Run) -> Self {
+        run.budget = run.budget.or(Budget::new().nodes(DEFAULT_NODES));
+        Self { game, entrant, run, random_moves: 0.0 }
+    }
+
+    /// How many openings the whole run needs.
+    pub fn openings_needed(&self) -> u64 {
+        self.run.games
+    }
+
+    /// See [`SelfPlay::play`].
+    #[expect(clippy::missing_errors_doc, reason = "as there")]
+    pub fn play(&self, on_game: OnGame) -> Result<Progress, Error> {
+        let game = &*self.game;
         let (run, chance) = (&self.run, self.random_moves);
         if !(0.0..=1.0).contains(&chance) {
             let cause = format!("the chance of a random move is from 0 to 1, not {chance}");
             return Err(Error::Setting(cause));
         }
         let entrants = std::slice::from_ref(&self.entrant);
-        let mut settings = Settings::new::<C>("selfplay", run, entrants);
+        let mut settings = Settings::new("selfplay", game.info(), run, entrants);
         settings.details.insert("random moves".into(), chance.to_string());
         let schedule = &Schedule::for_self_play(settings.seats);
         let runner =
-            Runner { run, entrants, schedule, settings, openings: Stream::SelfPlayOpenings };
-        let mut ledger = Collector { on_game, game: PhantomData };
-        runner.play(&mut ledger, |referee, fixture| self.play_game(referee, fixture))
+            Runner { game, run, entrants, schedule, settings, openings: Stream::SelfPlayOpenings };
+        let mut collector = Collector { game, on_game };
+        runner.play(&mut collector, |referee, fixture| self.play_game(referee, fixture))
     }
 
     fn play_game(
         &self,
-        referee: &mut Referee<C>,
-        mut fixture: Fixture<C>,
-    ) -> Result<Option<TrainingGame<C>>, Error> {
+        referee: &mut Referee,
+        mut fixture: Fixture,
+    ) -> Result<Option<AnyTrainingGame>, Error> {
         let opening = fixture.history.turns.iter().flatten();
         let mut plies: Vec<_> =
             opening.map(|&played| Ply { played, score: None, random: true }).collect();
         let mut dice = Stream::RandomMoves.generator(self.run.seed, fixture.number);
-        let account = referee.play(&mut fixture, |position, choice| {
+        let account = referee.play(&mut fixture, &mut |now, Choice { seat, mv, score }| {
             let roll = f64::from(dice.next_u64() as u32) / 2f64.powi(32);
             let random = roll < self.random_moves;
-            let played = if random { random_move(position, &mut dice) } else { choice.mv };
-            plies.push(Ply { played, score: choice.score, random });
+            let played = if random { now.random_move(seat, &mut dice) } else { mv };
+            plies.push(Ply { played, score, random });
             played
         })?;
         let Some(account) = account else { return Ok(None) };
@@ -99,24 +120,20 @@ impl<C: Contest> SelfPlay<C> {
             let cause = format!("forfeited game {number}: {}", forfeit.detail);
             return Err(Error::Player { name: self.entrant.name.clone(), cause });
         }
-        Ok(Some(TrainingGame { number, start: history.start, plies, end: history.now }))
+        Ok(Some(AnyTrainingGame { number, start: history.start, plies, end: history.now }))
     }
 }
 
-struct Collector<C, F> {
-    on_game: F,
-    game: PhantomData<C>,
+struct Collector<'a, 'b> {
+    game: &'a dyn AnyContest,
+    on_game: OnGame<'b>,
 }
 
-impl<C, F> Ledger for Collector<C, F>
-where
-    C: Contest,
-    F: FnMut(Progress, &TrainingGame<C>) + Send,
-{
-    type Record = TrainingGame<C>;
+impl Recorder for Collector<'_, '_> {
+    type Record = AnyTrainingGame;
 
     fn parse(&self, line: &RawLine) -> Result<(u64, Self::Record), Error> {
-        TrainingGame::parse(line).map(|game| (game.number, game))
+        AnyTrainingGame::parse(self.game, line).map(|game| (game.number, game))
     }
 
     fn to_json(game: &Self::Record) -> String {

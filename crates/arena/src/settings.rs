@@ -5,10 +5,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tilewright::{Notation, text};
+use tilewright::text;
 
+use crate::any_contest::GameInfo;
+use crate::entrant::AnyEntrant;
 use crate::lines::{Format, LINE_LIMIT};
-use crate::{Contest, Entrant, Error, Run};
+use crate::{Error, Run};
 
 pub(crate) const SETTINGS_FILE: &str = "settings.json";
 
@@ -31,8 +33,8 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub fn new<C: Contest>(command: &str, run: &Run, entrants: &[Entrant<C::View>]) -> Self {
-        let mut details = BTreeMap::from([("openings".into(), run.openings.describe::<C>())]);
+    pub fn new(command: &str, game: GameInfo, run: &Run, entrants: &[AnyEntrant]) -> Self {
+        let mut details = BTreeMap::from([("openings".into(), run.openings.describe(game))]);
         for (number, entrant) in (1..).zip(entrants) {
             let budget = run.budget_of(entrant);
             details.insert(format!("limits of player {number}"), budget.to_string());
@@ -50,8 +52,8 @@ impl Settings {
             format: FORMAT.name.into(),
             version: FORMAT.version,
             command: command.into(),
-            game: C::View::NAME.into(),
-            seats: C::View::SIDES.len(),
+            game: game.name.into(),
+            seats: game.sides.len(),
             players: entrants.iter().map(|entrant| entrant.name.clone()).collect(),
             games: run.games,
             seed: run.seed,

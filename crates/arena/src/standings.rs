@@ -1,6 +1,8 @@
 //! The results of a match so far. They don't depend on the order in which games are added.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use ahash::HashMap;
 
 use crate::schedule::Schedule;
 use crate::settings::Settings;
@@ -120,7 +122,7 @@ impl Standings {
             points: vec![vec![0.0; count]; count],
             endings: BTreeMap::new(),
             arena_micros: 0,
-            open_rounds: HashMap::new(),
+            open_rounds: HashMap::default(),
         })
     }
 

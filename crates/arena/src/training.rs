@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use tilewright::{Game, Notation};
+use tilewright::Game;
 
-use crate::contest::MoveOf;
+use crate::any_contest::{AnyContest, erase};
 use crate::lines::Format;
 use crate::{Contest, Error, Lines, RawLine};
 
@@ -29,16 +29,28 @@ const FORMAT: Format = Format { name: "tilewright-selfplay", version: 1 };
 /// ```
 #[derive(Clone, Debug)]
 pub struct TrainingGame<C: Contest> {
-    pub(crate) number: u64,
-    pub(crate) start: C,
-    /// Moves that are made at once stand one after another.
-    pub(crate) plies: Vec<Ply<MoveOf<C>>>,
-    pub(crate) end: C,
+    number: u64,
+    start: C,
+    plies: Vec<Ply>,
+    end: C,
 }
 
+/// A [`TrainingGame`] whose game's type is hidden.
+#[derive(Clone)]
+#[expect(missing_docs, reason = "see the methods of `TrainingGame`")]
+pub struct AnyTrainingGame {
+    pub number: u64,
+    pub start: Box<dyn AnyContest>,
+    /// Moves that are made at once stand one after another.
+    pub plies: Vec<Ply>,
+    pub end: Box<dyn AnyContest>,
+}
+
+/// One move of an [`AnyTrainingGame`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ply<M> {
-    pub played: M,
+#[expect(missing_docs, reason = "see the fields of `Step`")]
+pub struct Ply {
+    pub played: u16,
     pub score: Option<i32>,
     pub random: bool,
 }
@@ -92,25 +104,18 @@ impl<C: Contest> TrainingGame<C> {
     ///
     /// Names the file, the line and the fault.
     pub fn parse(line: &RawLine) -> Result<Self, Error> {
-        FORMAT.parse(line.text()).and_then(Self::check).map_err(|cause| line.error(cause))
+        AnyTrainingGame::parse(&*erase(C::default()), line).map(Self::of)
+    }
+
+    pub(crate) fn of(AnyTrainingGame { number, start, plies, end }: AnyTrainingGame) -> Self {
+        let typed = |contest: &dyn AnyContest| contest.downcast().cloned().expect("the same game");
+        Self { number, start: typed(&*start), plies, end: typed(&*end) }
     }
 
     /// The game as a line of JSON, with no line end.
-    #[expect(clippy::missing_panics_doc, reason = "plain data always serialises")]
     pub fn to_json(&self) -> String {
-        let plies = || self.plies.iter();
-        let stored = Stored {
-            format: FORMAT.name.into(),
-            version: FORMAT.version,
-            game: C::View::NAME.into(),
-            number: self.number,
-            position: Some(self.start.to_text()).filter(|text| *text != C::default().to_text()),
-            moves: plies().map(|ply| C::View::move_index(ply.played)).collect(),
-            scores: plies().map(|ply| ply.score).collect(),
-            random: (0..self.plies.len()).filter(|&index| self.plies[index].random).collect(),
-            result: self.end.result().into(),
-        };
-        serde_json::to_string(&stored).expect("a record is plain data")
+        let Self { number, start, plies, end } = self.clone();
+        AnyTrainingGame { number, start: erase(start), plies, end: erase(end) }.to_json()
     }
 
     /// The game's place in its run, counted from 0.
@@ -130,30 +135,59 @@ impl<C: Contest> TrainingGame<C> {
 
     /// The moves, from the first of the opening to the last of the game. Those that were made at
     /// once come in the order of their seats.
+    #[expect(clippy::missing_panics_doc, reason = "the moves have been checked")]
     pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<C::View>> {
-        let mut replay = Replay::new(self.start.clone());
-        self.plies.iter().map(move |&Ply { played, score, random }| {
+        let mut replay = Replay::new(erase(self.start.clone()));
+        self.plies.iter().map(move |&Ply { played: index, score, random }| {
             let seat = replay.mover().unwrap_or_default();
-            let position = replay.now.view(seat);
-            replay.play(played);
+            let position = replay.now.downcast::<C>().expect("the same game").view(seat);
+            replay.play(index);
+            let played = C::View::move_at(index).expect("a legal move");
             Step { seat, position, score, played, random }
         })
     }
+}
 
-    fn check(stored: Stored) -> Result<Self, String> {
+impl AnyTrainingGame {
+    /// See [`TrainingGame::parse`]. `usual` is the game's usual start.
+    #[expect(clippy::missing_errors_doc, reason = "as there")]
+    pub fn parse(usual: &dyn AnyContest, line: &RawLine) -> Result<Self, Error> {
+        let game = FORMAT.parse(line.text()).and_then(|stored| Self::check(usual, stored));
+        game.map_err(|cause| line.error(cause))
+    }
+
+    /// See [`TrainingGame::to_json`].
+    #[expect(clippy::missing_panics_doc, reason = "plain data always serialises")]
+    pub fn to_json(&self) -> String {
+        let plies = || self.plies.iter();
+        let stored = Stored {
+            format: FORMAT.name.into(),
+            version: FORMAT.version,
+            game: self.start.info().name.into(),
+            number: self.number,
+            position: self.start.unusual_text(),
+            moves: plies().map(|ply| ply.played).collect(),
+            scores: plies().map(|ply| ply.score).collect(),
+            random: (0..self.plies.len()).filter(|&index| self.plies[index].random).collect(),
+            result: self.end.result().into(),
+        };
+        serde_json::to_string(&stored).expect("a record is plain data")
+    }
+
+    fn check(usual: &dyn AnyContest, stored: Stored) -> Result<Self, String> {
         let Stored { game, number, position, moves, scores, random, result, .. } = stored;
-        if game != C::View::NAME {
-            return Err(format!("the game is {game}, not {}", C::View::NAME));
+        if game != usual.info().name {
+            return Err(format!("the game is {game}, not {}", usual.info().name));
         }
         if moves.len() != scores.len() {
             return Err(format!("there are {} moves but {} scores", moves.len(), scores.len()));
         }
-        let start = position.map_or_else(|| Ok(C::default()), |text| C::from_text(&text));
+        let start = position.map_or_else(|| Ok(usual.boxed()), |text| usual.read(&text));
         let start = start.map_err(|cause| format!("bad position: {cause}"))?;
         let mut replay = Replay::new(start.clone());
         let mut plies = Vec::with_capacity(moves.len());
-        for (ply, (index, score)) in (1..).zip(moves.into_iter().zip(scores)) {
-            let played = replay.try_play(index).map_err(|cause| format!("move {ply}: {cause}"))?;
+        for (ply, (played, score)) in (1..).zip(moves.into_iter().zip(scores)) {
+            replay.try_play(played).map_err(|cause| format!("move {ply}: {cause}"))?;
             plies.push(Ply { played, score, random: false });
         }
         for index in random {
@@ -173,14 +207,14 @@ impl<C: Contest> TrainingGame<C> {
 }
 
 /// Plays a contest move by move, where it would take whole turns.
-struct Replay<C: Contest> {
-    now: C,
+struct Replay {
+    now: Box<dyn AnyContest>,
     movers: Vec<usize>,
-    turn: Vec<MoveOf<C>>,
+    turn: Vec<u16>,
 }
 
-impl<C: Contest> Replay<C> {
-    fn new(now: C) -> Self {
+impl Replay {
+    fn new(now: Box<dyn AnyContest>) -> Self {
         Self { movers: now.movers(), now, turn: Vec::new() }
     }
 
@@ -188,7 +222,7 @@ impl<C: Contest> Replay<C> {
         self.movers.get(self.turn.len()).copied()
     }
 
-    fn play(&mut self, mv: MoveOf<C>) {
+    fn play(&mut self, mv: u16) {
         self.turn.push(mv);
         if self.turn.len() == self.movers.len() {
             self.now.play(&self.turn);
@@ -197,11 +231,7 @@ impl<C: Contest> Replay<C> {
         }
     }
 
-    fn try_play(&mut self, index: u16) -> Result<MoveOf<C>, String> {
-        let mv = C::View::move_at(index).ok_or_else(|| format!("no move has the index {index}"))?;
-        let seat = self.mover().ok_or("the game is over")?;
-        self.now.view(seat).try_after(mv).map_err(|cause| cause.to_string())?;
-        self.play(mv);
-        Ok(mv)
+    fn try_play(&mut self, mv: u16) -> Result<(), String> {
+        self.now.check(self.mover().ok_or("the game is over")?, mv).map(|()| self.play(mv))
     }
 }

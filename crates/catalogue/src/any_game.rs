@@ -1,214 +1,209 @@
-//! Any game, and what can be done with it.
+//! A [`Registration`] whose type is hidden.
 
-use std::marker::PhantomData;
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use tilewright::{Game, Notation, PlayerSpec, Roster, Weights};
-use tilewright_arena::stats::Sprt;
-use tilewright_arena::{
-    Match, MatchRecord, Openings, Progress, RawLine, Run, SelfPlay, Standings, TrainingGame,
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde_json::Value;
+use tilewright::{Bench, Game, Notation, PlayerSpec, Weights};
+use tilewright_arena::any::{
+    AnyContest, AnyEntrant, AnyPlayer, GameInfo, erase, erase_player, move_at,
 };
+use tilewright_arena::phrases::{counted, words};
+use tilewright_arena::{Contest, Entrant, MatchRecord, MoveOf};
 use tilewright_tune::{Event, Tuned};
 
-use crate::players::Seated;
-use crate::state::move_at;
-use crate::{AnyPlayer, Contender, Listed, State, TuneOptions, Warn, erase};
+use crate::any::{EngineOptions, State, TuneOptions};
+use crate::{BareBoard, Marks, PerftTree, Registration, Scene, Serving, Shape, Spot};
+use crate::{Transcript, Warn};
 
-/// Hears of each finished game of a match.
-type OnGame<'a> = &'a mut (dyn FnMut(Progress, &MatchRecord, &Standings) + Send);
+type Position = Box<dyn AnyContest>;
 
-/// A [`Listed`] game whose type is hidden.
-pub trait AnyGame: Sync {
-    /// Its name on the command line and in files.
-    fn name(&self) -> &'static str;
-    /// The seats' names.
-    fn sides(&self) -> &'static [&'static str];
-    /// The names of its sets of rules, if it has several. The usual one is first.
-    fn rules(&self) -> &'static [&'static str];
-    /// The start under the rules of this name, or under the usual ones.
-    fn start(&self, rules: Option<&str>) -> Result<Box<dyn State>>;
-    /// Reads a position's line.
-    fn read(&self, line: &str) -> Result<Box<dyn State>>;
+/// A registered game. A method that shares its name with one of [`Picture`](crate::Picture) or
+/// [`Formats`](crate::Formats) does the same.
+///
+/// Every [`State`] that it is given must be one of its own.
+#[expect(missing_docs, reason = "see those traits")]
+pub trait AnyGame: Send + Sync + 'static {
+    /// The start that [`Default`] gives.
+    fn usual(&self) -> Position;
 
-    /// How many move indices there are.
-    fn move_indices(&self) -> usize;
-    /// The word for one seat's move.
-    fn move_word(&self, index: u16) -> Result<String>;
-    /// The index of one seat's move.
-    fn move_index(&self, word: &str) -> Result<u16>;
-
-    /// The built-in player that `spec` describes.
+    /// The name of a player that is not built in, as it was registered.
+    fn own_name(&self, spec: &PlayerSpec) -> Option<&str>;
     fn player(&self, spec: &PlayerSpec, warn: Warn) -> Result<Box<dyn AnyPlayer>>;
-    /// The weights of the built-in player with this name, if it has any.
-    fn built_in_weights(&self, player: &str) -> Option<Weights>;
-    /// The names of the terms in its weights files.
-    fn term_names(&self) -> Vec<String>;
+    fn entrant(&self, spec: &PlayerSpec, warn: Warn) -> Result<AnyEntrant>;
+    /// An outside program, from its `cmd:` spec.
+    fn program(&self, spec: &str) -> Result<AnyEntrant>;
+    /// The game's own fixed search, if it has one.
+    fn bench(&self) -> Option<Bench>;
+    /// The names of its protocols, with the usual one first.
+    fn protocols(&self) -> Vec<&'static str>;
+    fn serve(
+        &self,
+        protocol: usize,
+        start: &State,
+        options: EngineOptions,
+        warn: Warn,
+    ) -> Result<()>;
 
-    /// Plays a match, or what is left of it.
-    fn play_match(
-        &self,
-        contenders: &[Contender],
-        run: (Run, Openings),
-        sprt: Option<Sprt>,
-        on_game: OnGame,
-        warn: Warn,
-    ) -> Result<Standings>;
-    /// Plays games of self-play. `on_game` hears how many moves each had.
-    fn self_play(
-        &self,
-        contender: &Contender,
-        run: (Run, Openings),
-        random_moves: f64,
-        on_game: &mut (dyn FnMut(Progress, usize) + Send),
-        warn: Warn,
-    ) -> Result<Progress>;
-    /// Reads and checks a game of self-play.
-    fn rehearsal(&self, line: &RawLine) -> Result<Rehearsal>;
-    /// Tunes a built-in player.
+    /// The weights of the player with this name, if it has any.
+    fn weights(&self, player: &str) -> Result<Option<Weights>>;
+    /// The names of the terms of the player that is usually tuned.
+    fn term_names(&self) -> Vec<String>;
+    /// The terms of a seat's view: those of `player` if it has any, or else the usual ones.
+    fn terms(&self, state: &State, seat: usize, player: &str) -> Vec<(String, f32)>;
     fn tune(
         &self,
         options: &TuneOptions,
         events: &mut (dyn FnMut(Event) + Send),
         warn: Warn,
     ) -> Result<Tuned>;
+
+    /// Each seat's points, or nothing if the game counts none.
+    fn points(&self, state: &State) -> Vec<i64>;
+    fn perft(&self, state: &State, depth: u32, pieces: Option<&str>) -> Result<PerftTree>;
+    /// `None` if the game has no picture.
+    fn scene(&self, state: &State) -> Option<Scene>;
+    /// These are for a legal move.
+    fn marks(&self, state: &State, seat: usize, index: u16) -> Marks;
+    fn cells(&self, state: &State, seat: usize, index: u16) -> Vec<Spot>;
+    fn hand(&self, state: &State, seat: usize) -> Vec<Shape>;
+
+    fn read_position(
+        &self,
+        usual: &State,
+        text: &str,
+        bare: &BareBoard,
+        warn: Warn,
+    ) -> Result<Position>;
+    fn read_boards(&self, text: &str) -> Result<Vec<Position>>;
+    fn read_records(&self, usual: &State, text: &str) -> Result<Vec<Transcript<Position>>>;
+    fn write_record(&self, game: &MatchRecord) -> Result<Option<(&'static str, String)>>;
+    fn start_options(&self) -> Option<&'static str>;
+    fn with_first_piece(&self, usual: &State, piece: &str) -> Result<Position>;
+    fn json_start(&self, usual: &State, record: &Value, folder: &Path) -> Result<Option<Position>>;
+    fn json_move(&self, state: &State, entry: &Value) -> Result<String>;
+    fn move_to_json(&self, word: &str) -> Value;
+    fn json_facts(&self, state: &State) -> Vec<(&'static str, Value)>;
+    /// Checks that a word has the form of a turn in a record.
+    fn check_word(&self, word: &str) -> Result<()>;
+    /// The usual indices of a legal turn's moves, and its word.
+    fn legal_turn(&self, state: &State, word: &str) -> Result<(Vec<u16>, String)>;
+    /// The usual index of a seat's legal move.
+    fn legal_move(&self, state: &State, seat: usize, index: u16) -> Result<u16>;
+    /// The position after a foul, and the reason.
+    fn play_foul(&self, state: &State, word: &str) -> Option<(Position, String)>;
 }
 
 impl dyn AnyGame {
-    /// Reads one of its weights files.
-    pub fn load_weights(&self, path: &Path, warn: Warn) -> Result<Weights> {
-        Ok(Weights::load(path, &self.term_names(), warn)?)
-    }
-}
-
-/// A [`TrainingGame`] of any game.
-pub struct Rehearsal {
-    /// Its place in its run.
-    pub number: u64,
-    /// Where it began.
-    pub start: Box<dyn State>,
-    /// Each move's index, the search's score before it, and whether it was random.
-    pub steps: Vec<(u16, Option<i32>, bool)>,
-    /// Each seat's share of the win.
-    pub shares: Vec<f32>,
-}
-
-macro_rules! declare_list {
-    ($($name:ident => $game:ty,)+) => {
-        static GAMES: &[&dyn AnyGame] = &[$(&Kind::<$game>::ITSELF),+];
-    };
-}
-
-crate::with_games!(declare_list);
-
-/// The game with this name.
-pub fn find(name: &str) -> Result<&'static dyn AnyGame> {
-    GAMES.iter().copied().find(|game| game.name().eq_ignore_ascii_case(name)).with_context(|| {
-        let names: Vec<_> = GAMES.iter().map(|game| game.name()).collect();
-        format!(
-            "unknown game {:?}; the games are {}",
-            tilewright_core::excerpt(name),
-            names.join(", ")
-        )
-    })
-}
-
-pub(crate) struct Kind<G>(PhantomData<fn() -> G>);
-
-impl<G> Kind<G> {
-    pub(crate) const ITSELF: Self = Self(PhantomData);
-}
-
-impl<G: Listed> AnyGame for Kind<G> {
-    fn name(&self) -> &'static str {
-        G::View::NAME
+    /// Its name, its seats' names and the like.
+    pub fn info(&self) -> GameInfo {
+        self.usual().info()
     }
 
-    fn sides(&self) -> &'static [&'static str] {
-        G::View::SIDES
-    }
-
-    fn rules(&self) -> &'static [&'static str] {
-        G::RULES
-    }
-
-    fn start(&self, rules: Option<&str>) -> Result<Box<dyn State>> {
-        let (Some(name), game) = (rules, self.name()) else { return Ok(erase(G::default())) };
-        match G::RULES.iter().position(|known| known.eq_ignore_ascii_case(name)) {
-            Some(index) => Ok(erase(G::under_rules(index))),
-            None if G::RULES.is_empty() => bail!("{game} has only one set of rules"),
-            None => bail!("{game} has {}, not {name:?}", G::RULES.join(" and ")),
+    /// The start under the rules of this name, or under the usual ones.
+    pub fn start(&'static self, rules: Option<&str>) -> Result<State> {
+        let (usual, GameInfo { name: game, rules: known, .. }) = (self.usual(), self.info());
+        let Some(name) = rules else { return Ok(State::new(self, usual)) };
+        match known.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+            Some(index) => Ok(State::new(self, usual.under_rules(index))),
+            None if known.is_empty() => bail!("{game} has only one set of rules"),
+            None => bail!("{game} has {}, not {name:?}", known.join(" and ")),
         }
     }
 
-    fn read(&self, line: &str) -> Result<Box<dyn State>> {
-        G::from_text(line).map(erase).map_err(anyhow::Error::msg)
+    /// Reads a position's line.
+    pub fn read(&'static self, line: &str) -> Result<State> {
+        Ok(State::new(self, self.usual().read(line).map_err(anyhow::Error::msg)?))
+    }
+}
+
+/// The one of `games` that has this name.
+pub fn find(games: &[&'static dyn AnyGame], name: &str) -> Result<&'static dyn AnyGame> {
+    games.iter().copied().find(|game| game.info().name.eq_ignore_ascii_case(name)).with_context(
+        || {
+            let names: Vec<_> = games.iter().map(|game| game.info().name).collect();
+            format!(
+                "unknown game {:?}; the games are {}",
+                tilewright_core::excerpt(name),
+                names.join(", ")
+            )
+        },
+    )
+}
+
+impl<C: Contest> Registration<C> {
+    /// Hides the game's type. A registration lasts as long as the program.
+    #[doc(hidden)]
+    pub fn erase(self) -> &'static dyn AnyGame {
+        Box::leak(Box::new(self))
     }
 
-    fn move_indices(&self) -> usize {
-        G::View::MOVE_INDICES
+    fn legal(&self, game: &C, seat: usize, mv: MoveOf<C>) -> Result<u16> {
+        let view = game.view(seat);
+        let mv = self.formats.usual_name(&view, mv);
+        Ok(view.try_after(mv).map(|_| C::View::move_index(mv))?)
+    }
+}
+
+fn typed<C: Contest>(state: &State) -> &C {
+    state.downcast().expect("a state is handed only to its own game")
+}
+
+impl<C: Contest> AnyGame for Registration<C> {
+    fn usual(&self) -> Position {
+        erase(C::default())
     }
 
-    fn move_word(&self, index: u16) -> Result<String> {
-        Ok(move_at::<G>(index)?.to_string())
-    }
-
-    fn move_index(&self, word: &str) -> Result<u16> {
-        Ok(G::View::move_index(word.parse()?))
+    fn own_name(&self, spec: &PlayerSpec) -> Option<&str> {
+        self.players.own_name(spec)
     }
 
     fn player(&self, spec: &PlayerSpec, warn: Warn) -> Result<Box<dyn AnyPlayer>> {
-        Ok(Box::new(Seated::<G>(G::View::player(spec, warn)?)))
+        Ok(erase_player(self.players.build(spec, warn)?))
     }
 
-    fn built_in_weights(&self, player: &str) -> Option<Weights> {
-        G::built_in_weights(player)
+    fn entrant(&self, spec: &PlayerSpec, warn: Warn) -> Result<AnyEntrant> {
+        Ok(Entrant::listed(&self.players, spec, warn)?.into())
+    }
+
+    fn program(&self, spec: &str) -> Result<AnyEntrant> {
+        Ok(AnyEntrant::program(spec, self.driver)?)
+    }
+
+    fn bench(&self) -> Option<Bench> {
+        self.bench.map(|bench| bench())
+    }
+
+    fn protocols(&self) -> Vec<&'static str> {
+        self.protocols.iter().map(|&(name, _)| name).collect()
+    }
+
+    fn serve(
+        &self,
+        protocol: usize,
+        start: &State,
+        options: EngineOptions,
+        warn: Warn,
+    ) -> Result<()> {
+        let (start, players) = (typed::<C>(start).clone(), self.players.clone());
+        self.protocols[protocol].1(Serving { start, players, options, warn })
+    }
+
+    fn weights(&self, player: &str) -> Result<Option<Weights>> {
+        let own = self.tunable_player(player).map(|player| (player.own)()).transpose()?;
+        Ok(own.or_else(|| (self.built_in_weights)(player)))
     }
 
     fn term_names(&self) -> Vec<String> {
-        G::subject(G::PLAYER).map(|subject| subject.term_names()).unwrap_or_default()
+        self.tunable.first().map(|player| player.subject.term_names()).unwrap_or_default()
     }
 
-    fn play_match(
-        &self,
-        contenders: &[Contender],
-        (run, openings): (Run, Openings),
-        sprt: Option<Sprt>,
-        on_game: OnGame,
-        warn: Warn,
-    ) -> Result<Standings> {
-        let entrants = contenders.iter().map(|contender| contender.entrant::<G>(warn));
-        let (entrants, listed) = (entrants.collect::<Result<Vec<_>>>()?, openings.listed::<G>());
-        let contest = Match::<G>::new(entrants, run.openings(openings));
-        let contest = sprt.into_iter().fold(contest, Match::sprt);
-        warn_of_repeats(listed, contest.openings_needed(), warn);
-        Ok(contest.play(on_game)?)
-    }
-
-    fn self_play(
-        &self,
-        contender: &Contender,
-        (run, openings): (Run, Openings),
-        random_moves: f64,
-        on_game: &mut (dyn FnMut(Progress, usize) + Send),
-        warn: Warn,
-    ) -> Result<Progress> {
-        let (entrant, listed) = (contender.entrant::<G>(warn)?, openings.listed::<G>());
-        let games = SelfPlay::<G>::new(entrant, run.openings(openings)).random_moves(random_moves);
-        warn_of_repeats(listed, games.openings_needed(), warn);
-        Ok(games.play(|progress, game| on_game(progress, game.steps().len()))?)
-    }
-
-    fn rehearsal(&self, line: &RawLine) -> Result<Rehearsal> {
-        let game = TrainingGame::<G>::parse(line)?;
-        let steps =
-            game.steps().map(|step| (G::View::move_index(step.played), step.score, step.random));
-        Ok(Rehearsal {
-            number: game.number(),
-            start: erase(game.start().clone()),
-            steps: steps.collect(),
-            shares: game.end().shares(),
-        })
+    fn terms(&self, state: &State, seat: usize, player: &str) -> Vec<(String, f32)> {
+        let player = self.tunable_player(player).or(self.tunable.first());
+        player
+            .map(|player| player.subject.read_out(&typed::<C>(state).view(seat)))
+            .unwrap_or_default()
     }
 
     fn tune(
@@ -217,15 +212,128 @@ impl<G: Listed> AnyGame for Kind<G> {
         events: &mut (dyn FnMut(Event) + Send),
         warn: Warn,
     ) -> Result<Tuned> {
-        options.run::<G>(events, warn)
+        let player = match &options.player {
+            Some(name) => self.tunable_player(name).with_context(|| {
+                format!("the player {:?} has no weights to tune", name.to_ascii_lowercase())
+            })?,
+            None => self.tunable.first().context("no player of this game has weights to tune")?,
+        };
+        let start = options.start_for(self, player, warn)?;
+        let tuning = tilewright_tune::Tuning::new(Arc::clone(&player.subject), start, &options.out);
+        options.run((self.suit)(tuning), events)
+    }
+
+    fn points(&self, state: &State) -> Vec<i64> {
+        let seats = 0..C::View::SIDES.len();
+        seats.filter_map(|seat| Some(self.points?(typed(state), seat))).collect()
+    }
+
+    fn perft(&self, state: &State, depth: u32, pieces: Option<&str>) -> Result<PerftTree> {
+        if let Some(tree) = self.perft {
+            return tree(typed(state), depth, pieces);
+        }
+        ensure!(pieces.is_none(), "{} has no sequence of pieces", C::View::NAME);
+        Ok(PerftTree::new(typed::<C>(state).view(state.next_seat()), C::View::diagram))
+    }
+
+    fn scene(&self, state: &State) -> Option<Scene> {
+        Some(self.picture.as_ref()?.scene(typed(state)))
+    }
+
+    fn marks(&self, state: &State, seat: usize, index: u16) -> Marks {
+        let drawn = self.picture.as_ref().zip(C::View::move_at(index));
+        drawn.map(|(picture, mv)| picture.marks(typed(state), seat, mv)).unwrap_or_default()
+    }
+
+    fn cells(&self, state: &State, seat: usize, index: u16) -> Vec<Spot> {
+        let drawn = self.picture.as_ref().zip(C::View::move_at(index));
+        drawn.map(|(picture, mv)| picture.cells(typed(state), seat, mv)).unwrap_or_default()
+    }
+
+    fn hand(&self, state: &State, seat: usize) -> Vec<Shape> {
+        self.picture.as_ref().map(|picture| picture.hand(typed(state), seat)).unwrap_or_default()
+    }
+
+    fn read_position(
+        &self,
+        usual: &State,
+        text: &str,
+        bare: &BareBoard,
+        warn: Warn,
+    ) -> Result<Position> {
+        self.formats.read_position(typed(usual), text, bare, warn).map(erase)
+    }
+
+    fn read_boards(&self, text: &str) -> Result<Vec<Position>> {
+        Ok(self.formats.read_boards(text)?.into_iter().map(erase).collect())
+    }
+
+    fn read_records(&self, usual: &State, text: &str) -> Result<Vec<Transcript<Position>>> {
+        let records = self.formats.read_records(typed(usual), text)?;
+        Ok(records.into_iter().map(|record| record.map(erase)).collect())
+    }
+
+    fn write_record(&self, game: &MatchRecord) -> Result<Option<(&'static str, String)>> {
+        self.formats.write_record(game)
+    }
+
+    fn start_options(&self) -> Option<&'static str> {
+        self.formats.start_options()
+    }
+
+    fn with_first_piece(&self, usual: &State, piece: &str) -> Result<Position> {
+        self.formats.with_first_piece(typed(usual), piece).map(erase)
+    }
+
+    fn json_start(&self, usual: &State, record: &Value, folder: &Path) -> Result<Option<Position>> {
+        Ok(self.formats.json_start(typed(usual), record, folder)?.map(erase))
+    }
+
+    fn json_move(&self, state: &State, entry: &Value) -> Result<String> {
+        self.formats.json_move(typed(state), entry)
+    }
+
+    fn move_to_json(&self, word: &str) -> Value {
+        self.formats.move_to_json(word)
+    }
+
+    fn json_facts(&self, state: &State) -> Vec<(&'static str, Value)> {
+        self.formats.json_facts(typed(state))
+    }
+
+    fn check_word(&self, word: &str) -> Result<()> {
+        if self.formats.is_foul(word) { Ok(()) } else { self.formats.read_turn(word).map(drop) }
+    }
+
+    fn legal_turn(&self, state: &State, word: &str) -> Result<(Vec<u16>, String)> {
+        let turn = self.formats.read_turn(word)?;
+        let legal = &|seat, place: usize| self.legal(typed(state), seat, turn[place]);
+        Ok((check_turn(state, turn.len(), legal)?, words(&turn).join(":")))
+    }
+
+    fn legal_move(&self, state: &State, seat: usize, index: u16) -> Result<u16> {
+        self.legal(typed(state), seat, move_at::<C>(index).map_err(|cause| anyhow!(cause))?)
+    }
+
+    fn play_foul(&self, state: &State, word: &str) -> Option<(Position, String)> {
+        let mut game = typed::<C>(state).clone();
+        self.formats.play_foul(&mut game, word).map(|reason| (erase(game), reason))
     }
 }
 
-fn warn_of_repeats(listed: Option<usize>, needed: u64, warn: Warn) {
-    if let Some(listed) = listed.filter(|&listed| (listed as u64) < needed) {
-        warn(format!(
-            "{needed} openings are needed and there are only {listed}, so they repeat; \
-             a game that is repeated move for move adds no evidence"
-        ));
+/// Checks a turn of `given` moves, and gives their indices. `legal` checks the move at a place in
+/// the turn for a seat.
+pub(crate) fn check_turn(
+    state: &State,
+    given: usize,
+    legal: &dyn Fn(usize, usize) -> Result<u16>,
+) -> Result<Vec<u16>> {
+    let movers = state.movers();
+    if movers.is_empty() && given > 0 {
+        // The rules can say best why the game is over.
+        legal(0, 0)?;
     }
+    ensure!(!movers.is_empty(), "the game is over");
+    ensure!(movers.len() == given, "a turn is {}, not {given}", counted(movers.len(), "move"));
+    movers.into_iter().zip(0..).map(|(seat, place)| legal(seat, place)).collect()
 }

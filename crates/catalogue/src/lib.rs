@@ -1,49 +1,51 @@
-//! Every game behind one plain interface, for the tool, its pages and the Python package.
+//! The door through which a game and its players reach the tool, its pages and Python.
 //!
-//! A game implements [`Listed`] and has a line in [`with_games`]. Everything above sees it as an
-//! [`AnyGame`] and its positions as [`State`]s, so the arena and the tuner are compiled once.
+//! A game enters as a [`Registration`], and the built-in ones in [`games`] do just the same. The
+//! crate `tilewright-tool` re-exports what a registration needs. Everything above the door sees
+//! a game as an [`any::AnyGame`], and so is compiled once.
 //!
-//! This crate is internal: any release may change it.
+//! Use this crate through `tilewright-tool`. By itself it is internal: any release may change it.
 #![allow(
     clippy::missing_errors_doc,
     reason = "errors are only ever shown, so each explains itself"
 )]
 
 mod any_game;
-mod games;
-mod listed;
-pub mod perft;
-pub mod phrases;
+mod formats;
+pub mod games;
+mod perft;
+mod picture;
 mod players;
+mod reading;
 mod record;
-pub mod report;
+mod registration;
+mod saved;
 mod scene;
+mod serving;
 mod state;
 mod svg;
 mod tuning;
 
-pub use any_game::{AnyGame, Rehearsal, find};
-pub use listed::{Listed, word_of};
-pub use players::{AnyPlayer, Choose, Contender, Findings};
-pub use record::Record;
+pub use formats::{BareBoard, Formats, Transcript};
+pub use perft::PerftTree;
+pub use picture::Picture;
+pub use registration::{Registration, duel};
 pub use scene::{Grid, Marks, Paint, Scene, Shape, Spot};
-pub use state::{State, erase};
-pub use tuning::TuneOptions;
+pub use serving::Serving;
+
+/// Registered games, with their types hidden.
+pub mod any {
+    pub use crate::any_game::{AnyGame, find};
+    pub use crate::formats::word_of;
+    pub use crate::players::{Answer, Choose, Contender, Engine, EngineSpec, Question};
+    pub use crate::reading::{Contents, Reader, Setup, pick};
+    pub use crate::record::Record;
+    pub use crate::saved::SavedGame;
+    pub use crate::serving::EngineOptions;
+    pub use crate::state::State;
+    pub use crate::svg::text_svg;
+    pub use crate::tuning::TuneOptions;
+}
 
 /// Hears of whatever is odd but no reason to stop.
 pub type Warn<'a> = &'a mut dyn FnMut(String);
-
-/// The list of games. It is handed to the macro `$declare`, as names and [`Listed`] types.
-#[macro_export]
-macro_rules! with_games {
-    ($declare:ident) => {
-        $declare! {
-            Tetress => tilewright_arena::Duel<tilewright::tetress::Position>,
-            BlokusDuo => tilewright_arena::BlokusTable<tilewright::blokus::Duo>,
-            Blokus => tilewright_arena::BlokusTable<tilewright::blokus::Classic>,
-            BlokusTwo => tilewright_arena::BlokusTable<tilewright::blokus::ClassicTwo>,
-            Tetris2 => tilewright_arena::Tetris2Table,
-            Samegame => tilewright_arena::SameGameTable,
-        }
-    };
-}

@@ -1,62 +1,108 @@
 //! Counting move paths on several threads.
 
-use std::time::{Duration, Instant};
+use std::fmt::Display;
+use std::str::FromStr;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+use tilewright::Game;
+use tilewright::movegen::Counting;
 use tilewright::search::StopHandle;
-use tilewright::{Game, perft};
-
-use crate::State;
 
 /// Deeper counts are split further, since a late position may have fewer moves than there are
 /// threads. That is also where they can be stopped.
-pub(crate) const DEEPEST_SERIAL: u32 = 3;
+const DEEPEST_SERIAL: u32 = 3;
 
-/// A count of paths.
-pub struct Paths {
-    /// All of them.
-    pub total: u64,
-    /// Those that begin with each move.
-    pub branches: Vec<(String, u64)>,
-    /// How long the counting took.
-    pub elapsed: Duration,
+/// The tree of moves that `perft` counts, from one of its positions.
+#[derive(Clone)]
+pub struct PerftTree(Arc<dyn Node>);
+
+trait Node: Send + Sync {
+    fn texts(&self) -> (String, String);
+    fn usual_word(&self, word: &str) -> Option<String>;
+    fn after(&self, word: &str) -> Option<PerftTree>;
+    fn divide(&self, depth: u32, counting: Counting, stop: &StopHandle) -> Vec<(String, u64)>;
 }
 
-/// Counts the paths of `depth` moves. Once `stop` is used, the count is incomplete.
-pub fn count_paths(
-    state: &dyn State,
-    depth: u32,
-    pieces: Option<&str>,
-    threads: usize,
-    stop: &StopHandle,
-) -> Result<Paths> {
-    let pool = ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .context("cannot start the threads")?;
-    let began = Instant::now();
-    let branches = pool.install(|| state.divide(depth, pieces, stop))?;
-    let total = if depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() };
-    Ok(Paths { total, branches, elapsed: began.elapsed() })
+impl PerftTree {
+    /// The tree below `position`, which `diagram` draws.
+    pub fn new<G: Game<Move: Display + FromStr> + Display>(
+        position: G,
+        diagram: fn(&G) -> String,
+    ) -> Self {
+        Self(Arc::new((position, diagram)))
+    }
+
+    /// The position on one line, and in several.
+    #[doc(hidden)]
+    pub fn texts(&self) -> (String, String) {
+        self.0.texts()
+    }
+
+    /// A move as we write it, if the word is one.
+    #[doc(hidden)]
+    pub fn usual_word(&self, word: &str) -> Option<String> {
+        self.0.usual_word(word)
+    }
+
+    /// The tree after a legal move.
+    #[doc(hidden)]
+    pub fn after(&self, word: &str) -> Option<Self> {
+        self.0.after(word)
+    }
+
+    /// Each move, with the paths of `depth` moves that it begins. Once `stop` is used, the counts
+    /// are incomplete.
+    #[doc(hidden)]
+    pub fn divide(
+        &self,
+        depth: u32,
+        counting: Counting,
+        threads: usize,
+        stop: &StopHandle,
+    ) -> Result<Vec<(String, u64)>> {
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        Ok(pool
+            .context("cannot start the threads")?
+            .install(|| self.0.divide(depth, counting, stop)))
+    }
 }
 
-pub(crate) fn divide<G: Game>(position: &G, depth: u32, stop: &StopHandle) -> Vec<(G::Move, u64)> {
+impl<G: Game<Move: Display + FromStr> + Display> Node for (G, fn(&G) -> String) {
+    fn texts(&self) -> (String, String) {
+        (self.0.to_string(), self.1(&self.0))
+    }
+
+    fn usual_word(&self, word: &str) -> Option<String> {
+        word.parse::<G::Move>().ok().map(|mv| mv.to_string())
+    }
+
+    fn after(&self, word: &str) -> Option<PerftTree> {
+        Some(PerftTree::new(self.0.after(word.parse().ok()?), self.1))
+    }
+
+    fn divide(&self, depth: u32, counting: Counting, stop: &StopHandle) -> Vec<(String, u64)> {
+        let words = self.0.move_list().into_iter().map(|mv| mv.to_string());
+        words.zip(branches(&self.0, depth, counting, stop)).collect()
+    }
+}
+
+fn branches<G: Game>(position: &G, depth: u32, counting: Counting, stop: &StopHandle) -> Vec<u64> {
     let Some(remaining) = depth.checked_sub(1) else { return Vec::new() };
     let moves = position.move_list();
-    let counts = in_parallel(moves.len(), stop, &|index| {
+    in_parallel(moves.len(), stop, &|index| {
         let next = position.after(moves[index]);
         if remaining <= DEEPEST_SERIAL {
-            return perft(&next, remaining);
+            return counting.perft(&next, remaining);
         }
-        divide(&next, remaining, stop).iter().map(|(_, paths)| paths).sum()
-    });
-    moves.into_iter().zip(counts).collect()
+        branches(&next, remaining, counting, stop).iter().sum()
+    })
 }
 
 /// Each branch's count. It is not generic, so that rayon's machinery is compiled once.
-pub(crate) fn in_parallel(
+fn in_parallel(
     branches: usize,
     stop: &StopHandle,
     count: &(dyn Fn(usize) -> u64 + Sync),

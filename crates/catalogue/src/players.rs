@@ -1,115 +1,223 @@
-//! Players of any game.
+//! Players of any game: in matches, and asked for one move.
 
-use std::fmt::Display;
-use std::marker::PhantomData;
+use std::str::FromStr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::Instant;
 
-use anyhow::Result;
-use tilewright::search::{GameOver, Limits, Line, Report, Score};
-use tilewright::{Game, Player, PlayerSpec};
-use tilewright_arena::Entrant;
+use anyhow::{Result, anyhow};
+use tilewright::search::{Limits, Line, Report, Score, StopHandle};
+use tilewright::{Budget, PlayerSpec, SpecError};
+use tilewright_arena::any::{AnyContest, AnyEntrant, AnyMatch, AnyPlayer, AnySelfPlay, Listener};
+use tilewright_arena::{Error, Openings, Run};
+use tilewright_protocols::client::Request;
 
-use crate::listed::MoveOf;
-use crate::phrases::words;
-use crate::{Listed, State, Warn, erase};
-
-/// A search's report, with its moves as words.
-#[expect(missing_docs, reason = "the fields are those of `Report`")]
-pub struct Findings {
-    pub best_move: String,
-    pub score: Score,
-    pub proven: bool,
-    pub depth: u32,
-    pub nodes: u64,
-    pub elapsed: Duration,
-    pub lines: Vec<Line<String>>,
-}
-
-impl<M: Display> From<&Report<M>> for Findings {
-    fn from(report: &Report<M>) -> Self {
-        let Report { score, proven, depth, nodes, elapsed, .. } = *report;
-        let line = |line: &Line<M>| Line::new(line.score, words(&line.moves));
-        let (best_move, lines) = (report.best_move.to_string(), report.lines.iter().map(line));
-        Self { best_move, score, proven, depth, nodes, elapsed, lines: lines.collect() }
-    }
-}
-
-/// A [`Player`] whose game's type is hidden.
-pub trait AnyPlayer: Send {
-    /// Searches for a seat's move, and tells of its progress. A finished game gives nothing.
-    fn think(
-        &mut self,
-        state: &dyn State,
-        seat: usize,
-        limits: &Limits,
-        progress: &mut dyn FnMut(Findings),
-    ) -> Result<Option<Findings>>;
-
-    /// See [`Player::new_game`].
-    fn new_game(&mut self, seed: u64);
-}
-
-pub(crate) struct Seated<G: Listed>(pub Box<dyn Player<G::View>>);
-
-impl<G: Listed> AnyPlayer for Seated<G> {
-    fn think(
-        &mut self,
-        state: &dyn State,
-        seat: usize,
-        limits: &Limits,
-        progress: &mut dyn FnMut(Findings),
-    ) -> Result<Option<Findings>> {
-        let view = state.downcast::<G>()?.view(seat);
-        let report = self.0.think(&view, limits, &mut |report| progress(report.into()));
-        Ok(report.ok().as_ref().map(Findings::from))
-    }
-
-    fn new_game(&mut self, seed: u64) {
-        self.0.new_game(seed);
-    }
-}
+use crate::Warn;
+use crate::any::{AnyGame, Record, State};
 
 /// Gives the index of a seat's move. Anything but a legal one forfeits the game.
-pub type Choose = Arc<dyn Fn(Box<dyn State>, usize) -> Option<u16> + Send + Sync>;
+pub type Choose = Arc<dyn Fn(State, usize) -> Option<u16> + Send + Sync>;
 
 /// Someone to enter in a match of any game.
 #[derive(Clone)]
 pub enum Contender {
-    /// A built-in player or an outside program, as the command line names it.
+    /// A registered player or an outside program, as the command line names it.
     Spec(String),
-    /// A built-in player under another name.
+    /// A registered player under another name.
     Named(String, PlayerSpec),
-    /// A name, an [`Entrant::fingerprint`], and a function.
+    /// A name, a [fingerprint](tilewright_arena::Entrant::fingerprint), and a function.
     Function(String, String, Choose),
 }
 
 impl Contender {
-    pub(crate) fn entrant<G: Listed>(&self, warn: Warn) -> Result<Entrant<G::View>> {
-        Ok(match self.clone() {
-            Self::Spec(spec) => Entrant::parse::<G::Driver>(&spec, warn)?,
-            Self::Named(name, spec) => Entrant::built_in(&spec, warn)?.named(name),
-            Self::Function(name, fingerprint, choose) => {
-                let build = move || Box::new(Function::<G>(Arc::clone(&choose), PhantomData)) as _;
-                Entrant::new(name, build).fingerprint(fingerprint)
+    fn entrant(&self, game: &'static dyn AnyGame, warn: Warn) -> Result<AnyEntrant> {
+        match self.clone() {
+            Self::Spec(text) => match text.parse::<EngineSpec>() {
+                Ok(EngineSpec::Program(text)) => game.program(&text),
+                Ok(EngineSpec::Player(spec)) => game.entrant(&spec, warn),
+                Err(cause) => Err(Error::Player { name: text, cause: cause.to_string() }.into()),
+            },
+            Self::Named(name, spec) => {
+                let mut entrant = game.entrant(&spec, warn)?;
+                entrant.name = name;
+                Ok(entrant)
             }
-        })
+            Self::Function(name, fingerprint, choose) => {
+                let build = move |_: Warn| Ok(Box::new(Function(game, Arc::clone(&choose))) as _);
+                let mut entrant = AnyEntrant::new(name, build);
+                entrant.fingerprint = Some(fingerprint);
+                Ok(entrant)
+            }
+        }
     }
 }
 
-struct Function<G>(Choose, PhantomData<G>);
+impl dyn AnyGame {
+    /// A match between these contenders, ready to be played.
+    pub fn arrange_match(
+        &'static self,
+        contenders: &[Contender],
+        (run, openings): (Run, Openings),
+        warn: Warn,
+    ) -> Result<AnyMatch> {
+        let entrants = contenders.iter().map(|contender| contender.entrant(self, warn));
+        let (entrants, listed) =
+            (entrants.collect::<Result<_>>()?, openings.listed_in(self.info()));
+        let contest = AnyMatch::new(self.usual(), entrants, run.openings(openings));
+        warn_of_repeats(listed, contest.openings_needed(), warn);
+        Ok(contest)
+    }
 
-impl<G: Listed> Player<G::View> for Function<G> {
+    /// Games of self-play, ready to be played.
+    pub fn arrange_self_play(
+        &'static self,
+        contender: &Contender,
+        (run, openings): (Run, Openings),
+        warn: Warn,
+    ) -> Result<AnySelfPlay> {
+        let (entrant, listed) = (contender.entrant(self, warn)?, openings.listed_in(self.info()));
+        let games = AnySelfPlay::new(self.usual(), entrant, run.openings(openings));
+        warn_of_repeats(listed, games.openings_needed(), warn);
+        Ok(games)
+    }
+}
+
+fn warn_of_repeats(listed: Option<usize>, needed: u64, warn: Warn) {
+    if let Some(listed) = listed.filter(|&listed| (listed as u64) < needed) {
+        warn(format!(
+            "{needed} openings are needed and there are only {listed}, so they repeat; \
+             a game that is repeated move for move adds no evidence"
+        ));
+    }
+}
+
+struct Function(&'static dyn AnyGame, Choose);
+
+impl AnyPlayer for Function {
     fn think(
         &mut self,
-        view: &G::View,
-        _limits: &Limits,
-        _progress: &mut dyn FnMut(&Report<MoveOf<G>>),
-    ) -> Result<Report<MoveOf<G>>, GameOver> {
-        let (game, seat) = G::from_view(view);
-        let mv = self.0(erase(game), seat).and_then(G::View::move_at).ok_or(GameOver)?;
-        Ok(Report::unsearched(G::usual_name(view, mv), Score::DRAW))
+        contest: &dyn AnyContest,
+        seat: usize,
+        _: &Limits,
+        _: Listener,
+    ) -> Result<Report<String>, String> {
+        let state = State::new(self.0, contest.boxed());
+        let index = self.1(state.clone(), seat).ok_or("it gave no move")?;
+        let word = contest.move_word(self.0.legal_move(&state, seat, index).unwrap_or(index))?;
+        Ok(Report::unsearched((), Score::DRAW).map(|()| word.clone()))
     }
 
     fn new_game(&mut self, _seed: u64) {}
+}
+
+/// Who is asked for moves outside a match.
+#[derive(Clone, Debug)]
+pub enum EngineSpec {
+    /// A registered player.
+    Player(PlayerSpec),
+    /// An outside program, as `cmd:COMMAND LINE`.
+    Program(String),
+}
+
+impl FromStr for EngineSpec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        if AnyEntrant::is_program_spec(text) {
+            return Ok(Self::Program(text.to_owned()));
+        }
+        text.parse().map(Self::Player)
+    }
+}
+
+/// An [`EngineSpec`], ready to be asked. A program is started afresh for each question.
+pub struct Engine {
+    asked: Asked,
+    /// The limits of its spec.
+    budget: Budget,
+}
+
+enum Asked {
+    Player(Box<dyn AnyPlayer>),
+    Program(AnyEntrant),
+}
+
+/// What an [`Engine`] is asked.
+#[derive(Clone, Default)]
+pub struct Question {
+    /// Whose move to find.
+    pub seat: usize,
+    /// These limits overrule the engine's own. With none at all, it has a second.
+    pub budget: Budget,
+    /// How many best moves to find. A program gives one.
+    pub lines: usize,
+    /// Ends the search.
+    pub stop: StopHandle,
+}
+
+/// What an [`Engine`] found.
+pub struct Answer {
+    /// The search's report, with its moves as words.
+    pub report: Report<String>,
+    /// Whether its scores mean anything. A program need not give one.
+    pub is_scored: bool,
+}
+
+impl Engine {
+    /// Builds the player, or checks the program's spec.
+    pub fn new(game: &dyn AnyGame, spec: &EngineSpec, warn: Warn) -> Result<Self> {
+        Ok(match spec {
+            EngineSpec::Player(spec) => {
+                Self { asked: Asked::Player(game.player(spec, warn)?), budget: spec.budget }
+            }
+            EngineSpec::Program(text) => {
+                let program = game.program(text)?;
+                Self { budget: program.budget(), asked: Asked::Program(program) }
+            }
+        })
+    }
+
+    /// Forgets earlier searches.
+    pub fn new_game(&mut self, seed: u64) {
+        if let Asked::Player(player) = &mut self.asked {
+            player.new_game(seed);
+        }
+    }
+
+    /// Searches the last position of `game`. A finished one gives nothing.
+    pub fn think(
+        &mut self,
+        game: &Record,
+        question: &Question,
+        listener: Listener,
+    ) -> Result<Option<Answer>> {
+        let Question { seat, budget, lines, ref stop } = *question;
+        if game.end.is_over() {
+            return Ok(None);
+        }
+        let usual = Budget::new().time(std::time::Duration::from_secs(1));
+        let budget = self.budget.overruled_by(budget).or(usual);
+        let program = match &mut self.asked {
+            Asked::Program(program) => program,
+            Asked::Player(player) => {
+                let limits = budget.limits().lines(lines).stop(stop.clone());
+                let report = player.think(&*game.end, seat, &limits, listener);
+                return Ok(Some(Answer {
+                    report: report.map_err(|cause| anyhow!(cause))?,
+                    is_scored: true,
+                }));
+            }
+        };
+        let (began, mut request) = (Instant::now(), Request::default());
+        (request.position, request.moves) = (game.start.unusual_text(), game.moves.clone());
+        (request.seat, request.budget) = (seat, budget);
+        let reply = program.consult(&*game.end, &request, stop)?;
+        let score = reply.forced.or(reply.score.map(Score::from_value));
+        let mut report =
+            Report::unsearched((), score.unwrap_or_default()).map(|()| reply.best_move.clone());
+        if reply.line.first() == Some(&reply.best_move) {
+            report.lines = vec![Line::new(report.score, reply.line)];
+        }
+        (report.depth, report.nodes, report.elapsed) = (reply.depth, reply.nodes, began.elapsed());
+        Ok(Some(Answer { report, is_scored: score.is_some() }))
+    }
 }

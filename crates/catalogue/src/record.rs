@@ -4,18 +4,19 @@ use std::iter;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::State;
+use crate::any::State;
 
 /// A game whose moves have all been judged.
+#[derive(Clone)]
 pub struct Record {
     /// Where it began.
-    pub start: Box<dyn State>,
+    pub start: State,
     /// The players' names by seat, if they are known.
     pub players: Vec<String>,
     /// What was played, as words. Only the last can be a foul.
     pub moves: Vec<String>,
     /// Where that led.
-    pub end: Box<dyn State>,
+    pub end: State,
     /// The seats that forfeited there, for a fault that the moves don't show.
     pub offenders: Vec<usize>,
     /// What is known of a forfeit or a breakdown.
@@ -26,7 +27,7 @@ pub struct Record {
 
 impl Record {
     /// A game with no moves yet.
-    pub fn new(start: Box<dyn State>) -> Self {
+    pub fn new(start: State) -> Self {
         let (end, moves, offenders) = (start.clone(), Vec::new(), Vec::new());
         Self { start, players: Vec::new(), moves, end, offenders, reason: None, left_out: 0 }
     }
@@ -43,14 +44,15 @@ impl Record {
         if self.reason.is_some() {
             self.left_out += 1;
         } else if let Err(error) = self.play(word) {
-            self.reason = Some(self.end.play_foul(word).ok_or(error)?);
+            let (end, reason) = self.end.game().play_foul(&self.end, word).ok_or(error)?;
+            (self.end, self.reason) = (self.end.with(end), Some(reason));
             self.moves.push(word.replace(' ', ""));
         }
         Ok(())
     }
 
     /// The position before each move, and the last.
-    pub fn states(&self) -> impl Iterator<Item = Box<dyn State>> {
+    pub fn states(&self) -> impl Iterator<Item = State> {
         let mut moves = self.moves.iter();
         iter::successors(Some(self.start.clone()), move |state| {
             let (mut next, word) = (state.clone(), moves.next()?);

@@ -1,6 +1,8 @@
 //! What there is to see of a position, in terms that fit every game.
 
 /// One or more boards, side by side.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Scene {
     /// The boards, all of one size.
     pub grids: Vec<Grid>,
@@ -10,10 +12,30 @@ pub struct Scene {
     pub wraps: bool,
 }
 
+impl Scene {
+    /// These boards, whose edges don't meet.
+    pub fn new(grids: impl Into<Vec<Grid>>, paints: &'static [Paint]) -> Self {
+        Self { grids: grids.into(), paints, wraps: false }
+    }
+
+    /// The cells that are filled anew in `next`, and those that are emptied.
+    pub(crate) fn changes(&self, next: &Self) -> Marks {
+        let mut marks = Marks::default();
+        for (board, (old, new)) in (0..).zip(self.grids.iter().zip(&next.grids)) {
+            for (index, (before, now)) in old.tiles.iter().zip(&new.tiles).enumerate() {
+                let changed = if *now == 0 { &mut marks.cleared } else { &mut marks.placed };
+                changed.extend((before != now).then(|| Spot { board, ..new.spot(index) }));
+            }
+        }
+        marks
+    }
+}
+
 /// One board.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Grid {
-    /// A line to go above it. Like the labels, it never holds a user's text.
+    /// A line to go above it.
     pub title: String,
     /// What each column is called, from the left.
     pub columns: Vec<String>,
@@ -27,18 +49,25 @@ pub struct Grid {
 
 impl Grid {
     /// A board with these labels, and the colours that `colour_at` gives for a row and a column.
-    pub(crate) fn new(
-        rows: impl Iterator<Item: ToString>,
-        columns: impl Iterator<Item: ToString>,
+    /// Both count from 0, from the top left. A colour is an index into the scene's paints.
+    pub fn new(
+        rows: impl IntoIterator<Item: ToString>,
+        columns: impl IntoIterator<Item: ToString>,
         colour_at: impl Fn(u8, u8) -> Option<u8>,
     ) -> Self {
-        let rows: Vec<_> = rows.map(|label| label.to_string()).collect();
-        let columns: Vec<_> = columns.map(|label| label.to_string()).collect();
+        let rows: Vec<_> = rows.into_iter().map(|label| label.to_string()).collect();
+        let columns: Vec<_> = columns.into_iter().map(|label| label.to_string()).collect();
         let (height, width) = (rows.len() as u8, columns.len() as u8);
         let cells = (0..height).flat_map(|row| (0..width).map(move |column| (row, column)));
         let tiles =
             cells.map(|(row, column)| colour_at(row, column).map_or(0, |colour| colour + 1));
         Self { columns, rows, tiles: tiles.collect(), ..Self::default() }
+    }
+
+    /// The cell with this index in the tiles.
+    pub(crate) fn spot(&self, index: usize) -> Spot {
+        let width = self.columns.len().max(1);
+        Spot::at((index / width) as u8, (index % width) as u8)
     }
 }
 
@@ -53,13 +82,14 @@ pub struct Spot {
 
 impl Spot {
     /// A cell of the first board.
-    pub(crate) fn at(row: u8, column: u8) -> Self {
+    pub fn at(row: u8, column: u8) -> Self {
         Self { board: 0, row, column }
     }
 }
 
 /// What the last turn did.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Marks {
     /// Where its pieces went.
     pub placed: Vec<Spot>,
@@ -67,7 +97,16 @@ pub struct Marks {
     pub cleared: Vec<Spot>,
 }
 
+impl Marks {
+    /// A turn that filled and emptied these cells.
+    pub fn new(placed: Vec<Spot>, cleared: Vec<Spot>) -> Self {
+        Self { placed, cleared }
+    }
+}
+
 /// A piece in hand.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Shape {
     /// What it is called.
     pub name: String,
@@ -77,8 +116,15 @@ pub struct Shape {
     pub colour: usize,
 }
 
+impl Shape {
+    /// A piece with this name, these cells and this colour.
+    pub fn new(name: impl Into<String>, cells: Vec<Spot>, colour: usize) -> Self {
+        Self { name: name.into(), cells, colour }
+    }
+}
+
 /// How one colour's tiles look. Each has an emblem too, for those who can't tell colours apart.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Paint {
     /// The tile's colour, as in CSS.
     pub fill: &'static str,
@@ -96,13 +142,14 @@ const POST: &str = "m-.9-2.6h1.8v5.2h-1.8z";
 const SQUARE: &str = "m-1.8-1.8h3.6v3.6h-3.6z";
 const BOW: &str = "m-2.2-2.2h4.4l-4.4 4.4h4.4z";
 
+#[expect(missing_docs, reason = "the names say it")]
 impl Paint {
-    pub(crate) const RED: Self = Self { fill: "#d1403a", ink: "#fff", emblem: DISC };
-    pub(crate) const BLUE: Self = Self { fill: "#2a68c0", ink: "#fff", emblem: DIAMOND };
-    pub(crate) const YELLOW: Self = Self { fill: "#efbd2c", ink: "#4a3800", emblem: TRIANGLE };
-    pub(crate) const GREEN: Self = Self { fill: "#2b9160", ink: "#fff", emblem: CROSS };
-    pub(crate) const PURPLE: Self = Self { fill: "#8556b8", ink: "#fff", emblem: BAR };
-    pub(crate) const ORANGE: Self = Self { fill: "#f08a33", ink: "#4a2300", emblem: POST };
-    pub(crate) const BLACK: Self = Self { fill: "#30323a", ink: "#fff", emblem: SQUARE };
-    pub(crate) const WHITE: Self = Self { fill: "#ffffff", ink: "#555", emblem: BOW };
+    pub const RED: Self = Self { fill: "#d1403a", ink: "#fff", emblem: DISC };
+    pub const BLUE: Self = Self { fill: "#2a68c0", ink: "#fff", emblem: DIAMOND };
+    pub const YELLOW: Self = Self { fill: "#efbd2c", ink: "#4a3800", emblem: TRIANGLE };
+    pub const GREEN: Self = Self { fill: "#2b9160", ink: "#fff", emblem: CROSS };
+    pub const PURPLE: Self = Self { fill: "#8556b8", ink: "#fff", emblem: BAR };
+    pub const ORANGE: Self = Self { fill: "#f08a33", ink: "#4a2300", emblem: POST };
+    pub const BLACK: Self = Self { fill: "#30323a", ink: "#fff", emblem: SQUARE };
+    pub const WHITE: Self = Self { fill: "#ffffff", ink: "#555", emblem: BOW };
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use html_escape::encode_text;
+
 use crate::{Grid, Marks, Paint, Scene, Spot};
 
 /// The side of a cell, in the picture's units.
@@ -16,8 +18,9 @@ const SLASHES: &str = "m-3.5 0l3.5-3.5m-3.5 7l7-7m-3.5 7l3.5-3.5";
 
 impl Scene {
     /// The picture. Each board is a group of the class `board`, with ten units to a cell.
+    #[doc(hidden)]
     pub fn svg(&self, marks: &Marks) -> String {
-        let first = &self.grids[0];
+        let Some(first) = self.grids.first() else { return text_svg("") };
         let pitch = first.columns.len() * CELL + MARGIN + 4;
         let top = if first.title.is_empty() { MARGIN } else { 2 * MARGIN };
         let (width, height) = (pitch * self.grids.len(), top + first.rows.len() * CELL + 4);
@@ -35,18 +38,16 @@ impl Scene {
     }
 
     fn draw_tiles(&self, svg: &mut String, grid: &Grid) {
-        let spot = |index: usize| {
-            Spot::at((index / grid.columns.len()) as u8, (index % grid.columns.len()) as u8)
-        };
         for (tile, paint) in (1..).zip(self.paints) {
             let indices = (0..grid.tiles.len()).filter(|&index| grid.tiles[index] == tile);
-            paint.draw(svg, &indices.map(spot).collect::<Vec<_>>());
+            paint.draw(svg, &indices.map(|index| grid.spot(index)).collect::<Vec<_>>());
         }
     }
 }
 
 impl Paint {
     /// A picture of one tile.
+    #[doc(hidden)]
     pub fn swatch(&self) -> String {
         let mut svg = opening(CELL, CELL, 1.8);
         self.draw(&mut svg, &[Spot::at(0, 0)]);
@@ -59,6 +60,20 @@ impl Paint {
         stamp(svg, &style, TILE, spots);
         stamp(svg, &format!(r#"fill="{ink}""#), emblem, spots);
     }
+}
+
+/// A text diagram as a picture.
+pub fn text_svg(diagram: &str) -> String {
+    let longest = diagram.lines().map(|line| line.chars().count()).max().unwrap_or_default();
+    let (width, height) = (5 * longest + 2 * MARGIN, CELL * diagram.lines().count() + MARGIN);
+    let mut svg = opening(width, height, PIXELS_PER_UNIT);
+    _ = write!(svg, r##"<rect width="{width}" height="{height}" rx="3" fill="#faf8f3"/>"##);
+    svg.push_str(r#"<g font-family="monospace" font-size="8" text-anchor="start">"#);
+    for (row, line) in (1..).zip(diagram.lines().map(encode_text)) {
+        let y = row * CELL + 2;
+        _ = write!(svg, r#"<text x="{MARGIN}" y="{y}" style="white-space:pre">{line}</text>"#);
+    }
+    svg + "</g></svg>"
 }
 
 fn opening(width: usize, height: usize, scale: f32) -> String {
@@ -79,13 +94,18 @@ fn draw_frame(svg: &mut String, grid: &Grid) {
     (1..grid.rows.len()).for_each(|row| _ = write!(svg, "M0 {}H{width}", row * CELL));
     (1..grid.columns.len()).for_each(|column| _ = write!(svg, "M{} 0V{height}", column * CELL));
     svg.push_str(r##""/><g font-size="4" fill="#66625a">"##);
-    for (index, label) in grid.columns.iter().enumerate() {
+    for (index, label) in grid.columns.iter().map(encode_text).enumerate() {
         _ = write!(svg, r#"<text x="{}" y="-2.5">{label}</text>"#, index * CELL + 5);
     }
-    for (index, label) in grid.rows.iter().enumerate() {
+    for (index, label) in grid.rows.iter().map(encode_text).enumerate() {
         _ = write!(svg, r#"<text x="-4.5" y="{}.5">{label}</text>"#, index * CELL + 6);
     }
-    _ = write!(svg, r#"<text x="{}" y="-11" font-size="6">{}</text></g>"#, width / 2, grid.title);
+    _ = write!(
+        svg,
+        r#"<text x="{}" y="-11" font-size="6">{}</text></g>"#,
+        width / 2,
+        encode_text(&grid.title)
+    );
     stamp(svg, r##"fill="none" stroke="#8a857a""##, RING, &grid.starts);
 }
 

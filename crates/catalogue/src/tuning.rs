@@ -1,14 +1,33 @@
-//! Tuning the built-in players of any game.
+//! Tuning the registered players of any game.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::ThreadPoolBuilder;
 use tilewright::search::StopHandle;
-use tilewright::{Budget, Weights};
-use tilewright_tune::{Event, Fit, Spsa, Tuned, Tuning};
+use tilewright::{Budget, PlayerError, Weights};
+use tilewright_arena::{Contest, Openings};
+use tilewright_tune::{Event, Fit, Spsa, Subject, Tuned, Tuning};
 
-use crate::{Listed, Warn};
+use crate::any::AnyGame;
+use crate::{Registration, Warn};
+
+/// A player that has weights.
+pub(crate) struct TunablePlayer<C> {
+    pub name: String,
+    pub subject: Arc<dyn Subject<C>>,
+    /// The weights that it plays with.
+    pub own: Arc<dyn Fn() -> Result<Weights, PlayerError> + Send + Sync>,
+    /// The player whose weights a fit starts from, in place of the subject's start.
+    pub start: Option<&'static str>,
+}
+
+impl<C: Contest> Registration<C> {
+    pub(crate) fn tunable_player(&self, name: &str) -> Option<&TunablePlayer<C>> {
+        self.tunable.iter().find(|player| player.name.eq_ignore_ascii_case(name))
+    }
+}
 
 /// The options of `tilewright tune`. What is left out suits the game.
 #[derive(Default)]
@@ -25,6 +44,7 @@ pub struct TuneOptions {
     pub lambda: Option<f32>,
     pub spsa: Option<u64>,
     pub test_games: Option<u64>,
+    pub openings: Option<Openings>,
     pub budget: Budget,
     pub seed: u64,
     /// 0 is all cores.
@@ -33,46 +53,54 @@ pub struct TuneOptions {
 }
 
 impl TuneOptions {
-    pub(crate) fn run<G: Listed>(
+    /// The weights that tuning `player` starts from.
+    pub(crate) fn start_for<C: Contest>(
         &self,
-        events: &mut (dyn FnMut(Event) + Send),
+        game: &dyn AnyGame,
+        player: &TunablePlayer<C>,
         warn: Warn,
-    ) -> Result<Tuned> {
-        let tuning = self.tuning::<G>(warn)?;
-        let pool = ThreadPoolBuilder::new().num_threads(self.concurrency).build()?;
-        Ok(pool.install(|| match self.spsa {
-            Some(steps) => Spsa::new(tuning, steps).run(events),
-            None => tuning.run(events),
-        })?)
+    ) -> Result<Weights> {
+        let TunablePlayer { name, subject, .. } = player;
+        let usual = if self.spsa.is_some() { Some(name.as_str()) } else { player.start };
+        let Some(given) = self.start.as_deref().or(usual.map(AsRef::as_ref)) else {
+            return Ok(subject.start());
+        };
+        let start = match given.to_str().map_or(Ok(None), |name| game.weights(name))? {
+            Some(weights) => weights,
+            None => Weights::load(given, &subject.term_names(), warn)?,
+        };
+        ensure!(
+            self.spsa.is_some() || subject.kind() != "terms" || start.table.is_none(),
+            "the start is a learned table, but {name} has named terms; tune the player default"
+        );
+        Ok(start)
     }
 
-    fn tuning<G: Listed>(&self, warn: Warn) -> Result<Tuning<G>> {
-        let player = self.player.as_deref().unwrap_or(G::PLAYER).to_ascii_lowercase();
-        let subject = G::subject(&player)
-            .with_context(|| format!("the player {player:?} has no weights to tune"))?;
-        let usual_start = if self.spsa.is_some() { player.as_str() } else { G::START };
-        let start = self.start.as_deref().unwrap_or(usual_start.as_ref());
-        let start = match start.to_str().and_then(G::built_in_weights) {
-            Some(weights) => weights,
-            None => Weights::load(start, &subject.term_names(), warn)?,
-        };
-        let fits_terms = self.spsa.is_none()
-            && G::built_in_weights(&player).is_some_and(|weights| weights.table.is_none());
-        ensure!(
-            !fits_terms || start.table.is_none(),
-            "the start is a learned table, but {player} has named terms; tune the player default"
-        );
+    /// Runs `tuning` with these options in place of its own settings.
+    pub(crate) fn run<C: Contest>(
+        &self,
+        mut tuning: Tuning<C>,
+        events: &mut (dyn FnMut(Event) + Send),
+    ) -> Result<Tuned> {
         let lambda_fits = self.lambda.is_none_or(|lambda| (0.0..=1.0).contains(&lambda));
         ensure!(lambda_fits, "lambda must be from 0 to 1");
-
-        let mut fit = Fit::new().data(&self.data);
+        let mut fit = tuning.fitting().clone().data(&self.data);
         fit = self.epochs.map(usize::from).into_iter().fold(fit, Fit::epochs);
         fit = self.lambda.into_iter().fold(fit, Fit::lambda);
-        let mut tuning = G::suit(Tuning::new(subject, start, &self.out)).fit(fit);
         tuning = self.generations.into_iter().fold(tuning, Tuning::generations);
         tuning = self.games.into_iter().fold(tuning, Tuning::games);
         tuning = self.test_games.into_iter().fold(tuning, Tuning::test_games);
-        let tuning = tuning.budget(self.budget).seed(self.seed).concurrency(self.concurrency);
-        Ok(tuning.stop(self.stop.clone()))
+        tuning = self.openings.iter().cloned().fold(tuning, Tuning::openings);
+        tuning = tuning.fit(fit).budget(self.budget).seed(self.seed);
+        tuning = tuning.concurrency(self.concurrency).stop(self.stop.clone());
+        self.in_pool(Box::new(|| match self.spsa {
+            Some(steps) => Ok(Spsa::new(tuning, steps).run(events)?),
+            None => Ok(tuning.run(events)?),
+        }))
+    }
+
+    /// It is not generic, so that rayon's machinery is compiled once.
+    fn in_pool(&self, work: Box<dyn FnOnce() -> Result<Tuned> + Send + '_>) -> Result<Tuned> {
+        ThreadPoolBuilder::new().num_threads(self.concurrency).build()?.install(work)
     }
 }

@@ -34,7 +34,7 @@ pub fn boards(
 ) -> PyResult<(Bound<'_, PyByteArray>, [usize; 3])> {
     let mut first = None;
     let bytes = gathered(py, &positions, |state, _, bytes| {
-        let grids = state.0.scene().grids;
+        let grids = state.0.game().scene(&state.0).map(|scene| scene.grids).unwrap_or_default();
         let shape = [grids.len(), grids[0].rows.len(), grids[0].columns.len()];
         if *first.get_or_insert(shape) != shape {
             return Err(refusal(anyhow::anyhow!("the boards differ in size")));
@@ -49,7 +49,7 @@ pub fn boards(
 pub fn legal_masks(py: Python<'_>, positions: Vec<Seen>) -> PyResult<Bound<'_, PyByteArray>> {
     gathered(py, &positions, |state, seat, bytes| {
         let row = bytes.len();
-        bytes.resize(row + state.0.game().move_indices(), 0);
+        bytes.resize(row + state.0.info().move_indices, 0);
         state.0.moves(seat).into_iter().for_each(|index| bytes[row + usize::from(index)] = 1);
         Ok(())
     })
@@ -58,7 +58,14 @@ pub fn legal_masks(py: Python<'_>, positions: Vec<Seen>) -> PyResult<Bound<'_, P
 #[pyfunction]
 pub fn terms(py: Python<'_>, positions: Vec<Seen>) -> PyResult<Bound<'_, PyByteArray>> {
     gathered(py, &positions, |state, seat, bytes| {
-        bytes.extend(state.0.terms(seat).iter().flat_map(|(_, value)| value.to_ne_bytes()));
+        bytes.extend(
+            state
+                .0
+                .game()
+                .terms(&state.0, seat, "")
+                .iter()
+                .flat_map(|(_, value)| value.to_ne_bytes()),
+        );
         Ok(())
     })
 }

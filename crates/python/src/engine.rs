@@ -2,21 +2,17 @@
 
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use pyo3::prelude::*;
+use tilewright::PlayerSpec;
 use tilewright::search::GameOver;
-use tilewright::{Budget, PlayerSpec};
-use tilewright_catalogue::AnyPlayer;
+use tilewright_catalogue::any::{self, EngineSpec, Question, Record};
 
 use crate::budget::Limit;
 use crate::errors::{GameOverError, refusal};
 use crate::game::Game;
 use crate::state::State;
 use crate::vigil::Vigil;
-
-/// How long to search when nothing sets a limit.
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
 /// A score, the plies to a proven end, and the moves.
 type Line = (i32, Option<i32>, Vec<String>);
@@ -26,12 +22,11 @@ type Findings = (String, bool, u32, u64, f64, Vec<Line>);
 
 #[pyclass(frozen, module = "tilewright._native")]
 pub struct Engine {
-    player: Mutex<Box<dyn AnyPlayer>>,
-    budget: Budget,
+    player: Mutex<any::Engine>,
 }
 
 impl Engine {
-    fn player(&self) -> MutexGuard<'_, Box<dyn AnyPlayer>> {
+    fn player(&self) -> MutexGuard<'_, any::Engine> {
         self.player.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -41,8 +36,9 @@ impl Engine {
     #[new]
     fn new(game: &Game, spec: &str, weights: Option<PathBuf>) -> PyResult<Self> {
         let spec = with_weights(spec, weights)?;
-        let player = game.0.player(&spec, &mut drop).map_err(refusal)?;
-        Ok(Self { player: Mutex::new(player), budget: spec.budget })
+        let player =
+            any::Engine::new(game.0, &EngineSpec::Player(spec), &mut drop).map_err(refusal)?;
+        Ok(Self { player: Mutex::new(player) })
     }
 
     fn new_game(&self, py: Python<'_>, seed: u64) {
@@ -60,12 +56,10 @@ impl Engine {
         watched: bool,
     ) -> PyResult<Findings> {
         let (seat, vigil) = (state.mover(side)?, Vigil::default());
-        let usual = Budget::new().time(DEFAULT_TIME);
-        let budget = self.budget.overruled_by(limit.into()).or(usual);
-        let limits = budget.limits().lines(lines).stop(vigil.stop.clone());
-        let think = || self.player().think(&*state.0, seat, &limits, &mut drop);
+        let question = Question { seat, budget: limit.into(), lines, stop: vigil.stop.clone() };
+        let think = || self.player().think(&Record::new(state.0.clone()), &question, None);
         let found = if watched { vigil.keep(py, think) } else { py.detach(think).map_err(refusal) };
-        let found = found?.ok_or_else(|| GameOverError::new_err(GameOver.to_string()))?;
+        let found = found?.ok_or_else(|| GameOverError::new_err(GameOver.to_string()))?.report;
         let lines = found.lines.into_iter();
         let lines = lines.map(|line| (line.score.value(), line.score.plies_to_end(), line.moves));
         let seconds = found.elapsed.as_secs_f64();

@@ -5,14 +5,26 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use tilewright::tetress::BoardReader;
 use tilewright::{SplitMix, samegame};
-use tilewright_arena::{Duel, Lines, SameGameTable};
-use tilewright_catalogue::{AnyGame, erase, find};
+use tilewright_arena::any::{AnyTrainingGame, erase};
+use tilewright_arena::{Contest, Duel, Lines, SameGameTable};
+use tilewright_catalogue::any::{self, AnyGame};
+use tilewright_catalogue::games;
 
 use crate::errors::{bad_notation, refusal};
 use crate::state::State;
 use crate::vigil::Vigil;
 
 type Step = (u16, Option<i32>, bool);
+
+/// The built-in game with this name.
+pub fn find(name: &str) -> anyhow::Result<&'static dyn AnyGame> {
+    any::find(games::all(), name)
+}
+
+fn state_of(position: impl Contest) -> State {
+    let position = erase(position);
+    State(any::State::new(find(position.info().name).expect("all games are on"), position))
+}
 
 #[pyclass(frozen, module = "tilewright._native")]
 pub struct Game(pub &'static dyn AnyGame);
@@ -26,17 +38,17 @@ impl Game {
 
     #[getter]
     fn name(&self) -> &'static str {
-        self.0.name()
+        self.0.info().name
     }
 
     #[getter]
     fn sides(&self) -> Vec<&'static str> {
-        self.0.sides().to_vec()
+        self.0.info().sides.to_vec()
     }
 
     #[getter]
     fn move_indices(&self) -> usize {
-        self.0.move_indices()
+        self.0.info().move_indices
     }
 
     fn start(&self, rules: Option<&str>) -> PyResult<State> {
@@ -48,11 +60,11 @@ impl Game {
     }
 
     fn move_word(&self, index: u16) -> PyResult<String> {
-        self.0.move_word(index).map_err(refusal)
+        self.0.usual().move_word(index).map_err(anyhow::Error::msg).map_err(refusal)
     }
 
     fn move_index(&self, word: &str) -> PyResult<u16> {
-        self.0.move_index(word).map_err(bad_notation)
+        self.0.usual().move_index(word).map_err(anyhow::Error::msg).map_err(bad_notation)
     }
 
     /// The games of self-play in these files and folders, checked: each one's number and line.
@@ -62,7 +74,10 @@ impl Game {
             let lines = Lines::open(paths)?.take_while(|_| !vigil.stop.is_stopped());
             let check = |line: Result<_, _>| {
                 let line = line?;
-                Ok((self.0.rehearsal(&line)?.number, line.text().trim().to_owned()))
+                Ok((
+                    AnyTrainingGame::parse(&*self.0.usual(), &line)?.number,
+                    line.text().trim().to_owned(),
+                ))
             };
             lines.map(check).collect()
         })
@@ -72,8 +87,10 @@ impl Game {
     fn rehearsal(&self, line: &str) -> PyResult<(u64, State, Vec<Step>, Vec<f32>)> {
         let line = Lines::of_text("the game", line).next();
         let line = line.ok_or_else(|| refusal(anyhow::anyhow!("the line is empty")))?;
-        let game = self.0.rehearsal(&line.map_err(refusal)?).map_err(refusal)?;
-        Ok((game.number, State(game.start), game.steps, game.shares))
+        let game =
+            AnyTrainingGame::parse(&*self.0.usual(), &line.map_err(refusal)?).map_err(refusal)?;
+        let steps = game.plies.iter().map(|ply| (ply.played, ply.score, ply.random)).collect();
+        Ok((game.number, State(any::State::new(self.0, game.start)), steps, game.end.shares()))
     }
 }
 
@@ -89,7 +106,7 @@ pub fn read_tetress_board(
     let reader = actions.into_iter().fold(reader, BoardReader::actions);
     let text = tilewright::text::decode(text.as_bytes());
     let (position, assumption) = reader.read(&text).map_err(bad_notation)?;
-    Ok((State(erase(Duel(position))), assumption.map(|assumption| assumption.to_string())))
+    Ok((state_of(Duel(position)), assumption.map(|assumption| assumption.to_string())))
 }
 
 #[pyfunction]
@@ -98,7 +115,7 @@ pub fn read_samegame_boards(text: &str, score: u32) -> PyResult<Vec<State>> {
     let state = |position| {
         let mut table = SameGameTable::from(position);
         table.score = score;
-        State(erase(table))
+        state_of(table)
     };
     Ok(boards.map_err(bad_notation)?.into_iter().map(state).collect())
 }
@@ -106,5 +123,5 @@ pub fn read_samegame_boards(text: &str, score: u32) -> PyResult<Vec<State>> {
 #[pyfunction]
 pub fn random_samegame(columns: usize, rows: usize, colours: usize, seed: u64) -> State {
     let board = samegame::Position::random(columns, rows, colours, &mut SplitMix::new(seed));
-    State(erase(SameGameTable::from(board)))
+    state_of(SameGameTable::from(board))
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use tilewright_arena::stats::Sprt;
-use tilewright_arena::{Openings, Progress, Run, Shard, Standings};
-use tilewright_catalogue::{AnyGame, Contender, find, report};
+use tilewright_arena::{Openings, Progress, Run, Shard, Standings, report};
+use tilewright_catalogue::any::{AnyGame, Contender};
 
 use crate::budget::{Limit, duration};
 use crate::engine::with_weights;
 use crate::errors::refusal;
+use crate::game::find;
 use crate::state::State;
 use crate::vigil::Vigil;
 
@@ -67,7 +68,7 @@ impl Entry {
 impl Settings {
     fn run(
         &self,
-        game: &dyn AnyGame,
+        game: &'static dyn AnyGame,
         site: &Site,
         vigil: &Vigil,
     ) -> anyhow::Result<(Run, Openings)> {
@@ -75,7 +76,7 @@ impl Settings {
             Some(path) => Openings::read(path)?,
             None => self.opening_plies.map(Openings::random).unwrap_or_default(),
         };
-        openings = openings.rules(game.start(self.rules.as_deref())?.rules_index());
+        openings = openings.rules(game.start(self.rules.as_deref())?.rules());
         let mut run = Run::games(self.games).budget(self.limit.into()).seed(self.seed);
         run = self.margin.map(duration).into_iter().fold(run, Run::margin);
         run = self.hang_timeout.map(duration).into_iter().fold(run, Run::hang_timeout);
@@ -102,14 +103,14 @@ pub fn play_match(
     let contenders = contenders.collect::<PyResult<Vec<_>>>()?;
     vigil.keep(py, || {
         let game = find(&settings.game)?;
-        game.play_match(
-            &contenders,
-            settings.run(game, &site, &vigil)?,
-            sprt,
-            &mut |Progress { done, total, .. }, _, _| vigil.tell(&site.progress, (done, total)),
-            &mut |warning| vigil.tell(&site.warn, (warning,)),
-        )
-        .map(drop)
+        let (run, warn) =
+            (settings.run(game, &site, &vigil)?, |text| vigil.tell(&site.warn, (text,)));
+        let mut contest = game.arrange_match(&contenders, run, &mut { warn })?;
+        contest.sprt = sprt;
+        contest.play(&mut |Progress { done, total, .. }, _, _| {
+            vigil.tell(&site.progress, (done, total));
+        })?;
+        Ok(())
     })
 }
 
@@ -125,14 +126,14 @@ pub fn self_play(
     let contender = entry.contender(&vigil)?;
     vigil.keep(py, || {
         let game = find(&settings.game)?;
-        game.self_play(
-            &contender,
-            settings.run(game, &site, &vigil)?,
-            random_moves,
-            &mut |Progress { done, total, .. }, _| vigil.tell(&site.progress, (done, total)),
-            &mut |warning| vigil.tell(&site.warn, (warning,)),
-        )
-        .map(drop)
+        let (run, warn) =
+            (settings.run(game, &site, &vigil)?, |text| vigil.tell(&site.warn, (text,)));
+        let mut games = game.arrange_self_play(&contender, run, &mut { warn })?;
+        games.random_moves = random_moves;
+        games.play(&mut |Progress { done, total, .. }, _| {
+            vigil.tell(&site.progress, (done, total));
+        })?;
+        Ok(())
     })
 }
 

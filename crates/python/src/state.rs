@@ -2,14 +2,14 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyList;
+use tilewright::movegen::Counting;
 use tilewright_catalogue::Marks;
-use tilewright_catalogue::perft::count_paths;
 
 use crate::errors::{IllegalMoveError, refusal};
 use crate::vigil::Vigil;
 
 #[pyclass(frozen, module = "tilewright._native")]
-pub struct State(pub Box<dyn tilewright_catalogue::State>);
+pub struct State(pub tilewright_catalogue::any::State);
 
 impl State {
     pub fn mover(&self, side: Option<&str>) -> PyResult<usize> {
@@ -20,7 +20,7 @@ impl State {
 #[pymethods]
 impl State {
     fn line(&self) -> String {
-        self.0.line()
+        self.0.to_text()
     }
 
     fn diagram(&self) -> String {
@@ -28,7 +28,7 @@ impl State {
     }
 
     fn svg(&self) -> String {
-        self.0.scene().svg(&Marks::default())
+        self.0.svg(&Marks::default())
     }
 
     fn key(&self) -> u64 {
@@ -36,7 +36,7 @@ impl State {
     }
 
     fn rules(&self) -> Option<&'static str> {
-        self.0.rules()
+        self.0.rules_name()
     }
 
     fn movers(&self) -> Vec<usize> {
@@ -56,7 +56,7 @@ impl State {
     }
 
     fn with_first_piece(&self, piece: &str) -> PyResult<Self> {
-        self.0.with_first_piece(piece).map(Self).map_err(refusal)
+        Ok(Self(self.0.with(self.0.game().with_first_piece(&self.0, piece).map_err(refusal)?)))
     }
 
     fn count_moves(&self, side: Option<&str>) -> PyResult<usize> {
@@ -82,7 +82,7 @@ impl State {
     }
 
     fn is_legal(&self, index: u16, side: Option<&str>) -> PyResult<bool> {
-        Ok(self.0.check(self.mover(side)?, index).is_ok())
+        Ok(self.0.game().legal_move(&self.0, self.mover(side)?, index).is_ok())
     }
 
     fn play(&self, indices: Vec<u16>) -> PyResult<Self> {
@@ -94,11 +94,11 @@ impl State {
     }
 
     fn terms(&self, side: Option<&str>) -> PyResult<Vec<(String, f32)>> {
-        Ok(self.0.terms(self.mover(side)?))
+        Ok(self.0.game().terms(&self.0, self.mover(side)?, ""))
     }
 
     fn pieces(&self, side: Option<&str>) -> PyResult<Vec<String>> {
-        let hand = self.0.hand(self.0.seat(side).map_err(refusal)?);
+        let hand = self.0.game().hand(&self.0, self.0.seat(side).map_err(refusal)?);
         Ok(hand.into_iter().map(|shape| shape.name).collect())
     }
 
@@ -110,6 +110,10 @@ impl State {
         threads: usize,
     ) -> PyResult<u64> {
         let vigil = Vigil::default();
-        vigil.keep(py, || Ok(count_paths(&*self.0, depth, pieces, threads, &vigil.stop)?.total))
+        vigil.keep(py, || {
+            let tree = self.0.game().perft(&self.0, depth, pieces)?;
+            let branches = tree.divide(depth, Counting::TwoPly, threads, &vigil.stop)?;
+            Ok(if depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() })
+        })
     }
 }

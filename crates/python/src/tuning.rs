@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use tilewright_catalogue::TuneOptions;
+use tilewright_catalogue::any::TuneOptions;
 
 use crate::budget::Limit;
 use crate::game::Game;
@@ -47,6 +47,7 @@ pub fn tune(py: Python<'_>, game: &Game, options: Options, warn: Py<PyAny>) -> P
         lambda,
         spsa,
         test_games,
+        openings: None,
         budget: options.limit.into(),
         seed,
         concurrency: options.concurrency,

@@ -22,15 +22,17 @@ impl Weights {
 
     #[staticmethod]
     fn built_in(game: &Game, player: &str) -> PyResult<Self> {
-        let weights = game.0.built_in_weights(&player.to_ascii_lowercase()).map(Self);
-        weights.ok_or_else(|| refusal(anyhow!("{} has no weights {player:?}", game.0.name())))
+        let weights = game.0.weights(&player.to_ascii_lowercase()).map_err(refusal)?.map(Self);
+        weights.ok_or_else(|| refusal(anyhow!("{} has no weights {player:?}", game.0.info().name)))
     }
 
     /// The weights in a file, and any warnings about it.
     #[staticmethod]
     fn load(game: &Game, path: PathBuf) -> PyResult<(Self, Vec<String>)> {
         let mut warnings = Vec::new();
-        let weights = game.0.load_weights(&path, &mut |warning| warnings.push(warning));
+        let weights = tilewright::Weights::load(&path, &game.0.term_names(), &mut |warning| {
+            warnings.push(warning);
+        });
         Ok((Self(weights.map_err(refusal)?), warnings))
     }
 

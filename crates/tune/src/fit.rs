@@ -1,14 +1,16 @@
 //! Streams games through an optimiser, a window at a time, so that memory stays flat.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
+use ahash::HashSet;
 use rayon::prelude::*;
 use tilewright::search::StopHandle;
 use tilewright::{SplitMix, digest};
 use tilewright_arena::{Lines, RawLine};
 
-use crate::optimiser::{Optimiser, Place};
+use crate::optimiser::Optimiser;
+use crate::problem::{Place, Problem};
+use crate::subject::OnEpoch;
 use crate::{Error, Examples, Model, Objective};
 
 /// A window is cut into this many slices, each of which one thread turns into examples.
@@ -118,12 +120,22 @@ impl Fit {
         parameters: &mut [f32],
         progress: &mut dyn FnMut(&'static str, Epoch),
     ) -> Result<Curve, Error> {
+        self.solve(name, &(objective, model), parameters, progress)
+    }
+
+    fn solve(
+        &self,
+        name: &'static str,
+        problem: &dyn Problem,
+        parameters: &mut [f32],
+        progress: OnEpoch,
+    ) -> Result<Curve, Error> {
         if self.data.iter().any(|path| path.as_os_str() == "-") {
             return Err(Error::Data("the data is read in every epoch, so it cannot be a pipe"));
         }
         // A step costs as much as there are parameters, so a large model takes larger batches.
         let batch_size = (parameters.len() / 32).clamp(256, 2048);
-        let mut optimiser = Optimiser::new(objective, model, parameters);
+        let mut optimiser = Optimiser::new(problem, parameters);
         let mut random = SplitMix::new(self.seed);
         let mut curve = Curve { name, epochs: Vec::new() };
         let mut pool = Vec::new();
@@ -131,7 +143,7 @@ impl Fit {
 
         for number in 0..=self.epochs {
             let (mut training, mut validation) = (Mean::default(), Mean::default());
-            self.stream(objective, Part::Training { epoch: number }, &mut pool, |pool| {
+            self.stream(problem, Part::Training { epoch: number }, &mut pool, &mut |pool| {
                 if number == 0 {
                     return training.add(optimiser.loss(pool), count(pool));
                 }
@@ -141,9 +153,9 @@ impl Fit {
                     training.add(optimiser.step(pool, batch, rate), batch.len());
                     done += batch.len();
                 }
-                objective.refresh(optimiser.parameters());
+                problem.refresh(optimiser.parameters());
             })?;
-            self.stream(objective, Part::HeldOut, &mut pool, |pool| {
+            self.stream(problem, Part::HeldOut, &mut pool, &mut |pool| {
                 validation.add(optimiser.loss(pool), count(pool));
             })?;
             if number == 0 {
@@ -157,19 +169,19 @@ impl Fit {
     }
 
     /// Calls `visit` with the examples of one window after another of this part of the games.
-    fn stream<O: Objective>(
+    fn stream(
         &self,
-        objective: &O,
+        problem: &dyn Problem,
         part: Part,
         pool: &mut Vec<Examples>,
-        mut visit: impl FnMut(&[Examples]),
+        visit: &mut dyn FnMut(&[Examples]),
     ) -> Result<(), Error> {
         let salt = match part {
             Part::Training { epoch } => SplitMix::new(self.seed ^ (epoch as u64) << 32).next_u64(),
             Part::HeldOut => 0,
         };
         // By its content, a game is in the same part in every epoch and every file.
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut games = (Lines::open(&self.data)?)
             .map(|line| line.map(|line| (digest(line.text().as_bytes()), line)))
             .filter(|game| {
@@ -177,16 +189,16 @@ impl Fit {
                 digest.is_multiple_of(HELD_OUT) == (part == Part::HeldOut) && seen.insert(*digest)
             });
         while !self.stop.is_stopped() {
-            let window = games.by_ref().take(O::WINDOW).collect::<Result<Vec<_>, _>>()?;
+            let window = games.by_ref().take(problem.window()).collect::<Result<Vec<_>, _>>()?;
             if window.is_empty() {
                 return Ok(());
             }
-            let slice = O::WINDOW.div_ceil(SLICES);
+            let slice = problem.window().div_ceil(SLICES);
             pool.resize_with(window.len().div_ceil(slice), Examples::default);
             let fill = |(games, out): (&[(u64, RawLine)], &mut Examples)| {
                 out.clear();
                 games.iter().try_for_each(|(digest, game)| {
-                    objective.examples(game, &mut SplitMix::new(digest ^ salt), out)
+                    problem.examples(game, &mut SplitMix::new(digest ^ salt), out)
                 })
             };
             // Collected first, so that the error is that of the earliest bad line.

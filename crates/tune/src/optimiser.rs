@@ -3,14 +3,11 @@
 use rayon::prelude::*;
 use tilewright_simd::vectorized;
 
-use crate::{Examples, Model, Objective};
+use crate::Examples;
+use crate::problem::{Place, Problem};
 
-/// An example: which [`Examples`] it is in, and where.
-pub(crate) type Place = (u32, u32);
-
-pub(crate) struct Optimiser<'a, O, M> {
-    objective: &'a O,
-    model: &'a M,
+pub(crate) struct Optimiser<'a> {
+    problem: &'a dyn Problem,
     parameters: &'a mut [f32],
     step_sizes: Vec<f32>,
     means: Vec<f32>,
@@ -20,12 +17,11 @@ pub(crate) struct Optimiser<'a, O, M> {
     steps: i32,
 }
 
-impl<'a, O: Objective, M: Model> Optimiser<'a, O, M> {
-    pub(crate) fn new(objective: &'a O, model: &'a M, parameters: &'a mut [f32]) -> Self {
+impl<'a> Optimiser<'a> {
+    pub(crate) fn new(problem: &'a dyn Problem, parameters: &'a mut [f32]) -> Self {
         let zeros = vec![0.0; parameters.len()];
         Self {
-            objective,
-            model,
+            problem,
             parameters,
             step_sizes: Vec::new(),
             means: zeros.clone(),
@@ -43,7 +39,7 @@ impl<'a, O: Objective, M: Model> Optimiser<'a, O, M> {
     pub(crate) fn loss(&self, pool: &[Examples]) -> f64 {
         let loss = |slice: usize| {
             let places: Vec<_> = (0..pool[slice].len()).map(|i| (slice as u32, i as u32)).collect();
-            measure(self.objective, self.model, self.parameters, pool, &places, None)
+            self.problem.loss(self.parameters, pool, &places, None)
         };
         (0..pool.len()).into_par_iter().map(loss).collect::<Vec<_>>().iter().sum()
     }
@@ -51,16 +47,14 @@ impl<'a, O: Objective, M: Model> Optimiser<'a, O, M> {
     /// Takes one step down the gradient of `batch`, at this share of the full rate, and returns
     /// the batch's summed loss.
     pub(crate) fn step(&mut self, pool: &[Examples], batch: &[Place], rate: f32) -> f64 {
-        let Self { objective, model, .. } = *self;
+        let problem = self.problem;
         if self.steps == 0 {
             let mut sample = pool.iter().flat_map(Examples::inputs).copied();
-            self.step_sizes = model.step_sizes(self.parameters.len(), &mut sample);
+            self.step_sizes = problem.step_sizes(self.parameters.len(), &mut sample);
         }
         let parts = batch.par_chunks(batch.len().div_ceil(self.gradients.len()));
         let losses: Vec<_> = (parts.zip(&mut self.gradients))
-            .map(|(part, gradient)| {
-                measure(objective, model, self.parameters, pool, part, Some(gradient))
-            })
+            .map(|(part, gradient)| problem.loss(self.parameters, pool, part, Some(gradient)))
             .collect();
         vectorized(
             #[inline(always)]
@@ -79,7 +73,7 @@ impl<'a, O: Objective, M: Model> Optimiser<'a, O, M> {
         self.steps = self.steps.saturating_add(1);
         let unbiased =
             (1.0 - MEMORY[1].powi(self.steps)).sqrt() / (1.0 - MEMORY[0].powi(self.steps));
-        let (decay, per_example) = (self.model.decay(), 1.0 / batch_size as f32);
+        let (decay, per_example) = (self.problem.decay(), 1.0 / batch_size as f32);
         let moments = self.means.iter_mut().zip(&mut self.variances);
         let parameters = self.parameters.iter_mut().zip(&self.step_sizes);
         for (((parameter, size), (mean, variance)), sum) in parameters.zip(moments).zip(total) {
@@ -96,37 +90,4 @@ impl<'a, O: Objective, M: Model> Optimiser<'a, O, M> {
 #[inline(always)]
 fn flushed(value: f32) -> f32 {
     if value.abs() < 1e-20 { 0.0 } else { value }
-}
-
-/// The summed loss of the examples at `places`, with its gradient added to `gradient`.
-fn measure<O: Objective, M: Model>(
-    objective: &O,
-    model: &M,
-    parameters: &[f32],
-    pool: &[Examples],
-    places: &[Place],
-    mut gradient: Option<&mut [f32]>,
-) -> f64 {
-    vectorized(
-        #[inline(always)]
-        || {
-            let (mut outputs, mut traces, mut loss) = (Vec::new(), Vec::new(), 0.0);
-            for &(examples, index) in places {
-                let (rows, target) = pool[examples as usize].get(index as usize);
-                outputs.clear();
-                traces.clear();
-                for row in rows.clone() {
-                    let (output, trace) = model.predict(parameters, row);
-                    outputs.push(output);
-                    traces.push(trace);
-                }
-                loss += f64::from(objective.loss(&mut outputs, target));
-                let Some(gradient) = gradient.as_deref_mut() else { continue };
-                for ((row, trace), &slope) in rows.zip(&traces).zip(&outputs) {
-                    model.learn(parameters, row, trace, slope, gradient);
-                }
-            }
-            loss
-        },
-    )
 }

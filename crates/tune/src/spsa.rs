@@ -1,12 +1,15 @@
 //! Tunes numbers by games, with Spall's simultaneous perturbation.
 
+use std::marker::PhantomData;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use tilewright::search::{Parameter, Selectivity};
 use tilewright::{SplitMix, Weights};
-use tilewright_arena::{Contest, Match};
+use tilewright_arena::Contest;
+use tilewright_arena::any::AnyMatch;
 
+use crate::plan::{Events, Plan};
 use crate::subject::entrant;
 use crate::{Error, Event, Tuned, Tuning, settings};
 
@@ -32,8 +35,10 @@ const FIRST_STAGE: u64 = 1 << 32;
 /// opposite push, and moves towards the winner. It is saved to `spsa.json`, from which a run goes
 /// on.
 #[must_use]
-pub struct Spsa<C: Contest> {
-    tuning: Tuning<C>,
+pub struct Spsa<C: Contest>(AnySpsa, PhantomData<fn() -> C>);
+
+struct AnySpsa {
+    tuning: Plan,
     steps: u64,
 }
 
@@ -45,7 +50,7 @@ struct Checkpoint {
 }
 
 /// A number that is tuned.
-struct Dial {
+struct Dimension {
     start: f64,
     push: f64,
     range: (f64, f64),
@@ -54,7 +59,7 @@ struct Dial {
 impl<C: Contest> Spsa<C> {
     /// A run of this many steps, with the folder, budget and closing match of `tuning`.
     pub fn new(tuning: Tuning<C>, steps: u64) -> Self {
-        Self { tuning, steps }
+        Self(AnySpsa { tuning: tuning.0, steps }, PhantomData)
     }
 
     /// Takes the steps that are not yet in the folder.
@@ -64,11 +69,17 @@ impl<C: Contest> Spsa<C> {
     /// The folder cannot be written or holds another run, there is nothing to tune, or the run
     /// was stopped.
     pub fn run(&self, mut events: impl FnMut(Event) + Send) -> Result<Tuned, Error> {
+        self.0.run(&mut events)
+    }
+}
+
+impl AnySpsa {
+    fn run(&self, events: Events) -> Result<Tuned, Error> {
         let path = self.tuning.folder.join("spsa.json");
-        let dials = self.dials()?;
-        let mut state = self.resume(&path, &dials)?;
+        let dimensions = self.dimensions()?;
+        let mut state = self.resume(&path, &dimensions)?;
         while state.steps_done < self.steps {
-            self.step(state.steps_done, &dials, &mut state.values)?;
+            self.step(state.steps_done, &dimensions, &mut state.values)?;
             state.steps_done += 1;
             settings::write(&path, &state)?;
             events(Event::Spsa(state.steps_done, self.steps));
@@ -76,10 +87,10 @@ impl<C: Contest> Spsa<C> {
         self.tuning.conclude(self.weights_with(state.values), events)
     }
 
-    fn dials(&self) -> Result<Vec<Dial>, Error> {
-        let Tuning { subject, start, .. } = &self.tuning;
+    fn dimensions(&self) -> Result<Vec<Dimension>, Error> {
+        let Plan { subject, start, .. } = &self.tuning;
         if subject.is_selective() {
-            let dial = |(parameter, value): (&Parameter, i32)| Dial {
+            let dimension = |(parameter, value): (&Parameter, i32)| Dimension {
                 start: value.into(),
                 push: PARAMETER_PUSH * f64::from(parameter.max - parameter.min),
                 range: (parameter.min.into(), parameter.max.into()),
@@ -87,7 +98,7 @@ impl<C: Contest> Spsa<C> {
             return Ok(Selectivity::PARAMETERS
                 .iter()
                 .zip(start.selectivity.values())
-                .map(dial)
+                .map(dimension)
                 .collect());
         }
         if start.table.is_some() || subject.term_names().is_empty() {
@@ -95,12 +106,17 @@ impl<C: Contest> Spsa<C> {
                 "SPSA has nothing to tune: the player has neither search parameters nor named terms",
             ));
         }
-        let dial = |start: f64| Dial {
+        let dimension = |start: f64| Dimension {
             start,
             push: TERM_PUSH * start.abs() + LEAST_TERM_PUSH,
             range: (f64::MIN, f64::MAX),
         };
-        Ok(start.values_of(&subject.term_names()).into_iter().map(f64::from).map(dial).collect())
+        Ok(start
+            .values_of(&subject.term_names())
+            .into_iter()
+            .map(f64::from)
+            .map(dimension)
+            .collect())
     }
 
     fn weights_with(&self, values: impl IntoIterator<Item = f64>) -> Weights {
@@ -115,40 +131,46 @@ impl<C: Contest> Spsa<C> {
         weights
     }
 
-    fn resume(&self, path: &Path, dials: &[Dial]) -> Result<Checkpoint, Error> {
+    fn resume(&self, path: &Path, dimensions: &[Dimension]) -> Result<Checkpoint, Error> {
         self.tuning.claim_folder("SPSA".to_owned(), [])?;
         if !path.exists() {
-            let values = dials.iter().map(|dial| dial.start).collect();
+            let values = dimensions.iter().map(|dimension| dimension.start).collect();
             return Ok(Checkpoint { version: settings::VERSION, steps_done: 0, values });
         }
         let stored: Checkpoint = settings::read(path)?;
-        if stored.values.len() != dials.len() {
+        if stored.values.len() != dimensions.len() {
             return Err(Error::file(path, "it has other parameters"));
         }
         Ok(stored)
     }
 
-    fn step(&self, step: u64, dials: &[Dial], values: &mut [f64]) -> Result<(), Error> {
+    fn step(&self, step: u64, dimensions: &[Dimension], values: &mut [f64]) -> Result<(), Error> {
         // Spall's exponents, over a time scale of a hundred steps.
         let age = 1.0 + step as f64 / 100.0;
         let (reach, rate) = (age.powf(-0.101), RATE * age.powf(-0.602));
         let mut random = SplitMix::new(self.tuning.seed ^ step << 20);
-        let pushes: Vec<_> =
-            dials.iter().map(|dial| [-reach, reach][random.below(2)] * dial.push).collect();
+        let pushes: Vec<_> = dimensions
+            .iter()
+            .map(|dimension| [-reach, reach][random.below(2)] * dimension.push)
+            .collect();
 
         let player = |name, sign: f64| {
             let weights = self.weights_with(values.iter().zip(&pushes).map(|(v, p)| v + sign * p));
             entrant(&self.tuning.subject, name, &weights)
         };
         let run = self.tuning.run_of(GAMES_PER_STEP, FIRST_STAGE + step);
-        let contest = Match::<C>::new([player("plus", 1.0)?, player("minus", -1.0)?], run);
-        let standings = contest.play(|_, _, _| {})?;
+        let contest = AnyMatch::new(
+            self.tuning.game.clone(),
+            vec![player("plus", 1.0)?, player("minus", -1.0)?],
+            run,
+        );
+        let standings = contest.play(&mut |_, _, _| {})?;
         self.tuning.check_stop()?;
 
         let plus = &standings.players()[0];
         let ahead = plus.wins() as f64 - plus.losses() as f64;
-        for ((value, push), Dial { range: (min, max), .. }) in
-            values.iter_mut().zip(pushes).zip(dials)
+        for ((value, push), Dimension { range: (min, max), .. }) in
+            values.iter_mut().zip(pushes).zip(dimensions)
         {
             *value = (*value + rate * ahead * push).clamp(*min, *max);
         }

@@ -53,6 +53,13 @@ class Hand {
     this.held = fitting.find((piece) => piece.name === before?.name) ?? fitting.at(-1) ?? null;
   }
 
+  /** The moves that pointing at the board cannot choose, since they have no cells of their own. */
+  get listed() {
+    if (this.pieces.length) return this.moves.filter((move) => this.byCells.get(keyOf(move.cells)) !== move || !move.cells.length);
+    const cells = this.moves.flatMap((move) => move.cells.map(String));
+    return new Set(cells).size < cells.length ? this.moves : this.moves.filter((move) => !move.cells.length);
+  }
+
   covered(cells, cursor) {
     return data.wraps ? shifted(cells, cursor).map(wrapped) : shifted(cells, cursor);
   }

@@ -54,8 +54,8 @@ async function goOn(moves, keptFrames = viewer.frames.length) {
   viewer.show(follows ? Infinity : viewer.index);
   if (turn === null) return;
   if (isMyTurn()) {
-    const [{ word, cells }] = turn.moves;
-    if (cells.length === 0) await goOn([...moves, word]);
+    const [{ word, pass }, other] = turn.moves;
+    if (!other && (pass || word === "pass")) await goOn([...moves, word]);
   } else if (!isPaused()) {
     const level = Number(byId("level").value) || null;
     await goOn([...moves, await ask({ ask: "think", game, level }, PACE)]);
@@ -104,7 +104,7 @@ function save() {
 
 function drawOverlay() {
   byId("overlay")?.remove();
-  if (canMove()) document.querySelector(".board").append(hand.overlay());
+  if (canMove()) document.querySelector(".board")?.append(hand.overlay());
 }
 
 function drawControls() {
@@ -115,6 +115,8 @@ function drawControls() {
   };
   const isWatching = byId("seat").value === "none";
   byId("hand").replaceChildren(...hand.pieces.map(button));
+  const choice = ({ word }) => htmlElement("button", { onclick: () => begin(() => goOn([...game.moves, word])) }, word);
+  byId("moves").replaceChildren(...(canMove() ? hand.listed.map(choice) : []));
   byId("hand").hidden = byId("turning").hidden = isWatching || hand.pieces.length === 0;
   byId("pause").hidden = !isWatching;
   byId("hint").hidden = byId("help").hidden = isWatching;
@@ -122,7 +124,7 @@ function drawControls() {
   byId("help").textContent = hand.pieces.length
     ? "Dots show where the piece fits. Click or Enter places it, and the arrows move it. " +
       "R or a right click rotates, F flips, N and P pick a piece, H hints and U undoes."
-    : "Click a group to remove it, or use the arrows and Enter. H hints and U undoes.";
+    : "Click a move, or use the arrows and Enter. H hints and U undoes.";
   drawOverlay();
 }
 
@@ -135,7 +137,7 @@ function steer(change) {
 
 /** Moves the cursor to the mouse, and says whether that is on the board. */
 function follow(event) {
-  if (!canMove()) return false;
+  if (!canMove() || !document.querySelector(".board")) return false;
   const { x, y } = pointIn(document.querySelector(".board"), event);
   const cell = [y, x].map((units) => Math.floor(units / CELL));
   const isInside = String(wrapped(cell)) === String(cell);
@@ -147,7 +149,7 @@ function follow(event) {
 }
 
 function nameSides() {
-  const engine = `Tilewright, level ${byId("level").selectedOptions[0].text}`;
+  const engine = data.has_levels ? `${data.engine}, level ${byId("level").selectedOptions[0].text}` : data.engine;
   for (const side of data.sides) side.player = isMine(side.name) ? "you" : engine;
 }
 
@@ -167,6 +169,7 @@ function offerSettings() {
   const levels = Array.from({ length: 9 }, (_, index) => new Option(index + 1, index + 1));
   byId("level").append(...levels, new Option("full", 0));
   byId("level").value = data.level;
+  byId("level").parentElement.hidden = !data.has_levels;
 }
 
 /** Takes up the game that a reload has interrupted, or else begins one. */

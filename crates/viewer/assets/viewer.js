@@ -61,7 +61,8 @@ class Viewer {
       frame.move === null ? "The start" : `Move ${this.index} of ${last}: ${frame.mover}, ${frame.move}${cleared}`;
     Object.assign(byId("slider"), { max: last, value: this.index });
     byId("sides").replaceChildren(...data.sides.map((side, seat) => sideRow(side, seat, frame)));
-    this.drawGraph();
+    byId("score").hidden = frame.points.length === 0;
+    if (frame.points.length) this.drawGraph();
     this.onShow();
   }
 
@@ -95,7 +96,7 @@ function sideRow(side, seat, frame) {
     htmlElement("span", { innerHTML: side.swatch }),
     htmlElement("span", { className: "name" }, side.player ? `${side.name}: ${side.player}` : side.name),
     svgElement("svg", { width: 28, height: 8, style: "background: #dedad0" }, sample),
-    htmlElement("span", { className: "points" }, frame.points[seat]),
+    htmlElement("span", { className: "points" }, frame.points[seat] ?? ""),
   );
 }
 

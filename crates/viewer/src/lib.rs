@@ -11,10 +11,8 @@
 mod frames;
 mod host;
 mod page;
-mod saved;
 mod server;
 
 pub use host::Host;
 pub use page::replay_page;
-pub use saved::SavedGame;
 pub use server::serve;

@@ -1,14 +1,14 @@
 //! Putting a page together from its parts.
 
 use serde_json::{Value, json};
-use tilewright_catalogue::Record;
+use tilewright_catalogue::any::Record;
 
 use crate::frames::{frames, sides};
 
 /// A page that steps through a game. It needs no other file.
 pub fn replay_page(record: &Record) -> String {
     let data = json!({
-        "game": record.start.game().name(),
+        "game": record.start.info().name,
         "sides": sides(record),
         "frames": frames(record, 0),
         "reason": record.reason,

@@ -40,6 +40,10 @@ impl<V: Variant> Contest for BlokusTable<V> {
         if self.0.is_over() { Vec::new() } else { vec![self.0.to_move().seat()] }
     }
 
+    fn next_seat(&self) -> usize {
+        self.0.to_move().seat()
+    }
+
     fn view(&self, _seat: usize) -> Position<V> {
         self.0
     }

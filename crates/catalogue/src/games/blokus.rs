@@ -1,75 +1,157 @@
-//! Blokus in the catalogue.
+//! The registrations of the three Blokus games.
 
-use anyhow::{Result, ensure};
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tilewright::Game;
-use tilewright::blokus::{self, Cell, Colour, Move, Played, Position, Variant, sgf};
-use tilewright_arena::BlokusTable;
+use tilewright::blokus::{
+    Cell, Classic, ClassicTwo, Colour, Duo, Move, Played, Position, StartRule, Variant, sgf,
+};
+use tilewright_arena::phrases::words;
+use tilewright_arena::{BlokusTable, MatchRecord};
 use tilewright_protocols::client::GtpDriver;
+use tilewright_protocols::{BlokusHackerServer, GtpServer};
 
-use crate::{Grid, Listed, Paint, Scene, Shape, Spot, word_of};
+use crate::any::word_of;
+use crate::{
+    Formats, Grid, Marks, Paint, Picture, Registration, Scene, Serving, Shape, Spot, Transcript,
+};
 
-impl<V: Played> Listed for BlokusTable<V> {
-    type Driver = GtpDriver<V>;
+/// Blokus Duo, over GTP and `BlokusHacker`'s files.
+pub fn blokus_duo() -> Registration<BlokusTable<Duo>> {
+    variant().protocol("blokus-hacker", serve_files)
+}
 
-    fn from_view(view: &Position<V>) -> (Self, usize) {
-        (Self(*view), view.to_move().seat())
-    }
+/// Blokus for four players, over GTP.
+pub fn blokus() -> Registration<BlokusTable<Classic>> {
+    variant()
+}
 
-    fn points(&self, seat: usize) -> i64 {
-        self.0.seat_score(seat).into()
-    }
+/// Blokus for two players with two colours each, over GTP.
+pub fn blokus_two() -> Registration<BlokusTable<ClassicTwo>> {
+    variant()
+}
 
-    fn terms(view: &Position<V>) -> Vec<(String, f32)> {
-        blokus::terms(view)
-    }
+fn variant<V: Played>() -> Registration<BlokusTable<V>> {
+    Registration::of_roster()
+        .points(|BlokusTable(position), seat| position.seat_score(seat).into())
+        .picture(Blokus)
+        .formats(Blokus)
+        .protocol("gtp", serve_gtp)
+        .driver::<GtpDriver<V>>()
+}
 
-    fn facts(&self) -> Vec<(&'static str, Value)> {
-        vec![("final_score", sgf::result(&self.0).into())]
-    }
+fn serve_gtp<V: Variant>(serving: Serving<BlokusTable<V>>) -> Result<()> {
+    let Serving { start, players, options, warn, .. } = serving;
+    let server = GtpServer::with_players(start.0, players, options.player.clone(), warn);
+    let server = options.name.iter().fold(server.context("--player")?, GtpServer::named);
+    Ok(server.move_time(options.move_time()).serve(io::stdin().lock(), io::stdout())?)
+}
 
-    fn scene(&self) -> Scene {
+fn serve_files(serving: Serving<BlokusTable<Duo>>) -> Result<()> {
+    let Serving { start, players, options, warn, .. } = serving;
+    let is_usual = start.0.start_rule() == StartRule::Fixed;
+    ensure!(is_usual, "--rules: blokus-hacker has only the usual rules");
+    let colour = if options.seat == Some(2) { Colour::FIRST.next() } else { Colour::FIRST };
+    let server = BlokusHackerServer::with_players(colour, &players, &options.player, warn);
+    let folder = options.folder.as_deref().unwrap_or(Path::new("."));
+    Ok(server.context("--player")?.move_time(options.move_time()).serve(folder)?)
+}
+
+struct Blokus;
+
+impl<V: Variant> Picture<BlokusTable<V>> for Blokus {
+    fn scene(&self, BlokusTable(position): &BlokusTable<V>) -> Scene {
         let letters = (b'a'..b'a' + V::SIZE).map(char::from);
         let mut grid = Grid::new((1..=V::SIZE).rev(), letters, |row, column| {
-            Some(self.0.colour_at(Cell::new(column, V::SIZE - 1 - row)?)?.index() as u8)
+            Some(position.colour_at(Cell::new(column, V::SIZE - 1 - row)?)?.index() as u8)
         });
         grid.starts = Colour::<V>::all().map(|colour| spot(colour.start())).collect();
         let paints: &[_] = match Colour::<V>::COUNT {
             2 => &[Paint::BLACK, Paint::WHITE],
             _ => &[Paint::BLUE, Paint::YELLOW, Paint::RED, Paint::GREEN],
         };
-        Scene { grids: vec![grid], paints, wraps: false }
+        Scene::new([grid], paints)
     }
 
-    fn cells(&self, _seat: usize, mv: Move<V>) -> Vec<Spot> {
-        mv.cells().map(spot).collect()
+    fn marks(&self, _: &BlokusTable<V>, _seat: usize, mv: Move<V>) -> Marks {
+        Marks::new(mv.cells().map(spot).collect(), Vec::new())
     }
 
     /// A seat with two colours holds the pieces of the one that moves sooner.
-    fn hand(&self, seat: usize) -> Vec<Shape> {
-        let Some(colour) = self.0.to_move().round().find(|colour| colour.seat() == seat) else {
+    fn hand(&self, BlokusTable(position): &BlokusTable<V>, seat: usize) -> Vec<Shape> {
+        let Some(colour) = position.to_move().round().find(|colour| colour.seat() == seat) else {
             return Vec::new();
         };
         let mut moves = (0..Position::<V>::MOVE_INDICES as u16).filter_map(Position::<V>::move_at);
         // Moves are numbered piece by piece, so one pass finds them all.
-        let shapes = self.0.pieces_left(colour).iter().filter_map(|piece| {
-            let cells = self.cells(seat, moves.find(|mv| mv.piece() == Some(piece))?);
-            Some(Shape { name: piece.to_string(), cells, colour: colour.index() })
+        let shapes = position.pieces_left(colour).iter().filter_map(|piece| {
+            let cells = moves.find(|mv| mv.piece() == Some(piece))?.cells().map(spot).collect();
+            Some(Shape::new(piece.to_string(), cells, colour.index()))
         });
         shapes.collect()
-    }
-
-    /// An entry may be a colour and its move.
-    fn listed_move(&self, entry: &Value) -> Result<String> {
-        let Some([colour, mv]) = entry.as_array().map(Vec::as_slice) else {
-            return Ok(word_of(entry));
-        };
-        let (colour, mover) = (word_of(colour).parse::<Colour<V>>()?, self.0.to_move());
-        ensure!(colour == mover, "{colour} moves, but it is the turn of {mover}");
-        Ok(word_of(mv))
     }
 }
 
 fn spot<V: Variant>(cell: Cell<V>) -> Spot {
     Spot::at(V::SIZE - 1 - cell.row(), cell.column())
+}
+
+impl<V: Variant> Formats<BlokusTable<V>> for Blokus {
+    fn read_records(
+        &self,
+        usual: &BlokusTable<V>,
+        text: &str,
+    ) -> Result<Vec<Transcript<BlokusTable<V>>>> {
+        if !text.trim_start().starts_with('(') && !text.contains("GM[") {
+            return Ok(Vec::new());
+        }
+        let game = sgf::game_name(text)?;
+        ensure!(game == V::NAME, "the game is {game}, not {}", V::NAME);
+        let sgf = sgf::Record::<V>::read(text, usual.0.start_rule())?;
+        let (start, moves) = sgf.game()?;
+        let mut game = Transcript::new(BlokusTable(start), words(&moves));
+        let name = |property: &&str| sgf.root().property(property).unwrap_or_default().to_owned();
+        game.players = name_properties::<V>().iter().map(name).collect();
+        Ok(vec![game])
+    }
+
+    fn write_record(&self, game: &MatchRecord) -> Result<Option<(&'static str, String)>> {
+        let start = game.position.as_deref().map(str::parse::<Position<V>>).transpose()?;
+        let moves = game.moves.iter().map(|word| word.parse::<Move<V>>());
+        let mut record =
+            sgf::Record::new(&start.unwrap_or_default(), moves.collect::<Result<Vec<_>, _>>()?)?;
+        for (property, name) in name_properties::<V>().iter().zip(&game.players) {
+            record.set_info(property, name)?;
+        }
+        if let Some(forfeit) = &game.forfeit {
+            let story = format!("{} forfeits: {}", V::SIDES[forfeit.seat], forfeit.detail);
+            record.set_info("GC", &story)?;
+        } else {
+            let end = *record.main_line().last().unwrap_or(record.root()).position();
+            record.set_info("RE", &sgf::result(&end))?;
+        }
+        Ok(Some(("blksgf", record.to_string())))
+    }
+
+    /// An entry may be a colour and its move.
+    fn json_move(&self, BlokusTable(position): &BlokusTable<V>, entry: &Value) -> Result<String> {
+        let Some([colour, mv]) = entry.as_array().map(Vec::as_slice) else {
+            return Ok(word_of(entry));
+        };
+        let (colour, mover) = (word_of(colour).parse::<Colour<V>>()?, position.to_move());
+        ensure!(colour == mover, "{colour} moves, but it is the turn of {mover}");
+        Ok(word_of(mv))
+    }
+
+    fn json_facts(&self, BlokusTable(position): &BlokusTable<V>) -> Vec<(&'static str, Value)> {
+        vec![("final_score", sgf::result(position).into())]
+    }
+}
+
+/// The properties that hold the players' names.
+fn name_properties<V: Variant>() -> &'static [&'static str] {
+    if V::SIDES.len() == 2 { &["PB", "PW"] } else { &["P1", "P2", "P3", "P4"] }
 }

@@ -1,12 +1,14 @@
-//! Tetress in the catalogue.
+//! The registration of Tetress.
 
+use anyhow::{Context, Result};
 use serde_json::Value;
-use tilewright::tetress::{self, Cell, Move, Position, SIZE};
-use tilewright::{Side, TwoPlayer};
+use tilewright::Side;
+use tilewright::tetress::{BoardReader, Cell, LogEnd, Move, Position, RefereeLog, SIZE};
 use tilewright_arena::Duel;
-use tilewright_protocols::client::UgiDriver;
+use tilewright_arena::phrases::words;
 
-use crate::{Grid, Listed, Marks, Paint, Scene, Shape, Spot};
+use crate::{BareBoard, Formats, Grid, Marks, Paint, Picture, Registration, Scene, Shape, Spot};
+use crate::{Transcript, Warn};
 
 /// Turned, these give all 19 shapes.
 const PIECES: [(&str, [(u8, u8); 4]); 7] = [
@@ -19,50 +21,69 @@ const PIECES: [(&str, [(u8, u8); 4]); 7] = [
     ("Z", [(0, 0), (0, 1), (1, 1), (1, 2)]),
 ];
 
-impl Listed for Duel<Position> {
-    type Driver = UgiDriver;
+type Game = Duel<Position>;
 
-    fn from_view(view: &Position) -> (Self, usize) {
-        (Self(*view), view.side_to_move().index())
-    }
+/// Tetress, over UGI.
+pub fn tetress() -> Registration<Duel<Position>> {
+    let tokens = |Duel(position): &Game, seat: usize| {
+        position.tokens([Side::First, Side::Second][seat].into()).count().into()
+    };
+    Registration::of_roster().points(tokens).picture(Tetress).formats(Tetress).ugi()
+}
 
-    fn points(&self, seat: usize) -> i64 {
-        self.0.tokens([Side::First, Side::Second][seat].into()).count().into()
-    }
+struct Tetress;
 
-    fn terms(view: &Position) -> Vec<(String, f32)> {
-        tetress::terms(view)
-    }
-
-    fn facts(&self) -> Vec<(&'static str, Value)> {
-        vec![("final_board", self.0.to_string().split(' ').next().into())]
-    }
-
-    fn scene(&self) -> Scene {
+impl Picture<Game> for Tetress {
+    fn scene(&self, Duel(position): &Game) -> Scene {
         let grid = Grid::new(0..SIZE, 0..SIZE, |row, column| {
-            Some(Side::from(self.0.colour_at(Cell::new(row, column)?)?).index() as u8)
+            Some(Side::from(position.colour_at(Cell::new(row, column)?)?).index() as u8)
         });
-        Scene { grids: vec![grid], paints: &[Paint::RED, Paint::BLUE], wraps: true }
+        Scene { wraps: true, ..Scene::new([grid], &[Paint::RED, Paint::BLUE]) }
     }
 
-    fn cells(&self, _seat: usize, mv: Move) -> Vec<Spot> {
-        mv.cells().map(spot).into()
+    fn marks(&self, Duel(position): &Game, _seat: usize, mv: Move) -> Marks {
+        let spot = |cell: Cell| Spot::at(cell.row(), cell.column());
+        Marks::new(
+            mv.cells().map(spot).into(),
+            position.cleared_by(mv).into_iter().map(spot).collect(),
+        )
     }
 
-    fn marks(&self, seat: usize, mv: Move) -> Marks {
-        let cleared = self.0.cleared_by(mv).into_iter().map(spot).collect();
-        Marks { placed: self.cells(seat, mv), cleared }
-    }
-
-    fn hand(&self, seat: usize) -> Vec<Shape> {
-        let shape = |(name, cells): (&str, [(u8, u8); 4])| {
-            let cells = cells.map(|(row, column)| Spot::at(row, column)).into();
-            Shape { name: name.to_owned(), cells, colour: seat }
-        };
-        PIECES.map(shape).into()
+    fn hand(&self, _: &Game, seat: usize) -> Vec<Shape> {
+        let spot = |(row, column)| Spot::at(row, column);
+        PIECES.map(|(name, cells)| Shape::new(name, cells.map(spot).into(), seat)).into()
     }
 }
 
-fn spot(cell: Cell) -> Spot {
-    Spot::at(cell.row(), cell.column())
+impl Formats<Game> for Tetress {
+    fn read_position(&self, _: &Game, text: &str, bare: &BareBoard, warn: Warn) -> Result<Game> {
+        let mut reader = bare.actions.into_iter().fold(BoardReader::new(), BoardReader::actions);
+        if let Some(colour) = &bare.to_move {
+            reader = reader.to_move(colour.parse().context("--to-move")?);
+        }
+        let (position, assumption) = reader.read(text)?;
+        if let Some(assumption) = assumption {
+            warn(format!("a bare board: {assumption} (see --to-move and --actions)"));
+        }
+        Ok(Duel(position))
+    }
+
+    fn read_records(&self, _: &Game, text: &str) -> Result<Vec<Transcript<Game>>> {
+        let transcript = |log: RefereeLog| {
+            let mut game = Transcript::new(Game::default(), words(&log.moves));
+            match log.end {
+                LogEnd::Forfeit { loser, reason } => {
+                    (game.offenders, game.reason) = (vec![Side::from(loser).index()], Some(reason));
+                }
+                LogEnd::Unfinished { error } => game.reason = error,
+                _ => {}
+            }
+            game
+        };
+        Ok(RefereeLog::read_all(text)?.into_iter().map(transcript).collect())
+    }
+
+    fn json_facts(&self, Duel(position): &Game) -> Vec<(&'static str, Value)> {
+        vec![("final_board", position.to_string().split(' ').next().into())]
+    }
 }

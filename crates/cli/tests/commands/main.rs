@@ -6,6 +6,7 @@ mod botzone;
 mod engine;
 mod formats;
 mod gtp;
+mod own;
 mod peers;
 mod perft;
 mod play;

@@ -43,6 +43,10 @@ impl Subject<SameGameTable> for Points {
         Vec::new()
     }
 
+    fn read_out(&self, position: &Position) -> Vec<(String, f32)> {
+        samegame::terms(position)
+    }
+
     fn is_selective(&self) -> bool {
         false
     }

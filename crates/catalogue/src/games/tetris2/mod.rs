@@ -1,0 +1,174 @@
+//! The registration of Tetris2.
+
+mod drops;
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use tilewright::tetris2::{Action, Bitboard, Cell, Colour, Field, HEIGHT, Position, Turn, WIDTH};
+use tilewright_arena::Tetris2Table;
+use tilewright_protocols::BotzoneServer;
+use tilewright_protocols::client::BotzoneDriver;
+
+use self::drops::Drops;
+use crate::any::word_of;
+use crate::{BareBoard, Formats, Grid, Marks, Paint, Picture, Registration, Scene};
+use crate::{Serving, Shape, Spot, Warn};
+
+/// What stands in a record for an action that never came.
+const NO_ACTION: &str = "none";
+
+/// Tetris2, over Botzone's protocol.
+pub fn tetris2() -> Registration<Tetris2Table> {
+    Registration::of_roster()
+        .points(|Tetris2Table(position), seat| position.board(Colour::ALL[seat]).points().into())
+        .picture(Tetris2)
+        .formats(Tetris2)
+        .perft(Drops::tree)
+        .protocol("botzone", serve)
+        .driver::<BotzoneDriver>()
+}
+
+fn serve(Serving { start, players, options, warn, .. }: Serving<Tetris2Table>) -> Result<()> {
+    let server = BotzoneServer::with_players(players, options.player.clone());
+    let server = server.turn_time(options.move_time()).rules(start.0.rules());
+    let server = if options.keep_running { server.keep_running() } else { server };
+    Ok(server.serve(io::stdin().lock(), io::stdout(), warn)?)
+}
+
+struct Tetris2;
+
+impl Picture<Tetris2Table> for Tetris2 {
+    fn scene(&self, Tetris2Table(position): &Tetris2Table) -> Scene {
+        let grid = |colour: Colour| {
+            let board = position.board(colour);
+            let grid = Grid::new((1..=HEIGHT).rev(), 1..=WIDTH, |row, column| {
+                let cell = Cell::new(column + 1, HEIGHT - row)?;
+                board.field().cells().contains(cell).then_some(colour as u8)
+            });
+            Grid { title: format!("{colour} holds {}", board.piece().letter()), ..grid }
+        };
+        Scene::new(Colour::ALL.map(grid), &[Paint::RED, Paint::BLUE])
+    }
+
+    fn marks(&self, Tetris2Table(position): &Tetris2Table, seat: usize, action: Action) -> Marks {
+        let board = position.board(Colour::ALL[seat]);
+        let piece = action.pose.mask(board.piece()).unwrap_or_default();
+        let filled: Bitboard = board.field().cells() | piece;
+        let cleared = spots(seat, |cell| filled.row(cell.y()).count_ones() == u32::from(WIDTH));
+        Marks::new(spots(seat, |cell| piece.contains(cell)), cleared)
+    }
+
+    fn hand(&self, Tetris2Table(position): &Tetris2Table, seat: usize) -> Vec<Shape> {
+        let piece = position.board(Colour::ALL[seat]).piece();
+        vec![Shape::new(piece.letter(), Vec::new(), seat)]
+    }
+}
+
+impl Formats<Tetris2Table> for Tetris2 {
+    /// A bare field is Red's, in place of its empty one at the start.
+    fn read_position(
+        &self,
+        usual: &Tetris2Table,
+        text: &str,
+        bare: &BareBoard,
+        _: Warn,
+    ) -> Result<Tetris2Table> {
+        bare.refuse()?;
+        if text.contains('|') {
+            return Ok(Tetris2Table(text.parse()?));
+        }
+        let [empty, field] = [Field::EMPTY, text.parse()?].map(|field| field.to_string());
+        Ok(Tetris2Table(usual.0.to_string().replacen(&empty, &field, 1).parse()?))
+    }
+
+    fn start_options(&self) -> Option<&'static str> {
+        Some("\"first_piece\" or --first-piece")
+    }
+
+    fn with_first_piece(&self, usual: &Tetris2Table, piece: &str) -> Result<Tetris2Table> {
+        Ok(Tetris2Table(Position::new(piece.parse()?, usual.0.rules())))
+    }
+
+    fn json_start(
+        &self,
+        usual: &Tetris2Table,
+        record: &Value,
+        _: &Path,
+    ) -> Result<Option<Tetris2Table>> {
+        let Some(piece) = record.get("first_piece") else { return Ok(None) };
+        let rules = record.get("rules").map(|rules| word_of(rules).parse()).transpose();
+        let rules = rules.context("rules")?.unwrap_or(usual.0.rules());
+        Ok(Some(Tetris2Table(Position::new(word_of(piece).parse().context("first_piece")?, rules))))
+    }
+
+    /// An entry may hold `"red"` and `"blue"`, each `[t, x, y, o]` or null.
+    fn json_move(&self, _: &Tetris2Table, entry: &Value) -> Result<String> {
+        if !entry.is_object() {
+            return Ok(word_of(entry));
+        }
+        let action =
+            |side| match entry.get(side).with_context(|| format!("there is no {side:?}"))? {
+                Value::Null => anyhow::Ok(NO_ACTION.to_owned()),
+                action => Ok(word_of(action).trim_matches(['[', ']']).to_owned()),
+            };
+        Ok(format!("{}:{}", action("red")?, action("blue")?))
+    }
+
+    fn json_facts(&self, Tetris2Table(position): &Tetris2Table) -> Vec<(&'static str, Value)> {
+        let [red, blue] = Colour::ALL.map(|colour| rows(position.board(colour).field()));
+        let points = Colour::ALL.map(|colour| position.board(colour).points());
+        vec![("points", points.into()), ("final_red", red.into()), ("final_blue", blue.into())]
+    }
+
+    fn read_turn(&self, word: &str) -> Result<Vec<Action>> {
+        let Turn { red, blue } = word.parse()?;
+        Ok(vec![red, blue])
+    }
+
+    fn is_foul(&self, word: &str) -> bool {
+        answers(word).is_some()
+    }
+
+    fn play_foul(&self, Tetris2Table(position): &mut Tetris2Table, word: &str) -> Option<String> {
+        let answers = answers(word).filter(|_| position.ending().is_none())?;
+        let verdicts = Colour::ALL.map(|colour| {
+            let numbers = answers[colour as usize].ok_or(format!("{colour} gave no answer"))?;
+            let action = Action::from_numbers(numbers);
+            let action = action.map_err(|cause| format!("in {colour}'s action, {cause}"))?;
+            position.check(colour, action).map(|()| action).map_err(|cause| cause.to_string())
+        });
+        let [red, blue] = verdicts.clone().map(Result::ok);
+        position.judge(red, blue);
+        Some(verdicts.into_iter().filter_map(Result::err).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+fn spots(seat: usize, is_wanted: impl Fn(Cell) -> bool) -> Vec<Spot> {
+    let spot =
+        |cell: Cell| Spot { board: seat as u8, row: HEIGHT - cell.y(), column: cell.x() - 1 };
+    Cell::all().filter(|&cell| is_wanted(cell)).map(spot).collect()
+}
+
+/// Both sides' numbers, however wrong, if the word has the form of a turn.
+fn answers(word: &str) -> Option<[Option<[i64; 4]>; 2]> {
+    let answer = |text: &str| {
+        if text.trim() == NO_ACTION {
+            return Some(None);
+        }
+        let numbers = text.split(',').map(|number| number.trim().parse().ok());
+        numbers.collect::<Option<Vec<_>>>()?.try_into().ok().map(Some)
+    };
+    let (red, blue) = word.split_once(':')?;
+    Some([answer(red)?, answer(blue)?])
+}
+
+/// All of a field's rows, from the top.
+fn rows(field: &Field) -> Vec<String> {
+    let text = field.to_string();
+    let mut rows = vec![".".repeat(WIDTH.into()); usize::from(HEIGHT) - text.split('/').count()];
+    rows.extend(text.split('/').map(str::to_owned));
+    rows
+}

@@ -1,0 +1,54 @@
+//! How a game is drawn, and how its moves are pointed at.
+
+use tilewright_arena::{Contest, MoveOf};
+
+use crate::{Marks, Scene, Shape, Spot};
+
+/// Draws a game. A function from the game to a [`Scene`] is enough.
+///
+/// On the page, a move is chosen by a click on one of its [`cells`](Self::cells), or by laying a
+/// piece from the [`hand`](Self::hand) on all of them. Where that cannot tell the moves apart,
+/// each gets a button.
+///
+/// ```
+/// use tilewright::{Side, tetress::{Cell, Position}};
+/// use tilewright_arena::Duel;
+/// # use tilewright_catalogue::{Grid, Paint, Scene, duel};
+///
+/// let game = duel::<Position>().picture(|Duel(position): &Duel<Position>| {
+///     let colour_at = |row, column| Some(Side::from(position.colour_at(Cell::new(row, column)?)?) as u8);
+///     Scene::new([Grid::new(0..11, 0..11, colour_at)], &[Paint::RED, Paint::BLUE])
+/// });
+/// ```
+pub trait Picture<C: Contest>: Send + Sync + 'static {
+    /// What there is to see.
+    fn scene(&self, game: &C) -> Scene;
+
+    /// What the picture points out after a seat's legal move. By default that is the cells that
+    /// it changes.
+    fn marks(&self, game: &C, seat: usize, mv: MoveOf<C>) -> Marks {
+        if game.movers() != [seat] {
+            return Marks::default();
+        }
+        let mut next = game.clone();
+        next.play(&[mv]);
+        self.scene(game).changes(&self.scene(&next))
+    }
+
+    /// The cells that stand for a seat's legal move. By default they are those that it fills.
+    fn cells(&self, game: &C, seat: usize, mv: MoveOf<C>) -> Vec<Spot> {
+        self.marks(game, seat, mv).placed
+    }
+
+    /// The pieces that a seat may choose from, to turn and to lay on the board.
+    fn hand(&self, game: &C, seat: usize) -> Vec<Shape> {
+        let _ = (game, seat);
+        Vec::new()
+    }
+}
+
+impl<C: Contest, F: Fn(&C) -> Scene + Send + Sync + 'static> Picture<C> for F {
+    fn scene(&self, game: &C) -> Scene {
+        self(game)
+    }
+}

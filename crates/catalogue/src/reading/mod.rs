@@ -1,0 +1,177 @@
+//! Game records in every form that the tool reads, checked move by move.
+
+mod json;
+mod listed;
+mod move_list;
+mod own;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde_json::Value;
+use tilewright::text;
+use tilewright_arena::Lines;
+use tilewright_arena::phrases::counted;
+
+use crate::any::{AnyGame, Record, State};
+use crate::{Transcript, Warn};
+
+/// The largest file of records: some hundred thousand games.
+const LIMIT_BYTES: u64 = 256 << 20;
+
+/// What a file turns out to hold.
+pub enum Contents {
+    /// At least one game.
+    Games(Vec<Record>),
+    /// Text that is no kind of record.
+    Other(String),
+}
+
+/// The options that say which rules a game has, and what it is dealt.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// The option `--rules`.
+    pub rules: Option<String>,
+    /// The option `--first-piece`.
+    pub first_piece: Option<String>,
+}
+
+impl Setup {
+    /// The start that the options describe.
+    pub fn start(&self, game: &'static dyn AnyGame) -> Result<State> {
+        let start = game.start(self.rules.as_deref()).context("--rules")?;
+        let Some(piece) = &self.first_piece else { return Ok(start) };
+        Ok(start.with(game.with_first_piece(&start, piece).context("--first-piece")?))
+    }
+}
+
+/// Reads a game's records.
+pub struct Reader<'a> {
+    /// The game.
+    pub game: &'static dyn AnyGame,
+    /// The rules and the deal of games that don't say.
+    pub setup: &'a Setup,
+    /// Where they begin, in place of that: nothing, one start for all games, or one for each.
+    pub starts: &'a [State],
+}
+
+/// Where the games of a file begin, if they don't say.
+struct Starts<'a> {
+    given: &'a [State],
+    usual: State,
+    /// The options that must say so, if the usual start is not to be assumed.
+    needed: Option<&'static str>,
+}
+
+impl Starts<'_> {
+    fn of_game(&self, game: usize) -> Result<State> {
+        match (self.given, self.needed) {
+            ([], Some(option)) => bail!("the record doesn't say how the game began; give {option}"),
+            ([], None) => Ok(self.usual.clone()),
+            ([start], _) => Ok(start.clone()),
+            (starts, _) => starts.get(game).cloned().with_context(|| {
+                format!(
+                    "there are more games than the {} of --board",
+                    counted(starts.len(), "board")
+                )
+            }),
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// Reads a file of any form, or a folder of our own records. Errors name the file.
+    pub fn read(&self, path: &Path, warn: Warn) -> Result<Contents> {
+        let name = text::name(path);
+        if path.is_dir() {
+            let games = own::read(self.game, Lines::open([path])?)?;
+            ensure!(!games.is_empty(), "{name}: the folder holds no finished game");
+            return Ok(Contents::Games(games));
+        }
+        let text = text::read(path, LIMIT_BYTES)?;
+        ensure!(!text.trim().is_empty(), "{name} is empty");
+        let games = if let Some(lines) = own::recognise(&text) {
+            own::read(self.game, Lines::of_text(&name, lines))?
+        } else {
+            let (folder, usual) = (path.parent().unwrap_or(path), self.setup.start(self.game)?);
+            let games = self.read_foreign(&text, folder, &usual, warn);
+            games.map_err(|error| self.with_hint(error, &text, folder)).context(name)?
+        };
+        for (number, game) in (1..).zip(&games).filter(|(_, game)| game.left_out > 0) {
+            let moves = counted(game.left_out, "move");
+            warn(format!("game {number} ends in a forfeit; leaving out {moves} after it"));
+        }
+        Ok(if games.is_empty() { Contents::Other(text) } else { Contents::Games(games) })
+    }
+
+    /// Adds the other rules under which the text is valid, unless the options name some.
+    fn with_hint(&self, error: anyhow::Error, text: &str, folder: &Path) -> anyhow::Error {
+        let fits = |rules: &&&str| {
+            let usual =
+                Setup { rules: Some((**rules).to_owned()), ..self.setup.clone() }.start(self.game);
+            usual.and_then(|usual| self.read_foreign(text, folder, &usual, &mut drop)).is_ok()
+        };
+        let mut others =
+            self.game.info().rules.iter().skip(1).filter(|_| self.setup.rules.is_none());
+        match others.find(fits) {
+            Some(rules) => anyhow!("{error:#}; the file is valid with --rules {rules}"),
+            None => error,
+        }
+    }
+
+    fn read_foreign(
+        &self,
+        text: &str,
+        folder: &Path,
+        usual: &State,
+        warn: Warn,
+    ) -> Result<Vec<Record>> {
+        let game = self.game;
+        let needed = game.start_options().filter(|_| self.setup.first_piece.is_none());
+        let starts = Starts { given: self.starts, usual: usual.clone(), needed };
+        if json::is_json(text) {
+            let read_game = |index, record: &Value| {
+                let stated = match record["start"].as_str() {
+                    Some(start) => Some(usual.read(start).map_err(|why| anyhow!("start: {why}"))?),
+                    None => game.json_start(usual, record, folder)?,
+                };
+                listed::read(
+                    record,
+                    stated.map_or_else(|| starts.of_game(index), |own| Ok(usual.with(own))),
+                )
+            };
+            return json::read(text, &read_game, warn);
+        }
+        let mut native = game.read_records(usual, text)?;
+        // Boards are games with no moves yet. Once the board is given, the text must be its moves.
+        if native.is_empty() && self.starts.is_empty() {
+            native.extend(
+                game.read_boards(text)?.into_iter().map(|board| Transcript::new(board, Vec::new())),
+            );
+        }
+        if native.is_empty() {
+            return Ok(move_list::read(text, &starts, warn)?.into_iter().collect());
+        }
+        native.into_iter().map(|told| checked(told.map(|start| usual.with(start)))).collect()
+    }
+}
+
+fn checked(transcript: Transcript<State>) -> Result<Record> {
+    let Transcript { start, moves, players, offenders, reason } = transcript;
+    let mut record = Record::new(start);
+    moves.iter().try_for_each(|word| record.play(word))?;
+    Ok(Record { players, offenders, reason, ..record })
+}
+
+/// The game that `--record` asks for, or with a warning the first of several.
+pub fn pick(records: Vec<Record>, number: Option<usize>, warn: Warn) -> Result<Record> {
+    let games = counted(records.len(), "game");
+    if number.is_none() && records.len() > 1 {
+        warn(format!("taking the first of {games} (see --record)"));
+    }
+    let number = number.unwrap_or(1);
+    let record = number.checked_sub(1).and_then(|index| records.into_iter().nth(index));
+    record.with_context(|| {
+        format!("--record is {number}, but the file holds {games}, numbered from 1")
+    })
+}

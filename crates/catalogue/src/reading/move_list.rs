@@ -1,0 +1,39 @@
+//! Plain lists of moves.
+
+use anyhow::{Context, Result};
+use tilewright::text::words;
+
+use super::Starts;
+use crate::Warn;
+use crate::any::Record;
+
+/// Reads one game, or `None` if `text` holds no move at all.
+pub fn read(text: &str, starts: &Starts, warn: Warn) -> Result<Option<Record>> {
+    let is_move = |word: &str| starts.usual.game().check_word(word).is_ok();
+    // Comments and Markdown fences hold no moves.
+    let lines =
+        || (1..).zip(text.lines().map(|line| line.split(['#', '`']).next().unwrap_or(line).trim()));
+    // A move that has a line to itself may have spaces in it.
+    let moves_on = |line| if is_move(line) { vec![line] } else { words(line).collect() };
+    let has_move = |line| moves_on(line).into_iter().any(is_move);
+    if !lines().any(|(_, line)| has_move(line)) {
+        return Ok(None);
+    }
+    let mut record = Record::new(starts.of_game(0)?);
+    for (number, line) in lines() {
+        if record.moves.is_empty() && could_be_title(line) && !has_move(line) {
+            warn(format!("taking line {number} for a title"));
+            continue;
+        }
+        for word in moves_on(line) {
+            record.enter(word).with_context(|| format!("line {number}"))?;
+        }
+    }
+    Ok(Some(record))
+}
+
+/// A line of prose, as a mistyped first move is not.
+fn could_be_title(line: &str) -> bool {
+    let is_prose = |word: &str| word.trim_end_matches([':', ',']).chars().all(char::is_alphabetic);
+    words(line).next().is_some_and(is_prose)
+}

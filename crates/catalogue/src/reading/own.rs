@@ -1,0 +1,69 @@
+//! The records that `match`, `selfplay` and `play` write.
+
+use anyhow::{Context, Result, ensure};
+use tilewright_arena::any::AnyTrainingGame;
+use tilewright_arena::{Lines, MatchRecord};
+
+use super::json::is_remark;
+use crate::any::{AnyGame, Record, SavedGame, State};
+
+/// The text without its title or remarks, if it is labelled as one of our own records.
+pub fn recognise(text: &str) -> Option<String> {
+    let first =
+        text.lines().filter(|line| !is_remark(line)).take(2).find(|line| line.contains('{'))?;
+    if !(first.contains("\"format\"") && first.contains("\"tilewright-")) {
+        return None;
+    }
+    let (before, _) = text.split_once(first)?;
+    let heading = before.lines().count();
+    // Blank lines stand in for them, so that errors give the right line.
+    let kept = |(index, line)| if index < heading || is_remark(line) { "" } else { line };
+    Some(text.lines().enumerate().map(kept).collect::<Vec<_>>().join("\n"))
+}
+
+/// Reads every game. Errors name the file and the line.
+pub fn read(game: &'static dyn AnyGame, lines: Lines) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    for line in lines {
+        let line = line?;
+        let placed = |error| line.error(format!("{error:#}"));
+        records.push(if line.text().contains(r#""tilewright-selfplay""#) {
+            from_selfplay(game, AnyTrainingGame::parse(&*game.usual(), &line)?)?
+        } else if line.text().contains(&format!("{:?}", SavedGame::FORMAT)) {
+            SavedGame::parse(line.text()).and_then(|saved| saved.replay(game)).map_err(placed)?
+        } else {
+            from_match(game, &MatchRecord::parse(&line)?).map_err(placed)?
+        });
+    }
+    Ok(records)
+}
+
+fn from_selfplay(game: &'static dyn AnyGame, played: AnyTrainingGame) -> Result<Record> {
+    let mut record = Record::new(State::new(game, played.start));
+    let mut moves = played.plies.iter().map(|ply| ply.played);
+    while moves.len() > 0 {
+        let turn: Vec<_> = moves.by_ref().take(record.end.movers().len()).collect();
+        record.play(&record.end.turn_word(&turn))?;
+    }
+    Ok(record)
+}
+
+fn from_match(expected: &'static dyn AnyGame, game: &MatchRecord) -> Result<Record> {
+    let name = expected.info().name;
+    ensure!(game.game == name, "the game is {:?}, not {name}", game.game);
+    let start = game.position.as_deref();
+    let start = start.map_or_else(|| expected.start(None), |text| expected.read(text));
+    let start = start.context("position")?;
+    let (players, seats) = (game.players.len(), start.sides().len());
+    ensure!(players == seats, "the record has {players} players, but the game has {seats}");
+    let mut record = Record::new(start);
+    record.players.clone_from(&game.players);
+    game.moves.iter().try_for_each(|word| record.play(word))?;
+    record.offenders = game.forfeits().map(|forfeit| forfeit.seat).collect();
+    let reasons = game.forfeits().map(|foul| format!("{}: {}", foul.offence.name(), foul.detail));
+    record.reason = reasons.reduce(|first, second| format!("{first}\n{second}"));
+    if seats > 1 {
+        record.require_result(&game.result)?;
+    }
+    Ok(record)
+}

@@ -1,0 +1,218 @@
+//! Everything that the tool knows about one game.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use tilewright::search::SearcherBuilder;
+use tilewright::{
+    Bench, Notation, Player, PlayerError, Players, PlayoutGuide, Roster, Seats, TwoPlayer, Weights,
+};
+use tilewright_arena::{Contest, Duel};
+use tilewright_protocols::client::{Driver, UgiDriver};
+use tilewright_tune::{Subject, Tunable, Tuning};
+
+use crate::formats::Plain;
+use crate::serving::serve_ugi;
+use crate::tuning::TunablePlayer;
+use crate::{Formats, PerftTree, Picture, Serving};
+
+type Built<G> = Result<Box<dyn Player<G>>, PlayerError>;
+type Serve<C> = fn(Serving<C>) -> Result<()>;
+type Perft<C> = fn(&C, u32, Option<&str>) -> Result<PerftTree>;
+
+/// A game with its players, ready to be handed to the tool. Only the rules are required.
+///
+/// Begin with [`duel`] for a game of your own, or with one of [`games`](crate::games) to add
+/// players to ours.
+///
+/// ```
+/// use tilewright::tetress::Position;
+/// # use tilewright_catalogue::games;
+///
+/// let tetress = games::tetress().player("hoarder", |search| {
+///     Ok(Box::new(search.build(|position: &Position| i32::from(position.lead()))?))
+/// });
+/// ```
+#[must_use]
+pub struct Registration<C: Contest> {
+    pub(crate) players: Players<C::View>,
+    /// The first is tuned unless another is named.
+    pub(crate) tunable: Vec<TunablePlayer<C>>,
+    pub(crate) built_in_weights: fn(&str) -> Option<Weights>,
+    pub(crate) suit: fn(Tuning<C>) -> Tuning<C>,
+    pub(crate) bench: Option<fn() -> Bench>,
+    pub(crate) points: Option<fn(&C, usize) -> i64>,
+    pub(crate) picture: Option<Box<dyn Picture<C>>>,
+    pub(crate) formats: Box<dyn Formats<C>>,
+    pub(crate) perft: Option<Perft<C>>,
+    /// The first is spoken unless another is named.
+    pub(crate) protocols: Vec<(&'static str, Serve<C>)>,
+    pub(crate) driver: fn() -> Box<dyn Driver>,
+}
+
+/// Registers a game of two sides. It speaks UGI, and its players are `random` and `playout`, which
+/// is also its `default`.
+pub fn duel<G: TwoPlayer + Notation>() -> Registration<Duel<G>> {
+    Registration::new().playouts(Seats::default()).ugi()
+}
+
+impl<C: Contest> Default for Registration<C> {
+    fn default() -> Self {
+        Self {
+            players: Players::new(),
+            tunable: Vec::new(),
+            built_in_weights: |_| None,
+            suit: |tuning| tuning,
+            bench: None,
+            points: None,
+            picture: None,
+            formats: Box::new(Plain),
+            perft: None,
+            protocols: Vec::new(),
+            driver: || Box::new(UgiDriver::default()),
+        }
+    }
+}
+
+impl<C: Contest> Registration<C> {
+    /// Registers a game of any shape, with only the player `random` and no protocol.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Registers a game with the players and the bench of its [`Roster`], and the weights and the
+    /// settings of its [`Tunable`].
+    pub fn of_roster() -> Self
+    where
+        C: Tunable<View: Roster>,
+    {
+        let tunable = |&name: &&'static str| {
+            let own = Arc::new(move || Ok(C::built_in_weights(name).unwrap_or_default()));
+            let subject = C::subject(name)?;
+            Some(TunablePlayer { name: name.to_owned(), subject, own, start: Some(C::START) })
+        };
+        let mut tunable: Vec<_> = C::View::PLAYERS.iter().filter_map(tunable).collect();
+        tunable.sort_by_key(|player| player.name != C::PLAYER);
+        Self {
+            players: Players::built_in(),
+            tunable,
+            built_in_weights: C::built_in_weights,
+            suit: C::suit,
+            bench: Some(C::View::bench),
+            ..Self::new()
+        }
+    }
+
+    /// Adds a player, in place of any with that name; see [`Players::with`]. The one called
+    /// `default` plays when no other is named.
+    pub fn player(
+        mut self,
+        name: &str,
+        build: impl Fn(SearcherBuilder) -> Built<C::View> + Send + Sync + 'static,
+    ) -> Self {
+        self.forget(name);
+        Self { players: self.players.with(name, build), ..self }
+    }
+
+    /// Adds the players `playout` and `default`, which search a tree by random games.
+    pub fn playouts(self, seats: Seats<C::View>) -> Self {
+        ["playout", "default"].into_iter().fold(self, |game, name| {
+            game.player(name, move |search| {
+                Ok(Box::new(search.build_tree(PlayoutGuide::new(seats))?))
+            })
+        })
+    }
+
+    /// Adds a player whose weights `tune` fits, and which takes the option `weights`. Without that
+    /// option it has the subject's [start](Subject::start). `tune` takes the last one that was
+    /// added, unless another is named.
+    pub fn tunable(self, name: &str, subject: impl Subject<C>) -> Self {
+        self.with_subject(name, Arc::new(subject), |subject| Ok(subject.start()))
+    }
+
+    /// The same with tuned weights built in: the text of `weights.toml`, and the bytes of
+    /// `weights.bin`, or none for named terms.
+    pub fn tuned(
+        self,
+        name: &str,
+        subject: impl Subject<C>,
+        toml: &'static str,
+        table: &'static [u8],
+    ) -> Self {
+        self.with_subject(name, Arc::new(subject), move |subject| {
+            Ok(Weights::embedded(toml, table, &subject.term_names())?)
+        })
+    }
+
+    /// Gives every tuning of the game other defaults, which the options of `tune` overrule.
+    pub fn tuning(self, suit: fn(Tuning<C>) -> Tuning<C>) -> Self {
+        Self { suit, ..self }
+    }
+
+    /// Sets the fixed search of `bench`. Without one, `default` searches a few random positions.
+    pub fn bench(self, bench: fn() -> Bench) -> Self {
+        Self { bench: Some(bench), ..self }
+    }
+
+    /// Says what the game counts for a seat while it goes on, such as tokens or points.
+    pub fn points(self, points: fn(&C, usize) -> i64) -> Self {
+        Self { points: Some(points), ..self }
+    }
+
+    /// Draws the game on the pages. Without a picture they show its text diagram, and a button for
+    /// each move.
+    pub fn picture(self, picture: impl Picture<C>) -> Self {
+        Self { picture: Some(Box::new(picture)), ..self }
+    }
+
+    /// Adds the ways in which the game's own community writes boards, turns and records.
+    pub fn formats(self, formats: impl Formats<C>) -> Self {
+        Self { formats: Box::new(formats), ..self }
+    }
+
+    /// Has `perft` count something other than the game's moves. `tree` gets the position, the
+    /// depth, and the option `--pieces`.
+    pub fn perft(self, tree: fn(&C, u32, Option<&str>) -> Result<PerftTree>) -> Self {
+        Self { perft: Some(tree), ..self }
+    }
+
+    /// Adds a protocol that `engine` speaks. The first is the usual one.
+    pub fn protocol(mut self, name: &'static str, serve: fn(Serving<C>) -> Result<()>) -> Self {
+        self.protocols.retain(|(other, _)| *other != name);
+        self.protocols.push((name, serve));
+        self
+    }
+
+    /// Adds the protocol `ugi`.
+    pub fn ugi(self) -> Self
+    where
+        C::View: TwoPlayer,
+    {
+        self.protocol("ugi", serve_ugi)
+    }
+
+    /// Sets the protocol in which outside programs, given as `cmd:`, are asked for moves. The
+    /// default is UGI.
+    pub fn driver<D: Driver + Default + 'static>(self) -> Self {
+        Self { driver: || Box::new(D::default()), ..self }
+    }
+
+    fn forget(&mut self, name: &str) {
+        self.tunable.retain(|player| !player.name.eq_ignore_ascii_case(name));
+    }
+
+    fn with_subject(
+        mut self,
+        name: &str,
+        subject: Arc<dyn Subject<C>>,
+        weights: impl Fn(&dyn Subject<C>) -> Result<Weights, PlayerError> + Send + Sync + 'static,
+    ) -> Self {
+        let (judged, played) = (Arc::clone(&subject), Arc::clone(&subject));
+        let own = Arc::new(move || weights(&*judged));
+        let (names, usual) = (subject.term_names(), Arc::clone(&own));
+        self.forget(name);
+        self.tunable.insert(0, TunablePlayer { name: name.to_owned(), subject, own, start: None });
+        let build = move |weights: &_, search| played.player(weights, search);
+        Self { players: self.players.with_weights(name, names, move || usual(), build), ..self }
+    }
+}

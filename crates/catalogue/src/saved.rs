@@ -1,0 +1,59 @@
+//! A game as the page saves it, and as it tells the server of it.
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::any::{AnyGame, Record};
+
+const VERSION: u64 = 1;
+
+/// One line of JSON with a start and the moves from it.
+#[derive(Serialize, Deserialize)]
+pub struct SavedGame {
+    format: String,
+    version: u64,
+    game: String,
+    start: String,
+    moves: Vec<String>,
+    #[serde(default)]
+    players: Vec<String>,
+}
+
+impl SavedGame {
+    /// The value of its field `"format"`.
+    pub const FORMAT: &'static str = "tilewright-game";
+
+    /// A game as it is saved.
+    pub fn of(record: &Record) -> Self {
+        Self {
+            format: Self::FORMAT.to_owned(),
+            version: VERSION,
+            game: record.start.info().name.to_owned(),
+            start: record.start.to_text(),
+            moves: record.moves.clone(),
+            players: record.players.clone(),
+        }
+    }
+
+    /// Reads a line. A newer version is refused, whatever its fields.
+    pub fn parse(line: &str) -> Result<Self> {
+        let (object, format): (Value, _) = (serde_json::from_str(line)?, Self::FORMAT);
+        let version = object["version"].as_u64().unwrap_or_default();
+        ensure!(
+            version <= VERSION,
+            "version {version} of {format} is newer than this program, which reads up to {VERSION}"
+        );
+        Self::deserialize(object).with_context(|| format!("not in the format {format}"))
+    }
+
+    /// Plays its moves by the rules.
+    pub fn replay(&self, game: &'static dyn AnyGame) -> Result<Record> {
+        let name = game.info().name;
+        ensure!(self.game == name, "the game is {:?}, not {name}", self.game);
+        let mut record = Record::new(game.read(&self.start).context("start")?);
+        record.players.clone_from(&self.players);
+        self.moves.iter().try_for_each(|word| record.enter(word))?;
+        Ok(record)
+    }
+}

@@ -1,0 +1,63 @@
+//! Serving a player over a protocol.
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tilewright::{PlayerSpec, Players, TwoPlayer};
+use tilewright_arena::Contest;
+use tilewright_protocols::UgiServer;
+
+use crate::Warn;
+
+/// What `engine` was asked to serve, on standard input and output.
+#[non_exhaustive]
+pub struct Serving<'a, C: Contest> {
+    /// The start, under the rules that were asked for.
+    pub start: C,
+    /// The game's players.
+    pub players: Players<C::View>,
+    /// The command's options.
+    pub options: EngineOptions,
+    /// Prints a warning.
+    pub warn: Warn<'a>,
+}
+
+/// The options of `engine`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EngineOptions {
+    /// Who plays.
+    pub player: PlayerSpec,
+    /// What the engine calls itself, in place of its player's name.
+    pub name: Option<String>,
+    /// The option `--time`.
+    pub time: Option<Duration>,
+    /// The option `--keep-running`.
+    pub keep_running: bool,
+    /// The option `--seat`, counted from 1.
+    pub seat: Option<u8>,
+    /// The option `--folder`.
+    pub folder: Option<PathBuf>,
+}
+
+impl EngineOptions {
+    /// Only the player is given.
+    pub fn new(player: PlayerSpec) -> Self {
+        Self { player, name: None, time: None, keep_running: false, seat: None, folder: None }
+    }
+
+    /// The time for a move, where the protocol sets no limit: `--time`, or a second.
+    pub fn move_time(&self) -> Duration {
+        self.time.unwrap_or(Duration::from_secs(1))
+    }
+}
+
+pub(crate) fn serve_ugi<C: Contest<View: TwoPlayer>>(serving: Serving<C>) -> Result<()> {
+    let Serving { players, options, warn, .. } = serving;
+    let server =
+        UgiServer::with_players(players, options.player.clone(), warn).context("--player")?;
+    let server = options.name.iter().fold(server, UgiServer::named);
+    Ok(server.move_time(options.move_time()).serve(io::stdin().lock(), io::stdout())?)
+}

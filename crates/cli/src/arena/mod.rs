@@ -1,7 +1,0 @@
-//! What the commands that play games share: options and the progress bar.
-
-mod options;
-mod watch;
-
-pub use options::{RunOptions, TestOptions};
-pub use watch::Watch;

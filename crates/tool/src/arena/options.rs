@@ -1,0 +1,118 @@
+//! The options of `match`, `selfplay` and `stats`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::{Args, value_parser};
+use tilewright::search::Clock;
+use tilewright::{Budget, parse_clock, parse_duration};
+use tilewright_arena::stats::{Model, Sprt};
+use tilewright_arena::{Openings, Run, Shard};
+use tilewright_catalogue::any::AnyGame;
+
+use crate::setup::SetupOptions;
+use crate::threads;
+
+/// How many games to play, and how.
+#[derive(Args)]
+pub struct RunOptions {
+    /// The number of single games, over all shards
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=Run::GAME_LIMIT))]
+    games: u64,
+    /// Time for each move, like 20ms
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Time for each game and an increment, like 180s+0s
+    #[arg(long, value_name = "T+T", value_parser = parse_clock)]
+    clock: Option<Clock>,
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Depth for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Seeds the openings and the players [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    openings: OpeningOptions,
+    #[command(flatten)]
+    setup: SetupOptions,
+    /// Play only part I of N
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Games at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = threads::parser())]
+    concurrency: Option<usize>,
+    /// How far a clock, or an outside program's --time, may be overrun [default: 250ms]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    margin: Option<Duration>,
+    /// How long to wait for an outside program that has no time limit [default: 20s]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    hang_timeout: Option<Duration>,
+}
+
+impl RunOptions {
+    /// The openings that the options ask for.
+    pub fn openings(&self, game: &'static dyn AnyGame) -> Result<Openings> {
+        let mut openings = self.openings.get()?.unwrap_or_default();
+        let start = self.setup.get().start(game)?;
+        if self.setup.first_piece.is_some() {
+            openings = openings.start(start.to_text());
+        }
+        Ok(openings.rules(start.rules()))
+    }
+
+    /// The run that the other options ask for. What they leave out keeps the library's default.
+    pub fn run(&self, folder: Option<&Path>) -> Result<Run> {
+        ensure!(folder != Some(Path::new("")), "--out is empty");
+        let Self { time, clock, nodes, depth, .. } = *self;
+        let mut run = Run::games(self.games)
+            .budget(Budget::new().time(time).clock(clock).nodes(nodes).depth(depth));
+        run = self.seed.into_iter().fold(run, Run::seed);
+        run = self.shard.into_iter().fold(run, Run::shard);
+        run = self.concurrency.into_iter().fold(run, Run::concurrency);
+        run = self.margin.into_iter().fold(run, Run::margin);
+        run = self.hang_timeout.into_iter().fold(run, Run::hang_timeout);
+        Ok(folder.into_iter().fold(run, Run::folder))
+    }
+}
+
+/// Where games begin.
+#[derive(Args)]
+pub struct OpeningOptions {
+    /// A file with a position, moves or both on each line
+    #[arg(long, value_name = "FILE", conflicts_with = "opening_plies")]
+    openings: Option<PathBuf>,
+    /// The length of each random opening, in turns [default: set by the game]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100))]
+    opening_plies: Option<u32>,
+}
+
+impl OpeningOptions {
+    /// The openings that the options ask for, if they do.
+    pub fn get(&self) -> Result<Option<Openings>> {
+        let read = self.openings.as_deref().map(Openings::read).transpose()?;
+        Ok(read.or(self.opening_plies.map(Openings::random)))
+    }
+}
+
+/// A sequential test.
+#[derive(Args)]
+pub struct TestOptions {
+    /// Test whether the first player is ahead by E1 Elo rather than E0
+    #[arg(long, value_name = "E0,E1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// The scale of the test's bounds: normalised or logistic [default: normalised]
+    #[arg(long, value_name = "M")]
+    model: Option<Model>,
+}
+
+impl TestOptions {
+    /// The test that the options ask for, or else the stored one.
+    pub fn sprt(&self, stored: Option<Sprt>) -> Option<Sprt> {
+        let sprt = self.sprt.or(stored)?;
+        Some(self.model.map_or(sprt, |model| sprt.with_model(model)))
+    }
+}

@@ -1,0 +1,95 @@
+//! `tilewright match`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use tilewright::text;
+use tilewright_arena::{MatchRecord, Progress, Standings, report};
+use tilewright_catalogue::any::{AnyGame, Contender};
+
+use crate::arena::{RunOptions, TestOptions, Watch};
+use crate::output;
+
+/// More forfeits than this are only recorded, so that they don't bury everything else.
+const FORFEITS_SHOWN: usize = 10;
+
+/// Play a match or a round robin, and estimate Elo
+#[derive(Args)]
+#[command(after_help = "\
+With no limit given, a move takes 100ms.
+
+Examples:
+  tilewright match tetress mobility plain --games 400 --time 20ms
+  tilewright match tetress mobility:weights=my.toml mobility --games 20000 --nodes 20000 --sprt 0,10 --out my-test
+  tilewright match tetress default 'cmd[time=1s]:python3 bot.py' --games 100
+  tilewright match blokus-duo default 'cmd:pentobi-gtp -l 6 --nobook -q' --games 100 --time 1s
+  tilewright match tetris2 default cmd:./bot --games 28 --opening-plies 0 --time 850ms")]
+pub struct Match {
+    /// The game
+    pub game: String,
+    /// Two or more players, like plain, mobility:nodes=20000 or 'cmd:COMMAND LINE'
+    #[arg(value_name = "SPEC", required = true)]
+    players: Vec<String>,
+    #[command(flatten)]
+    options: RunOptions,
+    #[command(flatten)]
+    test: TestOptions,
+    /// Keep the games in this folder, and resume from it
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Match {
+    /// Runs the command.
+    pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
+        let contenders: Vec<_> = self.players.iter().cloned().map(Contender::Spec).collect();
+        let openings = self.options.openings(game)?;
+        let mut watch = Watch::start()?;
+        let run = self.options.run(self.out.as_deref())?.stop(watch.stop_handle());
+        let sprt = self.test.sprt(None);
+
+        let mut forfeits = 0;
+        let mut on_game = |progress: Progress, record: &MatchRecord, standings: &Standings| {
+            watch.show(progress, &report::running_score(standings));
+            for warning in forfeit_warnings(record).take(FORFEITS_SHOWN - forfeits) {
+                forfeits += 1;
+                watch.note(warning);
+            }
+            if let Some(folder) = &self.out
+                && let Err(error) = save(game, record, folder)
+            {
+                watch.note(format_args!("warning: {error:#}"));
+            }
+        };
+        let mut contest = game.arrange_match(&contenders, (run, openings), &mut output::warn)?;
+        contest.sprt = sprt;
+        let standings = contest.play(&mut on_game)?;
+        watch.finish(|| {
+            if self.json {
+                output::json(&report::json(&standings, sprt))
+            } else {
+                output::line(report::text(&standings, sprt))
+            }
+        })
+    }
+}
+
+fn forfeit_warnings(record: &MatchRecord) -> impl Iterator<Item = String> {
+    record.forfeits().map(|forfeit| {
+        let (name, number) = (&record.players[forfeit.seat], record.number);
+        let (offence, detail) = (forfeit.offence.name(), &forfeit.detail);
+        format!("warning: `{name}` forfeits game {number} ({offence}): {detail}")
+    })
+}
+
+/// Writes a game to a file of its own, if its community has a form for that.
+fn save(game: &dyn AnyGame, record: &MatchRecord, folder: &Path) -> Result<()> {
+    let Some((extension, text)) = game.write_record(record)? else { return Ok(()) };
+    let path = folder.join(format!("{extension}/game-{:04}.{extension}", record.number));
+    text::replace(&path, text.as_bytes())
+        .with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,56 @@
+//! The tool's commands, one to a module.
+
+mod analyse;
+mod bench;
+mod completions;
+mod engine;
+mod matches;
+mod perft;
+mod play;
+mod replay;
+mod selfplay;
+mod solve;
+mod stats;
+mod tune;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::Tool;
+
+/// A verb, with its arguments. Each one's help is on its own type.
+#[derive(Subcommand)]
+pub enum Verb {
+    Analyse(analyse::Analyse),
+    Perft(perft::Perft),
+    Bench(bench::Bench),
+    Engine(engine::Engine),
+    Solve(solve::Solve),
+    Replay(replay::Replay),
+    Match(matches::Match),
+    Stats(stats::Stats),
+    Selfplay(selfplay::SelfPlay),
+    Tune(tune::Tune),
+    Play(play::Play),
+    Completions(completions::Completions),
+}
+
+impl Verb {
+    /// Runs the command for the game that it names.
+    pub fn run(self, tool: &Tool) -> Result<()> {
+        match self {
+            Self::Analyse(verb) => verb.run(tool.find(&verb.game)?),
+            Self::Perft(verb) => verb.run(tool.find(&verb.game)?),
+            Self::Bench(verb) => verb.run(tool),
+            Self::Engine(verb) => verb.run(tool),
+            Self::Solve(verb) => verb.run(tool.find(&verb.game)?),
+            Self::Replay(verb) => verb.run(tool.find(&verb.game)?),
+            Self::Match(verb) => verb.run(tool.find(&verb.game)?),
+            Self::Stats(verb) => verb.run(),
+            Self::Selfplay(verb) => verb.run(tool.find(&verb.game)?),
+            Self::Tune(verb) => verb.run(tool.find(&verb.game)?),
+            Self::Play(verb) => verb.run(tool),
+            Self::Completions(verb) => verb.run(tool),
+        }
+    }
+}

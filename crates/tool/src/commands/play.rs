@@ -1,0 +1,59 @@
+//! `tilewright play`.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use tilewright::{Budget, parse_duration};
+use tilewright_catalogue::any::EngineSpec;
+use tilewright_viewer::Host;
+
+use crate::start::Start;
+use crate::{Tool, output};
+
+/// Play against the engine, or watch it, on a page in your browser
+///
+/// It prints the page's address, and serves it to this computer alone until Ctrl-C.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tilewright play tetress
+  tilewright play blokus-duo saved.jsonl --player default:level=7
+  tilewright play samegame board.txt --port 8000")]
+pub struct Play {
+    /// The game
+    pub game: String,
+    /// The port on 127.0.0.1 [default: any that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// The engine: a name with options, or 'cmd:COMMAND LINE'. Its level is the page's first choice
+    #[arg(long, value_name = "SPEC", default_value = "default")]
+    player: EngineSpec,
+    /// The most time for a move or a hint [default: 1s]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    time: Option<Duration>,
+    #[command(flatten)]
+    start: Start,
+}
+
+impl Play {
+    /// Runs the command.
+    pub fn run(self, tool: &Tool) -> Result<()> {
+        let (game, budget) = (tool.find(&self.game)?, Budget::new().time(self.time));
+        let name = match &self.player {
+            EngineSpec::Player(spec) => tool.name_of(game, spec).unwrap_or("Tilewright".to_owned()),
+            EngineSpec::Program(command) => command.clone(),
+        };
+        let host =
+            Host::new(self.start.record(game)?, name, self.player, budget, &mut output::warn);
+        let host = host.context("--player")?;
+        let host = if self.start.is_given() { host } else { host.dealing() };
+        let port = self.port.unwrap_or_default();
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .with_context(|| format!("cannot listen on port {port}"))?;
+        output::line(format_args!("http://{}/", listener.local_addr()?))?;
+        output::note("Open that address in a browser. Ctrl-C ends the game.");
+        tilewright_viewer::serve(host, listener)
+    }
+}

@@ -1,0 +1,75 @@
+//! `tilewright selfplay`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+use tilewright_arena::phrases::{counted, grouped};
+use tilewright_catalogue::any::{AnyGame, Contender};
+
+use crate::arena::{RunOptions, Watch};
+use crate::output;
+
+/// Write games with search scores, for `tune`
+#[derive(Args)]
+#[command(after_help = "\
+With no limit given, a move takes 5,000 nodes.
+
+Example:
+  tilewright selfplay tetress --games 10000 --nodes 2000 --random-moves 0.05 --out my-games")]
+pub struct SelfPlay {
+    /// The game
+    pub game: String,
+    /// Keep the games in this folder, and resume from it
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Who plays every seat
+    #[arg(long, value_name = "SPEC", default_value = "default")]
+    player: String,
+    /// The chance that a searched position gets a random move instead of the best
+    #[arg(long, value_name = "P", default_value_t = 0.0)]
+    random_moves: f64,
+    #[command(flatten)]
+    options: RunOptions,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl SelfPlay {
+    /// Plays the games that the folder still lacks.
+    pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
+        let player = Contender::Spec(self.player.clone());
+        let openings = self.options.openings(game)?;
+        let mut watch = Watch::start()?;
+        let run = (self.options.run(Some(&self.out))?.stop(watch.stop_handle()), openings);
+
+        let began = Instant::now();
+        let mut positions = 0;
+        let mut games = game.arrange_self_play(&player, run, &mut output::warn)?;
+        games.random_moves = self.random_moves;
+        let progress = games.play(&mut |progress, game| {
+            positions += game.plies.len() as u64;
+            watch.show(progress, "");
+        })?;
+        let (elapsed, new_games) = (began.elapsed(), progress.done - progress.resumed);
+        watch.finish(|| {
+            if self.json {
+                return output::json(&json!({
+                    "games": progress.done,
+                    "new_games": new_games,
+                    "new_positions": positions,
+                    "seconds": elapsed.as_secs_f64(),
+                }));
+            }
+            output::line(format_args!(
+                "{} in {}; {new_games} new, with {} positions, in {elapsed:.1?}",
+                counted(progress.done as usize, "game"),
+                self.out.display(),
+                grouped(positions),
+            ))
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! `tilewright stats`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use tilewright_arena::stats::Counts;
+use tilewright_arena::{merge, report};
+
+use crate::arena::TestOptions;
+use crate::output;
+
+/// Merge the results of matches, and give Elo and the state of an SPRT
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tilewright stats shard-1 shard-2
+  tilewright stats --counts 34,54,63,64,75 --sprt 0,5")]
+pub struct Stats {
+    /// Folders that `match --out` wrote
+    #[arg(value_name = "DIR", required_unless_present = "counts", conflicts_with = "counts")]
+    folders: Vec<PathBuf>,
+    /// Losses, draws and wins; or five counts of pairs, from worst to best
+    #[arg(long, value_name = "A,B,C[,D,E]", allow_hyphen_values = true)]
+    counts: Option<Counts>,
+    #[command(flatten)]
+    test: TestOptions,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Stats {
+    /// Runs the command, which is the same for every game.
+    pub fn run(self) -> Result<()> {
+        let (text, json) = if let Some(counts) = &self.counts {
+            ensure!(counts.samples() > 0, "--counts: there are no games");
+            let sprt = self.test.sprt(None);
+            (report::counts_text(counts, sprt), report::counts_json(counts, sprt))
+        } else {
+            let standings = merge(&self.folders)?;
+            let (sprt, players) = (self.test.sprt(standings.sprt()), standings.players().len());
+            ensure!(sprt.is_none() || players == 2, "--sprt takes two players, not {players}");
+            (report::text(&standings, sprt), report::json(&standings, sprt))
+        };
+        Ok(if self.json { output::json(&json) } else { output::line(text) }?)
+    }
+}

@@ -1,0 +1,155 @@
+//! `tilewright tune`.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use clap::{Args, value_parser};
+use serde_json::json;
+use tilewright::{Budget, parse_duration};
+use tilewright_arena::phrases::grouped;
+use tilewright_arena::report;
+use tilewright_catalogue::any::{AnyGame, TuneOptions};
+use tilewright_tune::{Error, Event, Tuned};
+
+use crate::arena::{OpeningOptions, Watch};
+use crate::{output, threads};
+
+/// Fit evaluation weights, or tune the search with --spsa
+#[derive(Args)]
+#[command(after_help = "\
+Without DATA, it plays its own games: for Tetress, up to five minutes on two cores.
+
+Examples:
+  tilewright tune tetress
+  tilewright tune tetress my-games --start mobility --out refit
+  tilewright tune tetress --spsa 500 --start tuning/weights.toml --time 2ms --out search")]
+pub struct Tune {
+    /// The game
+    pub game: String,
+    /// Files or folders that `selfplay` wrote
+    #[arg(conflicts_with_all = ["spsa", "generations", "games"])]
+    data: Vec<PathBuf>,
+    /// Write the results to this folder, and resume from it
+    #[arg(long, value_name = "DIR", default_value = "tuning")]
+    out: PathBuf,
+    /// Whose weights to fit: the named terms of mobility, the learned table of default, or a player
+    /// of your own [default: the last one added, or else mobility where the game has it]
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// The weights to start from: a file, or a player's name [default: hand-set ones, or with
+    /// --spsa the player's own]
+    #[arg(long, value_name = "WEIGHTS")]
+    start: Option<PathBuf>,
+    /// How many times to play and fit [default: set by the game]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
+    generations: Option<u32>,
+    /// Self-play games in each generation [default: set by the game]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(100..))]
+    games: Option<u64>,
+    /// Passes over the data in each fit [default: 8]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    epochs: Option<u16>,
+    /// From 0, to learn from search scores alone, to 1, from results alone [default: 0.7]
+    #[arg(long, value_name = "X")]
+    lambda: Option<f32>,
+    /// Tune the search parameters instead, or the terms of a player that has none, in this many
+    /// steps of eight games
+    #[arg(long, value_name = "STEPS", conflicts_with_all = ["generations", "games", "epochs", "lambda"])]
+    spsa: Option<u64>,
+    /// Games of the result against the start; 0 for none [default: set by the game]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=100_000_000))]
+    test_games: Option<u64>,
+    /// Nodes for each move [default: set by the game]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Time for each move, like 2ms
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Depth for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    #[command(flatten)]
+    openings: OpeningOptions,
+    /// Seeds the games and the fits
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Games at once, and threads for fitting [default: all cores]
+    #[arg(long, value_name = "N", value_parser = threads::parser())]
+    concurrency: Option<usize>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Tune {
+    /// Runs the tuning, or what is left of it.
+    pub fn run(&self, game: &dyn AnyGame) -> Result<()> {
+        ensure!(self.out != Path::new(""), "--out is empty");
+        let mut watch = Watch::start()?;
+        let Self { generations, games, epochs, lambda, spsa, test_games, seed, .. } = *self;
+        let options = TuneOptions {
+            data: self.data.clone(),
+            out: self.out.clone(),
+            player: self.player.clone(),
+            start: self.start.clone(),
+            generations,
+            games,
+            epochs,
+            lambda,
+            spsa,
+            test_games,
+            openings: self.openings.get()?,
+            budget: Budget::new().time(self.time).nodes(self.nodes).depth(self.depth),
+            seed,
+            concurrency: self.concurrency.unwrap_or_else(threads::all_cores),
+            stop: watch.stop_handle(),
+        };
+
+        let began = Instant::now();
+        let mut show = |event| show(&mut watch, event, began);
+        match game.tune(&options, &mut show, &mut output::warn) {
+            Ok(tuned) => watch.finish(|| self.print(&tuned, began.elapsed())),
+            Err(error) if matches!(error.downcast_ref(), Some(Error::Stopped)) => {
+                watch.finish(|| Ok(()))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn print(&self, tuned: &Tuned, elapsed: Duration) -> std::io::Result<()> {
+        if self.json {
+            return output::json(&json!({
+                "weights": tuned.path.to_string_lossy(),
+                "seconds": elapsed.as_secs_f64(),
+                "match": tuned.test.as_ref().map(|test| report::json(test, None)),
+            }));
+        }
+        output::line(&tuned.changes)?;
+        if let Some(test) = &tuned.test {
+            output::line(format_args!("{test}\n"))?;
+        }
+        output::line(format_args!("wrote {} in {elapsed:.0?}", tuned.path.display()))
+    }
+}
+
+fn show(watch: &mut Watch, event: Event, began: Instant) {
+    match event {
+        Event::SelfPlay(generation, games) => {
+            watch.show(games, &format!("generation {generation}"));
+        }
+        Event::Test(games) => watch.show(games, "against the start"),
+        Event::Spsa(done, steps) if done % 10 == 0 => {
+            watch.note(format_args!("step {done} of {steps}, {:.0?}", began.elapsed()));
+        }
+        Event::Fit(name, epoch) => watch.note(format_args!(
+            "{name}, epoch {}: loss {:.5}, held out {:.5} ({} examples, {:.1?})",
+            epoch.number,
+            epoch.training,
+            epoch.validation,
+            grouped(epoch.examples as u64),
+            began.elapsed(),
+        )),
+        _ => {}
+    }
+}

@@ -1,0 +1,48 @@
+//! The `tilewright` command-line tool as a library, for your own bots and games.
+//!
+//! List your games and players in `main`, and your program has every verb: `analyse`, `perft`,
+//! `bench`, `engine`, `match`, `selfplay`, `tune`, `replay`, `play` and the rest.
+//!
+//! ```no_run
+//! use tilewright::tetress::Position;
+//! use tilewright_tool::{Tool, games};
+//!
+//! fn main() -> std::process::ExitCode {
+//!     let tetress = games::tetress().player("hoarder", |search| {
+//!         Ok(Box::new(search.build(|position: &Position| i32::from(position.lead()))?))
+//!     });
+//!     Tool::new("hoarder").game(tetress).run()
+//! }
+//! ```
+//!
+//! Each built-in game is a cargo feature, and all are on by default. For a game of your own, begin
+//! with [`duel`].
+
+mod arena;
+mod commands;
+mod interrupt;
+mod output;
+mod searching;
+mod setup;
+mod start;
+mod threads;
+mod tool;
+
+pub use tilewright_arena::{Contest, Duel, MatchRecord, MoveOf};
+pub use tilewright_catalogue::any::EngineOptions;
+pub use tilewright_catalogue::{
+    BareBoard, Formats, Grid, Marks, Paint, PerftTree, Picture, Registration, Scene, Serving,
+    Shape, Spot, Transcript, duel, games,
+};
+pub use tilewright_tune::{Learned, Named, Subject, Tuning};
+pub use tool::Tool;
+/// The errors of [`Formats`] and of protocols, and the JSON of [`Formats`].
+pub use {anyhow, serde_json};
+
+/// Runs the manual's Rust examples as doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/bots.md")]
+#[doc = include_str!("../../../docs/tuning.md")]
+#[doc = include_str!("../../../docs/adding-a-game.md")]
+struct Manual;

@@ -1,0 +1,117 @@
+//! START: the arguments that say which position a command begins from.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use tilewright::text;
+use tilewright_arena::phrases::counted;
+use tilewright_catalogue::BareBoard;
+use tilewright_catalogue::any::{AnyGame, Contents, Reader, Record, pick};
+
+use crate::output;
+use crate::setup::SetupOptions;
+
+/// The longest text that is searched for a board. A board itself takes a few hundred bytes.
+const BOARD_LIMIT_BYTES: usize = 1 << 20;
+
+/// A file or a position, and then some moves.
+#[derive(Args)]
+#[command(next_help_heading = "Start")]
+pub struct Start {
+    /// A board, a position or a game record; - is standard input [default: the starting position]
+    #[arg(conflicts_with = "position")]
+    file: Option<PathBuf>,
+    /// A position on one line, or a bare board
+    #[arg(long, value_name = "TEXT")]
+    position: Option<String>,
+    /// Moves to play from there, parted by spaces
+    #[arg(long, value_name = "M M …")]
+    moves: Option<String>,
+    #[command(flatten)]
+    setup: SetupOptions,
+    /// Who moves on a bare board
+    #[arg(long, value_name = "SIDE")]
+    to_move: Option<String>,
+    /// How many actions led to a bare board
+    #[arg(long, value_name = "N")]
+    actions: Option<u32>,
+    /// Which game or board of FILE to take, from 1 [default: 1]
+    #[arg(long, value_name = "N", requires = "file")]
+    record: Option<usize>,
+    /// How many of that game's moves to play [default: all]
+    #[arg(long, value_name = "N", requires = "file")]
+    ply: Option<usize>,
+}
+
+impl Start {
+    /// Whether they give a board or a first piece, rather than leave the game to deal them.
+    pub fn is_given(&self) -> bool {
+        self.file.is_some()
+            || self.position.is_some()
+            || self.moves.is_some()
+            || self.setup.first_piece.is_some()
+    }
+
+    /// The game that leads to that position.
+    pub fn record(&self, game: &'static dyn AnyGame) -> Result<Record> {
+        let (setup, mut bare) = (self.setup.get(), BareBoard::default());
+        (bare.to_move, bare.actions) = (self.to_move.clone(), self.actions);
+        let usual = setup.start(game)?;
+        let read = |text: &str| {
+            Ok(Record::new(usual.with(game.read_position(
+                &usual,
+                text,
+                &bare,
+                &mut output::warn,
+            )?)))
+        };
+        let reader = Reader { game, setup: &setup, starts: &[] };
+        let mut record = match (&self.file, self.position.as_deref()) {
+            (Some(path), _) => match reader.read(path, &mut output::warn)? {
+                Contents::Games(records) => bare.refuse().and_then(|()| self.pick(records)),
+                Contents::Other(text) => self.read_board(&text, &read),
+            }
+            .with_context(|| text::name(path))?,
+            (None, None | Some("startpos")) => {
+                bare.refuse().map(|()| Record::new(usual.clone()))?
+            }
+            (None, Some(text)) => read(text).context("--position")?,
+        };
+        if let Some((asked, kept)) = setup.rules.as_ref().zip(record.start.rules_name())
+            && !asked.eq_ignore_ascii_case(kept)
+        {
+            output::warn(format_args!("the game keeps its own rules, {kept}, despite --rules"));
+        }
+        // An error counts the moves from the option's first, and not from the file's.
+        let mut sequel = Record::new(record.end);
+        for word in text::words(self.moves.as_deref().unwrap_or_default()) {
+            sequel.play(word).context("--moves")?;
+        }
+        record.moves.extend(sequel.moves);
+        record.end = sequel.end;
+        Ok(record)
+    }
+
+    fn read_board(&self, text: &str, read: &dyn Fn(&str) -> Result<Record>) -> Result<Record> {
+        ensure!(
+            text.len() <= BOARD_LIMIT_BYTES,
+            "found no game record, and a board file may hold only 1 MiB"
+        );
+        let position = read(text)?;
+        ensure!(
+            self.record.or(self.ply).is_none(),
+            "--record and --ply are for a game record, and this is a board"
+        );
+        Ok(position)
+    }
+
+    fn pick(&self, records: Vec<Record>) -> Result<Record> {
+        let whole = pick(records, self.record, &mut output::warn)?;
+        let (ply, moves) = (self.ply.unwrap_or(whole.moves.len()), whole.moves.len());
+        ensure!(ply <= moves, "--ply is {ply}, but the game has {}", counted(moves, "move"));
+        let mut record = Record::new(whole.start);
+        whole.moves[..ply].iter().try_for_each(|word| record.enter(word))?;
+        Ok(record)
+    }
+}

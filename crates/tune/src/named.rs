@@ -1,0 +1,121 @@
+//! Tuning the weights of named terms.
+
+use tilewright::learning::SCORE_PER_LOGIT;
+use tilewright::search::SearcherBuilder;
+use tilewright::{Notation, Terms, TwoPlayer, Weights};
+use tilewright_arena::{Contest, Duel};
+
+use crate::subject::{Built, OnEpoch, TablePlayer};
+use crate::{Curve, Error, Examples, Fit, LinearModel, Results, Subject};
+
+type Build<G> = Box<dyn Fn(&Weights, SearcherBuilder) -> Built<G> + Send + Sync>;
+
+/// A weighted sum of named terms, dense or sparse.
+///
+/// ```
+/// use tilewright::search::SearcherBuilder;
+/// use tilewright::tetress::{MobilityTerms, Position};
+/// use tilewright::{Formulas, Terms};
+/// use tilewright_tune::{Named, Subject};
+///
+/// let mine = Formulas::new(["empty"], |position: &Position| [position.empty_cells().count() as f32]);
+/// let subject = Named::new(MobilityTerms.and(mine));
+/// assert!(subject.player(&subject.start(), SearcherBuilder::new()).is_ok());
+/// ```
+pub struct Named<C: Contest, T> {
+    terms: T,
+    build: Build<C::View>,
+    table_player: Option<Box<TablePlayer<C::View>>>,
+    is_selective: bool,
+}
+
+impl<G: TwoPlayer + Notation, T: Terms<G>> Named<Duel<G>, T> {
+    /// These terms, played by a selective alpha-beta over their [evaluator](Terms::evaluator).
+    pub fn new(terms: T) -> Self {
+        Self::alpha_beta(terms)
+    }
+}
+
+impl<C: Contest, T: Terms<C::View>> Named<C, T> {
+    /// The same as [`new`](Named::new), for a game of two that is not a [`Duel`], such as Blokus Duo.
+    pub fn alpha_beta(terms: T) -> Self
+    where
+        C::View: TwoPlayer,
+    {
+        let named = Self::played_by(terms.clone(), move |weights, search| {
+            weights.check_terms(&terms.names())?;
+            let search = search.selectivity(weights.selectivity.clone());
+            Ok(Box::new(search.build(terms.evaluator(weights))?))
+        });
+        let table_player: Box<TablePlayer<_>> =
+            Box::new(|network, search| Ok(Box::new(search.build(network)?)));
+        Self { table_player: Some(table_player), ..named }
+    }
+
+    /// These terms, played by another kind of search. To teach a [`Learned`](crate::Learned),
+    /// `build` must also play weights that have a table.
+    pub fn played_by(
+        terms: T,
+        build: impl Fn(&Weights, SearcherBuilder) -> Built<C::View> + Send + Sync + 'static,
+    ) -> Self {
+        Self { terms, build: Box::new(build), table_player: None, is_selective: true }
+    }
+
+    /// Says that the player has no use for the weights' [`selectivity`](Weights::selectivity).
+    #[must_use]
+    pub fn unselective(self) -> Self {
+        Self { is_selective: false, ..self }
+    }
+}
+
+impl<C: Contest, T: Terms<C::View>> Subject<C> for Named<C, T> {
+    fn kind(&self) -> &'static str {
+        "terms"
+    }
+
+    fn term_names(&self) -> Vec<String> {
+        self.terms.names()
+    }
+
+    fn read_out(&self, position: &C::View) -> Vec<(String, f32)> {
+        self.terms.read_out(position)
+    }
+
+    fn start(&self) -> Weights {
+        self.terms.start()
+    }
+
+    fn is_selective(&self) -> bool {
+        self.is_selective
+    }
+
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {
+        if weights.table.is_none() {
+            weights.check_terms(&self.terms.names())?;
+        }
+        (self.build)(weights, search)
+    }
+
+    fn table_player(&self) -> Option<&TablePlayer<C::View>> {
+        self.table_player.as_deref()
+    }
+
+    fn fit(
+        &self,
+        weights: &mut Weights,
+        fit: &Fit,
+        progress: OnEpoch,
+    ) -> Result<Vec<Curve>, Error> {
+        let names = self.terms.names();
+        let mut logits: Vec<_> =
+            weights.values_of(&names).iter().map(|weight| weight / SCORE_PER_LOGIT).collect();
+        let measure = |position: &C::View, out: &mut Examples| {
+            self.terms.measure(position, |index, value| out.input(index, value));
+        };
+        let objective = Results::<C, _>::new(measure, fit.lambda);
+        let curve = fit.run("evaluation", &objective, &LinearModel, &mut logits, progress)?;
+        weights.terms = names.into_iter().zip(logits.iter().map(|l| l * SCORE_PER_LOGIT)).collect();
+        weights.table = None;
+        Ok(vec![curve])
+    }
+}

@@ -1,0 +1,146 @@
+//! A [`Tuning`](crate::Tuning) whose game's type is hidden: the loop itself.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tilewright::search::StopHandle;
+use tilewright::{Budget, Weights};
+use tilewright_arena::any::{AnyContest, AnyMatch, AnySelfPlay};
+use tilewright_arena::{Openings, Run};
+
+use crate::subject::{AnySubject, entrant};
+use crate::{Error, Event, Fit, Tuned, files, report, settings};
+
+/// A fit learns from the games of this many generations, the newest last.
+const REMEMBERED_GENERATIONS: u32 = 6;
+
+pub(crate) type Events<'a> = &'a mut (dyn FnMut(Event) + Send);
+
+pub(crate) struct Plan {
+    pub game: Box<dyn AnyContest>,
+    pub subject: Arc<dyn AnySubject>,
+    pub start: Weights,
+    pub folder: PathBuf,
+    pub budget: Budget,
+    pub seed: u64,
+    pub stop: StopHandle,
+    pub concurrency: usize,
+    pub fit: Fit,
+    pub generations: u32,
+    pub games: u64,
+    pub test_games: u64,
+    pub random_moves: f64,
+    pub openings: Option<Openings>,
+}
+
+impl Plan {
+    pub fn run(&self, events: Events) -> Result<Tuned, Error> {
+        let data: Vec<_> = self.fit.data.iter().map(|path| path.to_string_lossy()).collect();
+        let source = match data[..] {
+            [] => format!("a fit to generations of {} games", self.games),
+            _ => format!("a fit to {}", data.join(", ")),
+        };
+        let Fit { epochs, lambda, .. } = self.fit;
+        self.claim_folder(
+            source,
+            [("epochs", epochs.to_string()), ("lambda", lambda.to_string())],
+        )?;
+
+        let mut weights = self.start.clone();
+        if !data.is_empty() {
+            self.fit_to(self.fit.data.clone(), &mut weights, events)?;
+            return self.conclude(weights, events);
+        }
+        for generation in 1..=self.generations {
+            let run = self.run_of(self.games, generation.into());
+            let player = entrant(&self.subject, "self-play", &weights)?;
+            let run = run.folder(self.generation_folder(generation));
+            let mut games = AnySelfPlay::new(self.game.clone(), player, run);
+            games.random_moves = self.random_moves;
+            games.play(&mut |progress, _| events(Event::SelfPlay(generation, progress)))?;
+            self.check_stop()?;
+
+            // The next generation's games belong to these very weights, so they are fitted once.
+            let path = self.generation_folder(generation).join("weights.toml");
+            if path.exists() && self.generation_folder(generation + 1).exists() {
+                weights = Weights::load(&path, &self.subject.term_names(), &mut drop)?;
+                continue;
+            }
+            let remembered = generation.saturating_sub(REMEMBERED_GENERATIONS) + 1..=generation;
+            let data = remembered.map(|generation| self.generation_folder(generation));
+            self.fit_to(data.collect(), &mut weights, events)?;
+            files::save_weights(&path, &weights)?;
+        }
+        self.conclude(weights, events)
+    }
+
+    pub fn claim_folder(
+        &self,
+        task: String,
+        details: impl IntoIterator<Item = (&'static str, String)>,
+    ) -> Result<(), Error> {
+        let common = [
+            ("game", self.game.info().name.to_owned()),
+            ("task", task),
+            ("evaluation", self.subject.kind().to_owned()),
+            ("start", files::fingerprint(&self.start)),
+            ("limit", self.budget.to_string()),
+            ("seed", self.seed.to_string()),
+        ];
+        let openings =
+            self.openings.iter().map(|them| ("openings", them.describe(self.game.info())));
+        settings::claim(&self.folder, common.into_iter().chain(openings).chain(details))
+    }
+
+    fn generation_folder(&self, generation: u32) -> PathBuf {
+        self.folder.join(format!("generation-{generation}"))
+    }
+
+    fn fit_to(
+        &self,
+        data: Vec<PathBuf>,
+        weights: &mut Weights,
+        events: Events,
+    ) -> Result<(), Error> {
+        let fit = self.fit.clone().data(data).seed(self.seed).stop(self.stop.clone());
+        let curves = self.subject.fit(weights, &fit, &mut |name, e| events(Event::Fit(name, e)))?;
+        let path = self.folder.join("loss.svg");
+        let picture = report::loss_picture(&curves).map_err(|cause| Error::file(&path, cause))?;
+        files::replace(&path, picture.as_bytes())
+    }
+
+    /// Games whose openings are those of no other `stage` and no other seed.
+    pub fn run_of(&self, games: u64, stage: u64) -> Run {
+        let seed = tilewright::SplitMix::new(self.seed).next_u64().wrapping_add(stage);
+        let run = Run::games(games).seed(seed).budget(self.budget);
+        run.openings(self.openings.clone().unwrap_or_default().endless())
+            .concurrency(self.concurrency)
+            .stop(self.stop.clone())
+    }
+
+    pub fn check_stop(&self) -> Result<(), Error> {
+        if self.stop.is_stopped() { Err(Error::Stopped) } else { Ok(()) }
+    }
+
+    /// Writes the result, and plays it against the start.
+    pub fn conclude(&self, weights: Weights, events: Events) -> Result<Tuned, Error> {
+        let path = self.folder.join("weights.toml");
+        files::save_weights(&path, &weights)?;
+        let changes = report::changes(&self.start, &weights);
+        files::replace(&self.folder.join("changes.txt"), changes.as_bytes())?;
+
+        let mut test = None;
+        if self.test_games > 0 {
+            let tuned = entrant(&self.subject, "tuned", &weights)?;
+            let start = entrant(&self.subject, "start", &self.start)?;
+            let contest = AnyMatch::new(
+                self.game.clone(),
+                vec![tuned, start],
+                self.run_of(self.test_games, 0),
+            );
+            test = Some(contest.play(&mut |progress, _, _| events(Event::Test(progress)))?);
+            self.check_stop()?;
+        }
+        Ok(Tuned { weights, path, changes, test })
+    }
+}
