@@ -52,9 +52,11 @@ pub trait Grid:
     /// The grid that has `word(index)` at each index.
     #[inline(always)]
     fn from_fn(word: impl Fn(usize) -> u64) -> Self {
-        let mut grid = Self::EMPTY;
-        for index in 0..Self::WORDS {
+        // In test builds each step of a range is a call, which would take most of the time.
+        let (mut grid, mut index) = (Self::EMPTY, 0);
+        while index < Self::WORDS {
             grid.as_mut()[index] = word(index);
+            index += 1;
         }
         grid
     }
@@ -62,7 +64,7 @@ pub trait Grid:
     /// A word, or nothing if it is off the board.
     #[inline(always)]
     fn word(&self, index: usize) -> u64 {
-        self.as_ref().get(index).copied().unwrap_or(0)
+        if index < Self::WORDS { self.as_ref()[index] } else { 0 }
     }
 }
 

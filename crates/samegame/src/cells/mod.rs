@@ -95,7 +95,8 @@ pub trait Cells:
 
     /// Runs `code` compiled for these sets. Mark the closure `#[inline(always)]`, and whatever it
     /// calls too.
-    #[inline(always)]
+    // Inlined, a search's whole loop would be compiled for each place that can start it.
+    #[inline(never)]
     fn vectorized<T>(code: impl FnOnce() -> T) -> T {
         code()
     }
