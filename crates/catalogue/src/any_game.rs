@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
+use tilewright::search::Score;
 use tilewright::{Bench, Game, Notation, PlayerSpec, Weights};
 use tilewright_arena::any::{
     AnyContest, AnyEntrant, AnyPlayer, GameInfo, erase, erase_player, move_at,
@@ -19,8 +20,8 @@ use crate::{Transcript, Warn};
 
 type Position = Box<dyn AnyContest>;
 
-/// A registered game. A method that shares its name with one of [`Picture`](crate::Picture) or
-/// [`Formats`](crate::Formats) does the same.
+/// A registered game. A method that shares its name with one of [`Picture`](crate::Picture),
+/// [`Commentary`](crate::Commentary) or [`Formats`](crate::Formats) does the same.
 ///
 /// Every [`State`] that it is given must be one of its own.
 #[expect(missing_docs, reason = "see those traits")]
@@ -65,9 +66,16 @@ pub trait AnyGame: Send + Sync + 'static {
     /// `None` if the game has no picture.
     fn scene(&self, state: &State) -> Option<Scene>;
     /// These are for a legal move.
-    fn marks(&self, state: &State, seat: usize, index: u16) -> Marks;
+    fn marks(&self, state: &State, turn: &[u16]) -> Marks;
     fn cells(&self, state: &State, seat: usize, index: u16) -> Vec<Spot>;
     fn hand(&self, state: &State, seat: usize) -> Vec<Shape>;
+
+    fn rules(&self, state: &State) -> Vec<String>;
+    fn note(&self, state: &State) -> Option<String>;
+    fn action(&self, state: &State, seat: usize, index: u16) -> Option<String>;
+    fn ending(&self, state: &State) -> Option<String>;
+    fn objection(&self, state: &State, seat: usize, cells: &[Spot]) -> Option<String>;
+    fn winning_chances(&self, state: &State, score: Score) -> f64;
 
     fn read_position(
         &self,
@@ -81,7 +89,12 @@ pub trait AnyGame: Send + Sync + 'static {
     fn write_record(&self, game: &MatchRecord) -> Result<Option<(&'static str, String)>>;
     fn start_options(&self) -> Option<&'static str>;
     fn with_first_piece(&self, usual: &State, piece: &str) -> Result<Position>;
-    fn json_start(&self, usual: &State, record: &Value, folder: &Path) -> Result<Option<Position>>;
+    fn json_start(
+        &self,
+        usual: &State,
+        record: &Value,
+        folder: Option<&Path>,
+    ) -> Result<Option<Position>>;
     fn json_move(&self, state: &State, entry: &Value) -> Result<String>;
     fn move_to_json(&self, word: &str) -> Value;
     fn json_facts(&self, state: &State) -> Vec<(&'static str, Value)>;
@@ -240,9 +253,9 @@ impl<C: Contest> AnyGame for Registration<C> {
         Some(self.picture.as_ref()?.scene(typed(state)))
     }
 
-    fn marks(&self, state: &State, seat: usize, index: u16) -> Marks {
-        let drawn = self.picture.as_ref().zip(C::View::move_at(index));
-        drawn.map(|(picture, mv)| picture.marks(typed(state), seat, mv)).unwrap_or_default()
+    fn marks(&self, state: &State, turn: &[u16]) -> Marks {
+        let turn: Vec<_> = turn.iter().copied().filter_map(C::View::move_at).collect();
+        self.picture.as_ref().map(|picture| picture.marks(typed(state), &turn)).unwrap_or_default()
     }
 
     fn cells(&self, state: &State, seat: usize, index: u16) -> Vec<Spot> {
@@ -252,6 +265,30 @@ impl<C: Contest> AnyGame for Registration<C> {
 
     fn hand(&self, state: &State, seat: usize) -> Vec<Shape> {
         self.picture.as_ref().map(|picture| picture.hand(typed(state), seat)).unwrap_or_default()
+    }
+
+    fn rules(&self, state: &State) -> Vec<String> {
+        self.commentary.rules(typed(state))
+    }
+
+    fn note(&self, state: &State) -> Option<String> {
+        self.commentary.note(typed(state))
+    }
+
+    fn action(&self, state: &State, seat: usize, index: u16) -> Option<String> {
+        self.commentary.action(typed(state), seat, C::View::move_at(index)?)
+    }
+
+    fn ending(&self, state: &State) -> Option<String> {
+        self.commentary.ending(typed(state))
+    }
+
+    fn objection(&self, state: &State, seat: usize, cells: &[Spot]) -> Option<String> {
+        self.commentary.objection(typed(state), seat, cells)
+    }
+
+    fn winning_chances(&self, state: &State, score: Score) -> f64 {
+        self.commentary.winning_chances(typed(state), score)
     }
 
     fn read_position(
@@ -285,7 +322,12 @@ impl<C: Contest> AnyGame for Registration<C> {
         self.formats.with_first_piece(typed(usual), piece).map(erase)
     }
 
-    fn json_start(&self, usual: &State, record: &Value, folder: &Path) -> Result<Option<Position>> {
+    fn json_start(
+        &self,
+        usual: &State,
+        record: &Value,
+        folder: Option<&Path>,
+    ) -> Result<Option<Position>> {
         Ok(self.formats.json_start(typed(usual), record, folder)?.map(erase))
     }
 

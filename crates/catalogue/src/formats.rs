@@ -45,8 +45,9 @@ pub trait Formats<C: Contest>: Send + Sync + 'static {
         bail!("{} has no first piece", C::View::NAME)
     }
 
-    /// The start that a JSON record states in the game's own way. Its file is in `folder`.
-    fn json_start(&self, usual: &C, record: &Value, folder: &Path) -> Result<Option<C>> {
+    /// The start that a JSON record states in the game's own way. Its file is in `folder`, unless
+    /// it came from the page, and so may name no other file.
+    fn json_start(&self, usual: &C, record: &Value, folder: Option<&Path>) -> Result<Option<C>> {
         Ok(None)
     }
 

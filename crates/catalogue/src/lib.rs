@@ -11,6 +11,7 @@
 )]
 
 mod any_game;
+mod commentary;
 mod formats;
 pub mod games;
 mod perft;
@@ -23,9 +24,11 @@ mod saved;
 mod scene;
 mod serving;
 mod state;
+mod story;
 mod svg;
 mod tuning;
 
+pub use commentary::Commentary;
 pub use formats::{BareBoard, Formats, Transcript};
 pub use perft::PerftTree;
 pub use picture::Picture;

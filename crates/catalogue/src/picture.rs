@@ -24,20 +24,18 @@ pub trait Picture<C: Contest>: Send + Sync + 'static {
     /// What there is to see.
     fn scene(&self, game: &C) -> Scene;
 
-    /// What the picture points out after a seat's legal move. By default that is the cells that
-    /// it changes.
-    fn marks(&self, game: &C, seat: usize, mv: MoveOf<C>) -> Marks {
-        if game.movers() != [seat] {
-            return Marks::default();
-        }
+    /// What to point out on the board that follows a legal turn, which has a move for each mover.
+    /// By default that is the cells that it changes.
+    fn marks(&self, game: &C, turn: &[MoveOf<C>]) -> Marks {
         let mut next = game.clone();
-        next.play(&[mv]);
+        next.play(turn);
         self.scene(game).changes(&self.scene(&next))
     }
 
-    /// The cells that stand for a seat's legal move. By default they are those that it fills.
+    /// The cells that stand for a seat's legal move, on the board before it. By default they are
+    /// those that it fills.
     fn cells(&self, game: &C, seat: usize, mv: MoveOf<C>) -> Vec<Spot> {
-        self.marks(game, seat, mv).placed
+        if game.movers() == [seat] { self.marks(game, &[mv]).placed } else { Vec::new() }
     }
 
     /// The pieces that a seat may choose from, to turn and to lay on the board.

@@ -176,6 +176,11 @@ impl Engine {
         })
     }
 
+    /// The limits of its spec.
+    pub fn budget(&self) -> Budget {
+        self.budget
+    }
+
     /// Forgets earlier searches.
     pub fn new_game(&mut self, seed: u64) {
         if let Asked::Player(player) = &mut self.asked {

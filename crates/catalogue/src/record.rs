@@ -15,6 +15,8 @@ pub struct Record {
     pub players: Vec<String>,
     /// What was played, as words. Only the last can be a foul.
     pub moves: Vec<String>,
+    /// How many of them a match dealt out as the opening.
+    pub opening_plies: usize,
     /// Where that led.
     pub end: State,
     /// The seats that forfeited there, for a fault that the moves don't show.
@@ -28,8 +30,8 @@ pub struct Record {
 impl Record {
     /// A game with no moves yet.
     pub fn new(start: State) -> Self {
-        let (end, moves, offenders) = (start.clone(), Vec::new(), Vec::new());
-        Self { start, players: Vec::new(), moves, end, offenders, reason: None, left_out: 0 }
+        let (end, players, moves, offenders) = (start.clone(), Vec::new(), Vec::new(), Vec::new());
+        Self { start, players, moves, opening_plies: 0, end, offenders, reason: None, left_out: 0 }
     }
 
     /// Adds a legal move, given in any of the game's notations.

@@ -14,7 +14,7 @@ use tilewright_tune::{Subject, Tunable, Tuning};
 use crate::formats::Plain;
 use crate::serving::serve_ugi;
 use crate::tuning::TunablePlayer;
-use crate::{Formats, PerftTree, Picture, Serving};
+use crate::{Commentary, Formats, PerftTree, Picture, Serving};
 
 type Built<G> = Result<Box<dyn Player<G>>, PlayerError>;
 type Serve<C> = fn(Serving<C>) -> Result<()>;
@@ -43,6 +43,7 @@ pub struct Registration<C: Contest> {
     pub(crate) bench: Option<fn() -> Bench>,
     pub(crate) points: Option<fn(&C, usize) -> i64>,
     pub(crate) picture: Option<Box<dyn Picture<C>>>,
+    pub(crate) commentary: Box<dyn Commentary<C>>,
     pub(crate) formats: Box<dyn Formats<C>>,
     pub(crate) perft: Option<Perft<C>>,
     /// The first is spoken unless another is named.
@@ -66,6 +67,7 @@ impl<C: Contest> Default for Registration<C> {
             bench: None,
             points: None,
             picture: None,
+            commentary: Box::new(Plain),
             formats: Box::new(Plain),
             perft: None,
             protocols: Vec::new(),
@@ -163,6 +165,12 @@ impl<C: Contest> Registration<C> {
     /// each move.
     pub fn picture(self, picture: impl Picture<C>) -> Self {
         Self { picture: Some(Box::new(picture)), ..self }
+    }
+
+    /// Gives the pages and the review the game's own words: its rules, what a move did, and why it
+    /// ended.
+    pub fn commentary(self, commentary: impl Commentary<C>) -> Self {
+        Self { commentary: Box::new(commentary), ..self }
     }
 
     /// Adds the ways in which the game's own community writes boards, turns and records.

@@ -1,6 +1,6 @@
 //! A game as the page saves it, and as it tells the server of it.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -18,6 +18,11 @@ pub struct SavedGame {
     moves: Vec<String>,
     #[serde(default)]
     players: Vec<String>,
+    /// The seats that forfeited at the end.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    offenders: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
 }
 
 impl SavedGame {
@@ -33,6 +38,8 @@ impl SavedGame {
             start: record.start.to_text(),
             moves: record.moves.clone(),
             players: record.players.clone(),
+            offenders: record.offenders.clone(),
+            reason: record.reason.clone(),
         }
     }
 
@@ -54,6 +61,11 @@ impl SavedGame {
         let mut record = Record::new(game.read(&self.start).context("start")?);
         record.players.clone_from(&self.players);
         self.moves.iter().try_for_each(|word| record.enter(word))?;
+        if let Some(seat) = self.offenders.iter().find(|&&seat| seat >= record.end.sides().len()) {
+            bail!("seat {seat} forfeits, but there is no such seat");
+        }
+        record.offenders.clone_from(&self.offenders);
+        record.reason = record.reason.or_else(|| self.reason.clone());
         Ok(record)
     }
 }

@@ -106,14 +106,8 @@ impl State {
 
     /// What a picture points out after this turn; nothing, if it is illegal.
     pub fn marks(&self, word: &str) -> Marks {
-        let (turn, _) = self.game.legal_turn(self, word).unwrap_or_default();
-        let mut all = Marks::default();
-        for (seat, index) in self.movers().into_iter().zip(turn) {
-            let Marks { placed, cleared } = self.game.marks(self, seat, index);
-            all.placed.extend(placed);
-            all.cleared.extend(cleared);
-        }
-        all
+        let turn = self.game.legal_turn(self, word);
+        turn.map(|(turn, _)| self.game.marks(self, &turn)).unwrap_or_default()
     }
 
     /// The game's picture with these marks, or else its text diagram, as SVG.

@@ -9,14 +9,16 @@ use tilewright::Game;
 use tilewright::blokus::{
     Cell, Classic, ClassicTwo, Colour, Duo, Move, Played, Position, StartRule, Variant, sgf,
 };
-use tilewright_arena::phrases::words;
+use tilewright_arena::phrases::{counted, words};
 use tilewright_arena::{BlokusTable, MatchRecord};
 use tilewright_protocols::client::GtpDriver;
 use tilewright_protocols::{BlokusHackerServer, GtpServer};
 
 use crate::any::word_of;
+use crate::story::{capitalised, listed};
 use crate::{
-    Formats, Grid, Marks, Paint, Picture, Registration, Scene, Serving, Shape, Spot, Transcript,
+    Commentary, Formats, Grid, Marks, Paint, Picture, Registration, Scene, Serving, Shape, Spot,
+    Transcript,
 };
 
 /// Blokus Duo, over GTP and `BlokusHacker`'s files.
@@ -38,6 +40,7 @@ fn variant<V: Played>() -> Registration<BlokusTable<V>> {
     Registration::of_roster()
         .points(|BlokusTable(position), seat| position.seat_score(seat).into())
         .picture(Blokus)
+        .commentary(Blokus)
         .formats(Blokus)
         .protocol("gtp", serve_gtp)
         .driver::<GtpDriver<V>>()
@@ -76,8 +79,8 @@ impl<V: Variant> Picture<BlokusTable<V>> for Blokus {
         Scene::new([grid], paints)
     }
 
-    fn marks(&self, _: &BlokusTable<V>, _seat: usize, mv: Move<V>) -> Marks {
-        Marks::new(mv.cells().map(spot).collect(), Vec::new())
+    fn marks(&self, _: &BlokusTable<V>, turn: &[Move<V>]) -> Marks {
+        Marks::new(turn[0].cells().map(spot).collect(), Vec::new())
     }
 
     /// A seat with two colours holds the pieces of the one that moves sooner.
@@ -97,6 +100,59 @@ impl<V: Variant> Picture<BlokusTable<V>> for Blokus {
 
 fn spot<V: Variant>(cell: Cell<V>) -> Spot {
     Spot::at(V::SIZE - 1 - cell.row(), cell.column())
+}
+
+impl<V: Variant> Commentary<BlokusTable<V>> for Blokus {
+    fn rules(&self, BlokusTable(position): &BlokusTable<V>) -> Vec<String> {
+        let starts =
+            Colour::<V>::all().map(|colour| format!("{} for {}", colour.start(), name(colour)));
+        let start = match position.start_rule() {
+            StartRule::Fixed => format!("its ring: {}", listed(starts)),
+            _ => "any free ring".to_owned(),
+        };
+        let mut rules = words(&[
+            &format!("Each colour has 21 pieces, to turn and flip. Its first must cover {start}."),
+            "Each later piece must touch its own colour at a corner, and never along an edge.",
+            "A colour that cannot place a piece passes. The game ends when none can.",
+            "Each square placed is a point, and most points win. Placing every piece adds 15, or 20 \
+             if the single square came last.",
+        ]);
+        let is_paired = V::SIDES.len() < Colour::<V>::COUNT;
+        rules.extend(is_paired.then(|| "Each player has two colours, whose points add up.".into()));
+        rules
+    }
+
+    fn action(&self, _: &BlokusTable<V>, _seat: usize, mv: Move<V>) -> Option<String> {
+        let piece = mv.piece()?;
+        Some(format!("placed {piece}, a piece of {}", counted(piece.size() as usize, "square")))
+    }
+
+    fn ending(&self, BlokusTable(position): &BlokusTable<V>) -> Option<String> {
+        let tally = |colour| {
+            let (name, squares) = (name(colour), position.cells(colour).count());
+            match position.bonus(colour) {
+                0 => format!("{name} placed {}", counted(squares as usize, "square")),
+                bonus => format!("{name} placed all {squares} squares for a bonus of {bonus}"),
+            }
+        };
+        let tallies = capitalised(&listed(Colour::all().map(tally)));
+        Some(format!("Nobody can place another piece. {tallies}."))
+    }
+
+    fn objection(
+        &self,
+        &BlokusTable(mut position): &BlokusTable<V>,
+        _seat: usize,
+        cells: &[Spot],
+    ) -> Option<String> {
+        let cell = |at: &Spot| Cell::new(at.column, (V::SIZE - 1).checked_sub(at.row)?);
+        let mv = Move::from_cells(cells.iter().filter_map(cell).collect())?;
+        Some(position.try_play(mv).err()?.rule.to_string())
+    }
+}
+
+fn name<V: Variant>(colour: Colour<V>) -> &'static str {
+    (if Colour::<V>::COUNT == 2 { V::SIDES } else { Classic::SIDES })[colour.index()]
 }
 
 impl<V: Variant> Formats<BlokusTable<V>> for Blokus {

@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 use tilewright::samegame::{self, Move, Position};
 use tilewright::text;
 use tilewright_arena::SameGameTable;
+use tilewright_arena::phrases::{counted, words};
 use tilewright_protocols::CodinGameServer;
 use tilewright_protocols::client::CodinGameDriver;
 
 use crate::any::word_of;
-use crate::{Formats, Grid, Marks, Paint, Picture, Registration, Scene, Serving, Spot};
+use crate::{Commentary, Formats, Grid, Marks, Paint, Picture, Registration, Scene, Serving, Spot};
 
 /// The largest file that a record may name as its board.
 const BOARD_LIMIT_BYTES: u64 = 1 << 20;
@@ -28,11 +29,15 @@ const PAINTS: [Paint; samegame::MAX_COLOURS] = [
     Paint::WHITE,
 ];
 
+const COLOURS: [&str; samegame::MAX_COLOURS] =
+    ["red", "blue", "yellow", "green", "purple", "orange", "black", "white"];
+
 /// `SameGame`, over `CodinGame`'s protocol.
 pub fn samegame() -> Registration<SameGameTable> {
     Registration::<SameGameTable>::of_roster()
         .points(|game, _seat| game.score.into())
         .picture(SameGame)
+        .commentary(SameGame)
         .formats(SameGame)
         .protocol("codingame", serve)
         .driver::<CodinGameDriver>()
@@ -57,13 +62,50 @@ impl Picture<SameGameTable> for SameGame {
         Scene::new([grid], &PAINTS)
     }
 
-    fn marks(&self, game: &SameGameTable, seat: usize, mv: Move) -> Marks {
-        Marks::new(Vec::new(), self.cells(game, seat, mv))
+    /// Other tiles fall into the cells that a move empties.
+    fn marks(&self, _: &SameGameTable, _turn: &[Move]) -> Marks {
+        Marks::default()
     }
 
     fn cells(&self, game: &SameGameTable, _seat: usize, mv: Move) -> Vec<Spot> {
         let top = game.position.rows() as u8 - 1;
         game.position.region(mv).iter().map(|cell| Spot::at(top - cell.row, cell.column)).collect()
+    }
+}
+
+impl Commentary<SameGameTable> for SameGame {
+    fn rules(&self, _: &SameGameTable) -> Vec<String> {
+        words(&[
+            "Remove a group of two or more tiles of one colour that touch along their edges.",
+            "A group of n tiles scores (n − 2)², so large groups are worth building.",
+            "Tiles fall into the gap, and empty columns close to the left.",
+            "The game ends when no group is left. Clearing the board adds 1,000 points.",
+        ])
+    }
+
+    fn note(&self, game: &SameGameTable) -> Option<String> {
+        Some(format!("{} left", counted(game.position.tiles_left() as usize, "tile")))
+    }
+
+    fn action(&self, game: &SameGameTable, _seat: usize, mv: Move) -> Option<String> {
+        let tiles = game.position.region(mv).len();
+        let colour = COLOURS[usize::from(game.position.colour_at(mv)?)];
+        let points = counted(tiles.saturating_sub(2).pow(2), "point");
+        Some(format!("removed {tiles} {colour} tiles for {points}"))
+    }
+
+    fn ending(&self, game: &SameGameTable) -> Option<String> {
+        Some(match game.position.tiles_left() as usize {
+            0 => "The board is cleared, which earns a bonus of 1,000 points.".to_owned(),
+            left => format!(
+                "No two tiles of one colour touch. With {} left, there is no bonus.",
+                counted(left, "tile")
+            ),
+        })
+    }
+
+    fn objection(&self, _: &SameGameTable, _seat: usize, _cells: &[Spot]) -> Option<String> {
+        Some("a group needs two or more tiles of one colour that touch".to_owned())
     }
 }
 
@@ -81,7 +123,7 @@ impl Formats<SameGameTable> for SameGame {
         &self,
         _: &SameGameTable,
         record: &Value,
-        folder: &Path,
+        folder: Option<&Path>,
     ) -> Result<Option<SameGameTable>> {
         let board: Position = match &record["board"] {
             Value::Null => return Ok(None),
@@ -109,9 +151,8 @@ impl Formats<SameGameTable> for SameGame {
     }
 }
 
-fn read_board(board: &str, folder: &Path) -> Result<Position> {
-    let path = folder.join(board);
-    if path.is_file() {
+fn read_board(board: &str, folder: Option<&Path>) -> Result<Position> {
+    if let Some(path) = folder.map(|folder| folder.join(board)).filter(|path| path.is_file()) {
         return text::read(&path, BOARD_LIMIT_BYTES)?.parse().with_context(|| text::name(&path));
     }
     let quoted = tilewright_core::excerpt(board);

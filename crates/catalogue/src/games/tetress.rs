@@ -3,12 +3,15 @@
 use anyhow::{Context, Result};
 use serde_json::Value;
 use tilewright::Side;
-use tilewright::tetress::{BoardReader, Cell, LogEnd, Move, Position, RefereeLog, SIZE};
+use tilewright::tetress::{
+    ACTION_LIMIT, BoardReader, Cell, Ending, IllegalMove, LogEnd, Move, Position, RefereeLog, SIZE,
+};
 use tilewright_arena::Duel;
-use tilewright_arena::phrases::words;
+use tilewright_arena::phrases::{counted, words};
 
+use crate::story::listed;
 use crate::{BareBoard, Formats, Grid, Marks, Paint, Picture, Registration, Scene, Shape, Spot};
-use crate::{Transcript, Warn};
+use crate::{Commentary, Transcript, Warn};
 
 /// Turned, these give all 19 shapes.
 const PIECES: [(&str, [(u8, u8); 4]); 7] = [
@@ -28,7 +31,12 @@ pub fn tetress() -> Registration<Duel<Position>> {
     let tokens = |Duel(position): &Game, seat: usize| {
         position.tokens([Side::First, Side::Second][seat].into()).count().into()
     };
-    Registration::of_roster().points(tokens).picture(Tetress).formats(Tetress).ugi()
+    Registration::of_roster()
+        .points(tokens)
+        .picture(Tetress)
+        .commentary(Tetress)
+        .formats(Tetress)
+        .ugi()
 }
 
 struct Tetress;
@@ -41,7 +49,8 @@ impl Picture<Game> for Tetress {
         Scene { wraps: true, ..Scene::new([grid], &[Paint::RED, Paint::BLUE]) }
     }
 
-    fn marks(&self, Duel(position): &Game, _seat: usize, mv: Move) -> Marks {
+    fn marks(&self, Duel(position): &Game, turn: &[Move]) -> Marks {
+        let mv = turn[0];
         let spot = |cell: Cell| Spot::at(cell.row(), cell.column());
         Marks::new(
             mv.cells().map(spot).into(),
@@ -52,6 +61,66 @@ impl Picture<Game> for Tetress {
     fn hand(&self, _: &Game, seat: usize) -> Vec<Shape> {
         let spot = |(row, column)| Spot::at(row, column);
         PIECES.map(|(name, cells)| Shape::new(name, cells.map(spot).into(), seat)).into()
+    }
+}
+
+impl Commentary<Game> for Tetress {
+    fn rules(&self, _: &Game) -> Vec<String> {
+        words(&[
+            "Take turns to place any piece on four empty cells. After your first, each must touch a \
+             token of yours along an edge.",
+            "The board wraps around, from left to right and from top to bottom.",
+            "A full row or column is emptied, of both colours.",
+            "Whoever cannot place a piece loses. After 150 actions, the side with more tokens wins.",
+        ])
+    }
+
+    fn note(&self, Duel(position): &Game) -> Option<String> {
+        Some(format!("{} left", counted((ACTION_LIMIT - position.actions()) as usize, "action")))
+    }
+
+    fn action(&self, Duel(position): &Game, _seat: usize, mv: Move) -> Option<String> {
+        let cleared = position.cleared_by(mv);
+        let lines = |kind: &'static str, line_of: fn(Cell) -> u8| {
+            let cells =
+                move |line| cleared.into_iter().filter(|&cell| line_of(cell) == line).count();
+            let full = (0..SIZE).filter(move |&line| cells(line) == usize::from(SIZE));
+            full.map(move |line| format!("{kind} {line}"))
+        };
+        let lines = listed(lines("row", Cell::row).chain(lines("column", Cell::column)));
+        Some(format!("placed a piece{}{lines}", if lines.is_empty() { "" } else { ", clearing " }))
+    }
+
+    fn ending(&self, Duel(position): &Game) -> Option<String> {
+        Some(match position.ending()? {
+            Ending::Blocked { loser } if position.tokens(loser).is_empty() => {
+                format!(
+                    "All of {loser}'s tokens were cleared, so no piece of theirs can be placed."
+                )
+            }
+            Ending::Blocked { loser } => {
+                format!("No piece fits next to a {loser} token, so {loser} cannot move.")
+            }
+            Ending::ActionLimit { red, blue } => format!(
+                "All {ACTION_LIMIT} actions were played, so tokens decide: red has {red} and blue {blue}."
+            ),
+        })
+    }
+
+    fn objection(
+        &self,
+        &Duel(mut position): &Game,
+        _seat: usize,
+        cells: &[Spot],
+    ) -> Option<String> {
+        let cells: Vec<_> = cells.iter().filter_map(|at| Cell::new(at.row, at.column)).collect();
+        match position.try_play(Move::from_cells(cells.try_into().ok()?)?).err()? {
+            IllegalMove::Occupied { cell, .. } => Some(format!("cell {cell} is occupied")),
+            IllegalMove::NotAdjacent { colour, .. } => {
+                Some(format!("the piece must touch a {colour} token along an edge"))
+            }
+            _ => None,
+        }
     }
 }
 

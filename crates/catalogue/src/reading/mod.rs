@@ -88,14 +88,39 @@ impl Reader<'_> {
             ensure!(!games.is_empty(), "{name}: the folder holds no finished game");
             return Ok(Contents::Games(games));
         }
-        let text = text::read(path, LIMIT_BYTES)?;
+        self.read_text(&name, text::read(path, LIMIT_BYTES)?, path.parent(), warn)
+    }
+
+    /// The same, where anything but games is an error.
+    pub fn games(&self, path: &Path, warn: Warn) -> Result<Vec<Record>> {
+        match self.read(path, warn)? {
+            Contents::Games(records) => Ok(records),
+            Contents::Other(other) => {
+                let first = self.game.check_word(text::words(&other).next().unwrap_or_default());
+                bail!(
+                    "{}: found no game: expected a record, JSON Lines or a list of moves{}",
+                    text::name(path),
+                    first.err().map(|cause| format!("; {cause}")).unwrap_or_default(),
+                );
+            }
+        }
+    }
+
+    /// Reads the text of the file called `name`. Only with its `folder` can it refer to other files.
+    pub fn read_text(
+        &self,
+        name: &str,
+        text: String,
+        folder: Option<&Path>,
+        warn: Warn,
+    ) -> Result<Contents> {
         ensure!(!text.trim().is_empty(), "{name} is empty");
         let games = if let Some(lines) = own::recognise(&text) {
-            own::read(self.game, Lines::of_text(&name, lines))?
+            own::read(self.game, Lines::of_text(name, lines))?
         } else {
-            let (folder, usual) = (path.parent().unwrap_or(path), self.setup.start(self.game)?);
+            let usual = self.setup.start(self.game)?;
             let games = self.read_foreign(&text, folder, &usual, warn);
-            games.map_err(|error| self.with_hint(error, &text, folder)).context(name)?
+            games.map_err(|error| self.with_hint(error, &text, folder)).context(name.to_owned())?
         };
         for (number, game) in (1..).zip(&games).filter(|(_, game)| game.left_out > 0) {
             let moves = counted(game.left_out, "move");
@@ -105,7 +130,7 @@ impl Reader<'_> {
     }
 
     /// Adds the other rules under which the text is valid, unless the options name some.
-    fn with_hint(&self, error: anyhow::Error, text: &str, folder: &Path) -> anyhow::Error {
+    fn with_hint(&self, error: anyhow::Error, text: &str, folder: Option<&Path>) -> anyhow::Error {
         let fits = |rules: &&&str| {
             let usual =
                 Setup { rules: Some((**rules).to_owned()), ..self.setup.clone() }.start(self.game);
@@ -122,7 +147,7 @@ impl Reader<'_> {
     fn read_foreign(
         &self,
         text: &str,
-        folder: &Path,
+        folder: Option<&Path>,
         usual: &State,
         warn: Warn,
     ) -> Result<Vec<Record>> {

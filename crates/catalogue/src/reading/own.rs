@@ -58,6 +58,7 @@ fn from_match(expected: &'static dyn AnyGame, game: &MatchRecord) -> Result<Reco
     ensure!(players == seats, "the record has {players} players, but the game has {seats}");
     let mut record = Record::new(start);
     record.players.clone_from(&game.players);
+    record.opening_plies = game.opening_plies;
     game.moves.iter().try_for_each(|word| record.play(word))?;
     record.offenders = game.forfeits().map(|forfeit| forfeit.seat).collect();
     let reasons = game.forfeits().map(|foul| format!("{}: {}", foul.offence.name(), foul.detail));

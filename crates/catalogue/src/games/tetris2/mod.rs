@@ -1,5 +1,6 @@
 //! The registration of Tetris2.
 
+mod commentary;
 mod drops;
 
 use std::io;
@@ -7,7 +8,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use tilewright::tetris2::{Action, Bitboard, Cell, Colour, Field, HEIGHT, Position, Turn, WIDTH};
+use tilewright::tetris2::{
+    Action, Bitboard, Cell, Colour, Ending, Field, HEIGHT, Position, Turn, WIDTH,
+};
 use tilewright_arena::Tetris2Table;
 use tilewright_protocols::BotzoneServer;
 use tilewright_protocols::client::BotzoneDriver;
@@ -25,6 +28,7 @@ pub fn tetris2() -> Registration<Tetris2Table> {
     Registration::of_roster()
         .points(|Tetris2Table(position), seat| position.board(Colour::ALL[seat]).points().into())
         .picture(Tetris2)
+        .commentary(Tetris2)
         .formats(Tetris2)
         .perft(Drops::tree)
         .protocol("botzone", serve)
@@ -53,12 +57,35 @@ impl Picture<Tetris2Table> for Tetris2 {
         Scene::new(Colour::ALL.map(grid), &[Paint::RED, Paint::BLUE])
     }
 
-    fn marks(&self, Tetris2Table(position): &Tetris2Table, seat: usize, action: Action) -> Marks {
-        let board = position.board(Colour::ALL[seat]);
-        let piece = action.pose.mask(board.piece()).unwrap_or_default();
-        let filled: Bitboard = board.field().cells() | piece;
-        let cleared = spots(seat, |cell| filled.row(cell.y()).count_ones() == u32::from(WIDTH));
-        Marks::new(spots(seat, |cell| piece.contains(cell)), cleared)
+    /// What is left of each piece, where clearing and the rows received have moved it.
+    fn marks(&self, Tetris2Table(position): &Tetris2Table, turn: &[Action]) -> Marks {
+        let mut next = *position;
+        next.play_unchecked(Turn { red: turn[0], blue: turn[1] });
+        let is_exchanged = !matches!(next.ending(), Some(Ending::Overflow(_)));
+        let remains = |colour: Colour| {
+            let (board, seat) = (position.board(colour), colour as usize);
+            let piece = turn[seat].pose.mask(board.piece()).unwrap_or_default();
+            let filled: Bitboard = board.field().cells() | piece;
+            let is_full = move |&y: &u8| filled.row(y).count_ones() == u32::from(WIDTH);
+            let (_, sent) = position.board(!colour).place(turn[1 - seat].pose, position.rules());
+            let lift = if is_exchanged { sent.len() as u8 } else { 0 };
+            let kept = Cell::all().filter(move |&cell| piece.contains(cell) && !is_full(&cell.y()));
+            kept.filter_map(move |cell| {
+                let fall = (1..cell.y()).filter(is_full).count() as u8;
+                Some(spot(seat, Cell::new(cell.x(), cell.y() - fall + lift)?))
+            })
+        };
+        Marks::new(Colour::ALL.into_iter().flat_map(remains).collect(), Vec::new())
+    }
+
+    fn cells(
+        &self,
+        Tetris2Table(position): &Tetris2Table,
+        seat: usize,
+        action: Action,
+    ) -> Vec<Spot> {
+        let piece = action.pose.mask(position.board(Colour::ALL[seat]).piece()).unwrap_or_default();
+        Cell::all().filter(|&cell| piece.contains(cell)).map(|cell| spot(seat, cell)).collect()
     }
 
     fn hand(&self, Tetris2Table(position): &Tetris2Table, seat: usize) -> Vec<Shape> {
@@ -96,7 +123,7 @@ impl Formats<Tetris2Table> for Tetris2 {
         &self,
         usual: &Tetris2Table,
         record: &Value,
-        _: &Path,
+        _: Option<&Path>,
     ) -> Result<Option<Tetris2Table>> {
         let Some(piece) = record.get("first_piece") else { return Ok(None) };
         let rules = record.get("rules").map(|rules| word_of(rules).parse()).transpose();
@@ -146,10 +173,8 @@ impl Formats<Tetris2Table> for Tetris2 {
     }
 }
 
-fn spots(seat: usize, is_wanted: impl Fn(Cell) -> bool) -> Vec<Spot> {
-    let spot =
-        |cell: Cell| Spot { board: seat as u8, row: HEIGHT - cell.y(), column: cell.x() - 1 };
-    Cell::all().filter(|&cell| is_wanted(cell)).map(spot).collect()
+fn spot(seat: usize, cell: Cell) -> Spot {
+    Spot { board: seat as u8, row: HEIGHT - cell.y(), column: cell.x() - 1 }
 }
 
 /// Both sides' numbers, however wrong, if the word has the form of a turn.

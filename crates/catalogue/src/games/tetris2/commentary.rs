@@ -1,0 +1,61 @@
+//! Tetris2 in words.
+
+use tilewright::tetris2::{Action, Colour, Ending, Rules, Who};
+use tilewright_arena::Tetris2Table;
+use tilewright_arena::phrases::{counted, words};
+
+use super::Tetris2;
+use crate::Commentary;
+
+impl Commentary<Tetris2Table> for Tetris2 {
+    fn rules(&self, Tetris2Table(position): &Tetris2Table) -> Vec<String> {
+        let combo = match position.rules() {
+            Rules::Combo => " Clearing on three or more turns running sends an extra row.",
+            _ => "",
+        };
+        words(&[
+            "Both players drop a piece at once, and each chooses the other's next one. No kind may \
+             get more than two ahead of the kind given least.",
+            &format!(
+                "Full rows are cleared and pushed under the opponent's stack, without the cells of \
+                 the piece that filled them.{combo}"
+            ),
+            "A player loses when their stack rises above row 20, or their next piece doesn't fit.",
+            "If both fall on one turn, points decide: 1, 3, 5 or 7 for one to four rows at once.",
+        ])
+    }
+
+    fn action(
+        &self,
+        Tetris2Table(position): &Tetris2Table,
+        seat: usize,
+        action: Action,
+    ) -> Option<String> {
+        let board = position.board(Colour::ALL[seat]);
+        let sent = match board.place(action.pose, position.rules()).1.len() {
+            0 => String::new(),
+            rows => format!(", sent {}", counted(rows, "row")),
+        };
+        Some(format!("placed {}{sent} and gave {}", board.piece().letter(), action.gift.letter()))
+    }
+
+    fn ending(&self, Tetris2Table(position): &Tetris2Table) -> Option<String> {
+        let [red, blue] = Colour::ALL.map(|colour| position.board(colour).points());
+        let tiebreak = format!("so points decide: red has {red} and blue {blue}");
+        Some(match position.ending()? {
+            Ending::Overflow(Who::Only(loser)) => {
+                format!("The rows that {} sent pushed {loser}'s stack over the top.", !loser)
+            }
+            Ending::Overflow(Who::Both) => format!("Both stacks went over the top, {tiebreak}."),
+            Ending::Blocked(Who::Only(loser)) => {
+                let piece = position.board(loser).piece().letter();
+                format!("There is no room on {loser}'s board for the next piece, {piece}.")
+            }
+            Ending::Blocked(Who::Both) => format!("Neither next piece fits, {tiebreak}."),
+            Ending::Forfeit(Who::Only(loser)) => format!("{loser} forfeited the game."),
+            Ending::Forfeit(Who::Both) => "Both players forfeited on the same turn.".to_owned(),
+            Ending::TurnLimit => "The judge's supply of pieces ran out.".to_owned(),
+            _ => return None,
+        })
+    }
+}
