@@ -20,6 +20,7 @@ mod players;
 mod reading;
 mod record;
 mod registration;
+mod review;
 mod saved;
 mod scene;
 mod serving;
@@ -33,6 +34,7 @@ pub use formats::{BareBoard, Formats, Transcript};
 pub use perft::PerftTree;
 pub use picture::Picture;
 pub use registration::{Registration, duel};
+pub use review::{Mistakes, Phase, Review, ReviewedMove, Reviewer, Verdict};
 pub use scene::{Grid, Marks, Paint, Scene, Shape, Spot};
 pub use serving::Serving;
 
