@@ -31,9 +31,14 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def device():
+    return {}
+
+
+@pytest.fixture
+def page(browser, device):
     """A page that must raise no error, and ask nothing of the outside."""
-    page, faults = browser.new_page(), []
+    page, faults = browser.new_page(**device), []
     own = ("http://127.0.0.1:", "file:", "data:", "blob:")
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
@@ -42,17 +47,27 @@ def page(browser):
     assert faults == []
 
 
+class Servers:
+    """Starts `play` with these arguments, and gives its address."""
+
+    def __init__(self, tool):
+        self.tool, self.running = tool, []
+
+    def __call__(self, *arguments, example=None):
+        program = self.tool.parent / "examples" / example if example else self.tool
+        command = [program, "play", *arguments, "--time", "50ms"]
+        self.running.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        return self.running[-1].stdout.readline().strip()
+
+    def stop(self):
+        while self.running:
+            server = self.running.pop()
+            server.kill()
+            server.communicate()
+
+
 @pytest.fixture
 def serve(tool):
-    """Starts `play` with these arguments, and gives its address."""
-    servers = []
-
-    def start(*arguments):
-        command = [tool, "play", *arguments, "--time", "100ms"]
-        servers.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        return servers[-1].stdout.readline().strip()
-
-    yield start
-    for server in servers:
-        server.kill()
-        server.communicate()
+    servers = Servers(tool)
+    yield servers
+    servers.stop()

@@ -1,24 +1,22 @@
+"""The pages of `replay` and `review`."""
+
 import json
 import subprocess
 
-import pytest
-
-expect = pytest.importorskip("playwright.sync_api").expect
+from steps import DATA, SHORTEST_GAME, expect, replayed, write
 
 HOSTILE = "</script><img src=x onerror='document.title=1'><!-- {{script}}"
 
 
-def open_replay(page, tool, game, record, folder):
-    subprocess.run([tool, "replay", game, record, "--html", folder / "game.html"], check=True)
+def open_page(page, tool, folder, *arguments):
+    subprocess.run([tool, *arguments, "--html", folder / "game.html"], check=True)
     page.goto((folder / "game.html").as_uri())
 
 
 def test_steps_marks_and_names(page, tool, tmp_path):
-    moves = ["6-0,6-1,6-2,6-3", "6-4,6-5,6-6,6-7", "5-10,6-8,6-9,6-10"]
-    (tmp_path / "game.json").write_text(json.dumps({"moves": moves, "players": [HOSTILE, "b"]}))
-    open_replay(page, tool, "tetress", tmp_path / "game.json", tmp_path)
-    expect(page.locator("#status")).to_have_text("red wins (blocked)")
-    expect(page.locator("#caption")).to_contain_text("clearing 11 cells")
+    record = write(tmp_path, moves=SHORTEST_GAME, players=[HOSTILE, "b"])
+    open_page(page, tool, tmp_path, "replay", "tetress", record)
+    expect(page.locator("#caption")).to_contain_text("red placed a piece, clearing row 6")
     expect(page.locator(".name").first).to_have_text(f"red: {HOSTILE}")
     counts = [page.locator(name).count() for name in ["img", ".placed", ".cleared", "polyline"]]
     assert counts == [0, 1, 1, 2]
@@ -27,13 +25,48 @@ def test_steps_marks_and_names(page, tool, tmp_path):
     expect(page.locator(".cleared")).to_have_count(0)
 
 
-@pytest.mark.parametrize("game", ["blokus-duo", "blokus", "blokus-two", "tetris2", "samegame"])
-def test_any_games_match_is_shown(page, tool, tmp_path, game):
-    command = [tool, "match", game, "random", "random", "--games", "1", "--out", tmp_path / "match"]
+def test_each_ending_is_put_in_words(page, tool, tmp_path):
+    tetress = ["tetress", DATA / "../tests/data/tetress/games.jsonl", "--record"]
+    duo = ["blokus-duo", DATA / "blokus/tests/data/duo-games.jsonl", "--record"]
+    tetris2 = ["tetris2", DATA / "tetris2/tests/data/games.jsonl", "--record"]
+    samegame = ["samegame", write(tmp_path, "stuck.json", moves=["0,0"]), "--position"]
+    for arguments, status, story in [
+        ([*tetress, "1"], "Red wins", "No piece fits next to a blue token"),
+        ([*tetress, "2"], "Draw", "tokens decide: red has 33 and blue 33"),
+        ([*tetress, "6"], "Red wins", "All of blue's tokens were cleared"),
+        ([*duo, "4"], "Black wins", "Black placed all 89 squares for a bonus of 20"),
+        ([*tetris2, "1"], "Blue wins", "no room on red's board"),
+        ([*tetris2, "2"], "Draw", "Neither next piece fits"),
+        ([*tetris2, "3"], "Red wins", "pushed blue's stack over the top"),
+        ([*tetris2, "5"], "Blue wins", "so points decide: red has 7 and blue 8"),
+        ([*tetris2, "12"], "Red wins", "Blue forfeited the game. Blue's 2,5,18,0 is illegal"),
+        ([*samegame, "00012"], "Final score: 1", "With 2 tiles left, there is no bonus"),
+        ([*samegame, "000"], "Final score: 1001", "a bonus of 1,000"),
+    ]:
+        open_page(page, tool, tmp_path, "replay", *arguments)
+        assert page.text_content("#status") == status
+        assert story in page.text_content("#story")
+
+
+def test_four_players_are_ranked(page, tool, tmp_path):
+    command = [tool, "match", "blokus", "random", "random", "--games", "4", "--out", tmp_path / "m"]
     subprocess.run(command, check=True, capture_output=True)
-    open_replay(page, tool, game, tmp_path / "match", tmp_path)
-    expect(page.locator("#status")).not_to_contain_text("to move")
-    page.click("#first")
-    page.click("#forward")
-    expect(page.locator("#caption")).to_contain_text("Move 1 of")
-    expect(page.locator(".name").first).to_contain_text("random")
+    tie = next(
+        game for game in replayed(tool, "blokus", tmp_path / "m") if game["result"] == "draw"
+    )
+    open_page(page, tool, tmp_path, "replay", "blokus", write(tmp_path, **tie))
+    expect(page.locator("#status")).to_have_text("Blue and yellow share first place")
+    expect(page.locator("#story")).to_contain_text("1. blue (70), 1. yellow (70), 3. red (49)")
+
+
+def test_a_review_opens_at_the_turning_point_and_hands_the_game_over(page, tool, tmp_path):
+    record = write(tmp_path, moves=SHORTEST_GAME)
+    open_page(page, tool, tmp_path, "review", "tetress", record, "--nodes", "9000")
+    expect(page.locator("#story")).to_contain_text("Next comes a blunder (dashed): blue's chances")
+    expect(page.locator("#turning-point")).to_contain_text("The turning point is move 2")
+    counts = [page.locator(name).count() for name in [".advice", ".played", "circle.blunder"]]
+    assert counts == [1, 1, 1]
+    with page.expect_download() as download:
+        page.click("#branch")
+    assert json.loads(download.value.path().read_text())["moves"] == SHORTEST_GAME[:1]
+    expect(page.locator("#remark")).to_contain_text("tilewright play tetress tetress-1.jsonl")

@@ -1,7 +1,7 @@
 //! The `tilewright` command-line tool as a library, for your own bots and games.
 //!
 //! List your games and players in `main`, and your program has every verb: `analyse`, `perft`,
-//! `bench`, `engine`, `match`, `selfplay`, `tune`, `replay`, `play` and the rest.
+//! `bench`, `engine`, `match`, `selfplay`, `tune`, `replay`, `review`, `play` and the rest.
 //!
 //! ```no_run
 //! use tilewright::tetress::Position;
@@ -22,6 +22,7 @@ mod arena;
 mod commands;
 mod interrupt;
 mod output;
+mod records;
 mod searching;
 mod setup;
 mod start;
@@ -31,8 +32,9 @@ mod tool;
 pub use tilewright_arena::{Contest, Duel, MatchRecord, MoveOf};
 pub use tilewright_catalogue::any::EngineOptions;
 pub use tilewright_catalogue::{
-    BareBoard, Formats, Grid, Marks, Paint, PerftTree, Picture, Registration, Scene, Serving,
-    Shape, Spot, Transcript, duel, games,
+    BareBoard, Commentary, Formats, Grid, Marks, Mistakes, Paint, PerftTree, Phase, Picture,
+    Registration, Review, ReviewedMove, Reviewer, Scene, Serving, Shape, Spot, Transcript, Verdict,
+    duel, games,
 };
 pub use tilewright_tune::{Learned, Named, Subject, Tuning};
 pub use tool::Tool;
@@ -43,6 +45,7 @@ pub use {anyhow, serde_json};
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/bots.md")]
+#[doc = include_str!("../../../docs/review.md")]
 #[doc = include_str!("../../../docs/tuning.md")]
 #[doc = include_str!("../../../docs/adding-a-game.md")]
 struct Manual;

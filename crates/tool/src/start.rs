@@ -53,6 +53,11 @@ impl Start {
             || self.setup.first_piece.is_some()
     }
 
+    /// Whether they name a file.
+    pub fn has_file(&self) -> bool {
+        self.file.is_some()
+    }
+
     /// The game that leads to that position.
     pub fn record(&self, game: &'static dyn AnyGame) -> Result<Record> {
         let (setup, mut bare) = (self.setup.get(), BareBoard::default());
@@ -88,6 +93,10 @@ impl Start {
         for word in text::words(self.moves.as_deref().unwrap_or_default()) {
             sequel.play(word).context("--moves")?;
         }
+        if !sequel.moves.is_empty() {
+            // The game goes on, so the forfeit that ended it no longer stands.
+            (record.offenders, record.reason) = (Vec::new(), None);
+        }
         record.moves.extend(sequel.moves);
         record.end = sequel.end;
         Ok(record)
@@ -110,7 +119,10 @@ impl Start {
         let whole = pick(records, self.record, &mut output::warn)?;
         let (ply, moves) = (self.ply.unwrap_or(whole.moves.len()), whole.moves.len());
         ensure!(ply <= moves, "--ply is {ply}, but the game has {}", counted(moves, "move"));
-        let mut record = Record::new(whole.start);
+        if ply == moves {
+            return Ok(whole);
+        }
+        let mut record = Record { players: whole.players, ..Record::new(whole.start) };
         whole.moves[..ply].iter().try_for_each(|word| record.enter(word))?;
         Ok(record)
     }

@@ -23,7 +23,7 @@ const OUR_NAME: &str = "tilewright";
 /// [crate's example](crate).
 #[must_use]
 pub struct Tool {
-    name: &'static str,
+    pub(crate) name: &'static str,
     version: Option<&'static str>,
     pub(crate) games: Vec<&'static dyn AnyGame>,
 }

@@ -1,9 +1,16 @@
-// A finished record, opened at its last position.
+// A record, opened at its turning point if it has one, or else at its end.
 
+/** This page has no engine, so it hands the game over to one that has. */
+byId("branch").onclick = () => {
+  const name = `${data.game}-${viewer.index}.jsonl`;
+  download({ ...withMoves(data.record, data.record.moves.slice(0, viewer.index)), players: [] }, name);
+  remark(`Saved the game up to here. To play on, run\n${data.program} play ${data.game} ${name}`);
+};
 bindKeys({
-  ArrowLeft: () => viewer.show(viewer.index - 1),
-  ArrowRight: () => viewer.show(viewer.index + 1),
+  ArrowLeft: () => viewer.step(viewer.index - 1),
+  ArrowRight: () => viewer.step(viewer.index + 1),
 });
-byId("remark").textContent = data.reason ?? "";
-viewer.frames = data.frames;
-viewer.show(Infinity);
+[viewer.frames, viewer.players] = [data.frames, data.record.players];
+viewer.setRules(data.rules);
+viewer.setReview(data.review);
+viewer.show((data.review?.moves.find((move) => move.is_turning_point)?.ply ?? Infinity) - 1);

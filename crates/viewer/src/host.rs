@@ -1,37 +1,38 @@
 //! The answers to the page's questions. Each brings the whole game, so the host keeps none.
 
-use std::mem;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tilewright::search::StopHandle;
 use tilewright::{Budget, SplitMix};
-use tilewright_catalogue::any::{self, AnyGame, Engine, EngineSpec, Record, SavedGame, State};
-use tilewright_catalogue::{Spot, Warn};
+use tilewright_catalogue::any::{
+    AnyGame, Contents, EngineSpec, Reader, Record, SavedGame, Setup, State,
+};
+use tilewright_catalogue::{BareBoard, Spot, Warn};
 
-use crate::frames::{frames, sides};
-
-/// A level that most people can beat with care.
-const USUAL_LEVEL: u32 = 3;
-
-/// One for the opponent, and one for hints.
-const PLAYERS_KEPT: usize = 2;
-
-type PlayerAtLevel = (Option<u32>, Engine);
+use crate::engines::{Engines, level_of};
+use crate::frames::{annotations, frames, places, sides};
 
 /// The engine's side of the page.
 pub struct Host {
     opening: Record,
-    deals: bool,
+    new_games: NewGames,
     name: String,
     spec: EngineSpec,
-    budget: Budget,
-    /// Stops the latest search.
-    latest: Mutex<StopHandle>,
-    /// The latest used is last.
-    players: Mutex<Vec<PlayerAtLevel>>,
+    engines: Mutex<Engines>,
+}
+
+/// Where games begin.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NewGames {
+    /// Each goes on from the opening.
+    FromOpening,
+    /// Each is dealt a board or pieces of its own.
+    Dealt,
+    /// The first goes on from the opening, and later ones are dealt.
+    DealtAfterOpening,
 }
 
 /// What the page asks.
@@ -40,10 +41,16 @@ pub struct Host {
 pub(crate) enum Question {
     /// For a new game.
     Start { seed: u64 },
+    /// For the first game in a file's text.
+    Open { name: String, text: String },
     /// For the frames from `first` on, and what may be played next.
     Show { game: SavedGame, first: usize },
+    /// For the rule against choosing these rows and columns.
+    Why { game: SavedGame, cells: Vec<[u8; 2]> },
     /// For the engine's turn. Without a level it plays at full strength.
-    Think { game: SavedGame, level: Option<u32> },
+    Think { game: SavedGame, level: Option<u32>, seed: Option<u64> },
+    /// For more of a review than the last `known` plies.
+    Review { game: SavedGame, known: usize },
 }
 
 impl Host {
@@ -56,15 +63,14 @@ impl Host {
         budget: Budget,
         warn: Warn,
     ) -> Result<Self> {
-        let players =
-            Mutex::new(vec![(level_of(&spec), Engine::new(opening.start.game(), &spec, warn)?)]);
-        Ok(Self { opening, deals: false, name, spec, budget, latest: Mutex::default(), players })
+        let engines = Mutex::new(Engines::new(opening.start.game(), spec.clone(), budget, warn)?);
+        Ok(Self { opening, new_games: NewGames::FromOpening, name, spec, engines })
     }
 
-    /// Deals each new game a board or pieces of its own.
+    /// Has games begin elsewhere.
     #[must_use]
-    pub fn dealing(self) -> Self {
-        Self { deals: true, ..self }
+    pub fn new_games(self, new_games: NewGames) -> Self {
+        Self { new_games, ..self }
     }
 
     fn game(&self) -> &'static dyn AnyGame {
@@ -73,33 +79,48 @@ impl Host {
 
     /// What the page knows from the start.
     pub(crate) fn introduction(&self) -> Value {
-        let start = &self.opening.start;
-        let scene = self.game().scene(start);
-        let grid = scene.as_ref().and_then(|scene| scene.grids.first());
         json!({
             "game": self.game().info().name,
-            "sides": sides(&Record::new(start.clone())),
-            "rows": grid.map_or(1, |grid| grid.rows.len()),
-            "columns": grid.map_or(1, |grid| grid.columns.len()),
-            "wraps": scene.as_ref().is_some_and(|scene| scene.wraps),
+            "sides": sides(&self.opening.start),
             "playable": self.game().usual().movers().len() < 2,
-            "next": self.opening.end.next_seat(),
+            "opening": SavedGame::of(&self.opening),
+            "is_dealt": self.new_games == NewGames::Dealt,
             "engine": self.name,
             "has_levels": matches!(self.spec, EngineSpec::Player(_)),
-            "level": level_of(&self.spec).unwrap_or(USUAL_LEVEL),
+            "level": level_of(&self.spec),
         })
     }
 
-    pub(crate) fn answer(&self, question: Question) -> Result<Value> {
-        match question {
-            Question::Start { seed } if self.deals => Ok(json!(SavedGame::of(&self.deal(seed)?))),
-            Question::Start { .. } => Ok(json!(SavedGame::of(&self.opening))),
-            Question::Show { game, first } => {
-                let record = game.replay(self.game())?;
-                Ok(json!({ "frames": frames(&record, first), "turn": turn(&record.end) }))
+    /// `stop` tells that the page no longer waits.
+    pub(crate) fn answer(&self, question: Question, stop: &StopHandle) -> Result<Value> {
+        let replay = |game: SavedGame| game.replay(self.game());
+        Ok(match question {
+            Question::Start { .. } if self.new_games == NewGames::FromOpening => {
+                json!(SavedGame::of(&self.opening))
             }
-            Question::Think { game, level } => self.think(&game.replay(self.game())?, level),
-        }
+            Question::Start { seed } => json!(SavedGame::of(&self.deal(seed)?)),
+            Question::Open { name, text } => self.open(&name, text)?,
+            Question::Show { game, first } => show(&replay(game)?, first),
+            Question::Why { game, cells } => {
+                let cells: Vec<_> =
+                    cells.iter().map(|&[row, column]| Spot::at(row, column)).collect();
+                replay(game)?.end.objection(&cells).into()
+            }
+            Question::Think { game, level, seed } => {
+                self.engines(stop)?.think(&replay(game)?, level, seed, stop)?.into()
+            }
+            Question::Review { game, known } => {
+                let record = replay(game)?;
+                annotations(&record, &self.engines(stop)?.review(&record, known, stop)?)
+            }
+        })
+    }
+
+    /// Waits for the engines. A question that was dropped meanwhile builds no player.
+    fn engines(&self, stop: &StopHandle) -> Result<MutexGuard<'_, Engines>> {
+        let engines = self.engines.lock().unwrap_or_else(PoisonError::into_inner);
+        ensure!(!stop.is_stopped(), "the question was dropped");
+        Ok(engines)
     }
 
     /// Where sides move at once, the first turn is random, or one engine would mirror itself.
@@ -115,55 +136,61 @@ impl Host {
         Ok(record)
     }
 
-    fn think(&self, game: &Record, level: Option<u32>) -> Result<Value> {
-        ensure!(level.is_none_or(|level| (1..=9).contains(&level)), "the levels are 1 to 9");
-        // The page has dropped any earlier question, so its search would only hold this one up.
-        let stop = StopHandle::new();
-        let question = any::Question { budget: self.budget, stop: stop.clone(), ..<_>::default() };
-        mem::replace(&mut *self.latest.lock().unwrap_or_else(PoisonError::into_inner), stop).stop();
-        let mut players = self.players.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut player = if let Some(index) = players.iter().position(|kept| kept.0 == level) {
-            players.remove(index).1
-        } else {
-            let mut spec = self.spec.clone();
-            if let EngineSpec::Player(spec) = &mut spec {
-                spec.level = level;
+    fn open(&self, name: &str, text: String) -> Result<Value> {
+        let (game, mut warnings) = (self.game(), Vec::new());
+        let setup =
+            Setup { rules: self.opening.start.rules_name().map(Into::into), first_piece: None };
+        let (reader, mut warn) =
+            (Reader { game, setup: &setup, starts: &[] }, |text| warnings.push(text));
+        let records = match reader.read_text(name, text, None, &mut warn)? {
+            Contents::Games(records) => records,
+            Contents::Other(text) => {
+                let usual = setup.start(game)?;
+                let board = game.read_position(&usual, &text, &BareBoard::default(), &mut warn);
+                vec![Record::new(usual.with(board.context(name.to_owned())?))]
             }
-            Engine::new(self.game(), &spec, &mut drop)?
         };
-        let mut words = Vec::new();
-        for seat in game.end.movers() {
-            let answer = player.think(game, &any::Question { seat, ..question.clone() }, None)?;
-            words.push(answer.context("the player found no move")?.report.best_move);
-        }
-        if players.len() == PLAYERS_KEPT {
-            players.remove(0);
-        }
-        players.push((level, player));
-        ensure!(!words.is_empty(), "the game is over");
-        Ok(words.join(":").into())
+        warnings
+            .extend((records.len() > 1).then(|| format!("the first of {} games", records.len())));
+        Ok(json!({ "game": SavedGame::of(&records[0]), "warnings": warnings }))
     }
 }
 
-fn level_of(spec: &EngineSpec) -> Option<u32> {
-    if let EngineSpec::Player(spec) = spec { spec.level } else { None }
+fn show(record: &Record, first: usize) -> Value {
+    let (state, game) = (&record.end, record.end.game());
+    let scene = game.scene(state);
+    let grid = scene.as_ref().and_then(|scene| scene.grids.first());
+    let paints = scene.as_ref().map_or(&[][..], |scene| scene.paints);
+    let hand = |seat| {
+        let pieces = game.hand(state, seat).into_iter().map(|shape| {
+            let colour = paints.get(shape.colour).map(|paint| paint.fill);
+            json!({ "name": shape.name, "cells": places(&shape.cells), "colour": colour })
+        });
+        pieces.collect::<Vec<_>>()
+    };
+    json!({
+        "frames": frames(record, first),
+        "rules": state.rules_in_words(),
+        "grid": {
+            "rows": grid.map_or(0, |grid| grid.rows.len()),
+            "columns": grid.map_or(0, |grid| grid.columns.len()),
+            "wraps": scene.as_ref().is_some_and(|scene| scene.wraps),
+        },
+        "hands": (0..state.sides().len()).map(hand).collect::<Vec<_>>(),
+        "turn": record.result().is_none().then(|| turn(state)),
+    })
 }
 
-/// The mover's pieces and legal moves. It is null once the game is over.
+/// Who moves, and their legal moves.
 fn turn(state: &State) -> Value {
-    let (game, Some(&seat)) = (state.game(), state.movers().first()) else { return Value::Null };
-    let pairs =
-        |spots: &[Spot]| spots.iter().map(|spot| [spot.row, spot.column]).collect::<Vec<_>>();
-    let paints = game.scene(state).map_or(&[][..], |scene| scene.paints);
-    let hand = game.hand(state, seat).into_iter().map(|shape| {
-        let colour = paints.get(shape.colour).map(|paint| paint.fill);
-        json!({ "name": shape.name, "cells": pairs(&shape.cells), "colour": colour })
-    });
+    let seat = state.next_seat();
     let moves = state.moves(seat).into_iter().map(|index| {
-        let cells = game.cells(state, seat, index);
-        let cells =
-            if cells.iter().all(|spot| spot.board == 0) { pairs(&cells) } else { Vec::new() };
-        json!({ "word": state.turn_word(&[index]), "cells": cells, "pass": state.is_pass(index) })
+        let mut cells = state.game().cells(state, seat, index);
+        // Only the first board can be pointed at.
+        if cells.iter().any(|spot| spot.board > 0) {
+            cells.clear();
+        }
+        json!({ "word": state.turn_word(&[index]), "cells": places(&cells), "pass": state.passes(index) })
     });
-    json!({ "seat": seat, "hand": hand.collect::<Vec<_>>(), "moves": moves.collect::<Vec<_>>() })
+    json!({ "seat": seat, "moves": moves.collect::<Vec<_>>() })
 }

@@ -1,4 +1,4 @@
-//! The pages that show games: a [`replay_page`], and one to play on, which [`serve`] runs.
+//! The pages that show games: a [`replay_page`], a [`review_page`], and one to play on, which [`serve`] runs.
 //!
 //! The pages know no rules. They get pictures and legal moves from the catalogue.
 //!
@@ -8,11 +8,12 @@
     reason = "errors are only ever shown, so each explains itself"
 )]
 
+mod engines;
 mod frames;
 mod host;
 mod page;
 mod server;
 
-pub use host::Host;
-pub use page::replay_page;
+pub use host::{Host, NewGames};
+pub use page::{replay_page, review_page};
 pub use server::serve;

@@ -1,24 +1,42 @@
 //! Putting a page together from its parts.
 
 use serde_json::{Value, json};
-use tilewright_catalogue::any::Record;
+use tilewright_catalogue::Review;
+use tilewright_catalogue::any::{Record, SavedGame};
 
-use crate::frames::{frames, sides};
+use crate::frames::{annotations, frames, sides};
 
-/// A page that steps through a game. It needs no other file.
-pub fn replay_page(record: &Record) -> String {
+/// These scripts, one after the other. They share one scope.
+macro_rules! scripts {
+    ($($name:literal),*) => { concat!($(include_str!(concat!("../assets/", $name, ".js"))),*) };
+}
+
+/// A page that steps through a game. It needs no other file, and names `program` for playing on.
+pub fn replay_page(record: &Record, program: &str) -> String {
+    record_page(record, &Value::Null, program)
+}
+
+/// The same with a review of the game.
+pub fn review_page(record: &Record, review: &Review, program: &str) -> String {
+    record_page(record, &annotations(record, review), program)
+}
+
+fn record_page(record: &Record, review: &Value, program: &str) -> String {
     let data = json!({
         "game": record.start.info().name,
-        "sides": sides(record),
+        "sides": sides(&record.start),
+        "rules": record.start.rules_in_words(),
+        "record": SavedGame::of(record),
         "frames": frames(record, 0),
-        "reason": record.reason,
+        "review": review,
+        "program": program,
     });
-    assemble("", &data, include_str!("../assets/replay.js"))
+    assemble("", &data, scripts!("replay"))
 }
 
 /// The page that talks to a [`Host`](crate::Host).
 pub(crate) fn play_page(data: &Value) -> String {
-    let script = concat!(include_str!("../assets/hand.js"), include_str!("../assets/play.js"));
+    let script = scripts!("server", "hand", "settings", "game", "pointer", "controls");
     assemble(include_str!("../assets/controls.html"), data, script)
 }
 
@@ -29,6 +47,10 @@ fn assemble(controls: &str, data: &Value, script: &str) -> String {
     include_str!("../assets/page.html")
         .replacen("{{style}}", include_str!("../assets/style.css"), 1)
         .replacen("{{controls}}", controls, 1)
-        .replacen("{{script}}", &[include_str!("../assets/viewer.js"), script].concat(), 1)
+        .replacen(
+            "{{script}}",
+            &[scripts!("elements", "graph", "review", "viewer"), script].concat(),
+            1,
+        )
         .replacen("{{data}}", &data, 1)
 }

@@ -11,6 +11,7 @@ use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use tilewright::search::StopHandle;
 
 use crate::Host;
 use crate::host::Question;
@@ -18,6 +19,9 @@ use crate::page::play_page;
 
 /// Many times the longest game.
 const BODY_LIMIT_BYTES: usize = 256 << 10;
+
+/// Further questions wait their turn. Of these, only one can be a running search.
+const QUESTIONS_AT_ONCE: usize = 4;
 
 /// Serves the page until the process ends. `listener` must be on the loopback address.
 pub fn serve(host: Host, listener: TcpListener) -> Result<()> {
@@ -30,7 +34,10 @@ pub fn serve(host: Host, listener: TcpListener) -> Result<()> {
         .layer(middleware::from_fn_with_state(listener.local_addr()?.port(), guard))
         .with_state(Arc::new(host));
     listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .max_blocking_threads(QUESTIONS_AT_ONCE)
+        .enable_all()
+        .build()?;
     runtime.block_on(async {
         Ok(axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await?)
     })
@@ -56,8 +63,19 @@ fn objection(headers: &HeaderMap, port: u16) -> Option<&'static str> {
     header(ORIGIN).is_some_and(is_foreign).then_some("this server answers only its own page")
 }
 
+/// Stops a search when its request is dropped, which happens when the page hangs up.
+struct StopOnDrop(StopHandle);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
 async fn answer(State(host): State<Arc<Host>>, Json(question): Json<Question>) -> Response {
-    match tokio::task::spawn_blocking(move || host.answer(question)).await {
+    let stop = StopHandle::new();
+    let _guard = StopOnDrop(stop.clone());
+    match tokio::task::spawn_blocking(move || host.answer(question, &stop)).await {
         Ok(Ok(answer)) => Json(answer).into_response(),
         Ok(Err(error)) => (StatusCode::BAD_REQUEST, format!("{error:#}")).into_response(),
         Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),

@@ -11,6 +11,7 @@ mod peers;
 mod perft;
 mod play;
 mod replay;
+mod review;
 mod samegame;
 mod solve;
 mod tetris2;

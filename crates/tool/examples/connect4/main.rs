@@ -1,5 +1,6 @@
 //! Connect Four with every verb of the tool: `cargo run --release --example connect4 -- --help`.
 
+mod commentary;
 mod picture;
 pub mod rules;
 
@@ -27,5 +28,5 @@ impl Features<Position> for Cells {
 fn main() -> std::process::ExitCode {
     let (toml, table) = (include_str!("weights.toml"), include_bytes!("weights.bin"));
     let game = duel().tuned("default", Learned::alpha_beta(Cells), toml, table);
-    Tool::new("connect4").game(game.picture(picture::Board)).run()
+    Tool::new("connect4").game(game.picture(picture::Board).commentary(commentary::Words)).run()
 }

@@ -8,6 +8,7 @@ mod matches;
 mod perft;
 mod play;
 mod replay;
+mod review;
 mod selfplay;
 mod solve;
 mod stats;
@@ -27,6 +28,7 @@ pub enum Verb {
     Engine(engine::Engine),
     Solve(solve::Solve),
     Replay(replay::Replay),
+    Review(review::Review),
     Match(matches::Match),
     Stats(stats::Stats),
     Selfplay(selfplay::SelfPlay),
@@ -44,7 +46,8 @@ impl Verb {
             Self::Bench(verb) => verb.run(tool),
             Self::Engine(verb) => verb.run(tool),
             Self::Solve(verb) => verb.run(tool.find(&verb.game)?),
-            Self::Replay(verb) => verb.run(tool.find(&verb.game)?),
+            Self::Replay(verb) => verb.run(tool),
+            Self::Review(verb) => verb.run(tool),
             Self::Match(verb) => verb.run(tool.find(&verb.game)?),
             Self::Stats(verb) => verb.run(),
             Self::Selfplay(verb) => verb.run(tool.find(&verb.game)?),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use tilewright::{Budget, parse_duration};
 use tilewright_catalogue::any::EngineSpec;
-use tilewright_viewer::Host;
+use tilewright_viewer::{Host, NewGames};
 
 use crate::start::Start;
 use crate::{Tool, output};
@@ -45,15 +45,22 @@ impl Play {
             EngineSpec::Player(spec) => tool.name_of(game, spec).unwrap_or("Tilewright".to_owned()),
             EngineSpec::Program(command) => command.clone(),
         };
-        let host =
-            Host::new(self.start.record(game)?, name, self.player, budget, &mut output::warn);
+        let opening = self.start.record(game)?;
+        // A file's game is taken up once. A position or a board is what every game begins with.
+        let is_resumed =
+            self.start.has_file() && !(opening.moves.is_empty() && opening.players.is_empty());
+        let host = Host::new(opening, name, self.player, budget, &mut output::warn);
         let host = host.context("--player")?;
-        let host = if self.start.is_given() { host } else { host.dealing() };
+        let host = match (is_resumed, self.start.is_given()) {
+            (true, _) => host.new_games(NewGames::DealtAfterOpening),
+            (false, true) => host,
+            (false, false) => host.new_games(NewGames::Dealt),
+        };
         let port = self.port.unwrap_or_default();
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .with_context(|| format!("cannot listen on port {port}"))?;
         output::line(format_args!("http://{}/", listener.local_addr()?))?;
-        output::note("Open that address in a browser. Ctrl-C ends the game.");
+        output::note("Open that address in a browser. Ctrl-C stops the server.");
         tilewright_viewer::serve(host, listener)
     }
 }

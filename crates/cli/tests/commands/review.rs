@@ -1,0 +1,72 @@
+//! `review`. `tests/browser` has its page.
+
+use serde_json::{Value, json};
+
+use crate::{SHORTEST_GAME, engine, quoted, run, run_with};
+
+fn column(review: &Value, field: &str) -> Vec<Value> {
+    review["moves"].as_array().unwrap().iter().map(|mv| mv[field].clone()).collect()
+}
+
+#[test]
+fn the_move_that_allows_a_win_is_the_turning_point() {
+    for player in ["default".to_owned(), engine("threads=1", "tetress")] {
+        let command = format!("review tetress - --nodes 9000 --json --player {player}");
+        let review = run_with(&command, SHORTEST_GAME).json();
+        assert_eq!(column(&review, "move"), SHORTEST_GAME.split(' ').collect::<Vec<_>>());
+        assert_eq!(column(&review, "verdict")[1..], ["blunder", "best"]);
+        assert_eq!(column(&review, "plies_to_end")[1..], [-2, 1]);
+        assert_eq!(review["turning_point"], 2);
+    }
+    let text = run_with("review tetress - --nodes 9000", SHORTEST_GAME);
+    assert!(text.text().contains("Turning point: move 2, 6-4,6-5,6-6,6-7: blue's"), "{text:?}");
+    run_with("review tetress -", "1-1").assert_refused("found no game");
+}
+
+#[test]
+fn a_real_game_is_lost_on_action_32() {
+    let Some(log) = tilewright_tests::shared("tetress/logs/finished.log") else { return };
+    let review = run(&format!("review tetress {} --nodes 20000 --json", quoted(&log))).json();
+    assert_eq!(review["turning_point"], 32);
+    assert_eq!(column(&review, "verdict")[31..], ["blunder", "best", "best", "best"]);
+}
+
+#[test]
+fn a_puzzles_move_is_judged_by_the_score_within_reach() {
+    // Taking the middle pair first joins the other two, for 4 points more.
+    let review = |moves| run_with("review samegame - --position 001100 --json", moves).json();
+    assert_eq!(column(&review("2,0 0,0"), "score"), [1004, 1004]);
+    let hasty = review("0,0 0,0 0,0");
+    assert_eq!(hasty["moves"][0]["best_move"], "2,0");
+    assert_eq!(column(&hasty, "best_score"), [1004, 1000, 1000]);
+    assert_eq!(column(&hasty, "verdict"), ["good", "best", "best"]);
+}
+
+#[test]
+fn a_folder_is_summed_up_by_player_and_phase() {
+    for (game, nodes, entries_a_ply) in [("blokus", 20, 1), ("tetris2", 300, 2)] {
+        let folder = tempfile::tempdir().unwrap();
+        let out = quoted(folder.path());
+        run(&format!("match {game} default random --games 1 --nodes {nodes} --out {out}")).text();
+        let arguments = format!("{game} {out} --record 1 --json");
+        let plies = run(&format!("replay {arguments}")).json()["moves"].as_array().unwrap().len();
+        let command = format!("review {arguments} --nodes {nodes}");
+        let review = run(&command).json();
+        assert_eq!(column(&review, "ply").len(), plies * entries_a_ply);
+        for (best, played) in column(&review, "best_chances").iter().zip(column(&review, "chances"))
+        {
+            assert!(best.as_f64() >= played.as_f64(), "{review}");
+        }
+
+        let rows = run(&format!("{command} --summary")).json_lines();
+        let phases = column(&review, "phase");
+        let chosen = phases.iter().filter(|&phase| *phase != json!("book")).count();
+        assert!(chosen < phases.len());
+        assert_eq!(rows.iter().filter_map(|row| row["moves"].as_u64()).sum::<u64>(), chosen as u64);
+        let loss = |player: &str| -> f64 {
+            let own = rows.iter().filter(|row| row["player"] == player);
+            own.filter_map(|row| row["mean_loss"].as_f64()).sum()
+        };
+        assert!(loss("random") > loss("default"), "{rows:?}");
+    }
+}

@@ -1,0 +1,51 @@
+"""What the tests of the pages share."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+DATA = Path(__file__).parents[2] / "crates"
+
+# Red's second piece fills row 6, and so takes all of Blue's tokens.
+SHORTEST_GAME = ["6-0,6-1,6-2,6-3", "6-4,6-5,6-6,6-7", "5-10,6-8,6-9,6-10"]
+
+
+def place_of(page, row, column):
+    """The middle of a cell, on the screen."""
+    script = """(board, [x, y]) => {
+        const point = new DOMPoint(x, y).matrixTransform(board.getScreenCTM());
+        return [point.x, point.y];
+    }"""
+    return page.locator(".board").evaluate(script, [column * 10 + 5, row * 10 + 5])
+
+
+def point_at(page, row, column):
+    place = place_of(page, row, column)
+    page.mouse.move(*place)
+    return place
+
+
+def write(folder, name="game.json", **record):
+    (folder / name).write_text(json.dumps(record))
+    return folder / name
+
+
+def replayed(tool, game, path):
+    lines = subprocess.check_output([tool, "replay", game, path, "--json"]).splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def save(page, folder):
+    with page.expect_download() as download:
+        page.click("#save")
+    download.value.save_as(folder / "saved.jsonl")
+    return folder / "saved.jsonl"
+
+
+def saved(page, tool, game, folder):
+    """The game as the page saves it and `replay` then reads it."""
+    return replayed(tool, game, save(page, folder))[0]
