@@ -142,7 +142,7 @@ impl SearcherBuilder {
                 let pool = self.pool.clone().map_or_else(|| start().map(Into::into), Ok);
                 Ok(Team {
                     size: self.threads,
-                    pool: Some(pool.map_err(|error| error.to_string())?),
+                    pool: Some(crate::pool::Pool::new(pool.map_err(|error| error.to_string())?)),
                 })
             }
             #[cfg(not(feature = "threads"))]

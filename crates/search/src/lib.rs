@@ -17,6 +17,8 @@ mod control;
 mod crew;
 mod evaluator;
 mod limits;
+#[cfg(feature = "threads")]
+mod pool;
 mod report;
 mod score;
 mod team;

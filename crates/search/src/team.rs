@@ -1,6 +1,8 @@
 //! The threads of a search.
 
 use crate::crew::{Alone, Crew};
+#[cfg(feature = "threads")]
+use crate::pool::Pool;
 
 /// The calling thread, and a pool for any others.
 #[derive(Debug)]
@@ -8,7 +10,7 @@ use crate::crew::{Alone, Crew};
 pub struct Team {
     pub(crate) size: usize,
     #[cfg(feature = "threads")]
-    pub(crate) pool: Option<std::sync::Arc<rayon::ThreadPool>>,
+    pub(crate) pool: Option<Pool>,
 }
 
 impl Default for Team {
@@ -31,6 +33,7 @@ impl Crew for Team {
         #[cfg(feature = "threads")]
         if let (Some(pool), [leader, helpers @ ..]) = (&self.pool, &mut *members)
             && !helpers.is_empty()
+            && let Some(pool) = pool.threads()
         {
             return pool.in_place_scope(|scope| {
                 for (index, helper) in helpers.iter_mut().enumerate() {
