@@ -69,6 +69,12 @@ impl Control {
         nodes >= self.node_limit || self.is_told_to_stop() || self.elapsed() >= due
     }
 
+    /// For the same: what is left of the nearest limit, as a multiple of what has been spent.
+    pub(crate) fn left_for_each_spent(&self, nodes: u64) -> f64 {
+        let time = due((self.soft_limit, self.hard_limit)).div_duration_f64(self.elapsed());
+        time.min(self.node_limit as f64 / nodes as f64) - 1.0
+    }
+
     pub(crate) fn may_deepen(&self) -> bool {
         !self.is_stopped() && !self.is_told_to_stop() && self.elapsed() < self.soft_limit
     }

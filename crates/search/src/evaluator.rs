@@ -14,6 +14,10 @@ pub trait Evaluator<G: TwoPlayer>: Clone + Send {
     /// would. If not, its scores only order the moves, and may be rough and cheap.
     const EXACT_CHILDREN: bool = true;
 
+    /// Whether a few calls take far longer than the rest. The search then looks at its limits at
+    /// every node, since it cannot tell from its pace when they are due.
+    const UNEVEN_COST: bool = false;
+
     /// What an unfinished position is worth to the side to move.
     fn evaluate(&mut self, position: &G) -> Score;
 

@@ -1,8 +1,11 @@
 //! The tree search, on a toy game of three players whose best play is known.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use tilewright::learning::BatchGuide;
 use tilewright::search::tree::{Guide, Shares};
 use tilewright::search::{Children, Limits, Score, SearcherBuilder};
-use tilewright::{Game, SplitMix};
+use tilewright::{Game, Seats, SplitMix};
 
 /// Three moves at each ply, and random shares at the end.
 #[derive(Clone, Debug)]
@@ -85,6 +88,29 @@ fn a_small_game_is_solved_on_any_number_of_threads() {
             best_play(&walk).map(f32::to_bits)
         );
     }
+}
+
+#[test]
+fn a_model_is_asked_in_batches_and_solves_the_same_games() {
+    static LARGEST: AtomicUsize = AtomicUsize::new(0);
+    let model = |walks: &[Walk], logits: &mut Vec<f32>| {
+        LARGEST.fetch_max(walks.len(), Relaxed);
+        logits.resize(walks.len(), -0.7);
+    };
+    let seats = Seats::new(3, |walk| Blind.seat(walk), |walk| Blind.result(walk));
+    for (key, threads) in (0..12).zip([1, 3].into_iter().cycle()) {
+        let walk = Walk { key: key << 8, plies: 0, length: 6 };
+        let search = SearcherBuilder::new().threads(threads);
+        let mut searcher = search.build_tree(BatchGuide::new(model, seats)).unwrap();
+        let report =
+            searcher.search_with_progress(&walk, &Limits::new().nodes(500_000), |_| {}).unwrap();
+        assert!(report.proven);
+        assert_eq!(
+            best_play(&walk.after(report.best_move)).map(f32::to_bits),
+            best_play(&walk).map(f32::to_bits)
+        );
+    }
+    assert!(LARGEST.load(Relaxed) > 16);
 }
 
 #[test]

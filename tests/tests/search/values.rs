@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use tilewright::learning::{BatchEvaluator, Model};
 use tilewright::search::{Evaluator, Limits, Score, Searcher, SearcherBuilder, Selectivity};
 use tilewright::tetress::{MobilityEvaluator, PlainEvaluator, Position};
 use tilewright::{Game, Outcome, Side, SplitMix, TwoPlayer};
@@ -248,5 +249,38 @@ fn an_incremental_evaluator_is_kept_in_step() {
         let limits = Limits::new().depth(8);
         let followed = setup.build(Follower::default()).unwrap().search(root, &limits).unwrap();
         assert_eq!(followed.score, minimax(root, 8, &mut Tree::noise, &mut Known::new()));
+    }
+}
+
+fn noise(position: &Position) -> i32 {
+    (position.key() % 601) as i32 - 300
+}
+
+#[derive(Clone)]
+struct Noise {
+    has_priors: bool,
+}
+
+impl Model<Position> for Noise {
+    fn evaluate(&mut self, positions: &[Position], logits: &mut Vec<f32>) {
+        assert!(positions.iter().all(|position| position.outcome().is_none()));
+        logits.extend(positions.iter().map(|position| noise(position) as f32 / 400.0));
+    }
+
+    fn rank(&mut self, positions: &[Position], logits: &mut Vec<f32>) {
+        for position in positions.iter().filter(|_| self.has_priors) {
+            position.for_each_move(|mv| logits.push(f32::from(Position::move_index(mv) % 7)));
+        }
+    }
+}
+
+#[test]
+fn batches_change_no_value() {
+    let positions = tilewright::tetress::bench_positions();
+    for (position, has_priors) in positions.iter().zip([false, true].into_iter().cycle()) {
+        let depth = if position.count_moves() < 40 { 3 } else { 2 };
+        let mut searcher = Searcher::new(BatchEvaluator::new(Noise { has_priors }));
+        let report = searcher.search(position, &Limits::new().depth(depth)).unwrap();
+        assert_eq!(report.score, minimax(position, depth, &mut noise, &mut Known::new()));
     }
 }

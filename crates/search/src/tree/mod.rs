@@ -4,6 +4,7 @@
 //! estimates, and chooses among moves by their priors and mean shares (Rosin's PUCT). Finished
 //! games are backed up exactly, so endings are solved.
 
+mod gather;
 mod nodes;
 
 use std::marker::PhantomData;
@@ -34,6 +35,26 @@ pub trait Guide<G: Game>: Clone + Send {
 
     /// Adds each legal move to `children`. One that scores 400 more is e times as likely.
     fn rank(&mut self, position: &G, children: &mut Children<G::Move>);
+
+    /// How many descents a thread may make before it asks about their ends. With more than one, it
+    /// asks through [`estimate_all`](Self::estimate_all) and [`rank_all`](Self::rank_all).
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// Does [`estimate`](Self::estimate) for several positions.
+    fn estimate_all(&mut self, positions: &[G], shares: &mut [Shares]) {
+        for (position, shares) in positions.iter().zip(shares) {
+            *shares = self.estimate(position);
+        }
+    }
+
+    /// Does [`rank`](Self::rank) for several positions.
+    fn rank_all(&mut self, positions: &[G], children: &mut [Children<G::Move>]) {
+        for (position, children) in positions.iter().zip(children) {
+            self.rank(position, children);
+        }
+    }
 
     /// The share of a game clock that this move deserves, from 0 to 1.
     fn time_share(&mut self, position: &G) -> f64 {
@@ -86,7 +107,11 @@ impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
             loop {
                 let shared = Mutex::new(&mut tree);
                 self.team.run(&mut self.guides, |_, guide| {
-                    descend(guide, root, &shared, &control, 4 << depth);
+                    if guide.batch_size() > 1 {
+                        gather::descend(guide, root, &shared, &control, 4 << depth);
+                    } else {
+                        descend(guide, root, &shared, &control, 4 << depth);
+                    }
                 });
                 if !tree.is_full() || control.is_spent(tree.visited) {
                     break;
@@ -113,15 +138,10 @@ fn descend<G: Game>(
 ) {
     let (mut path, mut children) = (Path::default(), Children::default());
     let mut tree = shared.lock().unwrap_or_else(PoisonError::into_inner);
-    while tree.descents() < descents
-        && !tree.is_solved()
-        && !tree.is_full()
-        && !control.is_spent(tree.visited)
-    {
+    while tree.wants_more(descents, control) {
         tree.choose(&mut path);
         drop(tree);
-        let position = path.moves.iter().fold(root.clone(), |position, &mv| position.after(mv));
-        let leaf = Leaf::of(guide, &position, &path, &mut children);
+        let leaf = Leaf::of(guide, &path.position(root), &path, &mut children);
         tree = shared.lock().unwrap_or_else(PoisonError::into_inner);
         tree.back_up(&mut path, leaf);
     }

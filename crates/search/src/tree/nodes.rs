@@ -7,12 +7,13 @@ use smallvec::SmallVec;
 use tilewright_core::Game;
 
 use super::{Guide, Shares};
+use crate::control::Control;
 use crate::{Children, Line, Report, Score};
 
 const SCORE_PER_LOGIT: f32 = 400.0;
 
 /// Below the root, a node keeps only this many of its likeliest moves.
-const MAX_CHILDREN: usize = 32;
+pub(super) const MAX_CHILDREN: usize = 32;
 
 /// The weight of the priors against the mean shares.
 const EXPLORATION: f32 = 0.4;
@@ -62,7 +63,7 @@ impl Node {
 /// The way from the root to where a descent ends.
 pub(super) struct Path<M> {
     nodes: Vec<u32>,
-    pub(super) moves: Vec<M>,
+    moves: Vec<M>,
     end: End,
 }
 
@@ -79,8 +80,27 @@ impl<M> Default for Path<M> {
     }
 }
 
+impl<M: Copy> Path<M> {
+    pub(super) fn position<G: Game<Move = M>>(&self, root: &G) -> G {
+        self.moves.iter().fold(root.clone(), |position, &mv| position.after(mv))
+    }
+
+    pub(super) fn solution(&self) -> Option<Shares> {
+        if let End::Solved(shares) = self.end { Some(shares) } else { None }
+    }
+
+    pub(super) fn is_unexpanded(&self) -> bool {
+        matches!(self.end, End::Unexpanded)
+    }
+
+    /// Whether both would list the moves of the same node.
+    pub(super) fn meets(&self, other: &Self) -> bool {
+        self.is_unexpanded() && self.nodes.last() == other.nodes.last()
+    }
+}
+
 /// The moves of a node.
-struct Expansion<M> {
+pub(super) struct Expansion<M> {
     seat: u8,
     edges: SmallVec<[Edge<M>; MAX_CHILDREN]>,
     has_every_move: bool,
@@ -96,6 +116,10 @@ impl<M: Copy> Expansion<M> {
     ) -> Self {
         children.clear();
         guide.rank(position, children);
+        Self::ranked(guide.seat(position), children, max_children)
+    }
+
+    pub(super) fn ranked(seat: usize, children: &mut Children<M>, max_children: usize) -> Self {
         let best = children.best_score().unwrap_or_default();
         let edge = |(mv, score): (M, Score)| {
             let prior = odds((score.value() - best.value()) as f32 / SCORE_PER_LOGIT);
@@ -105,17 +129,22 @@ impl<M: Copy> Expansion<M> {
             std::iter::from_fn(|| children.take_best()).take(max_children).map(edge).collect();
         let total: f32 = edges.iter().map(|edge| edge.prior).sum();
         edges.iter_mut().for_each(|edge| edge.prior /= total);
-        let (seat, has_every_move) = (guide.seat(position) as u8, children.len() <= max_children);
+        let (seat, has_every_move) = (seat as u8, children.len() <= max_children);
         Self { seat, edges, has_every_move, visited: children.nodes() }
+    }
+
+    /// The position after the likeliest move.
+    pub(super) fn first_child<G: Game<Move = M>>(&self, position: &G) -> G {
+        self.edges.first().map_or_else(|| position.clone(), |edge| position.after(edge.mv))
     }
 }
 
 /// What a thread learns at the end of a path.
 pub(super) struct Leaf<M> {
     /// The moves there, if they were missing. The shares are then those after the first.
-    expansion: Option<Expansion<M>>,
-    shares: Shares,
-    is_exact: bool,
+    pub(super) expansion: Option<Expansion<M>>,
+    pub(super) shares: Shares,
+    pub(super) is_exact: bool,
 }
 
 impl<M: Copy> Leaf<M> {
@@ -132,8 +161,9 @@ impl<M: Copy> Leaf<M> {
             }
             _ => None,
         };
-        let first = expansion.as_ref().and_then(|expansion| expansion.edges.first());
-        let leaf = first.map_or_else(|| position.clone(), |edge| position.after(edge.mv));
+        let leaf = expansion
+            .as_ref()
+            .map_or_else(|| position.clone(), |moves| moves.first_child(position));
         let result = guide.result(&leaf);
         let shares = result.unwrap_or_else(|| guide.estimate(&leaf));
         Self { expansion, shares, is_exact: result.is_some() }
@@ -169,6 +199,14 @@ impl<M: Copy + Eq> Tree<M> {
 
     pub(super) fn descents(&self) -> u32 {
         self.nodes[0].visits - 1
+    }
+
+    /// Whether to make another descent, on the way to this many.
+    pub(super) fn wants_more(&self, descents: u32, control: &Control) -> bool {
+        self.descents() < descents
+            && !self.is_solved()
+            && !self.is_full()
+            && !control.is_spent(self.visited)
     }
 
     pub(super) fn is_forced(&self) -> bool {

@@ -2,12 +2,16 @@
 //!
 //! A game says what the two see through [`Features`]; the crate `tilewright-tune` trains both, and
 //! a [`Table`] holds the result. A [`NetworkEvaluator`] plays it, in any game.
+//!
+//! A [`Model`] of your own is asked about many positions at once, in either search.
 
+mod batch;
 mod evaluator;
 mod network;
 
 use std::sync::Arc;
 
+pub use batch::{BatchEvaluator, BatchGuide, Model};
 pub use evaluator::{NetworkEvaluator, NetworkGuide};
 pub(crate) use network::{Aligned, Sums};
 pub use network::{Network, Trace};

@@ -42,7 +42,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         depth: i32,
         window: Window,
     ) -> Result<Score, Interrupted> {
-        if self.counter.is_due() {
+        if E::UNEVEN_COST || self.counter.is_due() {
             self.counter.poll(self.shared.control)?;
             if self.aborted.load(Relaxed) {
                 return Err(Interrupted);

@@ -1,0 +1,345 @@
+//! Searching with a model that is called for many positions at once.
+
+use super::{SCORE_PER_LOGIT, softmax};
+use crate::search::tree::{Guide, Shares};
+use crate::search::{Children, Evaluator, Score};
+use crate::{Game, Seats, TwoPlayer};
+
+/// How many evaluations alpha-beta remembers, until the search ends.
+const CACHE_SLOTS: usize = 1 << 17;
+
+/// Without priors, a move whose position promises this much more of the win is e times as likely.
+const SHARE_PER_LOGIT: f32 = 0.125;
+
+/// An evaluation whose calls are dear, such as a network on a GPU or in another language.
+///
+/// [`BatchEvaluator`] plays it by alpha-beta, and [`BatchGuide`] in the tree. Each thread has its
+/// own clone. A closure with the arguments of [`evaluate`](Self::evaluate) is a model.
+///
+/// ```
+/// use tilewright::learning::{BatchEvaluator, BatchGuide};
+/// use tilewright::search::{Limits, SearcherBuilder};
+/// use tilewright::{Player, Seats, tetress::Position};
+///
+/// let model = |positions: &[Position], logits: &mut Vec<f32>| {
+///     logits.extend(positions.iter().map(|position| f32::from(position.lead()) / 10.0));
+/// };
+/// let mut alpha_beta = SearcherBuilder::new().build(BatchEvaluator::new(model))?;
+/// let mut tree = SearcherBuilder::new().build_tree(BatchGuide::new(model, Seats::default()))?;
+/// alpha_beta.choose(&Position::default(), &Limits::new().depth(1))?;
+/// tree.choose(&Position::default(), &Limits::new().depth(1))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Model<G: Game>: Clone + Send {
+    /// Pushes, for each unfinished position, the logit of its mover's share of the win. It may
+    /// instead push a logit for every seat, from the mover's on, whose softmax is the shares.
+    ///
+    /// Any other number of logits makes the search panic.
+    fn evaluate(&mut self, positions: &[G], logits: &mut Vec<f32>);
+
+    /// Pushes the logit of each legal move's prior, position by position, in the order of
+    /// [`Game::for_each_move`]. With none, as by default, moves are ranked by evaluating the
+    /// positions that they lead to.
+    ///
+    /// Any other number of logits makes the search panic.
+    fn rank(&mut self, positions: &[G], logits: &mut Vec<f32>) {
+        let _ = (positions, logits);
+    }
+
+    /// How many leaves the search tries to gather for a call. A node's children go together,
+    /// however many they are.
+    fn batch_size(&self) -> usize {
+        32
+    }
+}
+
+impl<G: Game, F: FnMut(&[G], &mut Vec<f32>) + Clone + Send> Model<G> for F {
+    fn evaluate(&mut self, positions: &[G], logits: &mut Vec<f32>) {
+        self(positions, logits);
+    }
+}
+
+/// A model, and the checks of what it answers.
+#[derive(Clone)]
+struct Checked<M> {
+    model: M,
+    logits: Vec<f32>,
+}
+
+impl<M> Checked<M> {
+    /// Each position's logits: one, or one for each seat.
+    fn evaluate<G: Game>(&mut self, positions: &[G], seats: usize) -> impl Iterator<Item = &[f32]>
+    where
+        M: Model<G>,
+    {
+        self.logits.clear();
+        if !positions.is_empty() {
+            self.model.evaluate(positions, &mut self.logits);
+        }
+        let (asked, given) = (positions.len(), self.logits.len());
+        let width = if given == asked { 1 } else { seats };
+        assert!(given == asked * width, "the model gave {given} logits for {asked} positions");
+        self.logits.chunks(width)
+    }
+
+    /// Adds each position's moves with their priors, and says whether the model has any.
+    fn rank<G: Game>(&mut self, positions: &[G], mut add: impl FnMut(usize, G::Move, Score)) -> bool
+    where
+        M: Model<G>,
+    {
+        self.logits.clear();
+        self.model.rank(positions, &mut self.logits);
+        if self.logits.is_empty() {
+            return false;
+        }
+        let lists: Vec<_> = positions.iter().map(G::move_list).collect();
+        let (asked, given) = (lists.iter().map(Vec::len).sum::<usize>(), self.logits.len());
+        assert!(given == asked, "the model gave {given} priors for {asked} moves");
+        let mut rest = &self.logits[..];
+        for (index, moves) in lists.into_iter().enumerate() {
+            let logits = rest.split_off(..moves.len()).unwrap_or_default();
+            let best = logits.iter().copied().fold(f32::MIN, f32::max);
+            for (mv, logit) in moves.into_iter().zip(logits) {
+                add(index, mv, score_of(logit - best));
+            }
+        }
+        true
+    }
+}
+
+fn score_of(logit: f32) -> Score {
+    Score::from_value((SCORE_PER_LOGIT * logit).round() as i32)
+}
+
+type Ranking<M> = Vec<(M, Score)>;
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    key: u64,
+    /// The search that it is from, counted from 1.
+    search: u32,
+    score: Score,
+}
+
+/// A [`Model`] as an evaluation for alpha-beta.
+///
+/// A node's children are evaluated together, and a lone leaf takes its likeliest siblings along.
+/// The search then finds them remembered.
+#[derive(Clone)]
+pub struct BatchEvaluator<G: Game, M> {
+    model: Checked<M>,
+    cache: Vec<Slot>,
+    search: u32,
+    /// The positions from the root to the present one's parent.
+    parents: Vec<G>,
+    /// At each ply, the key of the last position that priors ranked, and its moves in their order.
+    rankings: Vec<(u64, Ranking<G::Move>)>,
+    waiting: Vec<G>,
+}
+
+impl<G: TwoPlayer, M: Model<G>> BatchEvaluator<G, M> {
+    /// Evaluates by `model`. A logit of 1 is a score of [`SCORE_PER_LOGIT`].
+    pub fn new(model: M) -> Self {
+        Self {
+            model: Checked { model, logits: Vec::new() },
+            cache: vec![Slot::default(); CACHE_SLOTS],
+            search: 1,
+            parents: Vec::new(),
+            rankings: Vec::new(),
+            waiting: Vec::new(),
+        }
+    }
+
+    fn remembered(&self, position: &G) -> Option<Score> {
+        let key = position.key();
+        let slot = self.cache[key as usize % CACHE_SLOTS];
+        (slot.key == key && slot.search == self.search).then_some(slot.score)
+    }
+
+    fn known(&self, position: &G) -> Option<Score> {
+        self.remembered(position).or_else(|| final_score(position))
+    }
+
+    /// Evaluates and remembers the waiting positions, and tells `found` of each in turn.
+    fn flush(&mut self, mut found: impl FnMut(Score)) {
+        for (position, logits) in self.waiting.iter().zip(self.model.evaluate(&self.waiting, 2)) {
+            let (key, score) =
+                (position.key(), score_of(logits[0] - logits.get(1).unwrap_or(&0.0)));
+            self.cache[key as usize % CACHE_SLOTS] = Slot { key, search: self.search, score };
+            found(score);
+        }
+        self.waiting.clear();
+    }
+
+    fn gather_siblings(&mut self, leaf: &G) {
+        let Some(parent) = self.parents.last() else { return };
+        let moves = match self.rankings.get(self.parents.len() - 1) {
+            Some((key, ranked)) if *key == parent.key() => {
+                ranked.iter().map(|pair| pair.0).collect()
+            }
+            _ => parent.move_list(),
+        };
+        for sibling in moves.into_iter().map(|mv| parent.after(mv)) {
+            if self.waiting.len() >= self.model.model.batch_size() {
+                break;
+            }
+            if sibling.key() != leaf.key() && self.known(&sibling).is_none() {
+                self.waiting.push(sibling);
+            }
+        }
+    }
+
+    /// Scores the moves by their priors, if the model has any.
+    fn rank_children(&mut self, position: &G, children: &mut Children<G::Move>) -> bool {
+        let mut ranked = Vec::new();
+        if !self.model.rank(std::slice::from_ref(position), |_, mv, prior| ranked.push((mv, prior)))
+        {
+            return false;
+        }
+        for &(mv, prior) in &ranked {
+            children.push(mv, final_score(&position.after(mv)).map_or(prior, Score::for_parent));
+        }
+        children.count_visited(1);
+        ranked.sort_by_key(|&(_, prior)| -prior);
+        let ply = self.parents.len();
+        self.rankings.resize_with(self.rankings.len().max(ply + 1), Default::default);
+        self.rankings[ply] = (position.key(), ranked);
+        true
+    }
+}
+
+fn final_score<G: TwoPlayer>(position: &G) -> Option<Score> {
+    Some(Score::of_outcome(position.outcome()?, position.side_to_move()))
+}
+
+impl<G: TwoPlayer, M: Model<G>> Evaluator<G> for BatchEvaluator<G, M> {
+    const EXACT_CHILDREN: bool = false;
+    const UNEVEN_COST: bool = true;
+
+    fn evaluate(&mut self, position: &G) -> Score {
+        if let Some(score) = self.remembered(position) {
+            return score;
+        }
+        self.waiting.push(position.clone());
+        self.gather_siblings(position);
+        let mut first = None;
+        self.flush(|score| first = first.or(Some(score)));
+        first.unwrap_or_default()
+    }
+
+    fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
+        if self.rank_children(position, children) {
+            return;
+        }
+        let (moves, mut places) = (position.move_list(), Vec::new());
+        let scores = children.extend(&moves);
+        for (place, child) in moves.into_iter().map(|mv| position.after(mv)).enumerate() {
+            if let Some(score) = self.known(&child) {
+                scores[place] = score.for_parent();
+            } else {
+                places.push(place);
+                self.waiting.push(child);
+            }
+        }
+        let mut next = 0;
+        self.flush(|score| {
+            scores[places[next]] = score.for_parent();
+            next += 1;
+        });
+    }
+
+    fn reset(&mut self, _root: &G) {
+        // The model may have learned something since the last search.
+        self.search = self.search.wrapping_add(1).max(1);
+        self.parents.clear();
+        self.rankings.clear();
+        self.waiting.clear();
+    }
+
+    fn enter(&mut self, parent: &G, _mv: G::Move, _child: &G) {
+        self.parents.push(parent.clone());
+    }
+
+    fn leave(&mut self) {
+        self.parents.pop();
+    }
+}
+
+/// A [`Model`] as a guide for the tree search, which then makes its descents in rounds.
+#[derive(Clone)]
+pub struct BatchGuide<G, M> {
+    model: Checked<M>,
+    seats: Seats<G>,
+}
+
+impl<G: Game, M: Model<G>> BatchGuide<G, M> {
+    /// Follows `model` in a game with these seats.
+    pub fn new(model: M, seats: Seats<G>) -> Self {
+        Self { model: Checked { model, logits: Vec::new() }, seats }
+    }
+}
+
+impl<G: Game, M: Model<G>> Guide<G> for BatchGuide<G, M> {
+    fn seat(&self, position: &G) -> usize {
+        (self.seats.to_move)(position)
+    }
+
+    fn result(&mut self, position: &G) -> Option<Shares> {
+        (self.seats.result)(position)
+    }
+
+    fn estimate(&mut self, position: &G) -> Shares {
+        let mut shares = [Shares::default()];
+        self.estimate_all(std::slice::from_ref(position), &mut shares);
+        shares[0]
+    }
+
+    fn rank(&mut self, position: &G, children: &mut Children<G::Move>) {
+        self.rank_all(std::slice::from_ref(position), std::slice::from_mut(children));
+    }
+
+    fn batch_size(&self) -> usize {
+        self.model.model.batch_size()
+    }
+
+    fn estimate_all(&mut self, positions: &[G], shares: &mut [Shares]) {
+        let Seats { count, to_move, .. } = self.seats;
+        let answers = positions.iter().zip(self.model.evaluate(positions, count));
+        for ((position, logits), shares) in answers.zip(shares) {
+            *shares = Shares::default();
+            shares[..logits.len()].copy_from_slice(logits);
+            if logits.len() == 1 {
+                // The one logit is the mover's odds against all the others together.
+                shares[0] += [0.0, std::f32::consts::LN_2, 1.098_612_3][count - 2];
+            }
+            softmax(&mut shares[..count]);
+            shares[..count].rotate_right(to_move(position));
+        }
+    }
+
+    fn rank_all(&mut self, positions: &[G], children: &mut [Children<G::Move>]) {
+        if self.model.rank(positions, |index, mv, prior| children[index].push(mv, prior)) {
+            for children in children {
+                children.count_visited(1);
+            }
+            return;
+        }
+        let (mut moves, mut open) = (Vec::new(), Vec::new());
+        for (index, position) in positions.iter().enumerate() {
+            position.for_each_move(|mv| {
+                let child = position.after(mv);
+                let result = (self.seats.result)(&child);
+                moves.push((index, mv, result));
+                open.extend(result.is_none().then_some(child));
+            });
+        }
+        let mut estimates = vec![Shares::default(); open.len()];
+        self.estimate_all(&open, &mut estimates);
+        let mut estimates = estimates.into_iter();
+        for (index, mv, result) in moves {
+            let shares = result.or_else(|| estimates.next()).unwrap_or_default();
+            children[index]
+                .push(mv, score_of(shares[self.seat(&positions[index])] / SHARE_PER_LOGIT));
+        }
+    }
+}
