@@ -24,6 +24,7 @@ class PlaceAction(namedtuple("PlaceAction", "c1 c2 c3 c4")):
 
 NOISY_AGENT = """
 import os
+import time
 from tilewright import tetress
 
 games = []
@@ -46,6 +47,23 @@ class Agent(tetress.Agent):
 class Broken(Agent):
     def action(self, **referee):
         raise RuntimeError("out of ideas")
+
+class Stubborn(Agent):
+    def action(self, **referee):
+        cells = [self._referee.Coord(0, column) for column in range(4)]
+        return self._referee.PlaceAction(*cells)
+
+class Idle(Agent):
+    def action(self, **referee):
+        time.sleep(0.3 if self._position.actions < 12 else 0)
+        return super().action(**referee)
+
+class Busy(Agent):
+    def action(self, **referee):
+        began = time.process_time()
+        while time.process_time() < began + 0.15:
+            pass
+        return super().action(**referee)
 """
 
 
@@ -83,10 +101,29 @@ def test_an_adapted_agent_plays_a_match(home):
 
 def test_an_agent_that_fails_is_named(home):
     result = tw.match("tetress", [adapted(f"{home}/noisy:Broken"), "random"], games=1, clock=60)
-    assert "out of ideas" in result.records[0].forfeit
+    for part in "exit status: 1", 'noisy.py", line', "RuntimeError: out of ideas":
+        assert part in result.records[0].forfeit
     for arguments, cause in [([f"{home}/absent"], "cannot load absent"), (["x"], "--referee")]:
         with pytest.raises(ValueError, match=cause):
             tw.match("tetress", [adapted(*arguments), "random"], games=1)
+
+
+def test_a_fixed_first_move_is_explained(home):
+    players = [adapted(f"{home}/noisy:Stubborn"), "random"]
+    result = tw.match("tetress", players, games=1, openings=["0-0,0-1,0-2,0-3 5-0,5-1,5-2,5-3"])
+    assert result.records[0].forfeit.count("0-0,0-1,0-2,0-3") == 1
+    assert "--opening-plies 0" in result.records[0].forfeit
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows a program's CPU time")
+@pytest.mark.parametrize(("agent", "clock", "is_late"), [("Idle", 1, False), ("Busy", 0.4, True)])
+def test_an_agent_is_charged_its_cpu_time(home, agent, clock, is_late):
+    players = [
+        adapted(f"{home}/noisy:{agent}").replace("cmd", f"cmd[clock={clock}s+0s]", 1),
+        "greedy",
+    ]
+    result = tw.match("tetress", players, games=1, margin=0)
+    assert (result.records[0].ending == "timeout") == is_late
 
 
 def test_a_game_under_the_official_referee():

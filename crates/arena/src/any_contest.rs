@@ -241,7 +241,10 @@ impl<C: Contest> AnyContest for Erased<C> {
     fn legal_move(&self, seat: usize, word: &str) -> Result<u16, String> {
         let mv = parse_move::<C>(word)?;
         let next = self.0.view(seat).try_after(mv);
-        next.map(|_| C::View::move_index(mv)).map_err(|cause| format!("`{mv}` is illegal: {cause}"))
+        next.map(|_| C::View::move_index(mv)).map_err(|cause| match cause.to_string() {
+            whole if whole.contains(&format!("{mv} is illegal")) => whole,
+            rule => format!("`{mv}` is illegal: {rule}"),
+        })
     }
 
     fn check(&self, seat: usize, index: u16) -> Result<(), String> {

@@ -80,6 +80,12 @@ impl<'a> Competitor<'a> {
         }
     }
 
+    /// Whether its clock runs by that time, and not by the wall.
+    pub fn counts_cpu_time(&self) -> bool {
+        matches!(self, Self::Program(program)
+            if program.live.as_ref().is_some_and(|(driver, _)| driver.counts_cpu_time()))
+    }
+
     /// Asks for a move. A program is waited for until the time limit, if there is one.
     pub fn choose(
         &mut self,

@@ -47,6 +47,8 @@ pub(crate) struct Referee<'a> {
     entrants: &'a [AnyEntrant],
     competitors: Vec<Competitor<'a>>,
     seats: Vec<Seat>,
+    /// Whether the present game began with moves that nobody chose.
+    follows_opening: bool,
     last_game_ended: Instant,
     time_in_players: Duration,
 }
@@ -81,6 +83,7 @@ impl<'a> Referee<'a> {
             entrants,
             competitors: entrants.iter().zip(logs).map(build).collect::<Result<_, _>>()?,
             seats: Vec::new(),
+            follows_opening: false,
             last_game_ended: Instant::now(),
             time_in_players: Duration::ZERO,
         })
@@ -120,6 +123,7 @@ impl<'a> Referee<'a> {
             Seat { budget, credit, effort: Effort::default() }
         };
         self.seats = fixture.lineup.iter().map(seat).collect();
+        self.follows_opening = !fixture.history.turns.is_empty();
 
         let began = Instant::now();
         let started = self.competitors.iter_mut().try_for_each(Competitor::start);
@@ -196,8 +200,15 @@ impl<'a> Referee<'a> {
             };
         }
         let (legal, score) = judged?;
-        state.charge(spent)?;
-        let mv = legal.map_err(|why| Failure::Foul(Offence::IllegalMove, why))?;
+        let cpu_time = competitor.counts_cpu_time().then(|| competitor.cpu_time()).flatten();
+        state.charge(cpu_time.unwrap_or(spent))?;
+        let is_first_answer = state.effort.moves == 1 && self.follows_opening;
+        let hint = if is_first_answer && self.entrants[fixture.lineup[seat]].is_program() {
+            "; if the program's first move is fixed, use --opening-plies 0"
+        } else {
+            ""
+        };
+        let mv = legal.map_err(|why| Failure::Foul(Offence::IllegalMove, why + hint))?;
         Ok(Choice { seat, mv, score })
     }
 

@@ -13,10 +13,11 @@ import importlib.util
 import os
 import sys
 import time
+import traceback
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NoReturn, TextIO
 
 from ._rules import ACTION_LIMIT, Move
 
@@ -43,14 +44,14 @@ class _Seat:
     def follows(self, moves: list[Move]) -> bool:
         return len(moves) % 2 == self.colour and moves[: len(self.heard)] == self.heard
 
-    def choose(self, moves: list[Move], seconds: float) -> str:
-        deadline = time.monotonic() + seconds
+    def choose(self, moves: list[Move], deadline: float) -> str:
+        """Ask for a move. As under the referee, the deadline is in this process's CPU time."""
         for move in moves[len(self.heard) :]:
             action = self.rules.PlaceAction(*(self.rules.Coord(*cell) for cell in move.cells))
             mover = self.rules.PlayerColor(len(self.heard) % 2)
-            self.agent.update(mover, action, **_limits(deadline - time.monotonic()))
+            self.agent.update(mover, action, **_limits(deadline - time.process_time()))
             self.heard.append(move)
-        action = self.agent.action(**_limits(deadline - time.monotonic()))
+        action = self.agent.action(**_limits(deadline - time.process_time()))
         if not isinstance(action, self.rules.PlaceAction):
             raise _AdapterError(f"the agent returned {action!r}, which is no PlaceAction")
         # The match judges it, so it goes as it is.
@@ -107,6 +108,7 @@ class _Adapter:
         match words:
             case ["ugi"]:
                 yield f"id name {self.module}"
+                yield "id clock cpu"
                 yield "ugiok"
             case ["isready"]:
                 yield "readyok"
@@ -130,8 +132,9 @@ class _Adapter:
             seconds = int(limits["movetime"]) / 1000 * ((ACTION_LIMIT - len(self.moves) + 1) // 2)
         else:
             seconds = USUAL_SECONDS - (time.process_time() - self.seat.began if self.seat else 0)
+        deadline = time.process_time() + seconds
         self.seat = self.seat or _Seat(self.agent_class, colour, seconds)
-        return self.seat.choose(self.moves, seconds)
+        return self.seat.choose(self.moves, deadline)
 
 
 def _take_standard_output() -> TextIO:
@@ -166,7 +169,17 @@ def main() -> None:
             for line in adapter.answer(words):
                 print(line, file=output)
     except _AdapterError as error:
-        parser.exit(2, f"error: {error}\n")
+        _exit(2, f"error: {error}\n")
+    except BrokenPipeError:
+        raise
+    except Exception:
+        _exit(1, traceback.format_exc())
+
+
+def _exit(status: int, message: str) -> NoReturn:
+    """End at once, whatever threads the agent has, so that the match learns the real status."""
+    print(message, end="", file=sys.stderr, flush=True)
+    os._exit(status)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ mod group;
 mod log;
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
-use std::thread::Builder;
+use std::thread::{Builder, sleep};
 use std::time::{Duration, Instant};
 
 use tilewright::search::StopHandle;
@@ -32,6 +32,9 @@ const POLL: Duration = Duration::from_millis(20);
 
 /// How long a program that is ending has to finish by itself.
 const GRACE: Duration = Duration::from_millis(250);
+
+/// How long a program that has closed its output has to exit. An interpreter closes it early.
+const EXIT_GRACE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Process {
     command: Command,
@@ -133,11 +136,15 @@ impl Process {
 
     /// Kills a program that has failed, and tells what is known of the failure.
     pub fn post_mortem(mut self, fault: &Fault) -> String {
-        let story = match (fault, self.running.group.kill()) {
-            (Fault::Closed, Ok(status)) => format!("{fault} ({status})"),
-            (Fault::Silent, _) => format!("{fault} within {:.1?}", self.wait.allowed),
+        let story = match fault {
+            Fault::Closed => match self.own_exit() {
+                Some(status) => format!("{fault} ({status})"),
+                None => "closed its input or output, but did not exit".to_owned(),
+            },
+            Fault::Silent => format!("{fault} within {:.1?}", self.wait.allowed),
             _ => fault.to_string(),
         };
+        let _ = self.running.group.kill();
         match self.running.last_words.recv_timeout(GRACE) {
             Ok(words) if !words.is_empty() => format!("{story}; its standard error ends: {words}"),
             _ => story,
@@ -150,6 +157,18 @@ impl Process {
         drop(input);
         let _ = last_words.recv_timeout(GRACE);
         drop(group);
+    }
+
+    /// How the program ends, if it soon does so by itself.
+    fn own_exit(&mut self) -> Option<ExitStatus> {
+        let began = Instant::now();
+        loop {
+            let status = self.running.group.leader.try_wait().ok()?;
+            if status.is_some() || began.elapsed() > EXIT_GRACE || self.stop.is_stopped() {
+                return status;
+            }
+            sleep(POLL / 4);
+        }
     }
 
     fn accept(&mut self, line: &[u8]) -> Result<String, Fault> {

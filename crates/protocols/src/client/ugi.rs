@@ -5,15 +5,20 @@ use tilewright::search::Score;
 use super::{Driver, Fault, Link, Reply, Request};
 
 /// Drives a program that speaks UGI. Lines that it doesn't know are ignored.
+///
+/// A program that greets with `id clock cpu` is held to its time on the processor.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
-pub struct UgiDriver;
+pub struct UgiDriver {
+    counts_cpu_time: bool,
+}
 
 impl Driver for UgiDriver {
     fn greet(&mut self, link: &mut dyn Link, options: &[(&str, String)]) -> Result<(), Fault> {
         link.send("ugi")?;
         let mut offered = Vec::new();
         read_until(link, "ugiok", |words| {
+            self.counts_cpu_time |= words == ["id", "clock", "cpu"];
             if let ["option", "name", name, "type", ..] = words {
                 offered.push((*name).to_owned());
             }
@@ -37,6 +42,10 @@ impl Driver for UgiDriver {
         let mut reply = Reply::default();
         let best_move = read_until(link, "bestmove", |words| note_info(words, &mut reply))?;
         Ok(Reply { best_move, ..reply })
+    }
+
+    fn counts_cpu_time(&self) -> bool {
+        self.counts_cpu_time
     }
 
     fn quit(&mut self, link: &mut dyn Link) -> Result<(), Fault> {
@@ -134,9 +143,9 @@ mod tests {
     fn only_offered_options_are_set() {
         let script = || Script::new("hello\noption name Hash type spin\nugiok\nreadyok");
         let mut link = script();
-        UgiDriver.greet(&mut link, &[("hash", "8".into())]).unwrap();
+        UgiDriver::default().greet(&mut link, &[("hash", "8".into())]).unwrap();
         assert_eq!(link.sent, ["ugi", "setoption name Hash value 8", "isready"]);
-        let refusal = UgiDriver.greet(&mut script(), &[("level", "2".into())]);
+        let refusal = UgiDriver::default().greet(&mut script(), &[("level", "2".into())]);
         assert_eq!(refusal, Err(Fault::NoSuchOption("level".into())));
     }
 
@@ -148,7 +157,7 @@ mod tests {
         (request.budget.clock, request.budget.nodes) = (Some(clock), Some(9));
         let answer = "info depth 3 score cp -7 nodes 80 pv c\ninfo string depth 9\n bestmove c d";
         let mut link = Script::new(answer);
-        let reply = UgiDriver.choose(&mut link, &request).unwrap();
+        let reply = UgiDriver::default().choose(&mut link, &request).unwrap();
         let (best_move, moves) = ("c".to_owned(), vec!["c".to_owned()]);
         assert_eq!(
             reply,
