@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -71,3 +73,42 @@ def test_self_play_resumes_from_its_shards(client, tmp_path):
 def test_a_local_cluster_stops_at_a_verdict():
     result = tw.match("tetress", ["greedy", "random"], games=640, sprt=(0, 100), cluster=True)
     assert (result.verdict, result.games < 640) == ("H1", True)
+
+
+def test_a_local_cluster_opens_no_port():
+    process = pytest.importorskip("psutil").Process()
+    before, during = {*process.net_connections()}, set()
+
+    def look(*_):
+        during.update(link.laddr for link in process.net_connections() if link.status == "LISTEN")
+
+    tw.match("tetress", ["random"] * 2, games=64, cluster=True, concurrency=16, progress=look)
+    assert during <= {link.laddr for link in before}
+
+
+def test_a_local_cluster_replaces_a_process_that_dies(tmp_path):
+    def dying_once(position):
+        if not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+        return position.legal_moves()[0]
+
+    players = [dying_once, "random"]
+    result = tw.match("tetress", players, games=8, cluster=True, concurrency=1)
+    assert (tmp_path / "died").exists()
+    assert result == tw.match("tetress", players, games=8)
+
+
+def test_a_decided_test_is_quiet_and_its_folder_keeps_the_bounds(client, tmp_path):
+    options = {"games": 640, "sprt": (0, 100), "out": str(tmp_path)}
+    options["cluster"] = client.scheduler.address
+    code = f"import tilewright; tilewright.match('tetress', ['greedy', 'random'], **{options})"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    assert run.stderr == b""
+    logs = [text for log in client.get_worker_logs().values() for _, text in log]
+    assert not any("CancelledError" in text or "Unwanted" in text for text in logs)
+    kept = tw.stats(tmp_path)
+    assert (kept.verdict, kept.details["sprt"]["bounds"]) == ("H1", [0, 100])
+    assert tw.match("tetress", ["greedy", "random"], **options) == kept
+    with pytest.raises(ValueError, match="0,100"):
+        tw.match("tetress", ["greedy", "random"], **options | {"sprt": (0, 5)})

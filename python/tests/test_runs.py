@@ -90,7 +90,13 @@ def test_boards_count_from_the_top_left():
 def test_fitting_moves_the_weights():
     games = tw.selfplay("tetress", "greedy", games=100, random_moves=0.1)
     start = tw.Weights.built_in("tetress", "plain")
-    tuned = tw.tune("tetress", games, start=start, epochs=1, test_games=2, nodes=1)
+    stages = []
+    options = {"epochs": 1, "test_games": 2, "nodes": 1, "progress": stages.append}
+    tuned = tw.tune("tetress", games, start=start, **options)
+    ((name, training, held_out),) = tuned.losses
+    assert [stage[:2] for stage in stages] == [(name, 0), (name, 1), ("test", 1), ("test", 2)]
+    assert (len(training), held_out[1]) == (2, stages[1].held_out)
+    assert tuned.losses._repr_svg_().startswith("<svg")
     assert tuned.weights.terms.keys() == start.terms.keys()
     assert tuned.weights != start
     assert tuned.test.games == 2

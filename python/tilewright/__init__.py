@@ -10,29 +10,45 @@ Each game is a module with a `Position` and a `Move`::
 """
 
 from . import _native, batch, blokus, blokus_duo, blokus_two, samegame, tetress, tetris2
+from ._batch import Batch
+from ._layers import Layers
 from ._matches import GameRecord, MatchResult, match
 from ._move import Move
 from ._native import GameOverError, IllegalMoveError, NotationError
+from ._parameters import SEARCH_PARAMETERS, Parameter
 from ._player import Line, Player, Report
 from ._position import Outcome, Position
+from ._records import Replay, replay
+from ._runs import Interrupted
 from ._selfplay import Step, TrainingGame, TrainingSet, selfplay
-from ._tuning import Tuned, tune
+from ._stats import Statistics, stats
+from ._tuning import Curve, Losses, Stage, Tuned, tune
 from ._weights import Weights
 
 __version__: str = _native.VERSION
 
 __all__ = [
+    "SEARCH_PARAMETERS",
+    "Batch",
+    "Curve",
     "GameOverError",
     "GameRecord",
     "IllegalMoveError",
+    "Interrupted",
+    "Layers",
     "Line",
+    "Losses",
     "MatchResult",
     "Move",
     "NotationError",
     "Outcome",
+    "Parameter",
     "Player",
     "Position",
+    "Replay",
     "Report",
+    "Stage",
+    "Statistics",
     "Step",
     "TrainingGame",
     "TrainingSet",
@@ -43,8 +59,10 @@ __all__ = [
     "blokus_duo",
     "blokus_two",
     "match",
+    "replay",
     "samegame",
     "selfplay",
+    "stats",
     "tetress",
     "tetris2",
     "tune",

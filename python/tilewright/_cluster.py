@@ -1,83 +1,22 @@
-"""Playing a task's shards on Dask. Games travel as the files that hold them."""
+"""Playing a task in shards. Games travel as the files that hold them."""
 
 from __future__ import annotations
 
 import json
-import tempfile
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import CancelledError
-from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from . import _native
-from ._task import GAMES_FILE, Progress, Scripted, Task
-
-if TYPE_CHECKING:
-    from distributed import Client
-
-SETTINGS_FILE = "settings.json"
+from ._resume import stored_settings
+from ._task import GAMES_FILE, SETTINGS_FILE, Hooks, Task
+from ._workers import Files, Job, Played, Workers, read_files, write_files
 
 # Small shards balance the load, and cost little when a worker is lost.
 USUAL_SHARDS = 64
 SHARDS_PER_THREAD = 4
 FEWEST_GAMES_PER_SHARD = 4
 
-Files = dict[str, bytes]
-
-
-@contextmanager
-def connect(cluster: bool | str | Client, task: Task, workers: int | None) -> Iterator[Client]:
-    """Give a client for a new local cluster, an address, a cluster object or the caller's own."""
-    try:
-        from dask.system import CPU_COUNT
-        from distributed import Client, LocalCluster
-    except ImportError as error:
-        raise ImportError("a cluster needs Dask: pip install 'tilewright[cluster]'") from error
-
-    if isinstance(cluster, Client):
-        yield cluster
-    elif cluster is True:
-        # Built-in players release the GIL, so only Python's own need processes.
-        local = LocalCluster(
-            processes=any(isinstance(player, Scripted) for player in task.players),
-            threads_per_worker=1,
-            n_workers=workers or CPU_COUNT,
-            host="127.0.0.1",
-            protocol="tcp://",
-            # Even without a dashboard, a scheduler would take port 8787 for its other pages.
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-        )
-        with local, Client(local, set_as_default=False) as client:
-            yield client
-    else:
-        with Client(cluster, set_as_default=False) as client:
-            yield client
-
-
-def play_shard(
-    task: Task, shard: tuple[int, int], files: Files, version: str
-) -> tuple[Files, list[str]]:
-    """On a worker: go on from a shard's files, and give them back with any warnings."""
-    from distributed import get_worker
-
-    if version != _native.VERSION:
-        raise RuntimeError(f"a worker has tilewright {_native.VERSION}, but the caller {version}")
-    worker = get_worker()
-    own = worker.state.tasks[worker.get_current_task()]
-
-    def give_up_if_unwanted(_done: int, _total: int) -> None:
-        # Dask can only mark a running task; it has no way to stop one.
-        if own.state == "cancelled" or worker.status.name in ("closing", "closed"):
-            raise CancelledError
-
-    remarks: list[str] = []
-    with tempfile.TemporaryDirectory() as name:
-        _write(Path(name), files)
-        task.play(Path(name), shard, give_up_if_unwanted, remarks.append)
-        return _read(Path(name)), remarks
+TEST_SETTINGS = ("sprt", "model")
 
 
 def stored_shard_count(folder: Path) -> int | None:
@@ -96,71 +35,101 @@ class Run:
 
     task: Task
     folder: Path
-    progress: Progress
-    warn: Callable[[str], object]
+    hooks: Hooks
+    workers: Workers
     done: int = 0
+    is_settled: bool = False
+    finished: list[Path] = field(default_factory=list)
     remarks: set[str] = field(default_factory=set)
+    test: dict[str, str] = field(default_factory=dict)
+    """What the shards' settings say of the SPRT, though no worker hears of it."""
 
-    def play(
-        self, client: Client, count: int | None, is_settled: Callable[[list[Path]], bool]
-    ) -> list[Path]:
+    def play(self, count: int | None) -> list[Path]:
         """Play all shards, or enough to settle a test, and give their folders."""
         if (self.folder / GAMES_FILE).exists():
             raise ValueError(f"{self.folder} holds a run without shards; resume it with no cluster")
         stored_count = stored_shard_count(self.folder)
         if count and stored_count and count != stored_count:
             raise ValueError(f"{self.folder} holds a run of {stored_count} shards, not {count}")
-        count = count or stored_count or self._usual_count(client)
-        places = {(index, count): self.folder / f"shard-{index}" for index in range(1, count + 1)}
-        stored = {shard: place for shard, place in places.items() if place.exists()}
-        new = {shard: place for shard, place in places.items() if shard not in stored}
-
-        # Stored shards go first: a worker's refusal is what keeps other settings out of the folder.
-        finished = list(self._results(client, stored))
-        with closing(self._results(client, new)) as results:
-            while not (finished and is_settled(finished)) and (place := next(results, None)):
-                finished.append(place)
-        return sorted(finished)
-
-    def _results(
-        self, client: Client, places: dict[tuple[int, int], Path]
-    ) -> Generator[Path, None, None]:
-        from distributed import as_completed
-
-        # Dask runs a task on each thread, and only all shards together can settle a test.
-        task = replace(self.task, settings=self.task.settings._replace(concurrency=1), sprt=None)
-        waiting = {
-            client.submit(play_shard, task, shard, _read(place), _native.VERSION, pure=False): place
-            for shard, place in places.items()
-        }
+        count = count or stored_count or self._usual_count()
+        self.test = self._test_to_keep()
+        stored = [index for index in range(1, count + 1) if self._place(index).exists()]
+        new = sorted({*range(1, count + 1)} - {*stored})
         try:
-            for future in as_completed(waiting, loop=client.loop):
-                files, remarks = future.result()
-                place = waiting.pop(future)
-                future.release()
-                _write(place, files)
-                for remark in set(remarks) - self.remarks:
-                    self.warn(remark)
-                self.remarks.update(remarks)
-                self.done += files[GAMES_FILE].count(b"\n")
-                self.progress(self.done, task.settings.games)
-                yield place
+            # Stored shards go first: a worker's refusal keeps other settings out of the folder.
+            self._submit(stored, count)
+            while len(self.finished) < len(stored):
+                self._take(self.workers.next_played())
+            self._submit([] if self.is_settled else new, count)
+            while len(self.finished) < count and not self.is_settled:
+                self._take(self.workers.next_played())
+        except KeyboardInterrupt:
+            for played in self.workers.cancel():
+                if played.files.get(GAMES_FILE):
+                    self._keep(played)
+            raise
         finally:
-            client.cancel(list(waiting))
+            self.workers.cancel()
+        return sorted(self.finished)
 
-    def _usual_count(self, client: Client) -> int:
-        wanted = max(USUAL_SHARDS, SHARDS_PER_THREAD * sum(client.nthreads().values()))
+    def _test_to_keep(self) -> dict[str, str]:
+        wanted, stored = {}, stored_settings(self.folder)
+        if self.task.sprt is not None:
+            wanted = dict(
+                zip(
+                    TEST_SETTINGS,
+                    _native.sprt_settings(self.task.sprt, self.task.model),
+                    strict=True,
+                )
+            )
+        found = {name: stored[name] for name in TEST_SETTINGS if name in stored}
+        if found and found != wanted:
+            raise ValueError(
+                f"{self.folder} holds a test with other settings ({found} there, not "
+                f"{wanted or 'none'}); repeat those settings or choose another folder"
+            )
+        # Shards must agree, so a folder that began without bounds goes on without them.
+        return found if stored else wanted
+
+    def _place(self, index: int) -> Path:
+        return self.folder / f"shard-{index}"
+
+    def _submit(self, indices: list[int], count: int) -> None:
+        # A worker plays a shard on each thread, and only all shards together can settle a test.
+        settings = self.task.settings._replace(concurrency=1)
+        task = replace(self.task, settings=settings, sprt=None, model=None)
+        for index in indices:
+            files = _with_test(read_files(self._place(index)), {})
+            self.workers.submit(Job(task, (index, count), files))
+
+    def _keep(self, played: Played) -> Path:
+        place = self._place(played.shard[0])
+        write_files(place, _with_test(played.files, self.test))
+        return place
+
+    def _take(self, played: Played) -> None:
+        self.finished.append(self._keep(played))
+        for remark in set(played.remarks) - self.remarks:
+            self.hooks.warn(remark)
+        self.remarks.update(played.remarks)
+        self.done += played.files[GAMES_FILE].count(b"\n")
+        if self.task.sprt is not None or self.hooks.standing is not None:
+            reports = _native.merge(self.finished, self.task.sprt, self.task.model)
+            self.is_settled = (json.loads(reports[0])["sprt"] or {}).get("verdict") is not None
+            if self.hooks.standing is not None:
+                self.hooks.standing(reports)
+        self.hooks.progress(self.done, self.task.settings.games)
+
+    def _usual_count(self) -> int:
+        wanted = max(USUAL_SHARDS, SHARDS_PER_THREAD * self.workers.threads())
         return int(max(1, min(wanted, self.task.settings.games // FEWEST_GAMES_PER_SHARD)))
 
 
-def _read(folder: Path) -> Files:
-    paths = [folder / SETTINGS_FILE, folder / GAMES_FILE, *folder.glob("*.log")]
-    return {path.name: path.read_bytes() for path in paths if path.exists()}
-
-
-def _write(folder: Path, files: Files) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        draft = folder / f"{name}.part"
-        draft.write_bytes(content)
-        draft.replace(folder / name)
+def _with_test(files: Files, test: dict[str, str]) -> Files:
+    try:
+        settings = dict(json.loads(files[SETTINGS_FILE]))
+    except (KeyError, ValueError, TypeError):
+        # A new shard has no settings, and the library will say what is wrong with bad ones.
+        return files
+    kept = {name: value for name, value in settings.items() if name not in TEST_SETTINGS}
+    return {**files, SETTINGS_FILE: f"{json.dumps(kept | test, indent=2)}\n".encode()}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import operator
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 YEAR = 366 * 24 * 3600
 LARGEST = 2**64 - 1
@@ -51,7 +51,7 @@ def seconds(name: str, value: float | None) -> float | None:
     return float(value)
 
 
-def whole(name: str, value: int, least: int = 0, most: int = LARGEST) -> int:
+def whole(name: str, value: SupportsIndex, least: int = 0, most: int = LARGEST) -> int:
     """Check a whole number."""
     try:
         number = operator.index(value)

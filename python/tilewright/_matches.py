@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from . import _native, _runs
-from ._task import GAMES_FILE, Contestant
+from . import _native, _resume, _runs
+from ._progress import ProgressLine
+from ._task import GAMES_FILE, SETTINGS_FILE, Contestant
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+SprtModel: TypeAlias = Literal["normalised", "logistic"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class GameRecord:
     ending: str
     forfeit: str | None
     """What a player did wrong, if that ended the game."""
+    entrants: tuple[int, ...] = field(default=(), compare=False)
+    """Each seat's place in the match's list of players."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,8 @@ def match(
     *,
     games: int,
     sprt: tuple[float, float] | None = None,
+    model: SprtModel | None = None,
+    watch: Callable[[MatchResult], object] | None = None,
     **options: Unpack[_runs.RunOptions],
 ) -> MatchResult:
     """Play `games` single games, each opening from every seat.
@@ -73,25 +80,56 @@ def match(
     A player is a spec as on the command line, a `Player`, or a function from a position to a move.
     In Tetris2 a function is also given its side. An illegal move forfeits the game, and an
     exception ends the match. With no limit given, a move takes 0.1 s. `sprt` ends the match once it
-    is clear which of two Elo differences is the truer.
+    is clear which of two Elo differences is the truer, on the scale of `model`. `watch` is given
+    the running result, without its records, after each game. Ctrl-C raises `Interrupted`.
     """
     if isinstance(players, str):
         raise TypeError(f"players must be a list, like [{players!r}, 'random']")
-    bounds = None if sprt is None else (sprt[0], sprt[1])
+    bounds = checked_bounds(sprt)
     if bounds is not None and len(players) != 2:
         raise ValueError(f"sprt takes two players, not {len(players)}")
-    if bounds is not None and not bounds[0] < bounds[1]:
-        raise ValueError(f"sprt needs a lower bound and then a higher one, not {bounds}")
-    task = replace(_runs.make_task(game, players, games, options), sprt=bounds)
+    if bounds is None and model is not None:
+        raise ValueError("model needs the bounds of an sprt")
+    if watch is not None and not callable(watch):
+        raise TypeError(f"watch must be a function, not {watch!r}")
+    task = replace(_runs.make_task(game, players, games, options), sprt=bounds, model=model)
+    line = ProgressLine(options.get("progress"))
 
-    def is_settled(folders: list[Path]) -> bool:
-        return (
-            bounds is not None and make_result(_native.merge(folders, bounds)).verdict is not None
-        )
+    def tell(reports: tuple[str, str]) -> None:
+        running = make_result(reports)
+        line.note = _running_score(running)
+        if watch is not None:
+            watch(running)
 
-    with _runs.results_folder(options.get("out")) as folder:
-        folders = _runs.play(task, folder, options, is_settled)
-        return make_result(_native.merge(folders, bounds), _read_records(folders))
+    def result_of(folders: list[Path]) -> MatchResult:
+        return make_result(_native.merge(folders, bounds, model), read_records(folders))
+
+    standing = tell if watch is not None or line.is_shown else None
+    with _runs.results_folder(options.get("out")) as folder, line:
+        try:
+            return result_of(_runs.play(task, folder, options, line, standing))
+        except KeyboardInterrupt:
+            if not (folders := _resume.parts(folder)):
+                raise
+            result = result_of(folders)
+            raise _runs.Interrupted(result.games, result) from None
+
+
+def checked_bounds(sprt: tuple[float, float] | None) -> tuple[float, float] | None:
+    """Check the bounds of a test."""
+    if sprt is not None and not (len(sprt) == 2 and sprt[0] < sprt[1]):
+        raise ValueError(f"sprt needs a lower bound and then a higher one, not {sprt}")
+    return None if sprt is None else (sprt[0], sprt[1])
+
+
+def _running_score(result: MatchResult) -> str:
+    parts = [f"+{result.wins} ={result.draws} -{result.losses}"]
+    if result.elo is not None:
+        error = "" if result.elo_error is None else f" ± {result.elo_error:.0f}"
+        parts.append(f"Elo {result.elo:+.0f}{error}")
+    if result.llr is not None:
+        parts.append(f"LLR {result.llr:.2f}")
+    return "  ".join(parts)
 
 
 def make_result(reports: tuple[str, str], records: tuple[GameRecord, ...] = ()) -> MatchResult:
@@ -107,20 +145,21 @@ def make_result(reports: tuple[str, str], records: tuple[GameRecord, ...] = ()) 
     )
 
 
-def _read_records(folders: list[Path]) -> tuple[GameRecord, ...]:
+def read_records(folders: list[Path]) -> tuple[GameRecord, ...]:
+    """Read the games of folders that the library has checked, in order."""
     records = {}
     for folder in folders:
-        for line in (folder / GAMES_FILE).read_bytes().splitlines():
-            if line.strip():
-                game = json.loads(line)
-                records[game["number"]] = GameRecord(
-                    game["number"],
-                    tuple(game["players"]),
-                    game.get("position"),
-                    tuple(game["moves"]),
-                    game["result"],
-                    tuple(game["scores"]),
-                    game["ending"],
-                    game.get("forfeit", {}).get("detail"),
-                )
+        seed = json.loads((folder / SETTINGS_FILE).read_bytes())["seed"]
+        for game in map(json.loads, _native.read_lines(folder / GAMES_FILE)):
+            records[seed, game["number"]] = GameRecord(
+                game["number"],
+                tuple(game["players"]),
+                game.get("position"),
+                tuple(game["moves"]),
+                game["result"],
+                tuple(game["scores"]),
+                game["ending"],
+                game.get("forfeit", {}).get("detail"),
+                tuple(game["entrants"]),
+            )
     return tuple(records[number] for number in sorted(records))

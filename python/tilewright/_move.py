@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex
 
 from . import _native
 from ._limits import whole
@@ -41,23 +41,25 @@ class Move:
         return cls.from_index(cls._game.move_index(word))
 
     @classmethod
-    def from_index(cls, index: int) -> Self:
+    def from_index(cls, index: SupportsIndex) -> Self:
         """Give the move with this `index`."""
-        index = whole("index", index, 0, cls.INDICES - 1)
-        move: Self | None = cls._known[index]
+        number = whole("index", index, 0, cls.INDICES - 1)
+        move: Self | None = cls._known[number]
         if move is None:
             move = object.__new__(cls)
-            move._index, move._word = index, cls._game.move_word(index)
-            cls._known[index] = move
+            move._index, move._word = number, cls._game.move_word(number)
+            cls._known[number] = move
         return move
 
     @classmethod
-    def _index_of(cls, move: Move | str) -> int:
+    def _index_of(cls, move: Move | str | SupportsIndex) -> int:
         if isinstance(move, cls):
             return move._index
         if isinstance(move, str):
             return cls._game.move_index(move)
-        raise TypeError(f"expected a move of {cls._game.name} or its word, not {move!r}")
+        if isinstance(move, SupportsIndex) and not isinstance(move, bool):
+            return cls.from_index(move)._index
+        raise TypeError(f"expected a move of {cls._game.name}, its word or index, not {move!r}")
 
     @property
     def index(self) -> int:

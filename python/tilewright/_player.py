@@ -1,16 +1,22 @@
-"""The built-in players."""
+"""The players: built in, or with an evaluation of your own."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
-from . import _native
+from . import _native, _parameters
 from ._limits import Limit, limit, whole
+from ._model import Evaluate, Model
 from ._position import M, Position, position_class
 from ._weights import StrPath, Weights
+
+USUAL_BATCH_SIZE = 32
+LARGEST_BATCH_SIZE = 65_536
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class Recipe(NamedTuple):
     name: str
     spec: str
     weights: Weights | None
+    model: Model | None = None
 
     def weights_file(self) -> AbstractContextManager[Path | None]:
         """Keep the weights in a file for a while, since that is how a spec takes them."""
@@ -58,10 +65,20 @@ class Player:
 
     Keep one for a whole game, since what it learns carries over from move to move. `level` is from
     1 to 9, in place of full strength, `hash` is megabytes, and `name` is what matches call it.
-    A pickle keeps the settings, and not what it has learned.
+    `parameters` changes those of alpha-beta. A pickle keeps the settings, and not what it has
+    learned.
+
+    With `evaluate`, the spec is `alpha-beta` or `tree`, and that function judges the positions. It
+    takes a `Batch`, and gives for each position the logit of the mover's chance to win, or a logit
+    for every side from the mover on. `priors` takes a `Batch` too, and gives a logit for each
+    `Move.index` of each position, or for each entry of its `legal_moves`. The search tries to
+    gather `batch_size` leaves for a call. Once the functions change their minds, call `new_game`.
     """
 
-    __slots__ = ("_engine", "_recipe")
+    __slots__ = ("_engine", "_process", "_recipe")
+    _engine: _native.Engine
+    _process: int
+    _recipe: Recipe
 
     def __init__(
         self,
@@ -74,22 +91,51 @@ class Player:
         hash: int | None = None,
         seed: int | None = None,
         name: str | None = None,
+        parameters: Mapping[str, int] | None = None,
+        evaluate: Evaluate | None = None,
+        priors: Evaluate | None = None,
+        batch_size: int | None = None,
     ) -> None:
         game = position_class(game).GAME
         options = {"level": level, "threads": threads, "hash": hash, "seed": seed}
         given = [(key, str(value)) for key, value in options.items() if value is not None]
         bare, path = _native.split_spec(spec, given)
         source = path if weights is None else weights
-        if source is None or isinstance(source, Weights):
-            loaded, label = source and source._for(game), source and "own weights"
-        else:
+        model = loaded = label = None
+        if evaluate is not None:
+            if source is not None:
+                raise ValueError("evaluate takes the place of weights; give one or the other")
+            bare = _search_for_a_model(game, bare)
+            model = _model(evaluate, priors, batch_size, parameters or {})
+            label = getattr(evaluate, "__name__", type(evaluate).__name__)
+        elif priors is not None or batch_size is not None:
+            raise ValueError("priors and batch_size are for a player with evaluate")
+        elif isinstance(source, Weights):
+            loaded, label = source._for(game), "own weights"
+        elif source is not None:
             loaded, label = Weights.load(game, source), Path(source).name
-        self.__setstate__((game, name or (f"{bare} ({label})" if label else bare), bare, loaded))
+        if parameters and not _is_selective(game, bare):
+            raise ValueError(f"the player {bare} of {game} has no search parameters")
+        if parameters and model is None:
+            loaded = (loaded or Weights.built_in(game, _kind(bare))).with_parameters(parameters)
+            label = label or "own parameters"
+        name = name or (f"{bare} ({label})" if label else bare)
+        self.__setstate__((game, name, bare, loaded, model))
 
     @property
     def name(self) -> str:
         """What matches call it."""
         return self._recipe.name
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        """The parameters of its alpha-beta search, or none if it has no such search."""
+        game, _, spec, weights, model = self._recipe
+        if not _is_selective(game, spec):
+            return {}
+        if model is not None:
+            return _parameters.named(model.parameters)
+        return (weights or Weights.built_in(game, _kind(spec))).parameters
 
     def search(
         self,
@@ -128,14 +174,22 @@ class Player:
 
     def new_game(self, seed: int = 0) -> None:
         """Forget earlier searches. Play on one thread, by depth or nodes, then repeats exactly."""
-        self._engine.new_game(whole("seed", seed))
+        self._own_engine().new_game(whole("seed", seed))
+
+    def _own_engine(self) -> _native.Engine:
+        if self._process != os.getpid():
+            self._process = os.getpid()
+            # A thread that was searching at a fork is not here to finish.
+            if self._engine.is_busy():
+                self.__setstate__(self._recipe)
+        return self._engine
 
     def _search(
         self, position: Position[M], side: str | None, spend: Limit, lines: int, *, watched: bool
     ) -> Report[M]:
         if not isinstance(position, Position):
             raise TypeError(f"expected a position of {self._recipe.game}, not {position!r}")
-        found = self._engine.search(position._state, side, spend, lines, watched)
+        found = self._own_engine().search(position._state, side, spend, lines, watched)
         word, proven, depth, nodes, seconds, raw = found
         move = position._Move
         best = tuple(Line(score, plies, tuple(map(move, words))) for score, plies, words in raw)
@@ -147,7 +201,34 @@ class Player:
     def __getstate__(self) -> tuple[object, ...]:
         return tuple(self._recipe)
 
-    def __setstate__(self, state: tuple[str, str, str, Weights | None]) -> None:
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._recipe = recipe = Recipe(*state)
+        self._process = os.getpid()
+        model = None if recipe.model is None else recipe.model.callbacks(recipe.game)
         with recipe.weights_file() as path:
-            self._engine = _native.Engine(_native.Game(recipe.game), recipe.spec, path)
+            self._engine = _native.Engine(_native.Game(recipe.game), recipe.spec, path, model)
+
+
+def _kind(spec: str) -> str:
+    return spec.partition(":")[0]
+
+
+def _is_selective(game: str, spec: str) -> bool:
+    kinds = ("default", "mobility", "alpha-beta")
+    return game in _parameters.SELECTIVE_GAMES and _kind(spec) in kinds
+
+
+def _search_for_a_model(game: str, spec: str) -> str:
+    """Put for `default` the search that the game's own strongest player has."""
+    usual = "alpha-beta" if game == "tetress" else "tree"
+    return usual + spec.removeprefix("default") if _kind(spec) == "default" else spec
+
+
+def _model(
+    evaluate: Evaluate, priors: Evaluate | None, size: int | None, parameters: Mapping[str, int]
+) -> Model:
+    for name, function in ("evaluate", evaluate), ("priors", priors):
+        if function is not None and not callable(function):
+            raise TypeError(f"{name} must be a function of a Batch, not {function!r}")
+    size = USUAL_BATCH_SIZE if size is None else whole("batch_size", size, 1, LARGEST_BATCH_SIZE)
+    return Model(evaluate, priors, size, _parameters.changed(_parameters.DEFAULTS, parameters))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, SupportsIndex, TypeVar
 
 from . import _native
 from ._limits import MOST_THREADS, whole
@@ -101,11 +101,11 @@ class Position(Generic[M]):
         """Count the legal moves, which is faster than listing them."""
         return self._state.count_moves(side)
 
-    def is_legal(self, move: M | str, side: str | None = None) -> bool:
+    def is_legal(self, move: M | str | SupportsIndex, side: str | None = None) -> bool:
         """Say whether the move may be played."""
         return self._state.is_legal(self._Move._index_of(move), side)
 
-    def play(self, move: M | str, /) -> Self:
+    def play(self, move: M | str | SupportsIndex, /) -> Self:
         """Give the position after a move. `IllegalMoveError` names the rule that it breaks."""
         return self._of(self._state.play((self._Move._index_of(move),)))
 

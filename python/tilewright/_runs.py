@@ -9,18 +9,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from . import _cluster
+from . import _cluster, _resume, _workers
 from ._limits import MOST_THREADS, limit, optional, seconds, whole
 from ._move import Move
 from ._position import Position, position_class
+from ._progress import ProgressLine
 from ._task import (
     Contestant,
+    Hooks,
     Progress,
-    Scripted,
     Settings,
     Task,
     portable_openings,
     portable_player,
+    python_part,
 )
 from ._weights import StrPath
 
@@ -28,6 +30,23 @@ if TYPE_CHECKING:
     from distributed import Client
 
 MOST_GAMES = 100_000_000
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C in a match or in self-play. `result` is what the call would give for the games so far.
+
+    In a notebook or at the prompt, it is `sys.last_value.result`.
+    """
+
+    def __init__(self, games: int, result: Any) -> None:  # noqa: ANN401
+        super().__init__(games, result)
+        self.result = result
+
+    def __str__(self) -> str:
+        return (
+            f"the games played ({self.args[0]}) are kept in this exception's `result`, "
+            "which in a notebook is `sys.last_value.result`"
+        )
 
 
 class RunOptions(TypedDict, total=False):
@@ -47,7 +66,8 @@ class RunOptions(TypedDict, total=False):
     hang_timeout: float | None
     concurrency: int | None
     out: StrPath | None
-    progress: Progress | None
+    fingerprint: str | None
+    progress: Progress | bool | None
     cluster: bool | str | Client | None
     shards: int | None
 
@@ -67,9 +87,12 @@ def make_task(game: str, players: Sequence[Contestant], games: int, options: Run
         raise ValueError("give openings or opening_plies, not both")
     if options.get("shards") is not None and options.get("cluster") in (None, False):
         raise ValueError("shards are for a cluster; add cluster=True")
+    fingerprint = options.get("fingerprint")
+    if fingerprint is not None and not (isinstance(fingerprint, str) and fingerprint):
+        raise TypeError(f"fingerprint must be some text, not {fingerprint!r}")
     entered = tuple(portable_player(kind.GAME, player) for player in players)
     # A function may keep state, and the interpreter would run only one call at a time anyway.
-    usual_concurrency = 1 if any(isinstance(player, Scripted) for player in entered) else 0
+    usual_concurrency = 1 if any(python_part(player) is not None for player in entered) else 0
     settings = Settings(
         kind.GAME,
         whole("games", games, 1, MOST_GAMES),
@@ -107,19 +130,28 @@ def play(
     task: Task,
     folder: Path,
     options: RunOptions,
-    is_settled: Callable[[list[Path]], bool] = lambda _: False,
+    line: ProgressLine,
+    standing: Callable[[tuple[str, str]], object] | None = None,
 ) -> list[Path]:
     """Play here or on a cluster, and give the folders that then hold the games."""
-    progress = options.get("progress") or (lambda _done, _total: None)
-    cluster = options.get("cluster")
+    progress = options.get("progress")
+
+    def count(done: int, total: int) -> None:
+        line.show(f"{done}/{total} games")
+        if callable(progress):
+            progress(done, total)
+
+    out = None if options.get("out") is None else folder
+    task = _resume.settle(task, out, options.get("fingerprint"), warn)
+    hooks, cluster = Hooks(count, warn, standing), options.get("cluster")
     if cluster is None or cluster is False:
         if _cluster.stored_shard_count(folder):
             raise ValueError(f"{folder} holds a cluster's shards; resume it with cluster=True")
-        task.play(folder, (1, 1), progress, warn)
+        task.play(folder, (1, 1), hooks)
         return [folder]
     shards = optional("shards", options.get("shards"), 1, 100_000)
-    with _cluster.connect(cluster, task, options.get("concurrency")) as client:
-        return _cluster.Run(task, folder, progress, warn).play(client, shards, is_settled)
+    with _workers.connect(cluster, task, options.get("concurrency")) as workers:
+        return _cluster.Run(task, folder, hooks, workers).play(shards)
 
 
 def warn(text: str) -> None:

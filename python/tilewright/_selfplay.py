@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
-from . import _runs
+from . import _resume, _runs
 from ._move import Move
 from ._position import Position, position_class
+from ._progress import ProgressLine
 from ._task import GAMES_FILE, Contestant
 from ._weights import StrPath
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from typing_extensions import Unpack
 
 
@@ -42,7 +44,10 @@ class TrainingGame:
 
 
 class TrainingSet(Sequence[TrainingGame]):
-    """Games of self-play. They are kept compactly, and unfolded one at a time."""
+    """Games of self-play. They are kept compactly, and unfolded one at a time.
+
+    `+` joins two sets. A slice, an array of indices or a mask gives another set.
+    """
 
     def __init__(self, game: str, *paths: StrPath) -> None:
         """Read and check the files or folders that `selfplay` wrote."""
@@ -60,6 +65,10 @@ class TrainingSet(Sequence[TrainingGame]):
         draft = Path(f"{Path(path)}.part")
         draft.write_bytes(self._content())
         draft.replace(path)
+
+    def filter(self, keep: Callable[[TrainingGame], object]) -> TrainingSet:
+        """Give the games for which `keep` is true."""
+        return self._with(line for line in self._lines if keep(self._unfold(line)))
 
     def _content(self) -> bytes:
         return "".join(f"{line}\n" for line in self._lines).encode()
@@ -85,11 +94,26 @@ class TrainingSet(Sequence[TrainingGame]):
     @overload
     def __getitem__(self, index: int) -> TrainingGame: ...
     @overload
-    def __getitem__(self, index: slice) -> TrainingSet: ...
-    def __getitem__(self, index: int | slice) -> TrainingGame | TrainingSet:
+    def __getitem__(self, index: slice | Sequence[int] | NDArray[Any]) -> TrainingSet: ...
+    def __getitem__(self, index: Any) -> TrainingGame | TrainingSet:
         if isinstance(index, slice):
             return self._with(self._lines[index])
+        if isinstance(index, list) or getattr(index, "ndim", 0) > 0:
+            import numpy as np
+
+            return self._with(self._lines[row] for row in np.arange(len(self))[index])
         return self._unfold(self._lines[index])
+
+    def __add__(self, other: TrainingSet) -> TrainingSet:
+        if not isinstance(other, TrainingSet):
+            return NotImplemented
+        if other.game != self.game:
+            raise ValueError(f"games of {self.game} cannot be joined with games of {other.game}")
+        return self._with(self._lines + other._lines)
+
+    def __radd__(self, other: int) -> TrainingSet:
+        # `sum` begins with 0.
+        return self if other == 0 else NotImplemented
 
     def __len__(self) -> int:
         return len(self._lines)
@@ -117,10 +141,19 @@ def selfplay(
     """Play games in which one player has every seat, and keep its search scores.
 
     `random_moves` is the chance that a searched position gets a random move instead of the best.
-    With no limit given, a move takes 5,000 nodes.
+    With no limit given, a move takes 5,000 nodes. Ctrl-C raises `Interrupted`.
     """
     task = replace(
         _runs.make_task(game, [player], games, options), random_moves=float(random_moves)
     )
-    with _runs.results_folder(options.get("out")) as folder:
-        return TrainingSet(game, *(part / GAMES_FILE for part in _runs.play(task, folder, options)))
+
+    def result_of(folders: list[Path]) -> TrainingSet:
+        return TrainingSet(game, *(part / GAMES_FILE for part in folders))
+
+    line = ProgressLine(options.get("progress"))
+    with _runs.results_folder(options.get("out")) as folder, line:
+        try:
+            return result_of(_runs.play(task, folder, options, line))
+        except KeyboardInterrupt:
+            result = result_of(_resume.parts(folder))
+            raise _runs.Interrupted(len(result), result) from None

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import tempfile
-import zlib
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from types import CodeType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias
 
 from . import _native
 from ._limits import Limit
@@ -22,11 +20,12 @@ from ._weights import StrPath
 if TYPE_CHECKING:
     from ._native import _Entry
 
-Function: TypeAlias = Callable[..., Move | str]
+Function: TypeAlias = Callable[..., Move | str | SupportsIndex]
 Contestant: TypeAlias = str | Player | Function
 Progress: TypeAlias = Callable[[int, int], object]
 
 GAMES_FILE = "games.jsonl"
+SETTINGS_FILE = "settings.json"
 OPENINGS_LIMIT_BYTES = 64 << 20
 
 
@@ -45,6 +44,17 @@ class Settings(NamedTuple):
     hang_timeout: float | None
 
 
+class Hooks(NamedTuple):
+    """Who hears of a run."""
+
+    progress: Progress
+    warn: Callable[[str], object]
+    standing: Callable[[tuple[str, str]], object] | None = None
+    """Hears of a match's report so far, as JSON and as text."""
+    check: Callable[[], object] | None = None
+    """Is called every so often, and raises to end the run."""
+
+
 class Site(NamedTuple):
     """The files and callbacks on the machine that plays."""
 
@@ -53,15 +63,32 @@ class Site(NamedTuple):
     shard: tuple[int, int]
     progress: Progress
     warn: Callable[[str], object]
+    standing: Callable[[tuple[str, str]], object] | None
+    check: Callable[[], object] | None
+
+
+class Program(NamedTuple):
+    """An outside program, as a player."""
+
+    name: str
+    spec: str
 
 
 class Scripted(NamedTuple):
     """A function, as a player."""
 
     name: str
-    fingerprint: str
-    """Changes with its code, so that a folder is not resumed by another version."""
     function: Function
+
+
+Entrant: TypeAlias = Program | Recipe | Scripted
+
+
+def python_part(player: Entrant) -> object:
+    """Give whatever of a player is Python's own, or None."""
+    if isinstance(player, Recipe):
+        return player.model and (player.spec, player.model)
+    return player.function if isinstance(player, Scripted) else None
 
 
 @dataclass(frozen=True)
@@ -69,19 +96,21 @@ class Task:
     """It holds the content of every file that it needs, so that no disk has to be shared."""
 
     settings: Settings
-    players: tuple[str | Recipe | Scripted, ...]
+    players: tuple[Entrant, ...]
     openings: tuple[str, bytes] | None
+    fingerprints: tuple[str, ...] = ()
+    """What stands for each player's Python in a folder."""
     sprt: tuple[float, float] | None = None
+    model: str | None = None
     random_moves: float | None = None
     """None in a match."""
 
-    def play(
-        self,
-        folder: Path,
-        shard: tuple[int, int],
-        progress: Progress,
-        warn: Callable[[str], object],
-    ) -> None:
+    @property
+    def runs_python(self) -> bool:
+        """Whether any player needs the interpreter."""
+        return any(python_part(player) is not None for player in self.players)
+
+    def play(self, folder: Path, shard: tuple[int, int], hooks: Hooks) -> None:
         """Play the games of one shard that `folder` still lacks."""
         with ExitStack() as files:
             openings = None
@@ -89,17 +118,20 @@ class Task:
                 name, content = self.openings
                 openings = Path(files.enter_context(tempfile.TemporaryDirectory()), name)
                 openings.write_bytes(content)
-            entries = [self._entry(player, files) for player in self.players]
-            site = Site(folder, openings, shard, progress, warn)
+            marked = zip(self.players, self.fingerprints, strict=True)
+            entries = [self._entry(player, mark, files) for player, mark in marked]
+            site = Site(folder, openings, shard, *hooks)
             if self.random_moves is None:
-                _native.play_match(self.settings, site, entries, self.sprt)
+                _native.play_match(self.settings, site, entries, self.sprt, self.model)
             else:
                 _native.self_play(self.settings, site, entries[0], self.random_moves)
 
-    def _entry(self, player: str | Recipe | Scripted, files: ExitStack) -> _Entry:
-        if isinstance(player, str):
+    def _entry(self, player: Entrant, fingerprint: str, files: ExitStack) -> _Entry:
+        if isinstance(player, Program):
             return player
         if isinstance(player, Recipe):
+            if player.model is not None:
+                return player.name, fingerprint, player.spec, player.model.callbacks(player.game)
             return player.name, player.spec, files.enter_context(player.weights_file())
         kind = position_class(self.settings.game)
 
@@ -109,14 +141,14 @@ class Task:
             index: int = kind._Move._index_of(player.function(kind._of(state), *side))
             return index
 
-        return player.name, player.fingerprint, choose
+        return player.name, fingerprint, choose
 
 
-def portable_player(game: str, player: Contestant) -> str | Recipe | Scripted:
+def portable_player(game: str, player: Contestant) -> Entrant:
     """Check a player, and take in any weights file that it names."""
     if isinstance(player, str):
         if player.strip().startswith(("cmd:", "cmd[")):
-            return player
+            return Program(player.strip(), player)
         player = Player(game, player, name=player.strip())
     if isinstance(player, Player):
         if player._recipe.game != game:
@@ -124,16 +156,7 @@ def portable_player(game: str, player: Contestant) -> str | Recipe | Scripted:
         return player._recipe
     if not callable(player):
         raise TypeError(f"a player is a spec, a Player or a function, not {player!r}")
-    name = getattr(player, "__name__", type(player).__name__)
-    return Scripted(name, f"code {zlib.crc32(_describe(player).encode()):08x}", player)
-
-
-def _describe(function: object) -> str:
-    """Describe a function's own code, leaving out where it stands. What it calls is not seen."""
-    code = getattr(function, "__code__", function)
-    if not isinstance(code, CodeType):
-        return repr(code) if isinstance(code, (int, float, str)) else ""
-    return repr((code.co_code, code.co_names, [*map(_describe, code.co_consts)]))
+    return Scripted(getattr(player, "__name__", type(player).__name__), player)
 
 
 def portable_openings(openings: StrPath | Iterable[Any] | None) -> tuple[str, bytes] | None:

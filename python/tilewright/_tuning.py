@@ -3,18 +3,58 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from . import _native, _runs
 from ._limits import MOST_THREADS, limit, optional, whole
 from ._matches import MatchResult, make_result
 from ._position import position_class
+from ._progress import ProgressLine
 from ._selfplay import TrainingSet
 from ._weights import StrPath, Weights
+
+
+class Stage(NamedTuple):
+    """How far a tuning has come."""
+
+    name: str
+    """`generation N` for self-play, what is being fitted, `spsa`, or `test`."""
+    done: int
+    """Games, epochs or steps."""
+    total: int | None
+    """It is None in a fit."""
+    training: float | None
+    """A fit's loss on the games that it learns from."""
+    held_out: float | None
+
+    def __str__(self) -> str:
+        if self.total is not None:
+            return f"{self.name}: {self.done}/{self.total}"
+        losses = f"loss {self.training:.5f}, held out {self.held_out:.5f}"
+        return f"{self.name}, epoch {self.done}: {losses}"
+
+
+class Curve(NamedTuple):
+    """One fit's losses: at its start, and then after each epoch."""
+
+    name: str
+    training: list[float]
+    held_out: list[float]
+
+
+class Losses(list[Curve]):
+    """A curve for each fit that the call made, in order. A notebook plots the last generation's."""
+
+    svg: str | None = None
+    """That plot."""
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg
 
 
 @dataclass(frozen=True)
@@ -26,6 +66,7 @@ class Tuned:
     """A table of what moved."""
     test: MatchResult | None
     """The new weights against the starting ones, without the games' records."""
+    losses: Losses = field(default_factory=Losses, repr=False, compare=False)
 
 
 def tune(
@@ -46,11 +87,13 @@ def tune(
     seed: int = 1,
     concurrency: int | None = None,
     out: StrPath | None = None,
+    progress: Callable[[Stage], object] | bool | None = None,
 ) -> Tuned:
     """Fit a built-in player's weights to `data`, or without any to games that it plays itself.
 
     The options are those of `tilewright tune`, and what is left out suits the game. With `out`, the
-    results are kept in that folder, and the same call goes on after an interruption.
+    results are kept in that folder, and the same call goes on after an interruption. Progress shows
+    in a notebook or a terminal, unless `progress` is False or a function that takes each `Stage`.
     """
     known = position_class(game)._Move._game
     if data is not None and (generations, games, spsa) != (None, None, None):
@@ -72,10 +115,25 @@ def tune(
     start_file = (
         start._for(known.name)._on_disk() if isinstance(start, Weights) else nullcontext(start)
     )
-    with _runs.results_folder(out) as folder, start_file as path:
+    line, losses = ProgressLine(progress), Losses()
+
+    def tell(name: str, done: int, total: int | None, loss: tuple[float, float] | None) -> None:
+        if loss is not None:
+            if not losses or losses[-1].name != name or done < len(losses[-1].training):
+                losses.append(Curve(name, [], []))
+            losses[-1].training.append(loss[0])
+            losses[-1].held_out.append(loss[1])
+        stage = Stage(name, done, total, *(loss or (None, None)))
+        line.show(str(stage))
+        if callable(progress):
+            progress(stage)
+
+    with _runs.results_folder(out) as folder, start_file as path, line:
         files = {"data": _data_files(data, folder), "out": folder, "start": path}
-        weights, changes, test = _native.tune(known, {**options, **files}, _runs.warn)
-    return Tuned(Weights._of(known, weights), changes, None if test is None else make_result(test))
+        weights, changes, test = _native.tune(known, {**options, **files}, tell, _runs.warn)
+        losses.svg = (folder / "loss.svg").read_text("utf-8") if losses else None
+    result = None if test is None else make_result(test)
+    return Tuned(Weights._of(known, weights), changes, result, losses)
 
 
 def _data_files(data: TrainingSet | StrPath | Sequence[StrPath] | None, folder: Path) -> list[Path]:

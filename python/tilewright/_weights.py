@@ -10,7 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
-from . import _native
+from . import _layers, _native, _parameters
+from ._layers import Layers
 from ._position import position_class
 
 StrPath: TypeAlias = "str | PathLike[str]"
@@ -87,6 +88,27 @@ class Weights:
                 raise ValueError(f"term {name!r} must be a finite number, not {weight!r}")
             merged[name] = weight
         return self._of(self._game, self._values.with_terms(list(merged.items())))
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        """The parameters of alpha-beta that go with them. `SEARCH_PARAMETERS` has the ranges."""
+        return _parameters.named(self._values.parameters())
+
+    def with_parameters(
+        self, parameters: Mapping[str, int] | None = None, /, **more: int
+    ) -> Weights:
+        """Give a copy in which these search parameters have other values."""
+        values = _parameters.changed(self._values.parameters(), {**(parameters or {}), **more})
+        return self._of(self._game, self._values.with_parameters(values))
+
+    def layers(self) -> Layers:
+        """Copy a learned table into arrays."""
+        return _layers.unpack(self._game, self._values)
+
+    def with_layers(self, layers: Layers) -> Weights:
+        """Give a learned table of these arrays, with the same search parameters."""
+        network, ranking = _layers.pack(self._game, layers)
+        return self._of(self._game, self._values.with_table(self._game, network, ranking))
 
     def _for(self, game: str) -> Weights:
         if self.game != game:

@@ -10,15 +10,29 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
-from ._position import Position
+from ._arrays import array, integers, spread
+from ._batch import Batch, Children, Inputs, LegalMoves, sizes
+from ._position import Position, position_class
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
     from ._selfplay import TrainingGame
 
-__all__ = ["Training", "boards", "legal_masks", "move_counts", "terms", "training"]
+__all__ = [
+    "Batch",
+    "Children",
+    "Inputs",
+    "LegalMoves",
+    "Training",
+    "boards",
+    "legal_masks",
+    "move_counts",
+    "terms",
+    "training",
+    "transformed_moves",
+]
 
 
 def boards(positions: Iterable[Position[Any]]) -> NDArray[np.uint8]:
@@ -27,31 +41,41 @@ def boards(positions: Iterable[Position[Any]]) -> NDArray[np.uint8]:
     An empty cell is 0, and the colours count from 1 in the order of play. Tetris2 has one more
     axis, before the rows, for Red's field and Blue's.
     """
-    cells, (count, rows, columns) = _native.boards(_seen(positions, None))
-    return _array(cells, "uint8", -1, *([count] if count > 1 else []), rows, columns)
+    return Batch(positions).boards
 
 
 def legal_masks(
     positions: Iterable[Position[Any]], sides: Iterable[str] | None = None
 ) -> NDArray[np.bool_]:
     """Say, by position and `Move.index`, whether the move is legal."""
-    seen = _seen(positions, sides)
-    return _array(_native.legal_masks(seen), "bool", len(seen), -1)
+    return Batch(positions, sides).legal_masks
 
 
 def move_counts(
     positions: Iterable[Position[Any]], sides: Iterable[str] | None = None
 ) -> NDArray[np.int64]:
     """Count each position's legal moves."""
-    return _array([state.count_moves(side) for state, side in _seen(positions, sides)], "int64", -1)
+    return Batch(positions, sides).move_counts
 
 
 def terms(
     positions: Iterable[Position[Any]], sides: Iterable[str] | None = None
 ) -> NDArray[np.float32]:
     """Give the evaluation's terms by position, in the order of `Position.terms`."""
-    seen = _seen(positions, sides)
-    return _array(_native.terms(seen), "float32", len(seen), -1)
+    return Batch(positions, sides).terms
+
+
+def transformed_moves(game: str, moves: ArrayLike, symmetries: ArrayLike) -> NDArray[np.int64]:
+    """Give each `Move.index` its image under one symmetry, or under its own.
+
+    The symmetries are those of `Batch.transformed`.
+    """
+    kind = position_class(game)
+    indices = integers("moves", moves, 0, kind._Move.INDICES - 1)
+    chosen = integers("symmetries", symmetries, 0, sizes(kind.GAME).symmetries - 1)
+    each = spread("symmetries", chosen, *indices.shape).astype("uintp").tobytes()
+    images = _native.transformed_moves(kind._Move._game, indices.astype("uint16").tobytes(), each)
+    return array(images, "uint16", *indices.shape).astype("int64")
 
 
 class Training(NamedTuple):
@@ -76,33 +100,9 @@ def training(games: Iterable[TrainingGame]) -> Training:
     return Training(
         [step.position for step in steps],
         [step.side for step in steps],
-        _array([number for number, _ in rows], "int64", -1),
-        _array([step.move.index for step in steps], "int64", -1),
-        _array([step.score for step in steps], "float32", -1),
-        _array([step.random for step in steps], "bool", -1),
-        _array([step.share for step in steps], "float32", -1),
+        array([number for number, _ in rows], "int64", -1),
+        array([step.move.index for step in steps], "int64", -1),
+        array([step.score for step in steps], "float32", -1),
+        array([step.random for step in steps], "bool", -1),
+        array([step.share for step in steps], "float32", -1),
     )
-
-
-def _seen(
-    positions: Iterable[Position[Any]], sides: Iterable[str] | None
-) -> list[tuple[_native.State, str | None]]:
-    listed = list(positions)
-    if not listed:
-        raise ValueError("there are no positions")
-    for number, position in enumerate(listed):
-        if not isinstance(position, Position) or position.GAME != listed[0].GAME:
-            raise TypeError(f"expected positions of one game, but item {number} is {position!r}")
-    named: list[str | None] = [None] * len(listed) if sides is None else [*sides]
-    if len(named) != len(listed):
-        raise ValueError(f"there are {len(listed)} positions but {len(named)} sides")
-    return [(position._state, side) for position, side in zip(listed, named, strict=True)]
-
-
-def _array(content: bytearray | list[Any], kind: str, *shape: int) -> NDArray[Any]:
-    # NumPy takes long to load and starts threads, which a bot on a clock can do without.
-    import numpy as np
-
-    if isinstance(content, bytearray):
-        return np.frombuffer(content, kind).reshape(shape)
-    return np.array(content, kind).reshape(shape)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import SupportsIndex
+
 from . import _move, _position
 
 __all__ = ["Move", "Position"]
@@ -41,9 +43,11 @@ class Position(_position.Position[Move], move=Move):
         """Give the letter of the piece that a side has to place."""
         return self._state.pieces(side)[0]
 
-    def play(self, red: Move | str, blue: Move | str | None = None, /) -> Position:
+    def play(
+        self, red: Move | str | SupportsIndex, blue: Move | str | SupportsIndex | None = None, /
+    ) -> Position:
         """Give the position after a turn: two moves, or one word with a colon between them."""
-        moves: list[Move | str] = [red] if blue is None else [red, blue]
+        moves: list[Move | str | SupportsIndex] = [red] if blue is None else [red, blue]
         if blue is None and isinstance(red, str):
             moves = [*red.split(":")]
         return self._of(self._state.play([Move._index_of(move) for move in moves]))

@@ -26,6 +26,8 @@ pub enum Contender {
     Named(String, PlayerSpec),
     /// A name, a [fingerprint](tilewright_arena::Entrant::fingerprint), and a function.
     Function(String, String, Choose),
+    /// One that is ready.
+    Entrant(AnyEntrant),
 }
 
 impl Contender {
@@ -36,6 +38,7 @@ impl Contender {
                 Ok(EngineSpec::Player(spec)) => game.entrant(&spec, warn),
                 Err(cause) => Err(Error::Player { name: text, cause: cause.to_string() }.into()),
             },
+            Self::Entrant(entrant) => Ok(entrant),
             Self::Named(name, spec) => {
                 let mut entrant = game.entrant(&spec, warn)?;
                 entrant.name = name;
@@ -166,9 +169,7 @@ impl Engine {
     /// Builds the player, or checks the program's spec.
     pub fn new(game: &dyn AnyGame, spec: &EngineSpec, warn: Warn) -> Result<Self> {
         Ok(match spec {
-            EngineSpec::Player(spec) => {
-                Self { asked: Asked::Player(game.player(spec, warn)?), budget: spec.budget }
-            }
+            EngineSpec::Player(spec) => Self::of_player(game.player(spec, warn)?, spec.budget),
             EngineSpec::Program(text) => {
                 let program = game.program(text)?;
                 Self { budget: program.budget(), asked: Asked::Program(program) }
@@ -179,6 +180,11 @@ impl Engine {
     /// The limits of its spec.
     pub fn budget(&self) -> Budget {
         self.budget
+    }
+
+    /// Asks a player that is not registered, with these limits of its own.
+    pub fn of_player(player: Box<dyn AnyPlayer>, budget: Budget) -> Self {
+        Self { asked: Asked::Player(player), budget }
     }
 
     /// Forgets earlier searches.

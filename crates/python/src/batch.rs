@@ -1,71 +1,271 @@
 //! Many positions at once, as the bytes of arrays. The package gives them their shapes.
 
+use anyhow::{Context, Result};
+use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
+use tilewright_arena::Contest;
+use tilewright_catalogue::any::{self, AnyGame};
 
-use crate::errors::refusal;
+use crate::errors::{IllegalMoveError, bad_notation, refusal};
+use crate::game::Game;
+use crate::rows::{self, Rows, Seen};
 use crate::state::State;
+use crate::tiles::{AddInput, Shape, Tiles, with_game};
 
-/// A position, and the side that it is seen by.
-type Seen = (Py<State>, Option<String>);
+/// After so many positions, other threads and Ctrl-C get their turn.
+const CHUNK: usize = 2048;
 
-fn gathered<'py>(
+pub type Bytes<'py> = Bound<'py, PyByteArray>;
+
+pub fn bytes<'py, T: Pod>(py: Python<'py>, numbers: &[T]) -> Bytes<'py> {
+    PyByteArray::new(py, cast_slice(numbers))
+}
+
+/// The sizes of a game's arrays: its colours, extras, terms and symmetries.
+#[pyfunction]
+pub fn array_sizes(game: &Game) -> (usize, usize, usize, usize) {
+    with_game!(game.0.info().name, C => (C::COLOURS, C::EXTRAS, C::term_count(), C::SYMMETRIES))
+}
+
+#[pyfunction]
+pub fn transformed_moves<'py>(
     py: Python<'py>,
-    positions: &[Seen],
-    mut add: impl FnMut(&State, usize, &mut Vec<u8>) -> PyResult<()> + Send,
-) -> PyResult<Bound<'py, PyByteArray>> {
-    let mut bytes = Vec::new();
-    for chunk in positions.chunks(4096) {
-        py.check_signals()?;
-        py.detach(|| {
-            chunk.iter().try_for_each(|(state, side)| {
-                add(state.get(), state.get().mover(side.as_deref())?, &mut bytes)
-            })
-        })?;
-    }
-    Ok(PyByteArray::new(py, &bytes))
+    game: &Game,
+    moves: &[u8],
+    symmetries: &[u8],
+) -> PyResult<Bytes<'py>> {
+    let image = with_game!(game.0.info().name, C => rows::transformed_move::<C> as fn(_, _) -> _);
+    let pairs = pod_collect_to_vec(moves).into_iter().zip(pod_collect_to_vec(symmetries));
+    let images = py.detach(|| pairs.map(|(mv, by)| image(mv, by)).collect::<Result<Vec<_>>>());
+    Ok(bytes(py, &images.map_err(refusal)?))
 }
 
-/// Every cell, and the number of boards, rows and columns that each position has.
-#[pyfunction]
-pub fn boards(
-    py: Python<'_>,
-    positions: Vec<Seen>,
-) -> PyResult<(Bound<'_, PyByteArray>, [usize; 3])> {
-    let mut first = None;
-    let bytes = gathered(py, &positions, |state, _, bytes| {
-        let grids = state.0.game().scene(&state.0).map(|scene| scene.grids).unwrap_or_default();
-        let shape = [grids.len(), grids[0].rows.len(), grids[0].columns.len()];
-        if *first.get_or_insert(shape) != shape {
-            return Err(refusal(anyhow::anyhow!("the boards differ in size")));
+#[pyclass(frozen, module = "tilewright._native")]
+pub struct Batch {
+    pub game: &'static dyn AnyGame,
+    pub rows: Box<dyn Rows>,
+}
+
+impl Batch {
+    fn of_states(game: &'static dyn AnyGame, states: &[(&any::State, usize)]) -> Result<Self> {
+        fn typed<C: Contest>(states: &[(&any::State, usize)]) -> Result<Seen<C>> {
+            let typed =
+                |&(state, seat): &(&any::State, _)| Some((state.downcast::<C>()?.clone(), seat));
+            states.iter().map(typed).collect::<Option<_>>().context("the games differ")
         }
-        bytes.extend(grids.iter().flat_map(|grid| &grid.tiles));
-        Ok(())
-    })?;
-    Ok((bytes, first.unwrap_or_default()))
+        let rows =
+            with_game!(game.info().name, C => Box::new(typed::<C>(states)?) as Box<dyn Rows>);
+        Ok(Self { game, rows })
+    }
+
+    fn with(&self, rows: Box<dyn Rows>) -> Self {
+        Self { game: self.game, rows }
+    }
+
+    fn state_at(&self, row: usize) -> any::State {
+        any::State::new(self.game, self.rows.contest(row))
+    }
+
+    /// A search's batches are small, and are done without giving up the interpreter.
+    fn each_row(&self, py: Python<'_>, mut work: impl FnMut(usize) + Send) -> PyResult<()> {
+        let count = self.rows.len();
+        if count <= CHUNK {
+            (0..count).for_each(work);
+            return Ok(());
+        }
+        (0..count).step_by(CHUNK).try_for_each(|start| {
+            py.detach(|| (start..count.min(start + CHUNK)).for_each(&mut work));
+            py.check_signals()
+        })
+    }
+
+    /// An array with `width` numbers for each position, which begin as zeros.
+    fn table<'py, T: Pod + Send>(
+        &self,
+        py: Python<'py>,
+        width: usize,
+        fill: impl Fn(usize, &mut [T]) + Sync,
+    ) -> PyResult<Bytes<'py>> {
+        let mut numbers = vec![T::zeroed(); self.rows.len() * width];
+        self.each_row(py, |row| fill(row, &mut numbers[row * width..][..width]))?;
+        Ok(bytes(py, &numbers))
+    }
+
+    /// Each input's row, place and index, and its value.
+    fn sparse<'py>(
+        &self,
+        py: Python<'py>,
+        inputs: impl Fn(usize, AddInput) + Sync,
+    ) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
+        let (mut places, mut values) = (Vec::new(), Vec::new());
+        self.each_row(py, |row| {
+            inputs(row, &mut |place, index, value| {
+                places.push([row, place, index].map(|number| number as i64));
+                values.push(value);
+            });
+        })?;
+        Ok((bytes(py, &places), bytes(py, &values)))
+    }
 }
 
-#[pyfunction]
-pub fn legal_masks(py: Python<'_>, positions: Vec<Seen>) -> PyResult<Bound<'_, PyByteArray>> {
-    gathered(py, &positions, |state, seat, bytes| {
-        let row = bytes.len();
-        bytes.resize(row + state.0.info().move_indices, 0);
-        state.0.moves(seat).into_iter().for_each(|index| bytes[row + usize::from(index)] = 1);
-        Ok(())
-    })
-}
+#[pymethods]
+impl Batch {
+    /// Each position comes with the side that it is seen by.
+    #[new]
+    fn new(game: &Game, positions: Vec<(Py<State>, Option<String>)>) -> PyResult<Self> {
+        let mut states = Vec::with_capacity(positions.len());
+        for (state, side) in &positions {
+            states.push((&state.get().0, state.get().mover(side.as_deref())?));
+        }
+        Self::of_states(game.0, &states).map_err(refusal)
+    }
 
-#[pyfunction]
-pub fn terms(py: Python<'_>, positions: Vec<Seen>) -> PyResult<Bound<'_, PyByteArray>> {
-    gathered(py, &positions, |state, seat, bytes| {
-        bytes.extend(
-            state
-                .0
-                .game()
-                .terms(&state.0, seat, "")
-                .iter()
-                .flat_map(|(_, value)| value.to_ne_bytes()),
-        );
-        Ok(())
-    })
+    #[staticmethod]
+    fn from_arrays(
+        py: Python<'_>,
+        game: &Game,
+        cells: &[u8],
+        shape: Shape,
+        extras: &[u8],
+    ) -> PyResult<Self> {
+        let read = with_game!(game.0.info().name, C => rows::from_arrays::<C> as fn(&[u8], Shape, &[i32]) -> Result<Box<dyn Rows>>);
+        let rows = py.detach(|| read(cells, shape, &pod_collect_to_vec(extras)));
+        Ok(Self { game: game.0, rows: rows.map_err(bad_notation)? })
+    }
+
+    fn __len__(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn state(&self, row: usize) -> State {
+        State(self.state_at(row))
+    }
+
+    fn select(&self, rows: &[u8]) -> Self {
+        self.with(self.rows.select(&pod_collect_to_vec(rows)))
+    }
+
+    fn boards<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, Shape)> {
+        let shape = self.rows.shape().map_err(refusal)?;
+        let fill = |row, cells: &mut [u8]| self.rows.fill_boards(row, cells);
+        Ok((self.table(py, shape.iter().product(), fill)?, shape))
+    }
+
+    fn planes<'py>(&self, py: Python<'py>, colours: usize) -> PyResult<(Bytes<'py>, usize, usize)> {
+        let [_, rows, columns] = self.rows.shape().map_err(refusal)?;
+        let fill = |row, planes: &mut [u8]| self.rows.fill_planes(row, planes);
+        Ok((self.table(py, colours * rows * columns, fill)?, rows, columns))
+    }
+
+    fn extras<'py>(&self, py: Python<'py>, width: usize) -> PyResult<Bytes<'py>> {
+        self.table(py, width, |row, extras| self.rows.fill_extras(row, extras))
+    }
+
+    fn terms<'py>(&self, py: Python<'py>, width: usize) -> PyResult<Bytes<'py>> {
+        self.table(py, width, |row, terms| self.rows.fill_terms(row, terms))
+    }
+
+    fn symmetries<'py>(&self, py: Python<'py>, width: usize) -> PyResult<Bytes<'py>> {
+        self.table(py, width, |row, allowed: &mut [u8]| {
+            for (symmetry, allowed) in allowed.iter_mut().enumerate() {
+                *allowed = self.rows.allows(row, symmetry).into();
+            }
+        })
+    }
+
+    fn seats<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
+        self.table(py, 1, |row, seat| seat[0] = self.rows.seat(row) as i64)
+    }
+
+    fn over<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
+        self.table(py, 1, |row, over| over[0] = u8::from(self.rows.is_over(row)))
+    }
+
+    fn points<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
+        self.table(py, self.game.info().sides.len(), |row, points: &mut [i64]| {
+            points.copy_from_slice(&self.state_at(row).points());
+        })
+    }
+
+    fn results<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
+        self.table(py, self.game.info().sides.len(), |row, shares: &mut [f32]| {
+            if !self.rows.is_over(row) {
+                return shares.fill(f32::NAN);
+            }
+            let scores = self.rows.contest(row).scores();
+            let is_best = |score: &f64| scores.iter().all(|other| other <= score);
+            let winners = scores.iter().filter(|score| is_best(score)).count() as f32;
+            for (share, score) in shares.iter_mut().zip(&scores) {
+                *share = f32::from(is_best(score)) / winners;
+            }
+        })
+    }
+
+    fn move_counts<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
+        self.table(py, 1, |row, count| count[0] = self.rows.count_moves(row) as i64)
+    }
+
+    fn legal_masks<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
+        self.table(py, self.game.info().move_indices, |row, mask: &mut [u8]| {
+            self.rows.for_each_move(row, &mut |index| mask[usize::from(index)] = 1);
+        })
+    }
+
+    /// Each legal move's row and index.
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
+        let (mut rows, mut moves) = (Vec::new(), Vec::new());
+        self.each_row(py, |row| {
+            self.rows.for_each_move(row, &mut |index| moves.push(i64::from(index)));
+            rows.resize(moves.len(), row as i64);
+        })?;
+        Ok((bytes(py, &rows), bytes(py, &moves)))
+    }
+
+    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
+        self.sparse(py, |row, add| self.rows.inputs(row, add))
+    }
+
+    fn move_inputs<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
+        self.sparse(py, |row, add| self.rows.move_inputs(row, add))
+    }
+
+    /// Plays a turn of `width` moves in each position. A finished one stays, if its moves are -1.
+    fn play(&self, py: Python<'_>, moves: &[u8], width: usize) -> PyResult<Self> {
+        let play = |(row, turn): (usize, &[i32])| {
+            let mut state = self.state_at(row);
+            if !(state.is_over() && turn.iter().all(|&index| index == -1)) {
+                let indices = turn.iter().map(|&index| u16::try_from(index).ok());
+                let indices = indices.collect::<Option<Vec<_>>>();
+                let played = indices.context("-1 is only for a finished game");
+                let played = played.and_then(|indices| state.play_indices(&indices));
+                played.with_context(|| format!("position {row}"))?;
+            }
+            Ok(state)
+        };
+        let moves: Vec<i32> = pod_collect_to_vec(moves);
+        let next = py.detach(|| {
+            let states = moves.chunks(width).enumerate().map(play).collect::<Result<Vec<_>>>()?;
+            let seen: Vec<_> = states.iter().map(|state| (state, state.next_seat())).collect();
+            Self::of_states(self.game, &seen)
+        });
+        next.map_err(|error| IllegalMoveError::new_err(format!("{error:#}")))
+    }
+
+    /// The children, each one's parent, and the moves that lead there.
+    fn children<'py>(&self, py: Python<'py>) -> (Self, Bytes<'py>, Bytes<'py>) {
+        let (mut parents, mut moves) = (Vec::new(), Vec::new());
+        let children = py.detach(|| {
+            self.rows.children(&mut |row, turn| {
+                parents.push(row as i64);
+                moves.extend(turn.iter().map(|&index| i64::from(index)));
+            })
+        });
+        (self.with(children), bytes(py, &parents), bytes(py, &moves))
+    }
+
+    fn transformed(&self, py: Python<'_>, symmetries: &[u8]) -> PyResult<Self> {
+        let images = py.detach(|| self.rows.transformed(&pod_collect_to_vec(symmetries)));
+        Ok(self.with(images.map_err(refusal)?))
+    }
 }

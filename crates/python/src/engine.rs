@@ -1,8 +1,10 @@
-//! A built-in player.
+//! A player: built in, or with an evaluation in Python.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use tilewright::PlayerSpec;
 use tilewright::search::GameOver;
@@ -11,6 +13,7 @@ use tilewright_catalogue::any::{self, EngineSpec, Question, Record};
 use crate::budget::Limit;
 use crate::errors::{GameOverError, refusal};
 use crate::game::Game;
+use crate::model::{Callbacks, Shared};
 use crate::state::State;
 use crate::vigil::Vigil;
 
@@ -23,29 +26,59 @@ type Findings = (String, bool, u32, u64, f64, Vec<Line>);
 #[pyclass(frozen, module = "tilewright._native")]
 pub struct Engine {
     player: Mutex<any::Engine>,
+    model: Option<Arc<Shared>>,
+    seed: AtomicU64,
 }
 
 impl Engine {
     fn player(&self) -> MutexGuard<'_, any::Engine> {
         self.player.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    /// A function that asked its own player would wait for itself.
+    fn refuse_recursion(&self) -> PyResult<()> {
+        if self.model.as_ref().is_some_and(|model| model.is_running_here()) {
+            return Err(PyRuntimeError::new_err("a player's evaluation cannot use that player"));
+        }
+        Ok(())
+    }
 }
 
 #[pymethods]
 impl Engine {
     #[new]
-    fn new(game: &Game, spec: &str, weights: Option<PathBuf>) -> PyResult<Self> {
+    fn new(
+        game: &Game,
+        spec: &str,
+        weights: Option<PathBuf>,
+        model: Option<Callbacks>,
+    ) -> PyResult<Self> {
         let spec = with_weights(spec, weights)?;
-        let player =
-            any::Engine::new(game.0, &EngineSpec::Player(spec), &mut drop).map_err(refusal)?;
-        Ok(Self { player: Mutex::new(player) })
+        let model = model.map(|callbacks| Shared::new(game.0, callbacks, Vigil::default()));
+        let player = match &model {
+            Some(model) => model
+                .players(&spec)
+                .and_then(|players| players.player(&spec))
+                .map(|player| any::Engine::of_player(player, spec.budget)),
+            None => any::Engine::new(game.0, &EngineSpec::Player(spec), &mut drop),
+        };
+        Ok(Self { player: Mutex::new(player.map_err(refusal)?), model, seed: AtomicU64::new(0) })
     }
 
-    fn new_game(&self, py: Python<'_>, seed: u64) {
+    fn new_game(&self, py: Python<'_>, seed: u64) -> PyResult<()> {
+        self.refuse_recursion()?;
+        self.seed.store(seed, Relaxed);
         py.detach(|| self.player().new_game(seed));
+        Ok(())
     }
 
-    /// Unless it is `watched`, the search starts no thread, and Ctrl-C has to wait for it.
+    /// Whether some thread is searching.
+    fn is_busy(&self) -> bool {
+        matches!(self.player.try_lock(), Err(TryLockError::WouldBlock))
+    }
+
+    /// Unless it is `watched`, the search starts no thread, and Ctrl-C has to wait for it. A model
+    /// needs no such thread: it is called on this one, where Ctrl-C reaches it.
     fn search(
         &self,
         py: Python<'_>,
@@ -55,10 +88,21 @@ impl Engine {
         lines: usize,
         watched: bool,
     ) -> PyResult<Findings> {
+        self.refuse_recursion()?;
         let (seat, vigil) = (state.mover(side)?, Vigil::default());
         let question = Question { seat, budget: limit.into(), lines, stop: vigil.stop.clone() };
-        let think = || self.player().think(&Record::new(state.0.clone()), &question, None);
-        let found = if watched { vigil.keep(py, think) } else { py.detach(think).map_err(refusal) };
+        let think = || {
+            let mut player = self.player();
+            self.model.iter().for_each(|model| model.report_to(&vigil));
+            let found = player.think(&Record::new(state.0.clone()), &question, None);
+            if self.model.is_some() && vigil.stop.is_stopped() {
+                // Its table holds scores that the model never gave.
+                player.new_game(self.seed.load(Relaxed));
+            }
+            found
+        };
+        let is_watched = watched && self.model.is_none();
+        let found = if is_watched { vigil.keep(py, think) } else { vigil.keep_here(py, think) };
         let found = found?.ok_or_else(|| GameOverError::new_err(GameOver.to_string()))?.report;
         let lines = found.lines.into_iter();
         let lines = lines.map(|line| (line.score.value(), line.score.plies_to_end(), line.moves));

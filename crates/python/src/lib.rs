@@ -9,8 +9,12 @@ mod budget;
 mod engine;
 mod errors;
 mod game;
+mod model;
+mod reading;
+mod rows;
 mod runs;
 mod state;
+mod tiles;
 mod tuning;
 mod vigil;
 mod weights;
@@ -20,7 +24,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::batch::{boards, legal_masks, terms};
+    use crate::batch::{Batch, array_sizes, transformed_moves};
     #[pymodule_export]
     use crate::engine::{Engine, split_spec};
     #[pymodule_export]
@@ -28,13 +32,15 @@ mod _native {
     #[pymodule_export]
     use crate::game::{Game, random_samegame, read_samegame_boards, read_tetress_board};
     #[pymodule_export]
-    use crate::runs::{merge, play_match, self_play};
+    use crate::reading::{read_lines, read_records};
+    #[pymodule_export]
+    use crate::runs::{cores, count_stats, merge, play_match, self_play, sprt_settings};
     #[pymodule_export]
     use crate::state::State;
     #[pymodule_export]
     use crate::tuning::tune;
     #[pymodule_export]
-    use crate::weights::Weights;
+    use crate::weights::{Weights, network_sizes, search_parameters};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

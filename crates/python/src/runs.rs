@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use tilewright_arena::stats::Sprt;
+use tilewright_arena::stats::{Counts, Model, Sprt};
 use tilewright_arena::{Openings, Progress, Run, Shard, Standings, report};
 use tilewright_catalogue::any::{AnyGame, Contender};
 
@@ -12,6 +12,7 @@ use crate::budget::{Limit, duration};
 use crate::engine::with_weights;
 use crate::errors::refusal;
 use crate::game::find;
+use crate::model::{Callbacks, Shared};
 use crate::state::State;
 use crate::vigil::Vigil;
 
@@ -38,19 +39,39 @@ pub struct Site {
     shard: (u32, u32),
     progress: Py<PyAny>,
     warn: Py<PyAny>,
+    standing: Option<Py<PyAny>>,
+    check: Option<Py<PyAny>>,
 }
+
+type Bounds = Option<(f64, f64)>;
 
 #[derive(FromPyObject)]
 pub enum Entry {
-    Spec(String),
+    /// A name and a `cmd:` spec.
+    Program(String, String),
+    /// A name, a fingerprint, a spec and its functions.
+    Modelled(String, String, String, Callbacks),
+    /// A name, a spec and a weights file.
     Named(String, String, Option<PathBuf>),
+    /// A name, a fingerprint and a function.
     Function(String, String, Py<PyAny>),
 }
 
 impl Entry {
-    fn contender(self, vigil: &Vigil) -> PyResult<Contender> {
+    fn contender(self, game: &'static dyn AnyGame, vigil: &Vigil) -> PyResult<Contender> {
         Ok(match self {
-            Self::Spec(spec) => Contender::Spec(spec),
+            Self::Program(name, spec) => {
+                let mut entrant = game.program(&spec).map_err(refusal)?;
+                entrant.name = name;
+                Contender::Entrant(entrant)
+            }
+            Self::Modelled(name, fingerprint, spec, callbacks) => {
+                let spec = with_weights(&spec, None)?;
+                let players = Shared::new(game, callbacks, vigil.clone()).players(&spec);
+                let mut entrant = players.and_then(|all| all.entrant(&spec)).map_err(refusal)?;
+                (entrant.name, entrant.fingerprint) = (name, Some(fingerprint));
+                Contender::Entrant(entrant)
+            }
             Self::Named(name, spec, weights) => {
                 Contender::Named(name, with_weights(&spec, weights)?)
             }
@@ -86,28 +107,38 @@ impl Settings {
     }
 }
 
-fn sprt(bounds: Option<(f64, f64)>) -> PyResult<Option<Sprt>> {
-    bounds.map(|(elo0, elo1)| Sprt::new(elo0, elo1)).transpose().map_err(refusal)
+/// The test that is asked for, or else the stored one.
+fn sprt(bounds: Bounds, model: Option<&str>, stored: Option<Sprt>) -> PyResult<Option<Sprt>> {
+    let model = model.map(str::parse::<Model>).transpose().map_err(refusal)?;
+    let given = bounds.map(|(elo0, elo1)| Sprt::new(elo0, elo1)).transpose().map_err(refusal)?;
+    match given.or(stored) {
+        None if model.is_some() => {
+            Err(refusal(anyhow::anyhow!("model needs the bounds of an sprt")))
+        }
+        sprt => Ok(sprt.map(|sprt| model.into_iter().fold(sprt, Sprt::with_model))),
+    }
 }
 
 #[pyfunction]
 pub fn play_match(
     py: Python<'_>,
     settings: Settings,
-    site: Site,
+    mut site: Site,
     entries: Vec<Entry>,
-    bounds: Option<(f64, f64)>,
+    bounds: Bounds,
+    model: Option<&str>,
 ) -> PyResult<()> {
-    let (vigil, sprt) = (Vigil::default(), sprt(bounds)?);
-    let contenders = entries.into_iter().map(|entry| entry.contender(&vigil));
+    let (vigil, sprt) = (Vigil::checking(site.check.take()), sprt(bounds, model, None)?);
+    let game = find(&settings.game).map_err(refusal)?;
+    let contenders = entries.into_iter().map(|entry| entry.contender(game, &vigil));
     let contenders = contenders.collect::<PyResult<Vec<_>>>()?;
     vigil.keep(py, || {
-        let game = find(&settings.game)?;
         let (run, warn) =
             (settings.run(game, &site, &vigil)?, |text| vigil.tell(&site.warn, (text,)));
         let mut contest = game.arrange_match(&contenders, run, &mut { warn })?;
         contest.sprt = sprt;
-        contest.play(&mut |Progress { done, total, .. }, _, _| {
+        contest.play(&mut |Progress { done, total, .. }, _, standings| {
+            site.standing.iter().for_each(|hear| vigil.tell(hear, (reports(standings, sprt),)));
             vigil.tell(&site.progress, (done, total));
         })?;
         Ok(())
@@ -118,14 +149,14 @@ pub fn play_match(
 pub fn self_play(
     py: Python<'_>,
     settings: Settings,
-    site: Site,
+    mut site: Site,
     entry: Entry,
     random_moves: f64,
 ) -> PyResult<()> {
-    let vigil = Vigil::default();
-    let contender = entry.contender(&vigil)?;
+    let (vigil, game) =
+        (Vigil::checking(site.check.take()), find(&settings.game).map_err(refusal)?);
+    let contender = entry.contender(game, &vigil)?;
     vigil.keep(py, || {
-        let game = find(&settings.game)?;
         let (run, warn) =
             (settings.run(game, &site, &vigil)?, |text| vigil.tell(&site.warn, (text,)));
         let mut games = game.arrange_self_play(&contender, run, &mut { warn })?;
@@ -142,10 +173,39 @@ pub fn self_play(
 pub fn merge(
     py: Python<'_>,
     folders: Vec<PathBuf>,
-    bounds: Option<(f64, f64)>,
+    bounds: Bounds,
+    model: Option<&str>,
 ) -> PyResult<(String, String)> {
     let standings = py.detach(|| tilewright_arena::merge(folders)).map_err(refusal)?;
-    Ok(reports(&standings, sprt(bounds)?))
+    let (sprt, players) = (sprt(bounds, model, standings.sprt())?, standings.players().len());
+    if sprt.is_some() && players != 2 {
+        return Err(refusal(anyhow::anyhow!("sprt takes two players, not {players}")));
+    }
+    Ok(reports(&standings, sprt))
+}
+
+/// A test's bounds and model, as a folder's settings have them.
+#[pyfunction]
+pub fn sprt_settings(bounds: (f64, f64), model: Option<&str>) -> PyResult<(String, String)> {
+    let model = sprt(Some(bounds), model, None)?.map(|sprt| sprt.model()).unwrap_or_default();
+    Ok((format!("{},{}", bounds.0, bounds.1), model.to_string()))
+}
+
+/// The cores that this process may use.
+#[pyfunction]
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, Into::into)
+}
+
+/// The report on bare counts, which are joined by commas.
+#[pyfunction]
+pub fn count_stats(
+    counts: &str,
+    bounds: Bounds,
+    model: Option<&str>,
+) -> PyResult<(String, String)> {
+    let (counts, sprt) = (counts.parse::<Counts>().map_err(refusal)?, sprt(bounds, model, None)?);
+    Ok((report::counts_json(&counts, sprt).to_string(), report::counts_text(&counts, sprt)))
 }
 
 /// A report as JSON, and as text.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use tilewright_catalogue::any::TuneOptions;
+use tilewright_tune::Event;
 
 use crate::budget::Limit;
 use crate::game::Game;
@@ -32,8 +33,31 @@ pub struct Options {
 /// The new weights, what moved, and the reports of the closing match.
 type Tuned = (Weights, String, Option<(String, String)>);
 
+/// A stage's name, the work done and in all, and a fit's losses on training and held-out games.
+type Stage = (String, u64, Option<u64>, Option<(f64, f64)>);
+
+fn stage(event: Event) -> Option<Stage> {
+    Some(match event {
+        Event::SelfPlay(generation, games) => {
+            (format!("generation {generation}"), games.done, Some(games.total), None)
+        }
+        Event::Fit(name, epoch) => {
+            (name.to_owned(), epoch.number as u64, None, Some((epoch.training, epoch.validation)))
+        }
+        Event::Spsa(done, steps) => ("spsa".to_owned(), done, Some(steps), None),
+        Event::Test(games) => ("test".to_owned(), games.done, Some(games.total), None),
+        _ => return None,
+    })
+}
+
 #[pyfunction]
-pub fn tune(py: Python<'_>, game: &Game, options: Options, warn: Py<PyAny>) -> PyResult<Tuned> {
+pub fn tune(
+    py: Python<'_>,
+    game: &Game,
+    options: Options,
+    progress: Py<PyAny>,
+    warn: Py<PyAny>,
+) -> PyResult<Tuned> {
     let vigil = Vigil::default();
     let Options { generations, games, epochs, lambda, spsa, test_games, seed, .. } = options;
     let options = TuneOptions {
@@ -53,7 +77,8 @@ pub fn tune(py: Python<'_>, game: &Game, options: Options, warn: Py<PyAny>) -> P
         concurrency: options.concurrency,
         stop: vigil.stop.clone(),
     };
+    let mut tell = |event| stage(event).into_iter().for_each(|stage| vigil.tell(&progress, stage));
     let tuned = vigil
-        .keep(py, || game.0.tune(&options, &mut drop, &mut |text| vigil.tell(&warn, (text,))))?;
+        .keep(py, || game.0.tune(&options, &mut tell, &mut |text| vigil.tell(&warn, (text,))))?;
     Ok((Weights(tuned.weights), tuned.changes, tuned.test.map(|test| reports(&test, None))))
 }

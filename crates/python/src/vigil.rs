@@ -21,9 +21,15 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct Vigil {
     pub stop: StopHandle,
     raised: Arc<Mutex<Option<PyErr>>>,
+    /// A function that raises once the work is no longer wanted.
+    check: Option<Arc<Py<PyAny>>>,
 }
 
 impl Vigil {
+    pub fn checking(check: Option<Py<PyAny>>) -> Self {
+        Self { check: check.map(Arc::new), ..Self::default() }
+    }
+
     /// Does `work` on another thread, since only this one can hear of signals.
     pub fn keep<T: Send>(
         &self,
@@ -36,15 +42,30 @@ impl Vigil {
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
                 let worker = builder.spawn_scoped(scope, move || {
                     let _alive = alive;
-                    work()
+                    // Callbacks then share one thread state, with its thread-local values.
+                    Python::attach(|py| py.detach(work))
                 })?;
                 while ended.recv_timeout(SIGNAL_PERIOD) == Err(RecvTimeoutError::Timeout) {
                     #[expect(clippy::redundant_closure_for_method_calls, reason = "lifetimes")]
                     self.attempt(|py| py.check_signals());
+                    self.check.iter().for_each(|check| self.tell(check, ()));
                 }
                 worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
             })
         });
+        self.conclude(outcome)
+    }
+
+    /// Does `work` on this thread. Only its callbacks can hear of signals.
+    pub fn keep_here<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce() -> anyhow::Result<T> + Send,
+    ) -> PyResult<T> {
+        self.conclude(py.detach(work))
+    }
+
+    fn conclude<T>(&self, outcome: anyhow::Result<T>) -> PyResult<T> {
         let raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner).take();
         raised.map_or_else(|| outcome.map_err(refusal), Err)
     }

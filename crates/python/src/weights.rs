@@ -3,10 +3,31 @@
 use std::path::PathBuf;
 
 use anyhow::anyhow;
+use bytemuck::pod_collect_to_vec;
 use pyo3::prelude::*;
+use tilewright::learning::Network;
+use tilewright::search::Selectivity;
 
+use crate::batch::{Bytes, bytes};
 use crate::errors::refusal;
 use crate::game::Game;
+use crate::tiles::{Tiles, with_game};
+
+/// Each search parameter's name, default, least value and greatest.
+#[pyfunction]
+pub fn search_parameters() -> Vec<(&'static str, i32, i32, i32)> {
+    let parameters = Selectivity::PARAMETERS.iter().zip(Selectivity::default().values());
+    parameters.map(|(range, usual)| (range.name, usual, range.min, range.max)).collect()
+}
+
+/// The number of a position's inputs, of a layer's units, and of a move's inputs.
+#[pyfunction]
+pub fn network_sizes(game: &Game) -> PyResult<(usize, usize, usize)> {
+    let (name, width) =
+        (game.0.info().name, Network::parameter_count(1) - Network::parameter_count(0));
+    let sizes = with_game!(name, C => C::network().map(|own| (own.position_inputs, width, own.move_inputs)));
+    sizes.ok_or_else(|| refusal(anyhow!("{name} has no network")))
+}
 
 #[pyclass(frozen, eq, module = "tilewright._native")]
 #[derive(PartialEq)]
@@ -54,6 +75,36 @@ impl Weights {
     fn with_terms(&self, terms: Vec<(String, f32)>) -> Self {
         let mut weights = self.0.clone();
         weights.terms = terms;
+        Self(weights)
+    }
+
+    fn parameters(&self) -> Vec<i32> {
+        self.0.selectivity.values()
+    }
+
+    fn with_parameters(&self, values: Vec<i32>) -> Self {
+        let mut weights = self.0.clone();
+        weights.selectivity = Selectivity::from_values(values);
+        Self(weights)
+    }
+
+    /// The network's parameters and the ranking's.
+    fn table<'py>(&self, py: Python<'py>, game: &Game) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
+        let (name, table) = (game.0.info().name, self.0.table.as_ref());
+        let table = table
+            .ok_or_else(|| refusal(anyhow!("these weights are named terms, with no layers")))?;
+        let parts = with_game!(name, C => C::network().and_then(|own| (own.split)(table)));
+        let (network, ranking) =
+            parts.ok_or_else(|| refusal(anyhow!("the table is not one for {name}")))?;
+        Ok((bytes(py, network), bytes(py, ranking)))
+    }
+
+    /// The package has checked the numbers against `network_sizes`.
+    fn with_table(&self, game: &Game, network: &[u8], ranking: &[u8]) -> Self {
+        let [network, ranking] = [network, ranking].map(pod_collect_to_vec::<u8, f32>);
+        let mut weights = self.0.clone();
+        weights.terms.clear();
+        weights.table = with_game!(game.0.info().name, C => C::network().map(|own| (own.join)(&network, &ranking)));
         Self(weights)
     }
 }

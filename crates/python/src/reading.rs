@@ -1,0 +1,59 @@
+//! Game records, in every form that the tool reads.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use pyo3::prelude::*;
+use tilewright::text;
+use tilewright_arena::Lines;
+use tilewright_catalogue::any::{Contents, Reader, Record, Setup};
+
+use crate::errors::refusal;
+use crate::game::Game;
+use crate::state::State;
+use crate::vigil::Vigil;
+
+type Name = Option<&'static str>;
+
+/// The start, the turns, the end, the players, the result, the ending and a forfeit's reason.
+type Replayed = (State, Vec<String>, State, Vec<String>, Name, Name, Option<String>);
+
+#[pyfunction]
+pub fn read_records(
+    py: Python<'_>,
+    game: &Game,
+    path: PathBuf,
+    setup: (Option<String>, Option<String>),
+    starts: Vec<Py<State>>,
+    warn: Py<PyAny>,
+) -> PyResult<Vec<Replayed>> {
+    let (vigil, setup) = (Vigil::default(), Setup { rules: setup.0, first_piece: setup.1 });
+    let starts: Vec<_> = starts.iter().map(|start| start.get().0.clone()).collect();
+    let replayed = |record: Record| {
+        let (result, ending) = (record.result(), record.ending());
+        let Record { start, moves, end, players, reason, .. } = record;
+        (State(start), moves, State(end), players, result, ending, reason)
+    };
+    vigil.keep(py, || {
+        setup.start(game.0)?;
+        let reader = Reader { game: game.0, setup: &setup, starts: &starts };
+        match reader.read(&path, &mut |text| vigil.tell(&warn, (text,)))? {
+            Contents::Games(records) => Ok(records.into_iter().map(replayed).collect()),
+            Contents::Other(other) => {
+                let first = game.0.check_word(text::words(&other).next().unwrap_or_default());
+                bail!(
+                    "{}: found no game: expected a record, JSON Lines or a list of moves{}",
+                    text::name(&path),
+                    first.err().map(|cause| format!("; {cause}")).unwrap_or_default(),
+                );
+            }
+        }
+    })
+}
+
+/// The lines of one of our own files, less a last one that a crash tore.
+#[pyfunction]
+pub fn read_lines(py: Python<'_>, path: PathBuf) -> PyResult<Vec<String>> {
+    let read = || Lines::open([path])?.map(|line| Ok(line?.text().to_owned())).collect();
+    py.detach::<anyhow::Result<_>, _>(read).map_err(refusal)
+}

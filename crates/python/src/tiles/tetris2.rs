@@ -1,0 +1,76 @@
+//! Tetris2 as arrays. Its extras are, for each side, the piece in hand, the seven counts of pieces
+//! given, the streak and the points; then the rules, and any ending that the fields don't show.
+
+use tilewright::Terms;
+use tilewright::tetris2::{BoardTerms, Cell, Colour, Ending, HEIGHT, Sequential, WIDTH, Who};
+use tilewright_arena::{Contest, Tetris2Table};
+
+use super::{Shape, Tiles, board_text, chosen};
+
+const AREA: usize = HEIGHT as usize * WIDTH as usize;
+const SIDE_EXTRAS: usize = 10;
+
+const HIDDEN_ENDINGS: [Option<Ending>; 7] = [
+    None,
+    Some(Ending::Overflow(Who::Only(Colour::Red))),
+    Some(Ending::Overflow(Who::Only(Colour::Blue))),
+    Some(Ending::Overflow(Who::Both)),
+    Some(Ending::Forfeit(Who::Only(Colour::Red))),
+    Some(Ending::Forfeit(Who::Only(Colour::Blue))),
+    Some(Ending::Forfeit(Who::Both)),
+];
+
+impl Tiles for Tetris2Table {
+    const COLOURS: usize = 2;
+    const EXTRAS: usize = 2 * SIDE_EXTRAS + 2;
+
+    fn shape(&self) -> Shape {
+        [2, HEIGHT.into(), WIDTH.into()]
+    }
+
+    fn fill_boards(&self, cells: &mut [u8]) {
+        for (cells, colour) in cells.chunks_mut(AREA).zip(Colour::ALL) {
+            let field = self.0.board(colour).field().cells();
+            for cell in Cell::all().filter(|&cell| field.contains(cell)) {
+                cells[usize::from((HEIGHT - cell.y()) * WIDTH + cell.x() - 1)] = colour as u8 + 1;
+            }
+        }
+    }
+
+    fn fill_extras(&self, extras: &mut [i32]) {
+        for (extras, colour) in extras.chunks_mut(SIDE_EXTRAS).zip(Colour::ALL) {
+            let board = self.0.board(colour);
+            extras[0] = board.piece() as i32;
+            extras[1..8].copy_from_slice(&board.supply().counts().map(i32::from));
+            (extras[8], extras[9]) = (board.streak().into(), board.points().into());
+        }
+        let ending = HIDDEN_ENDINGS.iter().position(|&ending| ending == self.0.ending());
+        extras[2 * SIDE_EXTRAS] = self.rules() as i32;
+        extras[2 * SIDE_EXTRAS + 1] = ending.unwrap_or_default() as i32;
+    }
+
+    fn from_arrays(cells: &[u8], [_, _, columns]: Shape, extras: &[i32]) -> Result<Self, String> {
+        let [red, blue] = [0, 1].map(|side| {
+            let field = board_text(&cells[side * AREA..][..AREA], columns, &['#'; 2]);
+            let own = &extras[side * SIDE_EXTRAS..];
+            let counts = own[1..8].iter().map(i32::to_string).collect::<Vec<_>>().join(",");
+            format!("{field} {} {counts} {} {}", own[0], own[8], own[9])
+        });
+        let rules = chosen("the rules", extras[2 * SIDE_EXTRAS], Self::RULES)?;
+        let ending = match chosen("the ending", extras[2 * SIDE_EXTRAS + 1], &HIDDEN_ENDINGS)? {
+            Some(ending @ (Ending::Overflow(who) | Ending::Forfeit(who))) => {
+                format!(" {} {who}", ending.name())
+            }
+            _ => String::new(),
+        };
+        Self::from_text(&format!("{red} | {blue} | {rules}{ending}"))
+    }
+
+    fn fill_terms(view: &Sequential, terms: &mut [f32]) {
+        BoardTerms.measure(view, |index, value| terms[index] += value);
+    }
+
+    fn term_count() -> usize {
+        BoardTerms.names().len()
+    }
+}

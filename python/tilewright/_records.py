@@ -1,0 +1,67 @@
+"""Reading game records."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from . import _native, _runs
+from ._position import Position, position_class
+from ._weights import StrPath
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A game whose moves have all been checked."""
+
+    start: Position[Any] = field(repr=False)
+    moves: tuple[str, ...] = field(repr=False)
+    """The word of each turn. Only the last can be illegal, where the game calls that a forfeit."""
+    end: Position[Any] = field(repr=False)
+    players: tuple[str, ...]
+    """Their names by seat, if the record has them."""
+    result: str | None
+    """The winning side or `draw`; in SameGame, the ending. It is None if the game is unfinished."""
+    ending: str | None
+    reason: str | None
+    """What is known of a forfeit or a breakdown."""
+
+    def positions(self) -> list[Position[Any]]:
+        """List the position before each turn, and the last."""
+        if not self.moves:
+            return [self.end]
+        positions = [self.start]
+        for word in self.moves[:-1]:
+            positions.append(positions[-1].play(word))
+        return [*positions, self.end]
+
+
+def replay(
+    game: str,
+    path: StrPath,
+    *,
+    rules: str | None = None,
+    first_piece: int | str | None = None,
+    start: Position[Any] | Iterable[Position[Any]] | None = None,
+) -> list[Replay]:
+    """Read the games of any file or folder that `tilewright replay` reads.
+
+    The keywords are for records that don't say how they began. `start` is one position for all
+    games, or one for each.
+    """
+    kind = position_class(game)
+    starts = [] if start is None else [start] if isinstance(start, (Position, str)) else [*start]
+    for position in starts:
+        if not isinstance(position, kind):
+            raise TypeError(f"start must be a position of {kind.GAME}, not {position!r}")
+    setup = rules, None if first_piece is None else str(first_piece)
+    states = [position._state for position in starts]
+    found = _native.read_records(kind._Move._game, Path(path), setup, states, _runs.warn)
+    return [
+        Replay(
+            kind._of(first), tuple(moves), kind._of(last), tuple(players), result, ending, reason
+        )
+        for first, moves, last, players, result, ending, reason in found
+    ]
