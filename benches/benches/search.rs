@@ -1,5 +1,7 @@
 //! Time to depth: against the `minimax` crate, and on two threads against one.
 
+mod peer;
+
 use std::cell::LazyCell;
 use std::time::Duration;
 
@@ -55,24 +57,6 @@ impl minimax::Evaluator for Peer {
     }
 }
 
-/// Every combination of the peer's options that leaves the value as it is.
-fn peer_settings() -> Vec<(String, IterativeOptions)> {
-    type Switch = (&'static str, fn(IterativeOptions) -> IterativeOptions);
-    let choices: [&[Switch]; 4] = [
-        &[("aspiration", |o| o.with_aspiration_window(20)), ("mtdf", IterativeOptions::with_mtdf)],
-        &[("countermoves", IterativeOptions::with_countermoves)],
-        &[("history", IterativeOptions::with_countermove_history)],
-        &[("double-step", IterativeOptions::with_double_step_increment)],
-    ];
-    let base = ("pvs".to_owned(), IterativeOptions::new().with_table_byte_size(16 << 20));
-    choices.into_iter().fold(vec![base], |settings, switches| {
-        let switched = switches.iter().flat_map(|(word, switch)| {
-            settings.iter().map(move |(name, options)| (format!("{name}+{word}"), switch(*options)))
-        });
-        settings.iter().cloned().chain(switched).collect()
-    })
-}
-
 /// The peer's time for all positions, having checked its values against ours.
 fn peer_time(options: IterativeOptions, cases: &[(Position, Score)], depth: u32) -> Duration {
     let search = |(position, score): &(Position, Score)| {
@@ -103,7 +87,7 @@ fn against_minimax(comparison: &mut Comparison, stage: &str, positions: &[Positi
     let cases: Vec<_> = positions.iter().map(with_value).collect();
     let name = format!("{stage}, depth {depth}");
     let best = LazyCell::new(|| {
-        let settings = peer_settings().into_iter();
+        let settings = peer::settings(16).into_iter();
         let (words, best) =
             settings.min_by_key(|(_, options)| peer_time(*options, &cases, depth)).unwrap();
         println!("the peer's best settings for {name}: {words}");

@@ -2,9 +2,10 @@
 
 use std::error::Error;
 use std::fmt::{Debug, Display};
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{Outcome, Side};
+use crate::{GameValue, Outcome, Side};
 
 /// A position in a game, with the rules that lead on from it.
 ///
@@ -73,8 +74,19 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     }
 }
 
-/// A game in which two sides move strictly in turn, and one's win is the other's loss.
+/// A game of two sides, in which one's win is the other's loss.
+///
+/// Only [`side_to_move`](Self::side_to_move) and [`outcome`](Self::outcome) are required. The rest
+/// describes other kinds of game or speeds up the search, and costs nothing if it is left out.
 pub trait TwoPlayer: Game {
+    /// Whether a side may move again at once, as in Kalah. Otherwise the turn must pass with every
+    /// move, the last one too.
+    const MAY_MOVE_TWICE: bool = false;
+
+    /// Whether a position can come back, with play that goes round for ever being a draw. The
+    /// position need not remember the past: the search and the arena look for repeated keys.
+    const REPETITION_DRAWS: bool = false;
+
     /// Whose turn it is, or would be if the game were not over.
     fn side_to_move(&self) -> Side;
 
@@ -84,6 +96,38 @@ pub trait TwoPlayer: Game {
     /// The most moves, of both sides together, that the game can still last, if the rules say.
     fn plies_left(&self) -> Option<u32> {
         None
+    }
+
+    /// In a game for points, how far the side to move is ahead now, within ±30,000. Give it for
+    /// every position or for none. At the end it is the result, and its sign is the outcome's.
+    fn margin(&self) -> Option<i32> {
+        None
+    }
+
+    /// The least and the most that an unfinished position can be worth to the side to move, with
+    /// best play. The search takes them as proven.
+    fn result_bounds(&self) -> RangeInclusive<GameValue> {
+        GameValue::LossIn(0)..=GameValue::WinIn(0)
+    }
+
+    /// Whether the search need not try this legal move. At least one best move must be left: one
+    /// that wins soonest, loses latest, or gets the best margin.
+    fn can_skip(&self, mv: Self::Move) -> bool {
+        let _ = mv;
+        false
+    }
+
+    /// A legal move's place in a fixed order: the higher, the sooner it is tried, whatever the
+    /// evaluation or the history heuristic say. Give it for every move or for none.
+    fn move_priority(&self, mv: Self::Move) -> Option<i16> {
+        let _ = mv;
+        None
+    }
+
+    /// A key that only positions of the same value share, such as mirror images. The solver asks
+    /// for it at every node, so unlike [`canonical_key`](Game::canonical_key) it must be cheap.
+    fn symmetric_key(&self) -> u64 {
+        self.key()
     }
 }
 

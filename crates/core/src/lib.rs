@@ -14,7 +14,7 @@ mod stopwatch;
 pub use colour::{Colour, ParseColourError};
 pub use excerpt::excerpt;
 pub use game::{Game, Notation, TwoPlayer};
-pub use outcome::{Outcome, Side};
+pub use outcome::{GameValue, Outcome, Side};
 pub use perft::perft;
 pub use split_mix::{SplitMix, digest};
 pub use stopwatch::{Stopwatch, set_time_source};

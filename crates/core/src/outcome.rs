@@ -48,3 +48,17 @@ impl Outcome {
         }
     }
 }
+
+/// What a position is worth to the side to move, with best play. Plies count both sides' moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameValue {
+    /// A loss after this many plies.
+    LossIn(u8),
+    /// A draw.
+    Draw,
+    /// A win after this many plies.
+    WinIn(u8),
+    /// This final [margin](crate::TwoPlayer::margin). A game with margins has no distances, except
+    /// that 0 plies stands for no bound.
+    Margin(i32),
+}

@@ -2,10 +2,10 @@
 
 use tilewright_core::{Game, TwoPlayer};
 
-use crate::alphabeta::TranspositionTable;
+use crate::alphabeta::{ProofTable, TranspositionTable};
 use crate::beam::Beam;
 use crate::tree::{Guide, TreeSearcher};
-use crate::{Evaluator, Searcher, Selectivity, Team};
+use crate::{Evaluator, Searcher, Selectivity, Solver, Team};
 
 const MAX_THREADS: usize = 1024;
 
@@ -100,6 +100,23 @@ impl SearcherBuilder {
         let table = TranspositionTable::new(self.table_bytes)
             .map_err(|_| SetupError::Table(self.table_bytes >> 20))?;
         Ok(Searcher::of_parts(evaluator, table, self.selectivity, team))
+    }
+
+    /// A solver. It asks `evaluator` only to score children, for their order, unless the game has
+    /// an [order of its own](TwoPlayer::move_priority); [`NoEvaluation`](crate::NoEvaluation) will do.
+    ///
+    /// # Errors
+    ///
+    /// The table's memory or the threads cannot be had.
+    pub fn build_solver<G: TwoPlayer, E: Evaluator<G>>(
+        self,
+        evaluator: E,
+    ) -> Result<Solver<G, E>, SetupError> {
+        const { assert_moves_fit::<G>() };
+        let team = self.team()?;
+        let table = ProofTable::new(self.table_bytes)
+            .map_err(|_| SetupError::Table(self.table_bytes >> 20))?;
+        Ok(Solver::of_parts(evaluator, table, team))
     }
 
     /// A Monte Carlo tree search that follows `guide`. Its tree takes the table's memory.

@@ -65,6 +65,16 @@ impl<M: Copy> Children<M> {
         self.visited = None;
     }
 
+    /// Drops the moves that `skips` picks. None may have been handed out.
+    #[inline]
+    pub(crate) fn skip(&mut self, skips: impl Fn(M) -> bool) {
+        for (score, &mv) in self.scores.iter_mut().zip(&self.moves) {
+            if skips(mv) {
+                *score = TAKEN;
+            }
+        }
+    }
+
     /// Adds a bonus to each score that is an estimate.
     #[inline]
     pub(crate) fn adjust(&mut self, bonus: impl Fn(M) -> i32) {

@@ -117,6 +117,10 @@ impl NodeCounter {
         self.nodes >= self.next_poll
     }
 
+    pub(crate) fn unflushed(&self) -> u64 {
+        self.nodes
+    }
+
     pub(crate) fn flush(&mut self, control: &Control) -> u64 {
         let nodes = std::mem::take(&mut self.nodes);
         self.next_poll = 0;

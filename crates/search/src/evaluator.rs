@@ -8,7 +8,8 @@ use crate::{Children, Score};
 ///
 /// Each thread searches with its own clone. A closure from `&G` to `i32` is an evaluator.
 ///
-/// The search takes a win or a loss from any of these methods as proven.
+/// The search takes a win or a loss from any of these methods as proven, and its distance as
+/// the most that it can take.
 pub trait Evaluator<G: TwoPlayer>: Clone + Send {
     /// Whether [`score_children`](Self::score_children) gives just what [`score`](Self::score)
     /// would. If not, its scores only order the moves, and may be rough and cheap.
@@ -17,6 +18,15 @@ pub trait Evaluator<G: TwoPlayer>: Clone + Send {
     /// Whether a few calls take far longer than the rest. The search then looks at its limits at
     /// every node, since it cannot tell from its pace when they are due.
     const UNEVEN_COST: bool = false;
+
+    /// What a point of the game's [margin](TwoPlayer::margin) scores. With it the search plays for
+    /// the margin, and otherwise for the quickest win. No result may then score more than
+    /// [`Score::MAX_ESTIMATE`].
+    const SCORE_PER_POINT: Option<i32> = None;
+
+    /// How many plies past the horizon a position that is not [quiet](Self::is_quiet) is searched.
+    #[doc(alias = "qsearch")]
+    const QUIESCENCE_PLIES: u8 = 0;
 
     /// What an unfinished position is worth to the side to move.
     fn evaluate(&mut self, position: &G) -> Score;
@@ -27,19 +37,31 @@ pub trait Evaluator<G: TwoPlayer>: Clone + Send {
     #[inline]
     fn score(&mut self, position: &G) -> Score {
         match position.outcome() {
-            Some(outcome) => Score::of_outcome(outcome, position.side_to_move()),
+            Some(outcome) => match Self::SCORE_PER_POINT.map(|scale| (scale, position.margin())) {
+                Some((scale, Some(points))) => Score::from_value(points.saturating_mul(scale)),
+                _ => Score::of_outcome(outcome, position.side_to_move()),
+            },
             None => self.evaluate(position),
         }
     }
 
-    /// Adds each legal move to `children`, with its score [for the mover](Score::for_parent).
+    /// Whether the evaluation of a position at the horizon can be trusted: no capture is pending,
+    /// say. If not, all its moves are searched, for up to
+    /// [`QUIESCENCE_PLIES`](Self::QUIESCENCE_PLIES).
+    #[inline]
+    fn is_quiet(&mut self, position: &G) -> bool {
+        let _ = position;
+        true
+    }
+
+    /// Adds each legal move to `children`, with its score [for the mover](Score::for_mover).
     ///
     /// A move that ends the game must get its true score, even if the others are rough.
     fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
         position.for_each_move(|mv| {
             let child = position.after(mv);
             self.enter(position, mv, &child);
-            children.push(mv, self.score(&child).for_parent());
+            children.push(mv, self.score(&child).for_mover(position, &child));
             self.leave();
         });
     }

@@ -2,7 +2,8 @@
 //!
 //! Give a [`Searcher`] an [`Evaluator`] for a [`TwoPlayer`](tilewright_core::TwoPlayer) game, and
 //! ask it about a position within some [`Limits`]. It runs an iterative-deepening
-//! principal-variation search, full-width unless it is given a [`Selectivity`].
+//! principal-variation search, full-width unless it is given a [`Selectivity`]. A [`Solver`]
+//! searches to the end of the game instead, for the exact result.
 //!
 //! For puzzles of one player, there is a [`beam`] search, and for up to four players a Monte Carlo
 //! [`tree`] search.
@@ -24,7 +25,9 @@ mod score;
 mod team;
 pub mod tree;
 
-pub use alphabeta::{Parameter, ParameterError, Searcher, Selectivity};
+pub use alphabeta::{
+    Goal, NoEvaluation, Parameter, ParameterError, Proof, Searcher, Selectivity, Solver,
+};
 pub use builder::{SearcherBuilder, SetupError};
 pub use children::Children;
 pub use crew::{Alone, Crew};

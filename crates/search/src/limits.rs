@@ -121,6 +121,18 @@ impl Limits {
             && self.nodes.is_none_or(|limit| limit > nodes)
     }
 
+    /// Whether they ask for more than one line.
+    #[doc(hidden)]
+    pub fn wants_several_lines(&self) -> bool {
+        self.lines > 1
+    }
+
+    /// The same limits as time and nodes alone, for a solver, which has no iterations.
+    pub(crate) fn without_iterations(&self, time_share: impl FnOnce() -> f64) -> Self {
+        let limits = self.clone().one_move(self.clock.map_or(0.0, |_| time_share()));
+        self.depth.map(|depth| 16 << depth.min(59)).into_iter().fold(limits, Self::nodes)
+    }
+
     pub(crate) fn is_depth_alone(&self) -> bool {
         self.depth.is_some() && self.nodes.is_none() && self.time.is_none() && self.clock.is_none()
     }

@@ -14,6 +14,10 @@ pub struct Report<M> {
     pub score: Score,
     /// Whether the score is the game's true result: a forced win, loss or draw.
     pub proven: bool,
+    /// Whether only the winner is certain. A forced win or loss may then come sooner than the score
+    /// says; and in a game for points the score, which is not `proven`, has the right sign.
+    /// Otherwise a proven score is exact.
+    pub winner_only: bool,
     /// The deepest iteration that the result rests on, which may not have been finished.
     pub depth: u32,
     /// Positions visited or evaluated, by all threads.
@@ -58,8 +62,8 @@ impl<M> Report<M> {
         let line =
             |line: &Line<M>| Line::new(line.score, line.moves.iter().map(&convert).collect());
         let (best_move, lines) = (convert(&self.best_move), self.lines.iter().map(line).collect());
-        let Self { score, proven, depth, nodes, elapsed, .. } = *self;
-        Report { best_move, score, proven, depth, nodes, elapsed, lines }
+        let Self { score, proven, winner_only, depth, nodes, elapsed, .. } = *self;
+        Report { best_move, score, proven, winner_only, depth, nodes, elapsed, lines }
     }
 }
 
@@ -70,6 +74,7 @@ impl<M: Copy> Report<M> {
             best_move,
             score,
             proven: false,
+            winner_only: false,
             depth: 0,
             nodes: 0,
             elapsed: Duration::ZERO,

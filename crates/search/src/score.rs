@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Neg;
 
-use tilewright_core::{Outcome, Side};
+use tilewright_core::{GameValue, Outcome, Side, TwoPlayer};
 
 /// The score of a game that is won now. Each ply until then takes one off.
 const WIN: i16 = 32_000;
@@ -83,6 +83,36 @@ impl Score {
         (-self).delayed(1)
     }
 
+    /// The score of `child` as the side that moved from `parent` sees it. It is the same as
+    /// [`for_parent`](Self::for_parent), unless that side moves again.
+    #[must_use]
+    #[inline]
+    pub fn for_mover<G: TwoPlayer>(self, parent: &G, child: &G) -> Self {
+        self.negated_if(turn_passes(parent, child)).delayed(1)
+    }
+
+    #[inline]
+    pub(crate) fn negated_if(self, negate: bool) -> Self {
+        if negate { -self } else { self }
+    }
+
+    /// A game's value, with a point of margin worth `per_point`.
+    #[inline]
+    pub(crate) fn of_value(value: GameValue, per_point: i32) -> Self {
+        match value {
+            GameValue::LossIn(plies) => -Self::win_in(plies),
+            GameValue::Draw => Self::DRAW,
+            GameValue::WinIn(plies) => Self::win_in(plies),
+            GameValue::Margin(points) => Self::from_value(points.saturating_mul(per_point)),
+        }
+    }
+
+    /// For a win or a loss, the plies until the end.
+    #[inline]
+    pub(crate) fn distance(self) -> Option<u32> {
+        self.is_decisive().then(|| (WIN - self.0.abs()) as u32)
+    }
+
     #[inline]
     pub(crate) const fn is_decisive(self) -> bool {
         self.is_win() || self.is_loss()
@@ -91,7 +121,7 @@ impl Score {
     /// The same result, with the end of the game `plies` further off.
     #[inline]
     pub(crate) const fn delayed(self, plies: i16) -> Self {
-        if self.is_decisive() { Self(self.0 - self.0.signum() * plies) } else { self }
+        Self(self.0 + (self.is_loss() as i16 - self.is_win() as i16) * plies)
     }
 
     /// A window's bound this far from the score.
@@ -100,6 +130,13 @@ impl Score {
         let limit = Self::INFINITE.value();
         Self((self.value() + margin).clamp(-limit, limit) as i16)
     }
+}
+
+/// Whether the move from `parent` to `child` hands over the turn. The search asks this of every
+/// game, so that one which forgets to declare its double moves still gets true answers.
+#[inline]
+pub(crate) fn turn_passes<G: TwoPlayer>(parent: &G, child: &G) -> bool {
+    parent.side_to_move() != child.side_to_move()
 }
 
 impl Neg for Score {

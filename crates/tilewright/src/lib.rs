@@ -58,7 +58,7 @@ pub use seats::Seats;
 pub use spec::{PlayerSpec, SpecError};
 pub use terms::{And, Corrected, EvaluatorTerm, Formulas, Linear, Terms};
 pub use tilewright_core::{
-    Game, Notation, Outcome, Side, SplitMix, TwoPlayer, digest, perft, set_time_source,
+    Game, GameValue, Notation, Outcome, Side, SplitMix, TwoPlayer, digest, perft, set_time_source,
 };
 pub use tilewright_search as search;
 pub use tilewright_simd::{UnknownPath, VectorPath};

@@ -182,6 +182,7 @@ fn count_true_proofs<G: TwoPlayer, E: Evaluator<G>>(
             assert_eq!(claimed.value().signum(), actual.value().signum(), "{position:?}");
             assert!(claimed.value().abs() <= actual.value().abs(), "{position:?}");
             assert_eq!(truth(&next).value().signum(), -claimed.value().signum(), "{position:?}");
+            assert!(report.winner_only || claimed == actual, "{position:?}");
             proofs += 1;
         }
         position = next;
@@ -206,6 +207,25 @@ fn no_limit_table_or_selectivity_makes_a_false_proof() {
         }
     }
     assert!(proofs > 300, "only {proofs} proofs were checked");
+}
+
+#[test]
+fn a_warm_table_leaves_a_full_width_distance_exact() {
+    let mut distances = 0;
+    for (seed, setup) in (0..160).zip(std::iter::repeat_with(setups).flatten()) {
+        let (mut searcher, mut known) = (setup.build(Tree::noise).unwrap(), Known::new());
+        let mut position = Tree::new(seed, 10);
+        while let Ok(warming) = searcher.search(&position, &Limits::new().nodes(2_000)) {
+            position = position.after(warming.best_move);
+            let Some(&reply) = position.move_list().last() else { break };
+            position = position.after(reply);
+            let Ok(report) = searcher.search(&position, &Limits::new()) else { break };
+            let truth = minimax(&position, 20, &mut Tree::noise, &mut known);
+            assert_eq!((report.score, report.proven, report.winner_only), (truth, true, false));
+            distances += usize::from(truth.plies_to_end().is_some());
+        }
+    }
+    assert!(distances > 100, "only {distances} distances were checked");
 }
 
 #[test]

@@ -27,8 +27,18 @@ impl BusyNodes {
     }
 
     #[inline]
-    pub(crate) fn claim(&self, key: u64) -> Claim<'_> {
+    pub(crate) fn mark(&self, key: u64) {
         self.slot(key).store(key, Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn release(&self, key: u64) {
+        self.slot(key).store(0, Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn claim(&self, key: u64) -> Claim<'_> {
+        self.mark(key);
         Claim(self.slot(key))
     }
 }

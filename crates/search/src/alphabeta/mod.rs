@@ -1,16 +1,21 @@
 //! Iterative-deepening principal-variation search for games of two.
 
 mod busy;
+mod certainty;
 mod eval_cache;
 mod history;
 mod node;
+mod order;
 mod root;
 mod searcher;
 mod selectivity;
+mod solver;
 mod table;
 mod thread_data;
 mod worker;
 
 pub use searcher::Searcher;
 pub use selectivity::{Parameter, ParameterError, Selectivity};
+pub(crate) use solver::ProofTable;
+pub use solver::{Goal, NoEvaluation, Proof, Solver};
 pub(crate) use table::TranspositionTable;

@@ -29,10 +29,22 @@ impl Window {
         Self { alpha, beta: Score::INFINITE }
     }
 
-    /// The window as the other side sees it.
+    /// The window as the other side sees it, if the turn `passes`.
     #[inline]
-    pub(crate) fn flipped(self) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha }
+    pub(crate) fn flipped_if(self, passes: bool) -> Self {
+        if passes { Self { alpha: -self.beta, beta: -self.alpha } } else { self }
+    }
+
+    /// The part of the window that matters for a score from `lower` to `upper`.
+    #[inline]
+    pub(crate) fn around(self, lower: Score, upper: Score) -> Self {
+        Self { alpha: self.alpha.max(lower.plus(-1)), beta: self.beta.min(upper.plus(1)) }
+    }
+
+    /// Whether `score` is a win or a loss beyond the window, which no estimate can have faked.
+    #[inline]
+    pub(crate) fn is_proven_cutoff(self, score: Score) -> bool {
+        (score.is_win() && score >= self.beta) || (score.is_loss() && score <= self.alpha)
     }
 
     #[inline]
@@ -56,7 +68,9 @@ impl Window {
     #[inline]
     pub(crate) fn is_answered(self, entry: Entry, score: Score, depth: i32) -> bool {
         // The principal variation is searched again, so that its line is whole.
-        let trusted = entry.proven || (entry.depth >= depth && !self.is_open());
+        let trusted = entry.proven
+            || (entry.depth >= depth && !self.is_open())
+            || self.is_proven_cutoff(score);
         trusted && (entry.bound == Bound::Exact || entry.bound == self.bound(score))
     }
 }

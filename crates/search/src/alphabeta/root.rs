@@ -56,6 +56,8 @@ pub(crate) struct IterationSetup {
 pub(crate) struct IterationResult {
     /// The best move's score is from this iteration.
     pub(crate) deepened: bool,
+    /// Every move was searched.
+    pub(crate) finished: bool,
     /// Every move was searched, and no score rests on an estimate.
     pub(crate) solved: bool,
 }
@@ -115,12 +117,14 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
     /// Puts the moves in order for the report and for the next iteration.
     pub(crate) fn conclude(self) -> IterationResult {
         let state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let solved = !state.estimated && state.moves.iter().all(|mv| mv.finished);
+        let finished = state.moves.iter().all(|mv| mv.finished);
         // A move that is not known to lose comes before any that is, even if time ran out on it.
-        state
-            .moves
-            .sort_by_key(|mv| (mv.score.is_loss(), Reverse(mv.is_scored().then_some(mv.score))));
-        IterationResult { deepened: state.moves[0].is_scored(), solved }
+        state.moves.sort_by_key(|mv| {
+            let is_loss = mv.score.is_loss();
+            (is_loss, Reverse((mv.is_scored() || is_loss).then_some(mv.score)), !mv.is_scored())
+        });
+        let solved = finished && !state.estimated;
+        IterationResult { deepened: state.moves[0].is_scored(), finished, solved }
     }
 
     fn state(&self) -> MutexGuard<'_, RootState<'a, G::Move>> {
@@ -179,7 +183,7 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
             // If time runs out now, this move is already known to be the better one.
             let mut state = self.state();
             let (beaten, root_move) = (alpha, &mut state.moves[index]);
-            if !root_move.finished && !beaten.is_decisive() {
+            if !root_move.finished && !beaten.is_decisive() && !root_move.score.is_decisive() {
                 root_move.line.truncate(1);
                 root_move.score = Score::from_value(beaten.value() + 1);
                 root_move.bound = Some(Bound::Lower);
@@ -227,13 +231,19 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
             return;
         }
         (root_move.bound, root_move.finished) = (Some(bound), true);
+        // A proof stands even if the table has since lost it.
+        let old = root_move.score;
+        let is_known = (old.is_win() && score < old) || (old.is_loss() && score > old);
         if bound == Bound::Exact {
-            root_move.score = score;
-            root_move.line.truncate(1);
-            root_move.line.extend_from_slice(worker.continuation());
+            if !is_known {
+                root_move.score = score;
+                root_move.line.truncate(1);
+                root_move.line.extend_from_slice(worker.continuation());
+            }
+            let score = root_move.score;
             let place = state.best_scores.partition_point(|&better| better >= score);
             state.best_scores.insert(place, score);
-        } else if score.is_loss() {
+        } else if score.is_loss() && !is_known {
             root_move.score = score;
         }
         state.estimated |= worker.estimates > 0;

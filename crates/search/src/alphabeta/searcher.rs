@@ -6,7 +6,9 @@ use std::sync::atomic::AtomicBool;
 use tilewright_core::TwoPlayer;
 
 use super::busy::BusyNodes;
+use super::certainty::Certainty;
 use super::node::MAX_PLY;
+use super::order::has_fixed_order;
 use super::root::{Iteration, IterationResult, IterationSetup, RootMove};
 use super::selectivity::{PLY, Reductions};
 use super::table::TranspositionTable;
@@ -77,7 +79,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         self.thread_data.iter_mut().for_each(|data| data.reset(root));
         let control = Control::start(limits, || self.thread_data[0].evaluator.time_share(root));
         self.table.new_search();
-        let mut moves = self.root_moves(root, &control);
+        let (mut moves, is_restricted) = self.root_moves(root, &control);
         let first = moves.first().ok_or(GameOver)?;
 
         let lines = limits.lines.clamp(1, moves.len());
@@ -89,7 +91,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             selectivity.map_or(Reductions::FULL_WIDTH, |s| s.principal_reductions(moves.len()));
         // Scores swing with who moves last, so an iteration expects that of the last but one.
         let mut expected = [first.score; 2];
-        let mut report = self.report(root, &moves[..lines], 0, &control);
+        let mut certainty = Certainty::new(selectivity.is_some(), is_restricted);
+        let mut report = certainty.apply(self.report(root, &moves[..lines], 0, &control));
 
         // An iteration that ends with the other side's move orders moves poorly for the last one,
         // so it is left out when nothing but the last one is asked for.
@@ -106,13 +109,13 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             let threads = if is_small { 1 } else { self.thread_data.len() };
             let result = self.iterate(root, &mut moves, setup, threads, &control);
             let depth = if result.deepened { plies } else { report.depth };
-            report = self.report(root, &moves[..lines], depth, &control);
-            report.proven |= result.solved;
+            certainty.note_iteration(plies, &result);
+            report = certainty.apply(self.report(root, &moves[..lines], depth, &control));
             expected = [if stride == 1 { expected[1] } else { report.score }, report.score];
             if result.deepened {
                 progress(&report);
             }
-            let decided = moves[..lines].iter().all(|mv| mv.score.is_decisive());
+            let decided = moves[..lines].iter().all(|mv| certainty.is_final(mv.score));
             if result.solved || decided || !control.may_deepen() {
                 break;
             }
@@ -120,8 +123,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         Ok(report)
     }
 
-    /// One move of each symmetric set, in the order of the evaluator's scores.
-    fn root_moves(&mut self, root: &G, control: &Control) -> Vec<RootMove<G::Move>> {
+    /// One move of each symmetric set, in the order of the game or else of the evaluator; and
+    /// whether the evaluator has left out legal moves.
+    fn root_moves(&mut self, root: &G, control: &Control) -> (Vec<RootMove<G::Move>>, bool) {
         let mut children = Children::default();
         self.thread_data[0].evaluator.score_children(root, &mut children);
         let mut counter = NodeCounter::default();
@@ -137,14 +141,19 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         let known_best = self.table.probe(root.key()).and_then(|entry| entry.best_move);
         scored.sort_by_key(|&(mv, score)| {
             let promoted = Some(G::move_index(mv)) == known_best && !score.is_loss();
-            Reverse((score.is_win(), promoted, score))
+            Reverse((
+                score.is_win(),
+                promoted,
+                root.move_priority(mv).filter(|_| !score.is_decisive()),
+                score,
+            ))
         });
         // Scores that only order moves are not fit to report, should no iteration finish.
         let fallback = (!E::EXACT_CHILDREN).then(|| self.thread_data[0].evaluator.evaluate(root));
         let root_move = |(mv, estimate): (_, Score)| {
             RootMove::new(mv, fallback.filter(|_| !estimate.is_decisive()).unwrap_or(estimate))
         };
-        scored.into_iter().map(root_move).collect()
+        (scored.into_iter().map(root_move).collect(), children.len() < root.count_moves())
     }
 
     fn iterate(
@@ -159,6 +168,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             table: &self.table,
             control,
             selectivity: self.selectivity.as_ref(),
+            has_fixed_order: has_fixed_order(root),
+            trusts_game: E::SCORE_PER_POINT.is_some() || root.margin().is_none(),
             busy: (threads > 1).then_some(&self.busy),
         };
         let aborted: Vec<_> = (0..threads).map(|_| AtomicBool::new(false)).collect();
@@ -180,7 +191,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         Report {
             best_move: best[0].line[0],
             score: best[0].score,
-            proven: best[0].score.is_decisive(),
+            proven: false,
+            winner_only: false,
             depth,
             nodes: control.nodes(),
             elapsed: control.elapsed(),

@@ -6,6 +6,7 @@ use tilewright_core::TwoPlayer;
 use super::eval_cache::EvalCache;
 use super::history::MoveHistory;
 use super::node::{MAX_PLY, Variation};
+use super::order::MoveStack;
 use crate::{Children, Evaluator, Score};
 
 /// What a thread keeps from one search to the next.
@@ -13,6 +14,7 @@ pub(crate) struct ThreadData<G: TwoPlayer, E> {
     pub(crate) evaluator: E,
     pub(crate) cache: EvalCache,
     pub(super) history: MoveHistory<G>,
+    pub(super) moves: MoveStack<G::Move>,
     pub(super) stack: Vec<StackEntry<G::Move>>,
 }
 
@@ -20,18 +22,25 @@ pub(crate) struct ThreadData<G: TwoPlayer, E> {
 pub(super) struct StackEntry<M> {
     pub(super) children: Children<M>,
     pub(super) line: Variation<M>,
+    /// The key of the position here, in a game that can repeat.
+    pub(super) key: u64,
     /// Whether the last node here that looked at all its moves was not cut off.
     pub(super) failed_low: bool,
 }
 
 impl<G: TwoPlayer, E: Evaluator<G>> ThreadData<G, E> {
     pub(crate) fn new(evaluator: E) -> Self {
-        let ply =
-            StackEntry { children: Children::default(), line: SmallVec::new(), failed_low: false };
+        let ply = StackEntry {
+            children: Children::default(),
+            line: SmallVec::new(),
+            key: 0,
+            failed_low: false,
+        };
         Self {
             evaluator,
             cache: EvalCache::new(),
             history: MoveHistory::new(),
+            moves: MoveStack::new(),
             stack: vec![ply; MAX_PLY + 1],
         }
     }
@@ -44,6 +53,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> ThreadData<G, E> {
     pub(crate) fn reset(&mut self, root: &G) {
         self.evaluator.reset(root);
         self.history.clear();
+        self.stack[0].key = root.key();
         self.stack.iter_mut().for_each(|ply| ply.failed_low = false);
     }
 }

@@ -311,7 +311,9 @@ impl<M: Copy + Eq> Tree<M> {
         let best = self.in_order(root).into_iter().take(lines.min(tried).max(1));
         let lines = Line::descending(best.map(line));
         let (best_move, score, proven) = (lines[0].moves[0], lines[0].score, root.is_solved);
-        Report { best_move, score, proven, depth, nodes: self.visited, elapsed, lines }
+        // A whole share says who wins, and not how soon.
+        let winner_only = proven && root.exact_shares().contains(&1.0);
+        Report { best_move, score, proven, winner_only, depth, nodes: self.visited, elapsed, lines }
     }
 
     fn edges_of(&self, node: &Node) -> &[Edge<M>] {

@@ -32,6 +32,7 @@
 //! assert!(violation.to_string().contains("the side to move differs"));
 //! ```
 
+mod hints;
 mod keys;
 mod moves;
 mod notation;
@@ -45,7 +46,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use self::keys::{KeyLog, Property};
 pub use self::violation::{Contract, Violation};
-use self::violation::{Failure, Printer};
+use self::violation::{Failure, Printer, require};
 use crate::{Game, Notation, TwoPlayer, random_move};
 
 /// Trying every move in every position is slow. Games that begin after this many tries have been
@@ -76,6 +77,7 @@ pub struct Suite<G: Game> {
     start: G,
     games: u64,
     seed: u64,
+    may_repeat: bool,
     checks: Vec<Check<G>>,
     /// What positions with one key must agree on.
     properties: Vec<Property<G>>,
@@ -113,6 +115,7 @@ impl<G: Game> Suite<G> {
             start,
             games: 100,
             seed: 0,
+            may_repeat: true,
             checks: vec![moves::check],
             properties: Vec::new(),
             printer: Printer::by_debug(),
@@ -129,12 +132,15 @@ impl<G: Game> Suite<G> {
         Self { seed, ..self }
     }
 
-    /// Also checks [`TwoPlayer`]: the turns, the outcome and the bound on the game's length.
+    /// Also checks [`TwoPlayer`]: the turns, the outcome, the margin, the bound on the game's
+    /// length and, near the ends of the games, what it tells the search.
     pub fn two_player(mut self) -> Self
     where
         G: TwoPlayer,
     {
-        self.checks.push(turns::check);
+        self.checks.extend([turns::check, hints::check] as [Check<G>; 2]);
+        self.may_repeat = G::REPETITION_DRAWS;
+        self.properties.push(("the margin differs", |a, b| a.margin() == b.margin()));
         self.properties
             .push(("the side to move differs", |a, b| a.side_to_move() == b.side_to_move()));
         self.properties.push(("the outcome differs", |a, b| a.outcome() == b.outcome()));
@@ -168,6 +174,7 @@ impl<G: Game> Suite<G> {
         for _ in 0..self.games {
             let is_exhaustive = tries < EXHAUSTIVE_TRIES;
             let (mut position, mut played) = (self.start.clone(), Vec::new());
+            let mut line = ahash::HashSet::default();
             while played.len() < LONGEST_GAME {
                 let mut legal = Vec::new();
                 position.for_each_move(|mv| legal.push(mv));
@@ -176,6 +183,11 @@ impl<G: Game> Suite<G> {
                 let case = Case { position: &position, legal: &legal, candidates, printer };
                 (self.checks.iter().try_for_each(|check| check(&case)))
                     .and_then(|()| keys.check(&case))
+                    .and_then(|()| {
+                        let is_new = self.may_repeat || line.insert(position.key());
+                        require!(is_new, Repetition, "this one has the key of an earlier one");
+                        Ok(())
+                    })
                     .map_err(|failure| printer.violation(failure, &position, &played))?;
 
                 let Some(mv) = random_move(&position, &mut random) else { break };

@@ -1,10 +1,11 @@
 //! A small game whose text is its history, broken in one way after another.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::{Contract, Suite};
-use crate::{Game, Notation, Outcome, Side, SplitMix, TwoPlayer};
+use crate::{Game, GameValue, Notation, Outcome, Side, SplitMix, TwoPlayer};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Bug {
@@ -23,6 +24,10 @@ enum Bug {
     EndsEarly,
     BoundStalls,
     TextLosesMove,
+    WrongMargin,
+    FalseBound,
+    SkipsAll,
+    SomePriorities,
 }
 
 thread_local! {
@@ -107,6 +112,26 @@ impl TwoPlayer for Discs {
     fn plies_left(&self) -> Option<u32> {
         Some((6 - self.0.len() as u32).max(has(Bug::BoundStalls).into()))
     }
+
+    fn margin(&self) -> Option<i32> {
+        has(Bug::WrongMargin).then_some(1)
+    }
+
+    fn result_bounds(&self) -> RangeInclusive<GameValue> {
+        GameValue::LossIn(0)..=if has(Bug::FalseBound) {
+            GameValue::LossIn(9)
+        } else {
+            GameValue::WinIn(0)
+        }
+    }
+
+    fn can_skip(&self, _: u16) -> bool {
+        has(Bug::SkipsAll)
+    }
+
+    fn move_priority(&self, column: u16) -> Option<i16> {
+        (has(Bug::SomePriorities) && column == 1).then_some(1)
+    }
 }
 
 impl Notation for Discs {
@@ -172,6 +197,10 @@ fn each_bug_is_named() {
         (Bug::EndsEarly, Contract::Ending, "Some(Draw) with 1 legal moves"),
         (Bug::BoundStalls, Contract::PliesLeft, "from Some(1) to Some(1)"),
         (Bug::TextLosesMove, Contract::Text, "another diagram"),
+        (Bug::WrongMargin, Contract::Margin, "it is 1 for First, and the outcome is Some(Draw)"),
+        (Bug::FalseBound, Contract::SearchHints, "LossIn(0)..=LossIn(9) for a value of +0"),
+        (Bug::SkipsAll, Contract::SearchHints, "can_skip leaves no move"),
+        (Bug::SomePriorities, Contract::SearchHints, "only some moves have a priority"),
     ] {
         BUG.set(bug);
         let violation = whole_suite().run().expect_err(words);
@@ -196,4 +225,61 @@ fn the_rules_alone_can_be_checked() {
     let message = Suite::new(Discs::default()).run().unwrap_err().to_string();
     assert!(message.contains("leads from them to different keys"), "{message}");
     assert!(message.contains("position: Discs(["), "{message}");
+}
+
+/// A token goes round a ring of five cells, a step at a time, or is taken off to win by whoever
+/// finds it on cell 2 or 3. The turn passes only on reaching an even cell.
+#[derive(Clone, Debug)]
+struct Ring<const TWICE: bool, const REPEATS: bool>(Option<u16>, Side);
+
+impl<const TWICE: bool, const REPEATS: bool> Game for Ring<TWICE, REPEATS> {
+    type Move = bool;
+
+    const MOVE_INDICES: usize = 2;
+
+    fn move_index(takes: bool) -> u16 {
+        takes.into()
+    }
+
+    fn move_at(index: u16) -> Option<bool> {
+        (index < 2).then_some(index == 1)
+    }
+
+    fn for_each_move(&self, visit: impl FnMut(bool)) {
+        let count = self.0.map_or(0, |cell| 1 + usize::from(cell / 2 == 1));
+        [false, true].into_iter().take(count).for_each(visit);
+    }
+
+    fn after(&self, takes: bool) -> Self {
+        let cell = self.0.filter(|_| !takes).map(|cell| (cell + 1) % 5);
+        Self(cell, if cell.is_some_and(|cell| cell % 2 == 1) { self.1 } else { !self.1 })
+    }
+
+    fn key(&self) -> u64 {
+        SplitMix::new(2 * u64::from(self.0.unwrap_or(5)) + self.1.index() as u64).next_u64()
+    }
+}
+
+impl<const TWICE: bool, const REPEATS: bool> TwoPlayer for Ring<TWICE, REPEATS> {
+    const MAY_MOVE_TWICE: bool = TWICE;
+    const REPETITION_DRAWS: bool = REPEATS;
+
+    fn side_to_move(&self) -> Side {
+        self.1
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.0.is_none().then_some(Outcome::Win(!self.1))
+    }
+}
+
+#[test]
+fn double_moves_and_repetition_must_be_declared() {
+    fn broken<const TWICE: bool, const REPEATS: bool>() -> Option<Contract> {
+        let suite = Suite::new(Ring::<TWICE, REPEATS>(Some(0), Side::First)).two_player();
+        suite.run().err().map(|violation| violation.contract())
+    }
+    assert_eq!(broken::<false, true>(), Some(Contract::Turns));
+    assert_eq!(broken::<true, false>(), Some(Contract::Repetition));
+    assert_eq!(broken::<true, true>(), None);
 }

@@ -3,6 +3,7 @@
 use super::Case;
 use super::violation::{Contract, Failure, require};
 use crate::TwoPlayer;
+use crate::search::Score;
 
 pub(super) fn check<G: TwoPlayer>(case: &Case<G>) -> Result<(), Failure> {
     let Case { position, legal, printer, .. } = *case;
@@ -14,12 +15,27 @@ pub(super) fn check<G: TwoPlayer>(case: &Case<G>) -> Result<(), Failure> {
     );
 
     let (side, bound) = (position.side_to_move(), position.plies_left());
+    if let Some(margin) = position.margin() {
+        require!(margin.unsigned_abs() <= Score::MAX_ESTIMATE as u32, Margin, "it is {margin}");
+        let sign = outcome.map(|outcome| outcome.points(side).total_cmp(&0.5));
+        require!(
+            sign.is_none_or(|sign| sign == margin.cmp(&0)),
+            Margin,
+            "it is {margin} for {side:?}, and the outcome is {outcome:?}"
+        );
+    }
     for &mv in legal {
         let child = position.after(mv);
         require!(
-            child.side_to_move() != side,
+            G::MAY_MOVE_TWICE || child.side_to_move() != side,
             Turns,
             "{side:?} is to move both before and after {}",
+            (printer.mv)(mv)
+        );
+        require!(
+            child.margin().is_some() == position.margin().is_some(),
+            Margin,
+            "only one side of {} has a margin",
             (printer.mv)(mv)
         );
         let Some(bound) = bound else { continue };

@@ -16,8 +16,14 @@ pub enum Contract {
     DistinctMoves,
     /// Positions with one key are alike in all that bears on the rest of the game.
     Keys,
-    /// The sides move strictly in turn.
+    /// The sides move strictly in turn, unless the game says that one may move twice.
     Turns,
+    /// No position comes back, unless the game says that this draws.
+    Repetition,
+    /// A margin is given everywhere or nowhere, and agrees with the outcome.
+    Margin,
+    /// The bounds, skipped moves, priorities and symmetric keys are true.
+    SearchHints,
     /// A game has an outcome and an ending's name exactly when it has no legal move.
     Ending,
     /// A game lasts no longer than it says.
@@ -33,7 +39,10 @@ impl fmt::Display for Contract {
             Self::LegalMoves => "every method must agree with for_each_move on the legal moves",
             Self::DistinctMoves => "the distinct moves must stand for all the legal ones",
             Self::Keys => "the key must cover everything that bears on the rest of the game",
-            Self::Turns => "the sides must alternate, so a forced pass must be a move",
+            Self::Turns => "the sides must alternate, with a forced pass as a move, unless MAY_MOVE_TWICE is set",
+            Self::Repetition => "no position may come back unless REPETITION_DRAWS is set",
+            Self::Margin => "the margin must be the mover's lead in every position, within ±30,000",
+            Self::SearchHints => "what a game tells the search must be true",
             Self::Ending => "a game must be over exactly when it has no legal move",
             Self::PliesLeft => "plies_left must fall with every move",
             Self::Text => {

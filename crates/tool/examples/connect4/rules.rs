@@ -13,9 +13,10 @@
 //! ```
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use tilewright::{Game, Notation, Outcome, Side, SplitMix, TwoPlayer};
+use tilewright::{Game, GameValue, Notation, Outcome, Side, SplitMix, TwoPlayer};
 
 /// The number of columns.
 pub const COLUMNS: usize = 7;
@@ -25,6 +26,7 @@ pub const ROWS: usize = 6;
 
 const BOTTOM_ROW: u64 = 0x0408_1020_4081;
 const BOARD: u64 = BOTTOM_ROW * 0b11_1111;
+const CELLS: u8 = (COLUMNS * ROWS) as u8;
 
 /// The text of the board before the first move.
 const EMPTY: &str = "empty";
@@ -80,6 +82,15 @@ impl Position {
     fn playable(&self) -> u64 {
         if self.is_won { 0 } else { (self.occupied + BOTTOM_ROW) & BOARD }
     }
+
+    /// The playable cells after which the other side cannot make a four at once.
+    fn safe(&self) -> u64 {
+        let (playable, threats) = (self.playable(), self.threats[1]);
+        let blocks = playable & threats;
+        let cells = if blocks == 0 { playable } else { blocks };
+        // Two threats cannot both be blocked, and a stone below one makes it playable.
+        if blocks & blocks.wrapping_sub(1) == 0 { cells & !(threats >> 1) } else { 0 }
+    }
 }
 
 /// The numbers of a set's cells.
@@ -92,6 +103,7 @@ pub fn cells_of(mut set: u64) -> impl Iterator<Item = usize> {
 }
 
 /// The cells that would make a four with three of these stones.
+#[inline]
 fn threats(stones: u64) -> u64 {
     let mut cells = stones << 1 & stones << 2 & stones << 3;
     for step in [6, 7, 8] {
@@ -167,7 +179,47 @@ impl TwoPlayer for Position {
 
     #[inline]
     fn plies_left(&self) -> Option<u32> {
-        Some((COLUMNS * ROWS) as u32 - u32::from(self.plies))
+        Some(u32::from(CELLS - self.plies))
+    }
+
+    // The rest is optional, and only makes the search quicker.
+
+    #[inline]
+    fn result_bounds(&self) -> RangeInclusive<GameValue> {
+        use GameValue::{Draw, LossIn, WinIn};
+        if self.playable() & self.threats[0] != 0 {
+            return WinIn(1)..=WinIn(1);
+        }
+        if self.safe() == 0 {
+            return LossIn(2)..=LossIn(2);
+        }
+        let empty = CELLS - self.plies;
+        let least = if empty < 4 { Draw } else { LossIn(4) };
+        let most = if empty < 3 { Draw } else { WinIn(3) };
+        least..=most
+    }
+
+    #[inline]
+    fn can_skip(&self, column: Column) -> bool {
+        let wins = self.playable() & self.threats[0];
+        let best = if wins == 0 { self.safe() } else { wins };
+        best != 0 && best & column.cells() == 0
+    }
+
+    /// The more threats a move leaves, the sooner it is tried, and then the nearer the centre.
+    #[inline]
+    fn move_priority(&self, column: Column) -> Option<i16> {
+        let cell = self.playable() & column.cells();
+        let threats = threats(self.own | cell) & !self.occupied;
+        Some(4 * threats.count_ones() as i16 - i16::from(column.0.abs_diff(3)))
+    }
+
+    #[inline]
+    fn symmetric_key(&self) -> u64 {
+        let board = self.own + self.occupied;
+        let moved = |column: u32| (board >> (7 * column) & 127) << (42 - 7 * column);
+        let mirrored = (0..7).map(moved).fold(0, |all, column| all | column);
+        SplitMix::new(board.min(mirrored)).next_u64()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Going through one node's moves.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 use tilewright_core::TwoPlayer;
 
@@ -15,21 +17,75 @@ use crate::{Children, Evaluator, Score};
 type Deferred<M> = SmallVec<[(M, i32); 8]>;
 
 impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
+    /// Searches a node's moves until one cuts off.
+    #[inline]
+    pub(super) fn search_moves(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        table_move: Option<u16>,
+    ) -> Result<(), Interrupted> {
+        self.search_early_moves(node, table_move)?;
+        if node.is_cut_off() {
+            return Ok(());
+        }
+        if self.shared.has_fixed_order {
+            let moves = self.data.moves.push_moves(node.position, self.shared.trusts_game);
+            let searched = self.search_in_fixed_order(node, moves.clone());
+            self.data.moves.truncate(moves.start);
+            return searched;
+        }
+        let mut children = std::mem::take(&mut self.data.stack[node.ply].children);
+        children.clear();
+        let searched = if self.score_answered_children(node, &mut children) {
+            self.search_unrefuted(node, &children)
+        } else {
+            self.search_children(node, &mut children)
+        };
+        self.data.stack[node.ply].children = children;
+        self.data.stack[node.ply].failed_low = !node.is_cut_off();
+        searched
+    }
+
+    /// Searches the moves in the game's own order, for which no child is evaluated.
+    fn search_in_fixed_order(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        moves: Range<usize>,
+    ) -> Result<(), Interrupted> {
+        let mut deferred = Deferred::new();
+        for (rank, index) in moves.enumerate() {
+            let reduction = node.reductions.reduction(rank, 0);
+            if node.reductions.skips(node.depth, reduction) && !node.best_score.is_loss() {
+                self.estimates += 1;
+                break;
+            }
+            self.search_or_defer(node, self.data.moves.get(index), reduction, &mut deferred)?;
+            if node.is_cut_off() {
+                break;
+            }
+        }
+        self.search_deferred(node, &deferred)
+    }
+
     /// Tries the table's move, and near the horizon the killers. A cutoff here saves scoring all
     /// the children.
     #[inline]
-    pub(super) fn search_early_moves(
+    fn search_early_moves(
         &mut self,
         node: &mut Node<'_, G, G::Move>,
         table_move: Option<u16>,
     ) -> Result<(), Interrupted> {
         let killer_depth = self.shared.selectivity.map_or(2 * PLY, |rules| rules.killer_depth);
-        let near_horizon = node.depth <= killer_depth && !node.window.is_open();
+        let near_horizon =
+            node.depth <= killer_depth && !node.window.is_open() && !self.shared.has_fixed_order;
         let [a, b, c] =
             if near_horizon { self.data.history.refutations(node.ply) } else { [None; 3] };
         for candidate in [table_move.and_then(G::move_at), a, b, c] {
             let Some(mv) = candidate else { continue };
-            if !node.early_moves.contains(&mv) && node.position.is_legal(mv) {
+            if !node.early_moves.contains(&mv)
+                && node.position.is_legal(mv)
+                && !self.can_skip(node.position, mv)
+            {
                 node.early_moves.push(mv);
                 self.search_move(node, mv, &node.position.after(mv), 0)?;
                 if node.is_cut_off() {
@@ -43,13 +99,16 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     /// Two plies from a full-width horizon, where every move is likely to fail, asks for each
     /// move's score after a reply that has refuted others. Says whether it got them.
     #[inline]
-    pub(super) fn score_answered_children(
+    fn score_answered_children(
         &mut self,
         node: &Node<'_, G, G::Move>,
         children: &mut Children<G::Move>,
     ) -> bool {
         let ThreadData { evaluator, history, stack, .. } = &mut *self.data;
-        let is_likely = self.shared.selectivity.is_none()
+        let is_likely = E::QUIESCENCE_PLIES == 0
+            && !G::REPETITION_DRAWS
+            && !G::MAY_MOVE_TWICE
+            && self.shared.selectivity.is_none()
             && node.depth == 2 * PLY
             && stack[node.ply].failed_low
             && !node.window.is_open()
@@ -62,7 +121,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     }
 
     /// Searches the moves whose scores, which are upper bounds, leave them a chance.
-    pub(super) fn search_unrefuted(
+    fn search_unrefuted(
         &mut self,
         node: &mut Node<'_, G, G::Move>,
         children: &Children<G::Move>,
@@ -84,7 +143,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     }
 
     /// Scores all the children in one batch, and searches them best first.
-    pub(super) fn search_children(
+    fn search_children(
         &mut self,
         node: &mut Node<'_, G, G::Move>,
         children: &mut Children<G::Move>,
@@ -93,7 +152,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         self.counter.count(children.nodes());
 
         let last_move = node.position.plies_left() == Some(1);
-        if last_move || (E::EXACT_CHILDREN && node.depth - node.reductions.full <= self.horizon) {
+        if last_move
+            || (Self::CHILDREN_ARE_LEAVES && node.depth - node.reductions.full <= self.horizon)
+        {
             if let Some((mv, score)) = children.take_best() {
                 self.estimates += u64::from(!last_move && !score.is_decisive());
                 self.record_unsearched(node, mv, score);
@@ -101,6 +162,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             return Ok(());
         }
 
+        children.skip(|mv| self.can_skip(node.position, mv));
         let mut deferred = Deferred::new();
         match self.shared.selectivity {
             Some(_) => self.search_selectively(node, children, &mut deferred)?,
@@ -125,7 +187,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             && let Some((mv, estimate)) =
                 if rank < sorted { children.take_best() } else { children.take_next() }
         {
-            if estimate.is_decisive() {
+            // Any other win or loss may come sooner than the evaluator says.
+            if self.is_settled(estimate, 1) {
                 self.record_unsearched(node, mv, estimate);
                 // In order, none that is left is better.
                 if rank < sorted {
@@ -236,23 +299,24 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         reduction: i32,
     ) -> Result<Score, Interrupted> {
         let (ply, depth, window) = (node.ply + 1, node.depth - node.reductions.full, node.window);
+        let parent = node.position;
         if node.moves_searched > 0 {
-            let scout = Window::null(window.alpha).flipped();
+            let scout = Window::null(window.alpha);
             if reduction > 0 && depth > self.horizon {
-                let score = -self.search(child, ply, depth - reduction, scout)?;
+                let score = self.search_after(parent, child, ply, depth - reduction, scout)?;
                 if score <= window.alpha {
                     return Ok(score);
                 }
             }
             if window.is_open() && depth > self.horizon {
-                let score = -self.search(child, ply, depth, scout)?;
+                let score = self.search_after(parent, child, ply, depth, scout)?;
                 if window.bound(score) != Bound::Exact {
                     return Ok(score);
                 }
             }
         }
         self.data.stack[ply].line.clear();
-        Ok(-self.search(child, ply, depth, window.flipped())?)
+        self.search_after(parent, child, ply, depth, window)
     }
 
     #[inline]

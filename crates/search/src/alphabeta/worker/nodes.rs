@@ -1,8 +1,9 @@
 //! Searching one position.
 
+use std::cmp::Ordering;
 use std::sync::atomic::Ordering::Relaxed;
 
-use tilewright_core::TwoPlayer;
+use tilewright_core::{GameValue, TwoPlayer};
 
 use super::state::{SHARING_DEPTH, Worker};
 use crate::alphabeta::node::{MAX_PLY, Node, Window};
@@ -10,6 +11,7 @@ use crate::alphabeta::selectivity::{PLY, Reductions};
 use crate::alphabeta::table::{Bound, Entry};
 use crate::alphabeta::thread_data::{StackEntry, ThreadData};
 use crate::control::Interrupted;
+use crate::score::turn_passes;
 use crate::{Evaluator, Score, Selectivity};
 
 impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
@@ -24,9 +26,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         let child = root.after(mv);
         self.data.history.play(0, mv);
         self.data.evaluator.enter(root, mv, &child);
-        let score = self.search(&child, 1, depth, window.flipped());
+        let score = self.search_after(root, &child, 1, depth, window);
         self.data.evaluator.leave();
-        Ok(-score?)
+        score
     }
 
     /// The line after the root move that was just searched in an open window.
@@ -34,8 +36,22 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         &self.data.stack[1].line
     }
 
+    /// Searches `child`, with the window and the score as the side that moved there sees them.
     #[inline]
-    pub(super) fn search(
+    pub(super) fn search_after(
+        &mut self,
+        parent: &G,
+        child: &G,
+        ply: usize,
+        depth: i32,
+        window: Window,
+    ) -> Result<Score, Interrupted> {
+        let passes = turn_passes(parent, child);
+        Ok(self.search(child, ply, depth, window.flipped_if(passes))?.negated_if(passes))
+    }
+
+    #[inline]
+    fn search(
         &mut self,
         position: &G,
         ply: usize,
@@ -52,24 +68,53 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         if window.is_open() {
             self.data.stack[ply].line.clear();
         }
-        let extends = |rules: &Selectivity| rules.extends(depth, || position.count_moves());
-        if ply == MAX_PLY || (depth <= 0 && !self.shared.selectivity.is_some_and(extends)) {
-            let score = match self.shared.selectivity {
-                // A final score may be a margin, which must stay exact.
-                Some(_) if position.plies_left() == Some(0) => self.data.cached_score(position),
-                Some(rules) => rules.coarsened(self.data.cached_score(position)),
-                None => self.data.evaluator.score(position),
-            };
-            self.estimates += u64::from(!score.is_decisive() && position.plies_left() != Some(0));
-            return Ok(score.delayed(ply as i16));
+        if G::REPETITION_DRAWS && self.is_repetition(position, ply) {
+            return Ok(Score::DRAW);
         }
-        if E::EXACT_CHILDREN && depth <= PLY && self.shared.selectivity.is_none() {
+        if ply == MAX_PLY || (depth <= 0 && !self.extends(position, depth)) {
+            return Ok(self.evaluate_leaf(position, ply));
+        }
+        if Self::CHILDREN_ARE_LEAVES && depth <= PLY && self.shared.selectivity.is_none() {
             let score = self.search_frontier(position, ply, window);
             let is_last_move = position.plies_left().is_some_and(|plies| plies <= 1);
-            self.estimates += u64::from(!score.is_decisive() && !is_last_move);
+            // Only a move that wins at once is sure to be the quickest win.
+            let is_final = score == Score::win_in(ply as u8 + 1) || window.is_proven_cutoff(score);
+            self.estimates += u64::from(!is_final && !is_last_move);
             return Ok(score);
         }
         self.search_interior(position, ply, depth, window)
+    }
+
+    /// Whether the line has come back to a position. It notes this one for the plies below.
+    fn is_repetition(&mut self, position: &G, ply: usize) -> bool {
+        let key = position.key();
+        self.data.stack[ply].key = key;
+        let earlier = self.data.stack[..ply].iter().position(|entry| entry.key == key);
+        self.earliest_repeated = self.earliest_repeated.min(earlier.unwrap_or(usize::MAX));
+        earlier.is_some()
+    }
+
+    /// Whether a position at or past the horizon is searched even so.
+    #[inline]
+    fn extends(&mut self, position: &G, depth: i32) -> bool {
+        let is_tight = |rules: &Selectivity| rules.extends(depth, || position.count_moves());
+        self.shared.selectivity.is_some_and(is_tight)
+            || (E::QUIESCENCE_PLIES > 0
+                && depth > -PLY * i32::from(E::QUIESCENCE_PLIES)
+                && !self.data.evaluator.is_quiet(position))
+    }
+
+    #[inline]
+    fn evaluate_leaf(&mut self, position: &G, ply: usize) -> Score {
+        let score = match self.shared.selectivity {
+            // A final score may be a margin, which must stay exact.
+            Some(_) if position.plies_left() == Some(0) => self.data.cached_score(position),
+            Some(rules) => rules.coarsened(self.data.cached_score(position)),
+            None => self.data.evaluator.score(position),
+        };
+        let is_final = self.is_settled(score, 0) || position.plies_left() == Some(0);
+        self.estimates += u64::from(!is_final);
+        score.delayed(ply as i16)
     }
 
     /// The last ply of a full-width search. Most nodes are here, and it costs less to search them
@@ -82,7 +127,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             let child = position.after(mv);
             self.counter.count(1);
             evaluator.enter(position, mv, &child);
-            let score = -evaluator.score(&child).delayed(ply as i16 + 1);
+            let score = evaluator.score(&child).for_mover(position, &child).delayed(ply as i16);
             evaluator.leave();
             if score >= window.beta {
                 history.note_refutation(ply, mv);
@@ -121,13 +166,27 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             return Ok(if window.alpha >= soonest { soonest } else { -soonest });
         }
 
-        // Step 2: the table.
+        // Step 2: what the game knows.
+        let (mut lower, mut upper) = self.bounds(position, ply);
+        if lower >= window.beta || upper <= window.alpha {
+            return Ok(if lower >= window.beta { lower } else { upper });
+        }
+
+        // Step 3: the table.
         let entry = self.shared.table.probe(position.key());
         if let Some(entry) = entry {
             let score = entry.score.delayed(ply as i16);
             if window.is_answered(entry, score, depth) {
-                self.estimates += u64::from(!entry.proven);
+                self.estimates += u64::from(!entry.proven && !window.is_proven_cutoff(score));
                 return Ok(score);
+            }
+            // While a full-width search looks for a sooner end, the one that is known still holds.
+            if self.shared.selectivity.is_none() {
+                if score.is_win() && entry.bound != Bound::Upper {
+                    lower = lower.max(score);
+                } else if score.is_loss() && entry.bound != Bound::Lower {
+                    upper = upper.min(score);
+                }
             }
         }
         let moves = self.shared.selectivity.map(|rules| (rules, position.count_moves()));
@@ -135,14 +194,17 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             return Ok(self.data.evaluator.score(position).delayed(ply as i16));
         }
 
-        // Step 3: futility, and what the moves here will cost.
+        // Step 4: futility, and what the moves here will cost.
         let mut reductions = Reductions::FULL_WIDTH;
         if let Some((selectivity, moves)) = moves {
             if window.is_open() {
                 reductions = selectivity.principal_reductions(moves);
             } else {
                 reductions = selectivity.reductions(moves);
-                if moves > selectivity.tight_moves as usize && !window.beta.is_decisive() {
+                if moves > selectivity.tight_moves as usize
+                    && !window.beta.is_decisive()
+                    && (E::QUIESCENCE_PLIES == 0 || self.data.evaluator.is_quiet(position))
+                {
                     let evaluation = self.data.cached_score(position);
                     if evaluation >= selectivity.futility_bound(window.beta, depth) {
                         self.estimates += 1;
@@ -152,36 +214,69 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             }
         }
 
-        // Step 4: the moves.
+        // Step 5: the moves.
         let estimates_before = self.estimates;
-        let mut node = Node::new(position, ply, depth, window, reductions);
+        let repeated_before = std::mem::replace(&mut self.earliest_repeated, usize::MAX);
+        let mut node = Node::new(position, ply, depth, window.around(lower, upper), reductions);
         let busy = self.shared.busy.filter(|_| depth >= SHARING_DEPTH - PLY);
         let _claim = busy.map(|busy| busy.claim(position.key()));
-        self.search_early_moves(&mut node, entry.and_then(|entry| entry.best_move))?;
-        if !node.is_cut_off() {
-            let mut children = std::mem::take(&mut self.data.stack[ply].children);
-            children.clear();
-            let searched = if self.score_answered_children(&node, &mut children) {
-                self.search_unrefuted(&mut node, &children)
-            } else {
-                self.search_children(&mut node, &mut children)
-            };
-            self.data.stack[ply].children = children;
-            self.data.stack[ply].failed_low = !node.is_cut_off();
-            searched?;
-        }
+        self.search_moves(&mut node, entry.and_then(|entry| entry.best_move))?;
 
-        // Step 5: remember the result.
-        let (score, bound) = (node.best_score, window.bound(node.best_score));
+        // Step 6: remember the result.
+        let score = node.best_score.max(lower).min(upper);
+        self.store(&node, window, score, estimates_before);
+        self.earliest_repeated = self.earliest_repeated.min(repeated_before);
+        Ok(score)
+    }
+
+    /// The least and the most that the game says a position is worth, counted from the root.
+    #[inline]
+    fn bounds(&self, position: &G, ply: usize) -> (Score, Score) {
+        let unbounded = (GameValue::LossIn(0), GameValue::WinIn(0));
+        let bounds =
+            if self.shared.trusts_game { position.result_bounds().into_inner() } else { unbounded };
+        if bounds == unbounded || position.outcome().is_some() {
+            return (-Score::INFINITE, Score::INFINITE);
+        }
+        let score =
+            |value| Score::of_value(value, E::SCORE_PER_POINT.unwrap_or(1)).delayed(ply as i16);
+        (score(bounds.0), score(bounds.1))
+    }
+
+    /// Puts a node's score in the table, as far as it holds on any path there. A score that turns
+    /// out to rest on no estimate takes its subtree's estimates off the count.
+    #[inline]
+    fn store(
+        &mut self,
+        node: &Node<'_, G, G::Move>,
+        window: Window,
+        score: Score,
+        estimates_before: u64,
+    ) {
+        let (mut bound, own_score) = (window.bound(score), score.delayed(-(node.ply as i16)));
+        // A search this deep would have seen any sooner end.
+        let seen = node.depth.max(0) as u32 / PLY as u32 + 1;
         let proven = self.estimates == estimates_before
-            || (score.is_win() && bound != Bound::Upper)
-            || (score.is_loss() && bound != Bound::Lower);
+            || window.is_proven_cutoff(score)
+            || (bound == Bound::Exact && self.is_settled(own_score, seen));
         if proven {
             self.estimates = estimates_before;
         }
+        if G::REPETITION_DRAWS && self.earliest_repeated < node.ply {
+            // A draw by coming back above this node is no draw on another path. Only a bound that
+            // no draw could have helped to is free of it.
+            let own_bound = match score.cmp(&Score::DRAW) {
+                Ordering::Greater if bound != Bound::Upper => Bound::Lower,
+                Ordering::Less if bound != Bound::Lower => Bound::Upper,
+                _ => return,
+            };
+            if bound == own_bound {
+                self.earliest_repeated = usize::MAX;
+            }
+            bound = own_bound;
+        }
         let best_move = node.best_move.map(G::move_index);
-        let entry = Entry { best_move, score: score.delayed(-(ply as i16)), depth, bound, proven };
-        self.shared.table.store(position.key(), entry);
-        Ok(score)
+        let entry = Entry { best_move, score: own_score, depth: node.depth, bound, proven };
+        self.shared.table.store(node.position.key(), entry);
     }
 }

@@ -9,7 +9,7 @@ use crate::alphabeta::selectivity::PLY;
 use crate::alphabeta::table::TranspositionTable;
 use crate::alphabeta::thread_data::ThreadData;
 use crate::control::{Control, NodeCounter};
-use crate::{Evaluator, Selectivity};
+use crate::{Evaluator, Score, Selectivity};
 
 /// From this depth on, threads keep out of each other's subtrees.
 pub(super) const SHARING_DEPTH: i32 = 2 * PLY;
@@ -20,6 +20,11 @@ pub(crate) struct Shared<'a> {
     pub(crate) table: &'a TranspositionTable,
     pub(crate) control: &'a Control,
     pub(crate) selectivity: Option<&'a Selectivity>,
+    /// The game orders its moves itself.
+    pub(crate) has_fixed_order: bool,
+    /// The evaluator plays for what the game's bounds and skipped moves are about: the margin, if
+    /// there is one.
+    pub(crate) trusts_game: bool,
     /// Present when more than one thread searches.
     pub(crate) busy: Option<&'a BusyNodes>,
 }
@@ -34,16 +39,44 @@ pub(crate) struct Worker<'a, G: TwoPlayer, E> {
     pub(super) horizon: i32,
     /// How often a score has rested on an estimate. A subtree that adds nothing is solved.
     pub(crate) estimates: u64,
+    /// The first ply whose position the current node's subtree has come back to.
+    pub(super) earliest_repeated: usize,
 }
 
 impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
+    /// Whether the scores of a batch are those that the children would get at the horizon.
+    pub(super) const CHILDREN_ARE_LEAVES: bool =
+        E::EXACT_CHILDREN && E::QUIESCENCE_PLIES == 0 && !G::REPETITION_DRAWS;
+
     pub(crate) fn new(
         shared: Shared<'a>,
         data: &'a mut ThreadData<G, E>,
         aborted: &'a AtomicBool,
     ) -> Self {
         let horizon = shared.selectivity.map_or(0, |rules| -rules.tight_reach);
-        Self { shared, data, aborted, counter: NodeCounter::default(), horizon, estimates: 0 }
+        Self {
+            shared,
+            data,
+            aborted,
+            counter: NodeCounter::default(),
+            horizon,
+            estimates: 0,
+            earliest_repeated: usize::MAX,
+        }
+    }
+
+    /// Whether a win or a loss needs no more search: it is within `plies`, or the search is
+    /// selective and so proves only the winner anyway.
+    #[inline]
+    pub(super) fn is_settled(&self, score: Score, plies: u32) -> bool {
+        score
+            .distance()
+            .is_some_and(|distance| distance <= plies || self.shared.selectivity.is_some())
+    }
+
+    #[inline]
+    pub(super) fn can_skip(&self, position: &G, mv: G::Move) -> bool {
+        self.shared.trusts_game && position.can_skip(mv)
     }
 
     pub(crate) fn flush_nodes(&mut self) {
