@@ -1,8 +1,9 @@
 //! Blokus as the search and the tools see it.
 
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
-use tilewright_core::{Game, Notation, Outcome, Side, TwoPlayer};
+use tilewright_core::{Game, GameValue, Notation, Outcome, Side, TwoPlayer};
 
 use crate::{Colour, IllegalMove, Move, Position, TwoSided, Variant, notation};
 
@@ -91,6 +92,22 @@ impl<V: TwoSided> TwoPlayer for Position<V> {
             wait + 1 + Colour::<V>::COUNT * (self.pieces_left(colour).len() - 1)
         });
         Some(last_plies.max().unwrap_or(0) as u32)
+    }
+
+    #[inline]
+    fn margin(&self) -> Option<i32> {
+        Some(self.lead(self.side_to_move()))
+    }
+
+    #[inline]
+    fn result_bounds(&self) -> RangeInclusive<GameValue> {
+        let mover = self.side_to_move();
+        let most_gain = |side| -> i32 {
+            let colours = Colour::all().filter(|colour| colour.side() == side);
+            colours.map(|colour| self.most_gain(colour) as i32).sum()
+        };
+        let lead = self.lead(mover);
+        GameValue::Margin(lead - most_gain(!mover))..=GameValue::Margin(lead + most_gain(mover))
     }
 }
 

@@ -150,6 +150,17 @@ impl<V: Variant> Position<V> {
         }
     }
 
+    /// At least as many points as a colour can still add to its score.
+    #[inline]
+    pub(crate) fn most_gain(&self, colour: Colour<V>) -> u32 {
+        let frontier = self.frontier(colour);
+        match (frontier.pieces.squares(), frontier.free.count()) {
+            _ if !frontier.is_open() => 0,
+            (squares, free) if squares <= free => squares + MONOMINO_LAST,
+            (_, free) => free,
+        }
+    }
+
     pub(crate) fn another_can_place(&self) -> bool {
         self.mover.round().skip(1).any(|colour| self.can_place(colour))
     }

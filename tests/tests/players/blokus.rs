@@ -20,7 +20,7 @@ fn the_values_of_plain_are_pinned() {
 fn the_bench_signatures_are_pinned() {
     let benches =
         [Position::<Duo>::bench(), Position::<Classic>::bench(), Position::<ClassicTwo>::bench()];
-    assert_eq!(benches.map(|bench| bench.nodes), [14_048, 8_196, 63_796]);
+    assert_eq!(benches.map(|bench| bench.nodes), [12_768, 8_196, 41_935]);
 }
 
 /// The mover's final lead under perfect play, by plain minimax.
@@ -49,6 +49,8 @@ fn an_ending_is_played_for_the_exact_margin() {
         let best = margin(&position);
         assert_eq!((report.score.value(), report.proven), (100 * best, true), "{position}");
         assert_eq!(-margin(&position.after(report.best_move)), best, "{position}");
+        let end = report.lines[0].moves.iter().fold(position, |position, &mv| position.after(mv));
+        assert_eq!((end.is_over(), end.lead(position.side_to_move())), (true, best), "{position}");
     }
 }
 
@@ -66,4 +68,14 @@ fn an_opponent_who_copies_is_shaken_off() {
             assert!(copies < 6, "{name} is still copied at {position}");
         }
     }
+}
+
+#[test]
+fn the_guard_against_a_copier_hides_no_move_from_a_proof() {
+    let Some(path) = tilewright_tests::shared("cases/mirrored-ending.txt") else { return };
+    let record = std::fs::read_to_string(path).unwrap();
+    let moves = record.split_whitespace().map(|word| word.parse().unwrap());
+    let position = moves.fold(Position::<Duo>::default(), |position, mv| position.after(mv));
+    let report = player("default").choose(&position, &Limits::new().nodes(3_000_000)).unwrap();
+    assert_eq!((report.score.value(), report.proven), (0, true));
 }

@@ -4,53 +4,25 @@ use tilewright_simd::vectorized;
 
 use super::evaluation::{Evaluation, POINTS_PER_LOGIT};
 use super::influence::grown;
-use super::{Colour, Duo, Move, Position, TwoSided, mirror};
+use super::{Duo, Move, Position, TwoSided, mirror};
 use crate::learning::SCORE_PER_LOGIT;
 use crate::search::tree::Guide;
 use crate::search::{Children, Evaluator, Score};
-use crate::{Game, Side, TwoPlayer};
+use crate::{Game, TwoPlayer};
 
 pub(super) const SCORE_PER_POINT: i32 = (SCORE_PER_LOGIT / POINTS_PER_LOGIT) as i32;
-
-/// The greatest bonus.
-const BONUS: u32 = 20;
-
-/// What a search plays for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Goal {
-    /// Any win, which is much quicker to prove.
-    Win,
-    Margin,
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct AlphaBetaEvaluator<V: TwoSided> {
     evaluation: Evaluation<V>,
-    goal: Goal,
     /// The root's key and the only moves to consider there, against an opponent who copies.
+    /// The searcher sees that moves are missing, and claims no proof.
     escapes: Option<(u64, Vec<Move<V>>)>,
 }
 
 impl<V: TwoSided> AlphaBetaEvaluator<V> {
-    pub(super) fn new(evaluation: Evaluation<V>, goal: Goal) -> Self {
-        Self { evaluation, goal, escapes: None }
-    }
-}
-
-/// A win or a loss that no play can change.
-fn decided<V: TwoSided>(position: &Position<V>) -> Option<Score> {
-    let out_of_reach = |chaser: Side| {
-        let colours = Colour::all().filter(|colour| colour.side() == chaser);
-        let open = colours.filter(|&colour| position.can_place(colour));
-        let most: u32 = open.map(|colour| position.pieces_left(colour).squares() + BONUS).sum();
-        position.lead(chaser) + (most as i32) < 0
-    };
-    let mover = position.side_to_move();
-    let win = || Score::win_in(position.plies_left().unwrap_or_default() as u8);
-    if position.lead(mover) > 0 {
-        out_of_reach(!mover).then(win)
-    } else {
-        out_of_reach(mover).then(|| -win())
+    pub(super) fn new(evaluation: Evaluation<V>) -> Self {
+        Self { evaluation, escapes: None }
     }
 }
 
@@ -62,12 +34,10 @@ impl<V: TwoSided> Evaluator<Position<V>> for AlphaBetaEvaluator<V> {
     }
 
     fn score(&mut self, position: &Position<V>) -> Score {
-        match (self.goal == Goal::Win).then(|| decided(position)).flatten() {
-            Some(result) => result,
-            None if position.is_over() => {
-                Score::from_value(SCORE_PER_POINT * position.lead(position.side_to_move()))
-            }
-            None => self.evaluate(position),
+        if position.is_over() {
+            Score::from_value(SCORE_PER_POINT * position.lead(position.side_to_move()))
+        } else {
+            self.evaluate(position)
         }
     }
 

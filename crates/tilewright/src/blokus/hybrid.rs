@@ -1,24 +1,22 @@
 //! The player of the games for two. While the board is open it searches a tree. In the ending it
-//! uses alpha-beta, first to secure the win and then for the margin.
+//! tries to solve the game, and uses alpha-beta if that fails.
 
-use super::alpha_beta::{AlphaBetaEvaluator, Goal, SCORE_PER_POINT};
+use super::alpha_beta::AlphaBetaEvaluator;
+use super::endgame::{Endgame, with_proof};
 use super::evaluation::Evaluation;
 use super::{Colour, Move, Position, TwoSided, mirror};
 use crate::search::tree::TreeSearcher;
-use crate::search::{GameOver, Limits, Report, Score, Searcher, SearcherBuilder};
+use crate::search::{GameOver, Limits, Report, Searcher, SearcherBuilder};
 use crate::{Player, PlayerError, Weights};
 
 /// With this many placements or fewer, of all colours together, a proof is worth trying.
 const ENDGAME_PLACEMENTS: usize = 160;
 
-/// The share of a move's limits that it may take.
-const PROOF_SHARE: f64 = 0.3;
-
 pub(super) struct HybridPlayer<V: TwoSided> {
     /// Named terms have none: without a learned ranking, each listing would cost a whole ply.
     tree: Option<TreeSearcher<Position<V>, Evaluation<V>>>,
     main: Searcher<Position<V>, AlphaBetaEvaluator<V>>,
-    prover: Searcher<Position<V>, AlphaBetaEvaluator<V>>,
+    endgame: Endgame<V>,
 }
 
 impl<V: TwoSided> HybridPlayer<V> {
@@ -31,11 +29,11 @@ impl<V: TwoSided> HybridPlayer<V> {
         } else {
             (None, search)
         };
-        let [main, prover] = search.halves();
+        let [main, endgame] = search.halves();
         Ok(Self {
             tree,
-            main: main.build(AlphaBetaEvaluator::new(evaluation.clone(), Goal::Margin))?,
-            prover: prover.build(AlphaBetaEvaluator::new(evaluation, Goal::Win))?,
+            main: main.build(AlphaBetaEvaluator::new(evaluation.clone()))?,
+            endgame: Endgame::new(evaluation, endgame)?,
         })
     }
 }
@@ -56,7 +54,13 @@ impl<V: TwoSided> Player<Position<V>> for HybridPlayer<V> {
                 None => self.main.search_with_progress(position, limits, progress),
             };
         }
-        let proof = self.prover.search(position, &limits.clone().lines(1).share(PROOF_SHARE))?;
+        // The solver tries every move, so the guard against a copier cannot change its result.
+        let proof = self.endgame.solve(position, limits)?;
+        if proof.score().is_some() && !limits.wants_several_lines() {
+            let report = self.endgame.report(position, &proof, limits);
+            progress(&report);
+            return Ok(report);
+        }
         let rest = limits.clone().less(proof.elapsed, proof.nodes);
         let joined = |report: &Report<_>| with_proof(report.clone(), &proof);
         let report =
@@ -66,30 +70,6 @@ impl<V: TwoSided> Player<Position<V>> for HybridPlayer<V> {
 
     fn new_game(&mut self, _seed: u64) {
         self.main.clear();
-        self.prover.clear();
+        self.endgame.clear();
     }
-}
-
-/// The search for the margin has the last word if it is exact, or if it got somewhere and no win
-/// was proven.
-fn with_proof<M: Copy + Eq>(mut report: Report<M>, proof: &Report<M>) -> Report<M> {
-    report.nodes += proof.nodes;
-    report.elapsed += proof.elapsed;
-    if !report.proven && (proof.score.is_win() || report.depth == 0) {
-        let (mut line, point) = (proof.lines[0].clone(), Score::from_value(SCORE_PER_POINT));
-        line.score = match proof.score {
-            score if score.is_win() => report.score.max(point),
-            score if score.is_loss() => report.score.min(-point),
-            score => score,
-        };
-        if report.depth == 0 {
-            report.depth = proof.depth;
-        }
-        (report.best_move, report.score) = (proof.best_move, line.score);
-        let count = report.lines.len();
-        report.lines.retain(|other| other.moves[0] != proof.best_move);
-        report.lines.insert(0, line);
-        report.lines.truncate(count);
-    }
-    report
 }

@@ -17,6 +17,7 @@
 mod alpha_beta;
 mod compiled;
 mod contacts;
+mod endgame;
 mod evaluation;
 mod features;
 mod greedy;
@@ -29,6 +30,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+pub use endgame::solver_order;
 #[doc(hidden)]
 pub use evaluation::final_shares;
 pub use features::LearnedFeatures;
