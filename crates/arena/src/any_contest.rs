@@ -74,13 +74,13 @@ pub trait AnyContest: Any + Send + Sync {
 
 /// Hides a position's type.
 pub fn erase<C: Contest>(contest: C) -> Box<dyn AnyContest> {
-    Box::new(Erased(contest))
+    Box::new(InPlay { now: contest, earlier_keys: Vec::new(), repetition_score: None })
 }
 
 impl dyn AnyContest {
     /// The position, if it is of the game `C`.
     pub fn downcast<C: Contest>(&self) -> Option<&C> {
-        (self as &dyn Any).downcast_ref::<Erased<C>>().map(|erased| &erased.0)
+        (self as &dyn Any).downcast_ref::<InPlay<C>>().map(|game| &game.now)
     }
 
     /// Whether nobody is to move.
@@ -160,7 +160,27 @@ fn parse_move<C: Contest>(word: &str) -> Result<MoveOf<C>, String> {
     word[..end].parse::<MoveOf<C>>().map_err(|cause| cause.to_string())
 }
 
-impl<C: Contest> AnyContest for Erased<C> {
+/// A contest, and what its rules cannot know: whether it has been drawn by repetition.
+#[derive(Clone)]
+struct InPlay<C> {
+    now: C,
+    /// It stays empty unless the game can repeat.
+    earlier_keys: Vec<u64>,
+    /// What every seat scores, once a position has come up for the third time.
+    repetition_score: Option<f64>,
+}
+
+impl<C: Contest> InPlay<C> {
+    fn movers_key(&self) -> u64 {
+        self.now.view(self.now.next_seat()).key()
+    }
+
+    fn for_every_seat<T: Clone>(value: T) -> Vec<T> {
+        vec![value; C::View::SIDES.len()]
+    }
+}
+
+impl<C: Contest> AnyContest for InPlay<C> {
     fn info(&self) -> GameInfo {
         GameInfo {
             name: C::View::NAME,
@@ -173,7 +193,7 @@ impl<C: Contest> AnyContest for Erased<C> {
     }
 
     fn boxed(&self) -> Box<dyn AnyContest> {
-        erase(self.0.clone())
+        Box::new(self.clone())
     }
 
     fn usual_start(&self) -> Box<dyn AnyContest> {
@@ -185,11 +205,11 @@ impl<C: Contest> AnyContest for Erased<C> {
     }
 
     fn rules(&self) -> usize {
-        self.0.rules()
+        self.now.rules()
     }
 
     fn deal(&self, number: u64, random: &mut SplitMix) -> Box<dyn AnyContest> {
-        erase(self.0.deal(number, random))
+        erase(self.now.deal(number, random))
     }
 
     fn read(&self, text: &str) -> Result<Box<dyn AnyContest>, String> {
@@ -197,36 +217,36 @@ impl<C: Contest> AnyContest for Erased<C> {
     }
 
     fn to_text(&self) -> String {
-        self.0.to_text()
+        self.now.to_text()
     }
 
     fn diagram(&self) -> String {
-        self.0.view(0).diagram()
+        self.now.view(0).diagram()
     }
 
     fn key(&self) -> u64 {
-        self.0.view(0).key()
+        self.now.view(0).key()
     }
 
     fn opening_key(&self) -> u64 {
-        self.0.opening_key()
+        self.now.opening_key()
     }
 
     fn movers(&self) -> Vec<usize> {
-        self.0.movers()
+        if self.repetition_score.is_some() { Vec::new() } else { self.now.movers() }
     }
 
     fn next_seat(&self) -> usize {
-        self.0.next_seat()
+        self.now.next_seat()
     }
 
     fn count_moves(&self, seat: usize) -> usize {
-        self.0.view(seat).count_moves()
+        self.now.view(seat).count_moves()
     }
 
     fn moves(&self, seat: usize) -> Vec<u16> {
         let mut indices = Vec::with_capacity(512);
-        self.0.view(seat).for_each_move(|mv| indices.push(C::View::move_index(mv)));
+        self.now.view(seat).for_each_move(|mv| indices.push(C::View::move_index(mv)));
         indices
     }
 
@@ -240,7 +260,7 @@ impl<C: Contest> AnyContest for Erased<C> {
 
     fn legal_move(&self, seat: usize, word: &str) -> Result<u16, String> {
         let mv = parse_move::<C>(word)?;
-        let next = self.0.view(seat).try_after(mv);
+        let next = self.now.view(seat).try_after(mv);
         next.map(|_| C::View::move_index(mv)).map_err(|cause| match cause.to_string() {
             whole if whole.contains(&format!("{mv} is illegal")) => whole,
             rule => format!("`{mv}` is illegal: {rule}"),
@@ -248,7 +268,7 @@ impl<C: Contest> AnyContest for Erased<C> {
     }
 
     fn check(&self, seat: usize, index: u16) -> Result<(), String> {
-        let next = self.0.view(seat).try_after(move_at::<C>(index)?);
+        let next = self.now.view(seat).try_after(move_at::<C>(index)?);
         next.map(drop).map_err(|cause| cause.to_string())
     }
 
@@ -258,26 +278,33 @@ impl<C: Contest> AnyContest for Erased<C> {
 
     fn play(&mut self, turn: &[u16]) {
         let mv = |&index| C::View::move_at(index).expect("`move_at` undoes `move_index`");
+        let score = self.now.repetition_score();
+        self.earlier_keys.extend(score.map(|_| self.movers_key()));
         match turn {
-            [index] => self.0.play(&[mv(index)]),
-            _ => self.0.play(&turn.iter().map(mv).collect::<Vec<_>>()),
+            [index] => self.now.play(&[mv(index)]),
+            _ => self.now.play(&turn.iter().map(mv).collect::<Vec<_>>()),
         }
+        self.repetition_score = score.filter(|_| {
+            let key = self.movers_key();
+            self.earlier_keys.iter().filter(|&&earlier| earlier == key).count() >= 2
+        });
     }
 
     fn scores(&self) -> Vec<f64> {
-        self.0.scores()
+        self.repetition_score.map_or_else(|| self.now.scores(), Self::for_every_seat)
     }
 
     fn shares(&self) -> Vec<f32> {
-        self.0.shares()
+        let even = |_| Self::for_every_seat(1.0 / C::View::SIDES.len() as f32);
+        self.repetition_score.map_or_else(|| self.now.shares(), even)
     }
 
     fn result(&self) -> &'static str {
-        self.0.result()
+        self.repetition_score.map_or_else(|| self.now.result(), |_| "draw")
     }
 
     fn ending(&self) -> &'static str {
-        self.0.ending()
+        self.repetition_score.map_or_else(|| self.now.ending(), |_| "repetition")
     }
 
     fn ask(
@@ -290,7 +317,7 @@ impl<C: Contest> AnyContest for Erased<C> {
         let player = player.downcast_mut::<Box<dyn Player<C::View>>>();
         let player = player.ok_or_else(|| format!("the player does not play {}", C::View::NAME))?;
         let (view, in_words) =
-            (self.0.view(seat), |report: &Report<_>| report.map(MoveOf::<C>::to_string));
+            (self.now.view(seat), |report: &Report<_>| report.map(MoveOf::<C>::to_string));
         let report = match listener {
             Some(listen) => player.think(&view, limits, &mut |report| listen(&in_words(report))),
             None => player.choose(&view, limits),

@@ -86,11 +86,18 @@ pub trait Contest: Clone + Default + Send + Sync + 'static {
     /// A few fixed words for the rule that ended a finished game.
     fn ending(&self) -> &'static str;
 
+    /// If a position ends the game by coming up for the third time, what every seat then scores.
+    /// The arena keeps the count, by the key of the next seat's view.
+    fn repetition_score(&self) -> Option<f64> {
+        None
+    }
+
     /// A key that positions share only if they are the same opening.
     fn opening_key(&self) -> u64;
 }
 
-/// Makes a [`Contest`] of a game in which two sides take turns. A win scores 1, and a draw ½.
+/// Makes a [`Contest`] of a game in which two sides take turns. A win scores 1, and a draw ½. In a
+/// game with a [margin](TwoPlayer::margin), each side scores its lead at the end instead.
 #[derive(Clone, Debug, Default)]
 pub struct Duel<G>(pub G);
 
@@ -122,8 +129,16 @@ impl<G: TwoPlayer + Notation> Contest for Duel<G> {
     }
 
     fn scores(&self) -> Vec<f64> {
-        let outcome = self.0.outcome();
-        [Side::First, Side::Second].map(|side| outcome.map_or(0.0, |end| end.points(side))).into()
+        let score = |side: Side| match (self.0.outcome(), self.0.margin()) {
+            (None, _) => 0.0,
+            (_, Some(lead)) => f64::from(if side == self.0.side_to_move() { lead } else { -lead }),
+            (Some(outcome), None) => outcome.points(side),
+        };
+        [Side::First, Side::Second].map(score).into()
+    }
+
+    fn repetition_score(&self) -> Option<f64> {
+        G::REPETITION_DRAWS.then(|| if self.0.margin().is_some() { 0.0 } else { 0.5 })
     }
 
     fn ending(&self) -> &'static str {

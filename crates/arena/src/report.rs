@@ -182,7 +182,8 @@ fn player_table(standings: &Standings) -> Vec<String> {
         players.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
     }
     // Where seats score 1, ½ or 0, points say no more than the score does.
-    let has_points = players.iter().any(|(player, _)| player.mean_points() > Some(1.0));
+    let mut means = players.iter().filter_map(|(player, _)| player.mean_points());
+    let has_points = means.any(|mean| !(0.0..=1.0).contains(&mean));
     let cells = |(player, rating): (&Standing, Estimate)| {
         let effort = player.effort();
         let time = |time: Option<Duration>| time.map(|time| format!("{time:.2?}"));

@@ -1,5 +1,6 @@
 //! The arena, through its public API.
 
+mod duels;
 mod folders;
 mod matches;
 mod openings;
