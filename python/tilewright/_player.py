@@ -44,6 +44,8 @@ class Report(Generic[M]):
     seconds: float
     lines: tuple[Line[M], ...]
     """The best lines, best first. In SameGame the one line is the whole game."""
+    winner_only: bool = False
+    """Whether the winner is certain, but not how soon the game ends or by what margin."""
 
 
 class Recipe(NamedTuple):
@@ -190,10 +192,10 @@ class Player:
         if not isinstance(position, Position):
             raise TypeError(f"expected a position of {self._recipe.game}, not {position!r}")
         found = self._own_engine().search(position._state, side, spend, lines, watched)
-        word, proven, depth, nodes, seconds, raw = found
+        word, proven, depth, nodes, seconds, raw, winner_only = found
         move = position._Move
         best = tuple(Line(score, plies, tuple(map(move, words))) for score, plies, words in raw)
-        return Report(move(word), best[0].score, proven, depth, nodes, seconds, best)
+        return Report(move(word), best[0].score, proven, depth, nodes, seconds, best, winner_only)
 
     def __repr__(self) -> str:
         return f"<Player of {self._recipe.game}: {self.name}>"

@@ -20,8 +20,9 @@ use crate::vigil::Vigil;
 /// A score, the plies to a proven end, and the moves.
 type Line = (i32, Option<i32>, Vec<String>);
 
-/// The best move, whether it is proven, the depth, the nodes, the seconds and the lines.
-type Findings = (String, bool, u32, u64, f64, Vec<Line>);
+/// The best move, whether it is proven, the depth, the nodes, the seconds, the lines, and whether
+/// only the winner is certain.
+type Findings = (String, bool, u32, u64, f64, Vec<Line>, bool);
 
 #[pyclass(frozen, module = "tilewright._native")]
 pub struct Engine {
@@ -107,7 +108,15 @@ impl Engine {
         let lines = found.lines.into_iter();
         let lines = lines.map(|line| (line.score.value(), line.score.plies_to_end(), line.moves));
         let seconds = found.elapsed.as_secs_f64();
-        Ok((found.best_move, found.proven, found.depth, found.nodes, seconds, lines.collect()))
+        Ok((
+            found.best_move,
+            found.proven,
+            found.depth,
+            found.nodes,
+            seconds,
+            lines.collect(),
+            found.winner_only,
+        ))
     }
 }
 

@@ -147,6 +147,7 @@ fn summary(state: &State, seat: usize, answer: Option<&Answer>) -> Value {
         "score": scored.map(|report| report.score.value()),
         "plies_to_end": report.and_then(|report| report.score.plies_to_end()),
         "proven": report.is_none_or(|report| report.proven),
+        "winner_only": report.is_some_and(|report| report.winner_only),
         "depth": report.map_or(0, |report| report.depth),
         "nodes": report.map_or(0, |report| report.nodes),
         "seconds": report.map_or(0.0, |report| report.elapsed.as_secs_f64()),
@@ -178,7 +179,12 @@ fn show_progress(report: &Report<String>, shown: &mut Vec<(u32, String)>) -> io:
 
 fn show_verdict(report: &Report<String>) -> io::Result<()> {
     let Report { ref best_move, score, depth, nodes, elapsed, .. } = *report;
-    let proven = if report.proven { ", proven" } else { "" };
+    let proven = match (report.proven, report.winner_only) {
+        (true, true) if score.plies_to_end().is_some() => " at most, proven",
+        (_, true) => ", winner proven",
+        (true, false) => ", proven",
+        (false, false) => "",
+    };
     let (rate, nodes) = (grouped(per_second(nodes, elapsed)), grouped(nodes));
     output::line(format_args!("\nSearched {nodes} nodes in {elapsed:.2?}, {rate} a second"))?;
     output::line(format_args!("Best move: {best_move} ({score}{proven}, depth {depth})"))
