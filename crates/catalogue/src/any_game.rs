@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
-use tilewright::search::Score;
+use tilewright::search::{Score, SearcherBuilder};
 use tilewright::{Bench, Game, Notation, PlayerSpec, Weights};
 use tilewright_arena::any::{
     AnyContest, AnyEntrant, AnyPlayer, GameInfo, erase, erase_player, move_at,
@@ -14,7 +14,7 @@ use tilewright_arena::phrases::{counted, words};
 use tilewright_arena::{Contest, Entrant, MatchRecord, MoveOf};
 use tilewright_tune::{Event, Tuned};
 
-use crate::any::{EngineOptions, State, TuneOptions};
+use crate::any::{AnySolver, EngineOptions, State, TuneOptions};
 use crate::{BareBoard, Marks, PerftTree, Registration, Scene, Serving, Shape, Spot};
 use crate::{Transcript, Warn};
 
@@ -35,6 +35,7 @@ pub trait AnyGame: Send + Sync + 'static {
     fn entrant(&self, spec: &PlayerSpec, warn: Warn) -> Result<AnyEntrant>;
     /// An outside program, from its `cmd:` spec.
     fn program(&self, spec: &str) -> Result<AnyEntrant>;
+    fn solver(&self, search: SearcherBuilder) -> Result<Box<dyn AnySolver>>;
     /// The game's own fixed search, if it has one.
     fn bench(&self) -> Option<Bench>;
     /// The names of its protocols, with the usual one first.
@@ -182,6 +183,16 @@ impl<C: Contest> AnyGame for Registration<C> {
 
     fn program(&self, spec: &str) -> Result<AnyEntrant> {
         Ok(AnyEntrant::program(spec, self.driver)?)
+    }
+
+    fn solver(&self, search: SearcherBuilder) -> Result<Box<dyn AnySolver>> {
+        let refusal = || {
+            format!(
+                "{} cannot be solved: it is no game of one side, or of two in turn",
+                C::View::NAME
+            )
+        };
+        self.solver.as_ref().with_context(refusal)?(search)
     }
 
     fn bench(&self) -> Option<Bench> {

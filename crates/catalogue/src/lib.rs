@@ -24,6 +24,7 @@ mod review;
 mod saved;
 mod scene;
 mod serving;
+mod solving;
 mod state;
 mod story;
 mod svg;
@@ -47,6 +48,7 @@ pub mod any {
     pub use crate::record::Record;
     pub use crate::saved::SavedGame;
     pub use crate::serving::EngineOptions;
+    pub use crate::solving::AnySolver;
     pub use crate::state::State;
     pub use crate::svg::text_svg;
     pub use crate::tuning::TuneOptions;

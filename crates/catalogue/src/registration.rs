@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use tilewright::search::SearcherBuilder;
+use tilewright::search::{Evaluator, NoEvaluation, SearcherBuilder};
 use tilewright::{
     Bench, Notation, Player, PlayerError, Players, PlayoutGuide, Roster, Seats, TwoPlayer, Weights,
 };
@@ -13,6 +13,7 @@ use tilewright_tune::{Subject, Tunable, Tuning};
 
 use crate::formats::Plain;
 use crate::serving::serve_ugi;
+use crate::solving::{BuildSolver, erase_solver};
 use crate::tuning::TunablePlayer;
 use crate::{Commentary, Formats, PerftTree, Picture, Serving};
 
@@ -46,15 +47,16 @@ pub struct Registration<C: Contest> {
     pub(crate) commentary: Box<dyn Commentary<C>>,
     pub(crate) formats: Box<dyn Formats<C>>,
     pub(crate) perft: Option<Perft<C>>,
+    pub(crate) solver: Option<BuildSolver>,
     /// The first is spoken unless another is named.
     pub(crate) protocols: Vec<(&'static str, Serve<C>)>,
     pub(crate) driver: fn() -> Box<dyn Driver>,
 }
 
-/// Registers a game of two sides. It speaks UGI, and its players are `random` and `playout`, which
+/// Registers a game of two sides. It speaks UGI and can be solved, and its players are `random` and `playout`, which
 /// is also its `default`.
 pub fn duel<G: TwoPlayer + Notation>() -> Registration<Duel<G>> {
-    Registration::new().playouts(Seats::default()).ugi()
+    Registration::new().playouts(Seats::default()).ugi().solver(|| NoEvaluation)
 }
 
 impl<C: Contest> Default for Registration<C> {
@@ -70,6 +72,7 @@ impl<C: Contest> Default for Registration<C> {
             commentary: Box::new(Plain),
             formats: Box::new(Plain),
             perft: None,
+            solver: None,
             protocols: Vec::new(),
             driver: || Box::new(UgiDriver::default()),
         }
@@ -182,6 +185,17 @@ impl<C: Contest> Registration<C> {
     /// depth, and the option `--pieces`.
     pub fn perft(self, tree: fn(&C, u32, Option<&str>) -> Result<PerftTree>) -> Self {
         Self { perft: Some(tree), ..self }
+    }
+
+    /// Lets `solve` take a game of two. `order` makes the evaluator that the solver orders moves
+    /// with, unless the game [does that itself](TwoPlayer::move_priority).
+    pub fn solver<E: Evaluator<C::View> + 'static>(self, order: fn() -> E) -> Self
+    where
+        C::View: TwoPlayer,
+    {
+        let build =
+            move |search: SearcherBuilder| Ok(erase_solver::<C, E>(search.build_solver(order())?));
+        Self { solver: Some(Box::new(build)), ..self }
     }
 
     /// Adds a protocol that `engine` speaks. The first is the usual one.

@@ -8,6 +8,7 @@ use serde_json::Value;
 use tilewright::Game;
 use tilewright::blokus::{
     Cell, Classic, ClassicTwo, Colour, Duo, Move, Played, Position, StartRule, Variant, sgf,
+    solver_order,
 };
 use tilewright_arena::phrases::{counted, words};
 use tilewright_arena::{BlokusTable, MatchRecord};
@@ -23,7 +24,7 @@ use crate::{
 
 /// Blokus Duo, over GTP and `BlokusHacker`'s files.
 pub fn blokus_duo() -> Registration<BlokusTable<Duo>> {
-    variant().protocol("blokus-hacker", serve_files)
+    variant().solver(solver_order).protocol("blokus-hacker", serve_files)
 }
 
 /// Blokus for four players, over GTP.
@@ -33,7 +34,7 @@ pub fn blokus() -> Registration<BlokusTable<Classic>> {
 
 /// Blokus for two players with two colours each, over GTP.
 pub fn blokus_two() -> Registration<BlokusTable<ClassicTwo>> {
-    variant()
+    variant().solver(solver_order)
 }
 
 fn variant<V: Played>() -> Registration<BlokusTable<V>> {

@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use tilewright::Side;
 use tilewright::tetress::{
-    ACTION_LIMIT, BoardReader, Cell, Ending, IllegalMove, LogEnd, Move, Position, RefereeLog, SIZE,
+    ACTION_LIMIT, BoardReader, Cell, Ending, IllegalMove, LogEnd, Move, PlainEvaluator, Position,
+    RefereeLog, SIZE,
 };
 use tilewright_arena::Duel;
 use tilewright_arena::phrases::{counted, words};
@@ -37,6 +38,7 @@ pub fn tetress() -> Registration<Duel<Position>> {
         .commentary(Tetress)
         .formats(Tetress)
         .ugi()
+        .solver(PlainEvaluator::default)
 }
 
 struct Tetress;

@@ -77,6 +77,32 @@ fn a_game_has_the_verbs_that_read_and_search() {
 }
 
 #[test]
+fn a_game_is_solved_line_by_line() {
+    let solve = |options: &str, lines: &str| {
+        example_with("connect4", &format!("solve connect4 - {options}"), lines)
+    };
+    let lines =
+        "# a loss, a win and a finished game\n2233572322143744675323611166 -4\r\n\n4455\n1212121\n";
+    // Enough positions give each thread its own.
+    for (options, repeats) in [("--threads 2 --json", 1), ("--threads 2 --warm --json", 6)] {
+        let answers = solve(options, &lines.repeat(repeats)).json_lines();
+        let plies: Vec<_> = answers.iter().map(|answer| answer["plies_to_end"].as_i64()).collect();
+        assert_eq!(plies, [Some(-8), Some(3), None].repeat(repeats));
+        assert!(
+            answers.iter().all(|answer| answer["proven"] == true && answer["winner_only"] == false)
+        );
+        assert_eq!((&answers[1]["score"], &answers[2]["result"]), (&31_997.into(), &"red".into()));
+    }
+    assert!(solve("", lines).text().contains("4455: win in 3, by "));
+
+    let stopped = solve("--nodes 500 --json", "empty").json();
+    assert!(stopped["proven"] == false && stopped["lower"].as_i64() < stopped["upper"].as_i64());
+    solve("", "44\n448 3\n").assert_refused("line 2: move 3: \"8\" is not a column");
+    solve("", "\n").assert_refused("no position");
+    solve("--moves 4", "4\n5\n").assert_refused("2 positions");
+}
+
+#[test]
 fn playouts_beat_random_moves_in_a_program_of_their_own() {
     let program = format!("\"cmd:{} engine connect4 --player playout\"", example_path("connect4"));
     let report =

@@ -32,6 +32,23 @@ fn bad_boards_and_moves_are_refused_with_their_place() {
 }
 
 #[test]
+fn an_ending_of_duo_is_solved_for_its_margin() {
+    let game = tilewright::blokus::bench_positions::<tilewright::blokus::Duo>();
+    let ending = format!("blokus-duo --json --threads 1 --position '{}'", game[3]);
+    let (solved, searched) = (
+        run(&format!("solve {ending}")).json(),
+        run(&format!("analyse {ending} --nodes 9000000")).json(),
+    );
+    assert_eq!((&solved["score"], &solved["proven"]), (&searched["score"], &true.into()));
+    assert_eq!(solved["margin"].as_i64().map(|points| 100 * points), solved["score"].as_i64());
+    let winner = run(&format!("solve {ending} --winner")).json();
+    assert!(winner["winner_only"] == true && winner["margin"].is_null(), "{winner}");
+
+    let start = tilewright::blokus::Position::<tilewright::blokus::Classic>::default();
+    run(&format!("solve blokus --position '{start}'")).assert_refused("cannot be solved");
+}
+
+#[test]
 fn the_engine_names_the_turn_of_a_bad_board() {
     let board = format!("{}\n", ["2"; 15].join(" ")).repeat(15);
     assert_eq!(run_with("engine samegame", format!("{board}\n{board}")).text(), "0 0\n0 0\n");

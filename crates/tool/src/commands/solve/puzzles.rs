@@ -1,71 +1,19 @@
-//! `tilewright solve`.
+//! `solve` for games of one side.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::{ArgGroup, Args, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::{Value, json};
 use tilewright::search::Report;
-use tilewright::{Budget, SplitMix, parse_duration, text};
+use tilewright::{Budget, SplitMix, text};
 use tilewright_arena::phrases::{counted, grouped};
-use tilewright_catalogue::any::{AnyGame, Engine, EngineSpec, Question, Record, State};
+use tilewright_catalogue::any::{AnyGame, Engine, Question, Record, State};
 
+use super::options::{FILE_LIMIT_BYTES, Solve};
 use crate::interrupt::stop_on_interrupt;
-use crate::{output, searching, threads};
-
-/// Room for tens of thousands of boards.
-const FILE_LIMIT_BYTES: u64 = 16 << 20;
-
-/// Find high-scoring games for puzzle boards
-///
-/// The search sizes itself to the time and memory given. Ctrl-C prints the best game so far and
-/// leaves out the remaining boards.
-#[derive(Args)]
-#[command(group = ArgGroup::new("boards").required(true), after_help = "\
-Examples:
-  tilewright solve samegame board.txt --time 20s
-  tilewright solve samegame board.txt --moves \"3,0 7,2\" --json
-  tilewright solve samegame --random 20 --seed 5 --threads 1")]
-pub struct Solve {
-    /// The game
-    pub game: String,
-    /// Files of one or more boards; - is standard input
-    #[arg(group = "boards", value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// A board, with its rows joined by /
-    #[arg(long, group = "boards", value_name = "TEXT")]
-    position: Option<String>,
-    /// Solve this many random boards; for samegame, of 15×15 tiles in five colours
-    #[arg(long, group = "boards", value_name = "N", value_parser = value_parser!(u16).range(1..))]
-    random: Option<u16>,
-    /// Seeds the random boards [default: 1]
-    #[arg(long, value_name = "N", requires = "random")]
-    seed: Option<u64>,
-    /// Moves to begin with, parted by spaces. They count in the score
-    #[arg(long, value_name = "M M …", default_value = "", hide_default_value = true)]
-    moves: String,
-    /// Search each board for this long [default: 1s]
-    #[arg(long, value_name = "T", value_parser = parse_duration)]
-    time: Option<Duration>,
-    /// Search this many positions of each board
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// The most memory to use, in megabytes [default: 600]
-    #[arg(long, visible_alias = "hash", value_name = "MB")]
-    memory: Option<usize>,
-    /// Threads to search with [default: all cores]
-    #[arg(long, value_name = "N", value_parser = threads::parser())]
-    threads: Option<usize>,
-    /// Who solves: a name with options, such as default:weights=my.toml
-    #[arg(long, value_name = "SPEC", default_value = "default")]
-    player: EngineSpec,
-    /// Print one JSON object for each board
-    #[arg(long)]
-    json: bool,
-}
+use crate::{output, searching};
 
 /// A board, and the game on it so far. Every move and point in it has passed the rules.
 struct Attempt {
@@ -135,19 +83,14 @@ impl Attempt {
 
 impl Solve {
     /// Solves each board in turn.
-    pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
-        let info = game.info();
-        ensure!(
-            info.sides.len() == 1,
-            "{} is not a game for one player, as samegame is",
-            info.name
-        );
+    pub(super) fn solve_puzzles(&self, game: &'static dyn AnyGame) -> Result<()> {
+        ensure!(!self.winner && !self.warm, "--winner and --warm are for games of two");
         let mut attempts = self.boards(game)?;
         for attempt in &mut attempts {
             self.moves.split_whitespace().try_for_each(|word| attempt.play(word))?;
         }
-        let mut engine =
-            searching::engine(game, &self.player, self.threads, ("--memory", self.memory))?;
+        let player = self.player.clone().map_or_else(|| "default".parse(), Ok)?;
+        let mut engine = searching::engine(game, &player, self.threads, ("--memory", self.memory))?;
         let (budget, stop) =
             (Budget::new().time(self.time).nodes(self.nodes), stop_on_interrupt()?);
         let question = Question { budget, stop: stop.clone(), ..Question::default() };

@@ -1,0 +1,198 @@
+//! `solve` for games of two.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use tilewright::search::{Goal, Proof, Score, SearcherBuilder, StopHandle};
+use tilewright::{Budget, text};
+use tilewright_arena::phrases::{counted, grouped};
+use tilewright_catalogue::any::{AnyGame, AnySolver, State};
+
+use super::options::{FILE_LIMIT_BYTES, Solve};
+use crate::interrupt::stop_on_interrupt;
+use crate::{output, threads};
+
+const MEGABYTES: usize = 256;
+
+/// With this many positions for each thread, every thread takes positions of its own, which wastes
+/// less than sharing each one.
+const POSITIONS_PER_THREAD: usize = 8;
+
+/// A position, and what was proven of it. A finished game has no proof.
+struct Answer<'a> {
+    position: &'a State,
+    proof: Option<Proof<String>>,
+    score_per_point: Option<i32>,
+}
+
+impl Solve {
+    pub(super) fn solve_duels(&self, game: &'static dyn AnyGame) -> Result<()> {
+        ensure!(
+            self.random.is_none() && self.player.is_none(),
+            "--random and --player are for games of one side, such as samegame"
+        );
+        let positions = self.positions(game)?;
+        let threads = self.threads.unwrap_or_else(threads::all_cores);
+        let apart = if positions.len() >= POSITIONS_PER_THREAD * threads { threads } else { 1 };
+        let megabytes = self.memory.unwrap_or(MEGABYTES) / apart;
+        let setup = SearcherBuilder::new().threads(threads / apart).table_megabytes(megabytes);
+        let solvers = (0..apart).map(|_| game.solver(setup.clone())).collect::<Result<_>>()?;
+
+        let (stop, began) = (stop_on_interrupt()?, Instant::now());
+        let (mut done, mut complete, mut nodes) = (0, 0, 0);
+        self.solve_all(solvers, &positions, &stop, &mut |answer| {
+            done += 1;
+            complete += usize::from(answer.proof.as_ref().is_none_or(|proof| proof.complete));
+            nodes += answer.proof.as_ref().map_or(0, |proof| proof.nodes);
+            if self.json { output::json(&answer.json()) } else { output::line(answer.text()) }
+        })?;
+        if stop.is_stopped() {
+            output::note(format_args!("interrupted on position {done} of {}", positions.len()));
+        }
+        if !self.json {
+            let (all, nodes, time) = (counted(done, "position"), grouped(nodes), began.elapsed());
+            output::line(format_args!(
+                "\nSolved {complete} of {all}: {nodes} nodes in {time:.2?}"
+            ))?;
+        }
+        Ok(())
+    }
+
+    fn positions(&self, game: &'static dyn AnyGame) -> Result<Vec<State>> {
+        let mut positions = Vec::new();
+        if let Some(text) = &self.position {
+            positions.push(game.read(text).context("--position")?);
+        }
+        for path in &self.files {
+            let (file, before) = (text::name(path), positions.len());
+            for (number, line) in (1..).zip(text::read(path, FILE_LIMIT_BYTES)?.lines()) {
+                let position = read_line(game, line.trim());
+                positions.extend(position.with_context(|| format!("{file}, line {number}"))?);
+            }
+            ensure!(positions.len() > before, "{file}: there is no position");
+        }
+        for (number, word) in (1..).zip(self.moves.split_whitespace()) {
+            let given = counted(positions.len(), "position");
+            ensure!(positions.len() == 1, "--moves is for one position, not {given}");
+            positions[0].play(word).with_context(|| format!("--moves, move {number}"))?;
+        }
+        Ok(positions)
+    }
+
+    /// Gives each solver a thread, and shows the answers in the order of the positions.
+    fn solve_all(
+        &self,
+        solvers: Vec<Box<dyn AnySolver>>,
+        positions: &[State],
+        stop: &StopHandle,
+        show: &mut dyn FnMut(Answer) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let goal = if self.winner { Goal::Winner } else { Goal::Exact };
+        let limits = Budget::new().time(self.time).nodes(self.nodes).limits().stop(stop.clone());
+        let (next, limits, (sender, answers)) = (&AtomicUsize::new(0), &limits, mpsc::channel());
+        std::thread::scope(|scope| {
+            for (mut solver, sender) in solvers.into_iter().zip(std::iter::repeat(sender)) {
+                std::thread::Builder::new().spawn_scoped(scope, move || {
+                    let score_per_point = solver.score_per_point();
+                    while !stop.is_stopped()
+                        && let index = next.fetch_add(1, Relaxed)
+                        && let Some(position) = positions.get(index)
+                    {
+                        if !self.warm {
+                            solver.clear();
+                        }
+                        let proof = solver.solve(&**position, goal, limits);
+                        let _ = sender.send((index, Answer { position, proof, score_per_point }));
+                    }
+                })?;
+            }
+            let (mut waiting, mut shown) = (BTreeMap::new(), 0);
+            for (index, answer) in answers {
+                waiting.insert(index, answer);
+                while let Some(answer) = waiting.remove(&shown) {
+                    show(answer).inspect_err(|_| stop.stop())?;
+                    shown += 1;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// The position on a line, which may be followed by a number. A blank line or a remark has none.
+fn read_line(game: &'static dyn AnyGame, line: &str) -> Result<Option<State>> {
+    if line.is_empty() {
+        return Ok(None);
+    }
+    game.read(line).map(Some).or_else(|error| match line.rsplit_once(char::is_whitespace) {
+        _ if line.starts_with('#') => Ok(None),
+        Some((text, last)) if last.parse::<i64>().is_ok() => {
+            game.read(text.trim_end()).map(Some).map_err(|_| error)
+        }
+        _ => Err(error),
+    })
+}
+
+impl Answer<'_> {
+    fn json(&self) -> Value {
+        let (position, proof) = (self.position, self.proof.as_ref());
+        let exact = proof.and_then(Proof::score);
+        let value = |score: Score| score.value().saturating_mul(self.score_per_point.unwrap_or(1));
+        let bound =
+            |score: Score| (score.value().abs() != Score::MAX_ESTIMATE).then(|| value(score));
+        json!({
+            "position": position.to_text(),
+            "to_move": position.sides()[position.next_seat()],
+            "result": position.result(),
+            "best_move": proof.map(|proof| &proof.best_move),
+            "score": proof.map(|proof| value(Score::DRAW.max(proof.lower).min(proof.upper))),
+            "plies_to_end": exact.and_then(Score::plies_to_end),
+            "margin": self.score_per_point.and(exact).map(Score::value),
+            "proven": proof.is_none() || exact.is_some(),
+            "winner_only": exact.is_none() && proof.is_some_and(|proof| proof.sign().is_some()),
+            "lower": proof.and_then(|proof| bound(proof.lower)),
+            "upper": proof.and_then(|proof| bound(proof.upper)),
+            "nodes": proof.map_or(0, |proof| proof.nodes),
+            "seconds": proof.map_or(0.0, |proof| proof.elapsed.as_secs_f64()),
+        })
+    }
+
+    fn text(&self) -> String {
+        let (position, words) = (self.position.to_text(), |score| self.in_words(score));
+        let Some(proof) = &self.proof else {
+            let (result, ending) =
+                self.position.result().zip(self.position.ending()).unwrap_or_default();
+            return format!(
+                "{position}: the game is over: {}",
+                self.position.result_phrase(result, ending)
+            );
+        };
+        let mv = &proof.best_move;
+        match (proof.score(), proof.sign()) {
+            (Some(score), _) => format!("{position}: {}, by {mv}", words(score)),
+            (_, Some(sign)) if sign.is_gt() => {
+                format!("{position}: {} or better, by {mv}", words(proof.lower))
+            }
+            (_, Some(_)) => format!("{position}: {} or worse", words(proof.upper)),
+            _ => format!("{position}: unsolved"),
+        }
+    }
+
+    fn in_words(&self, score: Score) -> String {
+        match score.value() {
+            0 => "draw".to_owned(),
+            _ if self.score_per_point.is_none() && score.plies_to_end().is_some() => {
+                score.to_string()
+            }
+            points @ 1.. if self.score_per_point.is_some() => format!("win by {points}"),
+            points if self.score_per_point.is_some() => format!("loss by {}", -points),
+            1.. => "win".to_owned(),
+            _ => "loss".to_owned(),
+        }
+    }
+}
