@@ -197,7 +197,9 @@ impl<G: TwoPlayer, M: Model<G>> BatchEvaluator<G, M> {
             return false;
         }
         for &(mv, prior) in &ranked {
-            children.push(mv, final_score(&position.after(mv)).map_or(prior, Score::for_parent));
+            let child = position.after(mv);
+            children
+                .push(mv, final_score(&child).map_or(prior, |end| end.for_mover(position, &child)));
         }
         children.count_visited(1);
         ranked.sort_by_key(|&(_, prior)| -prior);
@@ -233,9 +235,9 @@ impl<G: TwoPlayer, M: Model<G>> Evaluator<G> for BatchEvaluator<G, M> {
         }
         let (moves, mut places) = (position.move_list(), Vec::new());
         let scores = children.extend(&moves);
-        for (place, child) in moves.into_iter().map(|mv| position.after(mv)).enumerate() {
+        for (place, child) in moves.iter().map(|&mv| position.after(mv)).enumerate() {
             if let Some(score) = self.known(&child) {
-                scores[place] = score.for_parent();
+                scores[place] = score.for_mover(position, &child);
             } else {
                 places.push(place);
                 self.waiting.push(child);
@@ -243,7 +245,8 @@ impl<G: TwoPlayer, M: Model<G>> Evaluator<G> for BatchEvaluator<G, M> {
         }
         let mut next = 0;
         self.flush(|score| {
-            scores[places[next]] = score.for_parent();
+            let place = places[next];
+            scores[place] = score.for_mover(position, &position.after(moves[place]));
             next += 1;
         });
     }

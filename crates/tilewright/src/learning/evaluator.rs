@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::{Aligned, Features, Network, SCORE_PER_LOGIT, softmax};
 use crate::search::tree::{Guide, Shares};
 use crate::search::{Children, Evaluator, Score};
-use crate::terms::for_mover;
 use crate::{Game, PlayerError, Seats, TwoPlayer, Weights};
 
 /// A network's inputs, by index and value.
@@ -130,7 +129,7 @@ impl<G: TwoPlayer> Evaluator<G> for NetworkEvaluator<G> {
         for (mv, rank) in ranked {
             let child = position.after(mv);
             let ending = |outcome| {
-                for_mover(position, &child, Score::of_outcome(outcome, child.side_to_move()))
+                Score::of_outcome(outcome, child.side_to_move()).for_mover(position, &child)
             };
             children.push(mv, child.outcome().map_or(rank, ending));
         }

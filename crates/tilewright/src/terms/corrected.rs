@@ -41,6 +41,8 @@ impl<E, C> Corrected<E, C> {
 
 impl<G: TwoPlayer, E: Evaluator<G>, C: Evaluator<G>> Evaluator<G> for Corrected<E, C> {
     const EXACT_CHILDREN: bool = E::EXACT_CHILDREN;
+    const SCORE_PER_POINT: Option<i32> = E::SCORE_PER_POINT;
+    const QUIESCENCE_PLIES: u8 = E::QUIESCENCE_PLIES;
 
     #[inline]
     fn evaluate(&mut self, position: &G) -> Score {
@@ -52,6 +54,11 @@ impl<G: TwoPlayer, E: Evaluator<G>, C: Evaluator<G>> Evaluator<G> for Corrected<
     fn score(&mut self, position: &G) -> Score {
         let score = self.base.score(position);
         if position.outcome().is_some() { score } else { self.corrected(position, score) }
+    }
+
+    #[inline]
+    fn is_quiet(&mut self, position: &G) -> bool {
+        self.base.is_quiet(position)
     }
 
     fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
@@ -95,12 +102,6 @@ pub(crate) fn score_each_child<G: TwoPlayer>(
         evaluator.enter(position, mv, &child);
         let score = evaluator.score(&child);
         evaluator.leave();
-        children.push(mv, for_mover(position, &child, score));
+        children.push(mv, score.for_mover(position, &child));
     });
-}
-
-/// A child's score, as the side that moved to it sees it.
-pub(crate) fn for_mover<G: TwoPlayer>(parent: &G, child: &G, score: Score) -> Score {
-    let moves_again = child.side_to_move() == parent.side_to_move();
-    if moves_again { -score.for_parent() } else { score.for_parent() }
 }
