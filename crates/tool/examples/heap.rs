@@ -23,7 +23,7 @@ impl Game for Heap {
         (1..=3).contains(&index).then_some(index)
     }
     fn for_each_move(&self, visit: impl FnMut(u16)) {
-        (1..=self.left.min(3)).for_each(visit)
+        (1..=self.left.min(3)).for_each(visit);
     }
     fn after(&self, taken: u16) -> Self {
         Self { left: self.left - taken, to_move: !self.to_move }

@@ -57,7 +57,7 @@ class Viewer {
     byId("note").textContent = frame.note ?? "";
     byId("story").textContent = this.review?.annotate(this.index) || frame.story || "";
     byId("caption").textContent = frame.move === null ? "The start" : `Move ${this.index} of ${last}: ${frame.words}`;
-    if (frame.move !== null && !frame.words.endsWith(frame.move)) byId("caption").append(htmlElement("code", {}, frame.move));
+    if (frame.move !== null && !frame.words.endsWith(frame.move)) byId("caption").append(" ", htmlElement("code", {}, frame.move));
     Object.assign(byId("slider"), { max: last, value: this.index });
     byId("sides").replaceChildren(...data.sides.map((side, seat) => sideRow(side, seat, this.players[seat], frame)));
     byId("chart").hidden = !this.review && frame.points.length === 0;

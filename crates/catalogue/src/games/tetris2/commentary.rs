@@ -32,11 +32,10 @@ impl Commentary<Tetris2Table> for Tetris2 {
         action: Action,
     ) -> Option<String> {
         let board = position.board(Colour::ALL[seat]);
-        let sent = match board.place(action.pose, position.rules()).1.len() {
-            0 => String::new(),
-            rows => format!(", sent {}", counted(rows, "row")),
-        };
-        Some(format!("placed {}{sent} and gave {}", board.piece().letter(), action.gift.letter()))
+        let rows = board.place(action.pose, position.rules()).1.len();
+        let attack =
+            if rows == 0 { String::new() } else { format!(", sent {}", counted(rows, "row")) };
+        Some(format!("placed {}{attack} and gave {}", board.piece().letter(), action.gift.letter()))
     }
 
     fn ending(&self, Tetris2Table(position): &Tetris2Table) -> Option<String> {

@@ -67,8 +67,9 @@ impl Picture<Tetris2Table> for Tetris2 {
             let piece = turn[seat].pose.mask(board.piece()).unwrap_or_default();
             let filled: Bitboard = board.field().cells() | piece;
             let is_full = move |&y: &u8| filled.row(y).count_ones() == u32::from(WIDTH);
-            let (_, sent) = position.board(!colour).place(turn[1 - seat].pose, position.rules());
-            let lift = if is_exchanged { sent.len() as u8 } else { 0 };
+            let (_, received) =
+                position.board(!colour).place(turn[1 - seat].pose, position.rules());
+            let lift = if is_exchanged { received.len() as u8 } else { 0 };
             let kept = Cell::all().filter(move |&cell| piece.contains(cell) && !is_full(&cell.y()));
             kept.filter_map(move |cell| {
                 let fall = (1..cell.y()).filter(is_full).count() as u8;
