@@ -34,7 +34,7 @@ def test_each_ending_is_put_in_words(page, tool, tmp_path):
         ([*tetress, "1"], "Red wins", "No piece fits next to a blue token"),
         ([*tetress, "2"], "Draw", "tokens decide: red has 33 and blue 33"),
         ([*tetress, "6"], "Red wins", "All of blue's tokens were cleared"),
-        ([*duo, "4"], "Black wins", "Black placed all 89 squares for a bonus of 20"),
+        ([*duo, "4"], "Black wins", "Black placed every piece, for a bonus of 20"),
         ([*tetris2, "1"], "Blue wins", "no room on red's board"),
         ([*tetris2, "2"], "Draw", "Neither next piece fits"),
         ([*tetris2, "3"], "Red wins", "pushed blue's stack over the top"),

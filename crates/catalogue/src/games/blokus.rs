@@ -129,15 +129,19 @@ impl<V: Variant> Commentary<BlokusTable<V>> for Blokus {
     }
 
     fn ending(&self, BlokusTable(position): &BlokusTable<V>) -> Option<String> {
-        let tally = |colour| {
-            let (name, squares) = (name(colour), position.cells(colour).count());
-            match position.bonus(colour) {
-                0 => format!("{name} placed {}", counted(squares as usize, "square")),
-                bonus => format!("{name} placed all {squares} squares for a bonus of {bonus}"),
-            }
+        let bonus = |colour| {
+            let (name, bonus) = (capitalised(name(colour)), position.bonus(colour));
+            (bonus > 0).then(|| format!(" {name} placed every piece, for a bonus of {bonus}."))
         };
-        let tallies = capitalised(&listed(Colour::all().map(tally)));
-        Some(format!("Nobody can place another piece. {tallies}."))
+        let bonuses: String = Colour::all().filter_map(bonus).collect();
+        let points = match V::SIDES {
+            [first, second] => {
+                let [theirs, others] = [0, 1].map(|seat| position.seat_score(seat));
+                format!(", so points decide: {first} has {theirs} and {second} {others}")
+            }
+            _ => String::new(),
+        };
+        Some(format!("Nobody can place another piece{points}.{bonuses}"))
     }
 
     fn objection(

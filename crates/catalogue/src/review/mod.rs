@@ -28,6 +28,8 @@ pub struct Review {
     pub players: Vec<String>,
     /// The winner's name or `draw`, or a puzzle's ending. It is `None` if the game is unfinished.
     pub result: Option<&'static str>,
+    /// The rule that ended the game, or `forfeit`.
+    pub ending: Option<&'static str>,
     /// The moves, in order. Moves that are made at once each have an entry, with the same ply.
     pub moves: Vec<ReviewedMove>,
     /// Whether every move is there. A review that was stopped has only the last ones.
@@ -122,8 +124,12 @@ impl ReviewedMove {
 
 impl Review {
     /// The move that decided the game: of the errors that a side other than the winner never made
-    /// good, the last of the worst kind. In a game for one, it is the costliest error.
+    /// good, the last of the worst kind. In a game for one, it is the costliest error. A game
+    /// that was forfeited has none.
     pub fn turning_point(&self) -> Option<&ReviewedMove> {
+        if self.ending == Some("forfeit") {
+            return None;
+        }
         let is_lasting = |error: &&ReviewedMove| {
             let makes_good = |later: &ReviewedMove| {
                 later.seat == error.seat
@@ -157,6 +163,7 @@ impl Review {
             "game": self.game,
             "players": self.players,
             "result": self.result,
+            "ending": self.ending,
             "moves": self.moves.iter().map(ReviewedMove::to_json).collect::<Vec<_>>(),
             "turning_point": self.turning_point().map(|mv| mv.ply),
             "complete": self.is_complete,

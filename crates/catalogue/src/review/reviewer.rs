@@ -177,7 +177,14 @@ impl Reviewer {
             own.cloned().unwrap_or_else(|| (*side).to_owned())
         };
         let (game, players) = (self.game.info().name, sides.iter().enumerate().map(name).collect());
-        Ok(Review { game, players, result: record.result(), moves, is_complete: done == plies })
+        Ok(Review {
+            game,
+            players,
+            result: record.result(),
+            ending: record.ending(),
+            moves,
+            is_complete: done == plies,
+        })
     }
 
     /// Judges the move at a place in a turn. Moves that were made at the same time stay as they were.

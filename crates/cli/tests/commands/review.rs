@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{SHORTEST_GAME, engine, quoted, run, run_with};
+use crate::{SHORTEST_GAME, data, engine, quoted, run, run_with};
 
 fn column(review: &Value, field: &str) -> Vec<Value> {
     review["moves"].as_array().unwrap().iter().map(|mv| mv[field].clone()).collect()
@@ -29,6 +29,14 @@ fn a_real_game_is_lost_on_action_32() {
     let review = run(&format!("review tetress {} --nodes 20000 --json", quoted(&log))).json();
     assert_eq!(review["turning_point"], 32);
     assert_eq!(column(&review, "verdict")[31..], ["blunder", "best", "best", "best"]);
+}
+
+#[test]
+fn a_foul_is_not_judged_and_leaves_no_turning_point() {
+    let games = data("tetris2", "games.jsonl");
+    let review = run(&format!("review tetris2 {games} --record 9 --nodes 500 --json")).json();
+    assert_eq!(column(&review, "ply").last(), Some(&json!(8)));
+    assert_eq!((&review["ending"], &review["turning_point"]), (&json!("forfeit"), &Value::Null));
 }
 
 #[test]
