@@ -28,7 +28,11 @@ def test_back_and_new_game_lose_nothing(page, serve):
     expect(page.locator("#note")).to_have_text("6 tiles left")
     page.click("#new")
     expect(page.locator("#note")).to_have_text("8 tiles left")
-    page.click("#new")
+    page.click("#undo")
+    expect(page.locator("#note")).to_have_text("6 tiles left")
+    for _ in range(2):
+        page.click("#new")
+        expect(page.locator("#note")).to_have_text("8 tiles left")
     page.goto(address)
     page.click("#previous")
     expect(page.locator("#note")).to_have_text("6 tiles left")

@@ -48,6 +48,27 @@ def test_each_ending_is_put_in_words(page, tool, tmp_path):
         assert story in page.text_content("#story")
 
 
+def test_tetris2_marks_follow_the_piece_as_rows_go_and_come(page, tool, tmp_path):
+    games = DATA / "tetris2/tests/data/games.jsonl"
+    open_page(page, tool, tmp_path, "replay", "tetris2", games, "--record", "4")
+    script = """() => {
+        const cells = (path) => path?.getAttribute("d").match(/M\\d+ \\d+/g) ?? [];
+        const marks = [];
+        for (let steps = Number(document.getElementById("slider").max); steps > 0; steps--) {
+            for (const board of document.querySelectorAll(".board")) {
+                const tiles = cells(board.querySelector("[stroke='#0005']"));
+                const placed = cells(board.querySelector(".placed"));
+                marks.push(placed.map((cell) => tiles.includes(cell)));
+            }
+            document.getElementById("back").click();
+        }
+        return marks;
+    }"""
+    marks = page.evaluate(script)
+    assert all(map(all, marks))
+    assert {2, 3, 4} <= set(map(len, marks))
+
+
 def test_four_players_are_ranked(page, tool, tmp_path):
     command = [tool, "match", "blokus", "random", "random", "--games", "4", "--out", tmp_path / "m"]
     subprocess.run(command, check=True, capture_output=True)

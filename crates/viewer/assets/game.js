@@ -15,6 +15,8 @@ let seed = randomSeed();
 let turn = null;
 /** Whether a change to the game is on its way to the server. */
 let isChanging = true;
+/** Whether the last thing that the person did was to begin this game. Undo then takes that back. */
+let isNew = false;
 
 const isMyTurn = () => !isChanging && turn !== null && isMine(turn.seat);
 const canMove = () => isMyTurn() && viewer.isAtEnd;
@@ -91,6 +93,7 @@ const cutAt = (plies, settle) => display(withMoves(game, game.moves.slice(0, pli
 
 /** Drops what the page was waiting for, makes a change, and goes on from there. */
 function change(work) {
+  isNew = false;
   return begin(async () => {
     await work();
     await goOn();
@@ -117,6 +120,7 @@ function replace(next, settle = () => {}) {
 
 async function newGame() {
   await replace(await ask({ ask: "start", seed: randomSeed() }), () => (byId("pause").ariaPressed = false));
+  isNew = true;
 }
 
 function recall(kept, previous) {
@@ -130,8 +134,9 @@ const backToLastGame = () => memory.previous && change(() => recall(memory.previ
 
 /** Takes back the person's last choice and all since, or one move of a game that is watched. */
 function undo() {
+  if (isNew && !isWatching()) return backToLastGame();
   const number = isWatching() ? viewer.frames.length - 1 : viewer.frames.findLastIndex(isOwnChoice);
-  if (number < 1) return backToLastGame();
+  if (number < 1) return;
   byId("pause").ariaPressed = isWatching();
   change(() => cutAt(number - 1));
 }
