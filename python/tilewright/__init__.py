@@ -19,6 +19,7 @@ from ._parameters import SEARCH_PARAMETERS, Parameter
 from ._player import Line, Player, Report
 from ._position import Outcome, Position
 from ._records import Replay, replay
+from ._review import GameReview, Mistakes, Review, ReviewedMove, review
 from ._runs import Interrupted
 from ._selfplay import Step, TrainingGame, TrainingSet, selfplay
 from ._stats import Statistics, stats
@@ -33,12 +34,14 @@ __all__ = [
     "Curve",
     "GameOverError",
     "GameRecord",
+    "GameReview",
     "IllegalMoveError",
     "Interrupted",
     "Layers",
     "Line",
     "Losses",
     "MatchResult",
+    "Mistakes",
     "Move",
     "NotationError",
     "Outcome",
@@ -47,6 +50,8 @@ __all__ = [
     "Position",
     "Replay",
     "Report",
+    "Review",
+    "ReviewedMove",
     "Stage",
     "Statistics",
     "Step",
@@ -60,6 +65,7 @@ __all__ = [
     "blokus_two",
     "match",
     "replay",
+    "review",
     "samegame",
     "selfplay",
     "stats",

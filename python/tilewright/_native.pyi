@@ -27,6 +27,7 @@ __all__ = [
     "read_records",
     "read_samegame_boards",
     "read_tetress_board",
+    "review",
     "search_parameters",
     "self_play",
     "split_spec",
@@ -166,6 +167,9 @@ def read_records(
     starts: Sequence[State],
     warn: Callable[[str], None],
 ) -> list[_Replayed]: ...
+def review(
+    game: Game, source: Path | list[str], player: str, limit: Limit
+) -> tuple[list[str], list[str]]: ...
 def play_match(
     settings: Settings, site: Site, entries: Sequence[_Entry], bounds: _Bounds, model: str | None
 ) -> None: ...

@@ -11,6 +11,7 @@ mod errors;
 mod game;
 mod model;
 mod reading;
+mod review;
 mod rows;
 mod runs;
 mod state;
@@ -33,6 +34,8 @@ mod _native {
     use crate::game::{Game, random_samegame, read_samegame_boards, read_tetress_board};
     #[pymodule_export]
     use crate::reading::{read_lines, read_records};
+    #[pymodule_export]
+    use crate::review::review;
     #[pymodule_export]
     use crate::runs::{cores, count_stats, merge, play_match, self_play, sprt_settings};
     #[pymodule_export]

@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::bail;
 use pyo3::prelude::*;
-use tilewright::text;
 use tilewright_arena::Lines;
-use tilewright_catalogue::any::{Contents, Reader, Record, Setup};
+use tilewright_catalogue::any::{Reader, Record, Setup};
 
 use crate::errors::refusal;
 use crate::game::Game;
@@ -37,17 +35,8 @@ pub fn read_records(
     vigil.keep(py, || {
         setup.start(game.0)?;
         let reader = Reader { game: game.0, setup: &setup, starts: &starts };
-        match reader.read(&path, &mut |text| vigil.tell(&warn, (text,)))? {
-            Contents::Games(records) => Ok(records.into_iter().map(replayed).collect()),
-            Contents::Other(other) => {
-                let first = game.0.check_word(text::words(&other).next().unwrap_or_default());
-                bail!(
-                    "{}: found no game: expected a record, JSON Lines or a list of moves{}",
-                    text::name(&path),
-                    first.err().map(|cause| format!("; {cause}")).unwrap_or_default(),
-                );
-            }
-        }
+        let records = reader.games(&path, &mut |text| vigil.tell(&warn, (text,)))?;
+        Ok(records.into_iter().map(replayed).collect())
     })
 }
 
