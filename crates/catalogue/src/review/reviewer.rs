@@ -268,7 +268,7 @@ impl Reviewer {
         let answer = self.engine.think(game, &question, None)?.context("the game is over")?;
         ensure!(answer.is_scored, "the program gave no score, and a review needs one");
         let (report, seats) = (answer.report, state.sides().len());
-        let (mut score, is_proven) = (report.score, report.proven);
+        let (mut score, is_proven) = (report.score, report.proven || report.winner_only);
         let chances = match score.value().signum() {
             _ if seats == 1 => {
                 let so_far = state.points().first().copied().unwrap_or_default();
