@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tilewright::search::{Parameter, Selectivity};
 use tilewright::{SplitMix, Weights};
-use tilewright_arena::Contest;
 use tilewright_arena::any::AnyMatch;
+use tilewright_arena::{Contest, Standing};
 
 use crate::plan::{Events, Plan};
 use crate::subject::entrant;
@@ -167,8 +167,7 @@ impl AnySpsa {
         let standings = contest.play(&mut |_, _, _| {})?;
         self.tuning.check_stop()?;
 
-        let plus = &standings.players()[0];
-        let ahead = plus.wins() as f64 - plus.losses() as f64;
+        let ahead = games_ahead(&standings.players()[0]);
         for ((value, push), Dimension { range: (min, max), .. }) in
             values.iter_mut().zip(pushes).zip(dimensions)
         {
@@ -176,4 +175,24 @@ impl AnySpsa {
         }
         Ok(())
     }
+}
+
+/// It is zero on average between equals. Wins less losses would not be with four seats, where a
+/// win is a first place.
+fn games_ahead(player: &Standing) -> f64 {
+    let games = player.wins() + player.draws() + player.losses();
+    player.score().map_or(0.0, |score| ((2.0 * score - 1.0) * games as f64).round())
+}
+
+#[cfg(all(test, feature = "blokus"))]
+#[test]
+fn equals_in_four_seats_give_no_step() {
+    use tilewright::blokus::Classic;
+    use tilewright_arena::{BlokusTable, Entrant, Match, Run};
+
+    let random = Entrant::built_in(&tilewright::PlayerSpec::named("random"), &mut drop).unwrap();
+    let contest = Match::<BlokusTable<Classic>>::new([random.clone(), random], Run::games(200));
+    let standings = contest.play(|_, _, _| {}).unwrap();
+    let first = &standings.players()[0];
+    assert!(first.losses() > first.wins() + 60 && games_ahead(first).abs() < 35.0, "{standings}");
 }
