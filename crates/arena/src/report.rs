@@ -59,6 +59,11 @@ pub fn text(standings: &Standings, sprt: Option<Sprt>) -> String {
         ],
         _ => vec![format!("Round robin: {games} of {}", standings.game())],
     };
+    if let [first, _] = standings.players()
+        && let Some(margin) = first.mean_margin().filter(|_| has_points(standings))
+    {
+        lines.push(row("Margin", &format!("{margin} points a game (95%)")));
+    }
     if standings.games() > 0 {
         let endings = standings.endings().iter().map(|(name, count)| format!("{name} {count}"));
         let overhead = percent(Some(standings.overhead()));
@@ -111,6 +116,8 @@ pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
             "cpu_seconds_per_move": effort.mean_cpu_time().map(|time| time.as_secs_f64()),
             "longest_cpu_seconds": effort.longest_cpu_time().map(|time| time.as_secs_f64()),
             "mean_points": player.mean_points(),
+            "margin": player.mean_margin().map(|mean| mean.value),
+            "margin_error": player.mean_margin().and_then(|mean| mean.margin),
             "depth": effort.mean_depth(),
             "nodes_per_move": effort.mean_nodes(),
         })
@@ -122,6 +129,8 @@ pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
     object["draws"] = first.draws().into();
     object["losses"] = first.losses().into();
     object["score"] = first.score().into();
+    object["margin"] = first.mean_margin().map(|mean| mean.value).into();
+    object["margin_error"] = first.mean_margin().and_then(|mean| mean.margin).into();
     object["endings"] = json!(standings.endings());
     object["overhead"] = standings.overhead().into();
     object["players"] = players.collect();
@@ -181,9 +190,7 @@ fn player_table(standings: &Standings) -> Vec<String> {
     if is_round_robin {
         players.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
     }
-    // Where seats score 1, ½ or 0, points say no more than the score does.
-    let mut means = players.iter().filter_map(|(player, _)| player.mean_points());
-    let has_points = means.any(|mean| !(0.0..=1.0).contains(&mean));
+    let has_points = has_points(standings);
     let cells = |(player, rating): (&Standing, Estimate)| {
         let effort = player.effort();
         let time = |time: Option<Duration>| time.map(|time| format!("{time:.2?}"));
@@ -217,6 +224,14 @@ fn player_table(standings: &Standings) -> Vec<String> {
         }
     }
     lines
+}
+
+/// Where seats score 1, ½ or 0, points and margins say no more than the score does.
+fn has_points(standings: &Standings) -> bool {
+    let mut means = standings.players().iter().filter_map(Standing::mean_points);
+    let is_wide =
+        |player: &Standing| player.mean_margin().is_some_and(|mean| mean.value.abs() > 1.0);
+    means.any(|mean| !(0.0..=1.0).contains(&mean)) || standings.players().iter().any(is_wide)
 }
 
 fn row(label: &str, value: &str) -> String {

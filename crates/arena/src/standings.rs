@@ -6,7 +6,7 @@ use ahash::HashMap;
 
 use crate::schedule::Schedule;
 use crate::settings::Settings;
-use crate::stats::{Counts, Estimate, Sprt, ratings};
+use crate::stats::{Counts, Estimate, Margins, Sprt, ratings};
 use crate::{Effort, Error, MatchRecord, RawLine};
 
 /// An entrant, and what it scored from one seat.
@@ -41,6 +41,7 @@ pub struct Standing {
     /// Twice the sum of its seats' scores, and how many those are.
     points: (i64, u64),
     rounds: Counts,
+    margins: Margins,
     forfeits: u64,
     effort: Effort,
 }
@@ -83,6 +84,12 @@ impl Standing {
         (seats > 0).then(|| doubled as f64 / 2.0 / seats as f64)
     }
 
+    /// How far its seats scored above the others' in a game, on average, in the finished rounds
+    /// that had no forfeit.
+    pub fn mean_margin(&self) -> Option<Estimate> {
+        self.margins.mean()
+    }
+
     /// The scores of the finished rounds (with two seats, pairs of games). Elo comes from these.
     pub fn rounds(&self) -> &Counts {
         &self.rounds
@@ -104,6 +111,7 @@ impl Standings {
             standings: [0; 3],
             points: (0, 0),
             rounds: Counts::for_samples_of(schedule.seats),
+            margins: Margins::default(),
             forfeits: 0,
             effort: Effort::default(),
         };
@@ -219,6 +227,8 @@ impl Standings {
         for entrant in entrants_of(&round[0]) {
             let total = round.iter().map(|game| half_points(game, entrant, |_| true)).sum();
             self.players[entrant].rounds.add(total);
+            let margins = round.iter().map(|game| margin(game, entrant));
+            self.players[entrant].margins.add(margins.sum::<f64>() / round.len() as f64);
         }
     }
 
@@ -240,6 +250,15 @@ fn entrants_of(game: &[Seated]) -> Vec<usize> {
     entrants.sort_unstable();
     entrants.dedup();
     entrants
+}
+
+/// The mean score of an entrant's seats, less that of the others. A forfeit makes it infinite.
+fn margin(game: &[Seated], entrant: usize) -> f64 {
+    let [own, others] = [true, false].map(|is_own| {
+        let scores = || game.iter().filter(|seat| (seat.0 == entrant) == is_own).map(|seat| seat.1);
+        scores().sum::<f64>() / scores().count() as f64
+    });
+    own - others
 }
 
 /// 2, 1 or 0, as an entrant has the best score alone, shares it or has not.

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crate::Error;
 
 /// Half the width of a normal distribution's central 95%, in standard deviations.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub(super) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// How many samples had each score, from the worst to the best.
 ///

@@ -10,11 +10,13 @@
 //! ```
 
 mod counts;
+mod margins;
 mod ratings;
 mod sprt;
 #[cfg(test)]
 mod tests;
 
 pub use counts::{Counts, Estimate};
+pub(crate) use margins::Margins;
 pub(crate) use ratings::ratings;
 pub use sprt::{Model, Sprt, Verdict};

@@ -156,6 +156,11 @@ fn the_first_player_goes_round_four_seats() {
     assert_eq!(records[0].position, records[3].position);
     assert_eq!(standings.players()[0].rounds().as_slice(), [0, 0, 0, 0, 0, 0, 0, 0, 2]);
     assert_eq!(standings.players()[1].losses(), 8);
+    let offers =
+        records.iter().map(|record| record.position.as_ref().unwrap().parse::<f64>().unwrap());
+    let margins = standings.players().iter().map(|player| player.mean_margin().unwrap().value);
+    let taken = 2.0 * offers.sum::<f64>() / 8.0;
+    assert_eq!(margins.collect::<Vec<_>>(), [taken, -taken]);
 }
 
 #[test]
