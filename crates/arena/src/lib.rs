@@ -18,6 +18,7 @@
 //! ```
 
 mod any_contest;
+mod balance;
 mod competitor;
 mod contest;
 mod entrant;

@@ -1,14 +1,17 @@
 //! Where games start: seeded random moves, or the lines of a file.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use ahash::HashSet;
-use tilewright::{SplitMix, text};
+use tilewright::{Game, SplitMix, text};
 
 use crate::any_contest::{AnyContest, GameInfo, erase};
+use crate::balance::{Balance, Scales};
+use crate::entrant::AnyEntrant;
 use crate::history::History;
 use crate::seeds::digest;
-use crate::{Contest, Error};
+use crate::{Contest, Entrant, Error};
 
 const FILE_LIMIT: u64 = 64 << 20;
 
@@ -19,6 +22,9 @@ const POSITION_WORDS: usize = 32;
 /// more.
 const MISS_LIMIT: usize = 20_000;
 
+/// After this many lopsided openings in a row, there are taken to be no level ones.
+const LOPSIDED_LIMIT: usize = 2_000;
+
 /// The openings of a run. The default is random ones of the game's usual length, and a ply
 /// longer each time that those run out.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +33,7 @@ pub struct Openings {
     rules: usize,
     start: Option<String>,
     is_endless: bool,
+    balance: Option<Arc<Balance>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -80,6 +87,28 @@ impl Openings {
         Self { start: Some(position.into()), ..self }
     }
 
+    /// Keeps only the random openings that `judge` scores within `tolerance` of level. Fewer games
+    /// are then decided by their opening, so a match tells more.
+    ///
+    /// The judge searches with its own nodes or depth, or else 2,000 nodes. Give it one thread, so
+    /// that a run always gets the same openings. 400 stands for odds of e to 1.
+    #[must_use]
+    pub fn balanced<G: Game>(self, judge: Entrant<G>, tolerance: u32) -> Self {
+        self.balanced_by(judge.into(), tolerance)
+    }
+
+    /// The same for a game whose type is hidden.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn balanced_by(self, judge: AnyEntrant, tolerance: u32) -> Self {
+        Self { balance: Some(Arc::new(Balance::new(judge, tolerance))), ..self }
+    }
+
+    /// Whether each opening costs a search or several.
+    pub(crate) fn are_judged(&self) -> bool {
+        self.balance.is_some()
+    }
+
     /// Lengthens random openings when they run out, whatever length was asked for. In a game that
     /// is too small even for that, they repeat.
     #[must_use]
@@ -116,6 +145,7 @@ impl Openings {
         let rules = game.rules.get(self.rules).filter(|_| self.rules > 0);
         words.extend(rules.map(|name| format!("rules {name}")));
         words.extend(self.start.iter().map(|start| format!("from {start}")));
+        words.extend(self.balance.iter().map(ToString::to_string));
         words.join(", ")
     }
 
@@ -125,6 +155,9 @@ impl Openings {
             Some(text) => usual.read(text).map_err(Error::Setting)?,
             None => usual.under_rules(self.rules),
         };
+        if self.are_judged() && self.listed_in(game).is_some() {
+            return Err(Error::Setting("only openings of random moves can be balanced".into()));
+        }
         let Source::File(file, lines) = &self.source else {
             return Ok(Book::Random(Dealer {
                 plies: self.plies(game),
@@ -132,6 +165,7 @@ impl Openings {
                 deals: self.start.is_none(),
                 dealt: 0,
                 seen: HashSet::default(),
+                scales: self.balance.as_ref().map(Balance::scales).transpose()?,
                 extra_plies: 0,
                 lengthens: self.is_endless || matches!(self.source, Source::Usual),
                 repeats: self.is_endless,
@@ -180,6 +214,7 @@ pub(crate) struct Dealer {
     extra_plies: u32,
     lengthens: bool,
     repeats: bool,
+    scales: Option<Scales>,
     random: SplitMix,
     start: Box<dyn AnyContest>,
     /// Whether the game deals each opening's start.
@@ -191,15 +226,15 @@ pub(crate) struct Dealer {
 
 impl Dealer {
     fn advance(&mut self) -> Result<(), Error> {
-        let mut is_dealt = self.deal();
+        let mut is_dealt = self.deal()?;
         if !is_dealt && self.lengthens && self.plies > 0 {
             self.extra_plies += 1;
-            is_dealt = self.deal();
+            is_dealt = self.deal()?;
         }
         if !is_dealt && self.repeats {
             self.seen.clear();
             self.extra_plies = 0;
-            is_dealt = self.deal();
+            is_dealt = self.deal()?;
         }
         is_dealt
             .then_some(())
@@ -207,8 +242,9 @@ impl Dealer {
     }
 
     /// Finds a new opening of the present length, unless there seem to be no more.
-    fn deal(&mut self) -> bool {
+    fn deal(&mut self) -> Result<bool, Error> {
         let plies = (self.plies + self.extra_plies) as usize;
+        let mut lopsided = 0;
         for _ in 0..MISS_LIMIT {
             let dealt = self.deals.then(|| self.start.deal(self.dealt, &mut self.random));
             self.last = History::new(dealt.unwrap_or_else(|| self.start.clone()));
@@ -219,12 +255,23 @@ impl Dealer {
                 self.last.play(turn);
             }
             let now = &self.last.now;
-            if !now.is_over() && (plies == 0 || self.seen.insert(now.opening_key())) {
-                self.dealt += 1;
-                return true;
+            if now.is_over() || (plies > 0 && !self.seen.insert(now.opening_key())) {
+                continue;
+            }
+            match &self.scales {
+                Some(scales) if lopsided == LOPSIDED_LIMIT => {
+                    return Err(Error::Setting(format!(
+                        "none of {LOPSIDED_LIMIT} openings in a row is {scales}; allow more"
+                    )));
+                }
+                Some(scales) if !scales.is_level(&**now)? => lopsided += 1,
+                _ => {
+                    self.dealt += 1;
+                    return Ok(true);
+                }
             }
         }
-        false
+        Ok(false)
     }
 }
 

@@ -62,7 +62,8 @@ impl Runner<'_> {
     ) -> Result<Progress, Error> {
         let concurrency = self.check()?;
         let book = self.run.openings.book(self.game, self.openings.generator(self.run.seed, 0))?;
-        book.clone().opening(self.schedule.opening(self.run.games - 1).min(OPENINGS_CHECKED))?;
+        let checked = if self.run.openings.are_judged() { 0 } else { OPENINGS_CHECKED };
+        book.clone().opening(self.schedule.opening(self.run.games - 1).min(checked))?;
         let folder = self.run.folder.as_ref().map(|path| Folder::open(path, &self.settings));
         let folder = folder.transpose()?;
         let stored = folder.as_ref().map(|folder| self.resume(folder, recorder)).transpose()?;

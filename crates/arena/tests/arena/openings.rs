@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::fs;
 
 use tilewright::Game;
-use tilewright::tetress::Position;
+use tilewright::search::{Limits, Searcher};
+use tilewright::tetress::{PlainEvaluator, Position};
 use tilewright_arena::{Error, MatchRecord, Openings, Run};
 
-use crate::{assert_refused, play, tetress};
+use crate::{assert_refused, entrant, play, tetress};
 
 const RED: &str = "6-3,7-2,7-3,7-4";
 const BLUE: &str = "2-7,2-8,3-7,3-8";
@@ -67,4 +68,30 @@ fn empty_rows_and_fences_are_not_openings() {
     fs::write(&book, "My book,\n,\n```\n0-0,0-1,0-2,0-3\n```\n").unwrap();
     let listed = Openings::read(&book).unwrap().listed::<tilewright_arena::Duel<Position>>();
     assert_eq!(listed, Some(1));
+}
+
+#[test]
+fn balanced_openings_are_those_that_the_judge_finds_level() {
+    let judged = |judge: &str, tolerance| Openings::random(4).balanced(entrant(judge), tolerance);
+    let scores = |openings| -> Vec<_> {
+        let score = |game: &MatchRecord| {
+            let play = |position: Position, word: &String| position.after(word.parse().unwrap());
+            let opened = game.moves[..4].iter().fold(Position::default(), play);
+            let report =
+                Searcher::new(PlainEvaluator::default()).search(&opened, &Limits::new().depth(1));
+            report.unwrap().score.value()
+        };
+        games(8, openings).unwrap().iter().map(score).collect()
+    };
+    assert!(scores(Openings::random(4)).iter().any(|score| score.abs() > 60));
+    assert!(scores(judged("plain:depth=1,hash=0", 60)).iter().all(|score| score.abs() <= 60));
+    assert_refused(games(2, judged("plain:time=1ms", 60)), "not repeatable");
+    assert_refused(games(2, judged("random", 60)), "it does not search");
+}
+
+#[test]
+fn endless_openings_get_longer_when_they_run_out() {
+    let records = games(14, Openings::random(1).endless()).unwrap();
+    let lengths: Vec<_> = records.iter().step_by(2).map(|game| game.opening_plies).collect();
+    assert_eq!(lengths, [1, 1, 1, 1, 1, 2, 2]);
 }

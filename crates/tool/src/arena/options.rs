@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 use tilewright::search::Clock;
-use tilewright::{Budget, parse_clock, parse_duration};
+use tilewright::{Budget, PlayerSpec, parse_clock, parse_duration};
 use tilewright_arena::stats::{Model, Sprt};
 use tilewright_arena::{Openings, Run, Shard};
 use tilewright_catalogue::any::AnyGame;
 
 use crate::setup::SetupOptions;
-use crate::threads;
+use crate::{output, threads};
 
 /// How many games to play, and how.
 #[derive(Args)]
@@ -56,7 +56,7 @@ pub struct RunOptions {
 impl RunOptions {
     /// The openings that the options ask for.
     pub fn openings(&self, game: &'static dyn AnyGame) -> Result<Openings> {
-        let mut openings = self.openings.get()?.unwrap_or_default();
+        let mut openings = self.openings.get(game)?.unwrap_or_default();
         let start = self.setup.get().start(game)?;
         if self.setup.first_piece.is_some() {
             openings = openings.start(start.to_text());
@@ -88,13 +88,24 @@ pub struct OpeningOptions {
     /// The length of each random opening, in turns [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100))]
     opening_plies: Option<u32>,
+    /// Keep only the random openings that a fixed search scores this near to level [default: 100]
+    #[arg(long, value_name = "SCORE", conflicts_with = "openings", num_args = 0..=1, require_equals = true, default_missing_value = "100")]
+    balanced: Option<u32>,
+    /// The player of that search [default: default:nodes=2000]
+    #[arg(long, value_name = "SPEC", requires = "balanced")]
+    judge: Option<PlayerSpec>,
 }
 
 impl OpeningOptions {
     /// The openings that the options ask for, if they do.
-    pub fn get(&self) -> Result<Option<Openings>> {
+    pub fn get(&self, game: &dyn AnyGame) -> Result<Option<Openings>> {
         let read = self.openings.as_deref().map(Openings::read).transpose()?;
-        Ok(read.or(self.opening_plies.map(Openings::random)))
+        let openings = read.or(self.opening_plies.map(Openings::random));
+        let Some(tolerance) = self.balanced else { return Ok(openings) };
+        let judge = self.judge.clone().unwrap_or(PlayerSpec::named("default"));
+        ensure!(judge.threads.is_none_or(|threads| threads == 1), "--judge must have one thread");
+        let judge = game.entrant(&judge, &mut output::warn).context("--judge")?;
+        Ok(Some(openings.unwrap_or_default().balanced_by(judge, tolerance)))
     }
 }
 

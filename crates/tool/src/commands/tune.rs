@@ -99,7 +99,7 @@ impl Tune {
             lambda,
             spsa,
             test_games,
-            openings: self.openings.get()?,
+            openings: self.openings.get(game)?,
             budget: Budget::new().time(self.time).nodes(self.nodes).depth(self.depth),
             seed,
             concurrency: self.concurrency.unwrap_or_else(threads::all_cores),
