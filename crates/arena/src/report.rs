@@ -72,6 +72,7 @@ pub fn text(standings: &Standings, sprt: Option<Sprt>) -> String {
         lines.push(String::new());
         lines.extend(player_table(standings));
     }
+    lines.extend(standings.warnings().iter().map(|warning| format!("\nWarning: {warning}.")));
     lines.join("\n")
 }
 
@@ -125,6 +126,8 @@ pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
     let mut object = counts_json(first.rounds(), sprt);
     object["game"] = standings.game().into();
     object["games"] = standings.games().into();
+    object["distinct_games"] = standings.distinct_games().into();
+    object["warnings"] = standings.warnings().into();
     object["wins"] = first.wins().into();
     object["draws"] = first.draws().into();
     object["losses"] = first.losses().into();

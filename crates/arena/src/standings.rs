@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use ahash::HashMap;
+use ahash::{HashMap, HashSet};
 
 use crate::schedule::Schedule;
+use crate::seeds::digest;
 use crate::settings::Settings;
 use crate::stats::{Counts, Estimate, Margins, Sprt, ratings};
 use crate::{Effort, Error, MatchRecord, RawLine};
@@ -23,8 +24,13 @@ pub struct Standings {
     points: Vec<Vec<f64>>,
     endings: BTreeMap<String, u64>,
     arena_micros: u64,
-    /// The games of unfinished rounds, by seed and round.
-    open_rounds: HashMap<(u64, u64), Vec<Vec<Seated>>>,
+    /// The games of unfinished rounds, by seed and round, with the sum of their digests.
+    open_rounds: HashMap<(u64, u64), (Vec<Vec<Seated>>, u64)>,
+    /// The digests of the games and of the finished rounds. One that comes again is no evidence.
+    distinct_games: HashSet<u64>,
+    distinct_rounds: HashSet<u64>,
+    /// What else casts doubt on the results.
+    pub(crate) caveats: Vec<String>,
 }
 
 /// One entrant's results against all the others.
@@ -90,7 +96,7 @@ impl Standing {
         self.margins.mean()
     }
 
-    /// The scores of the finished rounds (with two seats, pairs of games). Elo comes from these.
+    /// The scores of the distinct finished rounds (with two seats, pairs of games). Elo comes from these.
     pub fn rounds(&self) -> &Counts {
         &self.rounds
     }
@@ -131,6 +137,9 @@ impl Standings {
             endings: BTreeMap::new(),
             arena_micros: 0,
             open_rounds: HashMap::default(),
+            distinct_games: HashSet::default(),
+            distinct_rounds: HashSet::default(),
+            caveats: Vec::new(),
         })
     }
 
@@ -147,6 +156,23 @@ impl Standings {
     /// How many games have been played.
     pub fn games(&self) -> u64 {
         self.endings.values().sum()
+    }
+
+    /// How many of them differ in their players' seats, their start or their moves. A round that
+    /// repeats an earlier one is left out of Elo, the margin and the SPRT.
+    pub fn distinct_games(&self) -> u64 {
+        self.distinct_games.len() as u64
+    }
+
+    /// Whatever should make a reader doubt these results, a sentence each.
+    pub fn warnings(&self) -> Vec<String> {
+        let (games, distinct) = (self.games(), self.distinct_games());
+        let repeats = (distinct < games).then(|| {
+            format!(
+                "only {distinct} of the {games} games differ, and repeated rounds are not rated"
+            )
+        });
+        self.caveats.iter().cloned().chain(repeats).collect()
     }
 
     /// Each entrant's results, in the order of entry. There are at least two.
@@ -209,20 +235,34 @@ impl Standings {
             *score = f64::NEG_INFINITY;
         }
         let is_solitaire = self.schedule.seats == 1;
+        let MatchRecord { entrants, position, moves, ending, .. } = record;
+        let identity =
+            digest(format!("{entrants:?} {position:?} {ending} {}", moves.join(" ")).as_bytes());
+        let is_new = self.distinct_games.insert(identity);
         if !is_solitaire {
             self.add_result(&game);
+            if is_new {
+                self.add_points(&game);
+            }
         }
 
         let key = (seed, self.schedule.round(record.number));
-        let mut round = self.open_rounds.remove(&key).unwrap_or_default();
+        let (mut round, sum) = self.open_rounds.remove(&key).unwrap_or_default();
+        let identity = identity.wrapping_add(sum);
         round.push(game);
         if round.len() < self.schedule.round_length {
-            self.open_rounds.insert(key, round);
+            self.open_rounds.insert(key, (round, identity));
             return;
         }
         if is_solitaire {
             round = vec![round.concat()];
             self.add_result(&round[0]);
+        }
+        if !self.distinct_rounds.insert(identity) {
+            return;
+        }
+        if is_solitaire {
+            self.add_points(&round[0]);
         }
         for entrant in entrants_of(&round[0]) {
             let total = round.iter().map(|game| half_points(game, entrant, |_| true)).sum();
@@ -233,10 +273,15 @@ impl Standings {
     }
 
     fn add_result(&mut self, game: &[Seated]) {
-        let entrants = entrants_of(game);
-        for &entrant in &entrants {
+        for entrant in entrants_of(game) {
             self.players[entrant].results[first_place(game, entrant)] += 1;
             self.players[entrant].standings[half_points(game, entrant, |_| true)] += 1;
+        }
+    }
+
+    fn add_points(&mut self, game: &[Seated]) {
+        let entrants = entrants_of(game);
+        for &entrant in &entrants {
             for &rival in entrants.iter().filter(|&&rival| rival != entrant) {
                 let taken = half_points(game, entrant, |other| other == rival);
                 self.points[entrant][rival] += taken as f64 / 2.0;

@@ -95,3 +95,12 @@ fn endless_openings_get_longer_when_they_run_out() {
     let lengths: Vec<_> = records.iter().step_by(2).map(|game| game.opening_plies).collect();
     assert_eq!(lengths, [1, 1, 1, 1, 1, 2, 2]);
 }
+
+#[test]
+fn repeated_games_are_rated_once() {
+    let run = Run::games(12).openings(Openings::random(0));
+    let (standings, _) = play(&tetress(&["plain:depth=1,hash=0", "greedy"], run)).unwrap();
+    assert_eq!((standings.games(), standings.distinct_games()), (12, 2));
+    assert_eq!(standings.players()[0].rounds().samples(), 1);
+    assert!(standings.to_string().contains("only 2 of the 12 games differ"), "{standings}");
+}
