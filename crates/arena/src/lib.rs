@@ -19,6 +19,7 @@
 
 mod any_contest;
 mod balance;
+mod builds;
 mod competitor;
 mod contest;
 mod entrant;

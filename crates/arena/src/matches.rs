@@ -172,6 +172,10 @@ impl Recorder for Scorer<'_> {
         (self.on_game)(progress, record, &self.standings);
     }
 
+    fn doubt(&mut self, caveats: Vec<String>) {
+        self.standings.caveats = caveats;
+    }
+
     fn is_settled(&self) -> bool {
         let rounds = self.standings.players()[0].rounds();
         self.standings.sprt().is_some_and(|sprt| sprt.verdict(rounds).is_some())

@@ -8,7 +8,7 @@ use crate::folder::GAMES_FILE;
 use crate::lines::files_at;
 use crate::seeds::digest;
 use crate::settings::Settings;
-use crate::{Error, Lines, Standings};
+use crate::{Error, Lines, Standings, builds};
 
 /// The standings over the games in these match folders, or in the folders just below them.
 ///
@@ -41,6 +41,7 @@ pub fn merge(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Standings, E
         .map_err(|cause| Error::Folder { path: first_folder.clone(), cause: cause.to_string() })?;
     let mut seen = HashMap::default();
     for (Settings { seed, .. }, folder) in &runs {
+        standings.caveats.extend(builds::caveats(folder)?);
         for line in Lines::open([folder.join(GAMES_FILE)])? {
             let line = line?;
             let record = standings.parse(&line)?;

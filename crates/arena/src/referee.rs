@@ -14,6 +14,8 @@ use crate::process::Log;
 use crate::seeds::Stream;
 use crate::{Effort, Error, Forfeit, Offence, Run};
 
+const CLOCK_RAN_OUT: &str = "its clock for the game ran out";
+
 /// A legal move that a seat chose, and its search's score.
 pub(crate) struct Choice {
     pub seat: usize,
@@ -68,7 +70,7 @@ impl Seat {
     fn charge(&mut self, spent: Duration) -> Result<(), Failure> {
         let (Some(credit), Some(clock)) = (self.credit, self.budget.clock) else { return Ok(()) };
         let left = credit.checked_sub(spent).ok_or_else(|| {
-            Failure::Foul(Offence::Timeout, format!("its clock ran out, in a move of {spent:.1?}"))
+            Failure::Foul(Offence::Timeout, format!("{CLOCK_RAN_OUT}, in a move of {spent:.1?}"))
         })?;
         self.credit = Some(left.saturating_add(clock.increment));
         Ok(())
@@ -199,7 +201,12 @@ impl<'a> Referee<'a> {
                 nodes,
             };
         }
-        let (legal, score) = judged?;
+        let (legal, score) = judged.map_err(|failure| match failure {
+            Failure::Foul(Offence::Timeout, detail) if time_limit == state.credit => {
+                Failure::Foul(Offence::Timeout, format!("{CLOCK_RAN_OUT}: it {detail}"))
+            }
+            other => other,
+        })?;
         let cpu_time = competitor.counts_cpu_time().then(|| competitor.cpu_time()).flatten();
         state.charge(cpu_time.unwrap_or(spent))?;
         let is_first_answer = state.effort.moves == 1 && self.follows_opening;

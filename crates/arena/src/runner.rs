@@ -10,12 +10,13 @@ use crate::any_contest::AnyContest;
 use crate::entrant::AnyEntrant;
 use crate::folder::Folder;
 use crate::openings::Book;
+use crate::phrases::counted;
 use crate::process::Log;
 use crate::referee::{Fixture, Referee};
 use crate::schedule::Schedule;
 use crate::seeds::Stream;
 use crate::settings::Settings;
-use crate::{Error, Lines, Progress, RawLine, Run};
+use crate::{Error, Lines, Progress, RawLine, Run, builds};
 
 /// So many openings are dealt in advance, to report a shortage before any game is played.
 const OPENINGS_CHECKED: u64 = 2000;
@@ -36,6 +37,9 @@ pub(crate) trait Recorder: Send {
 
     /// Tells of a new game, once it is counted and stored.
     fn announce(&mut self, progress: Progress, record: &Self::Record);
+
+    /// Hears, before any game, of what will cast doubt on the results.
+    fn doubt(&mut self, _caveats: Vec<String>) {}
 
     /// Whether no more games are needed.
     fn is_settled(&self) -> bool {
@@ -68,12 +72,21 @@ impl Runner<'_> {
         let folder = folder.transpose()?;
         let stored = folder.as_ref().map(|folder| self.resume(folder, recorder)).transpose()?;
         let stored = stored.unwrap_or_default();
+        let total = (0..self.run.games).filter(|&game| self.is_ours(game)).count() as u64;
+        let mut caveats = Vec::from_iter(self.crowding(concurrency.min(total as usize)));
+        if let Some(path) = &self.run.folder {
+            // A run that has nothing left to play leaves no trace.
+            if stored.len() < total as usize && !recorder.is_settled() {
+                builds::note(path, self.entrants, !stored.is_empty())?;
+            }
+            caveats.extend(builds::caveats(path)?);
+        }
+        recorder.doubt(caveats);
         let logs =
             self.entrants.iter().enumerate().map(|(index, entrant)| self.log(index, entrant));
         let logs = logs.collect::<Result<Vec<_>, _>>()?;
 
         let resumed = stored.len() as u64;
-        let total = (0..self.run.games).filter(|&game| self.is_ours(game)).count() as u64;
         let progress = Progress { resumed, done: resumed, total };
         let mut dispatcher =
             Dispatcher { recorder, folder, book, stored, next: 0, progress, phase: Phase::Open };
@@ -86,7 +99,9 @@ impl Runner<'_> {
             dispatcher.phase = Phase::Open;
             let threads = concurrency.min((total - dispatcher.progress.done) as usize);
             let shared = Mutex::new(&mut dispatcher);
-            in_parallel(threads, || self.work(&shared, &logs, &play))?;
+            let fail =
+                || shared.lock().unwrap_or_else(PoisonError::into_inner).phase = Phase::Failed;
+            in_parallel(threads, || self.work(&shared, &logs, &play), fail)?;
         }
         Ok(dispatcher.progress)
     }
@@ -104,6 +119,18 @@ impl Runner<'_> {
                 "a concurrency of {threads} is above the limit of {CONCURRENCY_LIMIT}"
             ))),
         }
+    }
+
+    /// A caveat, if timed games have to share cores.
+    fn crowding(&self, games_at_once: usize) -> Option<String> {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let mut budgets = self.entrants.iter().map(|entrant| self.run.budget_of(entrant));
+        (games_at_once > cores && budgets.any(|budget| budget.time.is_some() || budget.clock.is_some())).then(|| {
+            format!(
+                "{games_at_once} timed games run at once on {}, so players think less and may lose on time",
+                counted(cores, "core")
+            )
+        })
     }
 
     fn is_ours(&self, game: u64) -> bool {
@@ -213,13 +240,24 @@ impl<L: Recorder> Dispatcher<'_, L> {
     }
 }
 
-/// Runs `work` on so many threads, this one among them.
+/// Runs `work` on so many threads, this one among them. If one cannot start, `fail` tells the others.
 ///
 /// They are not rayon's: they block on outside programs, and a player may want that pool itself.
-fn in_parallel(threads: usize, work: impl Fn() -> Result<(), Error> + Sync) -> Result<(), Error> {
+fn in_parallel(
+    threads: usize,
+    work: impl Fn() -> Result<(), Error> + Sync,
+    fail: impl Fn(),
+) -> Result<(), Error> {
     thread::scope(|scope| {
-        let others: Vec<_> = (1..threads).map(|_| scope.spawn(&work)).collect();
-        let own = work();
+        let mut others = Vec::new();
+        let started = (1..threads).try_for_each(|_| {
+            thread::Builder::new().spawn_scoped(scope, &work).map(|thread| others.push(thread))
+        });
+        let own = started.map_err(|cause| {
+            fail();
+            Error::Setting(format!("cannot start threads for {threads} games at once: {cause}"))
+        });
+        let own = own.and_then(|()| work());
         let joined = others.into_iter().map(thread::ScopedJoinHandle::join);
         joined
             .map(|end| end.unwrap_or_else(|cause| panic::resume_unwind(cause)))

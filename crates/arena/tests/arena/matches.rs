@@ -99,3 +99,12 @@ fn lateness_forfeits_a_player_of_ours_only_on_a_clock() {
     let clock = Some(Clock::new(instant, Duration::ZERO));
     assert_eq!(offence(Budget::new().clock(clock)), Some((0, Offence::Timeout)));
 }
+
+#[test]
+fn timed_games_on_too_few_cores_get_a_warning() {
+    let games = std::thread::available_parallelism().unwrap().get() + 1;
+    let run = Run::games(games as u64).concurrency(games);
+    let warnings = |specs| play(&tetress(specs, run.clone())).unwrap().0.warnings();
+    assert!(warnings(&["random", "random"])[0].contains("may lose on time"));
+    assert!(warnings(&["random:nodes=1", "random:nodes=1"]).is_empty());
+}

@@ -94,3 +94,18 @@ fn malformed_specs_are_refused() {
     assert_refused(parse("cmd[time=1s:bot"), "expected cmd:");
     assert_refused(parse("cmd[speed=1]:bot"), "speed");
 }
+
+#[test]
+fn a_changed_program_is_noticed_when_its_match_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let (script, out) = (folder.path().join("script"), folder.path().join("out"));
+    let spec = mock("", &format!("'{}'", script.display()));
+    let warnings = |games, version: &str| {
+        fs::write(&script, version).unwrap();
+        let run = Run::games(games).budget(Budget::new().nodes(10)).folder(&out);
+        play(&tetress(&[&spec, "random"], run)).unwrap().0.warnings()
+    };
+    assert_eq!([warnings(2, "one"), warnings(4, "one"), warnings(4, "two")], [[""; 0]; 3]);
+    assert!(warnings(6, "two")[0].contains("mix 2 builds of the program that plays `cmd"));
+    assert_eq!(tilewright_arena::merge([&out]).unwrap().warnings().len(), 1);
+}

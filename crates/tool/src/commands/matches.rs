@@ -54,6 +54,12 @@ impl Match {
 
         let mut forfeits = 0;
         let mut on_game = |progress: Progress, record: &MatchRecord, standings: &Standings| {
+            if progress.done == progress.resumed + 1 {
+                standings
+                    .warnings()
+                    .iter()
+                    .for_each(|text| watch.note(format_args!("warning: {text}")));
+            }
             watch.show(progress, &report::running_score(standings));
             for warning in forfeit_warnings(record).take(FORFEITS_SHOWN - forfeits) {
                 forfeits += 1;
