@@ -21,7 +21,6 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub fn open(path: &Path, settings: &Settings) -> Result<Self, Error> {
-        fs::create_dir_all(path).map_err(Error::io(path))?;
         let lock = lock(path)?;
         let games_path = path.join(GAMES_FILE);
         let has_games = fs::metadata(&games_path).is_ok_and(|file| file.len() > 0);
@@ -52,15 +51,20 @@ impl Folder {
 }
 
 /// Takes a lock that the system releases when its holder ends, in whatever way.
-fn lock(folder: &Path) -> Result<File, Error> {
+///
+/// # Errors
+///
+/// Another run holds it, or the folder cannot be written.
+pub fn lock(folder: &Path) -> Result<File, Error> {
+    fs::create_dir_all(folder).map_err(Error::io(folder))?;
     let path = folder.join("lock");
     let file = File::create(&path).map_err(Error::io(&path))?;
     // A run that has just been killed may need a moment to let go.
     for _ in 0..20 {
         match file.try_lock() {
-            Ok(()) => return Ok(file),
+            // Some clusters' file systems have no locks, which is no reason to refuse all work.
+            Ok(()) | Err(TryLockError::Error(_)) => return Ok(file),
             Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(10)),
-            Err(TryLockError::Error(cause)) => return Err(Error::Io { path, cause }),
         }
     }
     Err(Error::Folder { path: folder.into(), cause: "is in use by another run".into() })

@@ -74,6 +74,7 @@ pub mod any {
         AnyContest, AnyPlayer, GameInfo, Listener, erase, erase_player, move_at,
     };
     pub use crate::entrant::AnyEntrant;
+    pub use crate::folder::lock;
     pub use crate::matches::AnyMatch;
     pub use crate::selfplay::AnySelfPlay;
     pub use crate::training::{AnyTrainingGame, Ply};

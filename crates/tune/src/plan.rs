@@ -1,11 +1,12 @@
 //! A [`Tuning`](crate::Tuning) whose game's type is hidden: the loop itself.
 
+use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use tilewright::search::StopHandle;
 use tilewright::{Budget, Weights};
-use tilewright_arena::any::{AnyContest, AnyMatch, AnySelfPlay};
+use tilewright_arena::any::{AnyContest, AnyMatch, AnySelfPlay, lock};
 use tilewright_arena::{Openings, Run};
 
 use crate::subject::{AnySubject, entrant};
@@ -41,7 +42,7 @@ impl Plan {
             _ => format!("a fit to {}", data.join(", ")),
         };
         let Fit { epochs, lambda, .. } = self.fit;
-        self.claim_folder(
+        let _lock = self.claim_folder(
             source,
             [("epochs", epochs.to_string()), ("lambda", lambda.to_string())],
         )?;
@@ -50,6 +51,16 @@ impl Plan {
         if !data.is_empty() {
             self.fit_to(self.fit.data.clone(), &mut weights, events)?;
             return self.conclude(weights, events);
+        }
+        let beyond = self.generation_folder(self.generations.saturating_add(1));
+        if beyond.join("weights.toml").exists() {
+            let (asked, last) = (self.generations, self.generation_folder(self.generations));
+            let cause = format!(
+                "it holds more than {asked} generations, and their result would be lost; \
+                 the earlier weights are in {}",
+                last.display()
+            );
+            return Err(Error::file(&self.folder, cause));
         }
         for generation in 1..=self.generations {
             let run = self.run_of(self.games, generation.into());
@@ -74,11 +85,13 @@ impl Plan {
         self.conclude(weights, events)
     }
 
+    /// Checks that the folder is this run's. No other run can use it while the result lives.
     pub fn claim_folder(
         &self,
         task: String,
         details: impl IntoIterator<Item = (&'static str, String)>,
-    ) -> Result<(), Error> {
+    ) -> Result<File, Error> {
+        let lock = lock(&self.folder)?;
         let common = [
             ("game", self.game.info().name.to_owned()),
             ("task", task),
@@ -89,7 +102,8 @@ impl Plan {
         ];
         let openings =
             self.openings.iter().map(|them| ("openings", them.describe(self.game.info())));
-        settings::claim(&self.folder, common.into_iter().chain(openings).chain(details))
+        settings::claim(&self.folder, common.into_iter().chain(openings).chain(details))?;
+        Ok(lock)
     }
 
     fn generation_folder(&self, generation: u32) -> PathBuf {

@@ -77,6 +77,7 @@ impl AnySpsa {
     fn run(&self, events: Events) -> Result<Tuned, Error> {
         let path = self.tuning.folder.join("spsa.json");
         let dimensions = self.dimensions()?;
+        let _lock = self.tuning.claim_folder("SPSA".to_owned(), [])?;
         let mut state = self.resume(&path, &dimensions)?;
         while state.steps_done < self.steps {
             self.step(state.steps_done, &dimensions, &mut state.values)?;
@@ -132,7 +133,6 @@ impl AnySpsa {
     }
 
     fn resume(&self, path: &Path, dimensions: &[Dimension]) -> Result<Checkpoint, Error> {
-        self.tuning.claim_folder("SPSA".to_owned(), [])?;
         if !path.exists() {
             let values = dimensions.iter().map(|dimension| dimension.start).collect();
             return Ok(Checkpoint { version: settings::VERSION, steps_done: 0, values });

@@ -43,6 +43,8 @@ fn the_loop_resumes_and_writes_its_files() {
     let read = |name| std::fs::read_to_string(cut.path().join(name)).unwrap();
     assert!(read("loss.svg").contains("held-out games") && read("changes.txt").contains("share"));
 
+    let fewer = tuning(named(), cut.path()).generations(1).run(|_| {}).unwrap_err().to_string();
+    assert!(fewer.contains("holds more than 1 generations"), "{fewer}");
     let refusal = tuning(named(), cut.path()).seed(2).run(|_| {}).unwrap_err().to_string();
     assert!(refusal.contains("seed"), "{refusal}");
 }
@@ -99,4 +101,12 @@ fn spsa_tunes_the_terms_of_a_player_that_is_not_selective() {
     let names = MobilityTerms.names();
     assert_ne!(tuned.weights.values_of(&names), start.values_of(&names));
     assert_eq!(tuned.weights.selectivity, start.selectivity);
+}
+
+#[test]
+fn a_folder_in_use_is_refused() {
+    let (folder, mut second) = (tempfile::tempdir().unwrap(), None);
+    let spsa = || Spsa::new(tuning(named(), folder.path()).test_games(0), 1);
+    spsa().run(|_| second = Some(spsa().run(|_| {}))).unwrap();
+    assert!(second.unwrap().unwrap_err().to_string().contains("in use by another run"));
 }
