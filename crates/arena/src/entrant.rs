@@ -162,7 +162,7 @@ impl AnyEntrant {
             }
             settings.set(key.trim(), value.trim()).map_err(|cause| refuse(cause.to_string()))?;
         }
-        let mut words = shlex::split(command)
+        let mut words = split_command(command)
             .ok_or_else(|| refuse("a quotation mark is not closed".into()))?
             .into_iter();
         let launch = Launch {
@@ -224,6 +224,24 @@ impl<G: Roster> Entrant<G> {
             Err(cause) => Err(Error::Player { name: spec.to_owned(), cause: cause.to_string() }),
         }
     }
+}
+
+/// Splits a command line into words as a shell would, unless a quotation mark is left open. On
+/// Windows a backslash parts a path, and escapes nothing.
+pub fn split_command(command: &str) -> Option<Vec<String>> {
+    if cfg!(windows) { split_keeping_backslashes(command) } else { shlex::split(command) }
+}
+
+fn split_keeping_backslashes(command: &str) -> Option<Vec<String>> {
+    // No command line can hold a NUL, so it can stand in for them.
+    let words = shlex::split(&command.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
+#[test]
+fn a_windows_path_keeps_its_backslashes() {
+    let words = split_keeping_backslashes(r#"C:\bots\bot.exe "C:\My Bots\" '\\host\x'"#);
+    assert_eq!(words.unwrap(), [r"C:\bots\bot.exe", r"C:\My Bots\", r"\\host\x"]);
 }
 
 /// The options and the command line of a `cmd` spec.

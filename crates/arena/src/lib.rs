@@ -73,7 +73,7 @@ pub mod any {
     pub use crate::any_contest::{
         AnyContest, AnyPlayer, GameInfo, Listener, erase, erase_player, move_at,
     };
-    pub use crate::entrant::AnyEntrant;
+    pub use crate::entrant::{AnyEntrant, split_command};
     pub use crate::folder::lock;
     pub use crate::matches::AnyMatch;
     pub use crate::selfplay::AnySelfPlay;

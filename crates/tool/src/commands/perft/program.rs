@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use tilewright::text;
+use tilewright_arena::any::split_command;
 use tilewright_catalogue::PerftTree;
 use tilewright_core::excerpt;
 
@@ -22,7 +23,7 @@ pub struct Divided {
 
 /// Runs `command` with the depth and the position as two more arguments.
 pub fn divide(command: &str, tree: &PerftTree, depth: u32) -> Result<Divided> {
-    let words = shlex::split(command).context("a quotation mark is not closed")?;
+    let words = split_command(command).context("a quotation mark is not closed")?;
     let (program, arguments) = words.split_first().context("the command is empty")?;
     let (position, _) = tree.texts();
     let mut child = Command::new(program)
