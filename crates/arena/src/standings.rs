@@ -13,6 +13,9 @@ use crate::{Effort, Error, MatchRecord, RawLine};
 /// An entrant, and what it scored from one seat.
 type Seated = (usize, f64);
 
+/// The games so far of a round, and the sum of their digests.
+type OpenRound = (Vec<Vec<Seated>>, u64);
+
 /// The results of a match.
 #[derive(Clone, Debug)]
 pub struct Standings {
@@ -25,7 +28,7 @@ pub struct Standings {
     endings: BTreeMap<String, u64>,
     arena_micros: u64,
     /// The games of unfinished rounds, by seed and round, with the sum of their digests.
-    open_rounds: HashMap<(u64, u64), (Vec<Vec<Seated>>, u64)>,
+    open_rounds: HashMap<(u64, u64), OpenRound>,
     /// The digests of the games and of the finished rounds. One that comes again is no evidence.
     distinct_games: HashSet<u64>,
     distinct_rounds: HashSet<u64>,

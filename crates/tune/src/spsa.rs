@@ -78,7 +78,7 @@ impl AnySpsa {
         let path = self.tuning.folder.join("spsa.json");
         let dimensions = self.dimensions()?;
         let _lock = self.tuning.claim_folder("SPSA".to_owned(), [])?;
-        let mut state = self.resume(&path, &dimensions)?;
+        let mut state = Self::resume(&path, &dimensions)?;
         while state.steps_done < self.steps {
             self.step(state.steps_done, &dimensions, &mut state.values)?;
             state.steps_done += 1;
@@ -132,7 +132,7 @@ impl AnySpsa {
         weights
     }
 
-    fn resume(&self, path: &Path, dimensions: &[Dimension]) -> Result<Checkpoint, Error> {
+    fn resume(path: &Path, dimensions: &[Dimension]) -> Result<Checkpoint, Error> {
         if !path.exists() {
             let values = dimensions.iter().map(|dimension| dimension.start).collect();
             return Ok(Checkpoint { version: settings::VERSION, steps_done: 0, values });

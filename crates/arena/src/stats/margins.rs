@@ -36,6 +36,8 @@ impl Margins {
 #[test]
 fn the_error_is_that_of_a_sample_mean() {
     let mut margins = Margins::default();
-    [2.0, -1.5, f64::NEG_INFINITY, 7.0, 0.5].into_iter().for_each(|margin| margins.add(margin));
+    for margin in [2.0, -1.5, f64::NEG_INFINITY, 7.0, 0.5] {
+        margins.add(margin);
+    }
     assert_eq!(margins.mean().unwrap().to_string(), "+2.00 ± 3.56");
 }
