@@ -64,7 +64,7 @@ type Row<'a> = Vec<Word<'a>>;
 /// A board is its rows from the top, on lines of their own or joined by `/`. A cell is a digit or
 /// a letter, or `.` or `-1` if it is empty. Cells may be parted by spaces, commas or semicolons.
 /// A title, and a line of `rows columns colours`, may come first; after that line the cells may be
-/// laid out in any way. `#` starts a comment.
+/// laid out in any way. Rows may be JSON lists. `#` starts a comment.
 ///
 /// # Errors
 ///
@@ -76,9 +76,16 @@ pub fn read_boards(text: &str) -> Result<Vec<Position>, ParsePositionError> {
         if rows.is_empty() && is_title(content) {
             continue;
         }
+        if content.contains("[[[") {
+            return Err(ParsePositionError::new(number, 1, "part boards by blank lines"));
+        }
         let mut column = 1;
-        for part in content.split('/') {
-            rows.extend(Some(cells_of(part, number, column)).filter(|row| !row.is_empty()));
+        for part in content.split(['/', ']']) {
+            // A comma between two lists parts no cells.
+            let comma = part.find(',').filter(|_| column > 1 && content.contains(']'));
+            let skipped = comma.filter(|&at| part[..at].trim().is_empty()).map_or(0, |at| at + 1);
+            let row = cells_of(&part[skipped..], number, column + skipped);
+            rows.extend(Some(row).filter(|row| !row.is_empty()));
             column += part.chars().count() + 1;
             if rows.len() > MAX_SIDE * MAX_SIDE + 1 {
                 return Err(ParsePositionError::new(number, 1, InvalidPosition::Size.to_string()));
@@ -110,7 +117,7 @@ fn is_title(line: &str) -> bool {
 fn cells_of(text: &str, line: usize, first_column: usize) -> Row<'_> {
     let has_fields = text.contains([',', ';']);
     let is_gap = |c: char| if has_fields { c == ',' || c == ';' } else { c.is_whitespace() };
-    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '[' | ']');
+    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '[');
     let (mut row, mut column) = (Vec::new(), first_column);
     // More than any board has are enough to be refused.
     let most = MAX_SIDE * MAX_SIDE + 1;
@@ -121,9 +128,6 @@ fn cells_of(text: &str, line: usize, first_column: usize) -> Row<'_> {
             Some(word).filter(|word| (has_fields || !word.text.is_empty()) && row.len() < most),
         );
         column += field.chars().count() + 1;
-    }
-    if has_fields && row.last().is_some_and(|word| word.text.is_empty()) && text.contains(']') {
-        row.pop();
     }
     let [Word { mut text, line, mut column }] = row[..] else { return row };
     row.clear();
@@ -144,9 +148,25 @@ fn header(row: &Row<'_>) -> Option<(usize, usize)> {
     number(colours).filter(|_| is_parted).and(number(rows).zip(number(columns)))
 }
 
+/// Whether the first row is a line of letters above digits alone: a title, or the columns' names.
+fn has_heading(rows: &[Row<'_>]) -> bool {
+    let has_letter = |word: &Word<'_>| word.text.contains(char::is_alphabetic);
+    let [first, second, ..] = rows else { return false };
+    first[0].line < second[0].line
+        && first.iter().all(has_letter)
+        && !rows[1..].iter().flatten().any(has_letter)
+}
+
 /// The rows without any header, as it lays them out.
-fn laid_out(rows: Vec<Row<'_>>) -> Result<Vec<Row<'_>>, ParsePositionError> {
+fn laid_out(mut rows: Vec<Row<'_>>) -> Result<Vec<Row<'_>>, ParsePositionError> {
+    if has_heading(&rows) {
+        rows.remove(0);
+    }
     let Some((height, width)) = header(&rows[0]) else { return Ok(rows) };
+    // Some put the width first, and then the lines show it.
+    if rows.len() == 1 + width && width > 1 && rows[1..].iter().all(|row| row.len() == height) {
+        return Ok(rows.split_off(1));
+    }
     let cells = rows[1..].concat();
     if cells.len() == height * width {
         return Ok(cells.chunks(width).map(Vec::from).collect());
@@ -181,6 +201,12 @@ fn board_of(rows: Vec<Row<'_>>) -> Result<Position, ParsePositionError> {
             let cause = format!("this row has {} cells, but the first has {width}", row.len());
             return Err(row[width.min(row.len() - 1)].error(cause));
         }
+    }
+    let is_lookalike = |word: &&Word<'_>| matches!(word.text, "O" | "o" | "I" | "l");
+    let letters = symbols.iter().filter(|symbol| symbol.is_ascii_alphabetic()).count();
+    let lookalike = rows.iter().flatten().find(is_lookalike);
+    if let Some(word) = lookalike.filter(|_| letters == 1 && symbols.len() > 1) {
+        return Err(word.error(format!("the letter {} stands among digits", word.text)));
     }
     // Digits that are colours' numbers stay so. Other symbols are numbered in their order.
     if symbols.iter().all(|&symbol| symbol < b'0' + MAX_COLOURS as u8) {

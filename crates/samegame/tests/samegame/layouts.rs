@@ -20,6 +20,10 @@ fn every_layout_gives_the_same_board() {
         "3 4 3\n\n0 -1 -1 -1 1 2 0 1 0 1 2 2",
         "3,4,3\n0...12010122",
         "[[0,-1,-1,-1],\n[1,2,0,1],\n[0,1,2,2]]",
+        "[[0, -1, -1, -1], [1, 2, 0, 1], [0, 1, 2, 2]]",
+        "4 3 3\n0...\n1201\n0122",
+        "A,B,C,D\n0,,,\n1,2,0,1\n0,1,2,2",
+        "Board\n0...\n1201\n0122",
     ] {
         assert_eq!(text.parse(), Ok(board), "{text:?}");
     }
@@ -42,6 +46,9 @@ fn an_error_names_line_column_and_cause() {
         ("0".repeat(1 << 20), "1 to 32 rows and columns"),
         ("0\n".repeat(1 << 20), "1 to 32 rows and columns"),
         ("2 2 5\n0 1\n1".into(), "2 rows of 2 are announced, but 3 cells follow"),
+        ("01\n1O".into(), "line 2, column 2: the letter O stands among digits"),
+        ("[[0,1], [1,?]]".into(), "line 1, column 12: \"?\" is not a digit"),
+        ("[[[0,1]],[[1,0]]]".into(), "part boards by blank lines"),
         ("# nothing".into(), "there is no board"),
     ] {
         let message = read_boards(&text).unwrap_err().to_string();

@@ -93,7 +93,10 @@ pub fn decode(bytes: &[u8]) -> String {
     let bytes = bytes.strip_suffix(b"\x1A").filter(|rest| rest.len() % 2 == 0).unwrap_or(bytes);
     let mut text = guess.decode(bytes).0.into_owned();
     // Joining files leaves both kinds of mark in the middle too.
-    for (old, new) in [("\u{FEFF}", ""), ("\u{1A}", ""), ("\r\n", "\n"), ("\r", "\n")] {
+    let marks = [("\u{FEFF}", ""), ("\u{1A}", "")];
+    // Python's `csv` doubles the return on Windows.
+    let line_ends = [("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")];
+    for (old, new) in marks.into_iter().chain(line_ends) {
         if text.contains(old) {
             text = text.replace(old, new);
         }
@@ -111,7 +114,7 @@ mod tests {
 
     #[test]
     fn every_encoding_gives_the_same_text() {
-        for saved in ["a é\nb\n", "a é\r\nb\r\n", "\u{FEFF}a é\rb\r"] {
+        for saved in ["a é\nb\n", "a é\r\nb\r\n", "a é\r\r\nb\r\r\n", "\u{FEFF}a é\rb\r"] {
             let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
             let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
             for bytes in [saved.as_bytes(), &little, &big] {
