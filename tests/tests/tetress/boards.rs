@@ -44,6 +44,8 @@ fn every_form_reads_as_the_same_board() {
         csv().replace(',', ";"),
         csv().replace(',', "\t"),
         csv().replace('r', " \"r\" ").replace('\n', ",\n"),
+        csv().replace('\n', ",,checked\n"),
+        csv().lines().map(|row| row.trim_end_matches(',').to_owned() + "\n").collect(),
         format!("\u{FEFF}My board,,,,,,,,,,\n{}", csv()),
     ] {
         let (position, assumed) = BoardReader::new().actions(10).read(&form).expect(&form);
@@ -108,9 +110,15 @@ fn a_bad_board_names_its_fault() {
     for (reader, text, fault) in [
         (plain, String::new(), "this has 0"),
         (plain, format!("Title\n{}", csv().replacen('b', "x", 1)), "line 2: cell 0-7 is \"x\""),
-        (plain, csv().replacen(',', "", 1), "line 1: row 0 has 10 cells"),
+        (plain, laid_out(",").replacen(".,", "", 1), "line 1: row 0 has 10 cells"),
+        (
+            plain,
+            csv().replacen(",r,", "\n\n", 1).split_inclusive('\n').take(6).collect(),
+            "this has 5",
+        ),
         (plain, csv() + ",,,,,,,,,,\n", "this has 12, counting each line of blank cells"),
-        (plain, ",r,,,,,,,,,,\n".repeat(11), "row 0 has 12 cells"),
+        (plain, ",,,,,,,,,,,r\n".repeat(11), "row 0 has 12 cells"),
+        (plain, "||r||||||||||\n".repeat(11), "row 0 has 13 cells"),
         (plain, csv().repeat(2), "found 2 boards"),
         (plain.to_move(Colour::Blue).actions(20), csv(), "blue can't be to move after 20"),
         (plain.actions(20), MIDDLE_GAME.to_owned(), "the options say otherwise"),

@@ -141,7 +141,7 @@ impl Formats<Game> for Tetress {
 
     fn read_records(&self, _: &Game, text: &str) -> Result<Vec<Transcript<Game>>> {
         let transcript = |log: RefereeLog| {
-            let mut game = Transcript::new(Game::default(), words(&log.moves));
+            let mut game = Transcript::new(Duel(log.start), words(&log.moves));
             match log.end {
                 LogEnd::Forfeit { loser, reason } => {
                     (game.offenders, game.reason) = (vec![Side::from(loser).index()], Some(reason));

@@ -46,13 +46,17 @@ pub(super) fn read_joined(rows: &str) -> Result<Tokens, ParsePositionError> {
 
 /// Reads one row from each numbered line, passing over titles, rules and column numbers.
 pub(super) fn read_lines(lines: &[(usize, String)]) -> Result<Tokens, ParsePositionError> {
-    let rows: Vec<(usize, Vec<&str>)> = lines
-        .iter()
-        .map(|(number, line)| (*number, split(line)))
-        .filter(|(_, cells)| is_row(cells))
-        .collect();
+    let is_csv =
+        lines.iter().any(|(_, line)| line.contains([',', ';']) && is_csv_row(&split(line)));
+    let cells_of =
+        |line| if is_csv { csv_row(line) } else { Some(split(line)).filter(|cells| is_row(cells)) };
+    let rows: Vec<(usize, Vec<&str>)> =
+        lines.iter().filter_map(|(number, line)| Some((*number, cells_of(line)?))).collect();
+    // A CSV may stop after its last token, but any line that we passed over could be a row too.
+    let filled = lines.iter().rposition(|(_, line)| !line.trim().is_empty()).map_or(0, |at| at + 1);
     match rows.len() {
         SIDE => {}
+        count if count < SIDE && is_csv && count == filled => {}
         count if count > SIDE && count % SIDE == 0 => {
             return Err(ParsePositionError::SeveralBoards(count / SIDE));
         }
@@ -61,8 +65,8 @@ pub(super) fn read_lines(lines: &[(usize, String)]) -> Result<Tokens, ParsePosit
         }
         count => return Err(ParsePositionError::RowCount(count)),
     }
-    // If the first column is blank as well, a spare cell could lie on either side.
-    let starts_at_left = rows.iter().any(|(_, cells)| !cells[0].is_empty());
+    // If the first column of a table is blank as well, a spare cell could lie on either side.
+    let starts_at_left = is_csv || rows.iter().any(|(_, cells)| !cells[0].is_empty());
     let mut tokens = Tokens::NONE;
     for (row, (line, cells)) in rows.iter().enumerate() {
         let cells = if starts_at_left { without_margins(row, cells) } else { cells };
@@ -71,11 +75,32 @@ pub(super) fn read_lines(lines: &[(usize, String)]) -> Result<Tokens, ParsePosit
     Ok(tokens)
 }
 
+/// Whether the cells are a row of the course's CSV, in which an empty cell is blank.
+fn is_csv_row(cells: &[&str]) -> bool {
+    is_row(cells) && !cells.contains(&".")
+}
+
+/// The cells of a line of the course's CSV, if it is a row. The course's reader ignores blank
+/// fields, so a row may be short. Remarks beside the board are left out.
+fn csv_row(line: &str) -> Option<Vec<&str>> {
+    let mut cells: Vec<&str> = line.split([',', ';']).map(unquoted).collect();
+    let is_remark = |cell: &&str| cell.chars().count() > 1;
+    cells.truncate(SIDE + cells.iter().skip(SIDE).take_while(|cell| !is_remark(cell)).count());
+    if cells.len() < SIDE && !line.trim().is_empty() && !cells.iter().any(is_remark) {
+        cells.resize(SIDE, "");
+    }
+    is_row(&cells).then_some(cells)
+}
+
+fn unquoted(cell: &str) -> &str {
+    cell.trim().trim_matches('"').trim()
+}
+
 /// The cells of a line, parted as in a CSV, by spaces, or not at all.
 fn split(line: &str) -> Vec<&str> {
     let parts_cells = |separator: &char| line.matches(*separator).count() > SIDE / 2;
     if let Some(separator) = [',', ';', '\t', '|'].into_iter().find(parts_cells) {
-        return line.split(separator).map(|cell| cell.trim().trim_matches('"').trim()).collect();
+        return line.split(separator).map(unquoted).collect();
     }
     match line.split_whitespace().collect::<Vec<_>>()[..] {
         [word] => characters(word),
@@ -92,7 +117,7 @@ fn is_row(cells: &[&str]) -> bool {
     let count = |among: &[&str]| cells.iter().filter(|cell| among.contains(cell)).count();
     let (marks, blanks) = (count(&["r", "R", "b", "B", "."]), count(&[""]));
     // A spreadsheet pads a title with blank cells.
-    let is_title = marks == 0 && cells.iter().any(|cell| cell.len() > 2);
+    let is_title = marks == 0 && cells.iter().take(SIDE).any(|cell| cell.len() > 2);
     !is_title && marks + blanks > cells.len().max(SIDE) / 2
 }
 

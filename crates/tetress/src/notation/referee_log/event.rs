@@ -7,6 +7,8 @@ use crate::notation::console;
 #[derive(Debug)]
 pub(super) enum Event {
     GameBegin,
+    /// The console says that this turn is due.
+    Asked(u32),
     /// A player answered, and the move is not judged yet. Only a log file numbers the turn.
     Played {
         actor: Colour,
@@ -25,7 +27,16 @@ pub(super) enum Event {
 /// The events of a log file or, failing that, of the console's commentary, with their lines.
 pub(super) fn read(text: &str) -> Vec<(usize, Event)> {
     let logged = collect(text, logged_event);
-    if logged.is_empty() { collect(text, commented_event) } else { logged }
+    if !logged.is_empty() {
+        return logged;
+    }
+    let commented = collect(text, commented_event);
+    // A printed board, copied with the line below it, is no log.
+    if commented.iter().all(|(_, event)| matches!(event, Event::Asked(_))) {
+        Vec::new()
+    } else {
+        commented
+    }
 }
 
 fn collect(text: &str, recognise: fn(&str) -> Option<Event>) -> Vec<(usize, Event)> {
@@ -77,6 +88,10 @@ fn commented_event(line: &str) -> Option<Event> {
             turn: None,
             action: action.to_owned(),
         });
+    }
+    if let Some((actor, rest)) = line.split_once(" to play (turn ") {
+        actor.parse::<Colour>().ok()?;
+        return rest.split_once(')')?.0.parse().ok().filter(|&turn| turn > 0).map(Event::Asked);
     }
     match line {
         "let the game begin!" => Some(Event::GameBegin),

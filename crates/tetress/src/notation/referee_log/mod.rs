@@ -5,7 +5,7 @@ mod event;
 use tilewright_core::{Notation, Outcome, TwoPlayer};
 
 use self::event::Event;
-use super::excerpt;
+use super::{BoardReader, excerpt};
 use crate::{Colour, Move, Position};
 
 /// One game from a log of the course's referee, checked against the rules.
@@ -26,6 +26,8 @@ use crate::{Colour, Move, Position};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RefereeLog {
+    /// The empty board or, in console output that has lost its top, the first one printed whole.
+    pub start: Position,
     /// The moves that stood. One that forfeited the game is not among them.
     pub moves: Vec<Move>,
     /// The position after them.
@@ -66,6 +68,8 @@ pub struct LogError {
 enum Fault {
     #[error("expected turn {due}, by {mover}, but found {found}")]
     OutOfTurn { due: u32, mover: Colour, found: String },
+    #[error("the log begins at turn {0}, and shows no whole board to start from")]
+    TopLost(u32),
     #[error("the game goes on after this move, but {0}")]
     BadMove(String),
     #[error("a move follows the end of the game")]
@@ -87,13 +91,40 @@ impl RefereeLog {
     pub fn read_all(text: &str) -> Result<Vec<Self>, LogError> {
         event::read(text)
             .chunk_by(|_, (_, next)| !matches!(next, Event::GameBegin))
-            .map(replay)
+            .map(|events| beginning(text, events).and_then(|(start, events)| replay(start, events)))
             .collect()
     }
 }
 
-fn replay(events: &[(usize, Event)]) -> Result<RefereeLog, LogError> {
-    let mut game = Replay::default();
+/// Events with their lines.
+type Events = [(usize, Event)];
+
+/// The position that a game's log starts from, and the events after it.
+fn beginning<'a>(text: &str, events: &'a Events) -> Result<(Position, &'a Events), LogError> {
+    let mut asked = events.iter().enumerate().filter_map(|(index, (line, event))| match event {
+        Event::Asked(turn) => Some((index, *line, *turn)),
+        _ => None,
+    });
+    let Some(first @ (index, line, turn)) = asked.next() else {
+        return Ok((<_>::default(), events));
+    };
+    let played = events[..index].iter().filter(|(_, event)| matches!(event, Event::Played { .. }));
+    if matches!(events[0].1, Event::GameBegin) || played.count() + 1 == turn as usize {
+        return Ok((Position::default(), events));
+    }
+    // The first board may be cut, but not the second.
+    let from_board = |(index, line, turn): (usize, usize, u32)| {
+        let previous = index.checked_sub(1).map_or(0, |index| events[index].0);
+        let printed: Vec<&str> = text.lines().take(line - 1).skip(previous).collect();
+        let (start, _) = BoardReader::new().actions(turn - 1).read(&printed.join("\n")).ok()?;
+        Some((start, &events[index..]))
+    };
+    let found = from_board(first).or_else(|| from_board(asked.next()?));
+    found.ok_or(LogError { line, fault: Fault::TopLost(turn) })
+}
+
+fn replay(start: Position, events: &Events) -> Result<RefereeLog, LogError> {
+    let mut game = Replay { start, position: start, ..Replay::default() };
     for (index, (line, event)) in events.iter().enumerate() {
         let at_line = |fault| LogError { line: *line, fault };
         if index + 1 == events.len() && is_cut_short(event) {
@@ -102,6 +133,11 @@ fn replay(events: &[(usize, Event)]) -> Result<RefereeLog, LogError> {
         match event {
             Event::GameBegin => {}
             Event::Continued => game.require_last_move_legal()?,
+            Event::Asked(turn) => {
+                game.require_last_move_legal()?;
+                let mover = game.position.to_move();
+                game.require_turn(mover, Some(&turn.to_string())).map_err(at_line)?;
+            }
             Event::Played { actor, turn, action } => {
                 game.require_last_move_legal()?;
                 game.require_turn(*actor, turn.as_deref()).map_err(at_line)?;
@@ -150,6 +186,7 @@ fn describe(outcome: Option<Outcome>) -> &'static str {
 /// What the log has told so far. The numbers are lines.
 #[derive(Default)]
 struct Replay {
+    start: Position,
     moves: Vec<Move>,
     position: Position,
     /// What is wrong with the last move. The referee logs a move before judging it.
@@ -226,6 +263,6 @@ impl Replay {
             None if actual.is_some() => LogEnd::Finished,
             None => LogEnd::Unfinished { error },
         };
-        Ok(RefereeLog { moves: self.moves, position: self.position, end })
+        Ok(RefereeLog { start: self.start, moves: self.moves, position: self.position, end })
     }
 }
