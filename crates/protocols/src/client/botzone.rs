@@ -12,6 +12,9 @@ use crate::botzone::{self, KEEP_RUNNING};
 /// Botzone's time for a turn. A bot's first turn has twice as much.
 const TURN_TIME: Duration = Duration::from_secs(1);
 
+/// Botzone's memory for a bot.
+const MEGABYTES: u32 = 256;
+
 /// Drives a Tetris2 bot as Botzone does: started afresh each turn with the whole history, unless
 /// it asks to keep running. The option `protocol` is `simple`, the default, or `json`.
 ///
@@ -59,7 +62,7 @@ impl Driver for BotzoneDriver {
             Some(&(_, other)) => link.send(&botzone::to_line(other))?,
             None => {
                 link.restart()?;
-                link.send(&self.first_input(&history))?;
+                link.send(&self.first_input(&history, request))?;
                 is_open = self.wants_open_input;
                 if !is_open {
                     link.close_input();
@@ -99,7 +102,7 @@ impl Driver for BotzoneDriver {
 }
 
 impl BotzoneDriver {
-    fn first_input(&self, history: &History) -> String {
+    fn first_input(&self, history: &History, request: &Request) -> String {
         let History { first, seat, turns } = history;
         let data = &self.data[*seat];
         if self.speaks_json {
@@ -107,8 +110,10 @@ impl BotzoneDriver {
             requests.extend(turns.iter().map(|&(_, other)| botzone::to_json(other)));
             let responses: Vec<_> = turns.iter().map(|&(own, _)| botzone::to_json(own)).collect();
             let global = &self.global_data;
+            let seconds = request.budget.time.unwrap_or_default().max(TURN_TIME).as_secs();
             return json!({
                 "requests": requests, "responses": responses, "data": data, "globaldata": global,
+                "time_limit": seconds, "memory_limit": MEGABYTES,
             })
             .to_string();
         }
@@ -212,6 +217,7 @@ mod tests {
         let [.., restart, history, request] = &sent[..] else { panic!("{sent:?}") };
         assert_eq!(restart, "<restart>");
         let history: Value = serde_json::from_str(history).unwrap();
+        assert_eq!([&history["time_limit"], &history["memory_limit"]], [1, 256]);
         assert_eq!(history["requests"][1], json!({"block": 3, "x": 2, "y": 1, "o": 2}));
         assert_eq!(
             botzone::action_in_json(&request.parse().unwrap()),

@@ -38,7 +38,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("get_place", "COLOUR"),
     ("get_value", ""),
     ("known_command", "COMMAND"),
-    ("komi", "0"),
+    ("komi", "NUMBER"),
     ("list_commands", ""),
     ("loadsgf", "FILE [MOVE_NUMBER]"),
     ("move_values", ""),
@@ -158,7 +158,8 @@ impl Session {
             }
             ("boardsize", [size]) if size.parse() == Ok(self.board.size()) => self.new_game(),
             ("boardsize", [_]) => return Err("unacceptable size".to_owned()),
-            ("komi", [komi]) if komi.parse() == Ok(0.0) => {}
+            // Go's controllers send it unasked, and Blokus has none.
+            ("komi", [komi]) if komi.parse::<f64>().is_ok() => {}
             ("param" | "param_base", &[parameter, "0" | "1"])
                 if FIXED_PARAMETERS.contains(&(name, parameter)) => {}
             ("play", [colour, _, ..]) => {
