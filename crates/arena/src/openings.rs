@@ -13,8 +13,6 @@ use crate::history::History;
 use crate::seeds::digest;
 use crate::{Contest, Entrant, Error};
 
-const FILE_LIMIT: u64 = 64 << 20;
-
 /// No game writes a position in more words than this.
 const POSITION_WORDS: usize = 32;
 
@@ -45,6 +43,10 @@ enum Source {
 }
 
 impl Openings {
+    /// The most bytes in a file of openings.
+    #[doc(hidden)]
+    pub const FILE_LIMIT: u64 = 64 << 20;
+
     /// Seeded random openings of this many plies. None is finished, and no two are alike, even by
     /// symmetry. With no plies at all, the game's starts repeat when they run out.
     pub fn random(plies: u32) -> Self {
@@ -58,7 +60,12 @@ impl Openings {
     ///
     /// Names a file that can't be read, is larger than 64 MiB or is empty.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = text::read(path, FILE_LIMIT)?;
+        Self::of_text(text::name(path), &text::read(path, Self::FILE_LIMIT)?)
+    }
+
+    /// The same for the text of a file with this name.
+    #[doc(hidden)]
+    pub fn of_text(name: String, text: &str) -> Result<Self, Error> {
         let tidy = |line: &str| {
             let line = line.split(['#', '`']).next().unwrap_or_default().replace([';', '"'], " ");
             line.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -70,9 +77,9 @@ impl Openings {
             lines.remove(0);
         }
         if lines.is_empty() {
-            return Err(Error::Setting(format!("{} holds no openings", text::name(path))));
+            return Err(Error::Setting(format!("{name} holds no openings")));
         }
-        Ok(Self { source: Source::File(text::name(path), lines), ..Self::default() })
+        Ok(Self { source: Source::File(name, lines), ..Self::default() })
     }
 
     /// Plays under the rules with this index in [`Contest::RULES`].

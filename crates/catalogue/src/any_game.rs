@@ -6,12 +6,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 use tilewright::search::{Score, SearcherBuilder};
-use tilewright::{Bench, Game, Notation, PlayerSpec, Weights};
+use tilewright::{Bench, Game, Notation, PlayerSpec, Weights, text};
 use tilewright_arena::any::{
     AnyContest, AnyEntrant, AnyPlayer, GameInfo, erase, erase_player, move_at,
 };
 use tilewright_arena::phrases::{counted, words};
-use tilewright_arena::{Contest, Entrant, MatchRecord, MoveOf};
+use tilewright_arena::{Contest, Entrant, MatchRecord, MoveOf, Openings};
 use tilewright_tune::{Event, Tuned};
 
 use crate::any::{AnySolver, EngineOptions, State, TuneOptions};
@@ -87,6 +87,7 @@ pub trait AnyGame: Send + Sync + 'static {
     ) -> Result<Position>;
     fn read_boards(&self, text: &str) -> Result<Vec<Position>>;
     fn read_records(&self, usual: &State, text: &str) -> Result<Vec<Transcript<Position>>>;
+    fn read_openings(&self, usual: &State, path: &Path) -> Result<Openings>;
     fn write_record(&self, game: &MatchRecord) -> Result<Option<(&'static str, String)>>;
     fn start_options(&self) -> Option<&'static str>;
     fn with_first_piece(&self, usual: &State, piece: &str) -> Result<Position>;
@@ -319,6 +320,16 @@ impl<C: Contest> AnyGame for Registration<C> {
     fn read_records(&self, usual: &State, text: &str) -> Result<Vec<Transcript<Position>>> {
         let records = self.formats.read_records(typed(usual), text)?;
         Ok(records.into_iter().map(|record| record.map(erase)).collect())
+    }
+
+    fn read_openings(&self, usual: &State, path: &Path) -> Result<Openings> {
+        let (name, text) = (text::name(path), text::read(path, Openings::FILE_LIMIT)?);
+        let book = self.formats.read_openings(typed(usual), &text).context(name.clone())?;
+        let line = |Transcript { start, moves, .. }: &Transcript<C>| {
+            format!("{} moves {}\n", start.to_text(), moves.join(" "))
+        };
+        let text = if book.is_empty() { text } else { book.iter().map(line).collect() };
+        Ok(Openings::of_text(name, &text)?)
     }
 
     fn write_record(&self, game: &MatchRecord) -> Result<Option<(&'static str, String)>> {

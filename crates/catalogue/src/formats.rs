@@ -30,6 +30,11 @@ pub trait Formats<C: Contest>: Send + Sync + 'static {
         Ok(Vec::new())
     }
 
+    /// Reads the lines of an opening book in the community's form. Other text holds none.
+    fn read_openings(&self, usual: &C, text: &str) -> Result<Vec<Transcript<C>>> {
+        Ok(Vec::new())
+    }
+
     /// A match's game as such a record, with the extension of its file.
     fn write_record(&self, game: &MatchRecord) -> Result<Option<(&'static str, String)>> {
         Ok(None)

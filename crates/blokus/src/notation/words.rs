@@ -78,7 +78,10 @@ impl<V: Variant> FromStr for Colour<V> {
     fn from_str(text: &str) -> Result<Self, ParseColourError> {
         let word = text.trim();
         let names = if V::SIDES.len() == Self::COUNT { V::SIDES } else { Classic::SIDES };
-        let by_name = Self::all().zip(names).find(|(_, name)| name.eq_ignore_ascii_case(word));
+        // Pentobi also calls Duo's colours so.
+        let others: &[&str] = if Self::COUNT == 2 { &["blue", "green"] } else { &[] };
+        let mut known = Self::all().zip(names).chain(Self::all().zip(others));
+        let by_name = known.find(|(_, name)| name.eq_ignore_ascii_case(word));
         let by_symbol = word.parse().ok().and_then(Self::from_symbol);
         let colour = by_symbol.or(by_name.map(|(colour, _)| colour));
         colour.ok_or_else(|| ParseColourError { text: excerpt(text), known: V::COLOURS })

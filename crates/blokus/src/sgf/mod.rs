@@ -30,20 +30,20 @@ use crate::{Classic, ClassicTwo, Duo, Position, Variant};
 /// The most bytes that a record may have.
 pub const MAX_BYTES: usize = 4 << 20;
 
-/// The most nodes that a record may have.
+/// The most nodes that the records of a file may have together.
 pub const MAX_NODES: usize = 100_000;
 
 /// The most parentheses that may be open at once.
 pub const MAX_DEPTH: usize = 500;
 
-/// The [`Variant::NAME`] of the game that a record is of, to choose a [`Record`]'s type by.
+/// The [`Variant::NAME`] of the game that a file's first record is of, to choose a [`Record`]'s type by.
 ///
 /// # Errors
 ///
 /// The text is not SGF, or is of a game that this crate lacks.
 pub fn game_name(text: &str) -> Result<&'static str, ReadError> {
-    let nodes = syntax::parse(text)?;
-    let game = semantics::game(&nodes[0])?;
+    let trees = syntax::parse_all(text)?;
+    let game = semantics::game(&trees[0][0])?;
     let known = [
         (Duo::SGF_NAME, Duo::NAME),
         (Classic::SGF_NAME, Classic::NAME),

@@ -47,7 +47,19 @@ impl<V: Variant> Record<V> {
     ///
     /// Names the line and column of bad syntax, or of an illegal move or setup.
     pub fn read(text: &str, usual: StartRule) -> Result<Self, ReadError> {
-        let nodes = syntax::parse(text)?;
+        Self::checked(syntax::parse(text)?, usual)
+    }
+
+    /// Reads a file of one game or more, as Pentobi's `twogtp` writes them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read).
+    pub fn read_all(text: &str, usual: StartRule) -> Result<Vec<Self>, ReadError> {
+        syntax::parse_all(text)?.into_iter().map(|nodes| Self::checked(nodes, usual)).collect()
+    }
+
+    fn checked(nodes: Vec<RawNode>, usual: StartRule) -> Result<Self, ReadError> {
         let empty = semantics::empty_board(&nodes[0], usual)?;
         let mut states: Vec<State<V>> = Vec::with_capacity(nodes.len());
         for node in &nodes {
@@ -114,28 +126,13 @@ impl<V: Variant> Record<V> {
     ///
     /// A colour moves out of turn.
     pub fn game(&self) -> Result<(Position<V>, Vec<Move<V>>), ReadError> {
-        let setups = self.main_line().filter(|node| node.state().setup.is_some());
-        let first = setups.last().unwrap_or(self.root());
-        let turns = first.line().filter_map(|node| node.state().turn);
-        let mut start = Position::new(first.position().start_rule());
-        if let Some(setup) = first.state().setup {
-            start = setup;
-            if let (None, Some(turn)) = (first.property(semantics::TO_MOVE), turns.clone().next()) {
-                start.set_to_move(turn.colour);
-            }
-        }
-        let (mut position, mut moves) = (start, Vec::new());
-        for Turn { colour, mv, place } in turns {
-            while position.to_move() != colour {
-                let (early, skipped) = (colour.symbol(), position.to_move().symbol());
-                let out_of_turn = |_| place.error(Fault::OutOfTurn { early, skipped });
-                position.try_play(Move::PASS).map_err(out_of_turn)?;
-                moves.push(Move::PASS);
-            }
-            position.play_unchecked(mv);
-            moves.push(mv);
-        }
-        Ok((start, moves))
+        self.main_line().last().unwrap_or(self.root()).game()
+    }
+
+    /// The last node of every variation, main line first. [`Node::game`] gives each one's moves.
+    pub fn leaves(&self) -> impl Iterator<Item = Node<'_, V>> {
+        let nodes = (0..self.nodes.len()).map(|index| Node { record: self, index });
+        nodes.filter(|node| node.children().len() == 0)
     }
 }
 
@@ -184,6 +181,40 @@ impl<'a, V: Variant> Node<'a, V> {
     /// The nodes that follow it, main line first.
     pub fn children(self) -> impl ExactSizeIterator<Item = Self> {
         self.record.nodes[self.index].children.iter().map(move |&index| Self { index, ..self })
+    }
+
+    /// The line that leads here, in the form of [`Record::game`].
+    ///
+    /// # Errors
+    ///
+    /// A colour moves out of turn.
+    pub fn game(self) -> Result<(Position<V>, Vec<Move<V>>), ReadError> {
+        let earlier = |node: &Self| {
+            let index = node.record.nodes[node.index].parent.filter(|_| node.setup().is_none())?;
+            Some(Self { index, ..*node })
+        };
+        let line: Vec<Self> = iter::successors(Some(self), earlier).collect();
+        let first = line[line.len() - 1];
+        let turns = line.iter().rev().filter_map(|node| node.state().turn);
+        let mut start = Position::new(first.position().start_rule());
+        if let Some(setup) = first.state().setup {
+            start = setup;
+            if let (None, Some(turn)) = (first.property(semantics::TO_MOVE), turns.clone().next()) {
+                start.set_to_move(turn.colour);
+            }
+        }
+        let (mut position, mut moves) = (start, Vec::new());
+        for Turn { colour, mv, place } in turns {
+            while position.to_move() != colour {
+                let (early, skipped) = (colour.symbol(), position.to_move().symbol());
+                let out_of_turn = |_| place.error(Fault::OutOfTurn { early, skipped });
+                position.try_play(Move::PASS).map_err(out_of_turn)?;
+                moves.push(Move::PASS);
+            }
+            position.play_unchecked(mv);
+            moves.push(mv);
+        }
+        Ok((start, moves))
     }
 
     /// This node, its first child, and so on.

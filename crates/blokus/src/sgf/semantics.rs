@@ -15,8 +15,9 @@ pub(super) const TO_MOVE: &str = "PL";
 /// Our own, since a setup has no other way to say which piece came last.
 const MONOMINO_LAST: &str = "MONO";
 
-/// The properties that hold a move, in any game. With `A` before them, they add pieces.
-const MOVES: [&str; 6] = ["B", "W", "1", "2", "3", "4"];
+/// The properties that hold a move, in any game. With `A` before them, they add pieces. Early
+/// versions of Pentobi wrote the colours' names.
+const MOVES: [&str; 10] = ["B", "W", "1", "2", "3", "4", "BLUE", "YELLOW", "RED", "GREEN"];
 
 /// What a node comes to.
 #[derive(Clone, Debug)]

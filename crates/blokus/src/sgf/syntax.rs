@@ -55,12 +55,30 @@ pub(super) fn is_name_letter(letter: char) -> bool {
     letter.is_ascii_uppercase() || letter.is_ascii_digit()
 }
 
-/// Reads one tree, which has at least its root. It does not recurse.
+/// Reads the only tree.
 pub(super) fn parse(text: &str) -> Result<Vec<RawNode>, ReadError> {
-    if text.len() > MAX_BYTES {
-        return Err(Place::START.error(Fault::TooLong(text.len())));
+    let mut scanner = Scanner::new(text)?;
+    let nodes = tree(&mut scanner, MAX_NODES)?;
+    scanner.peek().map_or(Ok(nodes), |_| Err(scanner.unexpected("nothing after the game")))
+}
+
+/// Reads one tree or more.
+pub(super) fn parse_all(text: &str) -> Result<Vec<Vec<RawNode>>, ReadError> {
+    let (mut scanner, mut trees, mut room) = (Scanner::new(text)?, Vec::new(), MAX_NODES);
+    loop {
+        let nodes = tree(&mut scanner, room)?;
+        room -= nodes.len();
+        trees.push(nodes);
+        match scanner.peek() {
+            None => return Ok(trees),
+            Some('(') => {}
+            Some(_) => return Err(scanner.unexpected("another game, or nothing")),
+        }
     }
-    let mut scanner = Scanner { rest: text.trim_start_matches('\u{FEFF}'), place: Place::START };
+}
+
+/// Reads a tree, which has its root and at most `room` nodes. It does not recurse.
+fn tree(scanner: &mut Scanner<'_>, room: usize) -> Result<Vec<RawNode>, ReadError> {
     let mut nodes: Vec<RawNode> = Vec::new();
     // The node that each open variation branches from.
     let mut forks = Vec::new();
@@ -76,7 +94,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<RawNode>, ReadError> {
             return Err(scanner.unexpected("`;`"));
         }
         while scanner.take(';') {
-            if nodes.len() == MAX_NODES {
+            if nodes.len() == room {
                 return Err(scanner.place.error(Fault::TooManyNodes));
             }
             let index = nodes.len();
@@ -90,10 +108,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<RawNode>, ReadError> {
         while scanner.take(')') {
             last = forks.pop().flatten();
             if last.is_none() {
-                return match scanner.peek() {
-                    None => Ok(nodes),
-                    Some(_) => Err(scanner.unexpected("nothing after the game")),
-                };
+                return Ok(nodes);
             }
             expected = "`(` or `)`";
         }
@@ -105,7 +120,14 @@ struct Scanner<'a> {
     place: Place,
 }
 
-impl Scanner<'_> {
+impl<'a> Scanner<'a> {
+    fn new(text: &'a str) -> Result<Self, ReadError> {
+        if text.len() > MAX_BYTES {
+            return Err(Place::START.error(Fault::TooLong(text.len())));
+        }
+        Ok(Self { rest: text.trim_start_matches('\u{FEFF}'), place: Place::START })
+    }
+
     /// The next character, with every kind of line end read as `\n`.
     fn advance(&mut self) -> Option<char> {
         let next = self.rest.chars().next()?;

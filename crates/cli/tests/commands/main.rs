@@ -3,6 +3,7 @@
 mod analyse;
 mod blokus;
 mod botzone;
+mod cases;
 mod engine;
 mod formats;
 mod gtp;

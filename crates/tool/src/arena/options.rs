@@ -9,7 +9,7 @@ use tilewright::search::Clock;
 use tilewright::{Budget, PlayerSpec, parse_clock, parse_duration};
 use tilewright_arena::stats::{Model, Sprt};
 use tilewright_arena::{Openings, Run, Shard};
-use tilewright_catalogue::any::AnyGame;
+use tilewright_catalogue::any::{AnyGame, State};
 
 use crate::setup::SetupOptions;
 use crate::{output, threads};
@@ -56,8 +56,8 @@ pub struct RunOptions {
 impl RunOptions {
     /// The openings that the options ask for.
     pub fn openings(&self, game: &'static dyn AnyGame) -> Result<Openings> {
-        let mut openings = self.openings.get(game)?.unwrap_or_default();
         let start = self.setup.get().start(game)?;
+        let mut openings = self.openings.get(&start)?.unwrap_or_default();
         if self.setup.first_piece.is_some() {
             openings = openings.start(start.to_text());
         }
@@ -98,8 +98,10 @@ pub struct OpeningOptions {
 
 impl OpeningOptions {
     /// The openings that the options ask for, if they do.
-    pub fn get(&self, game: &dyn AnyGame) -> Result<Option<Openings>> {
-        let read = self.openings.as_deref().map(Openings::read).transpose()?;
+    pub fn get(&self, usual: &State) -> Result<Option<Openings>> {
+        let game = usual.game();
+        let read =
+            self.openings.as_deref().map(|path| game.read_openings(usual, path)).transpose()?;
         let openings = read.or(self.opening_plies.map(Openings::random));
         let Some(tolerance) = self.balanced else { return Ok(openings) };
         let judge = self.judge.clone().unwrap_or(PlayerSpec::named("default"));

@@ -84,7 +84,7 @@ pub struct Tune {
 
 impl Tune {
     /// Runs the tuning, or what is left of it.
-    pub fn run(&self, game: &dyn AnyGame) -> Result<()> {
+    pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
         ensure!(self.out != Path::new(""), "--out is empty");
         let mut watch = Watch::start()?;
         let Self { generations, games, epochs, lambda, spsa, test_games, seed, .. } = *self;
@@ -99,7 +99,7 @@ impl Tune {
             lambda,
             spsa,
             test_games,
-            openings: self.openings.get(game)?,
+            openings: self.openings.get(&game.start(None)?)?,
             budget: Budget::new().time(self.time).nodes(self.nodes).depth(self.depth),
             seed,
             concurrency: self.concurrency.unwrap_or_else(threads::all_cores),

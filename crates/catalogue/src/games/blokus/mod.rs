@@ -1,5 +1,8 @@
 //! The registrations of the three Blokus games.
 
+mod four_characters;
+mod records;
+
 use std::io;
 use std::path::Path;
 
@@ -166,17 +169,15 @@ impl<V: Variant> Formats<BlokusTable<V>> for Blokus {
         usual: &BlokusTable<V>,
         text: &str,
     ) -> Result<Vec<Transcript<BlokusTable<V>>>> {
-        if !text.trim_start().starts_with('(') && !text.contains("GM[") {
-            return Ok(Vec::new());
-        }
-        let game = sgf::game_name(text)?;
-        ensure!(game == V::NAME, "the game is {game}, not {}", V::NAME);
-        let sgf = sgf::Record::<V>::read(text, usual.0.start_rule())?;
-        let (start, moves) = sgf.game()?;
-        let mut game = Transcript::new(BlokusTable(start), words(&moves));
-        let name = |property: &&str| sgf.root().property(property).unwrap_or_default().to_owned();
-        game.players = name_properties::<V>().iter().map(name).collect();
-        Ok(vec![game])
+        records::games(text, usual.0.start_rule())
+    }
+
+    fn read_openings(
+        &self,
+        usual: &BlokusTable<V>,
+        text: &str,
+    ) -> Result<Vec<Transcript<BlokusTable<V>>>> {
+        records::variations(text, usual.0.start_rule())
     }
 
     fn write_record(&self, game: &MatchRecord) -> Result<Option<(&'static str, String)>> {
@@ -184,7 +185,7 @@ impl<V: Variant> Formats<BlokusTable<V>> for Blokus {
         let moves = game.moves.iter().map(|word| word.parse::<Move<V>>());
         let mut record =
             sgf::Record::new(&start.unwrap_or_default(), moves.collect::<Result<Vec<_>, _>>()?)?;
-        for (property, name) in name_properties::<V>().iter().zip(&game.players) {
+        for (property, name) in records::name_properties::<V>().iter().zip(&game.players) {
             record.set_info(property, name)?;
         }
         if let Some(forfeit) = &game.forfeit {
@@ -210,9 +211,4 @@ impl<V: Variant> Formats<BlokusTable<V>> for Blokus {
     fn json_facts(&self, BlokusTable(position): &BlokusTable<V>) -> Vec<(&'static str, Value)> {
         vec![("final_score", sgf::result(position).into())]
     }
-}
-
-/// The properties that hold the players' names.
-fn name_properties<V: Variant>() -> &'static [&'static str] {
-    if V::SIDES.len() == 2 { &["PB", "PW"] } else { &["P1", "P2", "P3", "P4"] }
 }

@@ -1,0 +1,93 @@
+//! Files as people really keep them.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::{Run, quoted, run, run_with};
+
+fn on(file: &str, arguments: &str) -> Run {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(file);
+    run(&format!("{arguments} {} --json", quoted(&path)))
+}
+
+#[test]
+fn a_console_log_without_its_top_starts_from_its_first_board() {
+    let game = on("log-top-lost.txt", "replay tetress").json();
+    assert!(game["position"].as_str().unwrap().ends_with("/r.rr.rbr..r r 22"), "{game}");
+
+    let moves = "RED to play (turn 21) ...\nRED plays action PLACE(8-0, 9-0, 10-0, 10-10)";
+    run_with("replay tetress -", moves).assert_refused("begins at turn 21");
+}
+
+#[test]
+fn the_courses_csv_may_have_spare_commas_and_remarks() {
+    for (file, rows) in [
+        ("csv-row-length.csv", [(2, ".rrrr......"), (6, "...bb......"), (7, "...bb......")]),
+        ("remarks-column.csv", [(2, ".......bb.."), (6, "...r......."), (7, "..rrr......")]),
+    ] {
+        let report = on(file, "analyse tetress --depth 1").json();
+        let board: Vec<&str> = report["position"].as_str().unwrap().split('/').collect();
+        assert!(rows.iter().all(|&(row, cells)| board[row] == cells), "{report}");
+    }
+}
+
+#[test]
+fn blokus_records_give_their_scores() {
+    for (file, points) in [
+        ("old-colour-names.blksgf", &[(3, 2)][..]),
+        ("several-games.blksgf", &[(3, 1), (1, 4)]),
+        ("four-character.txt", &[(5, 4)]),
+    ] {
+        let games = on(file, "replay blokus-duo").json_lines();
+        let scores = games.iter().map(|game| [&game["scores"]["black"], &game["scores"]["white"]]);
+        assert_eq!(json!(scores.collect::<Vec<_>>()), json!(points), "{file}");
+    }
+}
+
+#[test]
+fn a_finished_game_is_held_to_its_result() {
+    let folder = tempfile::tempdir().unwrap();
+    run(&format!("match blokus-duo random greedy --games 2 --out {}", quoted(folder.path())))
+        .text();
+    let game =
+        run(&format!("replay blokus-duo {} --record 1 --json", quoted(folder.path()))).json();
+    let moves = game["moves"].as_array().unwrap().iter().zip(["B", "W"].iter().cycle());
+    let nodes = moves
+        .filter(|(mv, _)| *mv != "pass")
+        .map(|(mv, side)| format!(";{side}[{}]", mv.as_str().unwrap()));
+    let nodes: String = nodes.collect();
+    let replay =
+        |result| run_with("replay blokus-duo -", format!("(;GM[Blokus Duo]RE[{result}]{nodes})"));
+
+    replay("B+200").assert_refused("game 1: RE states B+200, but the game gives");
+    assert_eq!(replay("W+Resign").status, Some(0));
+}
+
+#[test]
+fn each_variation_of_a_tree_is_an_opening() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = quoted(folder.path());
+    on(
+        "opening-tree.blksgf",
+        &format!("match blokus-duo random greedy --games 4 --concurrency 1 --out {out} --openings"),
+    )
+    .text();
+    let games = run(&format!("replay blokus-duo {out} --json")).json_lines();
+    let firsts: Vec<_> = games.iter().map(|game| game["moves"][0].as_str().unwrap()).collect();
+    assert_eq!(firsts, ["e10,e11,e12", "e10,e11,e12", "e10,f10", "e10,f10"]);
+}
+
+#[test]
+fn samegame_boards_keep_their_shape() {
+    for (file, board) in [
+        ("header-width-first.txt", "01210/01210"),
+        ("doubled-returns.csv", "0112/0222/1100"),
+        ("nested-rows.json", "011/022/112"),
+        ("lettered-columns.csv", "0112/0022"),
+        ("short-title.txt", "01201/11200"),
+    ] {
+        assert_eq!(on(file, "solve samegame --nodes 100").json()["board"], board, "{file}");
+    }
+    on("letter-for-zero.txt", "solve samegame").assert_refused("the letter O stands among digits");
+}
