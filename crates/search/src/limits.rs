@@ -163,6 +163,13 @@ impl Clock {
 #[derive(Clone, Debug, Default)]
 pub struct StopHandle(Arc<AtomicBool>);
 
+impl From<Arc<AtomicBool>> for StopHandle {
+    /// A handle that is stopped once the flag is set, as by a signal handler.
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
 impl StopHandle {
     /// A handle that has not been stopped.
     pub fn new() -> Self {

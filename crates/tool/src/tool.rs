@@ -11,7 +11,7 @@ use tilewright_catalogue::any::{AnyGame, find};
 use tilewright_catalogue::{Registration, games};
 
 use crate::commands::Verb;
-use crate::output;
+use crate::{interrupt, output};
 
 /// The exit status for bad input, which clap uses too.
 const BAD_INPUT: u8 = 2;
@@ -62,7 +62,10 @@ impl Tool {
     pub fn run(self) -> ExitCode {
         let verb = Verb::from_arg_matches(&self.command().get_matches());
         let verb = verb.unwrap_or_else(|error| error.exit());
+        // Ctrl-C is one of an analysis's limits.
+        let is_analysis = matches!(verb, Verb::Analyse { .. });
         match VectorPath::from_env().map_err(Into::into).and_then(|_| verb.run(&self)) {
+            Ok(()) if interrupt::happened() && !is_analysis => ExitCode::from(interrupt::STATUS),
             Ok(()) => ExitCode::SUCCESS,
             Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
             Err(error) if error.is::<output::Failed>() => ExitCode::FAILURE,

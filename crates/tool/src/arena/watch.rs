@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
-use std::process;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -10,10 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tilewright::search::StopHandle;
 use tilewright_arena::Progress;
 
-use crate::output;
-
-/// The exit status that shells give to a command ended by Ctrl-C.
-const INTERRUPTED: i32 = 130;
+use crate::{interrupt, output};
 
 /// How often progress is written where there is no terminal for a bar.
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
@@ -30,9 +26,7 @@ impl Watch {
     pub fn start() -> Result<Self> {
         let style = ProgressStyle::with_template("{bar:24} {pos}/{len} games, {eta} left  {msg}")?;
         let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-        let stop = StopHandle::new();
-        #[cfg(unix)]
-        stop_on_signal(stop.clone())?;
+        let stop = interrupt::stop_on_interrupt()?;
         Ok(Self { bar, last_line: Instant::now(), stop })
     }
 
@@ -71,25 +65,8 @@ impl Watch {
         print_results()?;
         if self.stop.is_stopped() {
             output::note("interrupted; with --out, the same command resumes");
-            process::exit(INTERRUPTED);
+            std::process::exit(interrupt::STATUS.into());
         }
         Ok(())
     }
-}
-
-/// A second signal ends the tool at once. SIGHUP is left alone, so that `nohup` works.
-#[cfg(unix)]
-fn stop_on_signal(stop: StopHandle) -> io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM};
-
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
-    std::thread::spawn(move || {
-        for _ in signals.forever() {
-            if stop.is_stopped() {
-                process::exit(INTERRUPTED);
-            }
-            stop.stop();
-        }
-    });
-    Ok(())
 }
