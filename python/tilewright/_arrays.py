@@ -2,10 +2,23 @@
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
+
+    cached_property = functools.cached_property
+else:
+
+    class cached_property(functools.cached_property):
+        """Without the lock that Python has before 3.12, which costs more than a small array."""
+
+        def __get__(self, instance: object, owner: object = None) -> object:
+            if instance is None:
+                return self
+            value = instance.__dict__[self.attrname] = self.func(instance)
+            return value
 
 
 def array(content: bytearray | list[Any], kind: str, *shape: int) -> NDArray[Any]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from . import _native
-from ._arrays import array, integers, spread
+from ._arrays import array, cached_property, integers, spread
 from ._position import Position, position_class
 
 if TYPE_CHECKING:

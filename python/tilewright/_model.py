@@ -38,6 +38,7 @@ class Model(NamedTuple):
 
         kind = position_class(game)
         seats, indices = len(kind.SIDES), kind._Move.INDICES
+        single = np.dtype(np.float32)
 
         def numbers(name: str, answer: object) -> NDArray[Any]:
             if answer is None or isinstance(answer, tuple):
@@ -49,7 +50,11 @@ class Model(NamedTuple):
             return found
 
         def evaluate(rows: _native.Batch) -> bytes:
-            logits, count = numbers("evaluate", self.evaluate(Batch._of(kind, rows))), len(rows)
+            answer, count = self.evaluate(Batch._of(kind, rows)), len(rows)
+            # A search makes tens of thousands of calls a second, nearly all of this kind.
+            if type(answer) is np.ndarray and answer.dtype is single and answer.shape == (count,):
+                return answer.tobytes()
+            logits = numbers("evaluate", answer)
             if logits.shape not in ((count,), (count, 1), (count, seats)):
                 wanted = f"{(count,)} or {(count, seats)}"
                 raise ValueError(f"evaluate must give the shape {wanted}, not {logits.shape}")

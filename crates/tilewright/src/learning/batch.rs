@@ -6,7 +6,10 @@ use crate::search::{Children, Evaluator, Score};
 use crate::{Game, Seats, TwoPlayer};
 
 /// How many evaluations alpha-beta remembers, until the search ends.
-const CACHE_SLOTS: usize = 1 << 17;
+const CACHE_SLOTS: usize = 1 << 16;
+
+/// Not zero, which a game's first position may well have as its key.
+const VACANT: u64 = u64::MAX;
 
 /// Without priors, a move whose position promises this much more of the win is e times as likely.
 const SHARE_PER_LOGIT: f32 = 0.125;
@@ -111,29 +114,44 @@ fn score_of(logit: f32) -> Score {
     Score::from_value((SCORE_PER_LOGIT * logit).round() as i32)
 }
 
-type Ranking<M> = Vec<(M, Score)>;
-
-#[derive(Clone, Copy, Default)]
-struct Slot {
+/// A position's moves with their scores. They are sorted only if a guess needs them.
+#[derive(Clone)]
+struct Ranking<M> {
     key: u64,
-    /// The search that it is from, counted from 1.
-    search: u32,
-    score: Score,
+    moves: Vec<(M, Score)>,
+    is_sorted: bool,
+}
+
+/// Recent evaluations. A slot is a key with a score in its low bits, for which the slot's index
+/// stands in.
+#[derive(Clone)]
+struct Cache(Vec<u64>);
+
+impl Cache {
+    #[inline]
+    fn get(&self, key: u64) -> Option<Score> {
+        let slot = self.0[key as usize % CACHE_SLOTS];
+        ((slot ^ key) >> 16 == 0).then_some(Score::from_value((slot as i16).into()))
+    }
+
+    #[inline]
+    fn insert(&mut self, key: u64, score: Score) {
+        self.0[key as usize % CACHE_SLOTS] = key & !0xFFFF | u64::from(score.value() as u16);
+    }
 }
 
 /// A [`Model`] as an evaluation for alpha-beta.
 ///
-/// A node's children are evaluated together, and a lone leaf takes its likeliest siblings along.
-/// The search then finds them remembered.
+/// A node's children are evaluated together, and a lone leaf takes along those that are likely to
+/// be next. The search then finds them remembered.
 #[derive(Clone)]
 pub struct BatchEvaluator<G: Game, M> {
     model: Checked<M>,
-    cache: Vec<Slot>,
-    search: u32,
-    /// The positions from the root to the present one's parent.
-    parents: Vec<G>,
-    /// At each ply, the key of the last position that priors ranked, and its moves in their order.
-    rankings: Vec<(u64, Ranking<G::Move>)>,
+    cache: Cache,
+    /// The steps from the root to the present position.
+    line: Vec<(G, G::Move)>,
+    /// At each ply, the last position whose moves were scored.
+    rankings: Vec<Option<Ranking<G::Move>>>,
     waiting: Vec<G>,
 }
 
@@ -142,51 +160,59 @@ impl<G: TwoPlayer, M: Model<G>> BatchEvaluator<G, M> {
     pub fn new(model: M) -> Self {
         Self {
             model: Checked { model, logits: Vec::new() },
-            cache: vec![Slot::default(); CACHE_SLOTS],
-            search: 1,
-            parents: Vec::new(),
+            cache: Cache(vec![VACANT; CACHE_SLOTS]),
+            line: Vec::new(),
             rankings: Vec::new(),
             waiting: Vec::new(),
         }
     }
 
-    fn remembered(&self, position: &G) -> Option<Score> {
-        let key = position.key();
-        let slot = self.cache[key as usize % CACHE_SLOTS];
-        (slot.key == key && slot.search == self.search).then_some(slot.score)
-    }
-
-    fn known(&self, position: &G) -> Option<Score> {
-        self.remembered(position).or_else(|| final_score(position))
+    /// Adds to the waiting positions those that need the model, and gives the others' scores.
+    fn enqueue(&mut self, positions: &[G]) -> Vec<Option<Score>> {
+        // In a loop of their own, the lookups wait for memory together.
+        let mut scores: Vec<_> = positions.iter().map(|each| self.cache.get(each.key())).collect();
+        for (position, score) in positions.iter().zip(&mut scores) {
+            *score = score.or_else(|| final_score(position));
+            if score.is_none() {
+                self.waiting.push(position.clone());
+            }
+        }
+        scores
     }
 
     /// Evaluates and remembers the waiting positions, and tells `found` of each in turn.
     fn flush(&mut self, mut found: impl FnMut(Score)) {
         for (position, logits) in self.waiting.iter().zip(self.model.evaluate(&self.waiting, 2)) {
-            let (key, score) =
-                (position.key(), score_of(logits[0] - logits.get(1).unwrap_or(&0.0)));
-            self.cache[key as usize % CACHE_SLOTS] = Slot { key, search: self.search, score };
+            let score = score_of(logits[0] - logits.get(1).unwrap_or(&0.0));
+            self.cache.insert(position.key(), score);
             found(score);
         }
         self.waiting.clear();
     }
 
-    fn gather_siblings(&mut self, leaf: &G) {
-        let Some(parent) = self.parents.last() else { return };
-        let moves = match self.rankings.get(self.parents.len() - 1) {
-            Some((key, ranked)) if *key == parent.key() => {
-                ranked.iter().map(|pair| pair.0).collect()
-            }
-            _ => parent.move_list(),
+    /// The search will go on to the next best moves of the last node that it ranked, and first try
+    /// the same replies to each. So those lines' ends go with the present one.
+    fn gather_likely_leaves(&mut self) {
+        let is_ranked = |((position, _), ranking): (&(G, _), &Option<Ranking<_>>)| {
+            ranking.as_ref().is_some_and(|ranking| ranking.key == position.key())
         };
-        for sibling in moves.into_iter().map(|mv| parent.after(mv)) {
-            if self.waiting.len() >= self.model.model.batch_size() {
-                break;
-            }
-            if sibling.key() != leaf.key() && self.known(&sibling).is_none() {
-                self.waiting.push(sibling);
-            }
+        let Some(ply) = self.line.iter().zip(&self.rankings).rposition(is_ranked) else { return };
+        let Some(mut ranking) = self.rankings[ply].take() else { return };
+        if !std::mem::replace(&mut ranking.is_sorted, true) {
+            ranking.moves.sort_by_key(|&(_, score)| -score);
         }
+        let ((fork, taken), replies) = (&self.line[ply], &self.line[ply + 1..]);
+        let later = ranking.moves.iter().skip_while(|(mv, _)| mv != taken).skip(1);
+        let leaf = |&(mv, _): &(G::Move, Score)| {
+            replies.iter().try_fold(fork.after(mv), |position, &(_, reply)| {
+                position.is_legal(reply).then(|| position.after(reply))
+            })
+        };
+        let room = self.model.model.batch_size().saturating_sub(1);
+        let mut leaves = Vec::with_capacity(room.min(ranking.moves.len()));
+        leaves.extend(later.take(room).filter_map(leaf));
+        self.enqueue(&leaves);
+        self.rankings[ply] = Some(ranking);
     }
 
     /// Scores the moves by their priors, if the model has any.
@@ -202,11 +228,19 @@ impl<G: TwoPlayer, M: Model<G>> BatchEvaluator<G, M> {
                 .push(mv, final_score(&child).map_or(prior, |end| end.for_mover(position, &child)));
         }
         children.count_visited(1);
-        ranked.sort_by_key(|&(_, prior)| -prior);
-        let ply = self.parents.len();
-        self.rankings.resize_with(self.rankings.len().max(ply + 1), Default::default);
-        self.rankings[ply] = (position.key(), ranked);
         true
+    }
+
+    fn evaluate_children(&mut self, position: &G, children: &mut Children<G::Move>) {
+        let moves = position.move_list();
+        let after: Vec<_> = moves.iter().map(|&mv| position.after(mv)).collect();
+        let known = self.enqueue(&after);
+        let mut fresh = Vec::with_capacity(self.waiting.len());
+        self.flush(|score| fresh.push(score));
+        let mut fresh = fresh.into_iter();
+        for ((score, known), child) in children.extend(&moves).iter_mut().zip(known).zip(&after) {
+            *score = known.or_else(|| fresh.next()).unwrap_or_default().for_mover(position, child);
+        }
     }
 }
 
@@ -219,52 +253,40 @@ impl<G: TwoPlayer, M: Model<G>> Evaluator<G> for BatchEvaluator<G, M> {
     const UNEVEN_COST: bool = true;
 
     fn evaluate(&mut self, position: &G) -> Score {
-        if let Some(score) = self.remembered(position) {
+        if let Some(score) = self.cache.get(position.key()) {
             return score;
         }
         self.waiting.push(position.clone());
-        self.gather_siblings(position);
+        self.gather_likely_leaves();
         let mut first = None;
         self.flush(|score| first = first.or(Some(score)));
         first.unwrap_or_default()
     }
 
     fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
-        if self.rank_children(position, children) {
-            return;
+        if !self.rank_children(position, children) {
+            self.evaluate_children(position, children);
         }
-        let (moves, mut places) = (position.move_list(), Vec::new());
-        let scores = children.extend(&moves);
-        for (place, child) in moves.iter().map(|&mv| position.after(mv)).enumerate() {
-            if let Some(score) = self.known(&child) {
-                scores[place] = score.for_mover(position, &child);
-            } else {
-                places.push(place);
-                self.waiting.push(child);
-            }
-        }
-        let mut next = 0;
-        self.flush(|score| {
-            let place = places[next];
-            scores[place] = score.for_mover(position, &position.after(moves[place]));
-            next += 1;
-        });
+        let ply = self.line.len();
+        self.rankings.resize(self.rankings.len().max(ply + 1), None);
+        let moves = children.iter().collect();
+        self.rankings[ply] = Some(Ranking { key: position.key(), moves, is_sorted: false });
     }
 
     fn reset(&mut self, _root: &G) {
         // The model may have learned something since the last search.
-        self.search = self.search.wrapping_add(1).max(1);
-        self.parents.clear();
+        self.cache.0.fill(VACANT);
+        self.line.clear();
         self.rankings.clear();
         self.waiting.clear();
     }
 
-    fn enter(&mut self, parent: &G, _mv: G::Move, _child: &G) {
-        self.parents.push(parent.clone());
+    fn enter(&mut self, parent: &G, mv: G::Move, _child: &G) {
+        self.line.push((parent.clone(), mv));
     }
 
     fn leave(&mut self) {
-        self.parents.pop();
+        self.line.pop();
     }
 }
 
