@@ -155,5 +155,5 @@ def play(
 
 
 def warn(text: str) -> None:
-    """Pass on one of the library's warnings."""
-    warnings.warn(text, stacklevel=1)
+    """Pass on one of the library's warnings. It shows every time, since a cell may be run again."""
+    warnings.warn_explicit(text, UserWarning, "tilewright", 0, module=__name__)
