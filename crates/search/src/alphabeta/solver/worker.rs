@@ -20,7 +20,10 @@ use crate::{Children, Evaluator, Score};
 pub(super) const MAX_PLY: usize = 999;
 
 /// How many nodes a thread searches before it looks at what the others have done.
-const SYNC_NODES: u64 = 64;
+const SYNC_NODES: u64 = 256;
+
+/// A lone thread has only the limits to look at, and its nodes may be slow.
+const POLL_NODES: u64 = 64;
 
 /// Why a search has no answer.
 #[derive(Clone, Copy)]
@@ -171,6 +174,12 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         Ok((node.best_score, node.best_move))
     }
 
+    /// Whether a node was open at a poll, and so is likely to be worth sharing.
+    #[inline]
+    fn is_large(&self, node: &Node<'_, G>) -> bool {
+        node.ply <= self.claimed
+    }
+
     /// What the game or the table knows of a position, if that answers `beta`; or else its key.
     #[inline(always)]
     fn look_up(&self, position: &G, ply: usize, beta: Score) -> Result<Score, u64> {
@@ -310,7 +319,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
                 break;
             }
             let Candidate { key, mv, .. } = self.data.candidates[index];
-            if index > start && self.shared.busy.is_some() {
+            if index > start && self.shared.busy.is_some() && self.is_large(node) {
                 self.search_move(node, mv, true)?;
             } else {
                 self.search_child(node, mv, &node.position.after(mv), key)?;
@@ -363,10 +372,15 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         self.nodes += 1;
         match self.look_up(&child, node.ply + 1, beta) {
             Ok(score) => node.record(mv, score.negated_if(passes)),
-            Err(key) if may_defer && self.shared.busy.is_some_and(|busy| busy.has(key)) => {
-                node.deferred.push(mv);
-            }
-            Err(key) => self.search_child(node, mv, &child, key)?,
+            Err(key) => match self.shared.busy.filter(|_| may_defer && self.is_large(node)) {
+                Some(busy) if busy.has(key) => node.deferred.push(mv),
+                Some(busy) => {
+                    // Marking it only at the next poll would let two threads enter it together.
+                    let _claim = busy.claim(key);
+                    self.search_child(node, mv, &child, key)?;
+                }
+                None => self.search_child(node, mv, &child, key)?,
+            },
         }
         Ok(())
     }
@@ -392,7 +406,8 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
     fn poll(&mut self) -> Result<(), Abort> {
         let Shared { table, control, busy, .. } = self.shared;
         self.counter.count((self.nodes - self.counted) as usize);
-        (self.counted, self.next_poll) = (self.nodes, self.nodes + SYNC_NODES);
+        let stride = if busy.is_some() { SYNC_NODES } else { POLL_NODES };
+        (self.counted, self.next_poll) = (self.nodes, self.nodes + stride);
         if self.counter.is_due() {
             self.counter.poll(control).map_err(|_| Abort::Stopped)?;
         }
