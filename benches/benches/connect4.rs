@@ -1,4 +1,4 @@
-//! Connect Four: solving against the `minimax` crate, and on two threads against one.
+//! Connect Four: solving and searching against the `minimax` crate, and on two threads against one.
 //!
 //! The positions are Pascal Pons's sets, in the folder `connect4` of `TILEWRIGHT_SHARED`.
 
@@ -18,6 +18,8 @@ use tilewright::{Game, Outcome, TwoPlayer};
 use tilewright_benches::{Comparison, is_benchmarking, timed};
 
 const MEGABYTES: usize = 16;
+
+const DEPTH: u32 = 12;
 
 /// The stones in the middle column and in the middle three: the mover's less the other side's.
 fn evaluation(position: &Position) -> i32 {
@@ -85,16 +87,25 @@ impl<const HINTS: bool> minimax::Evaluator for Peer<HINTS> {
     }
 }
 
-/// Each position, and its value by the solver.
+/// Each position, and our value for it.
 type Cases = [(Position, Score)];
 
-/// The peer's time to deepen to the end, having checked its winners against ours.
-fn peer_time<const HINTS: bool>(options: IterativeOptions, cases: &Cases) -> Duration {
+/// The peer's time to deepen to `depth` or to the end, having checked what values it can. It stops
+/// at any win, where our solver goes on to the exact distance.
+fn peer_time<const HINTS: bool>(
+    options: IterativeOptions,
+    cases: &Cases,
+    depth: Option<u32>,
+) -> Duration {
     let search = |(position, score): &(Position, Score)| {
         let mut peer = IterativeSearch::new(Peer::<HINTS>, options);
-        peer.set_max_depth(position.plies_left().unwrap_or_default() as u8);
+        peer.set_max_depth(depth.or(position.plies_left()).unwrap_or_default() as u8);
         let time = timed(|| peer.choose_move(position));
-        assert_eq!(i32::from(peer.root_value().signum()), score.value().signum(), "{position}");
+        // Skipping moves at the horizon changes an estimate.
+        if depth.is_none() || !HINTS {
+            let value = i32::from(peer.root_value()).clamp(-1_000, 1_000);
+            assert_eq!(value, score.value().clamp(-1_000, 1_000), "{position}");
+        }
         time
     };
     cases.iter().map(search).sum()
@@ -116,23 +127,37 @@ fn our_time(solver: &mut Solver<Position>, cases: &Cases) -> Duration {
     timed(|| cases.iter().for_each(solve))
 }
 
-fn against_minimax<const HINTS: bool>(comparison: &mut Comparison, set: &str, cases: &Cases) {
-    let group = if HINTS { "minimax crate with our hints" } else { "minimax crate" };
+/// Compares with the settings that are the peer's best on `sample`.
+fn against_minimax<const HINTS: bool>(
+    comparison: &mut Comparison,
+    name: &str,
+    [cases, sample]: [&Cases; 2],
+    depth: Option<u32>,
+    ours: impl FnMut() -> Duration,
+) {
+    let group = if HINTS { "minimax with hints" } else { "minimax crate" };
     let best = LazyCell::new(|| {
         let settings = peer::settings(MEGABYTES).into_iter();
-        let sample = &cases[..cases.len() / 2];
-        let (words, best) =
-            settings.min_by_key(|(_, options)| peer_time::<HINTS>(*options, sample)).unwrap();
-        println!("the best settings of the {group} for {set}: {words}");
+        let (words, best) = settings
+            .min_by_key(|(_, options)| peer_time::<HINTS>(*options, sample, depth))
+            .unwrap();
+        println!("the best settings for {group}, {name}: {words}");
         best
     });
-    let mut solver = solver(1);
-    comparison.compare(
-        group,
-        set,
-        || peer_time::<HINTS>(*best, cases),
-        || our_time(&mut solver, cases),
-    );
+    comparison.compare(group, name, || peer_time::<HINTS>(*best, cases, depth), ours);
+}
+
+fn to_a_depth(comparison: &mut Comparison, positions: &Cases) {
+    let mut searcher = SearcherBuilder::new().table_megabytes(MEGABYTES).build(evaluation).unwrap();
+    let mut search = |&(position, _): &(Position, Score)| {
+        searcher.clear();
+        let report = searcher.search(&position, &Limits::new().depth(DEPTH)).unwrap();
+        ((position, report.score), report.elapsed)
+    };
+    let cases: Vec<_> = positions.iter().map(|case| search(case).0).collect();
+    let mut ours = || cases.iter().map(|case| search(case).1).sum();
+    against_minimax::<false>(comparison, "depth 12", [&cases; 2], Some(DEPTH), &mut ours);
+    against_minimax::<true>(comparison, "depth 12", [&cases; 2], Some(DEPTH), &mut ours);
 }
 
 fn read(folder: &Path, set: &str, count: usize) -> Vec<(Position, Score)> {
@@ -150,11 +175,14 @@ fn main() {
         return eprintln!("skipped: the Connect Four benchmark needs TILEWRIGHT_SHARED");
     };
     let mut comparison = Comparison::default();
-    for (set, count) in [("middle-easy", 60), ("middle-medium", 16)] {
-        let cases = read(folder.as_ref(), set, count);
-        against_minimax::<false>(&mut comparison, set, &cases);
-        against_minimax::<true>(&mut comparison, set, &cases);
+    let easy = read(folder.as_ref(), "middle-easy", 60);
+    let (medium, mut alone) = (read(folder.as_ref(), "middle-medium", 8), solver(1));
+    for (set, cases) in [("middle-easy", &easy), ("middle-medium", &medium)] {
+        let mut ours = || our_time(&mut alone, cases);
+        against_minimax::<false>(&mut comparison, set, [cases, &easy[..30]], None, &mut ours);
+        against_minimax::<true>(&mut comparison, set, [cases, &easy[..30]], None, &mut ours);
     }
+    to_a_depth(&mut comparison, &read(folder.as_ref(), "begin-medium", 6));
     for (set, count) in [("middle-medium", 200), ("begin-medium", 10)] {
         let (cases, mut one, mut two) = (read(folder.as_ref(), set, count), solver(1), solver(2));
         let (alone, shared) = (|| our_time(&mut one, &cases), || our_time(&mut two, &cases));
