@@ -148,20 +148,20 @@ fn header(row: &Row<'_>) -> Option<(usize, usize)> {
     number(colours).filter(|_| is_parted).and(number(rows).zip(number(columns)))
 }
 
-/// Whether the first row is a line of letters above digits alone: a title, or the columns' names.
-fn has_heading(rows: &[Row<'_>]) -> bool {
-    let has_letter = |word: &Word<'_>| word.text.contains(char::is_alphabetic);
-    let [first, second, ..] = rows else { return false };
-    first[0].line < second[0].line
-        && first.iter().all(has_letter)
-        && !rows[1..].iter().flatten().any(has_letter)
+/// How many rows lead down to a line of letters above digits alone: a title, or the columns' names.
+fn heading_length(rows: &[Row<'_>]) -> usize {
+    let has = |row: &Row<'_>, is: fn(char) -> bool| row.iter().any(|word| word.text.contains(is));
+    let Some(at) = rows.iter().position(|row| has(row, char::is_alphabetic)) else { return 0 };
+    let (heading, board) = rows.split_at(at + 1);
+    let is_heading = board.first().is_some_and(|row| row[0].line > rows[at][0].line)
+        && !heading.iter().any(|row| has(row, char::is_numeric))
+        && !board.iter().any(|row| has(row, char::is_alphabetic));
+    if is_heading { heading.len() } else { 0 }
 }
 
 /// The rows without any header, as it lays them out.
 fn laid_out(mut rows: Vec<Row<'_>>) -> Result<Vec<Row<'_>>, ParsePositionError> {
-    if has_heading(&rows) {
-        rows.remove(0);
-    }
+    rows.drain(..heading_length(&rows));
     let Some((height, width)) = header(&rows[0]) else { return Ok(rows) };
     // Some put the width first, and then the lines show it.
     if rows.len() == 1 + width && width > 1 && rows[1..].iter().all(|row| row.len() == height) {

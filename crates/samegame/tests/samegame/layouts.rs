@@ -23,6 +23,7 @@ fn every_layout_gives_the_same_board() {
         "[[0, -1, -1, -1], [1, 2, 0, 1], [0, 1, 2, 2]]",
         "4 3 3\n0...\n1201\n0122",
         "A,B,C,D\n0,,,\n1,2,0,1\n0,1,2,2",
+        "My board,,,\n,,,\nA,B,C,D,\n0,,,\n1,2,0,1\n0,1,2,2",
         "Board\n0...\n1201\n0122",
     ] {
         assert_eq!(text.parse(), Ok(board), "{text:?}");
