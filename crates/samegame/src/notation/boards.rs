@@ -70,19 +70,28 @@ type Row<'a> = Vec<Word<'a>>;
 ///
 /// Names the line and column of a ragged row, a floating tile or an unknown symbol.
 pub fn read_boards(text: &str) -> Result<Vec<Position>, ParsePositionError> {
-    let (mut boards, mut rows) = (Vec::new(), Vec::new());
+    let (mut boards, mut rows, mut depth) = (Vec::new(), Vec::new(), 0);
     for (number, line) in (1..).zip(text.trim_start_matches('\u{FEFF}').lines().chain([""])) {
         let content = line.split('#').next().unwrap_or_default();
         if rows.is_empty() && is_title(content) {
             continue;
         }
-        if content.contains("[[[") {
-            return Err(ParsePositionError::new(number, 1, "part boards by blank lines"));
+        let brackets: String = content.matches(['[', ']']).collect();
+        for bracket in brackets.chars() {
+            depth = if bracket == '[' { depth + 1 } else { depth.max(1) - 1 };
+            if depth > 2 {
+                return Err(ParsePositionError::new(
+                    number,
+                    1,
+                    "give each board a list of its own",
+                ));
+            }
         }
+        let is_nested = brackets.contains("[[");
         let mut column = 1;
-        for part in content.split(['/', ']']) {
+        for part in content.split(|symbol| symbol == '/' || (is_nested && symbol == ']')) {
             // A comma between two lists parts no cells.
-            let comma = part.find(',').filter(|_| column > 1 && content.contains(']'));
+            let comma = part.find(',').filter(|_| column > 1 && is_nested);
             let skipped = comma.filter(|&at| part[..at].trim().is_empty()).map_or(0, |at| at + 1);
             let row = cells_of(&part[skipped..], number, column + skipped);
             rows.extend(Some(row).filter(|row| !row.is_empty()));
@@ -93,7 +102,8 @@ pub fn read_boards(text: &str) -> Result<Vec<Position>, ParsePositionError> {
         }
         // A header may stand apart from its cells.
         let is_lone_header = matches!(&rows[..], [row] if header(row).is_some());
-        if line.trim().is_empty() && !rows.is_empty() && !is_lone_header {
+        let ends_board = line.trim().is_empty() || brackets.ends_with("]]");
+        if ends_board && !rows.is_empty() && !is_lone_header {
             boards.push(board_of(std::mem::take(&mut rows))?);
         }
     }
@@ -117,7 +127,7 @@ fn is_title(line: &str) -> bool {
 fn cells_of(text: &str, line: usize, first_column: usize) -> Row<'_> {
     let has_fields = text.contains([',', ';']);
     let is_gap = |c: char| if has_fields { c == ',' || c == ';' } else { c.is_whitespace() };
-    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '[');
+    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '[' | ']');
     let (mut row, mut column) = (Vec::new(), first_column);
     // More than any board has are enough to be refused.
     let most = MAX_SIDE * MAX_SIDE + 1;
@@ -128,6 +138,9 @@ fn cells_of(text: &str, line: usize, first_column: usize) -> Row<'_> {
             Some(word).filter(|word| (has_fields || !word.text.is_empty()) && row.len() < most),
         );
         column += field.chars().count() + 1;
+    }
+    if has_fields && row.last().is_some_and(|word| word.text.is_empty()) && text.contains(']') {
+        row.pop();
     }
     let [Word { mut text, line, mut column }] = row[..] else { return row };
     row.clear();
@@ -153,8 +166,14 @@ fn heading_length(rows: &[Row<'_>]) -> usize {
     let has = |row: &Row<'_>, is: fn(char) -> bool| row.iter().any(|word| word.text.contains(is));
     let Some(at) = rows.iter().position(|row| has(row, char::is_alphabetic)) else { return 0 };
     let (heading, board) = rows.split_at(at + 1);
-    let is_heading = board.first().is_some_and(|row| row[0].line > rows[at][0].line)
+    let Some(top) = board.first().filter(|row| row[0].line > rows[at][0].line) else { return 0 };
+    // Any other letters that fit the board are its tiles.
+    let text: String = rows[at].iter().map(|word| word.text).collect();
+    let is_name = text.starts_with(char::is_uppercase) && text.ends_with(char::is_lowercase);
+    let is_alphabet = text.len() > 1 && text.to_lowercase().chars().eq(('a'..).take(text.len()));
+    let is_heading = (is_name || is_alphabet || rows[at].len() != top.len())
         && !heading.iter().any(|row| has(row, char::is_numeric))
+        && board.iter().any(|row| has(row, char::is_numeric))
         && !board.iter().any(|row| has(row, char::is_alphabetic));
     if is_heading { heading.len() } else { 0 }
 }

@@ -24,6 +24,7 @@ fn every_layout_gives_the_same_board() {
         "4 3 3\n0...\n1201\n0122",
         "A,B,C,D\n0,,,\n1,2,0,1\n0,1,2,2",
         "My board,,,\n,,,\nA,B,C,D,\n0,,,\n1,2,0,1\n0,1,2,2",
+        "[0] [.] [.] [.]\n[1] [2] [0] [1]\n[0] [1] [2] [2]",
         "Board\n0...\n1201\n0122",
     ] {
         assert_eq!(text.parse(), Ok(board), "{text:?}");
@@ -34,6 +35,13 @@ fn every_layout_gives_the_same_board() {
 fn blank_lines_part_boards() {
     let boards = read_boards("Board 1\n01\n10\n\n\nBoard 2\n1 2 3\n1 2 3\n").unwrap();
     assert_eq!(boards.iter().map(Position::to_string).collect::<Vec<_>>(), ["01/10", "123/123"]);
+}
+
+#[test]
+fn a_list_is_one_board_and_a_row_of_letters_may_be_tiles() {
+    let boards = read_boards("[[0,1],[1,0]]\n[[1,1]]\naab\n001").unwrap();
+    let boards: Vec<_> = boards.iter().map(Position::to_string).collect();
+    assert_eq!(boards, ["01/10", "11", "223/001"]);
 }
 
 #[test]
@@ -49,7 +57,9 @@ fn an_error_names_line_column_and_cause() {
         ("2 2 5\n0 1\n1".into(), "2 rows of 2 are announced, but 3 cells follow"),
         ("01\n1O".into(), "line 2, column 2: the letter O stands among digits"),
         ("[[0,1], [1,?]]".into(), "line 1, column 12: \"?\" is not a digit"),
-        ("[[[0,1]],[[1,0]]]".into(), "part boards by blank lines"),
+        ("[\n [[0,1]],\n [[1,0]]\n]".into(), "line 2, column 1: give each board a list"),
+        ("OOO\n012".into(), "the letter O stands among digits"),
+        ("rgb\n...".into(), "floats"),
         ("# nothing".into(), "there is no board"),
     ] {
         let message = read_boards(&text).unwrap_err().to_string();
