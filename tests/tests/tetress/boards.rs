@@ -46,6 +46,7 @@ fn every_form_reads_as_the_same_board() {
         csv().replace('r', " \"r\" ").replace('\n', ",\n"),
         csv().replace('\n', ",,checked\n"),
         csv().lines().map(|row| row.trim_end_matches(',').to_owned() + "\n").collect(),
+        format!("A\n{}1\n", csv()),
         format!("\u{FEFF}My board,,,,,,,,,,\n{}", csv()),
     ] {
         let (position, assumed) = BoardReader::new().actions(10).read(&form).expect(&form);
@@ -119,6 +120,7 @@ fn a_bad_board_names_its_fault() {
         (plain, csv() + ",,,,,,,,,,\n", "this has 12, counting each line of blank cells"),
         (plain, ",,,,,,,,,,,r\n".repeat(11), "row 0 has 12 cells"),
         (plain, "||r||||||||||\n".repeat(11), "row 0 has 13 cells"),
+        (plain, format!("#{}", csv()), "this has 10"),
         (plain, csv().repeat(2), "found 2 boards"),
         (plain.to_move(Colour::Blue).actions(20), csv(), "blue can't be to move after 20"),
         (plain.actions(20), MIDDLE_GAME.to_owned(), "the options say otherwise"),

@@ -53,10 +53,10 @@ pub(super) fn read_lines(lines: &[(usize, String)]) -> Result<Tokens, ParsePosit
     let rows: Vec<(usize, Vec<&str>)> =
         lines.iter().filter_map(|(number, line)| Some((*number, cells_of(line)?))).collect();
     // A CSV may stop after its last token, but any line that we passed over could be a row too.
-    let filled = lines.iter().rposition(|(_, line)| !line.trim().is_empty()).map_or(0, |at| at + 1);
+    let last = lines.iter().rfind(|(_, line)| !line.trim().is_empty()).map(|(number, _)| *number);
     match rows.len() {
         SIDE => {}
-        count if count < SIDE && is_csv && count == filled => {}
+        count if count < SIDE && is_csv && last == Some(count) => {}
         count if count > SIDE && count % SIDE == 0 => {
             return Err(ParsePositionError::SeveralBoards(count / SIDE));
         }
@@ -86,7 +86,8 @@ fn csv_row(line: &str) -> Option<Vec<&str>> {
     let mut cells: Vec<&str> = line.split([',', ';']).map(unquoted).collect();
     let is_remark = |cell: &&str| cell.chars().count() > 1;
     cells.truncate(SIDE + cells.iter().skip(SIDE).take_while(|cell| !is_remark(cell)).count());
-    if cells.len() < SIDE && !line.trim().is_empty() && !cells.iter().any(is_remark) {
+    let is_token = matches!(cells[0], "r" | "R" | "b" | "B");
+    if cells.len() < SIDE && (cells.len() > 1 || is_token) && !cells.iter().any(is_remark) {
         cells.resize(SIDE, "");
     }
     is_row(&cells).then_some(cells)
