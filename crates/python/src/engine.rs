@@ -13,16 +13,16 @@ use tilewright_catalogue::any::{self, EngineSpec, Question, Record};
 use crate::budget::Limit;
 use crate::errors::{GameOverError, refusal};
 use crate::game::Game;
+use crate::interrupt::Interrupt;
 use crate::model::{Callbacks, Shared};
 use crate::state::State;
-use crate::vigil::Vigil;
 
 /// A score, the plies to a proven end, and the moves.
 type Line = (i32, Option<i32>, Vec<String>);
 
 /// The best move, whether it is proven, the depth, the nodes, the seconds, the lines, and whether
 /// only the winner is certain.
-type Findings = (String, bool, u32, u64, f64, Vec<Line>, bool);
+type ReportFields = (String, bool, u32, u64, f64, Vec<Line>, bool);
 
 #[pyclass(frozen, module = "tilewright._native")]
 pub struct Engine {
@@ -55,7 +55,7 @@ impl Engine {
         model: Option<Callbacks>,
     ) -> PyResult<Self> {
         let spec = with_weights(spec, weights)?;
-        let model = model.map(|callbacks| Shared::new(game.0, callbacks, Vigil::default()));
+        let model = model.map(|callbacks| Shared::new(game.0, callbacks, Interrupt::default()));
         let player = match &model {
             Some(model) => model
                 .players(&spec)
@@ -88,22 +88,23 @@ impl Engine {
         limit: Limit,
         lines: usize,
         watched: bool,
-    ) -> PyResult<Findings> {
+    ) -> PyResult<ReportFields> {
         self.refuse_recursion()?;
-        let (seat, vigil) = (state.mover(side)?, Vigil::default());
-        let question = Question { seat, budget: limit.into(), lines, stop: vigil.stop.clone() };
+        let (seat, interrupt) = (state.mover(side)?, Interrupt::default());
+        let question = Question { seat, budget: limit.into(), lines, stop: interrupt.stop.clone() };
         let think = || {
             let mut player = self.player();
-            self.model.iter().for_each(|model| model.report_to(&vigil));
+            self.model.iter().for_each(|model| model.report_to(&interrupt));
             let found = player.think(&Record::new(state.0.clone()), &question, None);
-            if self.model.is_some() && vigil.stop.is_stopped() {
+            if self.model.is_some() && interrupt.stop.is_stopped() {
                 // Its table holds scores that the model never gave.
                 player.new_game(self.seed.load(Relaxed));
             }
             found
         };
         let is_watched = watched && self.model.is_none();
-        let found = if is_watched { vigil.keep(py, think) } else { vigil.keep_here(py, think) };
+        let found =
+            if is_watched { interrupt.keep(py, think) } else { interrupt.keep_here(py, think) };
         let found = found?.ok_or_else(|| GameOverError::new_err(GameOver.to_string()))?.report;
         let lines = found.lines.into_iter();
         let lines = lines.map(|line| (line.score.value(), line.score.plies_to_end(), line.moves));

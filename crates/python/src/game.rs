@@ -11,8 +11,8 @@ use tilewright_catalogue::any::{self, AnyGame};
 use tilewright_catalogue::games;
 
 use crate::errors::{bad_notation, refusal};
+use crate::interrupt::Interrupt;
 use crate::state::State;
-use crate::vigil::Vigil;
 
 type Step = (u16, Option<i32>, bool);
 
@@ -69,9 +69,9 @@ impl Game {
 
     /// The games of self-play in these files and folders, checked: each one's number and line.
     fn read_training(&self, py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<(u64, String)>> {
-        let vigil = Vigil::default();
-        vigil.keep(py, || {
-            let lines = Lines::open(paths)?.take_while(|_| !vigil.stop.is_stopped());
+        let interrupt = Interrupt::default();
+        interrupt.keep(py, || {
+            let lines = Lines::open(paths)?.take_while(|_| !interrupt.stop.is_stopped());
             let check = |line: Result<_, _>| {
                 let line = line?;
                 Ok((

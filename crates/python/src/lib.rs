@@ -9,6 +9,7 @@ mod budget;
 mod engine;
 mod errors;
 mod game;
+mod interrupt;
 mod model;
 mod reading;
 mod review;
@@ -17,7 +18,6 @@ mod runs;
 mod state;
 mod tiles;
 mod tuning;
-mod vigil;
 mod weights;
 
 #[pyo3::pymodule]

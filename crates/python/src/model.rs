@@ -16,9 +16,9 @@ use tilewright_arena::{BlokusTable, Duel, Entrant};
 use tilewright_catalogue::any::AnyGame;
 
 use crate::batch::Batch;
+use crate::interrupt::Interrupt;
 use crate::rows::seen;
 use crate::tiles::Tiles;
-use crate::vigil::Vigil;
 
 /// Beyond this, a logit says nothing more, and differences of infinities would be no numbers.
 const MAX_LOGIT: f32 = 1e6;
@@ -43,16 +43,20 @@ pub struct Shared {
     game: &'static dyn AnyGame,
     callbacks: Callbacks,
     /// Hears of the functions' exceptions.
-    vigil: Mutex<Vigil>,
+    interrupt: Mutex<Interrupt>,
 }
 
 impl Shared {
-    pub fn new(game: &'static dyn AnyGame, callbacks: Callbacks, vigil: Vigil) -> Arc<Self> {
-        Arc::new(Self { game, callbacks, vigil: Mutex::new(vigil) })
+    pub fn new(
+        game: &'static dyn AnyGame,
+        callbacks: Callbacks,
+        interrupt: Interrupt,
+    ) -> Arc<Self> {
+        Arc::new(Self { game, callbacks, interrupt: Mutex::new(interrupt) })
     }
 
-    pub fn report_to(&self, vigil: &Vigil) {
-        *self.vigil.lock().unwrap_or_else(PoisonError::into_inner) = vigil.clone();
+    pub fn report_to(&self, interrupt: &Interrupt) {
+        *self.interrupt.lock().unwrap_or_else(PoisonError::into_inner) = interrupt.clone();
     }
 
     pub fn is_running_here(&self) -> bool {
@@ -92,12 +96,12 @@ impl Shared {
 
     /// Adds what `function` answers to `logits`. Once the search is stopped, it adds nothing.
     fn call(&self, name: &str, function: &Py<PyAny>, batch: Batch, logits: &mut Vec<f32>) {
-        let vigil = self.vigil.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        if vigil.stop.is_stopped() {
+        let interrupt = self.interrupt.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        if interrupt.stop.is_stopped() {
             return;
         }
         RUNNING.with_borrow_mut(|running| running.push(self));
-        vigil.attempt(|py| {
+        interrupt.attempt(|py| {
             let answer = function.bind(py).call1((batch,))?;
             let numbers = answer.cast::<PyBytes>()?.as_bytes().as_chunks().0.iter();
             let numbers = numbers.map(|&bytes| f32::from_ne_bytes(bytes));

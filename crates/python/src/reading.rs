@@ -8,8 +8,8 @@ use tilewright_catalogue::any::{Reader, Record, Setup};
 
 use crate::errors::refusal;
 use crate::game::Game;
+use crate::interrupt::Interrupt;
 use crate::state::State;
-use crate::vigil::Vigil;
 
 type Name = Option<&'static str>;
 
@@ -25,17 +25,17 @@ pub fn read_records(
     starts: Vec<Py<State>>,
     warn: Py<PyAny>,
 ) -> PyResult<Vec<Replayed>> {
-    let (vigil, setup) = (Vigil::default(), Setup { rules: setup.0, first_piece: setup.1 });
+    let (interrupt, setup) = (Interrupt::default(), Setup { rules: setup.0, first_piece: setup.1 });
     let starts: Vec<_> = starts.iter().map(|start| start.get().0.clone()).collect();
     let replayed = |record: Record| {
         let (result, ending) = (record.result(), record.ending());
         let Record { start, moves, end, players, reason, .. } = record;
         (State(start), moves, State(end), players, result, ending, reason)
     };
-    vigil.keep(py, || {
+    interrupt.keep(py, || {
         setup.start(game.0)?;
         let reader = Reader { game: game.0, setup: &setup, starts: &starts };
-        let records = reader.games(&path, &mut |text| vigil.tell(&warn, (text,)))?;
+        let records = reader.games(&path, &mut |text| interrupt.tell(&warn, (text,)))?;
         Ok(records.into_iter().map(replayed).collect())
     })
 }

@@ -9,7 +9,7 @@ use tilewright_catalogue::{Mistakes, Reviewer};
 
 use crate::budget::Limit;
 use crate::game::Game;
-use crate::vigil::Vigil;
+use crate::interrupt::Interrupt;
 
 /// A file or a folder, or else saved games as lines of JSON.
 #[derive(FromPyObject)]
@@ -27,8 +27,8 @@ pub fn review(
     player: &str,
     limit: Limit,
 ) -> PyResult<(Vec<String>, Vec<String>)> {
-    let (game, vigil) = (game.0, Vigil::default());
-    vigil.keep(py, || {
+    let (game, interrupt) = (game.0, Interrupt::default());
+    interrupt.keep(py, || {
         let records = match source {
             Source::Games(lines) => {
                 let replay = |line: &String| SavedGame::parse(line)?.replay(game);
@@ -39,8 +39,8 @@ pub fn review(
             }
         };
         let reviewer = Reviewer::with_engine(game, Engine::new(game, &player.parse()?, &mut drop)?);
-        let mut reviewer = reviewer.budget(limit.into()).stop(vigil.stop.clone());
-        let wanted = records.iter().take_while(|_| !vigil.stop.is_stopped());
+        let mut reviewer = reviewer.budget(limit.into()).stop(interrupt.stop.clone());
+        let wanted = records.iter().take_while(|_| !interrupt.stop.is_stopped());
         let review = |record| reviewer.review_record(record, &mut |_| ControlFlow::Continue(()));
         let reviews = wanted.map(review).collect::<Result<Vec<_>, _>>()?;
         let rows = Mistakes::by_phase(&reviews).into_iter().map(|row| row.to_json().to_string());

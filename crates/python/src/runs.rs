@@ -12,9 +12,9 @@ use crate::budget::{Limit, duration};
 use crate::engine::with_weights;
 use crate::errors::refusal;
 use crate::game::find;
+use crate::interrupt::Interrupt;
 use crate::model::{Callbacks, Shared};
 use crate::state::State;
-use crate::vigil::Vigil;
 
 /// A `Settings` of `_task.py`.
 #[derive(FromPyObject)]
@@ -58,7 +58,7 @@ pub enum Entry {
 }
 
 impl Entry {
-    fn contender(self, game: &'static dyn AnyGame, vigil: &Vigil) -> PyResult<Contender> {
+    fn contender(self, game: &'static dyn AnyGame, interrupt: &Interrupt) -> PyResult<Contender> {
         Ok(match self {
             Self::Program(name, spec) => {
                 let mut entrant = game.program(&spec).map_err(refusal)?;
@@ -67,7 +67,7 @@ impl Entry {
             }
             Self::Modelled(name, fingerprint, spec, callbacks) => {
                 let spec = with_weights(&spec, None)?;
-                let players = Shared::new(game, callbacks, vigil.clone()).players(&spec);
+                let players = Shared::new(game, callbacks, interrupt.clone()).players(&spec);
                 let mut entrant = players.and_then(|all| all.entrant(&spec)).map_err(refusal)?;
                 (entrant.name, entrant.fingerprint) = (name, Some(fingerprint));
                 Contender::Entrant(entrant)
@@ -76,9 +76,9 @@ impl Entry {
                 Contender::Named(name, with_weights(&spec, weights)?)
             }
             Self::Function(name, fingerprint, function) => {
-                let vigil = vigil.clone();
+                let interrupt = interrupt.clone();
                 let choose = move |state, seat| {
-                    vigil.attempt(|py| function.call1(py, (State(state), seat))?.extract(py))
+                    interrupt.attempt(|py| function.call1(py, (State(state), seat))?.extract(py))
                 };
                 Contender::Function(name, fingerprint, Arc::new(choose))
             }
@@ -91,7 +91,7 @@ impl Settings {
         &self,
         game: &'static dyn AnyGame,
         site: &Site,
-        vigil: &Vigil,
+        interrupt: &Interrupt,
     ) -> anyhow::Result<(Run, Openings)> {
         let mut openings = match &site.openings {
             Some(path) => Openings::read(path)?,
@@ -102,7 +102,7 @@ impl Settings {
         run = self.margin.map(duration).into_iter().fold(run, Run::margin);
         run = self.hang_timeout.map(duration).into_iter().fold(run, Run::hang_timeout);
         run = run.shard(Shard::new(site.shard.0, site.shard.1)?).concurrency(self.concurrency);
-        let run = run.folder(&site.folder).stop(vigil.stop.clone());
+        let run = run.folder(&site.folder).stop(interrupt.stop.clone());
         Ok((run, self.start.iter().fold(openings, Openings::start)))
     }
 }
@@ -128,18 +128,18 @@ pub fn play_match(
     bounds: Bounds,
     model: Option<&str>,
 ) -> PyResult<()> {
-    let (vigil, sprt) = (Vigil::checking(site.check.take()), sprt(bounds, model, None)?);
+    let (interrupt, sprt) = (Interrupt::checking(site.check.take()), sprt(bounds, model, None)?);
     let game = find(&settings.game).map_err(refusal)?;
-    let contenders = entries.into_iter().map(|entry| entry.contender(game, &vigil));
+    let contenders = entries.into_iter().map(|entry| entry.contender(game, &interrupt));
     let contenders = contenders.collect::<PyResult<Vec<_>>>()?;
-    vigil.keep(py, || {
+    interrupt.keep(py, || {
         let (run, warn) =
-            (settings.run(game, &site, &vigil)?, |text| vigil.tell(&site.warn, (text,)));
+            (settings.run(game, &site, &interrupt)?, |text| interrupt.tell(&site.warn, (text,)));
         let mut contest = game.arrange_match(&contenders, run, &mut { warn })?;
         contest.sprt = sprt;
         contest.play(&mut |Progress { done, total, .. }, _, standings| {
-            site.standing.iter().for_each(|hear| vigil.tell(hear, (reports(standings, sprt),)));
-            vigil.tell(&site.progress, (done, total));
+            site.standing.iter().for_each(|hear| interrupt.tell(hear, (reports(standings, sprt),)));
+            interrupt.tell(&site.progress, (done, total));
         })?;
         Ok(())
     })
@@ -153,16 +153,16 @@ pub fn self_play(
     entry: Entry,
     random_moves: f64,
 ) -> PyResult<()> {
-    let (vigil, game) =
-        (Vigil::checking(site.check.take()), find(&settings.game).map_err(refusal)?);
-    let contender = entry.contender(game, &vigil)?;
-    vigil.keep(py, || {
+    let (interrupt, game) =
+        (Interrupt::checking(site.check.take()), find(&settings.game).map_err(refusal)?);
+    let contender = entry.contender(game, &interrupt)?;
+    interrupt.keep(py, || {
         let (run, warn) =
-            (settings.run(game, &site, &vigil)?, |text| vigil.tell(&site.warn, (text,)));
+            (settings.run(game, &site, &interrupt)?, |text| interrupt.tell(&site.warn, (text,)));
         let mut games = game.arrange_self_play(&contender, run, &mut { warn })?;
         games.random_moves = random_moves;
         games.play(&mut |Progress { done, total, .. }, _| {
-            vigil.tell(&site.progress, (done, total));
+            interrupt.tell(&site.progress, (done, total));
         })?;
         Ok(())
     })

@@ -6,7 +6,7 @@ use tilewright::movegen::Counting;
 use tilewright_catalogue::Marks;
 
 use crate::errors::{IllegalMoveError, refusal};
-use crate::vigil::Vigil;
+use crate::interrupt::Interrupt;
 
 #[pyclass(frozen, module = "tilewright._native")]
 pub struct State(pub tilewright_catalogue::any::State);
@@ -109,10 +109,10 @@ impl State {
         pieces: Option<&str>,
         threads: usize,
     ) -> PyResult<u64> {
-        let vigil = Vigil::default();
-        vigil.keep(py, || {
+        let interrupt = Interrupt::default();
+        interrupt.keep(py, || {
             let tree = self.0.game().perft(&self.0, depth, pieces)?;
-            let branches = tree.divide(depth, Counting::TwoPly, threads, &vigil.stop)?;
+            let branches = tree.divide(depth, Counting::TwoPly, threads, &interrupt.stop)?;
             Ok(if depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() })
         })
     }

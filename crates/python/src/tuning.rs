@@ -8,8 +8,8 @@ use tilewright_tune::Event;
 
 use crate::budget::Limit;
 use crate::game::Game;
+use crate::interrupt::Interrupt;
 use crate::runs::reports;
-use crate::vigil::Vigil;
 use crate::weights::Weights;
 
 #[derive(FromPyObject)]
@@ -58,7 +58,7 @@ pub fn tune(
     progress: Py<PyAny>,
     warn: Py<PyAny>,
 ) -> PyResult<Tuned> {
-    let vigil = Vigil::default();
+    let interrupt = Interrupt::default();
     let Options { generations, games, epochs, lambda, spsa, test_games, seed, .. } = options;
     let options = TuneOptions {
         data: options.data,
@@ -75,10 +75,12 @@ pub fn tune(
         budget: options.limit.into(),
         seed,
         concurrency: options.concurrency,
-        stop: vigil.stop.clone(),
+        stop: interrupt.stop.clone(),
     };
-    let mut tell = |event| stage(event).into_iter().for_each(|stage| vigil.tell(&progress, stage));
-    let tuned = vigil
-        .keep(py, || game.0.tune(&options, &mut tell, &mut |text| vigil.tell(&warn, (text,))))?;
+    let mut tell =
+        |event| stage(event).into_iter().for_each(|stage| interrupt.tell(&progress, stage));
+    let tuned = interrupt.keep(py, || {
+        game.0.tune(&options, &mut tell, &mut |text| interrupt.tell(&warn, (text,)))
+    })?;
     Ok((Weights(tuned.weights), tuned.changes, tuned.test.map(|test| reports(&test, None))))
 }

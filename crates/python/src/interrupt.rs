@@ -18,14 +18,14 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// Stops the work at the first exception, whether from a signal or a callback, and then raises it.
 #[derive(Clone, Default)]
-pub struct Vigil {
+pub struct Interrupt {
     pub stop: StopHandle,
     raised: Arc<Mutex<Option<PyErr>>>,
     /// A function that raises once the work is no longer wanted.
     check: Option<Arc<Py<PyAny>>>,
 }
 
-impl Vigil {
+impl Interrupt {
     pub fn checking(check: Option<Py<PyAny>>) -> Self {
         Self { check: check.map(Arc::new), ..Self::default() }
     }
