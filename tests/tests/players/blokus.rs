@@ -20,7 +20,7 @@ fn the_values_of_plain_are_pinned() {
 fn the_bench_signatures_are_pinned() {
     let benches =
         [Position::<Duo>::bench(), Position::<Classic>::bench(), Position::<ClassicTwo>::bench()];
-    assert_eq!(benches.map(|bench| bench.nodes), [12_768, 8_196, 41_935]);
+    assert_eq!(benches.map(|bench| bench.nodes), [12_768, 8_196, 41_941]);
 }
 
 /// The mover's final lead under perfect play, by plain minimax.

@@ -219,7 +219,7 @@ impl TwoPlayer for Position {
         let board = self.own + self.occupied;
         let moved = |column: u32| (board >> (7 * column) & 127) << (42 - 7 * column);
         let mirrored = (0..7).map(moved).fold(0, |all, column| all | column);
-        SplitMix::new(board.min(mirrored)).next_u64()
+        board.min(mirrored)
     }
 }
 

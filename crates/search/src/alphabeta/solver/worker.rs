@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use smallvec::SmallVec;
-use tilewright_core::TwoPlayer;
+use tilewright_core::{SplitMix, TwoPlayer};
 
 use super::cycles::{Assumptions, held};
 use super::table::ProofTable;
@@ -192,7 +192,8 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         if lower >= beta_here || upper < beta_here {
             return Ok(if lower >= beta_here { lower } else { upper }.delayed(ply as i16));
         }
-        let key = position.symmetric_key();
+        // The table compares only some of the bits, so each must bear on those.
+        let key = SplitMix::new(position.symmetric_key()).next_u64();
         self.shared.table.probe(key, beta_here).map(|score| score.delayed(ply as i16)).ok_or(key)
     }
 
