@@ -35,6 +35,9 @@ const PATHS: [(&str, &str); 5] = [
     ("crate::beam::crew::", "crate::crew::"),
 ];
 
+/// These lose their spaces, to keep the file under the limit.
+const SPACED: [&str; 4] = [" = ", " => ", " -> ", " {\n"];
+
 fn main() -> Result<(), Box<dyn Error>> {
     Ok(std::io::stdout().write_all(bundle()?.as_bytes())?)
 }
@@ -49,6 +52,7 @@ fn bundle() -> Result<String, Box<dyn Error>> {
         // `pub(crate)` has no colons, and so stays as it is.
         let code = code.replace("crate::", &format!("crate::{name}::"));
         let code = PATHS.iter().fold(code, |code, (old, new)| code.replace(old, new));
+        let code = SPACED.iter().fold(code, |code, old| code.replace(old, old.trim_matches(' ')));
         writeln!(file, "mod {name} {{\n{code}}}")?;
     }
 
