@@ -1,10 +1,17 @@
 import random
+import signal
 
 import pytest
 
 import tilewright as tw
 
 GAMES = [tw.tetress, tw.blokus_duo, tw.blokus, tw.blokus_two, tw.tetris2, tw.samegame]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _ctrl_c_raises():
+    """A shell starts a background job deaf to Ctrl-C, and then the tests of it would never end."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(params=GAMES, ids=lambda game: game.Position.GAME)
