@@ -59,13 +59,12 @@ impl Watch {
         self.bar.suspend(|| output::note(text));
     }
 
-    /// Takes the bar away and prints the results. After a signal, it then exits.
+    /// Takes the bar away and prints the results. After a signal, it says how to go on.
     pub fn finish(self, print_results: impl FnOnce() -> io::Result<()>) -> Result<()> {
         self.bar.finish_and_clear();
         print_results()?;
         if self.stop.is_stopped() {
             output::note("interrupted; with --out, the same command resumes");
-            std::process::exit(interrupt::STATUS.into());
         }
         Ok(())
     }
