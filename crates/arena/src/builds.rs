@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use tilewright::{digest, text};
@@ -52,14 +53,21 @@ fn read(folder: &Path) -> Result<Builds, Error> {
 
 /// The digest of the running program, or of an outside one and of the script that it is given.
 fn identity(entrant: &AnyEntrant) -> String {
-    let files: Vec<PathBuf> = match &entrant.kind {
-        Kind::InProcess(_) => env::current_exe().into_iter().collect(),
+    // It runs every built-in player, in every generation of a tuning, so it is read once.
+    static RUNNING: LazyLock<String> =
+        LazyLock::new(|| digest_of(env::current_exe().ok().as_slice()));
+    match &entrant.kind {
+        Kind::InProcess(_) => RUNNING.clone(),
         Kind::Program(launch) => {
             // Later arguments may name files that the program writes.
             let script = launch.arguments.iter().find(|argument| !argument.starts_with('-'));
-            locate(&launch.program).into_iter().chain(script.map(PathBuf::from)).collect()
+            let files = locate(&launch.program).into_iter().chain(script.map(PathBuf::from));
+            digest_of(&files.collect::<Vec<_>>())
         }
-    };
+    }
+}
+
+fn digest_of(files: &[PathBuf]) -> String {
     let content =
         |path: &PathBuf| match fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len() {
             size @ LARGEST_READ.. => Some(size),
