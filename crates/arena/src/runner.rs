@@ -113,7 +113,7 @@ impl Runner<'_> {
             return Err(Error::Setting(format!("a run has 1 to {limit} games, not {games}")));
         }
         match self.run.concurrency.map(NonZero::get) {
-            None => Ok(thread::available_parallelism().map_or(1, NonZero::get)),
+            None => Ok(all_cores()),
             Some(threads @ ..=CONCURRENCY_LIMIT) => Ok(threads),
             Some(threads) => Err(Error::Setting(format!(
                 "a concurrency of {threads} is above the limit of {CONCURRENCY_LIMIT}"
@@ -123,7 +123,7 @@ impl Runner<'_> {
 
     /// A caveat, if timed games have to share cores.
     fn crowding(&self, games_at_once: usize) -> Option<String> {
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let cores = all_cores();
         let mut budgets = self.entrants.iter().map(|entrant| self.run.budget_of(entrant));
         (games_at_once > cores && budgets.any(|budget| budget.time.is_some() || budget.clock.is_some())).then(|| {
             format!(
@@ -263,4 +263,8 @@ fn in_parallel(
             .map(|end| end.unwrap_or_else(|cause| panic::resume_unwind(cause)))
             .fold(own, Result::and)
     })
+}
+
+fn all_cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
 }
