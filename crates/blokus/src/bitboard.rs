@@ -32,6 +32,9 @@ impl<V: Variant> Bitboard<V> {
     /// Every cell.
     pub const FULL: Self = Self(V::Grid::FULL);
 
+    /// How many bits a row takes in [`words`](Self::words): at least one more than it has cells.
+    pub const ROW_BITS: usize = V::Grid::STRIDE;
+
     /// The distance in bits between a word's lowest row and its highest.
     const TOP_ROW: usize = V::Grid::STRIDE * (V::Grid::ROWS_PER_WORD - 1);
 
@@ -96,14 +99,18 @@ impl<V: Variant> Bitboard<V> {
         (self.0.word(row / rows) >> (row % rows * V::Grid::STRIDE)) as u32 & ((1 << V::SIZE) - 1)
     }
 
+    /// The bits themselves. Each word holds as many whole [rows](Self::ROW_BITS) as fit, the lowest
+    /// first.
+    #[inline(always)]
+    pub fn words(&self) -> &[u64] {
+        self.0.as_ref()
+    }
+
     /// Every cell moved up a row.
     #[inline(always)]
     #[must_use]
     pub fn north(self) -> Self {
-        Self::clipped(|index| {
-            self.0.word(index) << V::Grid::STRIDE
-                | self.0.word(index.wrapping_sub(1)) >> Self::TOP_ROW
-        })
+        Self(self.0.raised()) & Self::FULL
     }
 
     /// Every cell moved down a row.

@@ -27,6 +27,20 @@ pub struct Frontier<V: Variant> {
     pub pieces: Pieces,
 }
 
+/// The cells that some placements cover, from [`Frontier::cover`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cover<V: Variant> {
+    /// The pieces that have a placement.
+    pub pieces: Pieces,
+    /// The cells that any covers.
+    pub any: Bitboard<V>,
+    /// Those that a piece of at least four squares covers.
+    pub by_four: Bitboard<V>,
+    /// Those that a piece of five does.
+    pub by_five: Bitboard<V>,
+}
+
 impl<V: Variant> Frontier<V> {
     /// The placements.
     #[inline]
@@ -52,6 +66,14 @@ impl<V: Variant> Frontier<V> {
     #[inline]
     pub fn placeable(&self) -> Pieces {
         V::Grid::placeable(&self.free.0, &self.corners.0, self.pieces)
+    }
+
+    /// The cells that the placements cover, found without listing them.
+    #[inline]
+    pub fn cover(&self) -> Cover<V> {
+        let (pieces, cells) = V::Grid::cover(&self.free.0, &self.corners.0, self.pieces);
+        let [any, by_four, by_five] = cells.map(Bitboard);
+        Cover { pieces, any, by_four, by_five }
     }
 
     /// Whether there is a placement.

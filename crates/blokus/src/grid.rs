@@ -46,6 +46,9 @@ pub trait Grid:
     /// [`kernels::placeable`], likewise.
     fn placeable(free: &Self, corners: &Self, pieces: Pieces) -> Pieces;
 
+    /// [`kernels::cover`], likewise.
+    fn cover(free: &Self, corners: &Self, pieces: Pieces) -> (Pieces, [Self; 3]);
+
     /// [`kernels::find`], likewise.
     fn find(free: &Self, corners: &Self, pieces: Pieces, anchors: &mut Anchors<Self>);
 
@@ -59,6 +62,15 @@ pub trait Grid:
             index += 1;
         }
         grid
+    }
+
+    /// Every cell moved up a row. What leaves the board may stay in spare bits.
+    #[inline(always)]
+    fn raised(&self) -> Self {
+        let top_row = Self::STRIDE * (Self::ROWS_PER_WORD - 1);
+        Self::from_fn(|index| {
+            self.word(index) << Self::STRIDE | self.word(index.wrapping_sub(1)) >> top_row
+        })
     }
 
     /// A word, or nothing if it is off the board.
@@ -92,6 +104,10 @@ macro_rules! impl_grid {
 
             fn placeable(free: &Self, corners: &Self, pieces: Pieces) -> Pieces {
                 kernels::placeable(free, corners, pieces)
+            }
+
+            fn cover(free: &Self, corners: &Self, pieces: Pieces) -> (Pieces, [Self; 3]) {
+                kernels::cover(free, corners, pieces)
             }
 
             fn find(free: &Self, corners: &Self, pieces: Pieces, anchors: &mut Anchors<Self>) {

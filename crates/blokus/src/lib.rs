@@ -43,7 +43,7 @@ pub use bitboard::Bitboard;
 pub use cell::Cell;
 pub use colour::Colour;
 pub use errors::{BrokenRule, IllegalMove};
-pub use frontier::Frontier;
+pub use frontier::{Cover, Frontier};
 pub use move_set::MoveSet;
 pub use notation::{ParseCellError, ParseColourError, ParseMoveError, ParsePositionError};
 pub use piece::{Piece, Pieces};

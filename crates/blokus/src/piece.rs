@@ -32,6 +32,12 @@ impl Piece {
         self as usize
     }
 
+    /// What a colour earns on top if it places all its pieces, and this one last.
+    #[inline]
+    pub const fn bonus_if_last(self) -> u32 {
+        if matches!(self, Self::I1) { 20 } else { 15 }
+    }
+
     /// Its number of squares.
     #[inline]
     pub const fn size(self) -> u32 {

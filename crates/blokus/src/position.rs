@@ -7,12 +7,6 @@ use crate::{
     TwoSided, Variant, zobrist,
 };
 
-/// The bonus for placing all 21 pieces.
-const ALL_PLACED: u32 = 15;
-
-/// The bonus instead, if the monomino came last.
-const MONOMINO_LAST: u32 = 20;
-
 /// The pieces on the board, and whose turn it is.
 ///
 /// Its legal moves come from [`Game`](tilewright_core::Game), and any colour's placements from
@@ -145,8 +139,8 @@ impl<V: Variant> Position<V> {
     pub fn bonus(&self, colour: Colour<V>) -> u32 {
         match (self.pieces_left(colour).is_empty(), self.ended_with_monomino(colour)) {
             (false, _) => 0,
-            (true, false) => ALL_PLACED,
-            (true, true) => MONOMINO_LAST,
+            (true, false) => Piece::X5.bonus_if_last(),
+            (true, true) => Piece::I1.bonus_if_last(),
         }
     }
 
@@ -156,7 +150,7 @@ impl<V: Variant> Position<V> {
         let frontier = self.frontier(colour);
         match (frontier.pieces.squares(), frontier.free.count()) {
             _ if !frontier.is_open() => 0,
-            (squares, free) if squares <= free => squares + MONOMINO_LAST,
+            (squares, free) if squares <= free => squares + Piece::I1.bonus_if_last(),
             (_, free) => free,
         }
     }

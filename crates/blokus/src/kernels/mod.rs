@@ -4,6 +4,7 @@
 //! that are not corners. Where it fits is where its stem does, less the anchors whose tip is
 //! blocked, so each of the 91 shapes costs one AND for each of those two sets.
 
+mod cover;
 mod lanes;
 
 use fearless_simd::{SimdBase, u64x4};
@@ -12,6 +13,7 @@ use tilewright_simd::{VectorPath, vector_or_scalar};
 use crate::grid::{Grid, Large};
 use crate::shapes::{Offset, SHAPE_COUNT, SHAPES, STEM_COUNT, Shape, for_each_shape};
 use crate::{Piece, Pieces};
+use cover::cover_with;
 use lanes::Lanes;
 
 /// Where each shape may be placed.
@@ -48,6 +50,11 @@ pub(crate) fn count_by_piece<G: Grid>(free: &G, corners: &G, pieces: Pieces) -> 
 /// The pieces that have such a placement.
 pub(crate) fn placeable<G: Grid>(free: &G, corners: &G, pieces: Pieces) -> Pieces {
     on_active_path!(placeable_with(free, corners, pieces))
+}
+
+/// The same, with the cells that those placements cover.
+pub(crate) fn cover<G: Grid>(free: &G, corners: &G, pieces: Pieces) -> (Pieces, [G; 3]) {
+    on_active_path!(cover_with(free, corners, pieces))
 }
 
 /// Puts the placements in `anchors`, which must be empty.
@@ -96,11 +103,16 @@ fn placeable_with<G: Grid, L: Lanes>(zero: L, free: &G, corners: &G, pieces: Pie
             }
         });
     }
+    pieces_found(&found) & pieces
+}
+
+#[inline(always)]
+fn pieces_found<L: Lanes>(anchors_by_piece: &[L; Piece::ALL.len()]) -> Pieces {
     let mut bits = 0;
-    for (piece, anchors) in found.into_iter().enumerate() {
+    for (piece, anchors) in anchors_by_piece.iter().enumerate() {
         bits |= u32::from(anchors.filled() != 0) << piece;
     }
-    Pieces(bits) & pieces
+    Pieces(bits)
 }
 
 #[inline(always)]

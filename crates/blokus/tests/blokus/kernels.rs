@@ -31,6 +31,21 @@ fn check_paths<V: Variant>() {
             assert!(placements.iter().eq(visited), "{path}");
             assert_eq!([frontier.count(), placements.len()], [allowed.len(); 2], "{path}");
             assert_eq!([!frontier.is_open(), placements.is_empty()], [allowed.is_empty(); 2]);
+            let covered_by = |size| {
+                let large = allowed.iter().filter(|mv| mv.cells().len() >= size);
+                large.fold(Bitboard::EMPTY, |cells, mv| cells | mv.mask())
+            };
+            let cover = frontier.cover();
+            assert_eq!(
+                [cover.any, cover.by_four, cover.by_five],
+                [1, 4, 5].map(covered_by),
+                "{path}"
+            );
+            assert_eq!(
+                cover.pieces,
+                allowed.iter().filter_map(|mv| mv.piece()).collect(),
+                "{path}"
+            );
             for index in [0, allowed.len() / 3, allowed.len().saturating_sub(1), allowed.len()] {
                 assert_eq!(placements.get(index), allowed.get(index).copied(), "{path}");
             }
