@@ -4,7 +4,7 @@ use tilewright_core::{Game, TwoPlayer};
 
 use crate::alphabeta::{ProofTable, TranspositionTable};
 use crate::beam::Beam;
-use crate::tree::{Guide, TreeSearcher};
+use crate::tree::{Guide, TreeParameters, TreeSearcher};
 use crate::{Evaluator, Searcher, Selectivity, Solver, Team};
 
 const MAX_THREADS: usize = 1024;
@@ -16,6 +16,7 @@ const MAX_THREADS: usize = 1024;
 pub struct SearcherBuilder {
     table_bytes: usize,
     selectivity: Option<Selectivity>,
+    tree_parameters: TreeParameters,
     threads: usize,
     #[cfg(feature = "threads")]
     pool: Option<std::sync::Arc<rayon::ThreadPool>>,
@@ -43,6 +44,7 @@ impl Default for SearcherBuilder {
         Self {
             table_bytes: 16 << 20,
             selectivity: None,
+            tree_parameters: TreeParameters::default(),
             threads: 1,
             #[cfg(feature = "threads")]
             pool: None,
@@ -71,6 +73,11 @@ impl SearcherBuilder {
     /// Searches selectively.
     pub fn selectivity(self, selectivity: Selectivity) -> Self {
         Self { selectivity: Some(selectivity), ..self }
+    }
+
+    /// How a [tree search](Self::build_tree) explores.
+    pub fn tree_parameters(self, tree_parameters: TreeParameters) -> Self {
+        Self { tree_parameters, ..self }
     }
 
     /// How many threads search, the caller's among them: 1 to 1,024. More than one needs the
@@ -132,6 +139,7 @@ impl SearcherBuilder {
         Ok(TreeSearcher::new(
             vec![guide; self.threads.min(MAX_THREADS)],
             self.team()?,
+            &self.tree_parameters,
             self.table_bytes,
         ))
     }

@@ -1,6 +1,8 @@
 //! What the search needs to know about a game beyond its rules.
 
-use tilewright_core::TwoPlayer;
+use std::ops::RangeInclusive;
+
+use tilewright_core::{GameValue, TwoPlayer};
 
 use crate::{Children, Score};
 
@@ -78,6 +80,15 @@ pub trait Evaluator<G: TwoPlayer>: Clone + Send {
         children: &mut Children<G::Move>,
     ) {
         let _ = (position, reply, children);
+    }
+
+    /// For the solver: the least and the most that an unfinished position is worth, like the game's
+    /// [`result_bounds`](TwoPlayer::result_bounds). These may cost more and use a cache, since they
+    /// are asked for only where moves would otherwise be searched. They are taken as proven.
+    #[inline]
+    fn proven_bounds(&mut self, position: &G) -> Option<RangeInclusive<GameValue>> {
+        let _ = position;
+        None
     }
 
     /// A search begins at `root`: set up any incremental state.

@@ -18,6 +18,7 @@ mod control;
 mod crew;
 mod evaluator;
 mod limits;
+mod parameters;
 #[cfg(feature = "threads")]
 mod pool;
 mod report;
@@ -25,14 +26,13 @@ mod score;
 mod team;
 pub mod tree;
 
-pub use alphabeta::{
-    Goal, NoEvaluation, Parameter, ParameterError, Proof, Searcher, Selectivity, Solver,
-};
+pub use alphabeta::{Goal, NoEvaluation, Proof, Searcher, Selectivity, Solver};
 pub use builder::{SearcherBuilder, SetupError};
 pub use children::Children;
 pub use crew::{Alone, Crew};
 pub use evaluator::Evaluator;
 pub use limits::{Clock, Limits, StopHandle};
+pub use parameters::{Parameter, ParameterError};
 pub use report::{GameOver, Line, Report};
 pub use score::Score;
 pub use team::Team;

@@ -26,6 +26,9 @@ pub struct Report<M> {
     pub elapsed: Duration,
     /// The best lines, best first; at least one.
     pub lines: Vec<Line<M>>,
+    /// From a tree search: the [indices](tilewright_core::Game::move_index) of the leading moves,
+    /// each with its visits, the most visited first.
+    pub visits: Vec<(u16, u32)>,
 }
 
 /// A move, and the play expected after it.
@@ -63,7 +66,8 @@ impl<M> Report<M> {
             |line: &Line<M>| Line::new(line.score, line.moves.iter().map(&convert).collect());
         let (best_move, lines) = (convert(&self.best_move), self.lines.iter().map(line).collect());
         let Self { score, proven, winner_only, depth, nodes, elapsed, .. } = *self;
-        Report { best_move, score, proven, winner_only, depth, nodes, elapsed, lines }
+        let visits = self.visits.clone();
+        Report { best_move, score, proven, winner_only, depth, nodes, elapsed, lines, visits }
     }
 }
 
@@ -79,6 +83,7 @@ impl<M: Copy> Report<M> {
             nodes: 0,
             elapsed: Duration::ZERO,
             lines: vec![Line { score, moves: vec![best_move] }],
+            visits: Vec::new(),
         }
     }
 }

@@ -57,7 +57,9 @@ impl<G: Game, U: Guide<G>> Player<G> for TreeSearcher<G, U> {
         self.search_with_progress(position, limits, progress)
     }
 
-    fn new_game(&mut self, _seed: u64) {}
+    fn new_game(&mut self, _seed: u64) {
+        self.clear();
+    }
 }
 
 /// Plays a seeded random legal move.

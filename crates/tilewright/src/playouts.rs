@@ -54,6 +54,10 @@ impl<G: Game> Guide<G> for PlayoutGuide<G> {
         (self.seats.to_move)(position)
     }
 
+    fn uses_keys(&self) -> bool {
+        true
+    }
+
     fn result(&mut self, position: &G) -> Option<Shares> {
         (self.seats.result)(position)
     }
@@ -72,7 +76,7 @@ impl<G: Game> Guide<G> for PlayoutGuide<G> {
     }
 
     /// A move that wins at once comes first. The rest are about as likely, in a random order, since
-    /// the tree keeps only the first few dozen.
+    /// the tree tries them in order.
     fn rank(&mut self, position: &G, children: &mut Children<G::Move>) {
         let (mut random, seat) = (SplitMix::new(position.key()), self.seat(position));
         position.for_each_move(|mv| {

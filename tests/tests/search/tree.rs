@@ -7,34 +7,37 @@ use tilewright::search::tree::{Guide, Shares};
 use tilewright::search::{Children, Limits, Score, SearcherBuilder};
 use tilewright::{Game, Seats, SplitMix};
 
-/// Three moves at each ply, and random shares at the end.
+/// Random shares at the end, which depend on each player's moves but not on their order.
 #[derive(Clone, Debug)]
 struct Walk {
     key: u64,
     plies: usize,
     length: usize,
+    choices: u16,
 }
 
 impl Game for Walk {
     type Move = u16;
 
-    const MOVE_INDICES: usize = 3;
+    const MOVE_INDICES: usize = 60;
 
     fn move_index(mv: u16) -> u16 {
         mv
     }
 
     fn move_at(index: u16) -> Option<u16> {
-        (index < 3).then_some(index)
+        (index < 60).then_some(index)
     }
 
     fn for_each_move(&self, visit: impl FnMut(u16)) {
-        (0..3).filter(|_| self.plies < self.length).for_each(visit);
+        (0..self.choices).filter(|_| self.plies < self.length).for_each(visit);
     }
 
     fn after(&self, mv: u16) -> Self {
         Self {
-            key: SplitMix::new(self.key ^ u64::from(mv)).next_u64(),
+            key: self
+                .key
+                .wrapping_add(SplitMix::new(u64::from(mv) * 3 + self.plies as u64 % 3).next_u64()),
             plies: self.plies + 1,
             ..*self
         }
@@ -45,17 +48,22 @@ impl Game for Walk {
     }
 }
 
-/// Knows only the results.
+/// Knows only the results, and perhaps the keys.
 #[derive(Clone)]
-struct Blind;
+struct Blind<const USES_KEYS: bool>;
 
-impl Guide<Walk> for Blind {
+impl<const USES_KEYS: bool> Guide<Walk> for Blind<USES_KEYS> {
+    fn uses_keys(&self) -> bool {
+        USES_KEYS
+    }
+
     fn seat(&self, walk: &Walk) -> usize {
         walk.plies % 3
     }
 
     fn result(&mut self, walk: &Walk) -> Option<Shares> {
-        let [a, b, c] = [0, 20, 40].map(|shift| f32::from((walk.key >> shift) as u16) + 1.0);
+        let [a, b, c] = [0, 20, 40]
+            .map(|shift| f32::from((SplitMix::new(walk.key).next_u64() >> shift) as u16) + 1.0);
         (walk.plies == walk.length).then(|| [a, b, c, 0.0].map(|part| part / (a + b + c)))
     }
 
@@ -70,16 +78,17 @@ impl Guide<Walk> for Blind {
 
 /// The shares when each player chooses what is best for itself.
 fn best_play(walk: &Walk) -> Shares {
-    let seat = Blind.seat(walk);
+    let seat = Blind::<false>.seat(walk);
     let results = walk.move_list().into_iter().map(|mv| best_play(&walk.after(mv)));
-    results.max_by(|a, b| a[seat].total_cmp(&b[seat])).or(Blind.result(walk)).unwrap()
+    results.max_by(|a, b| a[seat].total_cmp(&b[seat])).or(Blind::<false>.result(walk)).unwrap()
 }
 
 #[test]
 fn a_small_game_is_solved_on_any_number_of_threads() {
     for (key, threads) in (0..12).zip([1, 3].into_iter().cycle()) {
-        let walk = Walk { key: key << 8, plies: 0, length: 6 };
-        let mut searcher = SearcherBuilder::new().threads(threads).build_tree(Blind).unwrap();
+        let walk = Walk { key: key << 8, plies: 0, length: 6, choices: 3 };
+        let mut searcher =
+            SearcherBuilder::new().threads(threads).build_tree(Blind::<false>).unwrap();
         let report =
             searcher.search_with_progress(&walk, &Limits::new().nodes(500_000), |_| {}).unwrap();
         assert!(report.proven);
@@ -97,9 +106,9 @@ fn a_model_is_asked_in_batches_and_solves_the_same_games() {
         LARGEST.fetch_max(walks.len(), Relaxed);
         logits.resize(walks.len(), -0.7);
     };
-    let seats = Seats::new(3, |walk| Blind.seat(walk), |walk| Blind.result(walk));
+    let seats = Seats::new(3, |walk| Blind::<false>.seat(walk), |walk| Blind::<false>.result(walk));
     for (key, threads) in (0..12).zip([1, 3].into_iter().cycle()) {
-        let walk = Walk { key: key << 8, plies: 0, length: 6 };
+        let walk = Walk { key: key << 8, plies: 0, length: 6, choices: 3 };
         let search = SearcherBuilder::new().threads(threads);
         let mut searcher = search.build_tree(BatchGuide::new(model, seats)).unwrap();
         let report =
@@ -115,8 +124,46 @@ fn a_model_is_asked_in_batches_and_solves_the_same_games() {
 
 #[test]
 fn a_search_goes_on_when_its_memory_is_full() {
-    let walk = Walk { key: 1, plies: 0, length: 60 };
-    let mut searcher = SearcherBuilder::new().table_megabytes(1).build_tree(Blind).unwrap();
+    let walk = Walk { key: 1, plies: 0, length: 60, choices: 3 };
+    let mut searcher =
+        SearcherBuilder::new().table_megabytes(1).build_tree(Blind::<false>).unwrap();
     let report = searcher.search_with_progress(&walk, &Limits::new().depth(14), |_| {}).unwrap();
     assert!(report.nodes >= 4 << 14 && report.lines[0].moves.len() > 3, "{report:?}");
+}
+
+#[test]
+fn a_node_widens_until_it_has_every_move() {
+    let walk = Walk { key: 7, plies: 0, length: 2, choices: 60 };
+    let mut searcher = SearcherBuilder::new().build_tree(Blind::<false>).unwrap();
+    let report = searcher.search_with_progress(&walk, &Limits::new().depth(22), |_| {}).unwrap();
+    let [found, best] = [walk.after(report.best_move), walk].map(|walk| best_play(&walk));
+    assert!(report.proven && found.map(f32::to_bits) == best.map(f32::to_bits), "{report:?}");
+}
+
+#[test]
+fn a_kept_tree_with_transpositions_plays_a_whole_game_perfectly() {
+    for threads in [1, 3] {
+        let search = SearcherBuilder::new().threads(threads);
+        let mut searcher = search.build_tree(Blind::<true>).unwrap();
+        let mut walk = Walk { key: 3, plies: 0, length: 8, choices: 3 };
+        let (best, mut nodes) = (best_play(&walk), Vec::new());
+        while let Ok(report) = searcher.search_with_progress(&walk, &Limits::new(), |_| {}) {
+            walk = walk.after(report.best_move);
+            nodes.push(report.nodes);
+        }
+        assert_eq!(best_play(&walk).map(f32::to_bits), best.map(f32::to_bits));
+        assert!(nodes[1..].iter().all(|&nodes| nodes < 10), "{nodes:?}");
+    }
+}
+
+#[test]
+fn a_kept_tree_makes_room_from_move_to_move() {
+    let mut searcher = SearcherBuilder::new().table_megabytes(1).build_tree(Blind::<true>).unwrap();
+    let mut walk = Walk { key: 1, plies: 0, length: 60, choices: 20 };
+    for _ in 0..4 {
+        let report =
+            searcher.search_with_progress(&walk, &Limits::new().nodes(100_000), |_| {}).unwrap();
+        assert!(report.nodes >= 100_000 && report.lines[0].moves.len() > 1, "{report:?}");
+        walk = walk.after(report.best_move);
+    }
 }

@@ -15,7 +15,7 @@ mod thread_data;
 mod worker;
 
 pub use searcher::Searcher;
-pub use selectivity::{Parameter, ParameterError, Selectivity};
+pub use selectivity::Selectivity;
 pub(crate) use solver::ProofTable;
 pub use solver::{Goal, NoEvaluation, Proof, Solver};
 pub(crate) use table::TranspositionTable;

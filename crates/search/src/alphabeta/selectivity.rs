@@ -5,80 +5,28 @@
 //! That one rule does the work of extensions, late-move reductions and move-count pruning.
 
 use crate::Score;
+use crate::parameters::parameters;
 
 /// One ply, in the units that depth is counted in.
 pub(crate) const PLY: i32 = 100;
 
-/// A tunable number of the search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// Its name in weights files.
-    pub name: &'static str,
-    /// Its least value.
-    pub min: i32,
-    /// Its greatest value.
-    pub max: i32,
-}
-
-/// Why a [`Selectivity`] has no such parameter, or cannot take a value.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ParameterError {
-    /// No parameter has this name.
-    #[error("unknown search parameter {0:?}; the parameters are {names}", names = parameter_names())]
-    Unknown(String),
-    /// The value is outside this parameter's range.
-    #[error("search parameter {:?} must be a whole number, {} to {}", .0.name, .0.min, .0.max)]
-    OutOfRange(Parameter),
-}
-
-fn parameter_names() -> String {
-    Selectivity::PARAMETERS.iter().map(|parameter| parameter.name).collect::<Vec<_>>().join(", ")
-}
-
-macro_rules! parameters {
-    ($($(#[doc = $doc:literal])+ $name:ident = $default:literal in $min:literal..=$max:literal;)+) => {
-        /// The parameters of a selective search, which looks deeper at likely moves and skips
-        /// unlikely ones. It may miss a win, but never claims one that is not there.
-        ///
-        /// Depths are in hundredths of a ply. Margins suit an evaluation in which 400 means odds
-        /// of e to 1. The parameters are:
-        ///
-        $(#[doc = concat!("- `", stringify!($name), "`:" $(, $doc)+)])+
-        #[derive(Clone, Debug, PartialEq, Eq)]
-        #[doc(alias("LMR", "pruning", "SearchParameters"))]
-        pub struct Selectivity {
-            $(pub(crate) $name: i32,)+
-        }
-
-        impl Default for Selectivity {
-            fn default() -> Self {
-                Self { $($name: $default,)+ }
-            }
-        }
-
-        impl Selectivity {
-            /// Every parameter, with its range.
-            pub const PARAMETERS: &[Parameter] =
-                &[$(Parameter { name: stringify!($name), min: $min, max: $max },)+];
-
-            /// The values, in the order of [`PARAMETERS`](Self::PARAMETERS).
-            pub fn values(&self) -> Vec<i32> {
-                vec![$(self.$name,)+]
-            }
-
-            /// The defaults, replaced by as many values as are given, in the order of
-            /// [`PARAMETERS`](Self::PARAMETERS), and each clamped to its range.
-            pub fn from_values(values: impl IntoIterator<Item = i32>) -> Self {
-                let mut values = values.into_iter().fuse();
-                Self { $($name: values.next().unwrap_or($default).clamp($min, $max),)+ }
-            }
-        }
-    };
-}
-
 parameters! {
+    /// The parameters of a selective search, which looks deeper at likely moves and skips
+    /// unlikely ones. It may miss a win, but never claims one that is not there.
+    ///
+    /// ```
+    /// let mut selectivity = tilewright_search::Selectivity::default();
+    /// selectivity.set("futility_margin", 50)?;
+    /// assert!(selectivity.set("futility_margin", 5_000).is_err());
+    /// assert_eq!(selectivity.get("futility_margin"), Ok(50));
+    /// # Ok::<(), tilewright_search::ParameterError>(())
+    /// ```
+    ///
+    /// Depths are in hundredths of a ply. Margins suit an evaluation in which 400 means odds
+    /// of e to 1. The parameters are:
+    #[doc(alias("LMR", "pruning", "SearchParameters"))]
+    pub struct Selectivity, or Unknown;
+
     /// what a forced move costs.
     base_cost = 12 in 5..=80;
     /// what every move costs more each time that the number of moves doubles.
@@ -105,48 +53,6 @@ parameters! {
     tight_moves = 15 in 0..=40;
     /// up to this depth, killer moves are tried before the children are scored.
     killer_depth = 200 in 0..=500;
-}
-
-impl Selectivity {
-    /// The value of the parameter with this name, in any letter case.
-    ///
-    /// # Errors
-    ///
-    /// There is no such parameter.
-    pub fn get(&self, name: &str) -> Result<i32, ParameterError> {
-        Ok(self.values()[Self::index_of(name)?])
-    }
-
-    /// Changes the parameter with this name, in any letter case.
-    ///
-    /// ```
-    /// let mut selectivity = tilewright_search::Selectivity::default();
-    /// selectivity.set("futility_margin", 50)?;
-    /// assert!(selectivity.set("futility_margin", 5_000).is_err());
-    /// assert_eq!(selectivity.get("futility_margin"), Ok(50));
-    /// # Ok::<(), tilewright_search::ParameterError>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// There is no such parameter, or the value is outside its range. Then nothing changes.
-    pub fn set(&mut self, name: &str, value: i32) -> Result<(), ParameterError> {
-        let index = Self::index_of(name)?;
-        let parameter = Self::PARAMETERS[index];
-        if !(parameter.min..=parameter.max).contains(&value) {
-            return Err(ParameterError::OutOfRange(parameter));
-        }
-        let mut values = self.values();
-        values[index] = value;
-        *self = Self::from_values(values);
-        Ok(())
-    }
-
-    fn index_of(name: &str) -> Result<usize, ParameterError> {
-        let is_named = |parameter: &Parameter| parameter.name.eq_ignore_ascii_case(name);
-        let index = Self::PARAMETERS.iter().position(is_named);
-        index.ok_or_else(|| ParameterError::Unknown(name.to_owned()))
-    }
 }
 
 /// 16 × log₂, straight between powers of two.

@@ -4,7 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use tilewright_core::Game;
 
-use super::nodes::{Expansion, Leaf, MAX_CHILDREN, Path, Tree};
+use super::leaf::{Expansion, Leaf, Value};
+use super::nodes::{Path, Tree};
 use super::{Guide, Shares};
 use crate::Children;
 use crate::control::Control;
@@ -18,7 +19,7 @@ const GROWTH: f64 = 0.25;
 pub(super) fn descend<G: Game>(
     guide: &mut impl Guide<G>,
     root: &G,
-    shared: &Mutex<&mut Tree<G::Move>>,
+    shared: &Mutex<&mut Tree>,
     control: &Control,
     descents: u32,
 ) {
@@ -28,41 +29,41 @@ pub(super) fn descend<G: Game>(
         let allowed =
             f64::from(tree.descents()) * GROWTH.min(control.left_for_each_spent(tree.visited));
         let size = (allowed as usize).min((descents - tree.descents()) as usize);
-        let mut paths = choose(&mut tree, size.clamp(1, guide.batch_size()));
+        let (mut paths, ends) = choose(&mut tree, root, size.clamp(1, guide.batch_size()));
         drop(tree);
-        let leaves = judge(guide, root, &paths, &mut children);
+        let leaves = judge(guide, ends, &paths, &mut children);
         tree = shared.lock().unwrap_or_else(PoisonError::into_inner);
         for (path, leaf) in paths.iter_mut().zip(leaves) {
-            tree.back_up(path, leaf);
+            tree.back_up(path, &leaf);
         }
     }
 }
 
-/// Up to `size` paths. Once two end at the same node, more would only repeat work.
-fn choose<M: Copy + Eq>(tree: &mut Tree<M>, size: usize) -> Vec<Path<M>> {
-    let mut paths: Vec<Path<M>> = Vec::with_capacity(size);
+/// Up to `size` paths, and where they end. Once two end at the same node, more would only repeat
+/// work.
+fn choose<G: Game>(tree: &mut Tree, root: &G, size: usize) -> (Vec<Path>, Vec<G>) {
+    let (mut paths, mut ends) = (Vec::<Path>::with_capacity(size), Vec::with_capacity(size));
     while paths.len() < size {
         let mut path = Path::default();
-        tree.choose(&mut path);
-        let collides = path.solution().is_none() && paths.iter().any(|other| other.meets(&path));
+        ends.push(tree.choose(root, &mut path));
+        let collides = paths.iter().any(|other| other.meets(&path));
         paths.push(path);
         if collides {
             break;
         }
     }
-    paths
+    (paths, ends)
 }
 
 /// What [`Leaf::of`] gives for each path, from one ranking and one estimate.
 fn judge<G: Game>(
     guide: &mut impl Guide<G>,
-    root: &G,
-    paths: &[Path<G::Move>],
+    mut ends: Vec<G>,
+    paths: &[Path],
     children: &mut Vec<Children<G::Move>>,
-) -> Vec<Leaf<G::Move>> {
-    let mut ends: Vec<G> = paths.iter().map(|path| path.position(root)).collect();
+) -> Vec<Leaf> {
     let unexpanded: Vec<usize> = (0..paths.len())
-        .filter(|&index| paths[index].is_unexpanded() && guide.result(&ends[index]).is_none())
+        .filter(|&index| paths[index].moves_wanted > 0 && guide.result(&ends[index]).is_none())
         .collect();
     let parents: Vec<G> = unexpanded.iter().map(|&index| ends[index].clone()).collect();
     children.resize_with(children.len().max(parents.len()), Children::default);
@@ -73,14 +74,18 @@ fn judge<G: Game>(
 
     let mut expansions: Vec<_> = paths.iter().map(|_| None).collect();
     for ((index, parent), children) in unexpanded.into_iter().zip(&parents).zip(children) {
-        let expansion = Expansion::ranked(guide.seat(parent), children, MAX_CHILDREN);
+        let Path { moves_wanted, temperature, .. } = paths[index];
+        let expansion =
+            Expansion::ranked::<G>(guide.seat(parent), children, moves_wanted, temperature);
         ends[index] = expansion.first_child(parent);
         expansions[index] = Some(expansion);
     }
 
-    let result = |(path, end): (&Path<_>, &G)| path.solution().or_else(|| guide.result(end));
-    let results: Vec<Option<Shares>> = paths.iter().zip(&ends).map(result).collect();
-    let open = ends.into_iter().zip(&results).filter(|(_, result)| result.is_none());
+    let known =
+        |(path, end): (&Path, &G)| path.known.or_else(|| guide.result(end).map(Value::exact));
+    let known: Vec<Option<Value>> = paths.iter().zip(&ends).map(known).collect();
+    let keys: Vec<u64> = ends.iter().map(G::key).collect();
+    let open = ends.into_iter().zip(&known).filter(|(_, known)| known.is_none());
     let open: Vec<G> = open.map(|(end, _)| end).collect();
     let mut estimates = vec![Shares::default(); open.len()];
     if !open.is_empty() {
@@ -88,10 +93,10 @@ fn judge<G: Game>(
     }
 
     let mut estimates = estimates.into_iter();
-    let leaf = |(expansion, result): (_, Option<Shares>)| Leaf {
+    let leaf = |((expansion, known), key): ((_, Option<Value>), _)| Leaf {
         expansion,
-        shares: result.or_else(|| estimates.next()).unwrap_or_default(),
-        is_exact: result.is_some(),
+        key,
+        value: known.unwrap_or_else(|| Value::estimate(estimates.next().unwrap_or_default())),
     };
-    expansions.into_iter().zip(results).map(leaf).collect()
+    expansions.into_iter().zip(known).zip(keys).map(leaf).collect()
 }

@@ -5,7 +5,11 @@
 //! games are backed up exactly, so endings are solved.
 
 mod gather;
+mod leaf;
+mod memory;
 mod nodes;
+mod puct;
+mod report;
 
 use std::marker::PhantomData;
 use std::sync::{Mutex, PoisonError};
@@ -16,7 +20,11 @@ use crate::control::Control;
 use crate::crew::Crew;
 use crate::team::Team;
 use crate::{Children, GameOver, Limits, Report};
-use nodes::{Leaf, Path, Tree};
+use leaf::Leaf;
+use nodes::{Path, Tree};
+pub use puct::TreeParameters;
+
+const SCORE_PER_LOGIT: f32 = 400.0;
 
 /// Each seat's share of the win. They add up to 1, and a seat that the game lacks has 0.
 pub type Shares = [f32; 4];
@@ -35,6 +43,13 @@ pub trait Guide<G: Game>: Clone + Send {
 
     /// Adds each legal move to `children`. One that scores 400 more is e times as likely.
     fn rank(&mut self, position: &G, children: &mut Children<G::Move>);
+
+    /// Whether the search knows positions by their [keys](Game::key). It then searches a position
+    /// once however it is reached, and keeps what lies below the next root from one move to the
+    /// next.
+    fn uses_keys(&self) -> bool {
+        false
+    }
 
     /// How many descents a thread may make before it asks about their ends. With more than one, it
     /// asks through [`estimate_all`](Self::estimate_all) and [`rank_all`](Self::rank_all).
@@ -67,19 +82,25 @@ pub trait Guide<G: Game>: Clone + Send {
 ///
 /// Its scores are 400 times the logit of the mover's share, and depth `d` stands for `4 × 2^d`
 /// descents. When the tree fills its memory, its least visited parts make room, which for a moment
-/// takes half as much again. On one thread, under a depth or
-/// node limit, it always gives the same result.
+/// takes half as much again. On one thread, under a depth or node limit, the same searches since
+/// [`clear`](Self::clear) always give the same results.
 #[doc(alias("MCTS", "PUCT"))]
 pub struct TreeSearcher<G, U> {
     guides: Vec<U>,
     team: Team,
-    bytes: usize,
+    tree: Tree,
     game: PhantomData<G>,
 }
 
 impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
-    pub(crate) fn new(guides: Vec<U>, team: Team, bytes: usize) -> Self {
-        Self { guides, team, bytes, game: PhantomData }
+    pub(crate) fn new(guides: Vec<U>, team: Team, rules: &TreeParameters, bytes: usize) -> Self {
+        let tree = Tree::new(rules, bytes, guides[0].uses_keys());
+        Self { guides, team, tree, game: PhantomData }
+    }
+
+    /// Forgets earlier searches.
+    pub fn clear(&mut self) {
+        self.tree.clear();
     }
 
     /// Finds the best move, and calls `progress`, on this thread, at each depth.
@@ -98,14 +119,16 @@ impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
             return Err(GameOver);
         }
         let control = Control::start(limits, || guide.time_share(root));
-        let mut tree = Tree::new(guide, root, self.bytes);
+        let tree = &mut self.tree;
+        let moves = leaf::Expansion::of_root(guide, root, tree.puct.temperature);
+        tree.begin(root.key(), &moves, &mut || guide.estimate(root));
         let forced = tree.is_forced() && limits.clock.is_some();
         let last_depth = if forced { 1 } else { limits.depth.unwrap_or(u32::MAX).clamp(1, 29) };
         let mut depth = 0;
         loop {
             depth += 1;
             loop {
-                let shared = Mutex::new(&mut tree);
+                let shared = Mutex::new(&mut *tree);
                 self.team.run(&mut self.guides, |_, guide| {
                     if guide.batch_size() > 1 {
                         gather::descend(guide, root, &shared, &control, 4 << depth);
@@ -119,6 +142,7 @@ impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
                 tree.prune();
             }
             let report = tree.report(limits.lines.max(1), depth, control.elapsed());
+            let report = report.map(|&index| move_at::<G>(index));
             progress(&report);
             if depth == last_depth || tree.is_solved() || control.is_spent(tree.visited) {
                 return Ok(report);
@@ -132,17 +156,22 @@ impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
 fn descend<G: Game>(
     guide: &mut impl Guide<G>,
     root: &G,
-    shared: &Mutex<&mut Tree<G::Move>>,
+    shared: &Mutex<&mut Tree>,
     control: &Control,
     descents: u32,
 ) {
     let (mut path, mut children) = (Path::default(), Children::default());
     let mut tree = shared.lock().unwrap_or_else(PoisonError::into_inner);
     while tree.wants_more(descents, control) {
-        tree.choose(&mut path);
+        let position = tree.choose(root, &mut path);
         drop(tree);
-        let leaf = Leaf::of(guide, &path.position(root), &path, &mut children);
+        let leaf = Leaf::of(guide, &position, &path, &mut children);
         tree = shared.lock().unwrap_or_else(PoisonError::into_inner);
-        tree.back_up(&mut path, leaf);
+        tree.back_up(&mut path, &leaf);
     }
+}
+
+/// The tree holds moves by their indices, so that most of it is compiled once for all games.
+fn move_at<G: Game>(index: u16) -> G::Move {
+    G::move_at(index).expect("`move_at` undoes `move_index`")
 }

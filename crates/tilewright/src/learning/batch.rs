@@ -309,6 +309,10 @@ impl<G: Game, M: Model<G>> Guide<G> for BatchGuide<G, M> {
         (self.seats.to_move)(position)
     }
 
+    fn uses_keys(&self) -> bool {
+        true
+    }
+
     fn result(&mut self, position: &G) -> Option<Shares> {
         (self.seats.result)(position)
     }

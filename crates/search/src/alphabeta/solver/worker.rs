@@ -206,6 +206,9 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         if ply >= MAX_PLY {
             return Err(Abort::TooDeep);
         }
+        if let Some(score) = self.ask_evaluator(position, key, ply, beta) {
+            return Ok(score);
+        }
         // A probe for a distance ends at that distance, and so needs no watch for cycles.
         let mut frame = None;
         if G::REPETITION_DRAWS && !beta.is_decisive() {
@@ -231,6 +234,17 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             table.store(key, stored, beta.delayed(-(ply as i16)), self.nodes - nodes_before);
         }
         Ok(score)
+    }
+
+    /// The evaluator's bound, if that answers `beta`.
+    #[inline(always)]
+    fn ask_evaluator(&mut self, position: &G, key: u64, ply: usize, beta: Score) -> Option<Score> {
+        let (lower, upper) = self.data.evaluator.proven_bounds(position)?.into_inner();
+        let (lower, upper) = (Score::of_value(lower, 1), Score::of_value(upper, 1));
+        let beta = beta.delayed(-(ply as i16));
+        let score = (lower >= beta).then_some(lower).or((upper < beta).then_some(upper))?;
+        self.shared.table.store(key, score, beta, 1);
+        Some(score.delayed(ply as i16))
     }
 
     /// Searches a node's moves while the other threads can see it, and can answer it.

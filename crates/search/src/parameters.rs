@@ -1,0 +1,108 @@
+//! Tunable numbers, each declared once with its range.
+
+use crate::Selectivity;
+use crate::tree::TreeParameters;
+
+/// A tunable number of the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its name in weights files.
+    pub name: &'static str,
+    /// Its least value.
+    pub min: i32,
+    /// Its greatest value.
+    pub max: i32,
+}
+
+/// Why there is no such parameter, or it cannot take a value.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParameterError {
+    /// No parameter of [`Selectivity`] has this name.
+    #[error("unknown search parameter {0:?}; the parameters are {names}", names = names(Selectivity::PARAMETERS))]
+    Unknown(String),
+    /// The value is outside this parameter's range.
+    #[error("search parameter {:?} must be a whole number, {} to {}", .0.name, .0.min, .0.max)]
+    OutOfRange(Parameter),
+    /// None of the [`TreeParameters`] has this name.
+    #[error("unknown tree parameter {0:?}; the parameters are {names}", names = names(TreeParameters::PARAMETERS))]
+    UnknownToTree(String),
+}
+
+fn names(parameters: &[Parameter]) -> String {
+    parameters.iter().map(|parameter| parameter.name).collect::<Vec<_>>().join(", ")
+}
+
+/// Declares a set of parameters, and the error for a name that it lacks.
+macro_rules! parameters {
+    (
+        $(#[$attribute:meta])+
+        pub struct $Set:ident, or $Unknown:ident;
+        $($(#[doc = $doc:literal])+ $name:ident = $default:literal in $min:literal..=$max:literal;)+
+    ) => {
+        $(#[$attribute])+
+        ///
+        $(#[doc = concat!("- `", stringify!($name), "`:" $(, $doc)+)])+
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct $Set {
+            $(pub(crate) $name: i32,)+
+        }
+
+        impl Default for $Set {
+            fn default() -> Self {
+                Self { $($name: $default,)+ }
+            }
+        }
+
+        impl $Set {
+            /// Every parameter, with its range.
+            pub const PARAMETERS: &[$crate::Parameter] =
+                &[$($crate::Parameter { name: stringify!($name), min: $min, max: $max },)+];
+
+            /// The values, in the order of [`PARAMETERS`](Self::PARAMETERS).
+            pub fn values(&self) -> Vec<i32> {
+                vec![$(self.$name,)+]
+            }
+
+            /// The defaults, replaced by as many values as are given, in the order of
+            /// [`PARAMETERS`](Self::PARAMETERS), and each clamped to its range.
+            pub fn from_values(values: impl IntoIterator<Item = i32>) -> Self {
+                let mut values = values.into_iter().fuse();
+                Self { $($name: values.next().unwrap_or($default).clamp($min, $max),)+ }
+            }
+
+            /// The value of the parameter with this name, in any letter case.
+            ///
+            /// # Errors
+            ///
+            /// There is no such parameter.
+            pub fn get(&self, name: &str) -> Result<i32, $crate::ParameterError> {
+                Ok(self.values()[Self::index_of(name)?])
+            }
+
+            /// Changes the parameter with this name, in any letter case.
+            ///
+            /// # Errors
+            ///
+            /// There is no such parameter, or the value is outside its range. Then nothing changes.
+            pub fn set(&mut self, name: &str, value: i32) -> Result<(), $crate::ParameterError> {
+                let index = Self::index_of(name)?;
+                let parameter = Self::PARAMETERS[index];
+                if !(parameter.min..=parameter.max).contains(&value) {
+                    return Err($crate::ParameterError::OutOfRange(parameter));
+                }
+                let mut values = self.values();
+                values[index] = value;
+                *self = Self::from_values(values);
+                Ok(())
+            }
+
+            fn index_of(name: &str) -> Result<usize, $crate::ParameterError> {
+                let index = Self::PARAMETERS.iter().position(|it| it.name.eq_ignore_ascii_case(name));
+                index.ok_or_else(|| $crate::ParameterError::$Unknown(name.to_owned()))
+            }
+        }
+    };
+}
+pub(crate) use parameters;
