@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use tilewright::Budget;
 use tilewright::search::Clock;
+use tilewright::{Budget, SplitMix};
 use tilewright_protocols::client::{Reply, Request};
 
 use crate::any_contest::AnyContest;
@@ -21,6 +21,17 @@ pub(crate) struct Choice {
     pub seat: usize,
     pub mv: u16,
     pub score: Option<i32>,
+    pub visits: Vec<(u16, u32)>,
+    /// Whether the search had only a part of the budget.
+    pub cheap: bool,
+}
+
+/// A cheap search gets the time and the nodes divided by this.
+const CHEAP_DIVISOR: u32 = 6;
+
+/// Whether something of this chance happens.
+pub(crate) fn happens(chance: f64, dice: &mut SplitMix) -> bool {
+    f64::from(dice.next_u64() as u32) / 2f64.powi(32) < chance
 }
 
 /// Sees each choice, and says which legal move is played.
@@ -49,6 +60,8 @@ pub(crate) struct Referee<'a> {
     entrants: &'a [AnyEntrant],
     competitors: Vec<Competitor<'a>>,
     seats: Vec<Seat>,
+    /// The chance that a search is a cheap one, and the dice for that.
+    pub cheap_moves: Option<(f64, SplitMix)>,
     /// Whether the present game began with moves that nobody chose.
     follows_opening: bool,
     last_game_ended: Instant,
@@ -85,6 +98,7 @@ impl<'a> Referee<'a> {
             entrants,
             competitors: entrants.iter().zip(logs).map(build).collect::<Result<_, _>>()?,
             seats: Vec::new(),
+            cheap_moves: None,
             follows_opening: false,
             last_game_ended: Instant::now(),
             time_in_players: Duration::ZERO,
@@ -168,7 +182,8 @@ impl<'a> Referee<'a> {
 
     /// Gets a legal move from a seat, in time.
     fn ask(&mut self, fixture: &Fixture, seat: usize) -> Result<Choice, Failure> {
-        let (request, now) = (self.request(fixture, seat), &*fixture.history.now);
+        let cheap = self.cheap_moves.as_mut().is_some_and(|(chance, dice)| happens(*chance, dice));
+        let (request, now) = (self.request(fixture, seat, cheap), &*fixture.history.now);
         let state = &mut self.seats[seat];
         let competitor = &mut self.competitors[fixture.lineup[seat]];
         let move_limit =
@@ -176,7 +191,7 @@ impl<'a> Referee<'a> {
         let time_limit = move_limit.into_iter().chain(state.credit).min();
 
         let began = Instant::now();
-        let reply = competitor.choose(now, &request, time_limit);
+        let mut reply = competitor.choose(now, &request, time_limit);
         let spent = began.elapsed();
         self.time_in_players += spent;
         if self.run.stop.is_stopped() {
@@ -185,6 +200,7 @@ impl<'a> Referee<'a> {
         }
 
         let (depth, nodes) = reply.as_ref().map_or((0, 0), |r| (r.depth.into(), r.nodes));
+        let visits = reply.as_mut().map(|reply| std::mem::take(&mut reply.visits)).ok();
         let judged =
             reply.map(|Reply { best_move, score, .. }| (now.legal_move(seat, &best_move), score));
         let micros = spent.as_micros() as u64;
@@ -216,15 +232,20 @@ impl<'a> Referee<'a> {
             ""
         };
         let mv = legal.map_err(|why| Failure::Foul(Offence::IllegalMove, why + hint))?;
-        Ok(Choice { seat, mv, score })
+        Ok(Choice { seat, mv, score, visits: visits.unwrap_or_default(), cheap })
     }
 
-    fn request(&self, fixture: &Fixture, seat: usize) -> Request {
+    fn request(&self, fixture: &Fixture, seat: usize, cheap: bool) -> Request {
         let mut request = Request::default();
         request.seat = seat;
         request.clocks = self.seats.iter().map(|seat| seat.clock(self.run.margin)).collect();
         request.budget = self.seats[seat].budget;
         request.budget.clock = request.clocks[seat];
+        if cheap {
+            let Budget { time, nodes, .. } = &mut request.budget;
+            *time = time.map(|time| time / CHEAP_DIVISOR);
+            *nodes = nodes.map(|nodes| nodes.div_ceil(CHEAP_DIVISOR.into()));
+        }
         // Only a program needs the game as text, which would cost more than a quick search.
         if self.entrants[fixture.lineup[seat]].is_program() {
             request.position = fixture.history.start.unusual_text();

@@ -9,6 +9,7 @@ pub(crate) enum Stream {
     SelfPlayOpenings = 2,
     Players = 3,
     RandomMoves = 4,
+    CheapMoves = 5,
 }
 
 impl Stream {

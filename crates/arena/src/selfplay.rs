@@ -6,7 +6,7 @@ use tilewright::Budget;
 
 use crate::any_contest::{AnyContest, erase};
 use crate::entrant::AnyEntrant;
-use crate::referee::{Choice, Fixture, Referee};
+use crate::referee::{Choice, Fixture, Referee, happens};
 use crate::runner::{Recorder, Runner};
 use crate::schedule::Schedule;
 use crate::seeds::Stream;
@@ -38,6 +38,8 @@ pub struct AnySelfPlay {
     run: Run,
     /// See [`SelfPlay::random_moves`].
     pub random_moves: f64,
+    /// See [`SelfPlay::cheap_moves`].
+    pub cheap_moves: f64,
 }
 
 type OnGame<'a> = &'a mut (dyn FnMut(Progress, &AnyTrainingGame) + Send);
@@ -52,6 +54,12 @@ impl<C: Contest> SelfPlay<C> {
     /// place of the best. The default is 0.
     pub fn random_moves(self, chance: f64) -> Self {
         Self(AnySelfPlay { random_moves: chance, ..self.0 }, PhantomData)
+    }
+
+    /// Sets the chance that a move gets only a sixth of the time and the nodes. An evaluation
+    /// needs many games, and a policy needs good searches; this gives both. The default is 0.
+    pub fn cheap_moves(self, chance: f64) -> Self {
+        Self(AnySelfPlay { cheap_moves: chance, ..self.0 }, PhantomData)
     }
 
     /// Plays the games that are not yet in the run's folder, calling `on_game` after each.
@@ -71,7 +79,7 @@ impl AnySelfPlay {
     /// Self-play of the game that `game` is a position of.
     pub fn new(game: Box<dyn AnyContest>, entrant: AnyEntrant, mut run: Run) -> Self {
         run.budget = run.budget.or(Budget::new().nodes(DEFAULT_NODES));
-        Self { game, entrant, run, random_moves: 0.0 }
+        Self { game, entrant, run, random_moves: 0.0, cheap_moves: 0.0 }
     }
 
     /// How many openings the whole run needs.
@@ -83,14 +91,18 @@ impl AnySelfPlay {
     #[expect(clippy::missing_errors_doc, reason = "as there")]
     pub fn play(&self, on_game: OnGame) -> Result<Progress, Error> {
         let game = &*self.game;
-        let (run, chance) = (&self.run, self.random_moves);
-        if !(0.0..=1.0).contains(&chance) {
-            let cause = format!("the chance of a random move is from 0 to 1, not {chance}");
-            return Err(Error::Setting(cause));
+        let (run, entrants) = (&self.run, std::slice::from_ref(&self.entrant));
+        for (kind, chance) in [("random", self.random_moves), ("cheap", self.cheap_moves)] {
+            if !(0.0..=1.0).contains(&chance) {
+                let cause = format!("the chance of a {kind} move is from 0 to 1, not {chance}");
+                return Err(Error::Setting(cause));
+            }
         }
-        let entrants = std::slice::from_ref(&self.entrant);
         let mut settings = Settings::new("selfplay", game.info(), run, entrants);
-        settings.details.insert("random moves".into(), chance.to_string());
+        settings.details.insert("random moves".into(), self.random_moves.to_string());
+        if self.cheap_moves > 0.0 {
+            settings.details.insert("cheap moves".into(), self.cheap_moves.to_string());
+        }
         let schedule = &Schedule::for_self_play(settings.seats);
         let runner =
             Runner { game, run, entrants, schedule, settings, openings: Stream::SelfPlayOpenings };
@@ -105,13 +117,16 @@ impl AnySelfPlay {
     ) -> Result<Option<AnyTrainingGame>, Error> {
         let opening = fixture.history.turns.iter().flatten();
         let mut plies: Vec<_> =
-            opening.map(|&played| Ply { played, score: None, random: true }).collect();
+            opening.map(|&played| Ply { played, random: true, ..Ply::default() }).collect();
         let mut dice = Stream::RandomMoves.generator(self.run.seed, fixture.number);
-        let account = referee.play(&mut fixture, &mut |now, Choice { seat, mv, score }| {
-            let roll = f64::from(dice.next_u64() as u32) / 2f64.powi(32);
-            let random = roll < self.random_moves;
+        let budget_dice = Stream::CheapMoves.generator(self.run.seed, fixture.number);
+        referee.cheap_moves = Some((self.cheap_moves, budget_dice));
+        let account = referee.play(&mut fixture, &mut |now, choice| {
+            let Choice { seat, mv, score, visits, cheap } = choice;
+            let random = happens(self.random_moves, &mut dice);
             let played = if random { now.random_move(seat, &mut dice) } else { mv };
-            plies.push(Ply { played, score, random });
+            let visits = if cheap { Vec::new() } else { visits };
+            plies.push(Ply { played, score, random, cheap, visits });
             played
         })?;
         let Some(account) = account else { return Ok(None) };

@@ -47,12 +47,14 @@ pub struct AnyTrainingGame {
 }
 
 /// One move of an [`AnyTrainingGame`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Default)]
 #[expect(missing_docs, reason = "see the fields of `Step`")]
 pub struct Ply {
     pub played: u16,
     pub score: Option<i32>,
     pub random: bool,
+    pub cheap: bool,
+    pub visits: Vec<(u16, u32)>,
 }
 
 /// One move of a [`TrainingGame`].
@@ -69,6 +71,10 @@ pub struct Step<G: Game> {
     pub played: G::Move,
     /// Whether it was an opening move or a random one, and so not the player's choice.
     pub random: bool,
+    /// Whether its search was a [cheap](crate::SelfPlay::cheap_moves) one.
+    pub cheap: bool,
+    /// The leading moves of a full tree search, each with its visits.
+    pub visits: Vec<(G::Move, u32)>,
 }
 
 /// The line as it is written.
@@ -83,7 +89,16 @@ struct Stored {
     moves: Vec<u16>,
     scores: Vec<Option<i32>>,
     random: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    cheap: Vec<usize>,
+    /// For each move, unless none has any.
+    #[serde(default, skip_serializing_if = "have_none")]
+    visits: Vec<Vec<(u16, u32)>>,
     result: String,
+}
+
+fn have_none(visits: &[Vec<(u16, u32)>]) -> bool {
+    visits.iter().all(Vec::is_empty)
 }
 
 impl<C: Contest> TrainingGame<C> {
@@ -138,12 +153,13 @@ impl<C: Contest> TrainingGame<C> {
     #[expect(clippy::missing_panics_doc, reason = "the moves have been checked")]
     pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<C::View>> {
         let mut replay = Replay::new(erase(self.start.clone()));
-        self.plies.iter().map(move |&Ply { played: index, score, random }| {
+        self.plies.iter().map(move |&Ply { played: index, score, random, cheap, ref visits }| {
             let seat = replay.mover().unwrap_or_default();
             let position = replay.now.downcast::<C>().expect("the same game").view(seat);
             replay.play(index);
-            let played = C::View::move_at(index).expect("a legal move");
-            Step { seat, position, score, played, random }
+            let move_at = |index| C::View::move_at(index).expect("a legal move");
+            let visits = visits.iter().map(|&(index, count)| (move_at(index), count)).collect();
+            Step { seat, position, score, played: move_at(index), random, cheap, visits }
         })
     }
 }
@@ -169,26 +185,44 @@ impl AnyTrainingGame {
             moves: plies().map(|ply| ply.played).collect(),
             scores: plies().map(|ply| ply.score).collect(),
             random: (0..self.plies.len()).filter(|&index| self.plies[index].random).collect(),
+            cheap: (0..self.plies.len()).filter(|&index| self.plies[index].cheap).collect(),
+            visits: plies().map(|ply| ply.visits.clone()).collect(),
             result: self.end.result().into(),
         };
         serde_json::to_string(&stored).expect("a record is plain data")
     }
 
     fn check(usual: &dyn AnyContest, stored: Stored) -> Result<Self, String> {
-        let Stored { game, number, position, moves, scores, random, result, .. } = stored;
+        let Stored { game, number, position, moves, scores, random, cheap, visits, result, .. } =
+            stored;
         if game != usual.info().name {
             return Err(format!("the game is {game}, not {}", usual.info().name));
         }
         if moves.len() != scores.len() {
             return Err(format!("there are {} moves but {} scores", moves.len(), scores.len()));
         }
+        if ![0, moves.len()].contains(&visits.len()) {
+            let (moves, lists) = (moves.len(), visits.len());
+            return Err(format!("there are {moves} moves but {lists} lists of visits"));
+        }
         let start = position.map_or_else(|| Ok(usual.boxed()), |text| usual.read(&text));
         let start = start.map_err(|cause| format!("bad position: {cause}"))?;
         let mut replay = Replay::new(start.clone());
         let mut plies = Vec::with_capacity(moves.len());
+        let mut visits = visits.into_iter();
         for (ply, (played, score)) in (1..).zip(moves.into_iter().zip(scores)) {
-            replay.try_play(played).map_err(|cause| format!("move {ply}: {cause}"))?;
-            plies.push(Ply { played, score, random: false });
+            let visits = visits.next().unwrap_or_default();
+            let mut visited = visits.iter().map(|&(index, _)| index);
+            visited
+                .try_for_each(|mv| replay.check(mv))
+                .map_err(|cause| format!("visits of move {ply}: {cause}"))?;
+            replay.check(played).map_err(|cause| format!("move {ply}: {cause}"))?;
+            replay.play(played);
+            plies.push(Ply { played, score, visits, ..Ply::default() });
+        }
+        for index in cheap {
+            let ply = plies.get_mut(index);
+            ply.ok_or_else(|| format!("cheap move {index} is past the end"))?.cheap = true;
         }
         for index in random {
             let ply = plies.get_mut(index);
@@ -231,7 +265,7 @@ impl Replay {
         }
     }
 
-    fn try_play(&mut self, mv: u16) -> Result<(), String> {
-        self.now.check(self.mover().ok_or("the game is over")?, mv).map(|()| self.play(mv))
+    fn check(&self, mv: u16) -> Result<(), String> {
+        self.now.check(self.mover().ok_or("the game is over")?, mv)
     }
 }

@@ -112,6 +112,8 @@ pub struct Reply {
     pub depth: u32,
     /// The last node count reported, or 0.
     pub nodes: u64,
+    /// A tree search's [visits](tilewright::search::Report::visits), if they are known.
+    pub visits: Vec<(u16, u32)>,
 }
 
 /// Why a conversation with a program broke down.

@@ -161,7 +161,14 @@ mod tests {
         let (best_move, moves) = ("c".to_owned(), vec!["c".to_owned()]);
         assert_eq!(
             reply,
-            Reply { best_move, score: Some(-7), forced: None, line: moves, depth: 3, nodes: 80 }
+            Reply {
+                best_move,
+                score: Some(-7),
+                line: moves,
+                depth: 3,
+                nodes: 80,
+                ..Reply::default()
+            }
         );
         assert_eq!(link.sent[0], "position fen x y moves a b");
         assert_eq!(link.sent[1], "go p1time 3000 p2time 3000 p1inc 50 p2inc 50 nodes 9");

@@ -31,6 +31,9 @@ pub struct SelfPlay {
     /// The chance that a searched position gets a random move instead of the best
     #[arg(long, value_name = "P", default_value_t = 0.0)]
     random_moves: f64,
+    /// The chance that a move gets only a sixth of the time and the nodes
+    #[arg(long, value_name = "P", default_value_t = 0.0)]
+    cheap_moves: f64,
     #[command(flatten)]
     options: RunOptions,
     /// Print one JSON object
@@ -49,7 +52,7 @@ impl SelfPlay {
         let began = Instant::now();
         let mut positions = 0;
         let mut games = game.arrange_self_play(&player, run, &mut output::warn)?;
-        games.random_moves = self.random_moves;
+        (games.random_moves, games.cheap_moves) = (self.random_moves, self.cheap_moves);
         let progress = games.play(&mut |progress, game| {
             positions += game.plies.len() as u64;
             watch.show(progress, "");
