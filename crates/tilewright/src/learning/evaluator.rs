@@ -2,41 +2,41 @@
 
 use std::sync::Arc;
 
-use super::{Aligned, Features, Network, SCORE_PER_LOGIT, softmax};
+use super::{Description, Features, IntegerNetwork, Policy, PolicySums, SCORE_PER_LOGIT, softmax};
 use crate::search::tree::{Guide, Shares};
 use crate::search::{Children, Evaluator, Score};
 use crate::{Game, PlayerError, Seats, TwoPlayer, Weights};
 
-/// A network's inputs, by index and value.
-type Inputs = Vec<(u32, f32)>;
-
 /// [`Features`] whose type is hidden. One call covers a whole position, so it costs little.
 trait AnyFeatures<G: Game>: Send + Sync {
-    /// Gives each part of the position its inputs, and says how many parts there are.
-    fn describe(&self, position: &G, parts: &mut Vec<Inputs>) -> usize;
+    fn describe(&self, position: &G, out: &mut Description);
 
     /// Adds each move's inputs, weighted by `ranking`, to its logit.
     fn rank(&self, position: &G, moves: &[G::Move], ranking: &[f32], logits: &mut [f32]);
+
+    /// The same for a policy with a hidden layer.
+    fn rank_by(&self, position: &G, moves: &[G::Move], policy: &Policy, logits: &mut [f32]);
 }
 
 impl<G: Game, F: Features<G>> AnyFeatures<G> for F {
-    fn describe(&self, position: &G, parts: &mut Vec<Inputs>) -> usize {
-        parts.iter_mut().for_each(Vec::clear);
-        let mut count = 1;
-        self.of_position(position, |part, index, value| {
-            if part >= count {
-                count = part + 1;
-                parts.resize_with(count.max(parts.len()), Vec::new);
-            }
-            parts[part].push((index as u32, value));
-        });
-        count
+    fn describe(&self, position: &G, out: &mut Description) {
+        Features::describe(self, position, None, out);
     }
 
     fn rank(&self, position: &G, moves: &[G::Move], ranking: &[f32], logits: &mut [f32]) {
         self.of_moves(position, moves, |place, index, value| {
-            logits[place] += ranking[index] * value;
+            logits[place] += ranking.get(index).map_or(0.0, |weight| weight * value);
         });
+    }
+
+    fn rank_by(&self, position: &G, moves: &[G::Move], policy: &Policy, logits: &mut [f32]) {
+        let mut sums = vec![PolicySums::default(); moves.len()];
+        self.of_moves(position, moves, |place, index, value| {
+            sums[place] = sums[place].plus(policy.input(index).times(value));
+        });
+        for (logit, sums) in logits.iter_mut().zip(sums) {
+            *logit = policy.score(sums).value() as f32 / SCORE_PER_LOGIT;
+        }
     }
 }
 
@@ -55,9 +55,11 @@ impl<G: Game, F: Features<G>> AnyFeatures<G> for F {
 #[derive(Clone)]
 pub struct NetworkEvaluator<G: Game> {
     features: Arc<dyn AnyFeatures<G>>,
-    network: Arc<Aligned>,
+    network: IntegerNetwork,
     ranking: Arc<[f32]>,
-    parts: Vec<Inputs>,
+    /// It takes the ranking's place, if the table has a hidden layer for moves.
+    policy: Option<Policy>,
+    description: Description,
     moves: Vec<G::Move>,
     logits: Vec<f32>,
 }
@@ -69,13 +71,14 @@ impl<G: Game> NetworkEvaluator<G> {
     ///
     /// They have no table, or one for other features.
     pub fn new<F: Features<G>>(features: F, weights: &Weights) -> Result<Self, PlayerError> {
-        let parts = weights.table.as_ref().and_then(|table| table.parts::<G, F>());
-        let (network, ranking) = parts.ok_or(PlayerError::WrongTable(F::LAYOUT))?;
+        let [network, ranking, hidden] = weights.sections::<G, F>()?;
+        let network = IntegerNetwork::of(network);
         Ok(Self {
             features: Arc::new(features),
-            network: Arc::new(Aligned::new(network)),
+            description: Description::new::<G, F>(network.shape()),
+            network,
             ranking: ranking.into(),
-            parts: vec![Vec::new()],
+            policy: (!hidden.is_empty()).then(|| Policy::of(ranking, hidden)),
             moves: Vec::new(),
             logits: Vec::new(),
         })
@@ -88,12 +91,12 @@ impl<G: Game> NetworkEvaluator<G> {
 
     /// Each seat's logit, from the mover's on, and how many parts the position has.
     fn seat_logits(&mut self, position: &G, seats: usize) -> (Shares, usize) {
-        let count = self.features.describe(position, &mut self.parts);
-        let (network, mut logits) = (Network::new(self.network.numbers()), [0.0; 4]);
-        for (part, inputs) in self.parts[..count].iter().enumerate() {
-            logits[part % seats] += network.predict(inputs).0;
+        let parts = self.description.fill(|out| self.features.describe(position, out));
+        let mut logits = [0.0; 4];
+        for (place, part) in parts.iter().enumerate() {
+            logits[place % seats] += self.network.logit(part);
         }
-        (logits, count)
+        (logits, parts.len())
     }
 
     /// Lists the legal moves, each with its score by the ranking, if there is one.
@@ -105,7 +108,10 @@ impl<G: Game> NetworkEvaluator<G> {
         position.for_each_move(|mv| self.moves.push(mv));
         self.logits.clear();
         self.logits.resize(self.moves.len(), 0.0);
-        self.features.rank(position, &self.moves, &self.ranking, &mut self.logits);
+        match &self.policy {
+            Some(policy) => self.features.rank_by(position, &self.moves, policy, &mut self.logits),
+            None => self.features.rank(position, &self.moves, &self.ranking, &mut self.logits),
+        }
         Some(self.moves.iter().copied().zip(self.logits.iter().map(|&logit| score_of(logit))))
     }
 }
@@ -146,6 +152,10 @@ pub struct NetworkGuide<G: Game> {
 impl<G: Game> Guide<G> for NetworkGuide<G> {
     fn seat(&self, position: &G) -> usize {
         (self.seats.to_move)(position)
+    }
+
+    fn uses_keys(&self) -> bool {
+        true
     }
 
     fn result(&mut self, position: &G) -> Option<Shares> {

@@ -1,20 +1,30 @@
-//! Learned evaluations: a small network for positions, and a linear ranking of moves.
+//! Learned evaluations: a network for positions, and a policy that ranks moves.
 //!
 //! A game says what the two see through [`Features`]; the crate `tilewright-tune` trains both, and
-//! a [`Table`] holds the result. A [`NetworkEvaluator`] plays it, in any game.
+//! a [`Table`] holds the result. A [`NetworkEvaluator`] plays it, in any game. An evaluator of your
+//! own can run the [`IntegerNetwork`] and the [`Policy`] itself, as ours do.
 //!
 //! A [`Model`] of your own is asked about many positions at once, in either search.
 
 mod batch;
+mod description;
 mod evaluator;
+mod integer;
 mod network;
-
-use std::sync::Arc;
+mod policy;
+mod shape;
+mod table;
+#[cfg(test)]
+mod tests;
 
 pub use batch::{BatchEvaluator, BatchGuide, Model};
+pub use description::{Description, Owner, Part, Row};
 pub use evaluator::{NetworkEvaluator, NetworkGuide};
-pub(crate) use network::{Aligned, Sums};
-pub use network::{Network, Trace};
+pub use integer::IntegerNetwork;
+pub use network::{Network, Slopes, Trace};
+pub use policy::{Policy, PolicySums};
+pub use shape::Shape;
+pub use table::Table;
 
 use crate::Game;
 
@@ -51,18 +61,33 @@ pub(crate) fn softmax(logits: &mut [f32]) {
 
 /// What a learned player sees of a game. Inputs are sparse, and of a size near 1.
 pub trait Features<G: Game>: Clone + Send + Sync + 'static {
-    /// Names this choice of inputs in files. Other inputs need another name.
+    /// Names this choice of inputs in files. Other inputs need another name; but a table that
+    /// is wider than 32 still plays if inputs are only added after those of their kind.
     const LAYOUT: &'static str;
 
     /// How many inputs describe a position.
     const POSITION_INPUTS: usize;
 
+    /// How many of those, the last ones, describe cells. All cells share one layer, so the network
+    /// learns each local pattern once for the whole board. Such an input's value is always 1.
+    const CELL_INPUTS: usize = 0;
+
+    /// How many inputs each cell has. They are given one after another.
+    const INPUTS_PER_CELL: usize = 0;
+
+    /// The numbers of position and move inputs that tables of width 32 had, if inputs have been
+    /// added since. Such a table's file does not say.
+    const FIRST_INPUTS: (usize, usize) = (Self::POSITION_INPUTS, Self::MOVE_INPUTS);
+
+    /// Whether a table that is wider than 32 ranks moves with a hidden layer too.
+    const HIDDEN_POLICY: bool = false;
+
     /// How many inputs describe a move. With none, moves are ordered by the network's opinion of
     /// the positions that they lead to.
     const MOVE_INPUTS: usize = 0;
 
-    /// The ranking learns from one position in this many, since each costs as much as many do
-    /// for the network.
+    /// Where a search gave no visits, the ranking learns from one position in this many, since
+    /// each costs as much as many do for the network.
     const RANKED_ONE_IN: usize = 12;
 
     /// How many [`likely_moves`](Self::likely_moves) a played move is compared with.
@@ -72,6 +97,14 @@ pub trait Features<G: Game>: Clone + Send + Sync + 'static {
     /// part. Most games have only part 0, whose output is the mover's logit. Otherwise the network
     /// runs on each part, and the outputs are dealt round the seats from the mover on.
     fn of_position(&self, position: &G, add: impl FnMut(usize, usize, f32));
+
+    /// Gives the inputs of [`of_position`](Self::of_position) to `out`. In training, `end` is how
+    /// the game ended. Override it to [say](Part::add_owner) who has each cell then, which teaches
+    /// the network far more than the result does.
+    fn describe(&self, position: &G, end: Option<&G>, out: &mut Description) {
+        let _ = end;
+        self.of_position(position, |part, index, value| out.add(part, index, value));
+    }
 
     /// Calls `add` with a move's place in `moves`, and the index and value of one of its inputs,
     /// for one legal move after another.
@@ -85,26 +118,5 @@ pub trait Features<G: Game>: Clone + Send + Sync + 'static {
     fn likely_moves(&self, ranking: &[f32], position: &G) -> Vec<G::Move> {
         let _ = (ranking, position);
         Vec::new()
-    }
-}
-
-/// The numbers of a learned player: its network's, then its ranking's.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Table {
-    pub(crate) layout: String,
-    pub(crate) numbers: Arc<[f32]>,
-}
-
-impl Table {
-    /// The table of a network and a ranking that were trained on `F`.
-    pub fn new<G: Game, F: Features<G>>(network: &[f32], ranking: &[f32]) -> Self {
-        Self { layout: F::LAYOUT.to_owned(), numbers: [network, ranking].concat().into() }
-    }
-
-    /// The network's parameters and the ranking's, if the table was made for `F`.
-    pub fn parts<G: Game, F: Features<G>>(&self) -> Option<(&[f32], &[f32])> {
-        let network = Network::parameter_count(F::POSITION_INPUTS);
-        let fits = self.layout == F::LAYOUT && self.numbers.len() == network + F::MOVE_INPUTS;
-        fits.then(|| self.numbers.split_at(network))
     }
 }

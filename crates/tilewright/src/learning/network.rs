@@ -1,26 +1,24 @@
-//! A small network: sparse inputs, two rectified layers, one output.
+//! The network as it is trained, in floating point.
 //!
 //! Each sum is taken in a fixed order and without fused multiplication, so every vector path gives
 //! the same bits.
 
-use fearless_simd::{Select, Simd, SimdBase, dispatch, f32x16};
+use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch, f32x16};
 use tilewright_simd::VectorPath;
 
-use crate::SplitMix;
+use super::Row;
+use super::shape::{Layer, Layers, MAX_BLOCKS, Shape, UNITS};
 
-/// The number of units in each hidden layer.
-const WIDTH: usize = 32;
-
-/// One number for each unit of a layer.
-type Layer = [f32; WIDTH];
+/// What the sum over the cells is multiplied by.
+pub(super) const POOL_SCALE: f32 = 1.0 / 16.0;
 
 /// A [`Layer`] in vector registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Sums<S: Simd>([f32x16<S>; 2]);
+struct Sums<S: Simd>([f32x16<S>; 2]);
 
 impl<S: Simd> Sums<S> {
     #[inline(always)]
-    pub(crate) fn zero(simd: S) -> Self {
+    fn zero(simd: S) -> Self {
         Self([f32x16::splat(simd, 0.0); 2])
     }
 
@@ -31,7 +29,7 @@ impl<S: Simd> Sums<S> {
 
     #[inline(always)]
     fn to_layer(self) -> Layer {
-        let mut layer = [0.0; WIDTH];
+        let mut layer = [0.0; UNITS];
         self.0[0].store_slice(&mut layer[..16]);
         self.0[1].store_slice(&mut layer[16..]);
         layer
@@ -66,167 +64,285 @@ impl<S: Simd> Sums<S> {
     }
 
     #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self([self.0[0].max(other.0[0]), self.0[1].max(other.0[1])])
+    }
+
+    /// These sums where `a` is at least `b`, and zero elsewhere.
+    #[inline(always)]
+    fn where_reached(self, a: Self, b: Self) -> Self {
+        let [zero, _] = Self::zero(self.simd()).0;
+        Self([
+            a.0[0].simd_ge(b.0[0]).select(self.0[0], zero),
+            a.0[1].simd_ge(b.0[1]).select(self.0[1], zero),
+        ])
+    }
+
+    /// A bit for each sum that is positive.
+    #[inline(always)]
+    fn positive(self) -> u32 {
+        let [zero, _] = Self::zero(self.simd()).0;
+        (self.0[0].simd_gt(zero).to_bitmask() | self.0[1].simd_gt(zero).to_bitmask() << 16) as u32
+    }
+
+    #[inline(always)]
     fn dot(self, other: Self) -> f32 {
-        let simd = self.simd();
-        let (low, high) = simd.split_f32x16(self.0[0] * other.0[0] + self.0[1] * other.0[1]);
-        let (low, high) = simd.split_f32x8(low + high);
-        let [a, b, c, d] = (low + high).to_array();
-        (a + c) + (b + d)
+        total(self.0[0] * other.0[0] + self.0[1] * other.0[1])
     }
 }
 
-/// A view of parameters as a network. A constant input serves as the first layer's bias.
+#[inline(always)]
+pub(super) fn total<S: Simd>(lanes: f32x16<S>) -> f32 {
+    let (low, high) = lanes.simd.split_f32x16(lanes);
+    let (low, high) = lanes.simd.split_f32x8(low + high);
+    let [a, b, c, d] = (low + high).to_array();
+    (a + c) + (b + d)
+}
+
+/// A view of parameters as a network: sparse inputs, two rectified layers, and a logit. A constant
+/// input serves as the first layer's bias.
+///
+/// If it sees cells, each cell's inputs go through a rectified layer of 32 units. The sums of
+/// those over the cells, and their maxima, are added to the last 64 units of the first layer.
 #[derive(Clone, Copy, Debug)]
 pub struct Network<'a> {
-    /// What each input adds to the first layer.
-    inputs: &'a [Layer],
-    /// What each unit of the first layer adds to the second.
-    hidden: &'a [Layer; WIDTH],
-    bias: &'a Layer,
-    /// What each unit of the second layer adds to the output.
-    output: &'a Layer,
+    shape: Shape,
+    layers: Layers<&'a [Layer]>,
 }
 
 /// Each layer's sums, kept from a prediction for its gradient.
-#[derive(Clone, Debug)]
-pub struct Trace([Layer; 2]);
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    first: [Layer; MAX_BLOCKS],
+    second: Layer,
+    cells: Vec<Layer>,
+    peaks: Layer,
+}
+
+/// The derivatives of a loss with respect to a network's outputs.
+#[derive(Clone, Copy, Debug, Default)]
+#[doc(hidden)]
+pub struct Slopes {
+    pub logit: f32,
+    pub margin: f32,
+    /// The weight of the squared error in who ends up with each cell.
+    pub owners: f32,
+}
 
 impl<'a> Network<'a> {
-    /// How many parameters a network with this many inputs has.
+    /// How many parameters a network of width 32 with this many inputs has.
     pub const fn parameter_count(inputs: usize) -> usize {
-        (inputs + WIDTH + 2) * WIDTH
+        Shape::narrow(inputs).parameter_count()
     }
 
-    /// Random parameters to start training from.
+    /// Random parameters for such a network, to start training from.
     pub fn random_parameters(inputs: usize, seed: u64) -> Vec<f32> {
-        let mut random = SplitMix::new(seed);
-        let parameter = |index| {
-            let size = if index < inputs * WIDTH { 0.05 } else { 0.3 };
-            size * (random.below(2001) as f32 / 1000.0 - 1.0)
-        };
-        (0..Self::parameter_count(inputs)).map(parameter).collect()
+        Shape::narrow(inputs).random_parameters(seed)
     }
 
-    /// The network that has these parameters.
+    /// The network that has these parameters, which tell its [`Shape`].
     ///
     /// # Panics
     ///
     /// If there are too few for a network with no input.
-    #[inline(always)]
+    #[inline]
     pub fn new(parameters: &'a [f32]) -> Self {
-        let (rows, [bias, output]) = parameters.as_chunks().0.split_last_chunk().expect("two rows");
-        let (inputs, hidden) = rows.split_last_chunk().expect("a hidden layer");
-        Self { inputs, hidden, bias, output }
+        let whole_rows = || Shape::of(parameters.as_chunks::<UNITS>().0.as_flattened());
+        let shape = Shape::of(parameters).or_else(whole_rows).expect("the rows of a network");
+        Self { shape, layers: shape.layers(parameters) }
     }
 
     /// The output, a logit, for inputs given by index and value.
     pub fn predict(&self, inputs: &[(u32, f32)]) -> (f32, Trace) {
-        dispatch!(VectorPath::active().level_or_baseline(), simd => {
-            let mut first = Sums::zero(simd);
-            for &(input, value) in inputs {
-                self.feed(&mut first, input as usize, value);
-            }
-            let second = self.second_layer(first);
-            (self.read_out(second), Trace([first.to_layer(), second.to_layer()]))
-        })
+        let (mut trace, cells) = (Trace::default(), self.cells_among(inputs));
+        let row = Row { cells: &cells, ..Row::default() };
+        let [logit, _] = dispatch!(VectorPath::active().level_or_baseline(), simd => {
+            self.forward(simd, row, &inputs.iter().copied(), &mut trace)
+        });
+        (logit, trace)
     }
 
     /// Adds `slope` times the gradient of that prediction to `gradient`, which is laid out like
     /// the parameters.
     #[doc(hidden)]
     pub fn learn(&self, inputs: &[(u32, f32)], trace: &Trace, slope: f32, gradient: &mut [f32]) {
-        let (input_rows, rest) = gradient.as_chunks_mut().0.split_at_mut(self.inputs.len());
-        let (hidden_rows, last_rows) = rest.split_at_mut(WIDTH);
+        let (cells, slopes) =
+            (self.cells_among(inputs), Slopes { logit: slope, ..Slopes::default() });
+        let row = Row { cells: &cells, ..Row::default() };
         dispatch!(VectorPath::active().level_or_baseline(), simd => {
-            let (first, second) = (Sums::load(simd, &trace.0[0]), Sums::load(simd, &trace.0[1]));
-            let at_second = Sums::zero(simd).plus(Sums::load(simd, self.output), slope).gated(second);
-            at_second.add_to(&mut last_rows[0], 1.0);
-            second.gated(second).add_to(&mut last_rows[1], slope);
-
-            let (mut at_first, active) = ([0.0; WIDTH], first.gated(first).to_layer());
-            for unit in 0..WIDTH {
-                at_second.add_to(&mut hidden_rows[unit], active[unit]);
-                at_first[unit] = Sums::load(simd, &self.hidden[unit]).dot(at_second);
-            }
-            let at_first = Sums::load(simd, &at_first).gated(first);
-            for &(input, value) in inputs {
-                at_first.add_to(&mut input_rows[input as usize], value);
-            }
+            self.backward(simd, row, &inputs.iter().copied(), trace, slopes, gradient);
         });
     }
 
-    /// Adds an input to the first layer's sums.
-    #[inline(always)]
-    pub(crate) fn feed<S: Simd>(&self, first: &mut Sums<S>, input: usize, value: f32) {
-        *first = first.plus(Sums::load(first.simd(), &self.inputs[input]), value);
+    /// The logit and the margin.
+    #[doc(hidden)]
+    pub fn predict_row(&self, row: Row, trace: &mut Trace) -> [f32; 2] {
+        let level = VectorPath::active().level_or_baseline();
+        dispatch!(level, simd => self.forward(simd, row, &valued(row), trace))
     }
 
-    /// The output, from the first layer's sums.
-    #[inline(always)]
-    pub(crate) fn logit<S: Simd>(&self, first: Sums<S>) -> f32 {
-        self.read_out(self.second_layer(first))
+    #[doc(hidden)]
+    pub fn learn_row(&self, row: Row, trace: &Trace, slopes: Slopes, gradient: &mut [f32]) {
+        let level = VectorPath::active().level_or_baseline();
+        dispatch!(level, simd => self.backward(simd, row, &valued(row), trace, slopes, gradient));
+    }
+
+    fn cells_among(&self, inputs: &[(u32, f32)]) -> Vec<u16> {
+        let inputs = if self.shape.cell_inputs > 0 { inputs } else { &[] };
+        let cell_input = |&(index, _): &(u32, f32)| (index as usize).checked_sub(self.shape.inputs);
+        inputs.iter().filter_map(cell_input).map(|input| input as u16).collect()
     }
 
     #[inline(always)]
-    fn second_layer<S: Simd>(&self, first: Sums<S>) -> Sums<S> {
-        let simd = first.simd();
-        // From memory a broadcast is a mere load; from a register it would be a shuffle.
-        let active = std::hint::black_box(first.gated(first).to_layer());
+    fn forward<S: Simd>(
+        &self,
+        simd: S,
+        row: Row,
+        valued: &(impl Iterator<Item = (u32, f32)> + Clone),
+        trace: &mut Trace,
+    ) -> [f32; 2] {
+        let (Layers { inputs, hidden, heads, .. }, blocks) = (self.layers, self.shape.blocks());
+        for (block, layer) in trace.first[..blocks].iter_mut().enumerate() {
+            let mut sums = Sums::zero(simd);
+            for &input in row.ones {
+                let Some(weights) = inputs.get(usize::from(input) * blocks + block) else {
+                    continue;
+                };
+                sums = sums.plus(Sums::load(simd, weights), 1.0);
+            }
+            for (input, value) in valued.clone() {
+                let Some(weights) = inputs.get(input as usize * blocks + block) else { continue };
+                sums = sums.plus(Sums::load(simd, weights), value);
+            }
+            *layer = sums.to_layer();
+        }
+        if self.shape.cell_inputs > 0 {
+            self.pool_cells(simd, row.cells, trace);
+        }
+
         // Two chains of additions, so that one runs while the other waits.
-        let (mut even, mut odd) = (Sums::load(simd, self.bias), Sums::zero(simd));
-        for pair in 0..WIDTH / 2 {
-            even = even.plus(Sums::load(simd, &self.hidden[2 * pair]), active[2 * pair]);
-            odd = odd.plus(Sums::load(simd, &self.hidden[2 * pair + 1]), active[2 * pair + 1]);
+        let (mut even, mut odd) = (Sums::load(simd, &heads[0]), Sums::zero(simd));
+        for (layer, rows) in trace.first.iter_mut().zip(hidden.as_chunks::<UNITS>().0) {
+            let sums = Sums::load(simd, layer);
+            *layer = sums.gated(sums).to_layer();
+            // From memory a broadcast is a mere load; from a register it would be a shuffle.
+            let active = std::hint::black_box(&*layer);
+            for pair in 0..UNITS / 2 {
+                even = even.plus(Sums::load(simd, &rows[2 * pair]), active[2 * pair]);
+                odd = odd.plus(Sums::load(simd, &rows[2 * pair + 1]), active[2 * pair + 1]);
+            }
         }
-        even.plus(odd, 1.0)
+        let second = even.plus(odd, 1.0);
+        let second = second.gated(second);
+        trace.second = second.to_layer();
+        let margin = Sums::load(simd, heads.get(2).unwrap_or(&[0.0; UNITS]));
+        [second.dot(Sums::load(simd, &heads[1])), second.dot(margin)]
     }
 
     #[inline(always)]
-    fn read_out<S: Simd>(&self, second: Sums<S>) -> f32 {
-        second.gated(second).dot(Sums::load(second.simd(), self.output))
-    }
-}
-
-/// Parameters that begin on a cache line, so that no vector load straddles two.
-#[derive(Debug)]
-pub(crate) struct Aligned {
-    padded: Vec<f32>,
-    range: std::ops::Range<usize>,
-}
-
-impl Aligned {
-    pub(crate) fn new(numbers: &[f32]) -> Self {
-        let mut padded = vec![0.0; numbers.len() + 16];
-        let start = padded.as_ptr().align_offset(64).min(16);
-        let range = start..start + numbers.len();
-        padded[range.clone()].copy_from_slice(numbers);
-        Self { padded, range }
+    fn pool_cells<S: Simd>(&self, simd: S, cells: &[u16], trace: &mut Trace) {
+        let (mut total, mut peaks) = (Sums::zero(simd), Sums::zero(simd));
+        trace.cells.clear();
+        for cell in cells.chunks_exact(self.shape.inputs_per_cell) {
+            let mut sums = Sums::zero(simd);
+            for &input in cell {
+                let Some(weights) = self.layers.cells.get(usize::from(input)) else { continue };
+                sums = sums.plus(Sums::load(simd, weights), 1.0);
+            }
+            let active = sums.gated(sums);
+            (total, peaks) = (total.plus(active, 1.0), peaks.max(active));
+            trace.cells.push(active.to_layer());
+        }
+        trace.peaks = peaks.to_layer();
+        total.add_to(&mut trace.first[self.shape.blocks() - 2], POOL_SCALE);
+        peaks.add_to(&mut trace.first[self.shape.blocks() - 1], 1.0);
     }
 
     #[inline(always)]
-    pub(crate) fn numbers(&self) -> &[f32] {
-        &self.padded[self.range.clone()]
+    fn backward<S: Simd>(
+        &self,
+        simd: S,
+        row: Row,
+        valued: &(impl Iterator<Item = (u32, f32)> + Clone),
+        trace: &Trace,
+        slopes: Slopes,
+        gradient: &mut [f32],
+    ) {
+        let (mut out, blocks) = (self.shape.layers_mut(gradient), self.shape.blocks());
+        let (second, mut at_second) = (Sums::load(simd, &trace.second), Sums::zero(simd));
+        for (head, slope) in (1..out.heads.len()).zip([slopes.logit, slopes.margin]) {
+            at_second = at_second.plus(Sums::load(simd, &self.layers.heads[head]), slope);
+            second.add_to(&mut out.heads[head], slope);
+        }
+        let at_second = at_second.gated(second);
+        at_second.add_to(&mut out.heads[0], 1.0);
+
+        let mut at_first = [[0.0; UNITS]; MAX_BLOCKS];
+        for (block, (first, at_block)) in
+            trace.first[..blocks].iter().zip(&mut at_first).enumerate()
+        {
+            let mut active = Sums::load(simd, first).positive();
+            while active != 0 {
+                let unit = active.trailing_zeros() as usize % UNITS;
+                active &= active - 1;
+                at_second.add_to(&mut out.hidden[block * UNITS + unit], first[unit]);
+                at_block[unit] =
+                    Sums::load(simd, &self.layers.hidden[block * UNITS + unit]).dot(at_second);
+            }
+            let at_block = Sums::load(simd, at_block);
+            for &input in row.ones {
+                let Some(sums) = out.inputs.get_mut(usize::from(input) * blocks + block) else {
+                    continue;
+                };
+                at_block.add_to(sums, 1.0);
+            }
+            for (input, value) in valued.clone() {
+                let Some(sums) = out.inputs.get_mut(input as usize * blocks + block) else {
+                    continue;
+                };
+                at_block.add_to(sums, value);
+            }
+        }
+        if self.shape.cell_inputs > 0 {
+            let at_pools =
+                [Sums::load(simd, &at_first[blocks - 2]), Sums::load(simd, &at_first[blocks - 1])];
+            self.learn_cells(row, trace, at_pools, slopes.owners, &mut out);
+        }
+    }
+
+    #[inline(always)]
+    fn learn_cells<S: Simd>(
+        &self,
+        row: Row,
+        trace: &Trace,
+        [at_total, at_peaks]: [Sums<S>; 2],
+        owners_weight: f32,
+        out: &mut Layers<&mut [Layer]>,
+    ) {
+        let simd = at_total.simd();
+        let peaks = Sums::load(simd, &trace.peaks);
+        let cells = row.cells.chunks_exact(self.shape.inputs_per_cell).zip(&trace.cells);
+        for (index, (inputs, active)) in cells.enumerate() {
+            let active = Sums::load(simd, active);
+            let mut at_cell = at_peaks.where_reached(active, peaks).plus(at_total, POOL_SCALE);
+            if let Some(owner) = row.owners.get(index) {
+                for (head, bit) in [(3, 0), (4, 1)] {
+                    let weights = Sums::load(simd, &self.layers.heads[head]);
+                    let slope = owners_weight * (active.dot(weights) - f32::from(owner >> bit & 1));
+                    at_cell = at_cell.plus(weights, slope);
+                    active.add_to(&mut out.heads[head], slope);
+                }
+            }
+            let at_cell = at_cell.gated(active);
+            for &input in inputs {
+                let Some(sums) = out.cells.get_mut(usize::from(input)) else { continue };
+                at_cell.add_to(sums, 1.0);
+            }
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_gradient_is_the_numerical_derivative() {
-        let inputs = [(0, 1.0), (2, -2.5), (2, 0.5)];
-        let mut parameters = Network::random_parameters(3, 1);
-        parameters[..3 * WIDTH].iter_mut().for_each(|parameter| *parameter *= 20.0);
-        let (before, trace) = Network::new(&parameters).predict(&inputs);
-        let mut gradient = vec![0.0; parameters.len()];
-        Network::new(&parameters).learn(&inputs, &trace, 1.0, &mut gradient);
-
-        for (index, expected) in gradient.into_iter().enumerate() {
-            let mut nudged = parameters.clone();
-            nudged[index] += 1e-3;
-            let measured = (Network::new(&nudged).predict(&inputs).0 - before) / 1e-3;
-            assert!((measured - expected).abs() < 0.01, "{index}: {measured} and {expected}");
-        }
-    }
+#[inline(always)]
+fn valued(row: Row<'_>) -> impl Iterator<Item = (u32, f32)> + Clone {
+    row.valued.iter().map(|&[index, value]| (index, f32::from_bits(value)))
 }

@@ -89,36 +89,33 @@ impl Analysis {
     }
 }
 
-/// Calls `add` with each of the network's inputs.
+/// Calls `add` with each of the network's inputs that is 1, and gives the values of the first ones.
 #[inline(always)]
 pub(super) fn position_inputs(
     position: &Position,
     analysis: &Analysis,
-    mut add: impl FnMut(usize, f32),
-) {
+    mut add: impl FnMut(usize),
+) -> [f32; MEASURES] {
     let Analysis { reach, lines, regions } = analysis;
     let left = ACTION_LIMIT.saturating_sub(position.actions()) as usize;
     // Who makes the last move matters at any distance; the exact distance only when it is short.
     let clock = if left < 16 { left } else { 16 + ((left - 16) / 8).min(7) * 2 + left % 2 };
-    add(FIRST_CLOCK + clock, 1.0);
-    add(FIRST_MOBILITY + 2 * usize::from(reach.mobility.mover).min(FEW_MOVES), 1.0);
-    add(FIRST_MOBILITY + 2 * usize::from(reach.mobility.opponent).min(FEW_MOVES) + 1, 1.0);
+    add(FIRST_CLOCK + clock);
+    add(FIRST_MOBILITY + 2 * usize::from(reach.mobility.mover).min(FEW_MOVES));
+    add(FIRST_MOBILITY + 2 * usize::from(reach.mobility.opponent).min(FEW_MOVES) + 1);
     // Together these tell how many moves are left before a line must clear, and so who is stuck.
     let live_cells = (reach.live.count() as usize).min(FEW_CELLS);
     let pieces = reach.live.euler_number().clamp(0, FEW_REGIONS as i32) as usize;
-    add(FIRST_SPACE + live_cells * (FEW_REGIONS + 1) + pieces, 1.0);
+    add(FIRST_SPACE + live_cells * (FEW_REGIONS + 1) + pieces);
     // How soon a line can clear, and how many moves can be spent without helping it to.
     let few = |cells: Bitboard| (cells.count() as usize).min(11);
-    add(FIRST_OPEN + lines.open_count.min(11) * 12 + lines.fewest_gaps, 1.0);
-    add(
-        FIRST_OPEN + (12 + few(lines.close & reach.live)) * 12 + few(reach.live & !lines.open),
-        1.0,
-    );
+    add(FIRST_OPEN + lines.open_count.min(11) * 12 + lines.fewest_gaps);
+    add(FIRST_OPEN + (12 + few(lines.close & reach.live)) * 12 + few(reach.live & !lines.open));
     for &class in regions.classes() {
-        add(FIRST_REGION + usize::from(class), 1.0);
+        add(FIRST_REGION + usize::from(class));
     }
     for &class in &lines.classes {
-        add(FIRST_LINE + usize::from(class), 1.0);
+        add(FIRST_LINE + usize::from(class));
     }
 
     let (empty, lead) = (position.empty_cells(), position.lead());
@@ -159,12 +156,10 @@ pub(super) fn position_inputs(
         size(position.tokens(!position.to_move()) & by_us) * 0.25,
     ];
     let mobility_measures = mobility_measures(Tally { mobility: reach.mobility, lead });
-    for (index, &value) in mobility_measures.iter().enumerate() {
-        add(index, value);
-    }
-    for (index, &value) in board_measures.iter().enumerate() {
-        add(mobility_measures.len() + index, value);
-    }
+    let mut measures = [0.0; MEASURES];
+    measures[..mobility_measures.len()].copy_from_slice(&mobility_measures);
+    measures[mobility_measures.len()..].copy_from_slice(&board_measures);
+    measures
 }
 
 /// What the moves of one position have in common.
@@ -239,10 +234,11 @@ impl Features<Position> for LearnedFeatures {
     const MOVE_INPUTS: usize = FIRST_MOVE_CELL + CELL_CLASSES;
 
     fn of_position(&self, position: &Position, mut add: impl FnMut(usize, usize, f32)) {
-        vectorized(
+        let measures = vectorized(
             #[inline(always)]
-            || position_inputs(position, &Analysis::new(position), |i, value| add(0, i, value)),
+            || position_inputs(position, &Analysis::new(position), |index| add(0, index, 1.0)),
         );
+        (0..).zip(measures).for_each(|(index, value)| add(0, index, value));
     }
 
     fn of_moves(

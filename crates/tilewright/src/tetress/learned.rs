@@ -7,14 +7,14 @@ use tilewright_simd::VectorPath;
 
 use super::features::{Analysis, MOVE_MEASURES, MoveContext, position_inputs};
 use super::{LearnedFeatures, Lookahead, Move, Position, Tally, batch, time_management};
-use crate::learning::{Aligned, Features, Network, SCORE_PER_LOGIT, Sums};
+use crate::learning::{Features, IntegerNetwork, Row, SCORE_PER_LOGIT};
 use crate::search::{Children, Evaluator, Score};
 use crate::{EvaluatorTerm, Game, PlayerError, Weights};
 
 /// The evaluation of the player `default`, over [`LearnedFeatures`].
 #[derive(Clone, Debug)]
 pub struct LearnedEvaluator {
-    network: Arc<Aligned>,
+    network: IntegerNetwork,
     /// In units of the score.
     ranking: Arc<[f32]>,
     lookahead: Box<Lookahead>,
@@ -32,9 +32,9 @@ impl LearnedEvaluator {
     /// They have no table, or one for other inputs.
     pub fn new(weights: &Weights) -> Result<Self, PlayerError> {
         let parts = weights.table.as_ref().and_then(|table| table.parts::<_, LearnedFeatures>());
-        let (network, ranking) = parts.ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))?;
+        let (_, ranking) = parts.ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))?;
         Ok(Self {
-            network: Arc::new(Aligned::new(network)),
+            network: IntegerNetwork::new::<_, LearnedFeatures>(weights)?,
             ranking: ranking.iter().map(|weight| weight * SCORE_PER_LOGIT).collect(),
             lookahead: Box::default(),
             cell_sums: vec![0.0; Move::COUNT],
@@ -63,15 +63,15 @@ impl LearnedEvaluator {
         if let Some(score) = batch::final_score(position.actions(), tally) {
             return score;
         }
-        let network = Network::new(self.network.numbers());
-        let mut first = Sums::zero(simd);
-        position_inputs(
+        let (mut ones, mut count) = ([0; 64], 0);
+        let measures = position_inputs(
             position,
             analysis,
             #[inline(always)]
-            |input, value| network.feed(&mut first, input, value),
+            |input| (ones[count % 64], count) = (input as u16, count + 1),
         );
-        batch::rounded(SCORE_PER_LOGIT * network.logit(first))
+        let row = Row { ones: &ones[..count], ..Row::default() };
+        batch::rounded(SCORE_PER_LOGIT * self.network.logit_on(simd, row, &measures))
     }
 
     #[inline(always)]

@@ -1,6 +1,8 @@
 //! Weights files: TOML with named terms.
 
 mod table_file;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Write;
 use std::fs::File;
@@ -11,9 +13,11 @@ use ahash::HashMap;
 use toml::{Table, Value};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
-use crate::learning::Table as LearnedTable;
-use crate::search::Selectivity;
+use crate::learning::{Features, Table as LearnedTable};
+use crate::search::tree::TreeParameters;
+use crate::search::{Parameter, ParameterError, SearcherBuilder, Selectivity};
 use crate::text::{self, TextError};
+use crate::{Game, PlayerError};
 
 const VERSION: i64 = 1;
 const SIZE_LIMIT: u64 = 64 << 20;
@@ -37,6 +41,8 @@ pub struct Weights {
     pub terms: Vec<(String, f32)>,
     /// The parameters of the search.
     pub selectivity: Selectivity,
+    /// Those of the tree search.
+    pub tree: TreeParameters,
     /// A learned evaluation, which takes the place of the terms.
     pub table: Option<LearnedTable>,
 }
@@ -179,12 +185,25 @@ impl Weights {
         for (name, weight) in self.terms.iter().filter(|_| self.table.is_none()) {
             _ = writeln!(text, "{} = {weight:?}", toml_key(name));
         }
-        text.push_str("\n[search]\n");
-        for (parameter, value) in Selectivity::PARAMETERS.iter().zip(self.selectivity.values()) {
-            _ = writeln!(text, "{} = {value}", parameter.name);
+        write_parameters(&mut text, "search", Selectivity::PARAMETERS, &self.selectivity.values());
+        if self.tree != TreeParameters::default() {
+            write_parameters(&mut text, "tree", TreeParameters::PARAMETERS, &self.tree.values());
         }
         files.push((path.to_owned(), text.into_bytes()));
         files
+    }
+
+    /// Gives `search` the parameters of both kinds of search.
+    pub fn configure(&self, search: SearcherBuilder) -> SearcherBuilder {
+        search.selectivity(self.selectivity.clone()).tree_parameters(self.tree.clone())
+    }
+
+    /// The table's network, ranking and hidden policy, as they are stored: each may lack inputs
+    /// that were added to `F` later.
+    #[doc(hidden)]
+    pub fn sections<G: Game, F: Features<G>>(&self) -> Result<[&[f32]; 3], PlayerError> {
+        let sections = self.table.as_ref().and_then(LearnedTable::sections_for::<G, F>);
+        sections.ok_or(PlayerError::WrongTable(F::LAYOUT))
     }
 
     /// The weights in a built-in file, and in its table if it has one. Tests read them all.
@@ -206,7 +225,12 @@ impl Weights {
             }
             Some(_) => return Err(format!("version must be a whole number up to {VERSION}")),
         }
-        let selectivity = read_search(section(&mut file, "search")?)?;
+        let Self { mut selectivity, mut tree, .. } = Self::default();
+        read_parameters(section(&mut file, "search")?, |name, value| selectivity.set(name, value))?;
+        // A term of that name is no section.
+        if file.iter().any(|(key, value)| key.eq_ignore_ascii_case("tree") && value.is_table()) {
+            read_parameters(section(&mut file, "tree")?, |name, value| tree.set(name, value))?;
+        }
         if let Some(name) = take(&mut file, "table") {
             let name = name.as_str().ok_or("table must be a file name in quotes")?;
             let checksum = take(&mut file, "checksum");
@@ -215,11 +239,11 @@ impl Weights {
             }
             let table = checked_table(read_table(name), checksum.as_ref());
             let table = table.map_err(|cause| format!("table {name}: {cause}"))?;
-            return Ok(Self { terms: Vec::new(), selectivity, table: Some(table) });
+            return Ok(Self { terms: Vec::new(), selectivity, tree, table: Some(table) });
         }
         // Terms above the first heading count too, so that the shortest file is one line.
         let terms = section(&mut file, "terms")?.into_iter().chain(file);
-        Ok(Self { terms: read_terms(terms, names, warn)?, selectivity, table: None })
+        Ok(Self { terms: read_terms(terms, names, warn)?, selectivity, tree, table: None })
     }
 }
 
@@ -275,14 +299,23 @@ fn read_terms(
     Ok(names.iter().cloned().zip(weights.into_iter().map(Option::unwrap_or_default)).collect())
 }
 
-fn read_search(entries: Table) -> Result<Selectivity, String> {
-    let mut selectivity = Selectivity::default();
+fn read_parameters(
+    entries: Table,
+    mut set: impl FnMut(&str, i32) -> Result<(), ParameterError>,
+) -> Result<(), String> {
     for (name, value) in entries {
         // No parameter's range has this, so the error for any other kind of value gives the range.
         let whole = value.as_integer().and_then(|whole| whole.try_into().ok()).unwrap_or(i32::MAX);
-        selectivity.set(&name, whole).map_err(|error| error.to_string())?;
+        set(&name, whole).map_err(|error| error.to_string())?;
     }
-    Ok(selectivity)
+    Ok(())
+}
+
+fn write_parameters(text: &mut String, heading: &str, parameters: &[Parameter], values: &[i32]) {
+    _ = writeln!(text, "\n[{heading}]");
+    for (parameter, value) in parameters.iter().zip(values) {
+        _ = writeln!(text, "{} = {value}", parameter.name);
+    }
 }
 
 /// A list of names that stays readable when there are thousands.
@@ -298,94 +331,4 @@ fn some_of(names: &[String]) -> String {
 fn toml_key(name: &str) -> String {
     let key = TomlKeyBuilder::new(name);
     key.as_unquoted().unwrap_or_else(|| key.as_basic()).to_toml_key()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn parse(text: &str) -> Result<Weights, WeightsError> {
-        Weights::parse(text, &["lead".to_owned(), "odd \"name\"".to_owned()], &mut |_| {})
-    }
-
-    #[test]
-    fn written_weights_read_back_exactly() {
-        let mut weights = Weights::new([("lead", 1.0e-7), ("odd \"name\"", -3.0)]);
-        weights.selectivity = Selectivity::from_values([77, 3]);
-        let [(_, toml)] = &weights.files(Path::new("w.toml"))[..] else { panic!() };
-        assert_eq!(parse(str::from_utf8(toml).unwrap()).unwrap(), weights);
-    }
-
-    #[test]
-    fn a_table_reads_back_exactly_or_is_refused() {
-        let table = LearnedTable { layout: "toy-1".into(), numbers: [0.5, -2.0].into() };
-        let weights = Weights { table: Some(table), ..Weights::default() };
-        let [(_, bytes), (_, toml)] = &weights.files(Path::new("w.toml"))[..] else { panic!() };
-        let read = |bytes: &[u8]| {
-            Weights::from_toml(str::from_utf8(toml).unwrap(), &[], &mut drop, |name| {
-                assert_eq!(name, "w.bin");
-                Ok(bytes.to_vec())
-            })
-        };
-        assert_eq!(read(bytes), Ok(weights));
-        for length in 0..bytes.len() {
-            assert!(read(&bytes[..length]).unwrap_err().starts_with("table w.bin: "));
-        }
-        assert!(read(b"tilewright-table 2 toy-1\n").unwrap_err().contains("version is 2"));
-    }
-
-    #[test]
-    fn names_are_quoted_as_stored_digests_expect() {
-        let weights = Weights::new([("a-b_1", 1.0), ("it's é", 2.0), ("", 3.0)]);
-        let text = String::from_utf8(weights.files(Path::new("w.toml")).remove(0).1).unwrap();
-        assert!(text.contains("\na-b_1 = 1.0\n\"it's é\" = 2.0\n\"\" = 3.0\n"), "{text}");
-    }
-
-    #[test]
-    fn what_is_saved_can_be_loaded() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("new/w.toml");
-        let learned = |number| {
-            let table = LearnedTable { layout: "toy-1".into(), numbers: [number].into() };
-            Weights { table: Some(table), ..Weights::default() }
-        };
-        for weights in [Weights::new([("lead", 2.0)]), learned(0.5)] {
-            weights.save(&path).unwrap();
-            assert_eq!(Weights::load(&path, &["lead".to_owned()], &mut drop).unwrap(), weights);
-        }
-        for (weights, path, named) in [
-            (learned(1.0), path.with_extension("bin"), "w.bin: that is the table's name"),
-            (learned(f32::NAN), path.clone(), "number 0 of the table"),
-            (Weights::new([("lead", f32::INFINITY)]), path.clone(), "\"lead\" must be a finite"),
-            (Weights::default(), path.join("w.toml"), "cannot write "),
-        ] {
-            let message = weights.save(path).unwrap_err().to_string();
-            assert!(message.contains(named), "{message}");
-        }
-        assert_eq!(Weights::load(&path, &[], &mut drop).unwrap(), learned(0.5));
-    }
-
-    #[test]
-    fn headings_and_letter_case_are_optional() {
-        assert_eq!(parse("LEAD = 2").unwrap(), parse("version = 1\n[Terms]\nlead = 2.0").unwrap());
-    }
-
-    #[test]
-    fn an_error_names_what_is_wrong() {
-        for (text, named) in [
-            ("[terms]\nlaed = 1", "unknown term \"laed\""),
-            ("[terms]\nlead = nan", "\"lead\" must be a finite"),
-            ("[terms]\nlead = 1e300", "\"lead\" must be a finite"),
-            ("[terms]\nlead = \"1\"", "\"lead\" must be a finite"),
-            ("lead = 1\n[terms]\nlead = 2", "given twice"),
-            ("version = 2\nwhatever = 1", "version 2 is newer"),
-            ("[search]\nspeed = 1", "\"speed\""),
-            ("[search]\nbase_cost = -5", "\"base_cost\" must be"),
-            ("[search]\nGrain = 1.5", "\"grain\" must be a whole number, 1 to 40"),
-            ("\nlead = 1,5", "line 2"),
-        ] {
-            let message = parse(text).unwrap_err().to_string();
-            assert!(message.contains(named), "{message}");
-        }
-    }
 }

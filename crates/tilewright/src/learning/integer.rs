@@ -1,0 +1,229 @@
+//! The network as it is played, in 16-bit integers.
+
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16, i16x32, i32x16};
+use tilewright_simd::VectorPath;
+
+use super::network::POOL_SCALE;
+use super::shape::{Layer, MAX_BLOCKS, UNITS};
+use super::{Features, Part, Row, Shape};
+use crate::{Game, PlayerError, Weights};
+
+/// An input's value has this many bits after the point.
+const VALUE_BITS: u32 = 8;
+
+/// One number for each of 32 units, on a cache line of its own.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Fixed([i16; UNITS]);
+
+impl Fixed {
+    fn new(layer: &Layer, scale: f32) -> Self {
+        Self(layer.map(|weight| (weight * scale).round() as i16))
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
+        i16x32::from_slice(simd, &self.0)
+    }
+}
+
+/// A table's [`Network`](super::Network), rounded for speed. Every vector path gives the same bits.
+/// Clones share the numbers.
+///
+/// An input's value counts up to ±127, and a unit of the first layer up to at least 32.
+#[derive(Clone, Debug)]
+pub struct IntegerNetwork {
+    shape: Shape,
+    inputs: Arc<[Fixed]>,
+    cells: Arc<[Fixed]>,
+    /// For each pair of first units, their weights side by side for each half of the second layer.
+    hidden: Arc<[[Fixed; 2]]>,
+    bias: [i32; UNITS],
+    /// It is applied in floating point, which also undoes the scales.
+    output: Layer,
+}
+
+impl IntegerNetwork {
+    /// The network of the table of `weights`.
+    ///
+    /// # Errors
+    ///
+    /// They have no table, or one for other features.
+    pub fn new<G: Game, F: Features<G>>(weights: &Weights) -> Result<Self, PlayerError> {
+        Ok(Self::of(weights.sections::<G, F>()?[0]))
+    }
+
+    pub(super) fn of(parameters: &[f32]) -> Self {
+        let shape = Shape::of(parameters).expect("a table's network is checked");
+        let layers = shape.layers(parameters);
+        let weights = layers.inputs.iter().chain(layers.cells).flatten();
+        let largest = weights.fold(0.0, |largest, weight| weight.abs().max(largest));
+        let first_scale = (8192.0 / largest).min(1024.0);
+        // No sum in the second layer can overflow, whatever the first holds.
+        let reach = |unit: usize| {
+            let bias = layers.heads[0][unit].abs() * first_scale / f32::from(i16::MAX);
+            bias + layers.hidden.iter().map(|row| row[unit].abs()).sum::<f32>()
+        };
+        let heaviest =
+            layers.hidden.iter().flatten().fold(0.0, |most, weight| weight.abs().max(most));
+        let second_scale = 64_000.0 / (0..UNITS).map(reach).fold(2.0 * heaviest + 1e-3, f32::max);
+
+        let side_by_side = |pair: &[Layer; 2]| {
+            let half = |first: usize| std::array::from_fn(|lane| pair[lane % 2][first + lane / 2]);
+            [0, UNITS / 2].map(|first| Fixed::new(&half(first), second_scale))
+        };
+        let fixed = |rows: &[Layer]| rows.iter().map(|row| Fixed::new(row, first_scale)).collect();
+        Self {
+            shape,
+            inputs: fixed(layers.inputs),
+            cells: fixed(layers.cells),
+            hidden: layers.hidden.as_chunks().0.iter().map(side_by_side).collect(),
+            bias: layers.heads[0].map(|bias| (bias * first_scale * second_scale) as i32),
+            output: layers.heads[1].map(|weight| weight / first_scale / second_scale),
+        }
+    }
+
+    /// Its size.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The output for one part of a [`Description`](super::Description).
+    pub fn logit(&self, part: &Part) -> f32 {
+        let level = VectorPath::active().level_or_baseline();
+        dispatch!(level, simd => self.logit_on(simd, part.row(), &[]))
+    }
+
+    /// The same inside a vector kernel. `leading` has the values of the first few inputs.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn logit_on<S: Simd>(&self, simd: S, row: Row, leading: &[f32]) -> f32 {
+        let (blocks, zero) = (self.shape.blocks().min(MAX_BLOCKS), i16x32::splat(simd, 0));
+        let pools = if self.cells.is_empty() { [zero; 2] } else { self.pools(simd, row.cells) };
+        let mut second = [0, UNITS / 2].map(
+            #[inline(always)]
+            |half| i32x16::from_slice(simd, &self.bias[half..][..UNITS / 2]),
+        );
+        let span = if blocks.is_multiple_of(4) { 4 } else { 1 };
+        let mut first = [zero; MAX_BLOCKS];
+        if let Some(last_two) = first[..blocks].last_chunk_mut() {
+            *last_two = pools;
+        }
+        for block in (0..blocks).step_by(span) {
+            if span == 4 {
+                self.add_inputs::<S, 4>(row, leading, block, &mut first[block..]);
+            } else {
+                self.add_inputs::<S, 1>(row, leading, block, &mut first[block..]);
+            }
+        }
+        for (units, pairs) in first.iter().zip(self.hidden.as_chunks::<{ UNITS / 2 }>().0) {
+            let mut active = [0; UNITS / 2];
+            (*units).max(zero).bitcast::<i32x16<S>>().store_slice(&mut active);
+            // From memory a broadcast is a mere load; from a register it would be a shuffle.
+            for (&pair, weights) in std::hint::black_box(&active).iter().zip(pairs) {
+                let pair: i16x32<S> = i32x16::splat(simd, pair).bitcast();
+                second[0] += pair.pairwise_dot_product(weights[0].load(simd));
+                second[1] += pair.pairwise_dot_product(weights[1].load(simd));
+            }
+        }
+        let [low, high] = second;
+        let sums =
+            weighted(low, &self.output[..UNITS / 2]) + weighted(high, &self.output[UNITS / 2..]);
+        super::network::total(sums)
+    }
+
+    /// Adds the inputs to `N` blocks of the first layer, from `block` on.
+    #[inline(always)]
+    fn add_inputs<S: Simd, const N: usize>(
+        &self,
+        row: Row,
+        leading: &[f32],
+        block: usize,
+        sums: &mut [i16x32<S>],
+    ) {
+        let (simd, blocks) = (sums[0].simd, self.shape.blocks());
+        let rows = self.inputs.get(block..).unwrap_or_default();
+        let weights_of = |input: usize| rows.get(input * blocks..)?.first_chunk::<N>();
+        let (mut ones, mut products) = ([i16x32::splat(simd, 0); N], [Products::new(simd); N]);
+        for &input in row.ones {
+            let Some(weights) = weights_of(input.into()) else { continue };
+            for index in 0..N {
+                ones[index] = ones[index].saturating_add(weights[index].load(simd));
+            }
+        }
+        for (input, &value) in leading.iter().enumerate() {
+            Products::add_all(&mut products, weights_of(input), value);
+        }
+        for &[input, value] in row.valued {
+            Products::add_all(&mut products, weights_of(input as usize), f32::from_bits(value));
+        }
+        for index in 0..N {
+            sums[index] =
+                sums[index].saturating_add(ones[index]).saturating_add(products[index].narrowed());
+        }
+    }
+
+    /// The cells' units: their scaled sums, and their maxima.
+    #[inline(always)]
+    fn pools<S: Simd>(&self, simd: S, cells: &[u16]) -> [i16x32<S>; 2] {
+        let (zero, rows) = (i16x32::splat(simd, 0), &*self.cells);
+        let (mut total, mut peaks) = (Products::new(simd), zero);
+        for cell in cells.chunks_exact(self.shape.inputs_per_cell) {
+            let mut sums = zero;
+            for &input in cell {
+                let Some(weights) = rows.get(usize::from(input)) else { continue };
+                sums = sums.saturating_add(weights.load(simd));
+            }
+            total.add(sums.max(zero), POOL_SCALE);
+            peaks = peaks.max(sums);
+        }
+        [total.narrowed(), peaks]
+    }
+}
+
+#[inline(always)]
+fn weighted<S: Simd>(sums: i32x16<S>, weights: &[f32]) -> f32x16<S> {
+    let active: f32x16<S> = sums.max(i32x16::splat(sums.simd, 0)).to_float();
+    active * f32x16::from_slice(sums.simd, weights)
+}
+
+/// Sums of weights times values, in 32 bits: those of the even units, and of the odd.
+#[derive(Clone, Copy)]
+struct Products<S: Simd>([i32x16<S>; 2]);
+
+impl<S: Simd> Products<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self([i32x16::splat(simd, 1 << (VALUE_BITS - 1)); 2])
+    }
+
+    #[inline(always)]
+    fn add(&mut self, weights: i16x32<S>, value: f32) {
+        // Adding 1.5 × 2¹⁵ leaves the value, in 256ths, in the float's low 16 bits.
+        let value = f32x16::splat(weights.simd, value.clamp(-127.0, 127.0)) + 49_152.0;
+        let odd = value.bitcast::<i32x16<S>>() << 16;
+        let even = value.bitcast::<i32x16<S>>() & 0xFFFF;
+        self.0[0] += weights.pairwise_dot_product(even.bitcast::<i16x32<S>>());
+        self.0[1] += weights.pairwise_dot_product(odd.bitcast::<i16x32<S>>());
+    }
+
+    #[inline(always)]
+    fn add_all<const N: usize>(all: &mut [Self; N], weights: Option<&[Fixed; N]>, value: f32) {
+        let Some(weights) = weights else { return };
+        for index in 0..N {
+            all[index].add(weights[index].load(all[index].0[0].simd), value);
+        }
+    }
+
+    #[inline(always)]
+    fn narrowed(self) -> i16x32<S> {
+        let simd = self.0[0].simd;
+        let (least, most) = (i32x16::splat(simd, -0x8000), i32x16::splat(simd, 0x7FFF));
+        let even = (self.0[0] >> VALUE_BITS).max(least).min(most);
+        let odd = (self.0[1] >> VALUE_BITS).max(least).min(most);
+        ((even & 0xFFFF) | odd << 16).bitcast()
+    }
+}

@@ -1,0 +1,88 @@
+use super::*;
+
+fn parse(text: &str) -> Result<Weights, WeightsError> {
+    Weights::parse(text, &["lead".to_owned(), "odd \"name\"".to_owned()], &mut |_| {})
+}
+
+#[test]
+fn written_weights_read_back_exactly() {
+    let mut weights = Weights::new([("lead", 1.0e-7), ("odd \"name\"", -3.0)]);
+    weights.selectivity = Selectivity::from_values([77, 3]);
+    weights.tree = TreeParameters::from_values([123]);
+    let [(_, toml)] = &weights.files(Path::new("w.toml"))[..] else { panic!() };
+    assert_eq!(parse(str::from_utf8(toml).unwrap()).unwrap(), weights);
+}
+
+#[test]
+fn a_table_reads_back_exactly_or_is_refused() {
+    let table = LearnedTable::of("toy-1", [0.5, -2.0].into(), None);
+    let weights = Weights { table: Some(table), ..Weights::default() };
+    let [(_, bytes), (_, toml)] = &weights.files(Path::new("w.toml"))[..] else { panic!() };
+    let read = |bytes: &[u8]| {
+        Weights::from_toml(str::from_utf8(toml).unwrap(), &[], &mut drop, |name| {
+            assert_eq!(name, "w.bin");
+            Ok(bytes.to_vec())
+        })
+    };
+    assert_eq!(read(bytes), Ok(weights));
+    for length in 0..bytes.len() {
+        assert!(read(&bytes[..length]).unwrap_err().starts_with("table w.bin: "));
+    }
+    assert!(read(b"tilewright-table 3 toy-1\n").unwrap_err().contains("version is 3"));
+}
+
+#[test]
+fn names_are_quoted_as_stored_digests_expect() {
+    let weights = Weights::new([("a-b_1", 1.0), ("it's é", 2.0), ("", 3.0)]);
+    let text = String::from_utf8(weights.files(Path::new("w.toml")).remove(0).1).unwrap();
+    assert!(text.contains("\na-b_1 = 1.0\n\"it's é\" = 2.0\n\"\" = 3.0\n"), "{text}");
+}
+
+#[test]
+fn what_is_saved_can_be_loaded() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new/w.toml");
+    let learned = |number| {
+        let table = LearnedTable::of("toy-1", [number].into(), None);
+        Weights { table: Some(table), ..Weights::default() }
+    };
+    for weights in [Weights::new([("lead", 2.0)]), learned(0.5)] {
+        weights.save(&path).unwrap();
+        assert_eq!(Weights::load(&path, &["lead".to_owned()], &mut drop).unwrap(), weights);
+    }
+    for (weights, path, named) in [
+        (learned(1.0), path.with_extension("bin"), "w.bin: that is the table's name"),
+        (learned(f32::NAN), path.clone(), "number 0 of the table"),
+        (Weights::new([("lead", f32::INFINITY)]), path.clone(), "\"lead\" must be a finite"),
+        (Weights::default(), path.join("w.toml"), "cannot write "),
+    ] {
+        let message = weights.save(path).unwrap_err().to_string();
+        assert!(message.contains(named), "{message}");
+    }
+    assert_eq!(Weights::load(&path, &[], &mut drop).unwrap(), learned(0.5));
+}
+
+#[test]
+fn headings_and_letter_case_are_optional() {
+    assert_eq!(parse("LEAD = 2").unwrap(), parse("version = 1\n[Terms]\nlead = 2.0").unwrap());
+}
+
+#[test]
+fn an_error_names_what_is_wrong() {
+    for (text, named) in [
+        ("[terms]\nlaed = 1", "unknown term \"laed\""),
+        ("[terms]\nlead = nan", "\"lead\" must be a finite"),
+        ("[terms]\nlead = 1e300", "\"lead\" must be a finite"),
+        ("[terms]\nlead = \"1\"", "\"lead\" must be a finite"),
+        ("lead = 1\n[terms]\nlead = 2", "given twice"),
+        ("version = 2\nwhatever = 1", "version 2 is newer"),
+        ("[search]\nspeed = 1", "\"speed\""),
+        ("[search]\nbase_cost = -5", "\"base_cost\" must be"),
+        ("[search]\nGrain = 1.5", "\"grain\" must be a whole number, 1 to 40"),
+        ("[Tree]\nwidth = 1", "unknown tree parameter \"width\""),
+        ("\nlead = 1,5", "line 2"),
+    ] {
+        let message = parse(text).unwrap_err().to_string();
+        assert!(message.contains(named), "{message}");
+    }
+}
