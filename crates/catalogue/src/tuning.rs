@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rayon::ThreadPoolBuilder;
@@ -39,7 +40,14 @@ pub struct TuneOptions {
     /// A file, or a player's name.
     pub start: Option<PathBuf>,
     pub generations: Option<u32>,
+    pub duration: Option<Duration>,
+    pub window: Option<u16>,
+    pub earlier_games: Vec<PathBuf>,
     pub games: Option<u64>,
+    pub gate_games: Option<u64>,
+    pub random_moves: Option<f64>,
+    pub cheap_moves: Option<f64>,
+    pub width: Option<usize>,
     pub epochs: Option<u16>,
     pub lambda: Option<f32>,
     pub spsa: Option<u64>,
@@ -73,6 +81,10 @@ impl TuneOptions {
             self.spsa.is_some() || subject.kind() != "terms" || start.table.is_none(),
             "the start is a learned table, but {name} has named terms; tune the player default"
         );
+        ensure!(
+            self.width.is_none() || subject.kind() != "terms",
+            "{name} has named terms, and only a learned table has a width"
+        );
         Ok(start)
     }
 
@@ -87,7 +99,15 @@ impl TuneOptions {
         let mut fit = tuning.fitting().clone().data(&self.data);
         fit = self.epochs.map(usize::from).into_iter().fold(fit, Fit::epochs);
         fit = self.lambda.into_iter().fold(fit, Fit::lambda);
-        tuning = self.generations.into_iter().fold(tuning, Tuning::generations);
+        fit = self.width.into_iter().fold(fit, Fit::width);
+        let generations = self.generations.or(self.duration.map(|_| u32::MAX));
+        tuning = generations.into_iter().fold(tuning, Tuning::generations);
+        tuning = self.duration.into_iter().fold(tuning, Tuning::duration);
+        tuning = self.window.map(usize::from).into_iter().fold(tuning, Tuning::window);
+        tuning = self.gate_games.into_iter().fold(tuning, Tuning::gate_games);
+        tuning = self.random_moves.into_iter().fold(tuning, Tuning::random_moves);
+        tuning = self.cheap_moves.into_iter().fold(tuning, Tuning::cheap_moves);
+        tuning = tuning.earlier_games(&self.earlier_games);
         tuning = self.games.into_iter().fold(tuning, Tuning::games);
         tuning = self.test_games.into_iter().fold(tuning, Tuning::test_games);
         tuning = self.openings.iter().cloned().fold(tuning, Tuning::openings);

@@ -26,6 +26,7 @@ pub struct Fit {
     pub(crate) data: Vec<PathBuf>,
     pub(crate) epochs: usize,
     pub(crate) lambda: f32,
+    pub(crate) width: Option<usize>,
     pub(crate) seed: u64,
     pub(crate) stop: StopHandle,
 }
@@ -56,16 +57,23 @@ pub struct Curve {
 
 impl Default for Fit {
     fn default() -> Self {
-        Self { data: Vec::new(), epochs: 8, lambda: 0.7, seed: 1, stop: StopHandle::new() }
+        Self {
+            data: Vec::new(),
+            epochs: 8,
+            lambda: 0.7,
+            width: None,
+            seed: 1,
+            stop: StopHandle::new(),
+        }
     }
 }
 
 /// A sum of losses, and their number.
 #[derive(Clone, Copy, Default)]
-struct Mean(f64, usize);
+pub(crate) struct Mean(f64, usize);
 
 impl Mean {
-    fn add(&mut self, loss: f64, examples: usize) {
+    pub(crate) fn add(&mut self, loss: f64, examples: usize) {
         *self = Self(self.0 + loss, self.1 + examples);
     }
 
@@ -94,6 +102,12 @@ impl Fit {
     /// is 0.7.
     pub fn lambda(self, lambda: f32) -> Self {
         Self { lambda, ..self }
+    }
+
+    /// The width that a [`Learned`](crate::Learned) network grows to: 32, 64, 128, 192 or 256. By
+    /// default a table keeps its width, and a new one gets 128 if it has cells and otherwise 32.
+    pub fn width(self, width: usize) -> Self {
+        Self { width: Some(width), ..self }
     }
 
     /// Seeds the shuffling and any sampling.
@@ -130,12 +144,9 @@ impl Fit {
         parameters: &mut [f32],
         progress: OnEpoch,
     ) -> Result<Curve, Error> {
-        if self.data.iter().any(|path| path.as_os_str() == "-") {
-            return Err(Error::Data("the data is read in every epoch, so it cannot be a pipe"));
-        }
         // A step costs as much as there are parameters, so a large model takes larger batches.
         let batch_size = (parameters.len() / 32).clamp(256, 2048);
-        let mut optimiser = Optimiser::new(problem, parameters);
+        let mut optimiser = Optimiser::new(parameters, problem.decay());
         let mut random = SplitMix::new(self.seed);
         let mut curve = Curve { name, epochs: Vec::new() };
         let mut pool = Vec::new();
@@ -145,18 +156,26 @@ impl Fit {
             let (mut training, mut validation) = (Mean::default(), Mean::default());
             self.stream(problem, Part::Training { epoch: number }, &mut pool, &mut |pool| {
                 if number == 0 {
-                    return training.add(optimiser.loss(pool), count(pool));
+                    return training.add(loss(problem, parameters, pool), count(pool));
+                }
+                if done == 0 {
+                    let mut sample = pool.iter().flat_map(Examples::inputs).copied();
+                    optimiser.step_sizes = problem.step_sizes(parameters.len(), &mut sample);
                 }
                 for batch in shuffled(pool, &mut random).chunks(batch_size) {
                     // The rate falls to nothing, which averages out the noise of the batches.
                     let rate = (1.0 - done as f32 / planned as f32).max(0.0);
-                    training.add(optimiser.step(pool, batch, rate), batch.len());
+                    let loss = optimiser.step(batch.len(), rate, &|parameters, part, gradient| {
+                        problem.loss(parameters, pool, &batch[part], Some(gradient))
+                    });
+                    training.add(loss, batch.len());
                     done += batch.len();
                 }
-                problem.refresh(optimiser.parameters());
+                parameters.copy_from_slice(optimiser.parameters());
+                problem.refresh(parameters);
             })?;
             self.stream(problem, Part::HeldOut, &mut pool, &mut |pool| {
-                validation.add(optimiser.loss(pool), count(pool));
+                validation.add(loss(problem, parameters, pool), count(pool));
             })?;
             if number == 0 {
                 planned = training.1 * self.epochs;
@@ -166,6 +185,22 @@ impl Fit {
             curve.epochs.push(epoch);
         }
         Ok(curve)
+    }
+
+    /// The distinct games whose digests are `wanted`, each with its digest.
+    pub(crate) fn games<W: Fn(u64) -> bool>(
+        &self,
+        wanted: W,
+    ) -> Result<impl Iterator<Item = Result<(u64, RawLine), tilewright_arena::Error>>, Error> {
+        if self.data.iter().any(|path| path.as_os_str() == "-") {
+            return Err(Error::Data("the data may be read in every epoch, so it cannot be a pipe"));
+        }
+        let mut seen = HashSet::default();
+        Ok((Lines::open(&self.data)?)
+            .map(|line| line.map(|line| (digest(line.text().as_bytes()), line)))
+            .filter(move |game| {
+                game.as_ref().map_or(true, |&(digest, _)| wanted(digest) && seen.insert(digest))
+            }))
     }
 
     /// Calls `visit` with the examples of one window after another of this part of the games.
@@ -180,14 +215,7 @@ impl Fit {
             Part::Training { epoch } => SplitMix::new(self.seed ^ (epoch as u64) << 32).next_u64(),
             Part::HeldOut => 0,
         };
-        // By its content, a game is in the same part in every epoch and every file.
-        let mut seen = HashSet::default();
-        let mut games = (Lines::open(&self.data)?)
-            .map(|line| line.map(|line| (digest(line.text().as_bytes()), line)))
-            .filter(|game| {
-                let Ok((digest, _)) = game else { return true };
-                digest.is_multiple_of(HELD_OUT) == (part == Part::HeldOut) && seen.insert(*digest)
-            });
+        let mut games = self.games(move |game| is_held_out(game) == (part == Part::HeldOut))?;
         while !self.stop.is_stopped() {
             let window = games.by_ref().take(problem.window()).collect::<Result<Vec<_>, _>>()?;
             if window.is_empty() {
@@ -216,7 +244,21 @@ enum Part {
     HeldOut,
 }
 
-fn checked(number: usize, training: Mean, validation: Mean) -> Result<Epoch, Error> {
+/// By its content, a game is in the same part in every epoch and every file.
+pub(crate) fn is_held_out(digest: u64) -> bool {
+    digest.is_multiple_of(HELD_OUT)
+}
+
+/// The summed loss of all these examples.
+fn loss(problem: &dyn Problem, parameters: &[f32], pool: &[Examples]) -> f64 {
+    let loss = |slice: usize| {
+        let places: Vec<_> = (0..pool[slice].len()).map(|i| (slice as u32, i as u32)).collect();
+        problem.loss(parameters, pool, &places, None)
+    };
+    (0..pool.len()).into_par_iter().map(loss).collect::<Vec<_>>().iter().sum()
+}
+
+pub(crate) fn checked(number: usize, training: Mean, validation: Mean) -> Result<Epoch, Error> {
     if training.1 == 0 || validation.1 == 0 {
         return Err(Error::Data("too few games to hold some out; a fit needs about a hundred"));
     }
@@ -236,8 +278,12 @@ fn shuffled(pool: &[Examples], random: &mut SplitMix) -> Vec<Place> {
         (0..examples.len() as u32).map(move |index| (slice, index))
     };
     let mut order: Vec<_> = (0..).zip(pool).flat_map(places).collect();
-    for last in (1..order.len()).rev() {
-        order.swap(last, random.below(last + 1));
-    }
+    shuffle(&mut order, random);
     order
+}
+
+pub(crate) fn shuffle<T>(items: &mut [T], random: &mut SplitMix) {
+    for last in (1..items.len()).rev() {
+        items.swap(last, random.below(last + 1));
+    }
 }

@@ -1,12 +1,12 @@
 //! Training a learned table.
 
-use tilewright::learning::{Features, Network, NetworkEvaluator, Table};
+use tilewright::learning::{Features, NetworkEvaluator};
 use tilewright::search::SearcherBuilder;
-use tilewright::{Game, PlayerError, PlayoutGuide, Seats, TwoPlayer, Weights};
+use tilewright::{Game, PlayoutGuide, Seats, TwoPlayer, Weights};
 use tilewright_arena::Contest;
 
 use crate::subject::{Built, OnEpoch, TablePlayer};
-use crate::{BestMoves, Curve, Error, Examples, Fit, LinearModel, NetworkModel, Results, Subject};
+use crate::{Curve, Error, Fit, Subject, trainer};
 
 /// A network that evaluates and a ranking that orders moves, over a game's [`Features`].
 ///
@@ -70,11 +70,15 @@ impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
         self.teacher.is_selective()
     }
 
+    fn uses_tree(&self, weights: &Weights) -> bool {
+        self.teacher.uses_tree(weights)
+    }
+
     fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {
         match self.teacher.table_player().filter(|_| weights.table.is_some()) {
             Some(play) => play(
                 NetworkEvaluator::new(self.features.clone(), weights)?,
-                search.selectivity(weights.selectivity.clone()),
+                weights.configure(search),
             ),
             None => self.teacher.player(weights, search),
         }
@@ -86,40 +90,9 @@ impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
         fit: &Fit,
         progress: OnEpoch,
     ) -> Result<Vec<Curve>, Error> {
-        let (mut network, mut ranking) = match &weights.table {
-            Some(table) => {
-                let parts =
-                    table.parts::<C::View, F>().ok_or(PlayerError::WrongTable(F::LAYOUT))?;
-                (parts.0.to_vec(), parts.1.to_vec())
-            }
-            None => (
-                Network::random_parameters(F::POSITION_INPUTS, fit.seed),
-                vec![0.0; F::MOVE_INPUTS],
-            ),
-        };
-        let measure = |position: &C::View, out: &mut Examples| {
-            let mut row = 0;
-            self.features.of_position(position, |part, index, value| {
-                (std::mem::replace(&mut row, part)..part).for_each(|_| out.end_row());
-                out.input(index, value);
-            });
-        };
-        let results = Results::<C, _>::new(measure, fit.lambda);
-        let mut curves =
-            vec![fit.run("evaluation", &results, &NetworkModel, &mut network, progress)?];
-        if F::MOVE_INPUTS > 0 {
-            let best_moves = BestMoves::<C, _>::new(self.features.clone(), &ranking);
-            let fit = fit.clone().epochs(fit.epochs.div_ceil(2));
-            curves.push(fit.run(
-                "move order",
-                &best_moves,
-                &LinearModel,
-                &mut ranking,
-                progress,
-            )?);
-        }
+        let (table, curves) = trainer::train::<C, F>(&self.features, weights, fit, progress)?;
         weights.terms.clear();
-        weights.table = Some(Table::new::<C::View, F>(&network, &ranking));
+        weights.table = Some(table);
         Ok(curves)
     }
 }
@@ -144,9 +117,13 @@ impl<C: Contest> Subject<C> for Playouts<C::View> {
         self.is_selective
     }
 
+    fn uses_tree(&self, _: &Weights) -> bool {
+        !self.is_selective
+    }
+
     fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {
         weights.check_terms(&[])?;
-        Ok(Box::new(search.build_tree(PlayoutGuide::new(self.seats))?))
+        Ok(Box::new(weights.configure(search).build_tree(PlayoutGuide::new(self.seats))?))
     }
 
     fn table_player(&self) -> Option<&TablePlayer<C::View>> {

@@ -11,6 +11,7 @@ mod examples;
 mod files;
 mod fit;
 mod games;
+mod generations;
 mod learned;
 mod model;
 mod named;
@@ -22,6 +23,7 @@ mod report;
 mod settings;
 mod spsa;
 mod subject;
+mod trainer;
 mod tuning;
 
 pub use error::Error;

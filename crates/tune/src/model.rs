@@ -85,7 +85,8 @@ impl Model for NetworkModel {
     }
 
     fn step_sizes(&self, count: usize, _: &mut dyn Iterator<Item = Input>) -> Vec<f32> {
-        vec![0.004; count]
+        // What follows the last whole row is the shape.
+        (0..count).map(|index| if index < count / 32 * 32 { 0.004 } else { 0.0 }).collect()
     }
 
     fn decay(&self) -> f32 {

@@ -27,6 +27,7 @@ pub struct Named<C: Contest, T> {
     build: Build<C::View>,
     table_player: Option<Box<TablePlayer<C::View>>>,
     is_selective: bool,
+    has_tree_for_tables: bool,
 }
 
 impl<G: TwoPlayer + Notation, T: Terms<G>> Named<Duel<G>, T> {
@@ -58,13 +59,25 @@ impl<C: Contest, T: Terms<C::View>> Named<C, T> {
         terms: T,
         build: impl Fn(&Weights, SearcherBuilder) -> Built<C::View> + Send + Sync + 'static,
     ) -> Self {
-        Self { terms, build: Box::new(build), table_player: None, is_selective: true }
+        Self {
+            terms,
+            build: Box::new(build),
+            table_player: None,
+            is_selective: true,
+            has_tree_for_tables: false,
+        }
     }
 
     /// Says that the player has no use for the weights' [`selectivity`](Weights::selectivity).
     #[must_use]
     pub fn unselective(self) -> Self {
         Self { is_selective: false, ..self }
+    }
+
+    /// Says that it plays weights that have a table with their [tree parameters](Weights::tree).
+    #[must_use]
+    pub fn with_tree_for_tables(self) -> Self {
+        Self { has_tree_for_tables: true, ..self }
     }
 }
 
@@ -87,6 +100,10 @@ impl<C: Contest, T: Terms<C::View>> Subject<C> for Named<C, T> {
 
     fn is_selective(&self) -> bool {
         self.is_selective
+    }
+
+    fn uses_tree(&self, weights: &Weights) -> bool {
+        self.has_tree_for_tables && weights.table.is_some()
     }
 
     fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {

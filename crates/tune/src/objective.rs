@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use tilewright::learning::{Features, SCORE_PER_LOGIT};
 use tilewright::search::Score;
 use tilewright::{Game, Notation, SplitMix};
-use tilewright_arena::{Contest, RawLine, TrainingGame};
+use tilewright_arena::{Contest, RawLine, Step, TrainingGame};
 
 use crate::{Error, Examples};
 
@@ -65,21 +65,11 @@ impl<C: Contest, M: Fn(&C::View, &mut Examples)> Results<C, M> {
 impl<C: Contest, M: Fn(&C::View, &mut Examples) + Sync> Objective for Results<C, M> {
     fn examples(&self, line: &RawLine, _: &mut SplitMix, out: &mut Examples) -> Result<(), Error> {
         let game = TrainingGame::<C>::parse(line)?;
-        let mut later = game.end().shares();
-        for step in game.steps().collect::<Vec<_>>().iter().rev() {
-            let searched = step.score.map(|score| sigmoid(score as f32 / SCORE_PER_LOGIT));
-            let target = match searched {
-                Some(searched) if step.random || is_proven(step.score) => searched,
-                Some(searched) => searched + self.lambda * (later[step.seat] - searched),
-                None => later[step.seat],
-            };
-            reshare(&mut later, step.seat, target);
-            if searched.is_some() || !step.random {
-                (self.measure)(&step.position, out);
-                out.end_row();
-                out.end_example(target);
-            }
-        }
+        for_each_target(&game, &game.steps().collect::<Vec<_>>(), self.lambda, |step, shares| {
+            (self.measure)(&step.position, out);
+            out.end_row();
+            out.end_example(shares[step.seat]);
+        });
         Ok(())
     }
 
@@ -103,9 +93,32 @@ impl<C: Contest, M: Fn(&C::View, &mut Examples) + Sync> Objective for Results<C,
     }
 }
 
+/// Calls `visit` with each step that can be learned from, the last first, and the shares that it
+/// should give the seats.
+pub(crate) fn for_each_target<C: Contest>(
+    game: &TrainingGame<C>,
+    steps: &[Step<C::View>],
+    lambda: f32,
+    mut visit: impl FnMut(&Step<C::View>, &[f32]),
+) {
+    let mut later = game.end().shares();
+    for step in steps.iter().rev() {
+        let searched = step.score.map(|score| sigmoid(score as f32 / SCORE_PER_LOGIT));
+        let target = match searched {
+            Some(searched) if step.random || is_proven(step.score) => searched,
+            Some(searched) => searched + lambda * (later[step.seat] - searched),
+            None => later[step.seat],
+        };
+        reshare(&mut later, step.seat, target);
+        if searched.is_some() || !step.random {
+            visit(step, &later);
+        }
+    }
+}
+
 /// Replaces `logit` by the derivative of the loss.
 #[inline]
-fn logistic_loss(logit: &mut f32, target: f32) -> f32 {
+pub(crate) fn logistic_loss(logit: &mut f32, target: f32) -> f32 {
     let odds = (-logit.abs()).exp();
     let loss = logit.max(0.0) - *logit * target + (1.0 + odds).ln();
     *logit = if *logit > 0.0 { 1.0 } else { odds } / (1.0 + odds) - target;
@@ -129,6 +142,47 @@ fn is_proven(score: Option<i32>) -> bool {
     score.is_some_and(|score| score.unsigned_abs() > Score::MAX_ESTIMATE as u32)
 }
 
+/// How many moves a choice is learned among.
+pub(crate) const COMPARED_MOVES: usize = 24;
+
+/// The move that was chosen and then its likely rivals, if the step is picked to learn from.
+pub(crate) fn chosen_and_likely<G: Game, F: Features<G>>(
+    features: &F,
+    ranking: &[f32],
+    step: &Step<G>,
+    random: &mut SplitMix,
+) -> Option<Vec<G::Move>> {
+    // In a lost position the choice is only the slowest defeat. In a won one it matters most, and
+    // those are few.
+    let wanted = match step.score {
+        score if is_proven(score) => score > Some(0) && random.below(2) == 0,
+        _ => random.below(F::RANKED_ONE_IN) == 0,
+    };
+    (wanted && !step.random && !step.cheap).then(|| {
+        let likely = features.likely_moves(ranking, &step.position).into_iter();
+        let rivals = likely.filter(|&mv| mv != step.played).take(F::LIKELY_MOVES);
+        [step.played].into_iter().chain(rivals).collect()
+    })
+}
+
+/// Adds other legal moves at random until there are `wanted`, and says how many each stands for.
+pub(crate) fn add_sample<G: Game>(
+    position: &G,
+    moves: &mut Vec<G::Move>,
+    wanted: usize,
+    random: &mut SplitMix,
+) -> f32 {
+    let (mut legal, certain) = (position.move_list(), moves.len());
+    let others = legal.len().saturating_sub(certain);
+    while moves.len() < wanted && !legal.is_empty() {
+        let mv = legal.swap_remove(random.below(legal.len()));
+        if !moves[..certain].contains(&mv) {
+            moves.push(mv);
+        }
+    }
+    others.max(1) as f32 / (moves.len() - certain).max(1) as f32
+}
+
 /// Predicts which move the search chose, by softmax loss against a sample of the others.
 pub struct BestMoves<C, F> {
     features: F,
@@ -137,8 +191,6 @@ pub struct BestMoves<C, F> {
 }
 
 impl<C, F> BestMoves<C, F> {
-    const RIVALS: usize = 23;
-
     /// Ranks moves by these features. `ranking` is the best so far, which picks the
     /// [likely](Features::likely_moves) rivals.
     pub fn new(features: F, ranking: &[f32]) -> Self {
@@ -154,24 +206,11 @@ impl<C: Contest, F: Features<C::View>> Objective for BestMoves<C, F> {
         out: &mut Examples,
     ) -> Result<(), Error> {
         for step in TrainingGame::<C>::parse(line)?.steps() {
-            // In a lost position the choice is only the slowest defeat. In a won one it matters
-            // most, and those are few.
-            let wanted = match step.score {
-                score if is_proven(score) => score > Some(0) && random.below(2) == 0,
-                _ => random.below(F::RANKED_ONE_IN) == 0,
-            };
-            if step.random || !wanted {
+            let Some(mut moves) = chosen_and_likely(&self.features, &self.ranking, &step, random)
+            else {
                 continue;
-            }
-            let mut moves = vec![step.played];
-            let likely = self.features.likely_moves(&self.ranking, &step.position);
-            moves.extend(likely.into_iter().filter(|&mv| mv != step.played).take(F::LIKELY_MOVES));
-            let mut others = step.position.move_list();
-            others.retain(|mv| !moves.contains(mv));
-            let (certain, all_others) = (moves.len(), others.len());
-            while moves.len() <= Self::RIVALS && !others.is_empty() {
-                moves.push(others.swap_remove(random.below(others.len())));
-            }
+            };
+            let stands_for = add_sample(&step.position, &mut moves, COMPARED_MOVES, random);
             let mut row = 0;
             self.features.of_moves(&step.position, &moves, |place, index, value| {
                 (row..place).for_each(|_| out.end_row());
@@ -180,7 +219,7 @@ impl<C: Contest, F: Features<C::View>> Objective for BestMoves<C, F> {
             });
             (row..moves.len()).for_each(|_| out.end_row());
             // The target is how many moves each sampled rival stands for.
-            out.end_example(all_others.max(1) as f32 / (moves.len() - certain).max(1) as f32);
+            out.end_example(stands_for);
         }
         Ok(())
     }

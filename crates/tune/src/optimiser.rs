@@ -1,87 +1,163 @@
 //! Gradient descent by Adam (Kingma and Ba), with decoupled weight decay.
+//!
+//! The threads share a batch's examples, and then its parameters. A group of parameters that no
+//! example touched is left alone, so a large sparse model costs little more than a small one.
+
+use std::ops::Range;
 
 use rayon::prelude::*;
 use tilewright_simd::vectorized;
 
-use crate::Examples;
-use crate::problem::{Place, Problem};
+const GROUP: usize = 16;
 
-pub(crate) struct Optimiser<'a> {
-    problem: &'a dyn Problem,
-    parameters: &'a mut [f32],
-    step_sizes: Vec<f32>,
-    means: Vec<f32>,
-    variances: Vec<f32>,
+/// Fewer groups are not worth waking another thread for.
+const GROUPS_PER_THREAD: usize = 2048;
+
+/// How slowly the running means of the gradient and of its square forget.
+const MEMORY: [f32; 2] = [0.9, 0.995];
+
+/// Gives the summed loss of a part of the batch, and adds its gradient to the last argument.
+pub(crate) type Loss<'a> = &'a (dyn Fn(&[f32], Range<usize>, &mut [f32]) -> f64 + Sync);
+
+/// Numbers in whole groups that begin on cache lines, so that no vector straddles two.
+struct Aligned {
+    padded: Vec<f32>,
+    used: Range<usize>,
+}
+
+impl Aligned {
+    fn zeros(count: usize) -> Self {
+        let padded = vec![0.0; count + 2 * GROUP];
+        let start = padded.as_ptr().align_offset(64).min(GROUP);
+        Self { padded, used: start..start + count }
+    }
+
+    fn numbers(&mut self) -> &mut [f32] {
+        &mut self.padded[self.used.clone()]
+    }
+
+    fn groups(&mut self) -> &mut [[f32; GROUP]] {
+        let count = self.used.len().div_ceil(GROUP);
+        &mut self.padded[self.used.start..].as_chunks_mut().0[..count]
+    }
+}
+
+pub(crate) struct Optimiser {
+    parameters: Aligned,
+    /// How far each parameter may move in a step. Set them before the first.
+    pub step_sizes: Vec<f32>,
+    decay: f32,
+    moments: Vec<[[f32; GROUP]; 2]>,
     /// One for each thread.
-    gradients: Vec<Vec<f32>>,
+    gradients: Vec<Aligned>,
     steps: i32,
 }
 
-impl<'a> Optimiser<'a> {
-    pub(crate) fn new(problem: &'a dyn Problem, parameters: &'a mut [f32]) -> Self {
-        let zeros = vec![0.0; parameters.len()];
+/// One thread's part of an update.
+struct Share<'a> {
+    parameters: &'a mut [[f32; GROUP]],
+    step_sizes: &'a [[f32; GROUP]],
+    moments: &'a mut [[[f32; GROUP]; 2]],
+    gradients: Vec<&'a mut [[f32; GROUP]]>,
+}
+
+/// The factors of one update.
+#[derive(Clone, Copy)]
+struct Update {
+    per_example: f32,
+    unbiased: f32,
+    rate: f32,
+    decay: f32,
+}
+
+impl Optimiser {
+    /// `decay` is the share by which a parameter shrinks, for each unit of its step size.
+    pub(crate) fn new(start: &[f32], decay: f32) -> Self {
+        let mut parameters = Aligned::zeros(start.len());
+        parameters.numbers().copy_from_slice(start);
         Self {
-            problem,
             parameters,
             step_sizes: Vec::new(),
-            means: zeros.clone(),
-            variances: zeros.clone(),
-            gradients: vec![zeros; rayon::current_num_threads()],
+            decay,
+            moments: vec![[[0.0; GROUP]; 2]; start.len().div_ceil(GROUP)],
+            gradients: (0..rayon::current_num_threads())
+                .map(|_| Aligned::zeros(start.len()))
+                .collect(),
             steps: 0,
         }
     }
 
     pub(crate) fn parameters(&self) -> &[f32] {
-        self.parameters
+        &self.parameters.padded[self.parameters.used.clone()]
     }
 
-    /// The summed loss of all these examples.
-    pub(crate) fn loss(&self, pool: &[Examples]) -> f64 {
-        let loss = |slice: usize| {
-            let places: Vec<_> = (0..pool[slice].len()).map(|i| (slice as u32, i as u32)).collect();
-            self.problem.loss(self.parameters, pool, &places, None)
-        };
-        (0..pool.len()).into_par_iter().map(loss).collect::<Vec<_>>().iter().sum()
-    }
-
-    /// Takes one step down the gradient of `batch`, at this share of the full rate, and returns
+    /// Takes one step down the gradient of a batch, at this share of the full rate, and returns
     /// the batch's summed loss.
-    pub(crate) fn step(&mut self, pool: &[Examples], batch: &[Place], rate: f32) -> f64 {
-        let problem = self.problem;
-        if self.steps == 0 {
-            let mut sample = pool.iter().flat_map(Examples::inputs).copied();
-            self.step_sizes = problem.step_sizes(self.parameters.len(), &mut sample);
-        }
-        let parts = batch.par_chunks(batch.len().div_ceil(self.gradients.len()));
-        let losses: Vec<_> = (parts.zip(&mut self.gradients))
-            .map(|(part, gradient)| problem.loss(self.parameters, pool, part, Some(gradient)))
-            .collect();
-        vectorized(
-            #[inline(always)]
-            || self.descend(batch.len(), rate),
-        );
-        losses.iter().sum()
-    }
+    pub(crate) fn step(&mut self, batch_size: usize, rate: f32, loss: Loss) -> f64 {
+        let (parameters, threads) = (&*self.parameters.numbers(), self.gradients.len());
+        let part = |(thread, gradient): (usize, &mut Aligned)| {
+            let examples = batch_size * thread / threads..batch_size * (thread + 1) / threads;
+            loss(parameters, examples, gradient.numbers())
+        };
+        let losses: Vec<f64> = self.gradients.par_iter_mut().enumerate().map(part).collect();
 
-    #[inline(always)]
-    fn descend(&mut self, batch_size: usize, rate: f32) {
-        const MEMORY: [f32; 2] = [0.9, 0.995];
-        let Some((total, parts)) = self.gradients.split_first_mut() else { return };
-        for part in parts {
-            total.iter_mut().zip(part).for_each(|(sum, slope)| *sum += std::mem::take(slope));
-        }
         self.steps = self.steps.saturating_add(1);
         let unbiased =
             (1.0 - MEMORY[1].powi(self.steps)).sqrt() / (1.0 - MEMORY[0].powi(self.steps));
-        let (decay, per_example) = (self.problem.decay(), 1.0 / batch_size as f32);
-        let moments = self.means.iter_mut().zip(&mut self.variances);
-        let parameters = self.parameters.iter_mut().zip(&self.step_sizes);
-        for (((parameter, size), (mean, variance)), sum) in parameters.zip(moments).zip(total) {
-            let slope = std::mem::take(sum) * per_example;
-            *mean = flushed(MEMORY[0] * *mean + (1.0 - MEMORY[0]) * slope);
-            *variance = flushed(MEMORY[1] * *variance + (1.0 - MEMORY[1]) * slope * slope);
-            let step = unbiased * *mean / (variance.sqrt() + 1e-6) + decay * *parameter;
-            *parameter = flushed(*parameter - rate * size * step);
+        let update =
+            Update { per_example: 1.0 / batch_size as f32, unbiased, rate, decay: self.decay };
+        self.shares().into_par_iter().for_each(|share| {
+            vectorized(
+                #[inline(always)]
+                || share.descend(update),
+            );
+        });
+        losses.iter().sum()
+    }
+
+    fn shares(&mut self) -> Vec<Share<'_>> {
+        self.step_sizes.resize(self.moments.len() * GROUP, 0.0);
+        let size = self.moments.len().div_ceil(self.gradients.len()).max(GROUPS_PER_THREAD);
+        let mut gradients: Vec<_> =
+            self.gradients.iter_mut().map(|all| all.groups().chunks_mut(size)).collect();
+        let parameters = self.parameters.groups().chunks_mut(size);
+        let step_sizes = self.step_sizes.as_chunks().0.chunks(size);
+        let share = |((parameters, step_sizes), moments)| {
+            let gradients = gradients.iter_mut().filter_map(Iterator::next).collect();
+            Share { parameters, step_sizes, moments, gradients }
+        };
+        parameters.zip(step_sizes).zip(self.moments.chunks_mut(size)).map(share).collect()
+    }
+}
+
+impl Share<'_> {
+    #[inline(always)]
+    fn descend(mut self, Update { per_example, unbiased, rate, decay }: Update) {
+        for (group, parameters) in self.parameters.iter_mut().enumerate() {
+            let mut sums = [0.0; GROUP];
+            for gradient in &self.gradients {
+                for (sum, slope) in sums.iter_mut().zip(gradient[group]) {
+                    *sum += slope;
+                }
+            }
+            if sums.iter().fold(0, |any, sum| any | sum.to_bits()) == 0 {
+                continue;
+            }
+            for gradient in &mut self.gradients {
+                gradient[group] = [0.0; GROUP];
+            }
+            let ([mut means, mut variances], sizes) = (self.moments[group], self.step_sizes[group]);
+            let mut moved = *parameters;
+            for lane in 0..GROUP {
+                let slope = sums[lane] * per_example;
+                means[lane] = flushed(MEMORY[0] * means[lane] + (1.0 - MEMORY[0]) * slope);
+                variances[lane] =
+                    flushed(MEMORY[1] * variances[lane] + (1.0 - MEMORY[1]) * slope * slope);
+                let step =
+                    unbiased * means[lane] / (variances[lane].sqrt() + 1e-6) + decay * moved[lane];
+                moved[lane] = flushed(moved[lane] - rate * sizes[lane] * step);
+            }
+            (*parameters, self.moments[group]) = (moved, [means, variances]);
         }
     }
 }

@@ -3,17 +3,15 @@
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tilewright::search::StopHandle;
 use tilewright::{Budget, Weights};
-use tilewright_arena::any::{AnyContest, AnyMatch, AnySelfPlay, lock};
+use tilewright_arena::any::{AnyContest, AnyMatch, lock};
 use tilewright_arena::{Openings, Run};
 
 use crate::subject::{AnySubject, entrant};
 use crate::{Error, Event, Fit, Tuned, files, report, settings};
-
-/// A fit learns from the games of this many generations, the newest last.
-const REMEMBERED_GENERATIONS: u32 = 6;
 
 pub(crate) type Events<'a> = &'a mut (dyn FnMut(Event) + Send);
 
@@ -28,9 +26,14 @@ pub(crate) struct Plan {
     pub concurrency: usize,
     pub fit: Fit,
     pub generations: u32,
+    pub duration: Option<Duration>,
+    pub window: Option<usize>,
+    pub earlier_games: Vec<PathBuf>,
     pub games: u64,
+    pub gate_games: Option<u64>,
     pub test_games: u64,
     pub random_moves: f64,
+    pub cheap_moves: f64,
     pub openings: Option<Openings>,
 }
 
@@ -41,46 +44,24 @@ impl Plan {
             [] => format!("a fit to generations of {} games", self.games),
             _ => format!("a fit to {}", data.join(", ")),
         };
-        let Fit { epochs, lambda, .. } = self.fit;
-        let _lock = self.claim_folder(
-            source,
-            [("epochs", epochs.to_string()), ("lambda", lambda.to_string())],
-        )?;
+        let Fit { epochs, lambda, width, .. } = self.fit;
+        let earlier: Vec<_> =
+            self.earlier_games.iter().map(|path| path.to_string_lossy()).collect();
+        let details = [
+            ("epochs", Some(epochs.to_string())),
+            ("lambda", Some(lambda.to_string())),
+            ("width", width.map(|width| width.to_string())),
+            ("window", self.window.map(|window| window.to_string())),
+            ("earlier games", (!earlier.is_empty()).then(|| earlier.join(", "))),
+        ];
+        let details = details.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        let _lock = self.claim_folder(source, details)?;
 
         let mut weights = self.start.clone();
-        if !data.is_empty() {
+        if data.is_empty() {
+            weights = self.run_generations(events)?;
+        } else {
             self.fit_to(self.fit.data.clone(), &mut weights, events)?;
-            return self.conclude(weights, events);
-        }
-        let beyond = self.generation_folder(self.generations.saturating_add(1));
-        if beyond.join("weights.toml").exists() {
-            let (asked, last) = (self.generations, self.generation_folder(self.generations));
-            let cause = format!(
-                "it holds more than {asked} generations, and their result would be lost; \
-                 the earlier weights are in {}",
-                last.display()
-            );
-            return Err(Error::file(&self.folder, cause));
-        }
-        for generation in 1..=self.generations {
-            let run = self.run_of(self.games, generation.into());
-            let player = entrant(&self.subject, "self-play", &weights)?;
-            let run = run.folder(self.generation_folder(generation));
-            let mut games = AnySelfPlay::new(self.game.clone(), player, run);
-            games.random_moves = self.random_moves;
-            games.play(&mut |progress, _| events(Event::SelfPlay(generation, progress)))?;
-            self.check_stop()?;
-
-            // The next generation's games belong to these very weights, so they are fitted once.
-            let path = self.generation_folder(generation).join("weights.toml");
-            if path.exists() && self.generation_folder(generation + 1).exists() {
-                weights = Weights::load(&path, &self.subject.term_names(), &mut drop)?;
-                continue;
-            }
-            let remembered = generation.saturating_sub(REMEMBERED_GENERATIONS) + 1..=generation;
-            let data = remembered.map(|generation| self.generation_folder(generation));
-            self.fit_to(data.collect(), &mut weights, events)?;
-            files::save_weights(&path, &weights)?;
         }
         self.conclude(weights, events)
     }
@@ -106,11 +87,7 @@ impl Plan {
         Ok(lock)
     }
 
-    fn generation_folder(&self, generation: u32) -> PathBuf {
-        self.folder.join(format!("generation-{generation}"))
-    }
-
-    fn fit_to(
+    pub fn fit_to(
         &self,
         data: Vec<PathBuf>,
         weights: &mut Weights,

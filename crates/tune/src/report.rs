@@ -3,21 +3,27 @@
 use std::fmt::Write;
 
 use plotters::prelude::{
-    BLACK, ChartBuilder, Color, DrawingAreaErrorKind, IntoDrawingArea, LineSeries, PathElement,
-    RGBColor, SVGBackend, WHITE,
+    BLACK, ChartBuilder, Circle, Color, DrawingAreaErrorKind, IntoDrawingArea, LineSeries,
+    PathElement, RGBColor, SVGBackend, WHITE,
 };
 use tilewright::Weights;
 use tilewright::search::Selectivity;
+use tilewright::search::tree::TreeParameters;
+use tilewright_arena::stats::Estimate;
 
 use crate::{Curve, Epoch};
+
+const BLUE: RGBColor = RGBColor(0, 114, 178);
+const ORANGE: RGBColor = RGBColor(213, 94, 0);
 
 /// Each term and search parameter that moved, the largest change first.
 pub(crate) fn changes(before: &Weights, after: &Weights) -> String {
     let names: Vec<_> = after.terms.iter().map(|(name, _)| name.clone()).collect();
     let terms = after.terms.iter().zip(before.values_of(&names));
     let terms = terms.map(|((name, new), old)| (name.as_str(), old, *new));
-    let search = before.selectivity.values().into_iter().zip(after.selectivity.values());
-    let search = Selectivity::PARAMETERS.iter().zip(search);
+    let values = |weights: &Weights| [weights.selectivity.values(), weights.tree.values()].concat();
+    let search = values(before).into_iter().zip(values(after));
+    let search = Selectivity::PARAMETERS.iter().chain(TreeParameters::PARAMETERS).zip(search);
     let search = search.map(|(parameter, (old, new))| (parameter.name, old as f32, new as f32));
 
     let mut rows: Vec<_> =
@@ -41,8 +47,8 @@ pub(crate) fn loss_picture(
 ) -> Result<String, DrawingAreaErrorKind<std::io::Error>> {
     type Series = (&'static str, RGBColor, u32, fn(&Epoch) -> f64);
     const SERIES: [Series; 2] = [
-        ("training", RGBColor(0, 114, 178), 1, |epoch| epoch.training),
-        ("held-out games", RGBColor(213, 94, 0), 3, |epoch| epoch.validation),
+        ("training", BLUE, 1, |epoch| epoch.training),
+        ("held-out games", ORANGE, 3, |epoch| epoch.validation),
     ];
     let mut svg = String::new();
     let page =
@@ -70,5 +76,47 @@ pub(crate) fn loss_picture(
     }
     page.present()?;
     drop(page);
+    Ok(svg)
+}
+
+/// A generation's gating match.
+pub(crate) struct Gate {
+    pub generation: u32,
+    /// Against the best before it.
+    pub elo: Estimate,
+    pub passed: bool,
+}
+
+/// The generations' Elo as SVG: each with the error of its own match, and a line through the best.
+pub(crate) fn elo_picture(gates: &[Gate]) -> Result<String, DrawingAreaErrorKind<std::io::Error>> {
+    let (mut best, mut points) = (vec![(0, 0.0)], Vec::new());
+    for gate in gates {
+        let before = best[best.len() - 1].1;
+        let elo = before + gate.elo.value;
+        points.push((gate, elo, gate.elo.margin.unwrap_or_default().min(1_000.0)));
+        best.push((gate.generation, if gate.passed { elo } else { before }));
+    }
+    let low = points.iter().fold(-10.0, |low, (_, elo, error)| (elo - error).min(low));
+    let high = points.iter().fold(10.0, |high, (_, elo, error)| (elo + error).max(high));
+
+    let mut svg = String::new();
+    let page = SVGBackend::with_string(&mut svg, (720, 400)).into_drawing_area();
+    page.fill(&WHITE)?;
+    let mut chart = ChartBuilder::on(&page)
+        .caption("Elo above the start; orange failed its gate", ("sans-serif", 20))
+        .margin(15)
+        .x_label_area_size(40)
+        .y_label_area_size(70)
+        .build_cartesian_2d(0..best[best.len() - 1].0 + 1, low..high)?;
+    chart.configure_mesh().max_light_lines(1).x_desc("generation").y_desc("Elo").draw()?;
+    chart.draw_series(LineSeries::new(best, BLUE.stroke_width(2)))?;
+    for (&Gate { generation, passed, .. }, elo, error) in points {
+        let colour = if passed { BLUE } else { ORANGE };
+        let bar = [(generation, elo - error), (generation, elo + error)];
+        chart.draw_series([PathElement::new(bar, colour)])?;
+        chart.draw_series([Circle::new((generation, elo), 4, colour.filled())])?;
+    }
+    page.present()?;
+    drop((chart, page));
     Ok(svg)
 }

@@ -38,9 +38,12 @@ pub(crate) fn claim<'a>(
         return refuse(format!("it holds {result} from something else"));
     }
     let found = read::<Settings>(&path)?.by_name;
-    match wanted.iter().find(|(name, is)| found.get(name) != Some(is)) {
-        Some((name, is)) => {
-            let was = found.get(name).map_or("none", String::as_str);
+    let names = wanted.iter().map(|(name, _)| name).chain(found.keys());
+    let value_wanted = |name| wanted.iter().find(|(own, _)| own == name).map(|(_, is)| is);
+    match names.into_iter().find(|&name| found.get(name) != value_wanted(name)) {
+        Some(name) => {
+            let [was, is] =
+                [found.get(name), value_wanted(name)].map(|it| it.map_or("none", String::as_str));
             refuse(format!("it holds another run: its {name} is {was}, not {is}"))
         }
         None => Ok(()),

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use tilewright::search::tree::TreeParameters;
 use tilewright::search::{Parameter, Selectivity};
 use tilewright::{SplitMix, Weights};
 use tilewright_arena::any::AnyMatch;
@@ -28,8 +29,8 @@ const RATE: f64 = 0.02;
 /// Keeps the steps' openings apart from those of the generations and the closing match.
 const FIRST_STAGE: u64 = 1 << 32;
 
-/// Tunes the [`Selectivity`] of a [`Tuning`]'s starting weights, or their terms if the player is not
-/// [selective](crate::Subject::is_selective).
+/// Tunes the [`Selectivity`] and the [`TreeParameters`] of a [`Tuning`]'s starting weights, as far as
+/// the player has a use for them; or else their terms.
 ///
 /// Each step pushes all the numbers one way or the other at random, plays eight games against the
 /// opposite push, and moves towards the winner. It is saved to `spsa.json`, from which a run goes
@@ -90,17 +91,20 @@ impl AnySpsa {
 
     fn dimensions(&self) -> Result<Vec<Dimension>, Error> {
         let Plan { subject, start, .. } = &self.tuning;
+        let mut parameters = Vec::new();
         if subject.is_selective() {
+            parameters.extend(Selectivity::PARAMETERS.iter().zip(start.selectivity.values()));
+        }
+        if subject.uses_tree(start) {
+            parameters.extend(TreeParameters::PARAMETERS.iter().zip(start.tree.values()));
+        }
+        if !parameters.is_empty() {
             let dimension = |(parameter, value): (&Parameter, i32)| Dimension {
                 start: value.into(),
                 push: PARAMETER_PUSH * f64::from(parameter.max - parameter.min),
                 range: (parameter.min.into(), parameter.max.into()),
             };
-            return Ok(Selectivity::PARAMETERS
-                .iter()
-                .zip(start.selectivity.values())
-                .map(dimension)
-                .collect());
+            return Ok(parameters.into_iter().map(dimension).collect());
         }
         if start.table.is_some() || subject.term_names().is_empty() {
             return Err(Error::Data(
@@ -121,12 +125,16 @@ impl AnySpsa {
     }
 
     fn weights_with(&self, values: impl IntoIterator<Item = f64>) -> Weights {
-        let (mut weights, values) = (self.tuning.start.clone(), values.into_iter());
-        if self.tuning.subject.is_selective() {
-            weights.selectivity =
-                Selectivity::from_values(values.map(|value| value.round() as i32));
-        } else {
-            let names = self.tuning.subject.term_names().into_iter();
+        let Plan { subject, start, .. } = &self.tuning;
+        let (mut weights, mut values) = (start.clone(), values.into_iter());
+        let mut whole = values.by_ref().map(|value| value.round() as i32);
+        if subject.is_selective() {
+            weights.selectivity = Selectivity::from_values(&mut whole);
+        }
+        if subject.uses_tree(start) {
+            weights.tree = TreeParameters::from_values(whole);
+        } else if !subject.is_selective() {
+            let names = subject.term_names().into_iter();
             weights.terms = names.zip(values.map(|value| value as f32)).collect();
         }
         weights
@@ -137,7 +145,11 @@ impl AnySpsa {
             let values = dimensions.iter().map(|dimension| dimension.start).collect();
             return Ok(Checkpoint { version: settings::VERSION, steps_done: 0, values });
         }
-        let stored: Checkpoint = settings::read(path)?;
+        let mut stored: Checkpoint = settings::read(path)?;
+        // A run may have begun before the tree had parameters.
+        if stored.values.len() + TreeParameters::PARAMETERS.len() == dimensions.len() {
+            stored.values.extend(dimensions[stored.values.len()..].iter().map(|new| new.start));
+        }
         if stored.values.len() != dimensions.len() {
             return Err(Error::file(path, "it has other parameters"));
         }

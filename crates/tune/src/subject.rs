@@ -13,6 +13,9 @@ use crate::{Curve, Epoch, Error, Fit};
 /// Tuning's searches are short, and a table is cleared for every game.
 const TABLE_MEGABYTES: usize = 2;
 
+/// A tree takes only what it needs.
+const TREE_MEGABYTES: usize = 16;
+
 pub(crate) type Built<G> = Result<Box<dyn Player<G>>, PlayerError>;
 pub(crate) type OnEpoch<'a> = &'a mut dyn FnMut(&'static str, Epoch);
 
@@ -39,6 +42,12 @@ pub trait Subject<C: Contest>: Send + Sync + 'static {
     /// Whether its player heeds the weights' [`selectivity`](Weights::selectivity).
     fn is_selective(&self) -> bool {
         true
+    }
+
+    /// Whether the player of these weights heeds their [`tree`](Weights::tree) parameters.
+    fn uses_tree(&self, weights: &Weights) -> bool {
+        let _ = weights;
+        false
     }
 
     /// A player with these weights.
@@ -75,6 +84,7 @@ pub(crate) trait AnySubject: Send + Sync {
     fn kind(&self) -> &'static str;
     fn term_names(&self) -> Vec<String>;
     fn is_selective(&self) -> bool;
+    fn uses_tree(&self, weights: &Weights) -> bool;
     fn player(
         &self,
         weights: &Weights,
@@ -97,6 +107,10 @@ impl<C: Contest> AnySubject for Erased<C> {
 
     fn is_selective(&self) -> bool {
         self.0.is_selective()
+    }
+
+    fn uses_tree(&self, weights: &Weights) -> bool {
+        self.0.uses_tree(weights)
     }
 
     fn player(
@@ -125,9 +139,10 @@ pub(crate) fn entrant(
 ) -> Result<AnyEntrant, Error> {
     // A trial with no table to speak of finds whatever is wrong with the weights.
     subject.player(weights, 0)?;
+    let megabytes = if subject.uses_tree(weights) { TREE_MEGABYTES } else { TABLE_MEGABYTES };
     let (subject, own_weights) = (Arc::clone(subject), weights.clone());
     let mut entrant = AnyEntrant::new(name.to_owned(), move |_| {
-        subject.player(&own_weights, TABLE_MEGABYTES).map_err(|cause| cause.to_string())
+        subject.player(&own_weights, megabytes).map_err(|cause| cause.to_string())
     });
     entrant.fingerprint = Some(crate::files::fingerprint(weights));
     Ok(entrant)

@@ -3,10 +3,12 @@
 use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tilewright::search::StopHandle;
 use tilewright::{Budget, Weights};
 use tilewright_arena::any::erase;
+use tilewright_arena::stats::Estimate;
 use tilewright_arena::{Contest, Openings, Progress, Standings};
 
 use crate::plan::Plan;
@@ -15,7 +17,7 @@ use crate::{Epoch, Error, Fit, Subject};
 
 /// Tunes a [`Subject`] in a folder, from which a run that was cut short goes on.
 ///
-/// The folder gets `weights.toml`, `changes.txt` and `loss.svg`. One that holds the results of
+/// The folder gets `weights.toml`, `changes.txt`, `loss.svg` and `elo.svg`. One that holds the results of
 /// other settings is refused.
 ///
 /// ```no_run
@@ -43,6 +45,18 @@ pub enum Event {
     Spsa(u64, u64),
     /// A game of the closing match has ended.
     Test(Progress),
+    /// A game of this generation's gating match has ended.
+    Gating(u32, Progress),
+    /// That match is over.
+    #[non_exhaustive]
+    Gated {
+        /// The generation.
+        generation: u32,
+        /// Its Elo against the best before it.
+        elo: Estimate,
+        /// Whether it is now the best.
+        passed: bool,
+    },
 }
 
 /// What a [`Tuning`] came to.
@@ -73,7 +87,12 @@ impl<C: Contest> Tuning<C> {
             concurrency: 0,
             fit: Fit::new(),
             generations: 4,
+            duration: None,
+            window: None,
+            earlier_games: Vec::new(),
             games: 3_000,
+            gate_games: None,
+            cheap_moves: 0.0,
             test_games: 1_000,
             random_moves: 0.1,
             openings: None,
@@ -104,6 +123,35 @@ impl<C: Contest> Tuning<C> {
     /// How many times to play and fit; 4 by default.
     pub fn generations(self, generations: u32) -> Self {
         Self::of(Plan { generations, ..self.0 })
+    }
+
+    /// Begins no generation that would end later than this after the call of [`run`](Self::run),
+    /// going by the one before. There is always time for one.
+    pub fn duration(self, duration: Duration) -> Self {
+        Self::of(Plan { duration: Some(duration), ..self.0 })
+    }
+
+    /// A fit learns from the games of this many generations, the newest; 6 by default.
+    pub fn window(self, generations: usize) -> Self {
+        Self::of(Plan { window: Some(generations.max(1)), ..self.0 })
+    }
+
+    /// Files or folders of games that stand for generations before the first, the oldest first.
+    pub fn earlier_games(self, paths: impl IntoIterator<Item: Into<PathBuf>>) -> Self {
+        Self::of(Plan { earlier_games: paths.into_iter().map(Into::into).collect(), ..self.0 })
+    }
+
+    /// How many games each generation plays against the best before it, which it replaces unless
+    /// it is clearly worse. By default a learned table plays as many as the closing match has, but
+    /// at most 200, and named terms none.
+    pub fn gate_games(self, games: u64) -> Self {
+        Self::of(Plan { gate_games: Some(games), ..self.0 })
+    }
+
+    /// The chance of a [cheap search](tilewright_arena::SelfPlay::cheap_moves) in self-play; 0 by
+    /// default.
+    pub fn cheap_moves(self, cheap_moves: f64) -> Self {
+        Self::of(Plan { cheap_moves, ..self.0 })
     }
 
     /// How many self-play games each generation has; 3,000 by default.

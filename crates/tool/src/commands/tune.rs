@@ -28,7 +28,7 @@ pub struct Tune {
     /// The game
     pub game: String,
     /// Files or folders that `selfplay` wrote
-    #[arg(conflicts_with_all = ["spsa", "generations", "games"])]
+    #[arg(conflicts_with_all = ["spsa", "self_play", "generations", "games"])]
     data: Vec<PathBuf>,
     /// Write the results to this folder, and resume from it
     #[arg(long, value_name = "DIR", default_value = "tuning")]
@@ -47,6 +47,11 @@ pub struct Tune {
     /// Self-play games in each generation [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(100..))]
     games: Option<u64>,
+    #[command(flatten)]
+    self_play: SelfPlayOptions,
+    /// Grow a learned table to this width: 32, 64, 128, 192 or 256
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
     /// Passes over the data in each fit [default: 8]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     epochs: Option<u16>,
@@ -55,7 +60,7 @@ pub struct Tune {
     lambda: Option<f32>,
     /// Tune the search parameters instead, or the terms of a player that has none, in this many
     /// steps of eight games
-    #[arg(long, value_name = "STEPS", conflicts_with_all = ["generations", "games", "epochs", "lambda"])]
+    #[arg(long, value_name = "STEPS", conflicts_with_all = ["self_play", "generations", "games", "width", "epochs", "lambda"])]
     spsa: Option<u64>,
     /// Games of the result against the start; 0 for none [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=100_000_000))]
@@ -82,19 +87,52 @@ pub struct Tune {
     json: bool,
 }
 
+#[derive(Args)]
+#[group(id = "self_play", multiple = true)]
+struct SelfPlayOptions {
+    /// Run generations for about this long, like 2h; the same command then goes on for as long again
+    #[arg(long = "for", value_name = "T", value_parser = parse_duration)]
+    duration: Option<Duration>,
+    /// How many generations' games each fit learns from [default: 6]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    window: Option<u16>,
+    /// Games that stand for a generation before the first; may be repeated, the oldest first
+    #[arg(long, value_name = "DATA")]
+    earlier_games: Vec<PathBuf>,
+    /// Games of each generation against the best before it [default: for a learned table,
+    /// --test-games but at most 200]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=100_000_000))]
+    gate_games: Option<u64>,
+    /// The chance of a random move in self-play [default: set by the game]
+    #[arg(long, value_name = "P")]
+    random_moves: Option<f64>,
+    /// The chance that a move in self-play gets only a sixth of the time and the nodes [default: 0]
+    #[arg(long, value_name = "P")]
+    cheap_moves: Option<f64>,
+}
+
 impl Tune {
     /// Runs the tuning, or what is left of it.
     pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
         ensure!(self.out != Path::new(""), "--out is empty");
         let mut watch = Watch::start()?;
         let Self { generations, games, epochs, lambda, spsa, test_games, seed, .. } = *self;
+        let SelfPlayOptions { duration, window, gate_games, random_moves, cheap_moves, .. } =
+            self.self_play;
         let options = TuneOptions {
             data: self.data.clone(),
             out: self.out.clone(),
             player: self.player.clone(),
             start: self.start.clone(),
             generations,
+            duration,
+            window,
+            earlier_games: self.self_play.earlier_games.clone(),
             games,
+            gate_games,
+            random_moves,
+            cheap_moves,
+            width: self.width,
             epochs,
             lambda,
             spsa,
@@ -139,6 +177,11 @@ fn show(watch: &mut Watch, event: Event, began: Instant) {
             watch.show(games, &format!("generation {generation}"));
         }
         Event::Test(games) => watch.show(games, "against the start"),
+        Event::Gating(generation, games) => watch.show(games, &format!("gate {generation}")),
+        Event::Gated { generation, elo, passed, .. } => watch.note(format_args!(
+            "generation {generation}: {elo:.0} Elo against the best so far, which it {}",
+            if passed { "replaces" } else { "does not replace" },
+        )),
         Event::Spsa(done, steps) if done % 10 == 0 => {
             watch.note(format_args!("step {done} of {steps}, {:.0?}", began.elapsed()));
         }

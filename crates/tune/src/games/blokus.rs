@@ -13,7 +13,7 @@ impl<V: Played> Tunable for BlokusTable<V> {
     const START: &'static str = "plain";
 
     fn subject(player: &str) -> Option<Arc<dyn Subject<Self>>> {
-        let named = Named::played_by(MobilityTerms, V::weighted_player);
+        let named = Named::played_by(MobilityTerms, V::weighted_player).with_tree_for_tables();
         let named = if V::SIDES.len() > 2 { named.unselective() } else { named };
         match player {
             "mobility" => Some(Arc::new(named)),

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
+use tilewright::learning::Shape;
 use tilewright::search::StopHandle;
 use tilewright::tetress::{self, LearnedFeatures, MobilityTerms, PlainEvaluator, Position};
 use tilewright::{Budget, Terms, Weights};
 use tilewright_arena::Duel;
-use tilewright_tune::{Error, Event, Learned, Named, Spsa, Subject, Tuning};
+use tilewright_tune::{Error, Event, Fit, Learned, Named, Spsa, Subject, Tuning};
 
 fn named() -> Named<Duel<Position>, MobilityTerms> {
     Named::played_by(MobilityTerms, tetress::weighted_player)
@@ -72,6 +74,33 @@ fn a_learned_table_is_trained_from_nothing_and_reads_back() {
     let tuned = tuning(subject, folder.path()).generations(1).run(|_| {}).unwrap();
     assert!(tuned.weights.table.is_some());
     assert_eq!(Weights::load(&tuned.path, &[], &mut drop).unwrap(), tuned.weights);
+}
+
+#[test]
+fn a_run_for_a_time_adds_gated_generations_to_a_wider_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = || {
+        let tuning = tuning(Learned::new(LearnedFeatures, named()), folder.path());
+        let tuning = tuning.fit(Fit::new().epochs(1).width(64)).cheap_moves(0.5).window(1);
+        let mut gated = Vec::new();
+        let tuned = tuning.generations(9).duration(Duration::ZERO).run(|event| {
+            if let Event::Gated { generation, .. } = event {
+                gated.push(generation);
+            }
+        });
+        (tuned.unwrap(), gated)
+    };
+    assert_eq!(run().1, [1]);
+    assert_eq!(run().1.last(), Some(&2));
+    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(
+        read("elo.svg").contains("generation")
+            && read("generation-2/games.jsonl").contains("\"cheap\"")
+    );
+    let latest = Weights::load(&folder.path().join("generation-2/weights.toml"), &[], &mut drop);
+    let table = latest.unwrap().table.unwrap();
+    let (network, _) = table.parts::<Position, LearnedFeatures>().unwrap();
+    assert_eq!(Shape::of(network).unwrap().width, 64);
 }
 
 #[test]

@@ -1,0 +1,137 @@
+//! The loop of self-play, fit and gating match.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use tilewright::Weights;
+use tilewright_arena::any::{AnyMatch, AnySelfPlay};
+use tilewright_arena::stats::Estimate;
+
+use crate::plan::{Events, Plan};
+use crate::report::{self, Gate};
+use crate::subject::entrant;
+use crate::{Error, Event, files};
+
+const USUAL_WINDOW: usize = 6;
+const USUAL_GATE_GAMES: u64 = 200;
+
+/// Keeps the gates' openings apart from those of the generations.
+const FIRST_GATE_STAGE: u64 = 1 << 48;
+
+impl Plan {
+    /// Runs the generations that the folder lacks, and gives the best weights. Those play the
+    /// games, while each fit goes on from the last, whether that passed its gate or not.
+    pub fn run_generations(&self, events: Events) -> Result<Weights, Error> {
+        self.refuse_fewer_generations()?;
+        let (mut best, mut latest) = (self.start.clone(), self.start.clone());
+        let (began, mut last_took, mut gates) = (Instant::now(), None::<Duration>, Vec::new());
+        for generation in 1..=self.generations {
+            let path = self.generation_folder(generation).join("weights.toml");
+            if path.exists() {
+                latest = Weights::load(&path, &self.subject.term_names(), &mut drop)?;
+                gates.extend(self.gate(generation, &latest, &mut best, events)?);
+                continue;
+            }
+            if last_took.zip(self.duration).is_some_and(|(took, all)| began.elapsed() + took > all)
+            {
+                break;
+            }
+            let generation_began = Instant::now();
+            self.play_games(generation, &best, events)?;
+            self.fit_to(self.window_up_to(generation), &mut latest, events)?;
+            files::save_weights(&path, &latest)?;
+            gates.extend(self.gate(generation, &latest, &mut best, events)?);
+            self.publish(&best, &gates)?;
+            last_took = Some(generation_began.elapsed());
+        }
+        self.publish(&best, &gates)?;
+        Ok(best)
+    }
+
+    fn generation_folder(&self, generation: u32) -> PathBuf {
+        self.folder.join(format!("generation-{generation}"))
+    }
+
+    fn refuse_fewer_generations(&self) -> Result<(), Error> {
+        let beyond = self.generation_folder(self.generations.saturating_add(1));
+        if !beyond.join("weights.toml").exists() {
+            return Ok(());
+        }
+        let (asked, last) = (self.generations, self.generation_folder(self.generations));
+        let cause = format!(
+            "it holds more than {asked} generations, and their result would be lost; \
+             the earlier weights are in {}",
+            last.display()
+        );
+        Err(Error::file(&self.folder, cause))
+    }
+
+    fn play_games(&self, generation: u32, weights: &Weights, events: Events) -> Result<(), Error> {
+        let run = self.run_of(self.games, generation.into());
+        let player = entrant(&self.subject, "self-play", weights)?;
+        let run = run.folder(self.generation_folder(generation));
+        let mut games = AnySelfPlay::new(self.game.clone(), player, run);
+        (games.random_moves, games.cheap_moves) = (self.random_moves, self.cheap_moves);
+        games.play(&mut |progress, _| events(Event::SelfPlay(generation, progress)))?;
+        self.check_stop()
+    }
+
+    /// The games that a generation's fit learns from.
+    fn window_up_to(&self, generation: u32) -> Vec<PathBuf> {
+        let own = (1..=generation).map(|generation| self.generation_folder(generation));
+        let mut all: Vec<_> = self.earlier_games.iter().cloned().chain(own).collect();
+        all.split_off(all.len().saturating_sub(self.window.unwrap_or(USUAL_WINDOW)))
+    }
+
+    /// Makes `candidate` the best unless it loses its match by more than a standard error. A margin
+    /// says more than wins do, so it decides where the game has one.
+    fn gate(
+        &self,
+        generation: u32,
+        candidate: &Weights,
+        best: &mut Weights,
+        events: Events,
+    ) -> Result<Option<Gate>, Error> {
+        let usual = candidate.table.as_ref().map_or(0, |_| self.test_games.min(USUAL_GATE_GAMES));
+        let folder = self.folder.join(format!("gate-{generation}"));
+        // The next generation's games may have been played by these weights, or by those before.
+        let is_settled = self.generation_folder(generation.saturating_add(1)).exists();
+        let (games, has_begun) = (self.gate_games.unwrap_or(usual), folder.exists());
+        if !has_begun && (games == 0 || is_settled) {
+            best.clone_from(candidate);
+            return Ok(None);
+        }
+        let players = vec![
+            entrant(&self.subject, "candidate", candidate)?,
+            entrant(&self.subject, "best", best)?,
+        ];
+        let run = self.run_of(games, FIRST_GATE_STAGE + u64::from(generation)).folder(folder);
+        let standings = AnyMatch::new(self.game.clone(), players, run)
+            .play(&mut |progress, _, _| events(Event::Gating(generation, progress)))?;
+        self.check_stop()?;
+
+        let player = &standings.players()[0];
+        let elo =
+            player.rounds().elo().ok_or(Error::Data("a gating match needs a game in each seat"))?;
+        let Estimate { value, margin, .. } = player.mean_margin().unwrap_or(elo);
+        let passed = value + margin.unwrap_or_default() / 2.0 >= 0.0;
+        if passed {
+            best.clone_from(candidate);
+        }
+        if !is_settled {
+            events(Event::Gated { generation, elo, passed });
+        }
+        Ok(Some(Gate { generation, elo, passed }))
+    }
+
+    /// Writes what there is so far, since a long run may be looked at or cut short.
+    fn publish(&self, best: &Weights, gates: &[Gate]) -> Result<(), Error> {
+        if gates.is_empty() {
+            return Ok(());
+        }
+        files::save_weights(&self.folder.join("weights.toml"), best)?;
+        let path = self.folder.join("elo.svg");
+        let picture = report::elo_picture(gates).map_err(|cause| Error::file(&path, cause))?;
+        files::replace(&path, picture.as_bytes())
+    }
+}
