@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::search::Limits;
-use crate::{Game, Player};
+use crate::search::{Limits, Report};
+use crate::{Game, Player, SplitMix};
 
 /// What a fixed search on one thread came to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +11,9 @@ use crate::{Game, Player};
 pub struct Bench {
     /// The signature: the same on every machine and vector path, until the search changes.
     pub nodes: u64,
+    /// A digest of the moves and the scores. It notices a new evaluation where the nodes cannot,
+    /// as in a tree search.
+    pub choices: u32,
     /// How long it took.
     pub elapsed: Duration,
 }
@@ -22,10 +25,18 @@ impl Bench {
         for position in positions {
             player.new_game(0);
             if let Ok(report) = player.choose(position, &Limits::new().depth(depth)) {
-                self.nodes += report.nodes;
-                self.elapsed += report.elapsed;
+                self.add(G::move_index(report.best_move), &report);
             }
         }
         self
+    }
+
+    /// Adds one search, whose move has this index.
+    #[doc(hidden)]
+    pub fn add<M>(&mut self, move_index: u16, report: &Report<M>) {
+        let choice = u64::from(move_index) << 16 | u64::from(report.score.value() as u16);
+        self.choices = SplitMix::new(u64::from(self.choices) << 32 | choice).next_u64() as u32;
+        self.nodes += report.nodes;
+        self.elapsed += report.elapsed;
     }
 }

@@ -21,7 +21,7 @@ const NODES: u64 = 300_000;
 /// Run a fixed search on one thread, and print its node count and rate
 ///
 /// The node count is the search's signature: it is the same on every machine and vector path, and
-/// changes only when the search or the evaluation does.
+/// changes only when the search or the evaluation does. So does the digest of its moves and scores.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -58,14 +58,16 @@ impl Bench {
             output::json(&json!({
                 "game": game.info().name,
                 "nodes": nodes,
+                "choices": format!("{:08x}", bench.choices),
                 "seconds": bench.elapsed.as_secs_f64(),
                 "per_second": rate,
                 "vector_path": vector_path.to_string(),
             }))?;
         } else {
             output::line(format_args!(
-                "{}: {nodes} nodes, {rate} nodes a second, vector path {vector_path}",
-                game.info().name
+                "{}: {nodes} nodes, {rate} nodes a second, vector path {vector_path}, choices {:08x}",
+                game.info().name,
+                bench.choices,
             ))?;
         }
         Ok(())
@@ -87,7 +89,8 @@ fn search(game: &dyn AnyGame, spec: &PlayerSpec) -> Result<tilewright::Bench> {
         let limits = Limits::new().depth(DEPTH).nodes(NODES);
         let report = player.think(&**position, position.next_seat(), &limits, None);
         let report = report.map_err(anyhow::Error::msg)?;
-        (bench.nodes, bench.elapsed) = (bench.nodes + report.nodes, bench.elapsed + report.elapsed);
+        let index = position.legal_move(position.next_seat(), &report.best_move);
+        bench.add(index.map_err(anyhow::Error::msg)?, &report);
     }
     Ok(bench)
 }
