@@ -82,10 +82,24 @@ def test_numpy_computes_what_the_native_network_does():
     assert -400 * units @ layers.output == pytest.approx(report.score, abs=1)
 
 
+def test_numpy_computes_what_a_network_with_cells_does():
+    layers = Weights.built_in("blokus-duo").layers()
+    position = tw.selfplay("blokus-duo", "random", games=1)[0].steps[6].position
+    report = Player("blokus-duo").search(position, nodes=1)
+    inputs = Batch([position]).inputs
+    indices, direct = inputs.coordinates[2], len(layers.first)
+    cells = np.maximum(layers.cells[indices[indices >= direct] - direct].reshape(-1, 14, 32).sum(1), 0)
+    first = inputs.dense()[0, 0, :direct] @ layers.first
+    first[-64:] += np.concatenate([cells.sum(0) / 16, cells.max(0)])
+    units = np.maximum(np.maximum(first, 0) @ layers.second + layers.bias, 0)
+    assert 400 * units @ layers.output == pytest.approx(report.score, abs=10)
+
+
 def test_move_inputs_give_the_native_ranking():
     game = tw.selfplay("blokus-duo", "random", games=1)[0]
     positions = Batch([game.steps[4].position, game.steps[7].position])
-    logits = positions.move_inputs.dense() @ Weights.built_in("blokus-duo").layers().ranking
+    layers, inputs = Weights.built_in("blokus-duo").layers(), positions.move_inputs.dense()
+    logits = inputs @ layers.ranking + np.maximum(inputs @ layers.policy[1:], 0) @ layers.policy[0]
     for row, position in enumerate(positions):
         own = positions.legal_moves.rows == row
         likeliest = positions.legal_moves.moves[own][logits[own].argmax()]
@@ -98,8 +112,10 @@ def test_search_parameters_are_read_set_and_saved(tmp_path):
     assert Weights.load("tetress", tmp_path / "wide.toml").parameters["rank_cost"] == 0
     usual = Player("tetress", "mobility")
     wide = Player("tetress", "mobility", parameters={"rank_cost": 0, "gap_cost": 0})
-    assert wide.parameters == weights.parameters != usual.parameters
-    assert usual.parameters.keys() == tw.SEARCH_PARAMETERS.keys()
+    assert usual.parameters != wide.parameters
+    assert wide.parameters.items() < weights.parameters.items()
+    assert Player("blokus-duo").parameters.keys() == tw.SEARCH_PARAMETERS.keys()
+    assert Player("blokus", parameters={"exploration": 900}).parameters["exploration"] == 900
     position = tetress.Position().play("6-3,7-2,7-3,7-4").play("2-7,2-8,3-7,3-8")
     assert wide.search(position, depth=3).nodes > usual.search(position, depth=3).nodes
 

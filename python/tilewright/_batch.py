@@ -215,7 +215,7 @@ class Batch(Sequence[Position[Any]]):
     @cached_property
     def move_inputs(self) -> Inputs:
         """The ranking's inputs by entry of `legal_moves`, and by input."""
-        width = _native.network_sizes(self._kind._Move._game)[2]
+        width = _native.network_sizes(self._kind._Move._game)[3]
         places, values = self._rows.move_inputs()
         rows, moves, indices = array(places, "int64", -1, 3).T
         firsts = self.move_counts.cumsum() - self.move_counts

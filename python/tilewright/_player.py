@@ -116,8 +116,9 @@ class Player:
             loaded, label = source._for(game), "own weights"
         elif source is not None:
             loaded, label = Weights.load(game, source), Path(source).name
-        if parameters and not _is_selective(game, bare):
-            raise ValueError(f"the player {bare} of {game} has no search parameters")
+        unheeded = _parameters.SEARCH_PARAMETERS.keys() - _parameters.heeded(game, _kind(bare))
+        if idle := sorted(unheeded.intersection(parameters or ())):
+            raise ValueError(f"the player {bare} of {game} has no search parameter {idle[0]}")
         if parameters and model is None:
             loaded = (loaded or Weights.built_in(game, _kind(bare))).with_parameters(parameters)
             label = label or "own parameters"
@@ -131,13 +132,16 @@ class Player:
 
     @property
     def parameters(self) -> dict[str, int]:
-        """The parameters of its alpha-beta search, or none if it has no such search."""
+        """The parameters that its searches heed."""
         game, _, spec, weights, model = self._recipe
-        if not _is_selective(game, spec):
+        heeded = _parameters.heeded(game, _kind(spec))
+        if not heeded:
             return {}
         if model is not None:
-            return _parameters.named(model.parameters)
-        return (weights or Weights.built_in(game, _kind(spec))).parameters
+            values = _parameters.named(model.parameters)
+        else:
+            values = (weights or Weights.built_in(game, _kind(spec))).parameters
+        return {name: value for name, value in values.items() if name in heeded}
 
     def search(
         self,
@@ -213,11 +217,6 @@ class Player:
 
 def _kind(spec: str) -> str:
     return spec.partition(":")[0]
-
-
-def _is_selective(game: str, spec: str) -> bool:
-    kinds = ("default", "mobility", "alpha-beta")
-    return game in _parameters.SELECTIVE_GAMES and _kind(spec) in kinds
 
 
 def _search_for_a_model(game: str, spec: str) -> str:

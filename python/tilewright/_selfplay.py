@@ -136,15 +136,19 @@ def selfplay(
     *,
     games: int,
     random_moves: float = 0.0,
+    cheap_moves: float = 0.0,
     **options: Unpack[_runs.RunOptions],
 ) -> TrainingSet:
     """Play games in which one player has every seat, and keep its search scores.
 
-    `random_moves` is the chance that a searched position gets a random move instead of the best.
+    `random_moves` is the chance that a searched position gets a random move instead of the best,
+    and `cheap_moves` the chance that a search gets a sixth of the time and the nodes.
     With no limit given, a move takes 5,000 nodes. Ctrl-C raises `Interrupted`.
     """
     task = replace(
-        _runs.make_task(game, [player], games, options), random_moves=float(random_moves)
+        _runs.make_task(game, [player], games, options),
+        random_moves=float(random_moves),
+        cheap_moves=float(cheap_moves),
     )
 
     def result_of(folders: list[Path]) -> TrainingSet:

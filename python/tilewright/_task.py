@@ -104,6 +104,7 @@ class Task:
     model: str | None = None
     random_moves: float | None = None
     """None in a match."""
+    cheap_moves: float = 0.0
 
     @property
     def runs_python(self) -> bool:
@@ -124,7 +125,8 @@ class Task:
             if self.random_moves is None:
                 _native.play_match(self.settings, site, entries, self.sprt, self.model)
             else:
-                _native.self_play(self.settings, site, entries[0], self.random_moves)
+                chances = self.random_moves, self.cheap_moves
+                _native.self_play(self.settings, site, entries[0], *chances)
 
     def _entry(self, player: Entrant, fingerprint: str, files: ExitStack) -> _Entry:
         if isinstance(player, Program):

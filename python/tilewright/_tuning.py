@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import _native, _runs
-from ._limits import MOST_THREADS, limit, optional, whole
+from ._limits import MOST_THREADS, limit, optional, seconds, whole
 from ._matches import MatchResult, make_result
 from ._position import position_class
 from ._progress import ProgressLine
@@ -77,6 +77,13 @@ def tune(
     start: Weights | StrPath | None = None,
     generations: int | None = None,
     games: int | None = None,
+    duration: float | None = None,
+    window: int | None = None,
+    earlier_games: Sequence[StrPath] = (),
+    gate_games: int | None = None,
+    random_moves: float | None = None,
+    cheap_moves: float | None = None,
+    width: int | None = None,
     epochs: int | None = None,
     lambda_: float | None = None,
     spsa: int | None = None,
@@ -91,16 +98,30 @@ def tune(
 ) -> Tuned:
     """Fit a built-in player's weights to `data`, or without any to games that it plays itself.
 
-    The options are those of `tilewright tune`, and what is left out suits the game. With `out`, the
-    results are kept in that folder, and the same call goes on after an interruption. Progress shows
-    in a notebook or a terminal, unless `progress` is False or a function that takes each `Stage`.
+    The options are those of `tilewright tune`, with `duration` in seconds for `--for`, and what is
+    left out suits the game. With `out`, the results are kept in that folder, and the same call goes
+    on after an interruption. Progress shows in a notebook or a terminal, unless `progress` is False
+    or a function that takes each `Stage`.
     """
     known = position_class(game)._Move._game
     if data is not None and (generations, games, spsa) != (None, None, None):
         raise ValueError("generations, games and spsa are for a tuning without data")
     if spsa is not None and (generations, games, epochs, lambda_) != (None,) * 4:
         raise ValueError("generations, games, epochs and lambda_ have no effect on spsa")
+    self_play = {
+        "duration": seconds("duration", duration),
+        "window": optional("window", window, 1, 65_535),
+        "gate_games": optional("gate_games", gate_games, 0, _runs.MOST_GAMES),
+        "random_moves": random_moves,
+        "cheap_moves": cheap_moves,
+    }
+    given = [name for name, value in self_play.items() if value is not None]
+    if (data is not None or spsa is not None) and (given or earlier_games):
+        raise ValueError(f"{[*given, 'earlier_games'][0]} is for a tuning by generations")
     options = {
+        **self_play,
+        "earlier_games": _data_files(earlier_games or None, Path()),
+        "width": optional("width", width, 32, 256),
         "player": player,
         "generations": optional("generations", generations, 1, 10_000),
         "games": optional("games", games, 100, _runs.MOST_GAMES),

@@ -107,8 +107,8 @@ class Weights:
 
     def with_layers(self, layers: Layers) -> Weights:
         """Give a learned table of these arrays, with the same search parameters."""
-        network, ranking = _layers.pack(self._game, layers)
-        return self._of(self._game, self._values.with_table(self._game, network, ranking))
+        sections = _layers.pack(self._game, layers)
+        return self._of(self._game, self._values.with_table(self._game, *sections))
 
     def _for(self, game: str) -> Weights:
         if self.game != game:

@@ -43,7 +43,7 @@ mod _native {
     #[pymodule_export]
     use crate::tuning::tune;
     #[pymodule_export]
-    use crate::weights::{Weights, network_sizes, search_parameters};
+    use crate::weights::{Weights, network_sizes, search_parameters, tree_parameters};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

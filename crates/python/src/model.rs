@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use tilewright::blokus::{self, Classic, ClassicTwo, Duo, TwoSided, Variant};
 use tilewright::learning::{BatchEvaluator, BatchGuide, Model};
-use tilewright::search::Selectivity;
+use tilewright::search::SearcherBuilder;
 use tilewright::{PlayerSpec, Players, Seats, TwoPlayer};
 use tilewright_arena::any::{AnyEntrant, AnyPlayer, erase_player};
 use tilewright_arena::{BlokusTable, Duel, Entrant};
@@ -152,9 +152,15 @@ impl<C: Tiles> PythonModel<C> {
         Batch { game: self.shared.game, rows: Box::new(rows) }
     }
 
+    fn configure(&self, search: SearcherBuilder) -> SearcherBuilder {
+        let parameters = &self.shared.callbacks.parameters;
+        crate::weights::with_parameters(tilewright::Weights::default(), parameters)
+            .configure(search)
+    }
+
     fn in_tree(self, seats: Seats<C::View>) -> Players<C::View> {
         Players::new().with("tree", move |search| {
-            Ok(Box::new(search.build_tree(BatchGuide::new(self.clone(), seats))?))
+            Ok(Box::new(self.configure(search).build_tree(BatchGuide::new(self.clone(), seats))?))
         })
     }
 
@@ -163,9 +169,7 @@ impl<C: Tiles> PythonModel<C> {
         C::View: TwoPlayer,
     {
         players.with("alpha-beta", move |search| {
-            let parameters = self.shared.callbacks.parameters.iter().copied();
-            let search = search.selectivity(Selectivity::from_values(parameters));
-            Ok(Box::new(search.build(BatchEvaluator::new(self.clone()))?))
+            Ok(Box::new(self.configure(search).build(BatchEvaluator::new(self.clone()))?))
         })
     }
 }

@@ -152,6 +152,7 @@ pub fn self_play(
     mut site: Site,
     entry: Entry,
     random_moves: f64,
+    cheap_moves: f64,
 ) -> PyResult<()> {
     let (interrupt, game) =
         (Interrupt::checking(site.check.take()), find(&settings.game).map_err(refusal)?);
@@ -160,7 +161,7 @@ pub fn self_play(
         let (run, warn) =
             (settings.run(game, &site, &interrupt)?, |text| interrupt.tell(&site.warn, (text,)));
         let mut games = game.arrange_self_play(&contender, run, &mut { warn })?;
-        games.random_moves = random_moves;
+        (games.random_moves, games.cheap_moves) = (random_moves, cheap_moves);
         games.play(&mut |Progress { done, total, .. }, _| {
             interrupt.tell(&site.progress, (done, total));
         })?;

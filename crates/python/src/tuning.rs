@@ -1,6 +1,7 @@
 //! Fitting weights.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use pyo3::prelude::*;
 use tilewright_catalogue::any::TuneOptions;
@@ -20,7 +21,15 @@ pub struct Options {
     player: Option<String>,
     start: Option<PathBuf>,
     generations: Option<u32>,
+    /// In seconds.
+    duration: Option<f64>,
+    window: Option<u16>,
+    earlier_games: Vec<PathBuf>,
     games: Option<u64>,
+    gate_games: Option<u64>,
+    random_moves: Option<f64>,
+    cheap_moves: Option<f64>,
+    width: Option<usize>,
     epochs: Option<u16>,
     lambda: Option<f32>,
     spsa: Option<u64>,
@@ -45,6 +54,9 @@ fn stage(event: Event) -> Option<Stage> {
             (name.to_owned(), epoch.number as u64, None, Some((epoch.training, epoch.validation)))
         }
         Event::Spsa(done, steps) => ("spsa".to_owned(), done, Some(steps), None),
+        Event::Gating(generation, games) => {
+            (format!("gate {generation}"), games.done, Some(games.total), None)
+        }
         Event::Test(games) => ("test".to_owned(), games.done, Some(games.total), None),
         _ => return None,
     })
@@ -66,7 +78,14 @@ pub fn tune(
         player: options.player,
         start: options.start,
         generations,
+        duration: options.duration.map(Duration::from_secs_f64),
+        window: options.window,
+        earlier_games: options.earlier_games,
         games,
+        gate_games: options.gate_games,
+        random_moves: options.random_moves,
+        cheap_moves: options.cheap_moves,
+        width: options.width,
         epochs,
         lambda,
         spsa,

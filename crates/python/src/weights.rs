@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::anyhow;
 use bytemuck::pod_collect_to_vec;
 use pyo3::prelude::*;
-use tilewright::learning::Network;
+use tilewright::learning::{Policy, Shape};
 use tilewright::search::Selectivity;
+use tilewright::search::tree::TreeParameters;
 
 use crate::batch::{Bytes, bytes};
 use crate::errors::refusal;
@@ -16,18 +17,36 @@ use crate::tiles::{Tiles, with_game};
 /// Each search parameter's name, default, least value and greatest.
 #[pyfunction]
 pub fn search_parameters() -> Vec<(&'static str, i32, i32, i32)> {
-    let parameters = Selectivity::PARAMETERS.iter().zip(Selectivity::default().values());
+    let usual = Weights(tilewright::Weights::default()).parameters();
+    let parameters = Selectivity::PARAMETERS.iter().chain(TreeParameters::PARAMETERS).zip(usual);
     parameters.map(|(range, usual)| (range.name, usual, range.min, range.max)).collect()
 }
 
-/// The number of a position's inputs, of a layer's units, and of a move's inputs.
+/// The names of those that are the tree search's.
 #[pyfunction]
-pub fn network_sizes(game: &Game) -> PyResult<(usize, usize, usize)> {
-    let (name, width) =
-        (game.0.info().name, Network::parameter_count(1) - Network::parameter_count(0));
-    let sizes = with_game!(name, C => C::network().map(|own| (own.position_inputs, width, own.move_inputs)));
+pub fn tree_parameters() -> Vec<&'static str> {
+    TreeParameters::PARAMETERS.iter().map(|parameter| parameter.name).collect()
+}
+
+/// `weights` with the values of [`search_parameters`].
+pub fn with_parameters(mut weights: tilewright::Weights, values: &[i32]) -> tilewright::Weights {
+    let mut values = values.iter().copied();
+    weights.selectivity = Selectivity::from_values(&mut values);
+    weights.tree = TreeParameters::from_values(values);
+    weights
+}
+
+/// The number of a position's inputs, of those that describe cells, of each cell's, and of a move's.
+#[pyfunction]
+pub fn network_sizes(game: &Game) -> PyResult<(usize, usize, usize, usize)> {
+    let name = game.0.info().name;
+    let sizes = with_game!(name, C => C::network().map(|own| {
+        (own.position_inputs, own.cell_inputs, own.inputs_per_cell, own.move_inputs)
+    }));
     sizes.ok_or_else(|| refusal(anyhow!("{name} has no network")))
 }
+
+type Sections<'py> = (Bytes<'py>, Bytes<'py>, Bytes<'py>, usize, usize);
 
 #[pyclass(frozen, eq, module = "tilewright._native")]
 #[derive(PartialEq)]
@@ -79,32 +98,37 @@ impl Weights {
     }
 
     fn parameters(&self) -> Vec<i32> {
-        self.0.selectivity.values()
+        [self.0.selectivity.values(), self.0.tree.values()].concat()
     }
 
     fn with_parameters(&self, values: Vec<i32>) -> Self {
-        let mut weights = self.0.clone();
-        weights.selectivity = Selectivity::from_values(values);
-        Self(weights)
+        Self(with_parameters(self.0.clone(), &values))
     }
 
-    /// The network's parameters and the ranking's.
-    fn table<'py>(&self, py: Python<'py>, game: &Game) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
+    /// The network's parameters, the ranking's, the hidden policy's, and the network's inputs and width.
+    fn table<'py>(&self, py: Python<'py>, game: &Game) -> PyResult<Sections<'py>> {
         let (name, table) = (game.0.info().name, self.0.table.as_ref());
         let table = table
             .ok_or_else(|| refusal(anyhow!("these weights are named terms, with no layers")))?;
         let parts = with_game!(name, C => C::network().and_then(|own| (own.split)(table)));
-        let (network, ranking) =
+        let parts =
+            parts.and_then(|(network, ranking)| Some((network, ranking, Shape::of(network)?)));
+        let (network, ranking, shape) =
             parts.ok_or_else(|| refusal(anyhow!("the table is not one for {name}")))?;
-        Ok((bytes(py, network), bytes(py, ranking)))
+        let mut hidden = table.hidden_policy().to_vec();
+        if !hidden.is_empty() {
+            hidden.resize((ranking.len() + 1) * Policy::HIDDEN_UNITS, 0.0);
+        }
+        Ok((bytes(py, network), bytes(py, ranking), bytes(py, &hidden), shape.inputs, shape.width))
     }
 
     /// The package has checked the numbers against `network_sizes`.
-    fn with_table(&self, game: &Game, network: &[u8], ranking: &[u8]) -> Self {
-        let [network, ranking] = [network, ranking].map(pod_collect_to_vec::<u8, f32>);
+    fn with_table(&self, game: &Game, network: &[u8], ranking: &[u8], hidden: &[u8]) -> Self {
+        let [network, ranking, hidden] =
+            [network, ranking, hidden].map(pod_collect_to_vec::<u8, f32>);
         let mut weights = self.0.clone();
         weights.terms.clear();
-        weights.table = with_game!(game.0.info().name, C => C::network().map(|own| (own.join)(&network, &ranking)));
+        weights.table = with_game!(game.0.info().name, C => C::network().map(|own| (own.join)(&network, &ranking, &hidden)));
         Self(weights)
     }
 }

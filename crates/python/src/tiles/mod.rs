@@ -104,22 +104,26 @@ type Parts<'a> = Option<(&'a [f32], &'a [f32])>;
 /// [`Features`] whose type is hidden.
 pub struct Network<G: Game> {
     pub position_inputs: usize,
+    pub cell_inputs: usize,
+    pub inputs_per_cell: usize,
     pub move_inputs: usize,
     pub of_position: fn(&G, AddInput),
     pub of_moves: fn(&G, &[G::Move], AddInput),
     pub split: fn(&Table) -> Parts,
-    pub join: fn(&[f32], &[f32]) -> Table,
+    pub join: fn(&[f32], &[f32], &[f32]) -> Table,
 }
 
 impl<G: Game> Network<G> {
     fn of<F: Features<G> + Default>() -> Self {
         Self {
             position_inputs: F::POSITION_INPUTS,
+            cell_inputs: F::CELL_INPUTS,
+            inputs_per_cell: F::INPUTS_PER_CELL,
             move_inputs: F::MOVE_INPUTS,
             of_position: |position, add| F::default().of_position(position, add),
             of_moves: |position, moves, add| F::default().of_moves(position, moves, add),
             split: Table::parts::<G, F>,
-            join: Table::new::<G, F>,
+            join: Table::with_hidden_policy::<G, F>,
         }
     }
 }
