@@ -115,17 +115,19 @@ pub struct Transcript<C> {
     pub offenders: Vec<usize>,
     /// What is known of a forfeit or a breakdown.
     pub reason: Option<String>,
+    /// The seat that the record was written for, where several move at once.
+    pub seat: Option<usize>,
 }
 
 impl<C> Transcript<C> {
     /// These moves from `start`, by unknown players.
     pub fn new(start: C, moves: Vec<String>) -> Self {
-        Self { start, moves, players: Vec::new(), offenders: Vec::new(), reason: None }
+        Self { start, moves, players: Vec::new(), offenders: Vec::new(), reason: None, seat: None }
     }
 
     pub(crate) fn map<T>(self, convert: impl FnOnce(C) -> T) -> Transcript<T> {
-        let Self { start, moves, players, offenders, reason } = self;
-        Transcript { start: convert(start), moves, players, offenders, reason }
+        let Self { start, moves, players, offenders, reason, seat } = self;
+        Transcript { start: convert(start), moves, players, offenders, reason, seat }
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Record {
     pub offenders: Vec<usize>,
     /// What is known of a forfeit or a breakdown.
     pub reason: Option<String>,
+    /// The seat that it was written for, where several move at once.
+    pub seat: Option<usize>,
     /// How many moves the file has after a foul.
     pub left_out: usize,
 }
@@ -31,7 +33,17 @@ impl Record {
     /// A game with no moves yet.
     pub fn new(start: State) -> Self {
         let (end, players, moves, offenders) = (start.clone(), Vec::new(), Vec::new(), Vec::new());
-        Self { start, players, moves, opening_plies: 0, end, offenders, reason: None, left_out: 0 }
+        Self {
+            start,
+            players,
+            moves,
+            opening_plies: 0,
+            end,
+            offenders,
+            reason: None,
+            seat: None,
+            left_out: 0,
+        }
     }
 
     /// Adds a legal move, given in any of the game's notations.

@@ -14,7 +14,7 @@ pub mod client;
 mod server;
 
 #[cfg(feature = "tetris2")]
-pub use server::botzone::BotzoneServer;
+pub use server::botzone::{BotzoneHistory, BotzoneServer};
 #[cfg(feature = "samegame")]
 pub use server::codingame::CodinGameServer;
 pub use server::error::ServeError;

@@ -122,7 +122,8 @@ impl Start {
         if ply == moves {
             return Ok(whole);
         }
-        let mut record = Record { players: whole.players, ..Record::new(whole.start) };
+        let mut record =
+            Record { players: whole.players, seat: whole.seat, ..Record::new(whole.start) };
         whole.moves[..ply].iter().try_for_each(|word| record.enter(word))?;
         Ok(record)
     }

@@ -154,7 +154,11 @@ impl Reader<'_> {
         let game = self.game;
         let needed = game.start_options().filter(|_| self.setup.first_piece.is_none());
         let starts = Starts { given: self.starts, usual: usual.clone(), needed };
-        if json::is_json(text) {
+        let is_json = json::is_json(text);
+        // JSON with no list of moves can only be in a form of the game's own.
+        let is_listed = is_json && ["\"moves\"", "\"turns\""].iter().any(|key| text.contains(key));
+        let mut native = if is_listed { Vec::new() } else { game.read_records(usual, text)? };
+        if is_json && native.is_empty() {
             let read_game = |index, record: &Value| {
                 let stated = match record["start"].as_str() {
                     Some(start) => Some(usual.read(start).map_err(|why| anyhow!("start: {why}"))?),
@@ -167,7 +171,6 @@ impl Reader<'_> {
             };
             return json::read(text, &read_game, warn);
         }
-        let mut native = game.read_records(usual, text)?;
         // Boards are games with no moves yet. Once the board is given, the text must be its moves.
         if native.is_empty() && self.starts.is_empty() {
             native.extend(
@@ -182,10 +185,10 @@ impl Reader<'_> {
 }
 
 fn checked(transcript: Transcript<State>) -> Result<Record> {
-    let Transcript { start, moves, players, offenders, reason } = transcript;
+    let Transcript { start, moves, players, offenders, reason, seat } = transcript;
     let mut record = Record::new(start);
     moves.iter().try_for_each(|word| record.play(word))?;
-    Ok(Record { players, offenders, reason, ..record })
+    Ok(Record { players, offenders, reason, seat, ..record })
 }
 
 /// The game that `--record` asks for, or with a warning the first of several.

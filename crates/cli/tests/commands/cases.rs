@@ -91,3 +91,24 @@ fn samegame_boards_keep_their_shape() {
     }
     on("letter-for-zero.txt", "solve samegame").assert_refused("the letter O stands among digits");
 }
+
+#[test]
+fn a_bots_input_is_a_record_for_its_own_side() {
+    let typed = "analyse tetris2 --first-piece 6 --moves '5,2,1,0:4,4,1,0 0,8,1,0:1,8,2,0'";
+    let expected = run(&format!("{typed} --depth 1 --json")).json();
+    assert_eq!(
+        on("botzone-history.txt", "analyse tetris2 --depth 1").json()["position"],
+        expected["position"]
+    );
+
+    let action = |x| json!({ "block": 5, "x": x, "y": 1, "o": 0 });
+    let input =
+        json!({ "requests": [{ "block": 6, "color": 1 }, action(2)], "responses": [action(4)] });
+    let report = run_with("analyse tetris2 - --depth 1 --json", &format!("{input:#}")).json();
+    let typed = "analyse tetris2 --first-piece 6 --moves 5,2,1,0:5,4,1,0 --side blue";
+    let expected = run(&format!("{typed} --depth 1 --json")).json();
+    assert!(["position", "to_move", "best_move"].iter().all(|&key| report[key] == expected[key]));
+
+    run_with("replay tetris2 -", "1\n6 0\n5 2 1 0\n4 4 1 0\n")
+        .assert_refused("announces 1 request");
+}

@@ -75,7 +75,7 @@ impl BotzoneServer {
         mut output: impl Write,
         warn: &mut dyn FnMut(String),
     ) -> Result<(), ServeError> {
-        let mut game = Game::read(&mut input, self.rules)?;
+        let mut game = BotzoneHistory::read(&mut input, self.rules)?;
         let mut asked = Instant::now();
         let mut player = self.players.build(&self.spec, warn)?;
         let mut has_leftovers = game.form == Form::Simple;
@@ -116,7 +116,7 @@ fn is_four_numbers(line: &str) -> bool {
     line.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 4])
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Form {
     Simple,
     Json,
@@ -132,18 +132,30 @@ impl Form {
 }
 
 /// The game as one bot has been told it.
-struct Game {
+#[derive(Clone, Debug)]
+pub struct BotzoneHistory {
     form: Form,
-    colour: Colour,
+    /// The bot's side.
+    pub colour: Colour,
+    /// Where the game began.
+    pub start: Position,
+    /// What both sides have played.
+    pub turns: Vec<Turn>,
     position: Position,
 }
 
-impl Game {
+impl BotzoneHistory {
     fn new(form: Form, (first, colour): (Piece, Colour), rules: Rules) -> Self {
-        Self { form, colour, position: Position::new(first, rules) }
+        let start = Position::new(first, rules);
+        Self { form, colour, start, turns: Vec::new(), position: start }
     }
 
-    fn read(input: &mut dyn BufRead, rules: Rules) -> Result<Self, ServeError> {
+    /// Reads a bot's input, in simple or JSON interaction. Nothing is read beyond the last request.
+    ///
+    /// # Errors
+    ///
+    /// Names the turn of a malformed or impossible message.
+    pub fn read(input: &mut dyn BufRead, rules: Rules) -> Result<Self, ServeError> {
         let first = lines::next(input)?.ok_or_else(|| in_header("it is empty".to_owned()))?;
         let first = first.map_err(|too_long| in_header(too_long.to_string()))?;
         if first.starts_with('{') {
@@ -194,7 +206,9 @@ impl Game {
         let other = request.map_err(|cause| in_request(self.turn() + 1, &cause))?;
         let (red, blue) = if self.colour == Colour::Red { (own, other) } else { (other, own) };
         let played = self.position.try_play(Turn { red, blue });
-        played.map_err(|cause| self.fault(cause.to_string()))
+        played.map_err(|cause| self.fault(cause.to_string()))?;
+        self.turns.push(Turn { red, blue });
+        Ok(())
     }
 
     fn next_line(&self, input: &mut dyn BufRead) -> Result<Option<String>, ServeError> {

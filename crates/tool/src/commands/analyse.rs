@@ -53,7 +53,7 @@ pub struct Analyse {
     /// The size of the transposition table, in megabytes
     #[arg(long, value_name = "MB")]
     hash: Option<usize>,
-    /// Whose move to search, where both sides move at once [default: the first]
+    /// Whose move to search, where both sides move at once [default: the first, or in a bot's input the bot's]
     #[arg(long, value_name = "SIDE")]
     side: Option<String>,
     /// Also print the evaluation's terms for the position
@@ -71,7 +71,8 @@ impl Analyse {
     pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
         let record = self.start.record(game)?;
         let (state, stop) = (&record.end, stop_on_interrupt()?);
-        let seat = state.mover(self.side.as_deref()).context("--side")?;
+        let side = self.side.as_deref().or(record.seat.map(|seat| state.sides()[seat]));
+        let seat = state.mover(side).context("--side")?;
         let player = if let EngineSpec::Player(spec) = &self.player { &spec.name } else { "" };
         let terms = self.terms.then(|| game.terms(state, seat, player));
         let mut engine =

@@ -6,19 +6,20 @@ mod drops;
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tilewright::tetris2::{
     Action, Bitboard, Cell, Colour, Ending, Field, HEIGHT, Position, Turn, WIDTH,
 };
 use tilewright_arena::Tetris2Table;
-use tilewright_protocols::BotzoneServer;
+use tilewright_arena::phrases::counted;
 use tilewright_protocols::client::BotzoneDriver;
+use tilewright_protocols::{BotzoneHistory, BotzoneServer};
 
 use self::drops::Drops;
 use crate::any::word_of;
 use crate::{BareBoard, Formats, Grid, Marks, Paint, Picture, Registration, Scene};
-use crate::{Serving, Shape, Spot, Warn};
+use crate::{Serving, Shape, Spot, Transcript, Warn};
 
 /// What stands in a record for an action that never came.
 const NO_ACTION: &str = "none";
@@ -110,6 +111,39 @@ impl Formats<Tetris2Table> for Tetris2 {
         }
         let [empty, field] = [Field::EMPTY, text.parse()?].map(|field| field.to_string());
         Ok(Tetris2Table(usual.0.to_string().replacen(&empty, &field, 1).parse()?))
+    }
+
+    /// A bot's input on Botzone.
+    fn read_records(
+        &self,
+        usual: &Tetris2Table,
+        text: &str,
+    ) -> Result<Vec<Transcript<Tetris2Table>>> {
+        let numbers_in = |line: &str| {
+            line.split_whitespace()
+                .try_fold(0, |count, word| word.parse::<u32>().ok().map(|_| count + 1))
+        };
+        let heading = text.lines().filter(|line| !line.trim().is_empty()).take(2).map(numbers_in);
+        // The protocol has its JSON on one line, but people save it indented.
+        let input = if text.trim_start().starts_with('{') && text.contains("\"requests\"") {
+            text.replace('\n', " ")
+        } else if heading.eq([Some(1), Some(2)]) {
+            text.to_owned()
+        } else {
+            return Ok(Vec::new());
+        };
+        let mut rest = input.as_bytes();
+        let history = BotzoneHistory::read(&mut rest, usual.0.rules())?;
+        let unread = String::from_utf8_lossy(rest);
+        ensure!(
+            unread.lines().all(|line| numbers_in(line) != Some(4)),
+            "the first line announces {}, but more actions follow",
+            counted(history.turns.len() + 1, "request")
+        );
+        let turns = history.turns.iter().map(Turn::to_string).collect();
+        let mut transcript = Transcript::new(Tetris2Table(history.start), turns);
+        transcript.seat = Some(history.colour as usize);
+        Ok(vec![transcript])
     }
 
     fn start_options(&self) -> Option<&'static str> {
