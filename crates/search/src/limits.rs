@@ -39,7 +39,9 @@ impl Limits {
         Self { depth: Some(tighter(self.depth, plies)), ..self }
     }
 
-    /// Ends once this many positions have been visited or evaluated, give or take one batch.
+    /// Ends once this many positions have been visited or evaluated. A batch that has begun is
+    /// finished, and no search does less than it needs for a move: alpha-beta scores all the
+    /// root's children, and a beam search plays one whole game.
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(tighter(self.nodes, nodes)), ..self }
     }
@@ -112,13 +114,18 @@ impl Limits {
         self.stop.as_ref().is_some_and(StopHandle::is_stopped)
     }
 
-    /// Whether they would let a search run for longer than this, and to any depth.
+    /// Whether they would let a search run for longer than this, if its depth did not end it.
     #[doc(hidden)]
     pub fn exceed(&self, time: Duration, nodes: u64) -> bool {
-        self.depth.is_none()
-            && self.clock.is_none()
+        self.clock.is_none()
             && self.time.is_none_or(|limit| limit > time)
             && self.nodes.is_none_or(|limit| limit > nodes)
+    }
+
+    /// The limit on depth, if there is one.
+    #[doc(hidden)]
+    pub fn last_depth(&self) -> Option<u32> {
+        self.depth
     }
 
     /// Whether they ask for more than one line.

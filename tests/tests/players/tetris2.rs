@@ -1,4 +1,4 @@
-use tilewright::search::{Limits, StopHandle};
+use tilewright::search::{Limits, Report, StopHandle};
 use tilewright::tetris2::{Colour, Position, Sequential, Turn, bench_positions};
 use tilewright::{Game, Outcome, Roster};
 
@@ -58,4 +58,16 @@ fn a_long_search_that_is_stopped_keeps_its_last_whole_plan() {
     let report = report.unwrap();
     assert!(report.depth > 3);
     assert_eq!((report.best_move, report.depth), shown[1]);
+}
+
+#[test]
+fn a_search_to_a_great_depth_keeps_its_work_when_it_is_stopped() {
+    let (position, stop) = (bench_positions()[0], StopHandle::new());
+    let (limits, mut seen) = (Limits::new().depth(60).stop(stop.clone()), None);
+    let mut progress = |report: &Report<_>| {
+        seen.get_or_insert((report.best_move, report.depth));
+        stop.stop();
+    };
+    let report = tilewright::tetris2::bot().think(&position, &limits, &mut progress).unwrap();
+    assert_eq!((seen, report.depth), (Some((report.best_move, 9)), 9));
 }

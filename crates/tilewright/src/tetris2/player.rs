@@ -22,6 +22,10 @@ const LONG_TIME: Duration = Duration::from_secs(2);
 const LONG_NODES: u64 = 10_000_000;
 const ITERATION_DIVISOR: u32 = 64;
 
+/// Under a depth, they grow by depth instead: from the first of these, in steps of the second.
+const QUICK_DEPTH: u32 = 9;
+const DEPTH_STEP: u32 = 3;
+
 pub(super) struct TwoBoardPlayer {
     searcher: Searcher<SingleBoard, BoardEvaluator>,
     evaluator: BoardEvaluator,
@@ -66,15 +70,20 @@ impl TwoBoardPlayer {
         progress: &mut dyn FnMut(&Report<Action>),
     ) -> Result<Report<Action>, GameOver> {
         let (mut last, mut size) = (None::<Report<Action>>, 10_000_u64);
+        let mut depth = QUICK_DEPTH;
         loop {
             let (elapsed, nodes) =
                 last.as_ref().map_or_else(<_>::default, |last| (last.elapsed, last.nodes));
             let left = limits.clone().one_move(CLOCK_SHARE).less(elapsed, nodes);
             let room =
                 (elapsed * ITERATION_DIVISOR, nodes.saturating_mul(ITERATION_DIVISOR.into()));
-            let is_preliminary =
-                size < u64::MAX && left.exceed(room.0.max(LONG_TIME), room.1.max(LONG_NODES));
-            let round = if is_preliminary { left.nodes(size) } else { left };
+            let is_preliminary = left.exceed(room.0.max(LONG_TIME), room.1.max(LONG_NODES))
+                && left.last_depth().map_or(size < u64::MAX, |last| depth + DEPTH_STEP <= last);
+            let round = match (is_preliminary, left.last_depth()) {
+                (false, _) => left,
+                (true, None) => left.nodes(size),
+                (true, Some(_)) => left.depth(depth),
+            };
             let planned = self.plan(position, colour, &round)?;
             let effort = (elapsed + planned.elapsed, nodes + planned.nodes);
             let mut report = last.filter(|_| limits.is_stopped()).unwrap_or(planned);
@@ -83,7 +92,7 @@ impl TwoBoardPlayer {
                 return Ok(report);
             }
             progress(&report);
-            (last, size) = (Some(report), size.saturating_mul(4));
+            (last, size, depth) = (Some(report), size.saturating_mul(4), depth + DEPTH_STEP);
         }
     }
 
