@@ -10,6 +10,7 @@ use crate::any_contest::{AnyContest, GameInfo, erase};
 use crate::balance::{Balance, Scales};
 use crate::entrant::AnyEntrant;
 use crate::history::History;
+use crate::lines::LINE_LIMIT;
 use crate::seeds::digest;
 use crate::{Contest, Entrant, Error};
 
@@ -34,12 +35,17 @@ pub struct Openings {
     balance: Option<Arc<Balance>>,
 }
 
+/// The most openings in a file.
+const COUNT_LIMIT: usize = 4_000_000;
+
+type NumberedLines = Arc<Vec<(u64, String)>>;
+
 #[derive(Clone, Debug, Default)]
 enum Source {
     #[default]
     Usual,
     Random(u32),
-    File(String, Vec<(u64, String)>),
+    File(String, NumberedLines),
 }
 
 impl Openings {
@@ -70,16 +76,31 @@ impl Openings {
             let line = line.split(['#', '`']).next().unwrap_or_default().replace([';', '"'], " ");
             line.split_whitespace().collect::<Vec<_>>().join(" ")
         };
-        let mut lines: Vec<(u64, String)> = (1..).zip(text.lines().map(tidy)).collect();
         // A spreadsheet writes an empty row as commas.
-        lines.retain(|(_, line)| !line.trim_matches([',', ' ']).is_empty());
+        let is_filled = |(_, line): &(u64, String)| !line.trim_matches([',', ' ']).is_empty();
+        let mut lines = Vec::new();
+        for (number, line) in (1..).zip(text.lines()) {
+            if line.len() as u64 > LINE_LIMIT {
+                return Err(Error::Line {
+                    file: name,
+                    line: number,
+                    cause: "it is longer than 1 MiB".to_owned(),
+                });
+            }
+            lines.extend(Some((number, tidy(line))).filter(is_filled));
+            if lines.len() > COUNT_LIMIT {
+                return Err(Error::Setting(format!(
+                    "{name} holds more than four million openings"
+                )));
+            }
+        }
         if lines.len() > 1 && is_title(&lines[0].1) {
             lines.remove(0);
         }
         if lines.is_empty() {
             return Err(Error::Setting(format!("{name} holds no openings")));
         }
-        Ok(Self { source: Source::File(name, lines), ..Self::default() })
+        Ok(Self { source: Source::File(name, Arc::new(lines)), ..Self::default() })
     }
 
     /// Plays under the rules with this index in [`Contest::RULES`].
@@ -180,11 +201,10 @@ impl Openings {
                 start,
             }));
         };
-        let parse = |(line, text): &(u64, String)| {
-            let at_line = |cause| Error::Line { file: file.clone(), line: *line, cause };
-            parse_line(text, &*start).map_err(at_line)
-        };
-        lines.iter().map(parse).collect::<Result<_, _>>().map(Book::Listed)
+        // Played out, an opening takes many times the room of its line, so none is kept.
+        let mut book = Book::Listed { file: file.clone(), lines: Arc::clone(lines), start };
+        (0..lines.len() as u64).try_for_each(|index| book.opening(index).map(drop))?;
+        Ok(book)
     }
 
     fn plies(&self, game: GameInfo) -> u32 {
@@ -196,14 +216,21 @@ impl Openings {
 #[derive(Clone)]
 pub(crate) enum Book {
     Random(Dealer),
-    Listed(Vec<History>),
+    Listed { file: String, lines: NumberedLines, start: Box<dyn AnyContest> },
 }
 
 impl Book {
     /// The opening with this index. Random ones are made as needed, so indices may never fall.
     pub fn opening(&mut self, index: u64) -> Result<History, Error> {
         match self {
-            Self::Listed(openings) => Ok(openings[index as usize % openings.len()].clone()),
+            Self::Listed { file, lines, start } => {
+                let (line, text) = &lines[index as usize % lines.len()];
+                parse_line(text, &**start).map_err(|cause| Error::Line {
+                    file: file.clone(),
+                    line: *line,
+                    cause,
+                })
+            }
             Self::Random(dealer) => {
                 while dealer.dealt <= index {
                     dealer.advance()?;

@@ -73,11 +73,20 @@ impl Start {
         };
         let reader = Reader { game, setup: &setup, starts: &[] };
         let mut record = match (&self.file, self.position.as_deref()) {
-            (Some(path), _) => match reader.read(path, &mut output::warn)? {
-                Contents::Games(records) => bare.refuse().and_then(|()| self.pick(records)),
-                Contents::Other(text) => self.read_board(&text, &read),
+            (Some(path), _) => {
+                let warn = &mut output::warn;
+                let cut = |whole: Result<Record>| {
+                    bare.refuse().and(whole).and_then(|whole| self.cut(whole))
+                };
+                match reader.peek(path, self.record, warn) {
+                    Some(whole) => cut(Ok(whole)),
+                    None => match reader.read(path, warn)? {
+                        Contents::Games(records) => cut(pick(records, self.record, warn)),
+                        Contents::Other(text) => self.read_board(&text, &read),
+                    },
+                }
+                .with_context(|| text::name(path))?
             }
-            .with_context(|| text::name(path))?,
             (None, None | Some("startpos")) => {
                 bare.refuse().map(|()| Record::new(usual.clone()))?
             }
@@ -115,8 +124,8 @@ impl Start {
         Ok(position)
     }
 
-    fn pick(&self, records: Vec<Record>) -> Result<Record> {
-        let whole = pick(records, self.record, &mut output::warn)?;
+    /// The game up to `--ply`.
+    fn cut(&self, whole: Record) -> Result<Record> {
         let (ply, moves) = (self.ply.unwrap_or(whole.moves.len()), whole.moves.len());
         ensure!(ply <= moves, "--ply is {ply}, but the game has {}", counted(moves, "move"));
         if ply == moves {

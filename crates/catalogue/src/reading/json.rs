@@ -1,8 +1,10 @@
 //! Games as JSON: an object to a line, or a single document.
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
+use super::{GAME_BYTES, add_game};
 use crate::Warn;
 use crate::any::Record;
 
@@ -18,19 +20,35 @@ pub fn is_json(text: &str) -> bool {
 
 /// Reads every game. A torn last line costs that line alone.
 pub fn read(text: &str, read_game: &ReadGame, warn: Warn) -> Result<Vec<Record>> {
-    match serde_json::from_str(text) {
-        Ok(Value::Array(games)) => {
-            let read = |(index, game)| {
-                read_game(index, game).with_context(|| format!("game {}", index + 1))
-            };
-            games.iter().enumerate().map(read).collect()
-        }
-        Ok(game) if text.trim().contains('\n') => Ok(vec![read_game(0, &game)?]),
+    match serde_json::from_str::<&RawValue>(text).map(RawValue::get) {
+        Ok(array) if array.starts_with('[') => read_array(array, read_game),
+        Ok(game) if game.contains('\n') => Ok(vec![read_game(0, &parse(game)??)?]),
         Err(error) if matches!(text.trim_start().lines().next(), Some("{" | "[")) => {
             bail!("bad JSON: {error}")
         }
         _ => read_lines(text, read_game, warn),
     }
+}
+
+/// One game, unless it is too long to be one. A `Value` takes many times the room of its text.
+fn parse(game: &str) -> Result<serde_json::Result<Value>> {
+    ensure!(game.len() <= GAME_BYTES, "one game may take at most 1 MiB");
+    Ok(serde_json::from_str(game))
+}
+
+/// Reads an array that is known to be well formed, a game at a time.
+fn read_array(mut rest: &str, read_game: &ReadGame) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    while let Some(items) = rest.strip_prefix(['[', ',']).map(str::trim_start)
+        && let Some(Ok(game)) =
+            serde_json::Deserializer::from_str(items).into_iter::<&RawValue>().next()
+    {
+        let record = parse(game.get()).and_then(|game| read_game(records.len(), &game?));
+        let record = record.with_context(|| format!("game {}", records.len() + 1))?;
+        add_game(&mut records, record)?;
+        rest = items[game.get().len()..].trim_start();
+    }
+    Ok(records)
 }
 
 fn read_lines(text: &str, read_game: &ReadGame, warn: Warn) -> Result<Vec<Record>> {
@@ -40,10 +58,10 @@ fn read_lines(text: &str, read_game: &ReadGame, warn: Warn) -> Result<Vec<Record
     }
     let mut records = Vec::new();
     while let Some((number, line)) = lines.next() {
-        match serde_json::from_str(line.trim().trim_end_matches(',')) {
+        match parse(line.trim().trim_end_matches(',')).with_context(|| format!("line {number}"))? {
             Ok(game) => {
                 let record = read_game(records.len(), &game);
-                records.push(record.with_context(|| format!("line {number}"))?);
+                add_game(&mut records, record.with_context(|| format!("line {number}"))?)?;
             }
             Err(error) if error.is_eof() && lines.peek().is_none() && !records.is_empty() => {
                 warn(format!("leaving out line {number}, which is cut short"));

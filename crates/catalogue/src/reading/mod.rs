@@ -5,6 +5,8 @@ mod listed;
 mod move_list;
 mod own;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -18,6 +20,21 @@ use crate::{Transcript, Warn};
 
 /// The largest file of records: some hundred thousand games.
 const LIMIT_BYTES: u64 = 256 << 20;
+
+const GAME_BYTES: usize = 1 << 20;
+const MOST_GAMES: usize = 1_000_000;
+
+/// Where one game is wanted, this much of a file is tried first.
+const START_BYTES: u64 = 2 << 20;
+
+/// The same for a folder, in games.
+const START_GAMES: usize = 2_000;
+
+fn add_game(records: &mut Vec<Record>, record: Record) -> Result<()> {
+    ensure!(records.len() < MOST_GAMES, "there are more than a million games");
+    records.push(record);
+    Ok(())
+}
 
 /// What a file turns out to hold.
 pub enum Contents {
@@ -91,7 +108,34 @@ impl Reader<'_> {
         self.read_text(&name, text::read(path, LIMIT_BYTES)?, path.parent(), warn)
     }
 
-    /// The same, where anything but games is an error.
+    /// The game that `--record` asks for, if it is near the start of a long file with a game on
+    /// each line, or of a large folder. Otherwise [`read`](Self::read) it all.
+    pub fn peek(&self, path: &Path, number: Option<usize>, warn: Warn) -> Option<Record> {
+        let games = if path.is_dir() {
+            let games = own::read(self.game, Lines::open([path]).ok()?.take(START_GAMES)).ok()?;
+            Some(games).filter(|games| games.len() == START_GAMES)?
+        } else {
+            // Anything but a file could not be read a second time.
+            path.metadata().ok().filter(|file| file.is_file() && file.len() > START_BYTES)?;
+            let mut start = Vec::new();
+            File::open(path).ok()?.take(START_BYTES).read_to_end(&mut start).ok()?;
+            let start = text::decode(&start);
+            let lines = Some(start.rsplit_once('\n')?.0).filter(|lines| json::is_json(lines))?;
+            match self.read_text("", lines.to_owned(), path.parent(), &mut drop).ok()? {
+                Contents::Games(games) => games,
+                Contents::Other(_) => return None,
+            }
+        };
+        let record = games.into_iter().nth(number.unwrap_or(1).checked_sub(1)?);
+        // One that lost moves needs the whole reading's warning.
+        let record = record.filter(|record| record.left_out == 0)?;
+        if number.is_none() {
+            warn("taking the first of many games (see --record)".to_owned());
+        }
+        Some(record)
+    }
+
+    /// The same as [`read`](Self::read), where anything but games is an error.
     pub fn games(&self, path: &Path, warn: Warn) -> Result<Vec<Record>> {
         match self.read(path, warn)? {
             Contents::Games(records) => Ok(records),

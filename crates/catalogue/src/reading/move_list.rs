@@ -14,8 +14,11 @@ pub fn read(text: &str, starts: &Starts, warn: Warn) -> Result<Option<Record>> {
     let lines =
         || (1..).zip(text.lines().map(|line| line.split(['#', '`']).next().unwrap_or(line).trim()));
     // A move that has a line to itself may have spaces in it.
-    let moves_on = |line| if is_move(line) { vec![line] } else { words(line).collect() };
-    let has_move = |line| moves_on(line).into_iter().any(is_move);
+    let moves_on = |line| {
+        let is_whole = is_move(line);
+        words(line).take_while(move |_| !is_whole).chain(is_whole.then_some(line))
+    };
+    let has_move = |line| moves_on(line).any(is_move);
     if !lines().any(|(_, line)| has_move(line)) {
         return Ok(None);
     }

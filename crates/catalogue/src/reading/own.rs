@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use tilewright_arena::any::AnyTrainingGame;
-use tilewright_arena::{Lines, MatchRecord};
+use tilewright_arena::{Error, MatchRecord, RawLine};
 
 use super::json::is_remark;
 use crate::any::{AnyGame, Record, SavedGame, State};
@@ -18,22 +18,26 @@ pub fn recognise(text: &str) -> Option<String> {
     let heading = before.lines().count();
     // Blank lines stand in for them, so that errors give the right line.
     let kept = |(index, line)| if index < heading || is_remark(line) { "" } else { line };
-    Some(text.lines().enumerate().map(kept).collect::<Vec<_>>().join("\n"))
+    Some(text.lines().enumerate().map(kept).flat_map(|line| ["\n", line]).skip(1).collect())
 }
 
 /// Reads every game. Errors name the file and the line.
-pub fn read(game: &'static dyn AnyGame, lines: Lines) -> Result<Vec<Record>> {
+pub fn read(
+    game: &'static dyn AnyGame,
+    lines: impl Iterator<Item = Result<RawLine, Error>>,
+) -> Result<Vec<Record>> {
     let mut records = Vec::new();
     for line in lines {
         let line = line?;
         let placed = |error| line.error(format!("{error:#}"));
-        records.push(if line.text().contains(r#""tilewright-selfplay""#) {
+        let record = if line.text().contains(r#""tilewright-selfplay""#) {
             from_selfplay(game, AnyTrainingGame::parse(&*game.usual(), &line)?)?
         } else if line.text().contains(&format!("{:?}", SavedGame::FORMAT)) {
             SavedGame::parse(line.text()).and_then(|saved| saved.replay(game)).map_err(placed)?
         } else {
             from_match(game, &MatchRecord::parse(&line)?).map_err(placed)?
-        });
+        };
+        super::add_game(&mut records, record)?;
     }
     Ok(records)
 }

@@ -104,11 +104,27 @@ fn a_bots_input_is_a_record_for_its_own_side() {
     let action = |x| json!({ "block": 5, "x": x, "y": 1, "o": 0 });
     let input =
         json!({ "requests": [{ "block": 6, "color": 1 }, action(2)], "responses": [action(4)] });
-    let report = run_with("analyse tetris2 - --depth 1 --json", &format!("{input:#}")).json();
+    let report = run_with("analyse tetris2 - --depth 1 --json", format!("{input:#}")).json();
     let typed = "analyse tetris2 --first-piece 6 --moves 5,2,1,0:5,4,1,0 --side blue";
     let expected = run(&format!("{typed} --depth 1 --json")).json();
     assert!(["position", "to_move", "best_move"].iter().all(|&key| report[key] == expected[key]));
 
     run_with("replay tetris2 -", "1\n6 0\n5 2 1 0\n4 4 1 0\n")
         .assert_refused("announces 1 request");
+}
+
+#[test]
+fn one_game_of_a_long_file_is_read_without_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.jsonl");
+    let game = format!("{{\"moves\":[\"e10\"],\"note\":\"{}\"}}\n", "x".repeat(100_000));
+    std::fs::write(&path, game.repeat(30) + "{broken\n{}").unwrap();
+    let analyse = |record| {
+        run(&format!("analyse blokus-duo {} --record {record} --nodes 1 --json", quoted(&path)))
+    };
+    assert_eq!(analyse(2).json()["to_move"], "white");
+    analyse(29).assert_refused("line 31");
+
+    let endless = format!("[{{\"moves\":[]}}, {{\"moves\":[{}0]}}]", "0,".repeat(600_000));
+    run_with("replay tetress -", endless).assert_refused("game 2: one game may take at most 1 MiB");
 }

@@ -10,6 +10,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use ahash::HashMap;
+use tilewright_core::excerpt;
 use toml::{Table, Value};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
@@ -21,6 +22,9 @@ use crate::{Game, PlayerError};
 
 const VERSION: i64 = 1;
 const SIZE_LIMIT: u64 = 64 << 20;
+
+/// The parser's memory goes by the gaps and signs between words. A term has five or six.
+const SIGN_LIMIT: usize = 6_500_000;
 
 /// A weight for each named term of an evaluation, and the search parameters that go with them.
 ///
@@ -217,7 +221,7 @@ impl Weights {
         warn: &mut dyn FnMut(String),
         read_table: impl FnOnce(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Self, String> {
-        let mut file: Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
+        let mut file: Table = parse_toml(text)?;
         match take(&mut file, "version") {
             None | Some(Value::Integer(1..=VERSION)) => {}
             Some(Value::Integer(newer @ VERSION..)) => {
@@ -245,6 +249,23 @@ impl Weights {
         let terms = section(&mut file, "terms")?.into_iter().chain(file);
         Ok(Self { terms: read_terms(terms, names, warn)?, selectivity, tree, table: None })
     }
+}
+
+fn parse_toml(text: &str) -> Result<Table, String> {
+    if text.bytes().filter(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_').count()
+        > SIGN_LIMIT
+    {
+        return Err("it has more entries than the limit of about a million".to_owned());
+    }
+    // The parser's own message would show the whole line, however long.
+    text.parse().map_err(|error: toml::de::Error| {
+        let (before, rest) =
+            text.split_at_checked(error.span().unwrap_or_default().start).unwrap_or((text, ""));
+        let line = before.split('\n').count();
+        let column = before.chars().rev().take_while(|&symbol| symbol != '\n').count() + 1;
+        let near = excerpt(rest.lines().next().unwrap_or_default());
+        format!("line {line}, column {column}: {}, at {near:?}", error.message())
+    })
 }
 
 fn take(file: &mut Table, key: &str) -> Option<Value> {
@@ -281,7 +302,11 @@ fn read_terms(
     let mut weights = vec![None; names.len()];
     for (name, value) in entries {
         let Some(&index): Option<&usize> = indices.get(&name.to_lowercase()) else {
-            return Err(format!("unknown term {name:?}; the terms are {}", some_of(names)));
+            return Err(format!(
+                "unknown term {:?}; the terms are {}",
+                excerpt(&name),
+                some_of(names)
+            ));
         };
         let weight = value.as_float().or(value.as_integer().map(|whole| whole as f64));
         let Some(weight) = weight.map(|weight| weight as f32).filter(|w| w.is_finite()) else {

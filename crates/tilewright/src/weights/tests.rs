@@ -86,3 +86,15 @@ fn an_error_names_what_is_wrong() {
         assert!(message.contains(named), "{message}");
     }
 }
+
+#[test]
+fn a_huge_line_is_refused_in_few_words() {
+    for (text, named) in [
+        (format!("a = [{}", "1,".repeat(7_000_000)), "about a million"),
+        (format!("\nlead = 1 {}", "x".repeat(100_000)), "line 2, column"),
+        (format!("{} = 1", "x".repeat(100_000)), "unknown term"),
+    ] {
+        let message = parse(&text).unwrap_err().to_string();
+        assert!(message.contains(named) && message.len() < 300, "{message:.300}");
+    }
+}
