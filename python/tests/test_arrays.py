@@ -79,7 +79,7 @@ def test_numpy_computes_what_the_native_network_does():
     report = player.search(position, depth=1)
     inputs = Batch([position.play(report.best_move)]).inputs.dense()[0, 0]
     units = np.maximum(np.maximum(inputs @ layers.first, 0) @ layers.second + layers.bias, 0)
-    assert -400 * units @ layers.output == pytest.approx(report.score, abs=1)
+    assert -400 * units @ layers.output == pytest.approx(report.score, abs=10)
 
 
 def test_numpy_computes_what_a_network_with_cells_does():

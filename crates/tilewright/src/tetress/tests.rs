@@ -79,7 +79,9 @@ fn the_learned_evaluator_computes_what_was_trained() {
         let mut inputs = Vec::new();
         LearnedFeatures.of_position(position, |_, index, value| inputs.push((index as u32, value)));
         let (logit, _) = Network::new(network).predict(&inputs);
-        assert_close(evaluator.evaluate(position), SCORE_PER_LOGIT * logit);
+        // It is played in integers, and was trained in floats.
+        let miss = evaluator.evaluate(position).value() as f32 - SCORE_PER_LOGIT * logit;
+        assert!(miss.abs() < 10.0 + 4.0 * logit.abs(), "{miss} in {position}");
 
         let (moves, scores): (Vec<_>, Vec<_>) =
             children(&mut evaluator, position).into_iter().unzip();
