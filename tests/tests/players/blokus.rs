@@ -1,5 +1,5 @@
 use tilewright::blokus::{Classic, ClassicTwo, Duo, Position, Symmetry, bench_positions};
-use tilewright::search::Limits;
+use tilewright::search::{Limits, Report};
 use tilewright::{Game, Roster, SplitMix, TwoPlayer};
 
 use crate::{check_players, plain_values, player};
@@ -21,6 +21,19 @@ fn the_bench_signatures_are_pinned() {
     let benches =
         [Position::<Duo>::bench(), Position::<Classic>::bench(), Position::<ClassicTwo>::bench()];
     assert_eq!(benches.map(|bench| bench.nodes), [12_768, 8_196, 41_941]);
+    assert_eq!(benches.map(|bench| bench.choices), [1, 2, 3]);
+}
+
+#[test]
+fn the_tree_is_kept_from_move_to_move_until_a_new_game() {
+    let mut bot = player::<Position<Classic>>("default:hash=2");
+    let position = bench_positions::<Classic>()[1];
+    let line = bot.choose(&position, &Limits::new().nodes(1_500)).unwrap().lines.remove(0).moves;
+    let next = position.after(line[0]);
+    let visits = |report: Report<_>| report.visits.iter().map(|&(_, visits)| visits).sum::<u32>();
+    assert!(visits(bot.choose(&next, &Limits::new().nodes(10)).unwrap()) > 50);
+    bot.new_game(0);
+    assert!(visits(bot.choose(&next.after(line[1]), &Limits::new().nodes(10)).unwrap()) < 10);
 }
 
 /// The mover's final lead under perfect play, by plain minimax.

@@ -7,18 +7,20 @@ use std::any::Any;
 
 use super::greedy::Greedy;
 use super::terms::TERM_COUNT;
-use super::{Classic, ClassicTwo, Duo, Move, Position, Variant, features, terms};
+use super::{Classic, ClassicTwo, Duo, Move, Position, Variant, features, ranking, terms};
 use crate::Player;
+use crate::learning::Description;
 
-/// Takes an input's part or move, its index and its value.
+/// Takes an input's move, its index and its value.
 pub(super) type AddInput<'a> = &'a mut dyn FnMut(usize, usize, f32);
 
 type RankedMoves<V> = fn(&[f32], &Position<V>) -> Vec<Move<V>>;
+type Describe<V> = fn(&Position<V>, Option<&Position<V>>, &mut Description);
 
 pub(super) struct Routines<V: Variant> {
     pub(super) greedy: fn() -> Box<dyn Player<Position<V>>>,
     pub(super) terms: fn(&Position<V>) -> [f32; TERM_COUNT],
-    pub(super) position_inputs: fn(&Position<V>, AddInput),
+    pub(super) describe: Describe<V>,
     pub(super) move_inputs: fn(&Position<V>, &[Move<V>], AddInput),
     pub(super) likely_moves: RankedMoves<V>,
 }
@@ -30,9 +32,9 @@ impl<V: Variant> Routines<V> {
     const NEW: Self = Self {
         greedy: || Box::new(Greedy::default()),
         terms: terms::values,
-        position_inputs: features::position_inputs,
-        move_inputs: features::move_inputs,
-        likely_moves: features::likely_moves,
+        describe: features::describe,
+        move_inputs: ranking::move_inputs,
+        likely_moves: ranking::likely_moves,
     };
 }
 

@@ -1,4 +1,4 @@
-//! The cells that a placement bears on, as places in a table with a plane for each kind of contact.
+//! The cells that a placement bears on, as places in a table with each kind of contact for each cell.
 
 use std::sync::LazyLock;
 
@@ -17,54 +17,68 @@ pub(super) const TIP: usize = 2;
 /// As steps in column and row.
 pub(super) const DIAGONALS: [(i32, i32); 4] = [(1, 1), (-1, 1), (-1, -1), (1, -1)];
 
-/// A plane holds the large board with a border.
+/// A kind that is never worth anything, to pad lists with.
+const NOTHING: usize = TIP + DIAGONALS.len();
+const KINDS: usize = NOTHING + 1;
+
+/// The table holds the large board with a border.
 const STRIDE: usize = 22;
-pub(super) const PLANE: usize = 512;
 
-/// The size of a table: six planes, rounded up so that an index needs no check.
-pub(super) const PLACES: usize = 8 * PLANE;
+/// The size of the table, rounded up so that an index needs no check.
+pub(super) const PLACES: usize = (STRIDE * STRIDE * KINDS).next_power_of_two();
 
-/// A cell's place in a plane.
-#[inline(always)]
-pub(super) fn spot(column: u8, row: u8) -> usize {
-    (usize::from(row) + 1) * STRIDE + usize::from(column) + 1
-}
+/// The most cells that a piece covers or touches.
+const MOST_CONTACTS: usize = 21;
 
+/// The place of a cell's first kind of contact.
 #[inline(always)]
 pub(super) fn spot_of<V: Variant>(cell: Cell<V>) -> usize {
-    spot(cell.column(), cell.row())
+    ((usize::from(cell.row()) + 1) * STRIDE + usize::from(cell.column()) + 1) * KINDS
 }
 
 /// For each orientation, what to add to its anchor's spot, modulo [`PLACES`], to get each contact.
-pub(super) static CONTACTS: LazyLock<Vec<Vec<usize>>> = LazyLock::new(|| {
-    let mut contacts = vec![Vec::new(); Move::<Duo>::ORIENTATIONS];
+pub(super) static CONTACTS: LazyLock<Vec<[u16; MOST_CONTACTS]>> = LazyLock::new(|| {
+    let mut contacts = vec![[0; MOST_CONTACTS]; Move::<Duo>::ORIENTATIONS];
     for mv in Position::<Duo>::default().move_list() {
-        if let Some(orientation) = mv.orientation().filter(|&o| contacts[o].is_empty()) {
+        if let Some(orientation) = mv.orientation() {
             contacts[orientation] = contacts_of(mv);
         }
     }
     contacts
 });
 
-fn contacts_of(mv: Move<Duo>) -> Vec<usize> {
+fn contacts_of(mv: Move<Duo>) -> [u16; MOST_CONTACTS] {
     let stepped = |spot: usize, (right, up): (i32, i32)| {
-        spot.wrapping_add_signed((right + up * STRIDE as i32) as isize)
+        spot.wrapping_add_signed(((right + up * STRIDE as i32) * KINDS as i32) as isize)
     };
     let mut contacts: Vec<_> = mv.cells().map(|cell| (COVER, spot_of(cell))).collect();
     let sides = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|step| (FLANK, step));
-    for (plane, step) in sides.into_iter().chain((TIP..).zip(DIAGONALS)) {
+    for (kind, step) in sides.into_iter().chain((TIP..).zip(DIAGONALS)) {
         for spot in mv.cells().map(|cell| stepped(spot_of(cell), step)) {
             if contacts.iter().all(|&(_, taken)| taken != spot) {
-                contacts.push((plane, spot));
+                contacts.push((kind, spot));
             }
         }
     }
     let anchor = spot_of(mv.anchor());
-    contacts.iter().map(|(plane, spot)| (PLACES + plane * PLANE + spot - anchor) % PLACES).collect()
+    contacts.resize(MOST_CONTACTS, (NOTHING, anchor));
+    std::array::from_fn(|index| {
+        let (kind, spot) = contacts[index];
+        ((PLACES + spot + kind - anchor) % PLACES) as u16
+    })
 }
 
 /// The 3×3 cells round one, a row to three bits, with the lowest row first.
 pub(super) const PATTERNS: usize = 512;
+
+/// How many rings of eight cells there are, if turned and mirrored ones count as one.
+pub(super) const RING_CLASSES: usize = 51;
+
+/// The pattern that has this ring of eight cells.
+#[inline(always)]
+pub(super) fn pattern_of(ring: u8, has_centre: bool) -> usize {
+    usize::from(ring & 15) | usize::from(has_centre) << 4 | usize::from(ring >> 4) << 5
+}
 
 /// The five cells round a new corner that its own piece leaves open.
 pub(super) const OPENINGS: usize = 32;
@@ -75,6 +89,8 @@ pub(super) struct Patterns {
     pub(super) plain: [u16; PATTERNS],
     /// Its opening, for a corner in each of the [`DIAGONALS`].
     pub(super) openings: [[u8; 4]; PATTERNS],
+    /// The class of each ring.
+    pub(super) rings: [u8; 256],
 }
 
 pub(super) static PATTERN_CLASSES: LazyLock<Patterns> = LazyLock::new(|| {
@@ -93,7 +109,14 @@ pub(super) static PATTERN_CLASSES: LazyLock<Patterns> = LazyLock::new(|| {
     let least = |pattern| {
         DIAGONALS.iter().fold(PATTERNS, |least, &way| least.min(read(pattern, &all, way)))
     };
+    let least_of_ring = |ring: usize| least(pattern_of(ring as u8, false));
+    let mut classes: Vec<_> = (0..256).map(least_of_ring).collect();
+    classes.sort_unstable();
+    classes.dedup();
     Patterns {
+        rings: std::array::from_fn(|ring| {
+            classes.partition_point(|&class| class < least_of_ring(ring)) as u8
+        }),
         plain: std::array::from_fn(|pattern| least(pattern) as u16),
         openings: std::array::from_fn(|pattern| {
             DIAGONALS.map(|way| read(pattern, &open, way) as u8)

@@ -1,14 +1,17 @@
 //! Solving the ending of a game for two: first for the winner, and then for the margin.
 
+use std::ops::RangeInclusive;
+
 use super::alpha_beta::SCORE_PER_POINT;
 use super::evaluation::Evaluation;
+use super::regions::Regions;
 use super::{Move, Position, TwoSided, built_in_weights};
-use crate::Game;
 use crate::search::tree::Guide;
 use crate::search::{
     Children, Evaluator, GameOver, Goal, Limits, Line, Proof, Report, Score, SearcherBuilder,
     SetupError, Solver,
 };
+use crate::{Game, GameValue};
 
 /// The share of a move's limits that finding the winner may take.
 const WINNER_SHARE: f64 = 0.4;
@@ -19,9 +22,27 @@ const MARGIN_SHARE: f64 = 0.85;
 /// The ranking pays for itself where the product of both colours' placements is at least this.
 const RANKED_PLACEMENTS: usize = 400;
 
-/// Orders moves for the solver. Unlike the evaluator of the search, it never leaves one out.
+/// With more placements than this, the colours' regions seldom settle anything.
+const BOUNDED_PLACEMENTS: usize = 30;
+
+/// Those of all colours together.
+pub(super) fn placements<V: TwoSided>(position: &Position<V>) -> usize {
+    position.to_move().round().map(|colour| position.frontier(colour).count()).sum()
+}
+
+/// Orders moves for the solver, and bounds its results.
+/// Unlike the evaluator of the search, it never leaves a move out.
 #[derive(Clone, Debug)]
-struct MoveOrder<V: TwoSided>(Evaluation<V>);
+struct MoveOrder<V: TwoSided> {
+    evaluation: Evaluation<V>,
+    regions: Regions,
+}
+
+impl<V: TwoSided> MoveOrder<V> {
+    fn new(evaluation: Evaluation<V>) -> Self {
+        Self { evaluation, regions: Regions::new() }
+    }
+}
 
 impl<V: TwoSided> Evaluator<Position<V>> for MoveOrder<V> {
     const EXACT_CHILDREN: bool = false;
@@ -35,7 +56,7 @@ impl<V: TwoSided> Evaluator<Position<V>> for MoveOrder<V> {
         let rival = position.frontier(position.to_move().next());
         let own = position.frontier(position.to_move()).count();
         if own > 1 && own * rival.count() >= RANKED_PLACEMENTS {
-            return self.0.rank(position, children);
+            return self.evaluation.rank(position, children);
         }
         children.count_visited(0);
         position.for_each_move(|mv| {
@@ -44,8 +65,20 @@ impl<V: TwoSided> Evaluator<Position<V>> for MoveOrder<V> {
         });
     }
 
+    fn proven_bounds(&mut self, position: &Position<V>) -> Option<RangeInclusive<GameValue>> {
+        if placements(position) > BOUNDED_PLACEMENTS {
+            return None;
+        }
+        let (least, most) = self.regions.margins(position)?;
+        Some(GameValue::Margin(least)..=GameValue::Margin(most))
+    }
+
+    fn reset(&mut self, _: &Position<V>) {
+        self.regions.clear();
+    }
+
     fn time_share(&mut self, position: &Position<V>) -> f64 {
-        self.0.time_share(position)
+        self.evaluation.time_share(position)
     }
 }
 
@@ -54,7 +87,7 @@ impl<V: TwoSided> Evaluator<Position<V>> for MoveOrder<V> {
 #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in weights")]
 pub fn solver_order<V: TwoSided>() -> impl Evaluator<Position<V>> {
     let weights = built_in_weights::<V>("default").unwrap_or_default();
-    MoveOrder(Evaluation::new(&weights).expect("the built-in table is for this board"))
+    MoveOrder::new(Evaluation::new(&weights).expect("the built-in table is for this board"))
 }
 
 pub(super) struct Endgame<V: TwoSided>(Solver<Position<V>, MoveOrder<V>>);
@@ -64,7 +97,7 @@ impl<V: TwoSided> Endgame<V> {
         evaluation: Evaluation<V>,
         search: SearcherBuilder,
     ) -> Result<Self, SetupError> {
-        search.build_solver(MoveOrder(evaluation)).map(Self)
+        search.build_solver(MoveOrder::new(evaluation)).map(Self)
     }
 
     pub(super) fn clear(&mut self) {

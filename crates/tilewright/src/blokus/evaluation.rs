@@ -1,16 +1,11 @@
 //! What a position and its moves are worth, by named terms or by a learned table.
 
-use std::sync::Arc;
-
-use fearless_simd::dispatch;
-use tilewright_simd::VectorPath;
-
-use super::features::{part_inputs, parts};
-use super::influence::Influence;
+use super::cells::Survey;
+use super::features::describe_by;
 use super::ranking::Ranker;
 use super::terms::{self, TERM_COUNT};
 use super::{LearnedFeatures, MobilityTerms, Move, Position, Variant};
-use crate::learning::{Aligned, Features, Network, SCORE_PER_LOGIT, Sums, softmax};
+use crate::learning::{Description, IntegerNetwork, Policy, SCORE_PER_LOGIT, softmax};
 use crate::search::tree::{Guide, Shares};
 use crate::search::{Children, Score};
 use crate::{Game, PlayerError, Terms, Weights};
@@ -32,27 +27,25 @@ pub(super) enum Evaluation<V: Variant> {
     /// In logits.
     Terms([f32; TERM_COUNT]),
     Learned {
-        network: Arc<Aligned>,
-        ranking: Arc<[f32]>,
-        influence: Influence<V>,
+        network: Box<IntegerNetwork>,
+        description: Description,
+        survey: Box<Survey<V>>,
         ranker: Ranker,
     },
 }
 
 impl<V: Variant> Evaluation<V> {
     pub(super) fn new(weights: &Weights) -> Result<Self, PlayerError> {
-        let Some(table) = &weights.table else {
+        if weights.table.is_none() {
             let values = weights.values_of(&Terms::<Position<V>>::names(&MobilityTerms));
             return Ok(Self::Terms(std::array::from_fn(|term| values[term] / SCORE_PER_LOGIT)));
-        };
-        let wrong = PlayerError::WrongTable(<LearnedFeatures as Features<Position<V>>>::LAYOUT);
-        let (network, ranking) = table.parts::<Position<V>, LearnedFeatures>().ok_or(wrong)?;
-        let (network, ranking) = (Arc::new(Aligned::new(network)), ranking.into());
+        }
+        let network = IntegerNetwork::new::<Position<V>, LearnedFeatures>(weights)?;
         Ok(Self::Learned {
-            network,
-            ranking,
-            influence: Influence::default(),
-            ranker: Ranker::default(),
+            description: Description::new::<Position<V>, LearnedFeatures>(network.shape()),
+            network: Box::new(network),
+            survey: Box::default(),
+            ranker: Ranker::new(Policy::new::<Position<V>, LearnedFeatures>(weights)?),
         })
     }
 
@@ -60,17 +53,12 @@ impl<V: Variant> Evaluation<V> {
     fn strengths(&mut self, position: &Position<V>) -> [f32; 4] {
         match self {
             Self::Terms(weights) => terms::strengths(position, weights),
-            Self::Learned { network, influence, .. } => {
-                influence.update(position);
-                let (network, mut strengths) = (Network::new(network.numbers()), [0.0; 4]);
-                dispatch!(VectorPath::active().level_or_baseline(), simd => {
-                    for (part, strength) in strengths[..parts::<V>()].iter_mut().enumerate() {
-                        let mut first = Sums::zero(simd);
-                        let mut feed = inlined(#[inline(always)] |input, value| network.feed(&mut first, input, value));
-                        part_inputs(position, influence, part, &mut feed);
-                        *strength = network.logit(first);
-                    }
-                });
+            Self::Learned { network, description, survey, .. } => {
+                let parts = description.fill(|out| describe_by(survey, position, None, out));
+                let mut strengths = [0.0; 4];
+                for (strength, part) in strengths.iter_mut().zip(parts) {
+                    *strength = network.logit(part);
+                }
                 strengths
             }
         }
@@ -87,14 +75,13 @@ impl<V: Variant> Evaluation<V> {
     }
 }
 
-/// Lets a closure that is bound to a name carry an attribute.
-fn inlined<F: FnMut(usize, f32)>(closure: F) -> F {
-    closure
-}
-
 impl<V: Variant> Guide<Position<V>> for Evaluation<V> {
     fn seat(&self, position: &Position<V>) -> usize {
         position.to_move().seat()
+    }
+
+    fn uses_keys(&self) -> bool {
+        true
     }
 
     fn result(&mut self, position: &Position<V>) -> Option<Shares> {
@@ -113,9 +100,8 @@ impl<V: Variant> Guide<Position<V>> for Evaluation<V> {
     fn rank(&mut self, position: &Position<V>, children: &mut Children<Move<V>>) {
         /// Terms judge a position, so a ranking by them is far surer than their differences say.
         const SHARPNESS: f32 = 4.0;
-        if let Self::Learned { ranking, influence, ranker, .. } = self {
-            influence.update(position);
-            ranker.rank(ranking, position, influence, children);
+        if let Self::Learned { survey, ranker, .. } = self {
+            ranker.rank(position, survey, children);
             if children.iter().len() == 0 && position.is_legal(Move::PASS) {
                 children.push(Move::PASS, Score::DRAW);
             }

@@ -2,14 +2,14 @@
 
 use tilewright_simd::vectorized;
 
-use super::compiled::{AddInput, routines};
+use super::cells::{self, Survey};
+use super::compiled::routines;
 use super::evaluation::POINTS_PER_LOGIT;
-use super::influence::{ColourInfluence, DISTANCES, EVER, Influence, SAFETIES, SITES, SIZES, site};
-use super::ranking::{self, Ranker};
-use super::{Bitboard, Colour, Frontier, Move, Piece, Position, Variant};
-use crate::Game;
-use crate::learning::{Features, blocks};
-use crate::search::{Children, Score};
+use super::influence::{
+    ColourInfluence, DISTANCES, EVER, Influence, SAFETIES, SITES, SIZES, are_rivals, site,
+};
+use super::{Bitboard, Colour, Frontier, Move, Piece, Position, Variant, ranking};
+use crate::learning::{Description, Features, Owner, Part, Shape, blocks};
 
 const PIECES: usize = Piece::ALL.len();
 
@@ -35,8 +35,21 @@ blocks! {
     ZONES: DISTANCES * DISTANCES,
 }
 
-/// What the player `default` sees: who is how near to each cell, what each corner opens up, and
-/// where each piece still fits. On the large board, each colour is a part of its own.
+/// A piece fits in two turns at best, in one, or where no rival can disturb it.
+const OUTLOOKS: usize = 3;
+
+blocks! {
+    /// The inputs from one colour's outlook, which come after all those above.
+    OUTLOOK_INPUTS;
+    COVER_SIZES: 8,
+    PIECE_OUTLOOKS: PIECES * OUTLOOKS,
+}
+
+/// The measures of another colour, on the large board.
+const NEIGHBOUR_INPUTS: usize = 8;
+
+/// What the player `default` sees: who can cover each cell and how soon, what each corner opens up,
+/// and where each piece still fits. On the large board, each colour is a part of its own.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LearnedFeatures;
 
@@ -45,21 +58,47 @@ const fn is_duo<V: Variant>() -> bool {
     Colour::<V>::COUNT == 2
 }
 
+/// How many colours a part describes in full.
 #[inline(always)]
-pub(super) const fn parts<V: Variant>() -> usize {
-    if is_duo::<V>() { 1 } else { Colour::<V>::COUNT }
+const fn colours_in_part<V: Variant>() -> usize {
+    if is_duo::<V>() { 2 } else { 1 }
+}
+
+#[inline(always)]
+const fn first_outlook<V: Variant>() -> usize {
+    SHARED_INPUTS + COLOUR_INPUTS * colours_in_part::<V>()
+}
+
+#[inline(always)]
+const fn first_neighbour<V: Variant>() -> usize {
+    first_outlook::<V>() + OUTLOOK_INPUTS * colours_in_part::<V>()
+}
+
+#[inline(always)]
+const fn first_cell<V: Variant>() -> usize {
+    first_neighbour::<V>() + if is_duo::<V>() { 0 } else { 3 * NEIGHBOUR_INPUTS }
 }
 
 impl<V: Variant> Features<Position<V>> for LearnedFeatures {
     const LAYOUT: &'static str = if is_duo::<V>() { "blokus-duo-1" } else { "blokus-large-1" };
-    const POSITION_INPUTS: usize =
-        SHARED_INPUTS + COLOUR_INPUTS * if is_duo::<V>() { 2 } else { 1 };
+    const POSITION_INPUTS: usize = first_cell::<V>() + cells::INPUTS;
+    const CELL_INPUTS: usize = cells::INPUTS;
+    const INPUTS_PER_CELL: usize = cells::inputs_per_cell::<V>();
+    const FIRST_INPUTS: (usize, usize) = (first_outlook::<V>(), ranking::CELL_CONTACTS);
+    const HIDDEN_POLICY: bool = true;
     const MOVE_INPUTS: usize = ranking::INPUTS;
     const RANKED_ONE_IN: usize = 3 * Colour::<V>::COUNT;
     const LIKELY_MOVES: usize = 15;
 
-    fn of_position(&self, position: &Position<V>, mut add: impl FnMut(usize, usize, f32)) {
-        (routines().position_inputs)(position, &mut add);
+    fn of_position(&self, position: &Position<V>, add: impl FnMut(usize, usize, f32)) {
+        let widest = Shape::new::<Position<V>, Self>(Shape::WIDTHS[4]).expect("it is a width");
+        let mut description = Description::new::<Position<V>, Self>(widest);
+        self.describe(position, None, &mut description);
+        description.for_each(add);
+    }
+
+    fn describe(&self, position: &Position<V>, end: Option<&Position<V>>, out: &mut Description) {
+        (routines().describe)(position, end, out);
     }
 
     fn of_moves(
@@ -76,43 +115,119 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
     }
 }
 
-pub(super) fn position_inputs<V: Variant>(position: &Position<V>, add: AddInput) {
-    let influence = Influence::of(position);
-    vectorized(
-        #[inline(always)]
-        || {
-            for part in 0..parts::<V>() {
-                part_inputs(position, &influence, part, &mut |index, value| {
-                    add(part, index, value);
-                });
+pub(super) fn describe<V: Variant>(
+    position: &Position<V>,
+    end: Option<&Position<V>>,
+    out: &mut Description,
+) {
+    Survey::borrowed(|survey| describe_by(survey, position, end, out));
+}
+
+#[inline(never)]
+pub(super) fn describe_by<V: Variant>(
+    survey: &mut Survey<V>,
+    position: &Position<V>,
+    end: Option<&Position<V>>,
+    out: &mut Description,
+) {
+    let is_far_sighted = out.wants(first_outlook::<V>());
+    survey.influence.update(position);
+    for place in 0..Colour::<V>::COUNT / colours_in_part::<V>() {
+        if is_far_sighted {
+            survey.map(position, place);
+        }
+        let (part, influence) = (out.part(place), &survey.influence);
+        vectorized(
+            #[inline(always)]
+            || {
+                part_inputs(position, influence, place, &mut |index, value| part.add(index, value));
+                if is_far_sighted {
+                    outlook_inputs(position, influence, place, part);
+                }
+            },
+        );
+        if is_far_sighted {
+            let own = &influence.colours[place];
+            let mut seen = own.outlook.next.any;
+            if is_duo::<V>() {
+                seen |= own.rivals_outlook.next.any;
             }
-        },
-    );
-}
-
-pub(super) fn move_inputs<V: Variant>(position: &Position<V>, moves: &[Move<V>], add: AddInput) {
-    ranking::move_inputs(&Influence::of(position), moves, add);
-}
-
-pub(super) fn likely_moves<V: Variant>(ranking: &[f32], position: &Position<V>) -> Vec<Move<V>> {
-    let mut children = Children::default();
-    Ranker::default().rank(ranking, position, &Influence::of(position), &mut children);
-    let mut scored = children.iter().map(|(mv, score)| (Position::move_index(mv), score)).collect();
-    keep_best(&mut scored, <LearnedFeatures as Features<Position<V>>>::LIKELY_MOVES + 1);
-    scored.into_iter().filter_map(|(index, _)| Position::move_at(index)).collect()
-}
-
-/// It takes move indices, so that all variants share one copy of the sorting.
-fn keep_best(scored: &mut Vec<(u16, Score)>, wanted: usize) {
-    if scored.len() > wanted {
-        scored.select_nth_unstable_by_key(wanted, |&(_, score)| -score);
-        scored.truncate(wanted);
+            survey.add_cells(seen, part);
+            if let Some(end) = end {
+                add_owners(position, end, place, seen, part);
+            }
+        }
     }
-    scored.sort_by_key(|&(_, score)| -score);
+}
+
+fn add_owners<V: Variant>(
+    position: &Position<V>,
+    end: &Position<V>,
+    place: usize,
+    seen: Bitboard<V>,
+    part: &mut Part,
+) {
+    let (mut own, mut rivals) = (Bitboard::EMPTY, Bitboard::EMPTY);
+    for (other, colour) in position.to_move().round().enumerate() {
+        if other == place {
+            own = end.cells(colour);
+        } else if are_rivals::<V>(place, other) {
+            rivals |= end.cells(colour);
+        }
+    }
+    seen.for_each(|cell| {
+        let who = usize::from(own.contains(cell)) + 2 * usize::from(rivals.contains(cell));
+        part.add_owner([Owner::Neither, Owner::Own, Owner::Rival][who]);
+    });
 }
 
 #[inline(always)]
-pub(super) fn part_inputs<V: Variant>(
+fn outlook_inputs<V: Variant>(
+    position: &Position<V>,
+    influence: &Influence<V>,
+    place: usize,
+    part: &mut Part,
+) {
+    let size = |cells: Bitboard<V>| cells.count() as f32 / 32.0;
+    for (index, own) in influence.colours[place..].iter().take(colours_in_part::<V>()).enumerate() {
+        let (first, outlook) = (first_outlook::<V>() + index * OUTLOOK_INPUTS, &own.outlook);
+        for (stage, cover) in
+            [outlook.safe, outlook.now, outlook.next, outlook.ever].iter().enumerate()
+        {
+            part.add(first + COVER_SIZES + 2 * stage, size(cover.any).sqrt());
+            part.add(first + COVER_SIZES + 2 * stage + 1, size(cover.by_five).sqrt());
+        }
+        for piece in outlook.next.pieces.iter() {
+            let class = usize::from(outlook.now.pieces.contains(piece))
+                + usize::from(outlook.safe.pieces.contains(piece));
+            part.add(first + PIECE_OUTLOOKS + piece.index() * OUTLOOKS + class, 1.0);
+        }
+    }
+    if is_duo::<V>() {
+        return;
+    }
+    let own = &influence.colours[place].outlook;
+    let Some(colour) = position.to_move().round().nth(place) else { return };
+    for (wait, neighbour) in colour.round().skip(1).enumerate() {
+        let other = &influence.colours[(place + wait + 1) % Colour::<V>::COUNT].outlook;
+        let measures: [f32; NEIGHBOUR_INPUTS] = [
+            (position.score(colour) as f32 - position.score(neighbour) as f32) / 8.0,
+            f32::from(other.now.any.is_empty()),
+            size(other.now.any).sqrt(),
+            other.ever.pieces.squares() as f32 / 32.0,
+            size(own.now.any & other.now.any),
+            size(own.now.any & other.next.any),
+            size(own.next.any & other.now.any),
+            size(own.next.any & other.next.any),
+        ];
+        for (index, value) in measures.into_iter().enumerate() {
+            part.add(first_neighbour::<V>() + wait * NEIGHBOUR_INPUTS + index, value);
+        }
+    }
+}
+
+#[inline(always)]
+fn part_inputs<V: Variant>(
     position: &Position<V>,
     influence: &Influence<V>,
     part: usize,
@@ -136,23 +251,24 @@ pub(super) fn part_inputs<V: Variant>(
             add(ZONES + distance * DISTANCES + rival_distance, scale * f32::from(cells));
         }
     }
-    for (place, colour) in
-        influence.colours[part..].iter().take(Colour::<V>::COUNT / parts::<V>()).enumerate()
+    for (place, colour) in influence.colours[part..].iter().take(colours_in_part::<V>()).enumerate()
     {
-        colour_inputs(colour, SHARED_INPUTS + place * COLOUR_INPUTS, add);
+        colour_inputs(colour, influence.has_outlooks, SHARED_INPUTS + place * COLOUR_INPUTS, add);
     }
 }
 
 #[inline(always)]
 fn colour_inputs<V: Variant>(
     own: &ColourInfluence<V>,
+    has_outlook: bool,
     first: usize,
     add: &mut impl FnMut(usize, f32),
 ) {
     let ColourInfluence { pieces, counts, safe, .. } = *own;
     let fitting = |free: Bitboard<V>| Frontier { free, corners: free, pieces }.placeable();
     let linked = own.rings.0[EVER];
-    let (alive, private) = (fitting(linked), fitting(linked & !own.rivals.0[EVER]));
+    let alive = if has_outlook { own.outlook.ever.pieces } else { fitting(linked) };
+    let private = fitting(linked & !own.rivals.0[EVER]);
     let placements: u16 = counts.iter().sum();
     add(first + TOTALS, f32::from(placements).sqrt() * 0.1);
     add(first + TOTALS + 1, f32::from(placements > 0));

@@ -1,10 +1,10 @@
-//! The player of the games for two. While the board is open it searches a tree. In the ending it
-//! tries to solve the game, and uses alpha-beta if that fails.
+//! The player of the games for two. It searches a tree, and in the ending first tries to solve the
+//! game.
 
 use super::alpha_beta::AlphaBetaEvaluator;
-use super::endgame::{Endgame, with_proof};
+use super::endgame::{Endgame, placements, with_proof};
 use super::evaluation::Evaluation;
-use super::{Colour, Move, Position, TwoSided, mirror};
+use super::{Move, Position, TwoSided, mirror};
 use crate::search::tree::TreeSearcher;
 use crate::search::{GameOver, Limits, Report, Searcher, SearcherBuilder};
 use crate::{Player, PlayerError, Weights};
@@ -21,8 +21,7 @@ pub(super) struct HybridPlayer<V: TwoSided> {
 
 impl<V: TwoSided> HybridPlayer<V> {
     pub(super) fn new(weights: &Weights, search: SearcherBuilder) -> Result<Self, PlayerError> {
-        let (evaluation, search) =
-            (Evaluation::new(weights)?, search.selectivity(weights.selectivity.clone()));
+        let (evaluation, search) = (Evaluation::new(weights)?, weights.configure(search));
         let (tree, search) = if weights.table.is_some() {
             let [tree, rest] = search.halves();
             (Some(tree.build_tree(evaluation.clone())?), rest)
@@ -36,6 +35,19 @@ impl<V: TwoSided> HybridPlayer<V> {
             endgame: Endgame::new(evaluation, endgame)?,
         })
     }
+
+    fn search(
+        &mut self,
+        position: &Position<V>,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<Move<V>>),
+    ) -> Result<Report<Move<V>>, GameOver> {
+        // Only alpha-beta's evaluator keeps to the moves that shake off a copier.
+        match self.tree.as_mut().filter(|_| mirror::escapes(position).is_none()) {
+            Some(tree) => tree.search_with_progress(position, limits, progress),
+            None => self.main.search_with_progress(position, limits, progress),
+        }
+    }
 }
 
 impl<V: TwoSided> Player<Position<V>> for HybridPlayer<V> {
@@ -45,14 +57,8 @@ impl<V: TwoSided> Player<Position<V>> for HybridPlayer<V> {
         limits: &Limits,
         progress: &mut dyn FnMut(&Report<Move<V>>),
     ) -> Result<Report<Move<V>>, GameOver> {
-        if Colour::all().map(|colour| position.frontier(colour).count()).sum::<usize>()
-            > ENDGAME_PLACEMENTS
-        {
-            // Only alpha-beta's evaluator keeps to the moves that shake off a copier.
-            return match self.tree.as_mut().filter(|_| mirror::escapes(position).is_none()) {
-                Some(tree) => tree.search_with_progress(position, limits, progress),
-                None => self.main.search_with_progress(position, limits, progress),
-            };
+        if placements(position) > ENDGAME_PLACEMENTS {
+            return self.search(position, limits, progress);
         }
         // The solver tries every move, so the guard against a copier cannot change its result.
         let proof = self.endgame.solve(position, limits)?;
@@ -63,12 +69,12 @@ impl<V: TwoSided> Player<Position<V>> for HybridPlayer<V> {
         }
         let rest = limits.clone().less(proof.elapsed, proof.nodes);
         let joined = |report: &Report<_>| with_proof(report.clone(), &proof);
-        let report =
-            self.main.search_with_progress(position, &rest, |report| progress(&joined(report)));
+        let report = self.search(position, &rest, &mut |report| progress(&joined(report)));
         Ok(joined(&report?))
     }
 
     fn new_game(&mut self, _seed: u64) {
+        self.tree.iter_mut().for_each(TreeSearcher::clear);
         self.main.clear();
         self.endgame.clear();
     }

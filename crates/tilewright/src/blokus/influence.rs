@@ -1,5 +1,6 @@
 //! What the learned player looks at: how far each colour is from each cell, and its corners.
 
+use super::outlook::Outlook;
 use super::{Bitboard, Cell, Colour, Frontier, Piece, Pieces, Position, Variant};
 
 /// A cell is in one of a colour's rings, or beyond them all.
@@ -53,13 +54,6 @@ impl<V: Variant> Rings<V> {
         let [corners, one, two, four, onward, ever] = self.0;
         [corners, corners ^ one, one ^ two, two ^ four, four ^ onward, onward ^ ever, !ever]
     }
-
-    /// The three bits of each cell's distance.
-    #[inline(always)]
-    pub(super) fn digits(&self) -> [Bitboard<V>; 3] {
-        let [_, one, two, three, four, five, six] = self.bands();
-        [one | three | five, two | three | six, four | five | six]
-    }
 }
 
 /// A live corner. Each measure is a small class.
@@ -98,6 +92,9 @@ pub(super) struct ColourInfluence<V: Variant> {
     /// The pieces with a placement that no rival's next piece can touch.
     pub(super) safe: Pieces,
     pub(super) corners: Vec<Corner<V>>,
+    /// Both are filled in only by [`Influence::look_ahead`].
+    pub(super) outlook: Outlook<V>,
+    pub(super) rivals_outlook: Outlook<V>,
 }
 
 impl<V: Variant> ColourInfluence<V> {
@@ -129,25 +126,31 @@ impl<V: Variant> ColourInfluence<V> {
 #[derive(Clone, Debug)]
 pub(super) struct Influence<V: Variant> {
     key: Option<u64>,
+    /// Whether the outlooks are this position's.
+    pub(super) has_outlooks: bool,
     pub(super) colours: Vec<ColourInfluence<V>>,
 }
 
 impl<V: Variant> Default for Influence<V> {
     fn default() -> Self {
-        Self { key: None, colours: vec![ColourInfluence::default(); Colour::<V>::COUNT] }
+        Self {
+            key: None,
+            has_outlooks: false,
+            colours: vec![ColourInfluence::default(); Colour::<V>::COUNT],
+        }
     }
 }
 
 impl<V: Variant> Influence<V> {
-    pub(super) fn of(position: &Position<V>) -> Self {
-        let mut influence = Self::default();
-        influence.update(position);
-        influence
+    /// Whether it is this position's, with the outlooks.
+    pub(super) fn is_of(&self, position: &Position<V>) -> bool {
+        self.has_outlooks && self.key == Some(crate::Game::key(position))
     }
 
     pub(super) fn update(&mut self, position: &Position<V>) {
         let key = crate::Game::key(position);
         if self.key.replace(key) != Some(key) {
+            self.has_outlooks = false;
             tilewright_simd::vectorized(
                 #[inline(always)]
                 || self.recompute(position),
@@ -170,7 +173,7 @@ impl<V: Variant> Influence<V> {
         for place in 0..colours.len() {
             let mut rivals = Rings::default();
             for (other, rival) in colours.iter().enumerate() {
-                if !other.abs_diff(place).is_multiple_of(V::SIDES.len()) {
+                if are_rivals::<V>(place, other) {
                     for ring in 0..RINGS {
                         rivals.0[ring] |= rival.rings.0[ring];
                     }
@@ -184,6 +187,12 @@ impl<V: Variant> Influence<V> {
             own.classify_corners();
         }
     }
+}
+
+/// Whether the colours at two places in the order of play are those of different players.
+#[inline(always)]
+pub(super) fn are_rivals<V: Variant>(place: usize, other: usize) -> bool {
+    !other.abs_diff(place).is_multiple_of(V::SIDES.len())
 }
 
 /// How many classes of cells the board's symmetries leave, as far as [`site`] tells them apart.

@@ -15,6 +15,8 @@
 //! With two players, a score is the expected margin in hundredths of a point.
 
 mod alpha_beta;
+mod byte_board;
+mod cells;
 mod compiled;
 mod contacts;
 mod endgame;
@@ -24,7 +26,9 @@ mod greedy;
 mod hybrid;
 mod influence;
 mod mirror;
+mod outlook;
 mod ranking;
+mod regions;
 mod roster;
 mod terms;
 #[cfg(test)]
@@ -37,7 +41,7 @@ pub use features::LearnedFeatures;
 pub use roster::{Played, bench_positions, bot, built_in_weights};
 pub use terms::{MobilityTerms, terms};
 pub use tilewright_blokus::{
-    Bitboard, BrokenRule, Cell, Classic, ClassicTwo, Colour, Duo, Frontier, IllegalMove, Move,
-    MoveSet, ParseCellError, ParseColourError, ParseMoveError, ParsePositionError, Piece, Pieces,
-    Position, StartRule, Symmetry, TwoSided, Variant, sgf,
+    Bitboard, BrokenRule, Cell, Classic, ClassicTwo, Colour, Cover, Duo, Frontier, IllegalMove,
+    Move, MoveSet, ParseCellError, ParseColourError, ParseMoveError, ParsePositionError, Piece,
+    Pieces, Position, StartRule, Symmetry, TwoSided, Variant, sgf,
 };

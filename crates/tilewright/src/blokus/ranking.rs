@@ -1,32 +1,31 @@
-//! The order of the moves. Each cell is valued once, as covered, as flanked and as a new corner, and
-//! a move is worth its piece and its contacts. So no move is played to rank it.
+//! The policy's inputs. Each cell is valued once, as covered, as flanked and as a new corner, and a
+//! move sums its piece and its contacts. So no move is played to rank it.
 
-use tilewright_simd::vectorized;
+use std::cell::RefCell;
 
+use fearless_simd::{Simd, dispatch};
+use tilewright_simd::VectorPath;
+
+use super::byte_board::{ByteBoard, index_of};
+use super::cells::{self, CORNERS, DENSITIES, Maps, PHASES, Survey};
+use super::compiled::AddInput;
 use super::contacts::{
-    CONTACTS, COVER, FLANK, OPENINGS, PATTERN_CLASSES, PATTERNS, PLACES, PLANE, TIP, spot, spot_of,
+    CONTACTS, COVER, FLANK, OPENINGS, PATTERN_CLASSES, PATTERNS, PLACES, Patterns, TIP, pattern_of,
+    spot_of,
 };
-use super::influence::{
-    ColourInfluence, DISTANCES, EVER, Influence, NEXT_PIECE, SAFETIES, SITES, SIZES, dilated, site,
-};
-use super::{Bitboard, Move, Piece, Position, Variant};
-use crate::learning::{SCORE_PER_LOGIT, blocks};
+use super::influence::{ColourInfluence, DISTANCES, EVER, SITES, dilated, site};
+use super::{Bitboard, Cell, LearnedFeatures, Move, MoveSet, Piece, Position, Variant};
+use crate::Game;
+use crate::learning::{Features, Policy, PolicySums, blocks};
 use crate::search::{Children, Score};
 
 const PIECES: usize = Piece::ALL.len();
-const PHASES: usize = 5;
 const ZONES: usize = PHASES * DISTANCES * DISTANCES;
-
-/// A corner's class, or 0 for a cell that is none.
-const CORNERS: usize = 1 + SAFETIES * SIZES * SIZES;
-
-/// A count of cells in a square of 5×5.
-const DENSITIES: usize = 26;
 const SCARCITIES: usize = 7;
 
 blocks! {
-    /// The inputs of a move.
-    INPUTS;
+    /// Where the inputs begin that are a cell's own, for each of the three kinds of contact.
+    CELL_CONTACTS;
     PIECE_TURNS: PIECES * PIECES,
     PIECE_SCARCITIES: PHASES * 5 * SCARCITIES * 2,
     COVER_ZONES: ZONES,
@@ -45,229 +44,264 @@ blocks! {
     TIP_OPENINGS: 3 * 3 * OPENINGS,
 }
 
+/// How sure a piece is of a place later, by the phase and its size.
+const PIECE_OUTLOOKS: usize = CELL_CONTACTS + 3 * cells::INPUTS;
+pub(super) const INPUTS: usize = PIECE_OUTLOOKS + PHASES * PIECES * 2;
+
 /// The inputs of each kind of contact with one cell.
 #[derive(Clone, Copy)]
 struct CellInputs {
-    cover: [usize; 7],
-    flank: [usize; 3],
-    tip: [usize; 3],
+    cover: [usize; 17],
+    flank: [usize; 6],
+    tip: [usize; 11],
     /// One more for a tip, by its direction.
     openings: [usize; 4],
 }
 
-/// Five rows of a set, with a border, to read the surroundings of the middle one's cells from.
-#[derive(Clone, Copy, Default)]
-struct Window(u128);
-
-impl Window {
-    const STRIDE: u32 = 24;
-
-    /// Moves up a row, so that `row` is in the middle.
-    #[inline(always)]
-    fn advance<V: Variant>(&mut self, cells: Bitboard<V>, row: i8) {
-        self.0 = self.0 >> Self::STRIDE
-            | u128::from(cells.row((row + 2) as u8)) << (4 * Self::STRIDE + 2);
-    }
-
-    #[inline(always)]
-    fn pattern(self, column: u8) -> usize {
-        let rows = ((self.0 >> Self::STRIDE) >> (column + 1)) as u64;
-        (rows & 0o7 | rows >> (Self::STRIDE - 3) & 0o70 | rows >> (2 * Self::STRIDE - 6) & 0o700)
-            as usize
-    }
-
-    #[inline(always)]
-    fn density(self, column: u8) -> usize {
-        (self.0 >> column & 0x1F_00001F_00001F_00001F_00001F).count_ones() as usize
-    }
+/// What the mover's moves have in common.
+struct Context<'a, V: Variant> {
+    own: &'a ColourInfluence<V>,
+    maps: &'a Maps,
+    patterns: &'a Patterns,
+    /// How many of the mover's rings each cell is in, and how many of the rivals'.
+    nearness: [ByteBoard; 2],
 }
 
-#[inline(always)]
-fn phase<V: Variant>(own: &ColourInfluence<V>) -> usize {
-    ((PIECES - own.pieces.len()) / 3).min(PHASES - 1)
-}
-
-#[inline(always)]
-fn piece_inputs<V: Variant>(own: &ColourInfluence<V>, piece: Piece) -> [usize; 2] {
-    let scarcity = (own.counts[piece.index()].max(1).ilog2() as usize).min(SCARCITIES - 1);
-    let class = (phase(own) * 5 + piece.size() as usize - 1) * SCARCITIES + scarcity;
-    [
-        PIECE_TURNS + piece.index() * PIECES + own.pieces.len() - 1,
-        PIECE_SCARCITIES + 2 * class + usize::from(own.safe.contains(piece)),
-    ]
-}
-
-/// The class of the mover's corner on each spot, and that of the greatest rival one.
-#[inline(always)]
-fn corner_classes<V: Variant>(influence: &Influence<V>) -> [[u16; PLANE]; 2] {
-    let mut classes = [[0; PLANE]; 2];
-    for (place, colour) in influence.colours.iter().enumerate() {
-        // A partner's corners are left out.
-        if place > 0 && place.is_multiple_of(V::SIDES.len()) {
-            continue;
+impl<'a, V: Variant> Context<'a, V> {
+    fn new(position: &Position<V>, survey: &'a mut Survey<V>) -> Self {
+        survey.map(position, 0);
+        let own = &survey.influence.colours[0];
+        let mut nearness = <[ByteBoard; 2]>::default();
+        for (map, rings) in nearness.iter_mut().zip([&own.rings, &own.rivals]) {
+            map.weigh(rings.0.each_ref().map(|ring| (1, ring)));
         }
-        for corner in &colour.corners {
-            let sizes = u16::from(corner.sole) * SIZES as u16 + u16::from(corner.room);
-            let class = &mut classes[place.min(1)][spot_of(corner.cell)];
-            *class = (*class).max(1 + sizes * SAFETIES as u16 + u16::from(corner.safety));
-        }
+        Self { own, maps: &survey.maps, patterns: &PATTERN_CLASSES, nearness }
     }
-    classes
-}
 
-/// Calls `visit` with the spot and inputs of each free cell that one of the mover's pieces can touch.
-#[inline(always)]
-fn for_each_cell<V: Variant>(influence: &Influence<V>, mut visit: impl FnMut(usize, &CellInputs)) {
-    let own = &influence.colours[0];
-    let (phase, patterns) = (phase(own), &*PATTERN_CLASSES);
-    let [own_corners, rival_corners] = &corner_classes(influence);
-    let touched = dilated(own.rings.0[NEXT_PIECE]) & own.free;
-    let digits = [own.rings.digits(), own.rivals.digits()];
-    let watched = [
-        own.free,
-        own.rivals.0[EVER],
-        own.free & !own.rings.0[2],
-        own.rivals.0[EVER] & !own.rivals.0[1],
-    ];
-    let mut windows = [Window::default(); 4];
-    for row in -2..V::SIZE as i8 {
-        for (window, &cells) in windows.iter_mut().zip(&watched) {
-            window.advance(cells, row);
-        }
-        let ([free, rival_free, fresh, rival_fresh], row) = (windows, row as u8);
-        let mut columns = touched.row(row);
-        let digits = digits.each_ref().map(|[a, b, c]| [a.row(row), b.row(row), c.row(row)]);
-        while columns != 0 {
-            let column = columns.trailing_zeros() as u8;
-            columns &= columns - 1;
-            let number = |[a, b, c]: [u32; 3]| {
-                ((a >> column & 1) + 2 * (b >> column & 1) + 4 * (c >> column & 1)) as usize
-            };
-            let (distance, rival_distance) = (number(digits[0]), number(digits[1]));
-            let zone = (phase * DISTANCES + distance) * DISTANCES + rival_distance;
-            let (spot, site) = (spot(column, row) % PLANE, phase * SITES + site::<V>(column, row));
-            let corner = usize::from(own_corners[spot]);
-            let pattern = free.pattern(column);
-            let plain = usize::from(patterns.plain[pattern]);
-            let rival_plain = usize::from(patterns.plain[rival_free.pattern(column)]);
-            let [far, rival_far] =
-                [distance, rival_distance].map(|d| usize::from(d > 1) + usize::from(d > 3));
-            let openings = TIP_OPENINGS + (far * 3 + rival_far) * OPENINGS;
-            let inputs = CellInputs {
-                cover: [
-                    COVER_ZONES + zone,
-                    COVER_SITES + site,
-                    COVER_OWN_CORNERS + corner,
-                    COVER_RIVAL_CORNERS
-                        + 2 * usize::from(rival_corners[spot])
-                        + usize::from(phase > 2),
-                    COVER_OWN_PATTERNS + plain,
-                    COVER_RIVAL_PATTERNS + rival_far * PATTERNS + rival_plain,
-                    COVER_DENSITIES + rival_distance * DENSITIES + rival_fresh.density(column),
-                ],
-                flank: [FLANK_ZONES + zone, FLANK_CORNERS + corner, FLANK_PATTERNS + plain],
-                tip: [
-                    TIP_ZONES + zone,
-                    TIP_SITES + site,
-                    TIP_DENSITIES + rival_distance * DENSITIES + fresh.density(column),
-                ],
-                openings: patterns.openings[pattern].map(|opening| openings + usize::from(opening)),
-            };
-            visit(spot, &inputs);
+    #[inline(always)]
+    fn piece_inputs(&self, piece: Piece) -> [usize; 3] {
+        let (own, phase) = (self.own, self.maps.phase);
+        let scarcity = (own.counts[piece.index()].max(1).ilog2() as usize).min(SCARCITIES - 1);
+        let class = (phase * 5 + piece.size() as usize - 1) * SCARCITIES + scarcity;
+        let is_sure = own.outlook.safe.pieces.contains(piece);
+        [
+            PIECE_TURNS + piece.index() * PIECES + own.pieces.len() - 1,
+            PIECE_SCARCITIES + 2 * class + usize::from(own.safe.contains(piece)),
+            PIECE_OUTLOOKS + 2 * (phase * PIECES + piece.index()) + usize::from(is_sure),
+        ]
+    }
+
+    /// The inputs of a free cell.
+    #[inline(always)]
+    fn cell_inputs(&self, cell: Cell<V>) -> CellInputs {
+        let (Self { maps, patterns, .. }, index) = (self, index_of(cell));
+        let distance = DISTANCES - 1 - usize::from(self.nearness[0].at(index));
+        let rival_distance = DISTANCES - 1 - usize::from(self.nearness[1].at(index));
+        let zone = (maps.phase * DISTANCES + distance) * DISTANCES + rival_distance;
+        let site = maps.phase * SITES + site::<V>(cell.column(), cell.row());
+        let [corner, rival_corner] = maps.corners_at(index);
+        let pattern = pattern_of(maps.room[0].at(index), true);
+        let plain = usize::from(patterns.plain[pattern]);
+        let rival_pattern = pattern_of(maps.room[1].at(index), rival_distance <= EVER);
+        let far = |distance: usize| usize::from(distance > 1) + usize::from(distance > 3);
+        let density =
+            |side: usize| rival_distance * DENSITIES + usize::from(maps.fresh[side].at(index));
+        let openings = TIP_OPENINGS + (far(distance) * 3 + far(rival_distance)) * OPENINGS;
+
+        let seen = maps.inputs(patterns, cell);
+        let as_kind =
+            |kind: usize| move |block: usize| CELL_CONTACTS + 3 * usize::from(seen[block]) + kind;
+        let (covered, flanked, tipped) = (as_kind(COVER), as_kind(FLANK), as_kind(TIP));
+        CellInputs {
+            cover: [
+                COVER_ZONES + zone,
+                COVER_SITES + site,
+                COVER_OWN_CORNERS + corner,
+                COVER_RIVAL_CORNERS + 2 * rival_corner + usize::from(maps.phase > 2),
+                COVER_OWN_PATTERNS + plain,
+                COVER_RIVAL_PATTERNS
+                    + far(rival_distance) * PATTERNS
+                    + usize::from(patterns.plain[rival_pattern]),
+                COVER_DENSITIES + density(1),
+                covered(0),
+                covered(2),
+                covered(3),
+                covered(4),
+                covered(5),
+                covered(6),
+                covered(7),
+                covered(9),
+                covered(10),
+                covered(14),
+            ],
+            flank: [
+                FLANK_ZONES + zone,
+                FLANK_CORNERS + corner,
+                FLANK_PATTERNS + plain,
+                flanked(0),
+                flanked(9),
+                flanked(10),
+            ],
+            tip: [
+                TIP_ZONES + zone,
+                TIP_SITES + site,
+                TIP_DENSITIES + density(0),
+                tipped(0),
+                tipped(2),
+                tipped(3),
+                tipped(4),
+                tipped(6),
+                tipped(9),
+                tipped(10),
+                tipped(14),
+            ],
+            openings: patterns.openings[pattern].map(|opening| openings + usize::from(opening)),
         }
     }
 }
 
 /// Calls `add` with each move's place in `moves`, and each of its inputs.
-pub(super) fn move_inputs<V: Variant>(
-    influence: &Influence<V>,
-    moves: &[Move<V>],
-    mut add: impl FnMut(usize, usize, f32),
-) {
-    let (mut cells, mut places) = (Vec::with_capacity(PLANE), [usize::MAX; PLANE]);
-    for_each_cell(influence, |spot, inputs| {
-        places[spot] = cells.len();
-        cells.push(*inputs);
-    });
-    for (place, mv) in moves.iter().enumerate() {
-        let Some((piece, orientation)) = mv.piece().zip(mv.orientation()) else { continue };
-        let mut add_all =
-            |inputs: &[usize]| inputs.iter().for_each(|&input| add(place, input, 1.0));
-        add_all(&piece_inputs(&influence.colours[0], piece));
-        for offset in &CONTACTS[orientation] {
-            let contact = (spot_of(mv.anchor()) + offset) % PLACES;
-            let Some(inputs) = cells.get(places[contact % PLANE]) else { continue };
-            match contact / PLANE {
-                COVER => add_all(&inputs.cover),
-                FLANK => add_all(&inputs.flank),
-                plane => {
-                    add_all(&inputs.tip);
-                    add_all(&[inputs.openings[plane - TIP]]);
+pub(super) fn move_inputs<V: Variant>(position: &Position<V>, moves: &[Move<V>], add: AddInput) {
+    Survey::borrowed(|survey| {
+        let context = Context::new(position, survey);
+        let (mut cells, mut contacts) = (Vec::with_capacity(256), [(u16::MAX, 0); PLACES]);
+        let covered = moves.iter().fold(Bitboard::EMPTY, |cells, mv| cells | mv.mask());
+        (dilated(covered) & context.own.free).for_each(|cell| {
+            (0..TIP + 4)
+                .for_each(|kind| contacts[spot_of(cell) + kind] = (cells.len() as u16, kind as u8));
+            cells.push(context.cell_inputs(cell));
+        });
+        for (place, mv) in moves.iter().enumerate() {
+            let Some((piece, orientation)) = mv.piece().zip(mv.orientation()) else { continue };
+            let mut add_all =
+                |inputs: &[usize]| inputs.iter().for_each(|&input| add(place, input, 1.0));
+            add_all(&context.piece_inputs(piece));
+            for offset in CONTACTS[orientation] {
+                let (cell, kind) = contacts[(spot_of(mv.anchor()) + usize::from(offset)) % PLACES];
+                let Some(inputs) = cells.get(usize::from(cell)) else { continue };
+                match usize::from(kind) {
+                    COVER => add_all(&inputs.cover),
+                    FLANK => add_all(&inputs.flank),
+                    kind => {
+                        add_all(&inputs.tip);
+                        add_all(&[inputs.openings[kind - TIP]]);
+                    }
                 }
             }
         }
-    }
+    });
 }
 
-/// The table of what each contact is worth, in units of the score.
-#[derive(Clone, Debug)]
-pub(super) struct Ranker(Box<[i16; PLACES]>);
+/// The moves that a linear ranking likes best.
+pub(super) fn likely_moves<V: Variant>(ranking: &[f32], position: &Position<V>) -> Vec<Move<V>> {
+    // A fit asks about many positions with one ranking, and rounding it costs far more than each.
+    thread_local!(static LAST: RefCell<Option<(Vec<f32>, Ranker)>> = const { RefCell::new(None) });
+    let is_same = |(last, _): &(Vec<f32>, _)| {
+        bytemuck::cast_slice::<_, u8>(last) == bytemuck::cast_slice::<_, u8>(ranking)
+    };
+    let last = LAST.take().filter(is_same);
+    let (last, mut ranker) =
+        last.unwrap_or_else(|| (ranking.to_vec(), Ranker::new(Policy::linear(ranking))));
+    let mut children = Children::default();
+    Survey::borrowed(|survey| ranker.rank(position, survey, &mut children));
+    LAST.set(Some((last, ranker)));
+    let mut scored = children.iter().map(|(mv, score)| (Position::move_index(mv), score)).collect();
+    keep_best(&mut scored, <LearnedFeatures as Features<Position<V>>>::LIKELY_MOVES + 1);
+    scored.into_iter().filter_map(|(index, _)| Position::move_at(index)).collect()
+}
 
-impl Default for Ranker {
-    fn default() -> Self {
-        Self(Box::new([0; PLACES]))
+/// It takes move indices, so that all variants share one copy of the sorting.
+fn keep_best(scored: &mut Vec<(u16, Score)>, wanted: usize) {
+    if scored.len() > wanted {
+        scored.select_nth_unstable_by_key(wanted, |&(_, score)| -score);
+        scored.truncate(wanted);
     }
+    scored.sort_by_key(|&(_, score)| -score);
+}
+
+/// A policy, with a table of what each contact adds to a move. Between uses that is all zero.
+#[derive(Clone, Debug)]
+pub(super) struct Ranker {
+    policy: Policy,
+    contacts: Vec<PolicySums>,
 }
 
 impl Ranker {
+    pub(super) fn new(policy: Policy) -> Self {
+        Self { policy, contacts: vec![PolicySums::default(); PLACES] }
+    }
+
     /// Adds the mover's placements to `children`.
+    #[inline(never)]
     pub(super) fn rank<V: Variant>(
         &mut self,
-        weights: &[f32],
         position: &Position<V>,
-        influence: &Influence<V>,
+        survey: &mut Survey<V>,
         children: &mut Children<Move<V>>,
     ) {
-        let (values, contacts) = (&mut *self.0, &CONTACTS[..]);
-        let sum = |inputs: &[usize]| inputs.iter().map(|&input| weights[input]).sum::<f32>();
-        let scaled = |logit: f32| (logit * SCORE_PER_LOGIT) as i16;
+        let context = Context::new(position, survey);
+        let placements = position.frontier(position.to_move()).placements();
+        let touched = dilated(context.own.outlook.now.any) & context.own.free;
+        let contacts = self.contacts.first_chunk_mut().expect("the table has every place");
         children.count_visited(0);
-        vectorized(
-            #[inline(always)]
-            || {
-                values[..(TIP + 4) * PLANE].fill(0);
-                for_each_cell(
-                    influence,
-                    #[inline(always)]
-                    |spot, inputs| {
-                        values[COVER * PLANE + spot] = scaled(sum(&inputs.cover));
-                        values[FLANK * PLANE + spot] = scaled(sum(&inputs.flank));
-                        let tip = sum(&inputs.tip);
-                        for (plane, opening) in (TIP..).zip(inputs.openings) {
-                            values[plane * PLANE + spot] = scaled(tip + weights[opening]);
-                        }
-                    },
-                );
-                let mut pieces = [0; PIECES];
-                for piece in influence.colours[0].pieces.iter() {
-                    pieces[piece.index()] =
-                        scaled(sum(&piece_inputs(&influence.colours[0], piece)));
-                }
-                position.frontier(position.to_move()).placements().for_each(
-                    #[inline(always)]
-                    |mv| {
-                        let Some((piece, orientation)) = mv.piece().zip(mv.orientation()) else {
-                            return;
-                        };
-                        let anchor = spot_of(mv.anchor());
-                        let mut score = i32::from(pieces[piece.index()]);
-                        for offset in &contacts[orientation] {
-                            score += i32::from(values[(anchor + offset) % PLACES]);
-                        }
-                        children.push(mv, Score::from_value(score));
-                    },
-                );
-            },
-        );
+        dispatch!(VectorPath::active().level_or_baseline(), simd => {
+            value_cells(&self.policy, &context, touched, contacts);
+            score_moves(simd, &self.policy, &context, contacts, &placements, children);
+            touched.for_each(
+                #[inline(always)]
+                |cell| contacts[spot_of(cell)..][..TIP + 4].fill(PolicySums::default()),
+            );
+        });
     }
+}
+
+#[inline(always)]
+fn value_cells<V: Variant>(
+    policy: &Policy,
+    context: &Context<V>,
+    cells: Bitboard<V>,
+    contacts: &mut [PolicySums; PLACES],
+) {
+    cells.for_each(
+        #[inline(always)]
+        |cell| {
+            let inputs = context.cell_inputs(cell);
+            let (cover, flank, tip) =
+                (policy.sum(inputs.cover), policy.sum(inputs.flank), policy.sum(inputs.tip));
+            let sums = &mut contacts[spot_of(cell)..][..TIP + 4];
+            (sums[COVER], sums[FLANK]) = (cover, flank);
+            for (sums, opening) in sums[TIP..].iter_mut().zip(inputs.openings) {
+                *sums = tip.plus(policy.sum([opening]));
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn score_moves<V: Variant, S: Simd>(
+    simd: S,
+    policy: &Policy,
+    context: &Context<V>,
+    contacts: &[PolicySums; PLACES],
+    placements: &MoveSet<V>,
+    children: &mut Children<Move<V>>,
+) {
+    let (offsets, mut pieces) = (&CONTACTS[..], [PolicySums::default(); PIECES]);
+    for piece in context.own.pieces.iter() {
+        pieces[piece.index()] = policy.sum(context.piece_inputs(piece));
+    }
+    placements.for_each(
+        #[inline(always)]
+        |mv| {
+            let Some((piece, orientation)) = mv.piece().zip(mv.orientation()) else { return };
+            let anchor = spot_of(mv.anchor());
+            let at = |offset: u16| contacts[(anchor + usize::from(offset)) % PLACES];
+            // Threes are added apart, so that few additions wait for each other.
+            let mut sums = pieces[piece.index()];
+            for &[a, b, c] in offsets[orientation].as_chunks().0 {
+                sums = sums.plus(at(a).plus(at(b)).plus(at(c)));
+            }
+            children.push(mv, policy.score_on(simd, sums));
+        },
+    );
 }

@@ -62,7 +62,7 @@ impl Played for ClassicTwo {
 
 impl Played for Classic {
     fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Position<Self>> {
-        Ok(Box::new(search.build_tree(Evaluation::new(weights)?)?))
+        Ok(Box::new(weights.configure(search).build_tree(Evaluation::new(weights)?)?))
     }
 }
 
@@ -75,18 +75,20 @@ pub fn bot<V: Played>() -> Box<dyn Player<Position<V>>> {
     Position::player(&PlayerSpec::named("default"), &mut drop).expect("96 MB of memory are free")
 }
 
+// As statics, they are in a program once, however many crates ask for them.
+static DUO: &[u8] = include_bytes!("../../weights/blokus-duo-default.bin");
+static TWO: &[u8] = include_bytes!("../../weights/blokus-two-default.bin");
+static FOUR: &[u8] = include_bytes!("../../weights/blokus-default.bin");
+
 /// The weights of the player `default`, `mobility` or `plain`.
 pub fn built_in_weights<V: Variant>(player: &str) -> Option<Weights> {
     let names = Terms::<Position<V>>::names(&MobilityTerms);
     let (text, table): (_, &[u8]) = match (player, V::SIZE == Duo::SIZE) {
-        ("default", true) => (
-            include_str!("../../weights/blokus-duo-default.toml"),
-            include_bytes!("../../weights/blokus-duo-default.bin"),
-        ),
-        ("default", false) => (
-            include_str!("../../weights/blokus-default.toml"),
-            include_bytes!("../../weights/blokus-default.bin"),
-        ),
+        ("default", true) => (include_str!("../../weights/blokus-duo-default.toml"), DUO),
+        ("default", false) if V::SIDES.len() == 2 => {
+            (include_str!("../../weights/blokus-two-default.toml"), TWO)
+        }
+        ("default", false) => (include_str!("../../weights/blokus-default.toml"), FOUR),
         ("mobility", true) => (include_str!("../../weights/blokus-duo-mobility.toml"), &[]),
         ("mobility", false) => (include_str!("../../weights/blokus-mobility.toml"), &[]),
         ("plain", _) => return Some(plain_weights()),

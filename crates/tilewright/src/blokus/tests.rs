@@ -1,11 +1,12 @@
 //! The fast evaluators against the slow, general code that their weights are fitted with.
 
 use super::evaluation::Evaluation;
+use super::regions::Regions;
 use super::*;
-use crate::learning::{Features, Network, SCORE_PER_LOGIT};
+use crate::learning::{Features, Network, NetworkEvaluator, SCORE_PER_LOGIT, Table};
 use crate::search::Children;
 use crate::search::tree::Guide;
-use crate::{Game, SplitMix, Terms};
+use crate::{Game, SplitMix, Terms, TwoPlayer, Weights};
 
 /// The unfinished positions of a random game.
 fn positions<V: Variant>() -> Vec<Position<V>> {
@@ -29,30 +30,151 @@ fn mobility_is_the_weighted_sum_of_its_terms() {
     }
 }
 
-#[test]
-fn the_learned_player_sees_what_it_was_trained_on() {
-    let weights = built_in_weights::<Duo>("default").unwrap();
+fn inputs_of<V: Variant>(position: &Position<V>) -> [Vec<(u32, f32)>; 4] {
+    let mut parts = <[Vec<_>; 4]>::default();
+    LearnedFeatures
+        .of_position(position, |part, index, value| parts[part].push((index as u32, value)));
+    parts
+}
+
+fn check_against_floats<V: TwoSided>(weights: &Weights) {
     let table = weights.table.as_ref().unwrap();
-    let (network, ranking) = table.parts::<Position<Duo>, LearnedFeatures>().unwrap();
-    let mut evaluation = Evaluation::<Duo>::new(&weights).unwrap();
-    for position in &positions() {
-        let mut inputs = Vec::new();
-        LearnedFeatures.of_position(position, |_, index, value| inputs.push((index as u32, value)));
-        let (logit, _) = Network::new(network).predict(&inputs);
-        assert!((evaluation.lead(position, 0) - logit).abs() < 1e-4, "{position}");
+    let (network, ranking) = table.parts::<Position<V>, LearnedFeatures>().unwrap();
+    let hidden: &[[f32; 15]] = table.hidden_policy().as_chunks().0;
+    let mut evaluation = Evaluation::<V>::new(weights).unwrap();
+    for position in positions().iter().step_by(3) {
+        let parts = inputs_of(position).into_iter().filter(|inputs| !inputs.is_empty());
+        let logits = parts.map(|inputs| Network::new(network).predict(&inputs).0);
+        let lead: f32 = logits.zip([1.0, -1.0, 1.0, -1.0]).map(|(logit, sign)| logit * sign).sum();
+        assert!((evaluation.lead(position, 0) - lead).abs() < 0.1, "{position}");
 
         let mut children = Children::default();
         evaluation.rank(position, &mut children);
         let (moves, scores): (Vec<_>, Vec<_>) = children.iter().unzip();
         assert_eq!(moves, position.move_list());
-        let mut logits = vec![0.0; moves.len()];
+        let mut sums = vec![(0.0, [0.0; 15]); moves.len()];
         LearnedFeatures.of_moves(position, &moves, |place, index, value| {
-            logits[place] += ranking[index] * value;
+            let (linear, units) = &mut sums[place];
+            *linear += ranking[index] * value;
+            let weights = hidden.get(1 + index).into_iter().flatten();
+            units.iter_mut().zip(weights).for_each(|(unit, weight)| *unit += weight * value);
         });
-        // Each of a move's contacts is rounded by itself.
-        let is_close = |(score, logit): (_, f32)| {
-            (crate::search::Score::value(score) as f32 - SCORE_PER_LOGIT * logit).abs() < 30.0
-        };
-        assert!(scores.into_iter().zip(logits).all(is_close), "{position}");
+        for (score, (linear, units)) in scores.into_iter().zip(sums) {
+            let weighted = units.iter().zip(hidden.first().into_iter().flatten());
+            let logit =
+                linear + weighted.map(|(unit, weight)| f32::max(*unit, 0.0) * weight).sum::<f32>();
+            assert!((score.value() as f32 - SCORE_PER_LOGIT * logit).abs() < 40.0, "{position}");
+        }
     }
+}
+
+#[test]
+fn the_learned_player_sees_what_it_was_trained_on() {
+    check_against_floats::<Duo>(&built_in_weights::<Duo>("default").unwrap());
+    check_against_floats::<ClassicTwo>(&built_in_weights::<ClassicTwo>("default").unwrap());
+}
+
+#[test]
+fn a_table_from_before_the_cells_still_plays() {
+    let (inputs, move_inputs) = <LearnedFeatures as Features<Position<Duo>>>::FIRST_INPUTS;
+    let ranking: Vec<f32> =
+        (0..move_inputs).map(|input| (input % 7) as f32 / 50.0 - 0.06).collect();
+    let table = Table::new::<Position<Duo>, LearnedFeatures>(
+        &Network::random_parameters(inputs, 1),
+        &ranking,
+    );
+    let weights = Weights { table: Some(table), ..Weights::default() };
+    // The size and the first line of a table of version 0.1.0.
+    let (_, file) = weights.files("old.toml".as_ref()).remove(0);
+    assert!(file.len() == 182_736 && file.starts_with(b"tilewright-table 1 blokus-duo-1\n"));
+    check_against_floats::<Duo>(&weights);
+}
+
+#[test]
+fn the_general_evaluator_plays_the_same_table() {
+    let weights = built_in_weights::<Duo>("default").unwrap();
+    let mut own = Evaluation::<Duo>::new(&weights).unwrap();
+    let mut general =
+        NetworkEvaluator::new(LearnedFeatures, &weights).unwrap().guide(crate::Seats::default());
+    for position in positions().iter().step_by(5) {
+        assert_eq!(
+            own.estimate(position).map(f32::to_bits),
+            general.estimate(position).map(f32::to_bits)
+        );
+        let (mut ours, mut theirs) = (Children::default(), Children::default());
+        own.rank(position, &mut ours);
+        general.rank(position, &mut theirs);
+        assert!(ours.iter().eq(theirs.iter()), "{position}");
+    }
+}
+
+#[test]
+fn the_inputs_do_not_depend_on_which_way_up_the_board_is() {
+    let sorted = |position: &Position<Classic>| {
+        inputs_of(position).map(|mut inputs| {
+            inputs.sort_by_key(|&(index, value)| (index, value.to_bits()));
+            inputs
+        })
+    };
+    for position in positions::<Classic>().iter().skip(4).step_by(9) {
+        for symmetry in Symmetry::ALL {
+            let text = position.to_string();
+            let (board, rest) = text.split_once(' ').unwrap();
+            let mut rows: Vec<Vec<u8>> = board.split('/').map(Into::into).collect();
+            for cell in Bitboard::<Classic>::FULL.iter() {
+                let image = symmetry.of_cell(cell);
+                let symbol = board.as_bytes()
+                    [usize::from(19 - cell.row()) * 21 + usize::from(cell.column())];
+                rows[usize::from(19 - image.row())][usize::from(image.column())] = symbol;
+            }
+            let image = format!("{} {rest}", str::from_utf8(&rows.join(&b'/')).unwrap());
+            assert_eq!(sorted(&image.parse().unwrap()), sorted(position), "{image}");
+        }
+    }
+}
+
+/// The mover's final lead under perfect play, by alpha-beta with nothing else.
+fn margin<V: TwoSided>(position: &Position<V>, mut alpha: i32, beta: i32) -> i32 {
+    if position.is_over() {
+        return position.lead(position.side_to_move());
+    }
+    for mv in position.move_list().into_iter().rev() {
+        alpha = alpha.max(-margin(&position.after(mv), -beta, -alpha));
+        if alpha >= beta {
+            break;
+        }
+    }
+    alpha
+}
+
+/// How many endings the regions settle, of those of a few games with at most this many placements.
+fn check_regions<V: TwoSided>(games: u64, placements: usize) -> usize {
+    let (mut regions, mut settled) = (Regions::new(), 0);
+    for seed in 0..games {
+        let (mut position, mut random) = (Position::<V>::default(), SplitMix::new(seed));
+        while !position.is_over() {
+            if Colour::all().map(|colour| position.frontier(colour).count()).sum::<usize>()
+                <= placements
+            {
+                let ((least, most), truth) =
+                    (regions.margins(&position).unwrap(), margin(&position, -999, 999));
+                assert!(
+                    (least..=most).contains(&truth),
+                    "{least} to {most}, and {truth}: {position}"
+                );
+                settled += usize::from(least == most);
+            }
+            // Large pieces first, which now and then places them all.
+            let moves = position.move_list();
+            position =
+                position.after(moves[moves.len() - 1 - random.below(moves.len().div_ceil(4))]);
+        }
+    }
+    settled
+}
+
+#[test]
+fn regions_bound_the_true_margin() {
+    let settled = [check_regions::<Duo>(40, 30), check_regions::<ClassicTwo>(10, 16)];
+    assert!(settled[0] > 10 && settled[1] > 2, "{settled:?}");
 }

@@ -1,0 +1,81 @@
+//! Which cells a colour's own pieces can cover: now, a turn later, and ever.
+
+use tilewright_simd::vectorized;
+
+use super::influence::{EVER, Influence, are_rivals};
+use super::{Bitboard, Colour, Cover, Frontier, Position, Variant};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Outlook<V: Variant> {
+    /// By the placements that no rival's next piece can touch.
+    pub(super) safe: Cover<V>,
+    pub(super) now: Cover<V>,
+    /// From the corners that any of those could make, too.
+    pub(super) next: Cover<V>,
+    pub(super) ever: Cover<V>,
+    /// The cells that it has already.
+    pub(super) held: Bitboard<V>,
+}
+
+impl<V: Variant> Outlook<V> {
+    #[inline(always)]
+    fn join(&mut self, other: &Self) {
+        let join = |own: &mut Cover<V>, other: &Cover<V>| {
+            own.any |= other.any;
+            own.by_four |= other.by_four;
+            own.by_five |= other.by_five;
+        };
+        join(&mut self.safe, &other.safe);
+        join(&mut self.now, &other.now);
+        join(&mut self.next, &other.next);
+        join(&mut self.ever, &other.ever);
+        self.held |= other.held;
+    }
+}
+
+impl<V: Variant> Influence<V> {
+    /// Updates the colours' outlooks too.
+    pub(super) fn look_ahead(&mut self, position: &Position<V>) {
+        self.update(position);
+        if !std::mem::replace(&mut self.has_outlooks, true) {
+            vectorized(
+                #[inline(always)]
+                || self.recompute_outlooks(position),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn recompute_outlooks(&mut self, position: &Position<V>) {
+        let colours = &mut self.colours[..Colour::<V>::COUNT];
+        for (own, colour) in colours.iter_mut().zip(position.to_move().round()) {
+            let (free, pieces, corners, linked) =
+                (own.free, own.pieces, own.rings.0[0], own.rings.0[EVER]);
+            own.outlook = Outlook { held: position.cells(colour), ..Outlook::default() };
+            if !corners.is_empty() {
+                own.outlook.now = Frontier { free, corners, pieces }.cover();
+                let corners = corners | (own.outlook.now.any.diagonals() & free);
+                own.outlook.next = Frontier { free, corners, pieces }.cover();
+                own.outlook.ever = Frontier { free: linked, corners: linked, pieces }.cover();
+            }
+        }
+        for place in 0..colours.len() {
+            let mut free = colours[place].free;
+            for other in (0..colours.len()).filter(|&other| are_rivals::<V>(place, other)) {
+                free &= !colours[other].outlook.now.any;
+            }
+            let own = &mut colours[place];
+            let corners = own.rings.0[0] & free;
+            if !corners.is_empty() {
+                own.outlook.safe = Frontier { free, corners, pieces: own.pieces }.cover();
+            }
+        }
+        for place in 0..colours.len() {
+            let mut rivals = Outlook::default();
+            for other in (0..colours.len()).filter(|&other| are_rivals::<V>(place, other)) {
+                rivals.join(&colours[other].outlook);
+            }
+            colours[place].rivals_outlook = rivals;
+        }
+    }
+}
