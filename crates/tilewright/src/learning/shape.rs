@@ -140,7 +140,7 @@ impl Shape {
     }
 
     /// A network of this shape that begins by playing as `smaller` does. Its new units are random,
-    /// but nothing listens to them yet.
+    /// but nothing listens to them yet. Only new cells that must feed old units are heard, faintly.
     ///
     /// # Panics
     ///
@@ -149,14 +149,24 @@ impl Shape {
         let old_shape = Self::of(smaller).expect("the parameters of a network");
         let (old, mut parameters) = (old_shape.layers(smaller), self.random_parameters(seed));
         let new = self.layers_mut(&mut parameters);
-        let mut old_inputs = old.inputs.chunks(old_shape.blocks());
-        for rows in new.inputs.chunks_mut(self.blocks()) {
-            overwrite(&mut rows[..old_shape.blocks()], old_inputs.next().unwrap_or_default());
+        // The cells feed the last two blocks, so those must stay the last.
+        let (old_blocks, added) = (old_shape.blocks(), self.blocks() - old_shape.blocks());
+        let staying = if old.cells.is_empty() { old_blocks } else { old_blocks - 2 };
+        new.hidden.fill([0.0; UNITS]);
+        for block in 0..old_blocks {
+            let place = if block < staying { block } else { block + added };
+            for input in 0..self.inputs {
+                let row = old.inputs.get(input * old_blocks + block);
+                new.inputs[input * self.blocks() + place] = row.copied().unwrap_or([0.0; UNITS]);
+            }
+            overwrite(&mut new.hidden[place * UNITS..][..UNITS], &old.hidden[block * UNITS..]);
         }
-        overwrite(new.hidden, old.hidden);
         overwrite(&mut new.heads[..old.heads.len()], old.heads);
         if !old.cells.is_empty() {
             overwrite(new.cells, old.cells);
+        } else if added < 2 {
+            // They feed old units. With zeros they would never begin to learn.
+            new.cells.as_flattened_mut().iter_mut().for_each(|weight| *weight *= 0.01);
         }
         parameters
     }

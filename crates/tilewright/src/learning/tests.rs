@@ -59,11 +59,14 @@ fn integers_come_close_and_agree_on_every_path() {
 
 #[test]
 fn a_grown_network_begins_as_it_was() {
-    let small = lively(Shape::narrow(3), 1);
-    let grown = WIDE.grown_from(&small, 2);
-    assert_eq!(Shape::of(&grown), Some(WIDE));
-    let [before, after] = [small, grown].map(|network| Network::new(&network).predict(&INPUTS).0);
-    assert!(before.abs() > 0.01 && (before - after).abs() < 1e-6, "{before} and {after}");
+    for old in [Shape::narrow(3), Shape { width: 64, ..WIDE }] {
+        let small = lively(old, 1);
+        let grown = WIDE.grown_from(&small, 2);
+        assert_eq!(Shape::of(&grown), Some(WIDE));
+        let [before, after] =
+            [small, grown].map(|network| Network::new(&network).predict(&INPUTS).0);
+        assert!(before.abs() > 0.01 && (before - after).abs() < 1e-6, "{before} and {after}");
+    }
 }
 
 #[test]
