@@ -18,7 +18,7 @@ use crate::model::{Callbacks, Shared};
 use crate::state::State;
 
 /// A score, the plies to a proven end, and the moves.
-type Line = (i32, Option<i32>, Vec<String>);
+type Line = (i64, Option<i32>, Vec<String>);
 
 /// The best move, whether it is proven, the depth, the nodes, the seconds, the lines, and whether
 /// only the winner is certain.
@@ -106,8 +106,11 @@ impl Engine {
         let found =
             if is_watched { interrupt.keep(py, think) } else { interrupt.keep_here(py, think) };
         let found = found?.ok_or_else(|| GameOverError::new_err(GameOver.to_string()))?.report;
-        let lines = found.lines.into_iter();
-        let lines = lines.map(|line| (line.score.value(), line.score.plies_to_end(), line.moves));
+        let lines = found.lines.iter();
+        let lines = lines.map(|line| {
+            (found.value_of(line.score), line.score.plies_to_end(), line.moves.clone())
+        });
+        let lines = lines.collect();
         let seconds = found.elapsed.as_secs_f64();
         Ok((
             found.best_move,
@@ -115,7 +118,7 @@ impl Engine {
             found.depth,
             found.nodes,
             seconds,
-            lines.collect(),
+            lines,
             found.winner_only,
         ))
     }

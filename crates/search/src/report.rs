@@ -29,6 +29,8 @@ pub struct Report<M> {
     /// From a tree search: the [indices](tilewright_core::Game::move_index) of the leading moves,
     /// each with its visits, the most visited first.
     pub visits: Vec<(u16, u32)>,
+    /// In a puzzle, all the points of the best line. A score stops at [`Score::MAX_ESTIMATE`].
+    pub points: Option<u32>,
 }
 
 /// A move, and the play expected after it.
@@ -65,9 +67,25 @@ impl<M> Report<M> {
         let line =
             |line: &Line<M>| Line::new(line.score, line.moves.iter().map(&convert).collect());
         let (best_move, lines) = (convert(&self.best_move), self.lines.iter().map(line).collect());
-        let Self { score, proven, winner_only, depth, nodes, elapsed, .. } = *self;
+        let Self { score, proven, winner_only, depth, nodes, elapsed, points, .. } = *self;
         let visits = self.visits.clone();
-        Report { best_move, score, proven, winner_only, depth, nodes, elapsed, lines, visits }
+        Report {
+            best_move,
+            score,
+            proven,
+            winner_only,
+            depth,
+            nodes,
+            elapsed,
+            lines,
+            visits,
+            points,
+        }
+    }
+
+    /// Its score, or that of one of its lines, as a number. In a puzzle that has no ceiling.
+    pub fn value_of(&self, score: Score) -> i64 {
+        self.points.filter(|_| score == self.score).map_or(score.value().into(), i64::from)
     }
 }
 
@@ -84,6 +102,7 @@ impl<M: Copy> Report<M> {
             elapsed: Duration::ZERO,
             lines: vec![Line { score, moves: vec![best_move] }],
             visits: Vec::new(),
+            points: None,
         }
     }
 }

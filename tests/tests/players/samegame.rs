@@ -58,3 +58,11 @@ fn a_plan_that_is_followed_never_gets_worse() {
     }
     assert_eq!(score, promised);
 }
+
+#[test]
+fn a_report_counts_points_past_the_greatest_score() {
+    let position = Position::new(15, 15, |_| Some(0)).unwrap();
+    let report = player("default").choose(&position, &Limits::new()).unwrap();
+    assert_eq!((report.score.value(), report.points), (30_000, Some(223 * 223 + 1000)));
+    assert_eq!(report.value_of(report.lines[0].score), 50_729);
+}

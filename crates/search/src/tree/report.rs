@@ -26,7 +26,18 @@ impl Tree {
         // A whole share says who wins, and not how soon.
         let winner_only = proven && root.value().is_some_and(|value| value.shares.contains(&1.0));
         let (nodes, visits) = (self.visited, self.leading_moves());
-        Report { best_move, score, proven, winner_only, depth, nodes, elapsed, lines, visits }
+        Report {
+            best_move,
+            score,
+            proven,
+            winner_only,
+            depth,
+            nodes,
+            elapsed,
+            lines,
+            visits,
+            points: None,
+        }
     }
 
     /// Where few have been tried, the likeliest of the others follow. A solved root has none,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use serde_json::{Map, Value, json};
-use tilewright::search::{Line, Report};
+use tilewright::search::{Line, Report, Score};
 use tilewright::{Budget, parse_duration};
 use tilewright_arena::phrases::{counted, grouped};
 use tilewright_catalogue::any::{Answer, AnyGame, EngineSpec, Question, State};
@@ -134,7 +134,7 @@ fn summary(state: &State, seat: usize, answer: Option<&Answer>) -> Value {
     let scored = answer.filter(|answer| answer.is_scored).map(|answer| &answer.report);
     let line = |line: &Line<String>| {
         json!({
-            "score": line.score.value(),
+            "score": scored.map(|report| report.value_of(line.score)),
             "plies_to_end": line.score.plies_to_end(),
             "moves": line.moves,
         })
@@ -145,7 +145,7 @@ fn summary(state: &State, seat: usize, answer: Option<&Answer>) -> Value {
         "result": state.result(),
         "ending": state.ending(),
         "best_move": report.map(|report| &report.best_move),
-        "score": scored.map(|report| report.score.value()),
+        "score": scored.map(|report| report.value_of(report.score)),
         "plies_to_end": report.and_then(|report| report.score.plies_to_end()),
         "proven": report.is_none_or(|report| report.proven),
         "winner_only": report.is_some_and(|report| report.winner_only),
@@ -159,7 +159,7 @@ fn summary(state: &State, seat: usize, answer: Option<&Answer>) -> Value {
 /// Prints the report's lines, unless they are the ones last `shown`.
 fn show_progress(report: &Report<String>, shown: &mut Vec<(u32, String)>) -> io::Result<()> {
     let describe = |line: &Line<String>| {
-        (report.depth, format!("{:>12}  {}", line.score.to_string(), line.moves.join(" ")))
+        (report.depth, format!("{:>12}  {}", shown_score(report, line.score), line.moves.join(" ")))
     };
     let lines: Vec<_> = report.lines.iter().map(describe).collect();
     if lines == *shown {
@@ -178,6 +178,14 @@ fn show_progress(report: &Report<String>, shown: &mut Vec<(u32, String)>) -> io:
     Ok(())
 }
 
+/// In a puzzle, the points are shown in full.
+fn shown_score(report: &Report<String>, score: Score) -> String {
+    match report.points {
+        Some(_) => format!("{:+}", report.value_of(score)),
+        None => score.to_string(),
+    }
+}
+
 fn show_verdict(report: &Report<String>) -> io::Result<()> {
     let Report { ref best_move, score, depth, nodes, elapsed, .. } = *report;
     let proven = match (report.proven, report.winner_only) {
@@ -186,6 +194,7 @@ fn show_verdict(report: &Report<String>) -> io::Result<()> {
         (true, false) => ", proven",
         (false, false) => "",
     };
+    let score = shown_score(report, score);
     let (rate, nodes) = (grouped(per_second(nodes, elapsed)), grouped(nodes));
     output::line(format_args!("\nSearched {nodes} nodes in {elapsed:.2?}, {rate} a second"))?;
     output::line(format_args!("Best move: {best_move} ({score}{proven}, depth {depth})"))
