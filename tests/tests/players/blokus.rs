@@ -92,3 +92,19 @@ fn the_guard_against_a_copier_hides_no_move_from_a_proof() {
     let report = player("default").choose(&position, &Limits::new().nodes(3_000_000)).unwrap();
     assert_eq!((report.score.value(), report.proven), (0, true));
 }
+
+#[test]
+fn a_proven_margin_is_the_same_with_several_lines() {
+    let record = "f8,f9,d10,e10,f10 j4,k4,l4,j5,l5 h5,h6,g7,h7,i7 k1,k2,l2,m2,m3 j6,k6,l6,m6,l7 \
+        h2,i2,h3,i3 f2,e3,f3,g3,g4 d1,e1,f1,g1 c1,b2,c2,d2,c3 n4,n5,n6,n7,n8 m8,m9,l10,m10,l11 n1 \
+        c11,c12,d12,e12,e13 pass a12,a13,b13,a14,b14 pass d4,d5,e5,e6,f6 pass m12,n12,n13,m14,n14 \
+        pass a7,a8,a9,a10,b10 pass d7,c8,d8,c9 pass a3,a4,b4,a5 pass f14,g14,h14,i14,j14 pass \
+        j8,k8,j9,k9 pass g11,g12,h12,i12 pass k12,k13,l13 pass i4 pass j3,k3,l3";
+    let moves = record.split_whitespace().map(|word| word.parse().unwrap());
+    let position = moves.fold(Position::<Duo>::default(), |position, mv| position.after(mv));
+    for lines in [1, 2] {
+        let limits = Limits::new().nodes(5_000).lines(lines);
+        let report = player("default").choose(&position, &limits).unwrap();
+        assert_eq!((report.score.value(), report.proven), (100 * margin(&position), true));
+    }
+}

@@ -42,9 +42,18 @@ impl<V: TwoSided> HybridPlayer<V> {
         limits: &Limits,
         progress: &mut dyn FnMut(&Report<Move<V>>),
     ) -> Result<Report<Move<V>>, GameOver> {
+        // A tree's shares give a margin only roughly, so it proves none.
+        let estimate = |mut report: Report<_>| {
+            (report.proven, report.winner_only) = (false, false);
+            report
+        };
         // Only alpha-beta's evaluator keeps to the moves that shake off a copier.
         match self.tree.as_mut().filter(|_| mirror::escapes(position).is_none()) {
-            Some(tree) => tree.search_with_progress(position, limits, progress),
+            Some(tree) => tree
+                .search_with_progress(position, limits, &mut |report: &Report<_>| {
+                    progress(&estimate(report.clone()))
+                })
+                .map(estimate),
             None => self.main.search_with_progress(position, limits, progress),
         }
     }
@@ -69,7 +78,12 @@ impl<V: TwoSided> Player<Position<V>> for HybridPlayer<V> {
         }
         let rest = limits.clone().less(proof.elapsed, proof.nodes);
         let joined = |report: &Report<_>| with_proof(report.clone(), &proof);
-        let report = self.search(position, &rest, &mut |report| progress(&joined(report)));
+        let progress = &mut |report: &Report<_>| progress(&joined(report));
+        let report = match proof.score() {
+            // Alpha-beta can find the exact margins of the other lines too.
+            Some(_) => self.main.search_with_progress(position, &rest, progress),
+            None => self.search(position, &rest, progress),
+        };
         Ok(joined(&report?))
     }
 

@@ -135,10 +135,11 @@ impl Regions {
     /// What a colour can earn in a region by itself, as nearly as a few steps can tell.
     fn gain<V: Variant>(&mut self, region: &Region<V>) -> Gain {
         self.steps_left = STEPS;
-        self.search(region, true)
+        self.search(region)
     }
 
-    fn search<V: Variant>(&mut self, region: &Region<V>, is_question: bool) -> Gain {
+    fn search<V: Variant>(&mut self, region: &Region<V>) -> Gain {
+        let is_first = self.steps_left == STEPS;
         let ceiling = region.ceiling();
         if ceiling == 0 {
             return (0, 0);
@@ -162,13 +163,12 @@ impl Regions {
                     break 'pieces;
                 }
                 self.steps_left -= 1;
-                let (points, later) =
-                    (region.points(piece), self.search(&region.after(mv, piece), false));
+                let (points, later) = (region.points(piece), self.search(&region.after(mv, piece)));
                 (least, most) = (least.max(points + later.0), most.max(points + later.1));
             }
         }
         // Deeper down, a rough answer may only mean that the steps ran out elsewhere.
-        if is_question || least == most {
+        if is_first || least == most {
             self.memo[key as usize % MEMO_SLOTS] = (key, (least, most.min(ceiling)));
         }
         (least, most.min(ceiling))
