@@ -1,17 +1,15 @@
 //! One pass down the levels.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use super::duplicates::DuplicateTable;
 use super::gains::GainTable;
-use super::level::{BackPointer, Candidate, Level};
+use super::level::{BackPointer, Candidate, FAR_DIVISOR, Levels, NEAR};
 use super::width::WidthControl;
 use super::worker::{Shared, Worker};
 use super::{Beam, Crew, Progress, Puzzle, Solution};
-
-/// Most moves land within this many levels. Further ones keep fewer states, to save memory.
-const NEAR: usize = 10;
-const FAR_DIVISOR: usize = 16;
 
 /// A narrower beam shares too few moves to skip any.
 const SKIPPING_WIDTH: usize = 16;
@@ -21,6 +19,9 @@ const THRESHOLD_PERCENTILE: usize = 25;
 
 /// How many states a thread expands before the results are gathered.
 const BATCH: usize = 256;
+
+/// How many states of a batch a thread takes at a time.
+const SHARE: usize = 8;
 
 /// The most memory that each unit of width can take, with this many levels.
 fn bytes_per_width<P: Puzzle>(levels: usize) -> usize {
@@ -39,11 +40,10 @@ pub(super) fn run<P: Puzzle>(
     watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
 ) -> Solution<P::Move> {
     let mut sweep = Sweep::new(limits, puzzle, start, crew.size().max(1));
-    for level in (0..sweep.levels.len()).rev() {
+    for level in (0..=puzzle.level(start) as usize).rev() {
         let parents = sweep.select_parents(level);
         for batch in parents.states.chunks(BATCH * sweep.workers.len()) {
             sweep.expand(puzzle, crew, &parents, batch);
-            sweep.gather_children(&parents);
             let (width, expected) = (parents.width, parents.states[0].value);
             if watch(Progress { level: level as u32, width, expected }).is_break() {
                 sweep.control.hurry();
@@ -71,31 +71,27 @@ struct Parents<P: Puzzle> {
 
 struct Sweep<P: Puzzle> {
     control: WidthControl,
-    levels: Vec<Level<P>>,
+    levels: Levels<P>,
     workers: Vec<Worker<P>>,
     duplicates: DuplicateTable,
     gains: GainTable,
     /// One for each state that has been expanded.
     back_pointers: Vec<BackPointer<P::Move>>,
-    /// No state has been dropped yet.
-    exact: bool,
 }
 
 impl<P: Puzzle> Sweep<P> {
     fn new(limits: Beam, puzzle: &P, start: &P::State, threads: usize) -> Self {
         let top = puzzle.level(start) as usize;
+        let value = puzzle.estimate(start);
+        let start = Candidate { state: *start, key: 0, value, score: 0, back_pointer: None };
         let mut sweep = Self {
             control: WidthControl::new(limits, bytes_per_width::<P>(top + 1)),
-            levels: std::iter::repeat_with(Level::new).take(top + 1).collect(),
+            levels: Levels::new(top, start, threads),
             workers: std::iter::repeat_with(Worker::new).take(threads).collect(),
             duplicates: DuplicateTable::default(),
             gains: GainTable::default(),
             back_pointers: Vec::new(),
-            exact: true,
         };
-        let value = puzzle.estimate(start);
-        let start = Candidate { state: *start, key: 0, value, score: 0, back_pointer: None };
-        sweep.levels[top].add(start, 1);
         sweep.duplicates.reserve(1);
         sweep
     }
@@ -103,21 +99,19 @@ impl<P: Puzzle> Sweep<P> {
     /// Takes as many of a level's best states as the limits afford.
     fn select_parents(&mut self, level: usize) -> Parents<P> {
         let width = self.control.width(level as u32);
-        let mut states = self.levels[level].take(&self.duplicates);
-        self.exact &= states.len() <= width;
-        let threshold = (!self.exact && width >= SKIPPING_WIDTH).then(|| {
+        let mut states = self.levels.take(level, &self.duplicates);
+        self.levels.exact &= states.len() <= width;
+        let threshold = (!self.levels.exact && width >= SKIPPING_WIDTH).then(|| {
             states.get(width * THRESHOLD_PERCENTILE / 100).map_or(f32::MIN, |state| state.value)
         });
         states.truncate(width);
         self.duplicates.reserve(states.len());
         self.gains.reserve(states.len());
-        if let Some(now_near) = level.checked_sub(NEAR) {
-            self.levels[now_near].floor = f32::MIN;
-        }
         Parents { level, width, states, first: self.back_pointers.len(), threshold }
     }
 
-    /// Shares a batch of the parents out among the threads, which find their children.
+    /// The threads find the children of a batch of the parents, while the first of them puts those
+    /// of the batch before on their levels.
     fn expand(
         &mut self,
         puzzle: &P,
@@ -125,43 +119,47 @@ impl<P: Puzzle> Sweep<P> {
         parents: &Parents<P>,
         batch: &[Candidate<P>],
     ) {
-        let (first, share) = (self.back_pointers.len(), batch.len().div_ceil(self.workers.len()));
+        let (first, is_alone) = (self.back_pointers.len(), self.workers.len() == 1);
         self.back_pointers.extend(batch.iter().map(|parent| parent.back_pointer));
+        if is_alone {
+            self.levels.gather(parents.level, parents.width);
+        }
         let shared = Shared {
             level: parents.level,
-            levels: &self.levels,
+            floors: &self.levels.floors(),
             duplicates: &self.duplicates,
             gains: &self.gains,
             threshold: parents.threshold,
             best_parent: parents.first as u32,
         };
-        crew.run(&mut self.workers[..batch.len().div_ceil(share)], |place, worker| {
-            let parents = (first as u32..).zip(batch).skip(place * share).take(share);
+        let (levels, next) = (Mutex::new(&mut self.levels), AtomicUsize::new(0));
+        let threads = self.workers.len().min(batch.len().div_ceil(SHARE));
+        crew.run(&mut self.workers[..threads], |place, worker| {
+            if place == 0 {
+                let mut levels = levels.lock().unwrap_or_else(PoisonError::into_inner);
+                levels.gather(parents.level, parents.width);
+            }
             P::vectorized(
                 #[inline(always)]
-                || {
-                    for (index, parent) in parents {
+                || loop {
+                    let taken = next.fetch_add(SHARE, Relaxed);
+                    let Some(share) = batch.get(taken..) else { break };
+                    for (index, parent) in ((first + taken) as u32..).zip(share).take(SHARE) {
                         worker.expand(puzzle, parent, index, &shared);
                     }
                 },
             );
         });
-    }
-
-    /// Moves the children that the threads found to their levels.
-    fn gather_children(&mut self, parents: &Parents<P>) {
-        for worker in &mut self.workers {
+        for (worker, waiting) in self.workers.iter_mut().zip(&mut self.levels.waiting) {
             self.control.nodes += std::mem::take(&mut worker.nodes);
-            for (lower, candidate) in worker.found.drain(..) {
-                let divisor = if parents.level - lower <= NEAR { 1 } else { FAR_DIVISOR };
-                self.exact &= self.levels[lower].add(candidate, parents.width.div_ceil(divisor));
-            }
+            std::mem::swap(&mut worker.found, waiting);
         }
     }
 
     fn end_level(&mut self, parents: &Parents<P>) {
+        self.levels.gather(parents.level, parents.width);
         let expanded = self.back_pointers.len() - parents.first;
-        self.exact &= expanded == parents.states.len();
+        self.levels.exact &= expanded == parents.states.len();
         self.control.end_level(expanded);
     }
 
@@ -173,6 +171,6 @@ impl<P: Puzzle> Sweep<P> {
         let path = std::iter::successors(at(last), |&(before, _)| at(before));
         let mut moves: Vec<_> = path.map(|(_, mv)| mv).collect();
         moves.reverse();
-        Solution { moves, score, exact: self.exact, nodes: self.control.nodes }
+        Solution { moves, score, exact: self.levels.exact, nodes: self.control.nodes }
     }
 }

@@ -2,13 +2,13 @@
 
 use super::duplicates::DuplicateTable;
 use super::gains::GainTable;
-use super::level::{Candidate, Level};
+use super::level::Candidate;
 use super::{Offer, Puzzle};
 
 /// What the threads share while they expand a level.
-pub(super) struct Shared<'a, P: Puzzle> {
+pub(super) struct Shared<'a> {
     pub(super) level: usize,
-    pub(super) levels: &'a [Level<P>],
+    pub(super) floors: &'a [f32],
     pub(super) duplicates: &'a DuplicateTable,
     pub(super) gains: &'a GainTable,
     /// If moves are being skipped, the value that one must promise.
@@ -49,9 +49,9 @@ impl<P: Puzzle> Worker<P> {
         puzzle: &P,
         parent: &Candidate<P>,
         index: u32,
-        shared: &Shared<P>,
+        shared: &Shared,
     ) {
-        let Shared { levels, duplicates, gains, threshold, .. } = *shared;
+        let Shared { floors, duplicates, gains, threshold, .. } = *shared;
         let level_after = |offer: &Offer<_>| shared.level - offer.descent as usize;
         self.offers.clear();
         puzzle.moves(&parent.state, &mut self.offers);
@@ -65,7 +65,7 @@ impl<P: Puzzle> Worker<P> {
             )]
             retain_batched(&mut self.offers, |offer| {
                 let promise = parent.value + gains.expected(offer.context);
-                (promise > threshold) & (promise > levels[level_after(offer)].floor)
+                (promise > threshold) & (promise > floors[level_after(offer)])
             });
         }
 
@@ -82,7 +82,7 @@ impl<P: Puzzle> Worker<P> {
             duplicates.store(key, score);
             let (value, level) = (score as f32 + puzzle.estimate(state), level_after(offer));
             gains.store(offer.context, value - parent.value);
-            if value > levels[level].floor {
+            if value > floors[level] {
                 let back_pointer = Some((index, offer.mv));
                 self.found
                     .push((level, Candidate { state: *state, key, value, score, back_pointer }));
