@@ -10,7 +10,7 @@ use tilewright_arena::stats::Estimate;
 use crate::plan::{Events, Plan};
 use crate::report::{self, Gate};
 use crate::subject::entrant;
-use crate::{Error, Event, files};
+use crate::{Error, Event, files, settings};
 
 const USUAL_WINDOW: usize = 6;
 const USUAL_GATE_GAMES: u64 = 200;
@@ -83,8 +83,8 @@ impl Plan {
         all.split_off(all.len().saturating_sub(self.window.unwrap_or(USUAL_WINDOW)))
     }
 
-    /// Makes `candidate` the best unless it loses its match by more than a standard error. A margin
-    /// says more than wins do, so it decides where the game has one.
+    /// Makes `candidate` the best unless it fails its gate. A verdict is never revised, since the
+    /// next generation's games rest on it.
     fn gate(
         &self,
         generation: u32,
@@ -93,21 +93,46 @@ impl Plan {
         events: Events,
     ) -> Result<Option<Gate>, Error> {
         let usual = candidate.table.as_ref().map_or(0, |_| self.test_games.min(USUAL_GATE_GAMES));
-        let folder = self.folder.join(format!("gate-{generation}"));
-        // The next generation's games may have been played by these weights, or by those before.
-        let is_settled = self.generation_folder(generation.saturating_add(1)).exists();
-        let (games, has_begun) = (self.gate_games.unwrap_or(usual), folder.exists());
-        if !has_begun && (games == 0 || is_settled) {
+        let games = self.gate_games.unwrap_or(usual);
+        let path = self.gate_folder(generation).join("verdict.json");
+        let gate = if path.exists() {
+            Some(settings::read(&path)?)
+        } else if games == 0 || self.generation_folder(generation.saturating_add(1)).exists() {
+            None
+        } else {
+            let gate = self.play_gate(generation, games, [candidate, best], events)?;
+            settings::write(&path, &gate)?;
+            Some(gate)
+        };
+        if gate.as_ref().is_none_or(|gate| gate.passed) {
             best.clone_from(candidate);
-            return Ok(None);
         }
+        Ok(gate)
+    }
+
+    fn gate_folder(&self, generation: u32) -> PathBuf {
+        self.folder.join(format!("gate-{generation}"))
+    }
+
+    /// The candidate passes unless it loses by more than a standard error. A margin says more than
+    /// wins do, so it decides where the game has one.
+    fn play_gate(
+        &self,
+        generation: u32,
+        games: u64,
+        [candidate, best]: [&Weights; 2],
+        events: Events,
+    ) -> Result<Gate, Error> {
         let players = vec![
             entrant(&self.subject, "candidate", candidate)?,
             entrant(&self.subject, "best", best)?,
         ];
-        let run = self.run_of(games, FIRST_GATE_STAGE + u64::from(generation)).folder(folder);
-        let standings = AnyMatch::new(self.game.clone(), players, run)
-            .play(&mut |progress, _, _| events(Event::Gating(generation, progress)))?;
+        // A rating needs a game in each seat.
+        let games = games.max(self.game.info().sides.len().max(2) as u64);
+        let run = self.run_of(games, FIRST_GATE_STAGE + u64::from(generation));
+        let standings =
+            AnyMatch::new(self.game.clone(), players, run.folder(self.gate_folder(generation)))
+                .play(&mut |progress, _, _| events(Event::Gating(generation, progress)))?;
         self.check_stop()?;
 
         let player = &standings.players()[0];
@@ -115,21 +140,22 @@ impl Plan {
             player.rounds().elo().ok_or(Error::Data("a gating match needs a game in each seat"))?;
         let Estimate { value, margin, .. } = player.mean_margin().unwrap_or(elo);
         let passed = value + margin.unwrap_or_default() / 2.0 >= 0.0;
-        if passed {
-            best.clone_from(candidate);
-        }
-        if !is_settled {
-            events(Event::Gated { generation, elo, passed });
-        }
-        Ok(Some(Gate { generation, elo, passed }))
+        events(Event::Gated { generation, elo, passed });
+        Ok(Gate {
+            version: settings::VERSION,
+            generation,
+            elo: elo.value,
+            error: elo.margin,
+            passed,
+        })
     }
 
     /// Writes what there is so far, since a long run may be looked at or cut short.
     fn publish(&self, best: &Weights, gates: &[Gate]) -> Result<(), Error> {
+        files::save_weights(&self.folder.join("weights.toml"), best)?;
         if gates.is_empty() {
             return Ok(());
         }
-        files::save_weights(&self.folder.join("weights.toml"), best)?;
         let path = self.folder.join("elo.svg");
         let picture = report::elo_picture(gates).map_err(|cause| Error::file(&path, cause))?;
         files::replace(&path, picture.as_bytes())

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tilewright::learning::Table;
 use tilewright::search::StopHandle;
 use tilewright::{Budget, Weights};
 use tilewright_arena::any::{AnyContest, AnyMatch, lock};
 use tilewright_arena::{Openings, Run};
 
 use crate::subject::{AnySubject, entrant};
+use crate::trainer::check_width;
 use crate::{Error, Event, Fit, Tuned, files, report, settings};
 
 pub(crate) type Events<'a> = &'a mut (dyn FnMut(Event) + Send);
@@ -39,6 +41,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn run(&self, events: Events) -> Result<Tuned, Error> {
+        self.check_options()?;
         let data: Vec<_> = self.fit.data.iter().map(|path| path.to_string_lossy()).collect();
         let source = match data[..] {
             [] => format!("a fit to generations of {} games", self.games),
@@ -52,6 +55,7 @@ impl Plan {
             ("lambda", Some(lambda.to_string())),
             ("width", width.map(|width| width.to_string())),
             ("window", self.window.map(|window| window.to_string())),
+            ("cheap moves", (self.cheap_moves > 0.0).then(|| self.cheap_moves.to_string())),
             ("earlier games", (!earlier.is_empty()).then(|| earlier.join(", "))),
         ];
         let details = details.into_iter().filter_map(|(name, value)| Some((name, value?)));
@@ -64,6 +68,16 @@ impl Plan {
             self.fit_to(self.fit.data.clone(), &mut weights, events)?;
         }
         self.conclude(weights, events)
+    }
+
+    /// Finds now what the first fit would refuse, when the games are played and the folder is
+    /// bound to these options.
+    fn check_options(&self) -> Result<(), Error> {
+        for path in &self.earlier_games {
+            std::fs::metadata(path).map_err(|cause| Error::file(path, cause))?;
+        }
+        let old_width = self.start.table.as_ref().and_then(Table::width);
+        self.fit.width.map_or(Ok(()), |width| check_width(width, old_width))
     }
 
     /// Checks that the folder is this run's. No other run can use it while the result lives.

@@ -6,10 +6,10 @@ use plotters::prelude::{
     BLACK, ChartBuilder, Circle, Color, DrawingAreaErrorKind, IntoDrawingArea, LineSeries,
     PathElement, RGBColor, SVGBackend, WHITE,
 };
+use serde::{Deserialize, Serialize};
 use tilewright::Weights;
 use tilewright::search::Selectivity;
 use tilewright::search::tree::TreeParameters;
-use tilewright_arena::stats::Estimate;
 
 use crate::{Curve, Epoch};
 
@@ -80,10 +80,14 @@ pub(crate) fn loss_picture(
 }
 
 /// A generation's gating match.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Gate {
+    pub version: u32,
     pub generation: u32,
     /// Against the best before it.
-    pub elo: Estimate,
+    pub elo: f64,
+    /// Half the width of its 95% interval.
+    pub error: Option<f64>,
     pub passed: bool,
 }
 
@@ -92,8 +96,8 @@ pub(crate) fn elo_picture(gates: &[Gate]) -> Result<String, DrawingAreaErrorKind
     let (mut best, mut points) = (vec![(0, 0.0)], Vec::new());
     for gate in gates {
         let before = best[best.len() - 1].1;
-        let elo = before + gate.elo.value;
-        points.push((gate, elo, gate.elo.margin.unwrap_or_default().min(1_000.0)));
+        let elo = before + gate.elo;
+        points.push((gate, elo, gate.error.unwrap_or_default().min(1_000.0)));
         best.push((gate.generation, if gate.passed { elo } else { before }));
     }
     let low = points.iter().fold(-10.0, |low, (_, elo, error)| (elo - error).min(low));

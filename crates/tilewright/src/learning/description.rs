@@ -136,7 +136,7 @@ impl Description {
 
     /// Adds an input as [`Features::of_position`] gives it.
     #[inline(always)]
-    pub(super) fn add(&mut self, part: usize, index: usize, value: f32) {
+    pub fn add(&mut self, part: usize, index: usize, value: f32) {
         match index.checked_sub(self.first_cell) {
             Some(input) => self.part(part).cells.push(input as u16),
             None => self.part(part).add(index, value),

@@ -70,6 +70,12 @@ impl Table {
         fits.then_some((network, ranking))
     }
 
+    /// The width of its network, if it is not of the first format, whose width is 32.
+    #[doc(hidden)]
+    pub fn width(&self) -> Option<usize> {
+        Some(Shape::of(self.sections()?[0])?.width)
+    }
+
     /// The numbers of the hidden layer for moves, if there is one.
     pub fn hidden_policy(&self) -> &[f32] {
         self.sections().map_or(&[], |[.., hidden]| hidden)

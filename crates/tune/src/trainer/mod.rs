@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 
 use rayon::prelude::*;
 use tilewright::learning::{Features, Shape, Table};
-use tilewright::{Notation, Weights};
+use tilewright::{Game, Notation, Weights};
 use tilewright_arena::{Contest, RawLine};
 
 use crate::fit::{Mean, checked, is_held_out};
@@ -25,6 +25,8 @@ use value::ValueLearner;
 
 /// The width of a new network that has cells to look at.
 const WIDTH_FOR_CELLS: usize = 128;
+
+const WIDTHS: &str = "a network's width must be 32, 64, 128, 192 or 256";
 
 /// How many games a thread turns into examples at a time.
 const GAMES_PER_TASK: usize = 4;
@@ -74,33 +76,56 @@ pub(crate) fn train<C: Contest, F: Features<C::View>>(
     Ok((table, curves))
 }
 
-/// A table that is given a width takes in all of the features' inputs. Otherwise it stays as it is.
 fn starting_point<C: Contest, F: Features<C::View>>(
     weights: &Weights,
     fit: &Fit,
 ) -> Result<Sections, Error> {
-    let [network, ranking, hidden] = match weights.table {
-        Some(_) => weights.sections::<C::View, F>()?,
-        None => [&[][..]; 3],
-    };
-    let (old, mut ranking) = (Shape::of(network), ranking.to_vec());
-    let mut hidden = (!hidden.is_empty()).then(|| hidden.to_vec());
-    if let (Some(shape), None) = (old, fit.width) {
-        return Ok(Sections { shape, network: network.to_vec(), ranking, hidden });
-    }
+    let [_, ranking, hidden] = sections::<C::View, F>(weights)?;
     let usual = if F::CELL_INPUTS > 0 { WIDTH_FOR_CELLS } else { Shape::WIDTHS[0] };
-    let shape = Shape::new::<C::View, F>(fit.width.unwrap_or(usual))
-        .ok_or(Error::Data("a network's width must be 32, 64, 128, 192 or 256"))?;
-    let network = match old {
-        None => shape.random_parameters(fit.seed),
-        Some(old) if old.width <= shape.width => shape.grown_from(network, fit.seed),
-        Some(_) => return Err(Error::Data("the table is wider than that, and cannot shrink")),
-    };
-    ranking.resize(F::MOVE_INPUTS, 0.0);
-    if F::HIDDEN_POLICY && shape.width > Shape::WIDTHS[0] {
-        hidden.get_or_insert_default();
+    let (shape, network) = starting_network::<C::View, F>(weights, fit, usual)?;
+    let (mut ranking, mut hidden) =
+        (ranking.to_vec(), (!hidden.is_empty()).then(|| hidden.to_vec()));
+    if weights.table.is_none() || fit.width.is_some() {
+        ranking.resize(F::MOVE_INPUTS, 0.0);
+        if F::HIDDEN_POLICY && shape.width > Shape::WIDTHS[0] {
+            hidden.get_or_insert_default();
+        }
     }
     Ok(Sections { shape, network, ranking, hidden })
+}
+
+fn sections<G: Game, F: Features<G>>(weights: &Weights) -> Result<[&[f32]; 3], Error> {
+    Ok(if weights.table.is_some() { weights.sections::<G, F>()? } else { [&[]; 3] })
+}
+
+/// A table that is given a width takes in all of the features' inputs. Otherwise it stays as it is,
+/// or a new one gets the `usual` width.
+pub(crate) fn starting_network<G: Game, F: Features<G>>(
+    weights: &Weights,
+    fit: &Fit,
+    usual: usize,
+) -> Result<(Shape, Vec<f32>), Error> {
+    let [network, ..] = sections::<G, F>(weights)?;
+    let old = Shape::of(network);
+    if let (Some(shape), None) = (old, fit.width) {
+        return Ok((shape, network.to_vec()));
+    }
+    let width = fit.width.unwrap_or(usual);
+    check_width(width, old.map(|old| old.width))?;
+    let shape = Shape::new::<G, F>(width).ok_or(Error::Data(WIDTHS))?;
+    let grown = |_| shape.grown_from(network, fit.seed);
+    Ok((shape, old.map_or_else(|| shape.random_parameters(fit.seed), grown)))
+}
+
+/// Whether a table, which may have an `old` width, can be given this one.
+pub(crate) fn check_width(width: usize, old: Option<usize>) -> Result<(), Error> {
+    if !Shape::WIDTHS.contains(&width) {
+        return Err(Error::Data(WIDTHS));
+    }
+    if old > Some(width) {
+        return Err(Error::Data("the table is wider than that, and cannot shrink"));
+    }
+    Ok(())
 }
 
 fn train_sections(

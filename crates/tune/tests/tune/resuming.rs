@@ -35,7 +35,7 @@ fn the_loop_resumes_and_writes_its_files() {
             stop.stop();
         }
     });
-    assert!(matches!(stopped, Err(Error::Stopped)));
+    assert!(matches!(stopped, Err(Error::Stopped)) && cut.path().join("weights.toml").exists());
     let resumed = tuning(named(), cut.path()).run(|_| {}).unwrap();
 
     assert_eq!(resumed.weights, expected.weights);
@@ -79,8 +79,9 @@ fn a_learned_table_is_trained_from_nothing_and_reads_back() {
 #[test]
 fn a_run_for_a_time_adds_gated_generations_to_a_wider_table() {
     let folder = tempfile::tempdir().unwrap();
-    let run = || {
-        let tuning = tuning(Learned::new(LearnedFeatures, named()), folder.path());
+    let run = |gate_games| {
+        let tuning =
+            tuning(Learned::new(LearnedFeatures, named()), folder.path()).gate_games(gate_games);
         let tuning = tuning.fit(Fit::new().epochs(1).width(64)).cheap_moves(0.5).window(1);
         let mut gated = Vec::new();
         let tuned = tuning.generations(9).duration(Duration::ZERO).run(|event| {
@@ -90,8 +91,9 @@ fn a_run_for_a_time_adds_gated_generations_to_a_wider_table() {
         });
         (tuned.unwrap(), gated)
     };
-    assert_eq!(run().1, [1]);
-    assert_eq!(run().1.last(), Some(&2));
+    assert_eq!(run(4).1, [1]);
+    // A gate that has its verdict is not played again at the new size.
+    assert_eq!(run(1).1, [2]);
     let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
     assert!(
         read("elo.svg").contains("generation")
@@ -138,4 +140,13 @@ fn a_folder_in_use_is_refused() {
     let spsa = || Spsa::new(tuning(named(), folder.path()).test_games(0), 1);
     spsa().run(|_| second = Some(spsa().run(|_| {}))).unwrap();
     assert!(second.unwrap().unwrap_err().to_string().contains("in use by another run"));
+}
+
+#[test]
+fn a_wrong_option_is_refused_before_any_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let tuning = || tuning(Learned::new(LearnedFeatures, named()), folder.path());
+    let refusal = |tuning: Tuning<_>| tuning.run(|_| panic!("it began")).unwrap_err().to_string();
+    assert!(refusal(tuning().fit(Fit::new().width(100))).contains("width must be"));
+    assert!(refusal(tuning().earlier_games(["nowhere"])).contains("nowhere"));
 }
