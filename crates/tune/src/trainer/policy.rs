@@ -47,7 +47,7 @@ impl Learner for LinearLearner {
         mut gradient: Option<&mut [f32]>,
     ) -> f64 {
         let (mut logits, mut shares, mut loss) = (Vec::new(), Vec::new(), 0.0);
-        for record in starts.iter().map(|&start| pool.at(start)) {
+        for record in pool.fetch(starts) {
             logits.clear();
             shares.clear();
             for ([share, stands_for], row) in record.rows() {
@@ -151,7 +151,7 @@ impl Learner for HiddenLearner {
         let (mut units, mut shares, mut logits, mut linear) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut loss = 0.0;
-        for record in starts.iter().map(|&start| pool.at(start)) {
+        for record in pool.fetch(starts) {
             units.clear();
             [&mut shares, &mut logits, &mut linear].into_iter().for_each(Vec::clear);
             for ([share, stands_for], row) in record.rows() {

@@ -63,6 +63,18 @@ impl Records {
         Record(&words[..words[0] as usize])
     }
 
+    /// The records at `starts`. They lie all over the pool, so each is fetched into the cache
+    /// while the one before it is in use.
+    #[inline]
+    pub fn fetch(&self, starts: &[u32]) -> impl Iterator<Item = Record<'_>> {
+        starts.iter().enumerate().map(move |(place, &start)| {
+            let (record, next) = (self.at(start), starts.get(place + 1).unwrap_or(&start));
+            let ahead = self.words[*next as usize..].iter().take(record.0.len()).step_by(16);
+            std::hint::black_box(ahead.fold(0, |any, word| any | word));
+            record
+        })
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Record<'_>> {
         self.starts.iter().map(|&start| self.at(start))
     }

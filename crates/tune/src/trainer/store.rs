@@ -1,14 +1,15 @@
-//! Any number of examples in a temporary file, to be read in a new order each time.
+//! Any number of examples in temporary files, to be read in a new order each time.
 //!
 //! A pool of records is shuffled before it is written as small blocks. A pass fills each pool with
-//! blocks from all over the file, and shuffles it again. So a batch draws on all the data, and
+//! blocks from all over the files, and shuffles it again. So a batch draws on all the data, and
 //! memory holds one pool.
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use rayon::prelude::*;
 use tilewright::SplitMix;
 
 use super::records::Records;
@@ -18,10 +19,54 @@ use crate::fit::shuffle;
 const POOL_WORDS: usize = 4 << 20;
 const BLOCK_WORDS: usize = 16 << 10;
 
-pub(super) struct Store {
+/// The examples are shared among this many files, so that threads can read and write at once.
+const SHARDS: usize = 4;
+
+/// Where a block begins, and its length, in words.
+type Block = (u64, u32);
+
+struct Shard {
     file: File,
-    /// Where each block begins, and its length, in words.
-    blocks: Vec<(u64, u32)>,
+    blocks: Vec<Block>,
+}
+
+impl Shard {
+    fn append(&mut self, pool: &Records, starts: &[u32]) -> io::Result<()> {
+        let mut out = BufWriter::with_capacity(16 * BLOCK_WORDS, &self.file);
+        for &start in starts {
+            let words = pool.at(start).0;
+            out.write_all(cast_slice(words))?;
+            let (start, length) = self.blocks.last().copied().unwrap_or_default();
+            match self.blocks.last_mut() {
+                Some(block) if (length as usize) < BLOCK_WORDS => block.1 += words.len() as u32,
+                _ => self.blocks.push((start + u64::from(length), words.len() as u32)),
+            }
+        }
+        out.flush()
+    }
+
+    /// Its blocks for one of so many pools.
+    fn blocks_for(&self, pool: usize, pools: usize) -> &[Block] {
+        &self.blocks[self.blocks.len() * pool / pools..self.blocks.len() * (pool + 1) / pools]
+    }
+}
+
+fn words_in(blocks: &[Block]) -> usize {
+    blocks.iter().map(|&(_, length)| length as usize).sum()
+}
+
+fn read(mut file: &File, blocks: &[Block], mut words: &mut [u32]) -> io::Result<()> {
+    for &(start, length) in blocks {
+        file.seek(SeekFrom::Start(4 * start))?;
+        file.read_exact(cast_slice_mut(
+            words.split_off_mut(..length as usize).unwrap_or_default(),
+        ))?;
+    }
+    Ok(())
+}
+
+pub(super) struct Store {
+    shards: Vec<Shard>,
     pool: Records,
     random: SplitMix,
     pub examples: usize,
@@ -35,8 +80,9 @@ fn failure(cause: impl Display) -> Error {
 
 impl Store {
     pub fn new(seed: u64) -> Result<Self, Error> {
-        let (file, random) = (tempfile::tempfile().map_err(failure)?, SplitMix::new(seed));
-        Ok(Self { file, blocks: Vec::new(), pool: Records::default(), random, examples: 0 })
+        let shard = |_| Ok(Shard { file: tempfile::tempfile()?, blocks: Vec::new() });
+        let shards = (0..SHARDS).map(shard).collect::<io::Result<_>>().map_err(failure)?;
+        Ok(Self { shards, pool: Records::default(), random: SplitMix::new(seed), examples: 0 })
     }
 
     pub fn add(&mut self, records: &Records) -> Result<(), Error> {
@@ -48,35 +94,30 @@ impl Store {
     /// Writes what is waiting. Call it after the last records are added.
     pub fn flush(&mut self) -> Result<(), Error> {
         shuffle(&mut self.pool.starts, &mut self.random);
-        let mut out = BufWriter::with_capacity(16 * BLOCK_WORDS, &self.file);
-        for record in self.pool.iter() {
-            out.write_all(cast_slice(record.0)).map_err(failure)?;
-            let (start, length) = self.blocks.last().copied().unwrap_or_default();
-            match self.blocks.last_mut() {
-                Some(block) if (length as usize) < BLOCK_WORDS => block.1 += record.0.len() as u32,
-                _ => self.blocks.push((start + u64::from(length), record.0.len() as u32)),
-            }
-        }
+        let shares = self.pool.starts.par_chunks(self.pool.starts.len().div_ceil(SHARDS).max(1));
+        let append = |(shard, starts): (&mut Shard, _)| shard.append(&self.pool, starts);
+        self.shards.par_iter_mut().zip(shares).try_for_each(append).map_err(failure)?;
         self.pool.clear();
-        out.flush().map_err(failure)
+        Ok(())
     }
 
     /// Calls `visit` with one shuffled pool after another, for as long as it says to go on.
     pub fn pass(&mut self, visit: &mut dyn FnMut(&Records) -> bool) -> Result<(), Error> {
-        shuffle(&mut self.blocks, &mut self.random);
-        let words: usize = self.blocks.iter().map(|&(_, length)| length as usize).sum();
-        let blocks_in_pool = self.blocks.len().div_ceil(words.div_ceil(POOL_WORDS).max(1));
-        for blocks in self.blocks.chunks(blocks_in_pool.max(1)) {
-            let mut filled = 0;
-            for &(start, length) in blocks {
-                let end = filled + length as usize;
-                self.pool.words.resize(end.max(self.pool.words.len()), 0);
-                self.file.seek(SeekFrom::Start(4 * start)).map_err(failure)?;
-                self.file
-                    .read_exact(cast_slice_mut(&mut self.pool.words[filled..end]))
-                    .map_err(failure)?;
-                filled = end;
-            }
+        self.shards.iter_mut().for_each(|shard| shuffle(&mut shard.blocks, &mut self.random));
+        let words: usize = self.shards.iter().map(|shard| words_in(&shard.blocks)).sum();
+        let pools = words.div_ceil(POOL_WORDS);
+        for pool in 0..pools {
+            let parts =
+                self.shards.iter().map(|shard| (&shard.file, shard.blocks_for(pool, pools)));
+            let filled: usize = parts.clone().map(|(_, blocks)| words_in(blocks)).sum();
+            self.pool.words.resize(filled.max(self.pool.words.len()), 0);
+            let mut rest = &mut self.pool.words[..];
+            let mut room_for = |blocks| rest.split_off_mut(..words_in(blocks)).unwrap_or_default();
+            let reads: Vec<_> =
+                parts.map(|(file, blocks)| (file, blocks, room_for(blocks))).collect();
+            let reads =
+                reads.into_par_iter().try_for_each(|(file, blocks, room)| read(file, blocks, room));
+            reads.map_err(failure)?;
             self.pool.index(filled);
             shuffle(&mut self.pool.starts, &mut self.random);
             if !visit(&self.pool) {

@@ -41,7 +41,7 @@ impl Learner for ValueLearner {
     ) -> f64 {
         let (network, seats) = (Network::new(parameters), self.seats);
         let (mut traces, mut loss) = (Vec::<Trace>::new(), 0.0);
-        for record in starts.iter().map(|&start| pool.at(start)) {
+        for record in pool.fetch(starts) {
             let parts = record.rows().len();
             traces.resize_with(traces.len().max(parts), Trace::default);
             let ([mut logits, mut margins], [mut shares, mut targets]) =
