@@ -140,6 +140,20 @@ impl<C: Cells, const PLANES: usize> Board<C, PLANES> {
         }
     }
 
+    /// The board seen from behind, which holds the same points.
+    #[inline(always)]
+    #[doc(hidden)]
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        let (mut mirror, width) = (*self, self.tiles().columns().count_ones() as usize);
+        for plane in &mut mirror.0 {
+            *plane = C::from_columns(|column| {
+                width.checked_sub(column + 1).map_or(0, |other| plane.column(other))
+            });
+        }
+        mirror
+    }
+
     /// A hash of one column's place and tiles.
     #[inline(always)]
     #[doc(hidden)]

@@ -143,6 +143,14 @@ impl Position {
         Self { tiles, columns, rows }
     }
 
+    /// A position of this size with the tiles of `board`, which a [`Job`] on this one has led to.
+    #[doc(hidden)]
+    #[inline(always)]
+    #[must_use]
+    pub fn with_tiles<C: Cells, const PLANES: usize>(&self, board: &Board<C, PLANES>) -> Self {
+        Self::holding(board, self.columns, self.rows)
+    }
+
     /// The board's width, empty columns included.
     pub fn columns(&self) -> usize {
         self.columns.into()

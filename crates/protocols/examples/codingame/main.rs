@@ -14,13 +14,14 @@ use tilewright::samegame::{self, LearnedFeatures, Position};
 const CHARACTER_LIMIT: usize = 100_000;
 
 /// Each module of the file, and its source in `crates`.
-const MODULES: [(&str, &str); 9] = [
+const MODULES: [(&str, &str); 10] = [
     ("base", "core/src/lib.rs"),
     ("rules", "samegame/src/lib.rs"),
     ("crew", "search/src/crew.rs"),
     ("beam", "search/src/beam/mod.rs"),
     ("features", "tilewright/src/samegame/features.rs"),
-    ("evaluation", "tilewright/src/samegame/evaluation.rs"),
+    ("puzzle", "tilewright/src/samegame/puzzle.rs"),
+    ("count_network", "tilewright/src/samegame/count_network.rs"),
     ("planner", "tilewright/src/samegame/planner.rs"),
     ("codingame", "protocols/src/server/codingame.rs"),
     ("bot", "protocols/examples/codingame/bot.rs"),
@@ -35,8 +36,8 @@ const PATHS: [(&str, &str); 5] = [
     ("crate::beam::crew::", "crate::crew::"),
 ];
 
-/// These lose their spaces, to keep the file under the limit.
-const SPACED: [&str; 4] = [" = ", " => ", " -> ", " {\n"];
+/// These lose their spaces and line ends, to keep the file under the limit.
+const SPACED: [&str; 9] = [" = ", " => ", " -> ", " == ", " + ", " * ", " {\n", ";\n", ",\n"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     Ok(std::io::stdout().write_all(bundle()?.as_bytes())?)
@@ -52,13 +53,12 @@ fn bundle() -> Result<String, Box<dyn Error>> {
         // `pub(crate)` has no colons, and so stays as it is.
         let code = code.replace("crate::", &format!("crate::{name}::"));
         let code = PATHS.iter().fold(code, |code, (old, new)| code.replace(old, new));
-        let code = SPACED.iter().fold(code, |code, old| code.replace(old, old.trim_matches(' ')));
+        let code = SPACED.iter().fold(code, |code, old| code.replace(old, old.trim()));
         writeln!(file, "mod {name} {{\n{code}}}")?;
     }
 
-    let table = samegame::built_in_weights("default").and_then(|weights| weights.table);
-    let parts = table.as_ref().and_then(|table| table.parts::<Position, LearnedFeatures>());
-    let (parameters, _) = parts.ok_or("there is no table")?;
+    let weights = samegame::built_in_weights("default").ok_or("there are no weights")?;
+    let parameters = weights.sections::<Position, LearnedFeatures>()?[0];
     file.push_str("fn main() -> std::io::Result<()> {\nbot::play(\"\\\n");
     for row in parameters.chunks(16) {
         row.iter().try_for_each(|number| write!(file, "{:08x}", number.to_bits()))?;
@@ -100,11 +100,12 @@ mod tests {
 
     use tilewright::Game;
     use tilewright::samegame::Move;
+    use tilewright::search::Limits;
 
     use super::*;
 
     #[test]
-    fn the_file_compiles_by_itself_and_plays_a_game() {
+    fn the_file_compiles_by_itself_and_plays_as_the_library_does() {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("bot.rs"), bundle().unwrap()).unwrap();
         let mut rustc = Command::new("rustc");
@@ -118,9 +119,11 @@ mod tests {
         );
 
         let mut bot = Command::new(folder.path().join("bot"));
-        let mut bot = bot.arg("300").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut bot =
+            bot.arg("nodes=5000").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut input = bot.stdin.take().unwrap();
         let mut answers = BufReader::new(bot.stdout.take().unwrap()).lines();
+        let mut library = samegame::bot();
         let (mut position, mut score) = (Position::default(), 0);
         for turn in 0.. {
             if turn == 5 {
@@ -136,7 +139,10 @@ mod tests {
                 };
                 writeln!(input, "{}", (0..15).map(cell).collect::<Vec<_>>().join(" ")).unwrap();
             }
-            score += position.try_play(answers.next().unwrap().unwrap().parse().unwrap()).unwrap();
+            let answer: Move = answers.next().unwrap().unwrap().parse().unwrap();
+            let report = library.choose(&position, &Limits::new().nodes(5000)).unwrap();
+            assert_eq!(answer, report.best_move, "turn {turn}");
+            score += position.try_play(answer).unwrap();
         }
         drop(input);
         assert!(bot.wait().unwrap().success() && answers.next().is_none());

@@ -51,7 +51,7 @@ impl<V: TwoSided> HybridPlayer<V> {
         match self.tree.as_mut().filter(|_| mirror::escapes(position).is_none()) {
             Some(tree) => tree
                 .search_with_progress(position, limits, &mut |report: &Report<_>| {
-                    progress(&estimate(report.clone()))
+                    progress(&estimate(report.clone()));
                 })
                 .map(estimate),
             None => self.main.search_with_progress(position, limits, progress),

@@ -17,15 +17,15 @@ const VALUE_BITS: u32 = 8;
 /// One number for each of 32 units, on a cache line of its own.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-struct Fixed([i16; UNITS]);
+pub(super) struct Fixed([i16; UNITS]);
 
 impl Fixed {
-    fn new(layer: &Layer, scale: f32) -> Self {
+    pub(super) fn new(layer: &Layer, scale: f32) -> Self {
         Self(layer.map(|weight| (weight * scale).round() as i16))
     }
 
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
+    pub(super) fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
         i16x32::from_slice(simd, &self.0)
     }
 }
@@ -37,6 +37,8 @@ impl Fixed {
 #[derive(Clone, Debug)]
 pub struct IntegerNetwork {
     shape: Shape,
+    /// What stands for 1 in the first layer, and in the cells'.
+    pub(super) first_scale: f32,
     inputs: Arc<[Fixed]>,
     cells: Arc<[Fixed]>,
     /// For each pair of first units, their weights side by side for each half of the second layer.
@@ -56,7 +58,7 @@ impl IntegerNetwork {
         Ok(Self::of(weights.sections::<G, F>()?[0]))
     }
 
-    pub(super) fn of(parameters: &[f32]) -> Self {
+    pub(crate) fn of(parameters: &[f32]) -> Self {
         let shape = Shape::of(parameters).expect("a table's network is checked");
         let layers = shape.layers(parameters);
         let weights = layers.inputs.iter().chain(layers.cells).flatten();
@@ -78,6 +80,7 @@ impl IntegerNetwork {
         let fixed = |rows: &[Layer]| rows.iter().map(|row| Fixed::new(row, first_scale)).collect();
         Self {
             shape,
+            first_scale,
             inputs: fixed(layers.inputs),
             cells: fixed(layers.cells),
             hidden: layers.hidden.as_chunks().0.iter().map(side_by_side).collect(),
@@ -103,10 +106,6 @@ impl IntegerNetwork {
     pub fn logit_on<S: Simd>(&self, simd: S, row: Row, leading: &[f32]) -> f32 {
         let (blocks, zero) = (self.shape.blocks().min(MAX_BLOCKS), i16x32::splat(simd, 0));
         let pools = if self.cells.is_empty() { [zero; 2] } else { self.pools(simd, row.cells) };
-        let mut second = [0, UNITS / 2].map(
-            #[inline(always)]
-            |half| i32x16::from_slice(simd, &self.bias[half..][..UNITS / 2]),
-        );
         let span = if blocks.is_multiple_of(4) { 4 } else { 1 };
         let mut first = [zero; MAX_BLOCKS];
         if let Some(last_two) = first[..blocks].last_chunk_mut() {
@@ -119,6 +118,17 @@ impl IntegerNetwork {
                 self.add_inputs::<S, 1>(row, leading, block, &mut first[block..]);
             }
         }
+        self.logit_after(simd, &first)
+    }
+
+    /// The output, from the sums of the first layer.
+    #[inline(always)]
+    pub(crate) fn logit_after<S: Simd>(&self, simd: S, first: &[i16x32<S>; MAX_BLOCKS]) -> f32 {
+        let zero = i16x32::splat(simd, 0);
+        let mut second = [0, UNITS / 2].map(
+            #[inline(always)]
+            |half| i32x16::from_slice(simd, &self.bias[half..][..UNITS / 2]),
+        );
         for (units, pairs) in first.iter().zip(self.hidden.as_chunks::<{ UNITS / 2 }>().0) {
             let mut active = [0; UNITS / 2];
             (*units).max(zero).bitcast::<i32x16<S>>().store_slice(&mut active);
@@ -161,26 +171,38 @@ impl IntegerNetwork {
             Products::add_all(&mut products, weights_of(input as usize), f32::from_bits(value));
         }
         for index in 0..N {
-            sums[index] =
-                sums[index].saturating_add(ones[index]).saturating_add(products[index].narrowed());
+            sums[index] = sums[index]
+                .saturating_add(ones[index])
+                .saturating_add(products[index].narrowed(VALUE_BITS));
         }
     }
 
     /// The cells' units: their scaled sums, and their maxima.
     #[inline(always)]
     fn pools<S: Simd>(&self, simd: S, cells: &[u16]) -> [i16x32<S>; 2] {
-        let (zero, rows) = (i16x32::splat(simd, 0), &*self.cells);
+        let zero = i16x32::splat(simd, 0);
         let (mut total, mut peaks) = (Products::new(simd), zero);
         for cell in cells.chunks_exact(self.shape.inputs_per_cell) {
-            let mut sums = zero;
-            for &input in cell {
-                let Some(weights) = rows.get(usize::from(input)) else { continue };
-                sums = sums.saturating_add(weights.load(simd));
-            }
+            let sums = self.cell_units(simd, cell.iter().map(|&input| input.into()));
             total.add(sums.max(zero), POOL_SCALE);
             peaks = peaks.max(sums);
         }
-        [total.narrowed(), peaks]
+        [total.narrowed(VALUE_BITS), peaks]
+    }
+
+    /// One cell's units, before they are rectified.
+    #[inline(always)]
+    pub(crate) fn cell_units<S: Simd>(
+        &self,
+        simd: S,
+        inputs: impl Iterator<Item = usize>,
+    ) -> i16x32<S> {
+        let (mut sums, rows) = (i16x32::splat(simd, 0), &*self.cells);
+        for input in inputs {
+            let Some(weights) = rows.get(input) else { continue };
+            sums = sums.saturating_add(weights.load(simd));
+        }
+        sums
     }
 }
 
@@ -192,7 +214,7 @@ fn weighted<S: Simd>(sums: i32x16<S>, weights: &[f32]) -> f32x16<S> {
 
 /// Sums of weights times values, in 32 bits: those of the even units, and of the odd.
 #[derive(Clone, Copy)]
-struct Products<S: Simd>([i32x16<S>; 2]);
+pub(super) struct Products<S: Simd>(pub(super) [i32x16<S>; 2]);
 
 impl<S: Simd> Products<S> {
     #[inline(always)]
@@ -219,11 +241,11 @@ impl<S: Simd> Products<S> {
     }
 
     #[inline(always)]
-    fn narrowed(self) -> i16x32<S> {
+    pub(super) fn narrowed(self, shift: u32) -> i16x32<S> {
         let simd = self.0[0].simd;
         let (least, most) = (i32x16::splat(simd, -0x8000), i32x16::splat(simd, 0x7FFF));
-        let even = (self.0[0] >> VALUE_BITS).max(least).min(most);
-        let odd = (self.0[1] >> VALUE_BITS).max(least).min(most);
+        let even = (self.0[0] >> shift).max(least).min(most);
+        let odd = (self.0[1] >> shift).max(least).min(most);
         ((even & 0xFFFF) | odd << 16).bitcast()
     }
 }

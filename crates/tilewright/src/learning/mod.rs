@@ -7,6 +7,8 @@
 //! A [`Model`] of your own is asked about many positions at once, in either search.
 
 mod batch;
+#[cfg(feature = "samegame")]
+mod dense;
 mod description;
 mod evaluator;
 mod integer;
@@ -18,6 +20,8 @@ mod table;
 mod tests;
 
 pub use batch::{BatchEvaluator, BatchGuide, Model};
+#[cfg(feature = "samegame")]
+pub(crate) use dense::DenseInputs;
 pub use description::{Description, Owner, Part, Row};
 pub use evaluator::{NetworkEvaluator, NetworkGuide};
 pub use integer::IntegerNetwork;
@@ -95,12 +99,13 @@ pub trait Features<G: Game>: Clone + Send + Sync + 'static {
 
     /// Calls `add` with the part, index and value of each input of an unfinished position, part by
     /// part. Most games have only part 0, whose output is the mover's logit. Otherwise the network
-    /// runs on each part, and the outputs are dealt round the seats from the mover on.
+    /// runs on each part. Part 0 then counts for the mover, part 1 for the next seat, and so on.
     fn of_position(&self, position: &G, add: impl FnMut(usize, usize, f32));
 
     /// Gives the inputs of [`of_position`](Self::of_position) to `out`. In training, `end` is how
     /// the game ended. Override it to [say](Part::add_owner) who has each cell then, which teaches
-    /// the network far more than the result does.
+    /// the network far more than the result does. Begin as the default does, by passing each input
+    /// to [`Description::add`].
     fn describe(&self, position: &G, end: Option<&G>, out: &mut Description) {
         let _ = end;
         self.of_position(position, |part, index, value| out.add(part, index, value));

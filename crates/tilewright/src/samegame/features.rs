@@ -44,7 +44,7 @@ pub(super) const INPUTS: usize = NAMES.len();
 
 inputs! {
     |board, stats| {
-        let (all, links, [first, second]) = (board.tiles(), board.links(), stats.leaders);
+        let (all, links, [first, second]) = (board.tiles(), board.links(), stats.leaders());
         let (others, floor) = (all ^ first, all.lowest());
         let alone = all.without(links.linked());
         let (lone, linked) = (others & alone, others.without(alone));
@@ -155,12 +155,43 @@ fn prize(tiles: f32) -> f32 {
     (tiles - 2.0).max(0.0) * (tiles - 2.0)
 }
 
-/// What is measured for each colour by itself.
-struct ColourStats<C> {
+/// The colours, and which two of them lead.
+pub(super) struct Ranking<C> {
+    pub(super) colours: [C; MAX_COLOURS],
     sizes: [u16; MAX_COLOURS],
-    /// The tiles of the two commonest colours, and the size of the first.
-    leaders: [C; 2],
-    most: u16,
+    pub(super) saved: usize,
+    pub(super) runner_up: usize,
+    /// The highest colour on the board.
+    last: u8,
+    /// How many tiles are saved.
+    pub(super) most: u16,
+}
+
+impl<C: Cells> Ranking<C> {
+    #[inline(always)]
+    pub(super) fn of<const PLANES: usize>(board: &Board<C, PLANES>) -> Self {
+        let mut colours = [C::from_columns(|_| 0); MAX_COLOURS];
+        for (colour, tiles) in colours.iter_mut().enumerate().take((1 << PLANES) - 1) {
+            *tiles = board.colour(colour);
+        }
+        let mut sizes = [0; MAX_COLOURS];
+        for (four, sizes) in colours.as_chunks().0.iter().zip(sizes.as_chunks_mut().0) {
+            *sizes = C::count_four(*four);
+        }
+        let (mut first, mut second) = (0, 0);
+        for (colour, &size) in sizes.iter().enumerate() {
+            let rank = usize::from(size) * MAX_COLOURS + colour;
+            (first, second) = (first.max(rank), second.max(first.min(rank)));
+        }
+        let (saved, runner_up) = (first % MAX_COLOURS, second % MAX_COLOURS);
+        let last = sizes.iter().rposition(|&size| size > 0).unwrap_or_default() as u8;
+        Self { colours, sizes, last, saved, runner_up, most: sizes[saved] }
+    }
+}
+
+/// What is measured for each colour by itself.
+struct ColourStats<'a, C> {
+    ranking: &'a Ranking<C>,
     /// The tiles with none of their colour in the columns beside them.
     no_neighbours: C,
     /// Those with no other of their colour in their own column.
@@ -171,52 +202,36 @@ struct ColourStats<C> {
     scale: f32,
 }
 
-impl<C: Cells> ColourStats<C> {
+impl<'a, C: Cells> ColourStats<'a, C> {
     #[inline(always)]
-    fn of<const PLANES: usize>(board: &Board<C, PLANES>, colours: usize) -> Self {
+    fn of(ranking: &'a Ranking<C>) -> Self {
         let none = C::from_columns(|_| 0);
-        let mut sets = [none; MAX_COLOURS];
         let (mut no_neighbours, mut sole, mut lowest) = (none, none, none);
-        for (colour, set) in sets.iter_mut().enumerate() {
-            if colour < colours {
-                let tiles = board.colour(colour);
-                let beside = tiles.left() | tiles.right();
-                no_neighbours = no_neighbours | (tiles & beside.vacant_columns());
-                sole = sole | (tiles & (tiles ^ tiles.lowest()).vacant_columns());
-                lowest = lowest | (tiles & beside.underneath());
-                *set = tiles;
-            }
+        for &tiles in &ranking.colours[..=usize::from(ranking.last)] {
+            let beside = tiles.left() | tiles.right();
+            no_neighbours = no_neighbours | (tiles & beside.vacant_columns());
+            sole = sole | (tiles & (tiles ^ tiles.lowest()).vacant_columns());
+            lowest = lowest | (tiles & beside.underneath());
         }
-        let mut sizes = [0; MAX_COLOURS];
-        for (four, sizes) in sets.as_chunks().0.iter().zip(sizes.as_chunks_mut().0) {
-            *sizes = C::count_four(*four);
-        }
-        let (mut first, mut second, mut tiles) = (0, 0, 0);
-        for (colour, &size) in sizes.iter().enumerate() {
-            let rank = usize::from(size) * MAX_COLOURS + colour;
-            (first, second, tiles) = (first.max(rank), second.max(first.min(rank)), tiles + size);
-        }
-        let leaders = [sets[first % MAX_COLOURS], sets[second % MAX_COLOURS]];
+        let tiles: u16 = ranking.sizes.iter().sum();
         let scale = if C::SIDE > 16 { (USUAL_TILES / f32::from(tiles)).min(1.0) } else { 1.0 };
-        Self {
-            sizes,
-            leaders,
-            most: (first / MAX_COLOURS) as u16,
-            no_neighbours,
-            sole,
-            lowest,
-            scale,
-        }
+        Self { ranking, no_neighbours, sole, lowest, scale }
+    }
+
+    #[inline(always)]
+    fn leaders(&self) -> [C; 2] {
+        let Ranking { colours, saved, runner_up, .. } = self.ranking;
+        [colours[*saved], colours[*runner_up]]
     }
 
     #[inline(always)]
     fn colours_of(&self, size: u16) -> f32 {
-        self.sizes.iter().map(|&other| u16::from(other == size)).sum::<u16>().into()
+        self.ranking.sizes.iter().map(|&other| u16::from(other == size)).sum::<u16>().into()
     }
 
     #[inline(always)]
     fn sum_of_squares(&self) -> f32 {
-        let sum: u32 = self.sizes.iter().map(|&size| u32::from(size).pow(2)).sum();
+        let sum: u32 = self.ranking.sizes.iter().map(|&size| u32::from(size).pow(2)).sum();
         sum as f32 * self.scale * self.scale
     }
 }
@@ -228,22 +243,24 @@ pub(super) struct BoardFeatures {
     /// The points for all the saved tiles in one region.
     pub(super) prize: f32,
     pub(super) unit: f32,
+    /// What counts have been multiplied by.
+    pub(super) scale: f32,
 }
 
 impl BoardFeatures {
-    /// The features of a board whose colours are all below `colours`.
     #[inline(never)]
     pub(super) fn of<C: Cells, const PLANES: usize>(
         board: &Board<C, PLANES>,
-        colours: usize,
+        ranking: &Ranking<C>,
     ) -> Self {
         const POINTS_PER_OUTPUT: f32 = 400.0;
         C::vectorized(
             #[inline(always)]
             || {
-                let stats = ColourStats::of(board, colours);
-                let unit = POINTS_PER_OUTPUT / (stats.scale * stats.scale);
-                Self { inputs: measure(board, &stats), prize: prize(stats.most.into()), unit }
+                let stats = ColourStats::of(ranking);
+                let (inputs, scale) = (measure(board, &stats), stats.scale);
+                let unit = POINTS_PER_OUTPUT / (scale * scale);
+                Self { inputs, prize: prize(ranking.most.into()), unit, scale }
             },
         )
     }

@@ -14,18 +14,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The bot of one file takes `evaluation`, `features` and `planner`, so they use no other crate than
-// the rules and the beam search.
+// The bot of one file takes `planner`, `puzzle`, `features` and `count_network`, so those use no
+// other crate than the rules and the beam search.
+mod count_network;
+mod description;
 mod evaluation;
 mod features;
 mod planner;
+mod puzzle;
 mod random;
 mod roster;
 mod solver;
+mod surroundings;
 #[cfg(test)]
 mod tests;
+mod tile_network;
 mod training;
 
+pub use description::{LearnedFeatures, terms};
 pub use random::random_board;
 pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
 pub use tilewright_samegame::{
@@ -33,5 +39,4 @@ pub use tilewright_samegame::{
     Move, ParseMoveError, ParsePositionError, Position, read_boards,
 };
 #[doc(hidden)]
-pub use training::Lesson;
-pub use training::{LearnedFeatures, terms};
+pub use training::{Lesson, Teacher};

@@ -6,7 +6,7 @@ use tilewright_core::Stopwatch;
 use tilewright_samegame::{Board, Cells, Job, Move, Position};
 use tilewright_search::beam::{Beam, Crew, Solution};
 
-use super::evaluation::{Evaluation, TilePuzzle};
+use super::puzzle::{Evaluation, TilePuzzle};
 
 /// Each sweep's share of the limits that are left, and its trust in the network. Two small ones
 /// come first, so that an interrupted search has a good game. Those after the third run only if
@@ -22,14 +22,14 @@ pub(super) enum PlanEvent<'a> {
     Swept(&'a Solution<Move>),
 }
 
-pub(super) struct Planner {
-    evaluation: Evaluation,
+pub(super) struct Planner<E> {
+    evaluation: E,
     /// The best game that is known, and where it starts.
     plan: Option<(Position, Solution<Move>)>,
 }
 
-impl Planner {
-    pub(super) fn new(evaluation: Evaluation) -> Self {
+impl<E: Evaluation> Planner<E> {
+    pub(super) fn new(evaluation: E) -> Self {
         Self { evaluation, plan: None }
     }
 
@@ -86,19 +86,19 @@ impl Planner {
     }
 }
 
-struct Sweep<'a, 'w, W> {
-    evaluation: &'a Evaluation,
+struct Sweep<'a, 'w, E, W> {
+    evaluation: &'a E,
     trust: f32,
     limits: Beam,
     crew: &'a W,
     watch: &'a mut (dyn FnMut(PlanEvent) -> ControlFlow<()> + 'w),
 }
 
-impl<W: Crew> Job for Sweep<'_, '_, W> {
+impl<E: Evaluation, W: Crew> Job for Sweep<'_, '_, E, W> {
     type Output = Solution<Move>;
 
     fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> Self::Output {
-        let tiles = TilePuzzle::new(&board, self.evaluation, self.trust);
+        let tiles = TilePuzzle::new(self.evaluation, self.trust);
         self.limits.search_with(&tiles, &board, self.crew, &mut |_| (self.watch)(PlanEvent::Busy))
     }
 }

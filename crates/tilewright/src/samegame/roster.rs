@@ -1,11 +1,10 @@
 //! The built-in `SameGame` players.
 
-use super::evaluation::Evaluation;
+use super::evaluation::AnyNetwork;
 use super::planner::Planner;
 use super::solver::Solver;
 use super::{LearnedFeatures, Position};
 use crate::handicap::Handicap;
-use crate::learning::Features;
 use crate::player::Built;
 use crate::search::SearcherBuilder;
 use crate::{Bench, Player, PlayerError, PlayerSpec, RandomPlayer, Roster, SplitMix, Weights};
@@ -38,13 +37,12 @@ pub fn bot() -> Box<dyn Player<Position>> {
 ///
 /// The table is for another game, or the threads cannot be had.
 pub fn weighted_player(weights: &Weights, search: SearcherBuilder) -> Built<Position> {
-    let wrong = PlayerError::WrongTable(LearnedFeatures::LAYOUT);
     let parameters = match &weights.table {
-        Some(table) => table.parts::<Position, LearnedFeatures>().ok_or(wrong)?.0,
+        Some(_) => weights.sections::<Position, LearnedFeatures>()?[0],
         None => &[],
     };
     let (memory, team) = search.build_beam()?;
-    Ok(Box::new(Solver { planner: Planner::new(Evaluation::new(parameters)), memory, team }))
+    Ok(Box::new(Solver { planner: Planner::new(AnyNetwork::new(parameters)), memory, team }))
 }
 
 /// The weights of the player `default` or `greedy`.

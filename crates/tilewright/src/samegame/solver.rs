@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use tilewright_core::Stopwatch;
 
+use super::evaluation::AnyNetwork;
 use super::planner::{PlanEvent, Planner};
 use super::{Move, Position};
 use crate::search::beam::{Beam, Solution};
@@ -14,7 +15,7 @@ use crate::{Game, Player};
 const CLOCK_SHARE: f64 = 0.25;
 
 pub(super) struct Solver {
-    pub(super) planner: Planner,
+    pub(super) planner: Planner<AnyNetwork>,
     pub(super) memory: Beam,
     pub(super) team: Team,
 }
@@ -35,6 +36,7 @@ impl Player<Position> for Solver {
             let mut report = Report::unsearched(plan.moves[0], score);
             report.lines = vec![Line::new(score, plan.moves.clone())];
             (report.proven, report.depth) = (plan.exact, plan.moves.len() as u32);
+            report.points = Some(plan.score);
             (report.nodes, report.elapsed) = (plan.nodes, began.elapsed());
             report
         };

@@ -1,31 +1,52 @@
-//! The dense network against the general one that it is trained as.
+//! The solver's networks against the general one that they are trained as.
 
-use super::evaluation::{Evaluation, TilePuzzle};
+use super::evaluation::AnyNetwork;
+use super::features::{BoardFeatures, Ranking};
+use super::puzzle::Evaluation;
 use super::*;
-use crate::learning::{Features, Network};
-use crate::search::beam::Puzzle;
+use crate::learning::{Features, Network, Shape};
+use crate::{Game, SplitMix};
 
-struct Compare(Vec<f32>);
+struct Output<'a>(&'a AnyNetwork);
 
-impl Job for Compare {
-    type Output = ();
+impl Job for Output<'_> {
+    type Output = f32;
 
-    fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) {
-        let evaluation = Evaluation::new(&self.0);
-        let tiles = TilePuzzle::new(&board, &evaluation, 1.0);
-        let features = tiles.features(&board);
-        let (output, _) =
-            Network::new(&self.0).predict(&(0..).zip(features.inputs).collect::<Vec<_>>());
-        let miss = tiles.estimate(&board) - (features.prize + features.unit * output);
-        assert!(miss.abs() < 0.001 * features.unit, "{miss}");
+    fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> f32 {
+        let ranking = Ranking::of(&board);
+        self.0.output(&board, &ranking, &BoardFeatures::of(&board, &ranking))
     }
+}
+
+fn output_in_training(parameters: &[f32], position: &Position) -> f32 {
+    let mut inputs = Vec::new();
+    LearnedFeatures.of_position(position, |_, index, value| inputs.push((index as u32, value)));
+    Network::new(parameters).predict(&inputs).0
 }
 
 #[test]
 fn the_solver_sees_what_it_was_trained_on() {
-    let large = Position::random(30, 20, 8, &mut crate::SplitMix::new(1));
-    for position in bench_positions().iter().chain([&large]) {
-        position.run(Compare(Network::random_parameters(LearnedFeatures::POSITION_INPUTS, 1)));
+    let table = built_in_weights("default").unwrap().table.unwrap();
+    let trained = table.parts::<Position, LearnedFeatures>().unwrap().0;
+    let wider = Shape::new::<Position, LearnedFeatures>(128).unwrap().grown_from(trained, 1);
+    let fresh = Shape::new::<Position, LearnedFeatures>(64).unwrap().random_parameters(1);
+    let narrow = Network::random_parameters(features::INPUTS, 1);
+    let flat = Network::random_parameters(LearnedFeatures::POSITION_INPUTS, 1);
+    let padded = Shape::narrow(LearnedFeatures::POSITION_INPUTS).grown_from(&narrow, 1);
+    let mut random = SplitMix::new(1);
+    for parameters in [trained, &wider, &fresh, &narrow, &padded, &flat] {
+        // One network for all, so that whole games meet what its cache has kept.
+        let network = AnyNetwork::new(parameters);
+        for (columns, rows, colours) in [(15, 15, 5), (16, 16, 4), (20, 10, 5), (8, 30, 8)] {
+            let mut position = Position::random(columns, rows, colours, &mut random);
+            while position.count_moves() > 0 {
+                let miss =
+                    position.run(Output(&network)) - output_in_training(parameters, &position);
+                assert!(miss.abs() < 0.05, "{miss} on {position}");
+                let moves = position.move_list();
+                position = position.after(moves[random.below(moves.len())]);
+            }
+        }
     }
 }
 

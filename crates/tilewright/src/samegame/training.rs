@@ -5,86 +5,83 @@ use std::sync::{Mutex, PoisonError};
 
 use ahash::HashMap;
 
-use super::evaluation::{Evaluation, Observer, TilePuzzle};
-use super::features::{BoardFeatures, INPUTS, NAMES};
-use super::{Board, Cells, Job, Move, Position};
-use crate::learning::Features;
+use super::description::Describe;
+use super::evaluation::AnyNetwork;
+use super::puzzle::{Observer, TilePuzzle};
+use super::{Board, Cells, Job, Position};
 use crate::search::Team;
-use crate::search::beam::{Beam, Puzzle};
+use crate::search::beam::Beam;
 
-/// What the player `default` sees: counts of the tiles that will be hard to join or to remove.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct LearnedFeatures;
-
-impl Features<Position> for LearnedFeatures {
-    const LAYOUT: &'static str = "samegame-1";
-    const POSITION_INPUTS: usize = INPUTS;
-    const MOVE_INPUTS: usize = 0;
-
-    fn of_position(&self, position: &Position, mut add: impl FnMut(usize, usize, f32)) {
-        for (index, value) in position.run(ExtractFeatures).inputs.into_iter().enumerate() {
-            add(0, index, value);
-        }
-    }
-
-    fn of_moves(&self, _: &Position, _: &[Move], _: impl FnMut(usize, usize, f32)) {}
-}
-
-/// The network's inputs for a position, by name.
-pub fn terms(position: &Position) -> Vec<(String, f32)> {
-    NAMES
-        .iter()
-        .map(|&name| name.to_owned())
-        .zip(position.run(ExtractFeatures).inputs)
-        .skip(1)
-        .collect()
-}
-
-struct ExtractFeatures;
-
-impl Job for ExtractFeatures {
-    type Output = BoardFeatures;
-
-    fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> BoardFeatures {
-        TilePuzzle::new(&board, &Evaluation::new(&[]), 0.0).features(&board)
-    }
-}
-
-/// A board that a search expanded, with the output that the network should have given it.
+/// A board that a search expanded, with the points of the best line that it saw after it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Lesson {
-    /// The board's [`LearnedFeatures`]. The first is always 1.
-    pub inputs: Vec<f32>,
-    /// From the best line that the search saw after it.
-    pub target: f32,
-    /// How many tiles it has. The search compares it with boards that have as many.
-    pub tiles: u32,
+    position: Position,
+    points: f32,
 }
 
 impl Lesson {
-    /// Searches from `position` at this width, by the network with these `parameters`. The lessons
-    /// come in the order of their tiles.
-    pub fn from_search(position: &Position, parameters: &[f32], width: usize) -> Vec<Self> {
-        position.run(BackUp { evaluation: Evaluation::new(parameters), width })
+    /// How many tiles the board has. The search compares it with boards that have as many.
+    pub fn tiles(&self) -> u32 {
+        self.position.tiles_left()
+    }
+
+    /// The same lesson with left and right exchanged.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        Self { position: self.position.run(Mirror(&self.position)), ..*self }
+    }
+
+    /// Adds the inputs of the tiles to `tiles`, and gives the counts, the first of which is always
+    /// 1, and the output that the network should have.
+    pub fn describe(&self, tiles: &mut Vec<u16>) -> ([f32; super::features::INPUTS], f32) {
+        let features = self.position.run(Describe { tiles });
+        (features.inputs, (self.points - features.prize) / features.unit)
     }
 }
 
-struct BackUp {
-    evaluation: Evaluation,
+struct Mirror<'a>(&'a Position);
+
+impl Job for Mirror<'_> {
+    type Output = Position;
+
+    #[inline(always)]
+    fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> Position {
+        self.0.with_tiles(&board.mirrored())
+    }
+}
+
+/// A network that makes lessons.
+#[derive(Debug)]
+pub struct Teacher(AnyNetwork);
+
+impl Teacher {
+    /// The network with these parameters.
+    pub fn new(parameters: &[f32]) -> Self {
+        Self(AnyNetwork::new(parameters))
+    }
+
+    /// Searches from `start` at this width. The lessons come in the order of their tiles.
+    pub fn lessons(&self, start: &Position, width: usize) -> Vec<Lesson> {
+        start.run(BackUp { evaluation: &self.0, start, width })
+    }
+}
+
+struct BackUp<'a> {
+    evaluation: &'a AnyNetwork,
+    start: &'a Position,
     width: usize,
 }
 
-impl Job for BackUp {
+impl Job for BackUp<'_> {
     type Output = Vec<Lesson>;
 
     fn run<C: Cells, const PLANES: usize>(self, start: Board<C, PLANES>) -> Vec<Lesson> {
         let log = Mutex::new(Log { expanded: Vec::new(), values: HashMap::default() });
-        let mut tiles = TilePuzzle::new(&start, &self.evaluation, 1.0);
-        tiles.observer = Some(&log);
+        let mut puzzle = TilePuzzle::new(self.evaluation, 1.0);
+        puzzle.observer = Some(&log);
         // The solver's own kind of crew, so that both share one copy of the search.
         let (beam, team) = (Beam::new().width(self.width), Team::default());
-        beam.search_with(&tiles, &start, &team, &mut |_| ControlFlow::Continue(()));
+        beam.search_with(&puzzle, &start, &team, &mut |_| ControlFlow::Continue(()));
         let Log { expanded, values } = &mut *log.lock().unwrap_or_else(PoisonError::into_inner);
 
         let mut lessons = Vec::new();
@@ -101,11 +98,10 @@ impl Job for BackUp {
                             best = best.into_iter().chain(later).reduce(f32::max);
                         },
                     );
-                    let Some(best) = best else { continue };
-                    values.insert(board.key(), best);
-                    let BoardFeatures { inputs, prize, unit } = tiles.features(board);
-                    let (inputs, target) = (inputs.into(), (best - prize) / unit);
-                    lessons.push(Lesson { inputs, target, tiles: tiles.level(board) });
+                    let Some(points) = best else { continue };
+                    values.insert(board.key(), points);
+                    let position = self.start.with_tiles(board);
+                    lessons.push(Lesson { position, points });
                 }
             },
         );

@@ -1,124 +1,118 @@
-//! Teaches the network what a narrow search by that very network finds (Veness's `TreeStrap`).
+//! Teaches the network what a search by that very network finds (Veness's `TreeStrap`).
 
-use std::sync::{PoisonError, RwLock};
-
+use rayon::prelude::*;
 use tilewright::SplitMix;
-use tilewright::learning::Trace;
-use tilewright::samegame::{Lesson, Position};
-use tilewright_arena::{RawLine, SameGameTable, TrainingGame};
+use tilewright::samegame::{Lesson, Position, Teacher};
+use tilewright_arena::{SameGameTable, TrainingGame};
 
+use super::boards::deal;
+use super::loss::Loss;
 use super::whitening::Whitening;
-use crate::{Error, Examples, Input, Model, NetworkModel, Objective};
+use crate::fit::{Mean, checked, is_held_out};
+use crate::optimiser::Optimiser;
+use crate::subject::OnEpoch;
+use crate::{Curve, Error, Fit};
 
-/// Many boards searched narrowly teach more than a few searched widely.
-const WIDTH: usize = 3;
+/// The width of the searches that teach.
+const SEARCH_WIDTH: usize = 6;
 
-/// A wide search gets the best of many tries, so the network is to give an upper expectile of the
-/// targets: this is the weight of falling short, and the rest that of overshooting.
-const OPTIMISM: f32 = 0.95;
+/// Boards of one level are learned in groups of this size, in which each is a rival of the others.
+const RIVALS: usize = 4;
 
-/// What missing the difference between two rivals costs, beyond missing their values.
-const RIVALRY: f32 = 4.0;
+const STEP_SIZE: f32 = 0.001;
+const WEIGHT_DECAY: f32 = 0.05;
 
-/// An example is two boards, and its target says how much their difference matters.
-pub(super) struct Backups {
-    pub(super) whitening: Whitening,
-    network: RwLock<Vec<f32>>,
-}
+/// Values move back by only a few moves with each new teacher, so there must be many.
+const GAMES_PER_TEACHER: usize = 8;
 
-impl Backups {
-    pub(super) fn new(network: &[f32]) -> Self {
-        let mut random = SplitMix::new(0);
-        let sample = (0..100).flat_map(|_| Lesson::from_search(&deal(&mut random), network, 2));
-        let whitening = Whitening::of(sample.map(|lesson| lesson.inputs));
-        Self { whitening, network: RwLock::new(network.to_vec()) }
-    }
-}
+/// So many levels wait to be learned, so that a batch draws on many searches.
+const WAITING_LEVELS: usize = 32_768;
 
-/// A board of the usual kind, or now and then of another.
-fn deal(random: &mut SplitMix) -> Position {
-    if random.below(8) > 0 {
-        return Position::random(15, 15, 5, random);
-    }
-    Position::random(9 + random.below(8), 9 + random.below(8), 3 + random.below(5), random)
-}
+const LEVELS_PER_BATCH: usize = 128;
 
-impl Objective for Backups {
-    /// Values move back by only a few moves with each refresh, so there must be many.
-    const WINDOW: usize = 8;
+/// Some boards that a search compared on one level.
+type Level = Vec<Lesson>;
 
-    /// One search starts on the game's path, where a better player than itself has led, and one on
-    /// a new board, so that the network cannot learn the games by heart.
-    fn examples(
-        &self,
-        line: &RawLine,
-        random: &mut SplitMix,
-        out: &mut Examples,
-    ) -> Result<(), Error> {
-        let game = TrainingGame::<SameGameTable>::parse(line)?;
-        let on_path = game.steps().nth(random.below(game.steps().len())).map(|step| step.position);
-        let network = self.network.read().unwrap_or_else(PoisonError::into_inner);
-        for start in on_path.into_iter().chain([deal(random)]) {
-            let mut lessons = Lesson::from_search(&start, &network, WIDTH);
-            for lesson in &mut lessons {
-                lesson.inputs = self.whitening.whitened(&lesson.inputs);
+/// The positions of one game.
+type Path = Vec<Position>;
+
+/// Improves the network with these `parameters`.
+pub(super) fn fit(parameters: &mut Vec<f32>, fit: &Fit, progress: OnEpoch) -> Result<Curve, Error> {
+    let [taught, held_out] = read_games(fit)?;
+    let whitening = Whitening::for_network(parameters);
+    let mut optimiser = Optimiser::new(&whitening.whitened_network(parameters), WEIGHT_DECAY);
+    optimiser.step_sizes = vec![STEP_SIZE; parameters.len()];
+    let (loss, mut random) = (Loss(&whitening), SplitMix::new(fit.seed));
+    let mut curve = Curve { name: "evaluation", epochs: Vec::new() };
+    let (mut teacher, mut waiting) = (Teacher::new(parameters), Vec::new());
+    let (mut done, planned) = (0, taught.len() * fit.epochs);
+
+    for number in 0..=fit.epochs {
+        let mut training = Mean::default();
+        for games in taught.chunks(GAMES_PER_TEACHER) {
+            if fit.stop.is_stopped() {
+                return Err(Error::Stopped);
             }
-            for pair in lessons.windows(2) {
-                for lesson in pair {
-                    out.input(0, lesson.target);
-                    lesson
-                        .inputs
-                        .iter()
-                        .enumerate()
-                        .for_each(|(index, &value)| out.input(index, value));
-                    out.end_row();
-                }
-                out.end_example(if pair[0].tiles == pair[1].tiles { RIVALRY } else { 0.0 });
+            let levels = search(&teacher, games, random.next_u64());
+            if number == 0 {
+                training = loss.mean(optimiser.parameters(), &levels);
+                break;
             }
+            // Finding a lesson costs more than learning it, so each is also learned mirrored.
+            waiting.extend(levels.iter().map(|level| level.iter().map(Lesson::mirrored).collect()));
+            waiting.extend(levels);
+            done += games.len();
+            // The rate falls to nothing, which averages out the noise of the batches.
+            let left = 1.0 - done as f32 / (planned + 1) as f32;
+            let rate = left.min(done as f32 / (0.02 * planned as f32));
+            let kept = WAITING_LEVELS.min(256 * done).min(256 * (planned - done));
+            while waiting.len() >= kept + LEVELS_PER_BATCH {
+                let draw = |_| waiting.swap_remove(random.below(waiting.len()));
+                let batch: Vec<_> = (0..LEVELS_PER_BATCH).map(draw).collect();
+                let sum = optimiser.step(batch.len(), rate, &|parameters, part, gradient| {
+                    loss.sum(parameters, &batch[part], Some(gradient))
+                });
+                training.add(sum, batch.iter().map(Vec::len).sum());
+            }
+            *parameters = whitening.plain_network(optimiser.parameters());
+            teacher = Teacher::new(parameters);
         }
-        Ok(())
+        let validation = loss.mean(optimiser.parameters(), &search(&teacher, &held_out, 0));
+        let epoch = checked(number, training, validation)?;
+        progress(curve.name, epoch);
+        curve.epochs.push(epoch);
     }
-
-    #[inline]
-    fn loss(&self, misses: &mut [f32], rivalry: f32) -> f32 {
-        let [first, second] = misses else { return 0.0 };
-        let slope = |miss: f32| miss * if miss < 0.0 { OPTIMISM } else { 1.0 - OPTIMISM };
-        let slopes = (slope(*first), slope(*second));
-        let apart = rivalry * (slopes.0 - slopes.1);
-        let loss = (slopes.0 + apart) * *first + (slopes.1 - apart) * *second;
-        (*first, *second) = (slopes.0 + apart, slopes.1 - apart);
-        loss / 2.0
-    }
-
-    fn refresh(&self, parameters: &[f32]) {
-        *self.network.write().unwrap_or_else(PoisonError::into_inner) =
-            self.whitening.plain_network(parameters);
-    }
+    Ok(curve)
 }
 
-/// The network's output, less the target that each row begins with.
-pub(super) struct Misses;
-
-impl Model for Misses {
-    type Trace = Trace;
-
-    fn predict(&self, parameters: &[f32], inputs: &[Input]) -> (f32, Trace) {
-        let (output, trace) = NetworkModel.predict(parameters, &inputs[1..]);
-        (output - inputs[0].1, trace)
+/// The games to learn from, and some of those that are held out.
+fn read_games(fit: &Fit) -> Result<[Vec<Path>; 2], Error> {
+    let mut parts = [Vec::new(), Vec::new()];
+    for game in fit.games(|_| true)? {
+        let (digest, line) = game?;
+        let game = TrainingGame::<SameGameTable>::parse(&line)?;
+        parts[usize::from(is_held_out(digest))]
+            .push(game.steps().map(|step| step.position).collect());
     }
+    Ok(parts)
+}
 
-    fn learn(
-        &self,
-        parameters: &[f32],
-        inputs: &[Input],
-        trace: &Trace,
-        slope: f32,
-        gradient: &mut [f32],
-    ) {
-        NetworkModel.learn(parameters, &inputs[1..], trace, slope, gradient);
-    }
-
-    fn step_sizes(&self, count: usize, _: &mut dyn Iterator<Item = Input>) -> Vec<f32> {
-        vec![0.002; count]
-    }
+/// For each game, one search starts on a new board, so that the network cannot learn the games by
+/// heart. Half of the time another starts on its path, where a better player has led.
+fn search(teacher: &Teacher, games: &[Path], seed: u64) -> Vec<Level> {
+    let of_game = |(index, path): (usize, &Path)| {
+        let mut random = SplitMix::new(seed.wrapping_add(index as u64));
+        let on_path =
+            path.get(random.below(path.len().max(1))).copied().filter(|_| random.below(2) == 0);
+        let mut levels = Vec::new();
+        for start in on_path.into_iter().chain([deal(&mut random)]) {
+            let lessons = teacher.lessons(&start, SEARCH_WIDTH);
+            let rivals = lessons
+                .chunk_by(|a, b| a.tiles() == b.tiles())
+                .flat_map(|level| level.chunks(RIVALS));
+            levels.extend(rivals.map(<[_]>::to_vec));
+        }
+        levels
+    };
+    games.par_iter().enumerate().flat_map_iter(of_game).collect()
 }

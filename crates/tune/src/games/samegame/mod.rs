@@ -1,18 +1,23 @@
 //! `SameGame`'s subject. There is no win to predict, so its network learns points instead.
 
 mod backups;
+mod boards;
+mod loss;
 mod whitening;
 
 use std::sync::Arc;
 
-use tilewright::learning::{Features, Network, Table};
+use tilewright::learning::{Features, Shape, Table};
 use tilewright::samegame::{self, LearnedFeatures, Position};
 use tilewright::search::SearcherBuilder;
 use tilewright::{Budget, Player, PlayerError, Weights};
 use tilewright_arena::SameGameTable;
 
+use self::whitening::COUNTS;
+use crate::trainer::starting_network;
 use crate::{Curve, Epoch, Error, Fit, Subject, Tunable, Tuning};
-use backups::{Backups, Misses};
+
+const NARROW: usize = Shape::WIDTHS[0];
 
 impl Tunable for SameGameTable {
     const PLAYER: &'static str = "default";
@@ -65,18 +70,13 @@ impl Subject<SameGameTable> for Points {
         fit: &Fit,
         progress: &mut dyn FnMut(&'static str, Epoch),
     ) -> Result<Vec<Curve>, Error> {
-        let parts = |table| {
-            Table::parts::<Position, LearnedFeatures>(table)
-                .ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))
-        };
-        let start = weights.table.as_ref().map(parts).transpose()?;
-        let backups = Backups::new(start.map_or(&[], |(network, _)| network));
-        let mut parameters = match start {
-            Some((network, _)) => backups.whitening.whitened_network(network),
-            None => Network::random_parameters(LearnedFeatures::POSITION_INPUTS, fit.seed),
-        };
-        let curve = fit.run("evaluation", &backups, &Misses, &mut parameters, progress)?;
-        let network = backups.whitening.plain_network(&parameters);
+        let (shape, mut network) =
+            starting_network::<Position, LearnedFeatures>(weights, fit, NARROW)?;
+        if shape.width == NARROW {
+            // It has no layer for the tiles, and sees only the counts.
+            network.drain(COUNTS.min(shape.inputs) * NARROW..shape.inputs * NARROW);
+        }
+        let curve = backups::fit(&mut network, fit, progress)?;
         weights.table = Some(Table::new::<Position, LearnedFeatures>(&network, &[]));
         Ok(vec![curve])
     }
