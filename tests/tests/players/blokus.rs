@@ -20,8 +20,8 @@ fn the_values_of_plain_are_pinned() {
 fn the_bench_signatures_are_pinned() {
     let benches =
         [Position::<Duo>::bench(), Position::<Classic>::bench(), Position::<ClassicTwo>::bench()];
-    assert_eq!(benches.map(|bench| bench.nodes), [12_768, 8_196, 41_941]);
-    assert_eq!(benches.map(|bench| bench.choices), [1, 2, 3]);
+    assert_eq!(benches.map(|bench| bench.nodes), [11_439, 7_783, 20_501]);
+    assert_eq!(benches.map(|bench| bench.choices), [0x3289_6FED, 0xD76C_CA00, 0xC1CB_6AE4]);
 }
 
 #[test]
