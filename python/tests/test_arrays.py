@@ -70,6 +70,12 @@ def test_a_table_out_to_arrays_and_back_plays_the_same(name):
     assert (ours.lines, ours.nodes) == (theirs.lines, theirs.nodes)
 
 
+def test_arrays_that_lack_the_later_inputs_make_a_table():
+    weights = Weights.built_in("samegame")
+    layers = weights.layers()
+    assert weights.with_layers(layers._replace(first=layers.first[:72])) == weights
+
+
 def test_numpy_computes_what_the_native_network_does():
     weights = Weights.built_in("tetress").with_parameters(grain=1, tight_reach=0, base_cost=80)
     usual, random = weights.layers(), np.random.default_rng(1)
@@ -88,7 +94,9 @@ def test_numpy_computes_what_a_network_with_cells_does():
     report = Player("blokus-duo").search(position, nodes=1)
     inputs = Batch([position]).inputs
     indices, direct = inputs.coordinates[2], len(layers.first)
-    cells = np.maximum(layers.cells[indices[indices >= direct] - direct].reshape(-1, 14, 32).sum(1), 0)
+    cells = np.maximum(
+        layers.cells[indices[indices >= direct] - direct].reshape(-1, 14, 32).sum(1), 0
+    )
     first = inputs.dense()[0, 0, :direct] @ layers.first
     first[-64:] += np.concatenate([cells.sum(0) / 16, cells.max(0)])
     units = np.maximum(np.maximum(first, 0) @ layers.second + layers.bias, 0)

@@ -65,6 +65,15 @@ def pack(game: _native.Game, layers: Layers) -> tuple[bytes, bytes, bytes]:
         cell_inputs = inputs_per_cell = 0
     if is_wide and not given["helpers"].size:
         given["helpers"] = np.zeros((HELPERS, UNITS), np.float32)
+    if not is_wide and not given["policy"].size:
+        old_inputs, old_moves = _native.first_inputs(game)
+        first, moves = given["first"], given["ranking"]
+        is_padded = (first.shape, moves.shape) == ((inputs, width), (move_inputs,))
+        # `unpack` gives zeros for the inputs that were added after a table was made.
+        if is_padded and not (first[old_inputs:].any() or moves[old_moves:].any()):
+            given["first"], given["ranking"] = first[:old_inputs], moves[:old_moves]
+        if given["first"].shape == (old_inputs, width):
+            inputs, move_inputs = old_inputs, old_moves
     shapes = {
         "first": (inputs - cell_inputs, width),
         "second": (width, UNITS),

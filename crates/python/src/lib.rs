@@ -43,7 +43,9 @@ mod _native {
     #[pymodule_export]
     use crate::tuning::tune;
     #[pymodule_export]
-    use crate::weights::{Weights, network_sizes, search_parameters, tree_parameters};
+    use crate::weights::{
+        Weights, first_inputs, network_sizes, search_parameters, tree_parameters,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

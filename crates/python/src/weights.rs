@@ -46,6 +46,13 @@ pub fn network_sizes(game: &Game) -> PyResult<(usize, usize, usize, usize)> {
     sizes.ok_or_else(|| refusal(anyhow!("{name} has no network")))
 }
 
+/// The number of a position's inputs and of a move's in the game's first tables.
+#[pyfunction]
+pub fn first_inputs(game: &Game) -> (usize, usize) {
+    with_game!(game.0.info().name, C => C::network().map(|own| own.first_inputs))
+        .unwrap_or_default()
+}
+
 type Sections<'py> = (Bytes<'py>, Bytes<'py>, Bytes<'py>, usize, usize);
 
 #[pyclass(frozen, eq, module = "tilewright._native")]
