@@ -39,7 +39,11 @@ impl Game for Position {
 
     #[inline]
     fn count_moves(&self) -> usize {
-        if self.at_limit() { 0 } else { self.mobility().mover.into() }
+        if self.at_limit() {
+            0
+        } else {
+            kernels::count_moves(VectorPath::active(), &self.board).into()
+        }
     }
 
     fn count_replies(&self) -> u64 {

@@ -2,13 +2,14 @@
 
 use tilewright_simd::VectorPath;
 
+use crate::kernels::Scratch;
 use crate::tally::{ChildTallies, Detail, Tally};
 use crate::{Move, Position, kernels};
 
 /// Room for the [`Tally`] of every child of a position. Filling it is several times faster than
 /// playing and counting each move.
 ///
-/// It is 23 kB large, so keep one and use it again.
+/// It is 35 kB large, so keep one and use it again.
 ///
 /// ```
 /// use tilewright_tetress::{Lookahead, Position};
@@ -22,12 +23,15 @@ use crate::{Move, Position, kernels};
 /// ```
 #[derive(Clone, Debug)]
 #[doc(alias = "BatchMobility")]
-pub struct Lookahead(ChildTallies);
+pub struct Lookahead {
+    out: ChildTallies,
+    scratch: Scratch,
+}
 
 impl Lookahead {
     /// An empty buffer.
     pub fn new() -> Self {
-        Self(ChildTallies::new())
+        Self { out: ChildTallies::new(), scratch: Scratch::EMPTY }
     }
 
     /// Every legal move, and beside it the tally of the position that it leads to, in which the
@@ -44,9 +48,15 @@ impl Lookahead {
         let [moves, tallies] = if position.at_limit() {
             [0; 2]
         } else {
-            kernels::tally_children(VectorPath::active(), &position.board, detail, &mut self.0)
+            kernels::tally_children(
+                VectorPath::active(),
+                &position.board,
+                detail,
+                &mut self.scratch,
+                &mut self.out,
+            )
         };
-        (&self.0.moves[..moves], &self.0.tallies[..tallies])
+        (&self.out.moves[..moves], &self.out.tallies[..tallies])
     }
 }
 

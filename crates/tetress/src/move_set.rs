@@ -28,6 +28,30 @@ impl MoveSet {
         let (shape, anchor) = mv.shape_and_anchor();
         self.0[shape].contains(anchor)
     }
+
+    /// Adds those of `moves` that cover all of `cells`, of which there is at least one.
+    #[inline(always)]
+    pub(crate) fn add_covering(&mut self, moves: &Self, cells: Bitboard) {
+        let first = Bitboard(cells.0 & cells.0.wrapping_neg());
+        // No cell of a shape is more than two steps from its anchor.
+        let anchors = first | first.neighbours() | first.neighbours().neighbours();
+        for (shape, (found, &legal)) in self.0.iter_mut().zip(&moves.0).enumerate() {
+            for anchor in legal & anchors {
+                if (cells & !Move::new(shape, anchor).mask()).is_empty() {
+                    *found |= anchor.into();
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn without(&self, others: &Self) -> Self {
+        let mut rest = self.clone();
+        for (anchors, others) in rest.0.iter_mut().zip(&others.0) {
+            anchors.0 &= !others.0;
+        }
+        rest
+    }
 }
 
 impl IntoIterator for MoveSet {

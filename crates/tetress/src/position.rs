@@ -129,6 +129,13 @@ impl Position {
         kernels::reach(VectorPath::active(), &self.board)
     }
 
+    /// The same inside a vector kernel, given the mobility.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn reach_on<S: fearless_simd::Simd>(&self, simd: S, mobility: Mobility) -> Reach {
+        kernels::reach_with(simd, &self.board, mobility)
+    }
+
     /// The cells of the rows and columns that `mv` would fill, and so empty.
     #[inline]
     pub fn cleared_by(&self, mv: Move) -> Bitboard {

@@ -54,16 +54,28 @@ pub enum Detail {
     QuietSides,
 }
 
+/// Tallies are written four at a time.
+const ROOM: usize = Move::COUNT.next_multiple_of(4);
+
 /// Room for every move of a position, and for the tally of the position that each leads to.
 #[derive(Clone, Debug)]
 pub(crate) struct ChildTallies {
-    pub(crate) moves: [Move; Move::COUNT],
-    pub(crate) tallies: [Tally; Move::COUNT],
+    pub(crate) moves: [Move; ROOM],
+    pub(crate) tallies: [Tally; ROOM],
 }
 
 impl ChildTallies {
     #[expect(clippy::large_stack_arrays, reason = "the rules never allocate; callers may box it")]
     pub(crate) fn new() -> Self {
-        Self { moves: [Move(0); Move::COUNT], tallies: [Tally::default(); Move::COUNT] }
+        Self { moves: [Move(0); ROOM], tallies: [Tally::default(); ROOM] }
+    }
+
+    /// Writes `moves` from `start` on, and says where they end.
+    #[inline]
+    pub(crate) fn append(&mut self, start: usize, moves: impl Iterator<Item = Move>) -> usize {
+        moves.fold(start, |end, mv| {
+            self.moves[end] = mv;
+            end + 1
+        })
     }
 }

@@ -1,21 +1,20 @@
 //! Shifts round the torus, for one bitboard or a vector of them.
 
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::SIZE;
 
 pub(crate) const ALL: u128 = (1 << (SIZE * SIZE)) - 1;
 pub(crate) const TOP_ROW: u128 = (1 << SIZE) - 1;
-const BOTTOM_ROW: u128 = TOP_ROW << 110;
 pub(crate) const LEFT_COLUMN: u128 = ALL / TOP_ROW;
 pub(crate) const RIGHT_COLUMN: u128 = LEFT_COLUMN << 10;
 
 /// One or more bitboards, worked on side by side.
 ///
-/// Shifts leave noise in the seven spare bits. It never reaches a cell, and it vanishes in the
-/// AND with an unshifted board that every use ends in.
+/// A shift leaves noise in the seven spare bits, which vanishes in the AND with an unshifted board
+/// that every use ends in. A shift north or south must be given none.
 pub(crate) trait Boards:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     /// As many copies of `bits` as `self` has boards.
     fn filled(self, bits: u128) -> Self;
@@ -31,15 +30,9 @@ pub(crate) trait Boards:
     }
 
     /// The cells whose neighbour to the north is in the set.
-    #[inline(always)]
-    fn north(self) -> Self {
-        self.shifted(-11, TOP_ROW, -18)
-    }
+    fn north(self) -> Self;
 
-    #[inline(always)]
-    fn south(self) -> Self {
-        self.shifted(11, BOTTOM_ROW, 18)
-    }
+    fn south(self) -> Self;
 
     #[inline(always)]
     fn west(self) -> Self {
@@ -67,5 +60,15 @@ impl Boards for u128 {
     #[inline(always)]
     fn rotated(self, bits: i32) -> Self {
         self.rotate_right(bits.rem_euclid(128) as u32)
+    }
+
+    #[inline(always)]
+    fn north(self) -> Self {
+        self << 11 | self >> 110
+    }
+
+    #[inline(always)]
+    fn south(self) -> Self {
+        self >> 11 | self << 110
     }
 }

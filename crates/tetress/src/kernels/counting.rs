@@ -1,171 +1,127 @@
-//! The moves of one position.
+//! How many moves one position has, and where, without finding them.
 //!
-//! A side's moves are the fits in the empty cells, less the fits in the empty cells that do not
-//! touch its tokens. On a vector path those sets sit side by side in one register.
+//! Call a cell's neighbours in a set, less one, its *branches*. A tetromino in the set is a T or a
+//! path of four cells. The paths whose middle is a given edge number the product of the branches at
+//! its two ends, a T is a cell with three of its neighbours, and a square is four paths.
 
-use fearless_simd::{Simd, SimdBase, SimdInt, u64x2, u64x4};
+use fearless_simd::{Simd, SimdBase, SimdInt, u64x4};
 
-use super::fitting::{Footprint, Room};
-use super::lanes::Lanes;
+use super::pair::Pair;
+use crate::Bitboard;
 use crate::board::Board;
-use crate::shapes::for_each_shape;
 use crate::tally::{Mobility, Reach};
-use crate::torus::{ALL, Boards};
-use crate::{Bitboard, MoveSet};
+use crate::torus::Boards;
 
-/// Nothing, and the footholds of the mover, of the opponent and of either.
+/// The cells of a set, by how many neighbours they have in it.
+struct Degrees<B> {
+    cells: B,
+    /// Those with two or more.
+    two: B,
+    /// Those with three or more, which is the high bit of the branches.
+    three: B,
+    /// Those with two or four, which is the low bit.
+    even: B,
+}
+
+impl<B: Boards> Degrees<B> {
+    #[inline(always)]
+    fn new(cells: B) -> Self {
+        let (n, s, w, e) = (cells.north(), cells.south(), cells.west(), cells.east());
+        let two = cells & ((n & s) | (w & e) | ((n | s) & (w | e)));
+        let three = cells & ((n & s & (w | e)) | (w & e & (n | s)));
+        Self { cells, two, three, even: two & !(n ^ s ^ w ^ e) }
+    }
+
+    /// The cells that a tetromino could cover, which are those of the regions of four or more.
+    #[inline(always)]
+    fn live_cells(&self) -> B {
+        // There, and only there, each cell is at or next to the middle of a T or of a path.
+        let middles = self.three | (self.two & self.two.beside());
+        self.cells & (middles | middles.beside())
+    }
+}
+
+/// The sum of three bits, and its carry.
 #[inline(always)]
-fn footholds(board: &Board) -> [u128; 4] {
-    let [mover, opponent] = board.footholds();
-    [0, mover.0, opponent.0, (mover | opponent).0]
+fn full_adder<B: Boards>(a: B, b: B, c: B) -> (B, B) {
+    (a ^ b ^ c, (a & b) | ((a ^ b) & c))
 }
 
-/// The empty cells that are next to none of `foothold`.
-#[inline(always)]
-fn out_of_touch<B: Boards>(board: &Board, foothold: B) -> Room<B> {
-    Room::new(foothold.filled((!board.occupied()).0) & !foothold.beside())
-}
-
-/// Mobility from the number of fits that are out of touch with each of [`footholds`].
-#[inline(always)]
-fn from_fits([all, mover, opponent, either]: [u16; 4]) -> Mobility {
-    Mobility { mover: all - mover, opponent: all - opponent, either: all - either }
-}
-
-/// The placements that touch `foothold`.
-#[inline(always)]
-fn touching(board: &Board, foothold: Bitboard) -> MoveSet {
-    let (empty, apart) = (Room::new((!board.occupied()).0), out_of_touch(board, foothold.0));
-    let mut moves = MoveSet::default();
-    for_each_shape!(shape => {
-        moves.0[shape] = Bitboard(empty.fits(shape) & !apart.fits(shape));
-    });
-    moves
-}
-
-pub(crate) fn legal_moves(board: &Board) -> MoveSet {
-    touching(board, board.footholds()[0])
-}
-
-/// Whether the mover has a placement, at a third of the cost of finding them.
-pub(crate) fn can_move(board: &Board) -> bool {
-    !(live_cells(board) & board.footholds()[0].neighbours()).is_empty()
+impl<S: Simd> Degrees<Pair<S>> {
+    /// How many placements lie wholly in each set.
+    #[inline(always)]
+    fn count_fits(&self) -> [u16; 2] {
+        let Self { cells, three: high, even: low, .. } = *self;
+        let (low_s, high_s, low_e, high_e) = (low.south(), high.south(), low.east(), high.east());
+        // An adder costs less than the popcount that it saves.
+        let (ones, carry) = full_adder(low & low_s, low & low_e, high);
+        let (twos, first_carry) = full_adder(low & high_s, high & low_s, carry);
+        let (twos, second_carry) = full_adder(low & high_e, high & low_e, twos);
+        let (fours, eights) = full_adder(high & high_s, high & high_e, first_carry);
+        let dominoes = cells & cells.east();
+        // A cell with four neighbours has three more Ts, and a square was counted thrice too often.
+        let threes = (high & low).0.count_ones() - (dominoes & dominoes.south()).0.count_ones();
+        let fours = fours.0.count_ones() + second_carry.0.count_ones() + threes;
+        let words: u64x4<S> = ones.0.count_ones() - threes
+            + (twos.0.count_ones() << 1)
+            + (fours << 2)
+            + (eights.0.count_ones() << 3);
+        let sums = words + words.slide_within_blocks::<1>(words);
+        [sums[0] as u16, sums[2] as u16]
+    }
 }
 
 /// The cells that a tetromino could cover.
 #[inline(always)]
-pub(super) fn live_cells(board: &Board) -> Bitboard {
-    // A cell belongs to a tetromino exactly if it is in a connected region of four or more cells.
-    // There, and only there, each cell is at or next to a core: a cell with three empty
-    // neighbours, or one of two adjacent cells with two each.
-    let empty = (!board.occupied()).0;
-    let (n, s, w, e) = (empty.north(), empty.south(), empty.west(), empty.east());
-    let two = empty & ((n & s) | (w & e) | ((n | s) & (w | e)));
-    let three = empty & ((n & s & (w | e)) | (w & e & (n | s)));
-    let cores = three | (two & two.beside());
-    Bitboard(empty & (cores | cores.beside()))
+pub(super) fn live_cells<B: Boards>(empty: B) -> B {
+    Degrees::new(empty).live_cells()
 }
 
-pub(super) fn scalar_mobility(board: &Board) -> Mobility {
-    from_fits(footholds(board).map(|foothold| {
-        let room = out_of_touch(board, foothold);
-        let mut fits = 0;
-        for_each_shape!(shape => { fits += room.fits(shape).count_ones() });
-        fits as u16
-    }))
-}
-
-pub(super) fn scalar_reach(board: &Board) -> Reach {
-    let covered = |foothold| {
-        let mut footprint = Footprint::new(0);
-        for (shape, anchors) in touching(board, foothold).0.into_iter().enumerate() {
-            footprint.add(shape, anchors.0);
-        }
-        Bitboard(footprint.cells() & ALL)
-    };
-    let [mover, opponent] = board.footholds().map(covered);
-    Reach { mobility: scalar_mobility(board), mover, opponent, live: covered(Bitboard::FULL) }
-}
-
-/// The placements that fit in the empty cells.
-#[inline(always)]
-pub(super) fn live_placements<S: Simd>(simd: S, board: &Board) -> MoveSet {
-    let room = Room::new(Lanes::<S, u64x2<S>>::load(simd, &[(!board.occupied()).0]));
-    let mut live = MoveSet::default();
-    for_each_shape!(shape => {
-        room.fits(shape).store(std::slice::from_mut(&mut live.0[shape].0));
-    });
-    live
-}
-
-/// For each of the first `N` footholds, the fits that are out of touch with it.
-#[inline(always)]
-fn count_fits<S: Simd, V: SimdInt<S, Element = u64>, const N: usize>(
-    simd: S,
-    board: &Board,
-) -> [u16; N] {
-    let footholds = footholds(board);
-    let mut counts = [0; N];
-    for first in (0..N).step_by(Lanes::<S, V>::BOARDS) {
-        let room = out_of_touch(board, Lanes::<S, V>::load(simd, &footholds[first..]));
-        let mut fits = V::splat(simd, 0);
-        for_each_shape!(shape => { fits += room.fits(shape).0.count_ones() });
-        store_counts(fits, &mut counts[first..]);
-    }
-    counts
-}
-
-/// Adds up each board's two words.
-#[inline(always)]
-fn store_counts<S: Simd, V: SimdInt<S, Element = u64>>(words: V, counts: &mut [u16]) {
-    let sums = words + words.slide_within_blocks::<1>(words);
-    for (index, count) in counts[..V::LEN / 2].iter_mut().enumerate() {
-        *count = sums[2 * index] as u16;
-    }
-}
-
-#[inline(always)]
-pub(super) fn mobility<S: Simd>(simd: S, board: &Board) -> Mobility {
-    from_fits(count_fits::<S, S::u64s, 4>(simd, board))
-}
-
-/// [`mobility`] without `either`, which halves the counting where a register holds two boards.
-#[inline(always)]
-pub(super) fn sides_mobility<S: Simd>(simd: S, board: &Board) -> Mobility {
-    let empty = Room::new(Lanes::<S, u64x4<S>>::load(simd, &[(!board.occupied()).0; 2]));
-    let apart = out_of_touch(board, Lanes::<S, u64x4<S>>::load(simd, &footholds(board)[1..]));
-    let (mut fits, mut counts) = (u64x4::splat(simd, 0), [0; 2]);
-    for_each_shape!(shape => { fits += (empty.fits(shape) & !apart.fits(shape)).0.count_ones() });
-    store_counts(fits, &mut counts);
-    Mobility { mover: counts[0], opponent: counts[1], either: 0 }
+/// Whether the mover has a placement, at a third of the cost of finding them.
+pub(crate) fn can_move(board: &Board) -> bool {
+    live_cells((!board.occupied()).0) & board.footholds()[0].0.beside() != 0
 }
 
 #[inline(always)]
 pub(super) fn count_moves<S: Simd>(simd: S, board: &Board) -> u16 {
-    let [all, out_of_touch] = count_fits::<S, u64x4<S>, 2>(simd, board);
-    all - out_of_touch
+    let touched = Pair::new(simd, [Bitboard::EMPTY, board.footholds()[0]]).beside();
+    let [all, apart] = Degrees::new(touched.filled((!board.occupied()).0) & !touched).count_fits();
+    all - apart
+}
+
+/// A side's moves are the fits in the empty cells, less the fits in those that it does not touch.
+#[inline(always)]
+pub(super) fn mobility<S: Simd>(simd: S, board: &Board) -> Mobility {
+    let (touched, empty) = (Pair::new(simd, board.footholds()).beside(), !board.occupied());
+    let second = Pair::new(simd, [Bitboard::EMPTY, Bitboard::FULL]);
+    let (by_either, empty) = ((touched | touched.swapped()) & second, touched.filled(empty.0));
+    let [all, either] = Degrees::new(empty & !by_either).count_fits();
+    let [mover, opponent] = Degrees::new(empty & !touched).count_fits();
+    Mobility { mover: all - mover, opponent: all - opponent, either: all - either }
+}
+
+/// [`mobility`] without `either`, for two boards, which then fill three vectors rather than four.
+#[inline(always)]
+pub(super) fn sides_mobility<S: Simd>(simd: S, boards: &[Board; 2]) -> [Mobility; 2] {
+    let all =
+        Degrees::new(Pair::new(simd, [!boards[0].occupied(), !boards[1].occupied()])).count_fits();
+    let mut both = [Mobility::default(); 2];
+    for ((board, all), mobility) in boards.iter().zip(all).zip(&mut both) {
+        let touched = Pair::new(simd, board.footholds()).beside();
+        let apart = Degrees::new(touched.filled((!board.occupied()).0) & !touched).count_fits();
+        (mobility.mover, mobility.opponent) = (all - apart[0], all - apart[1]);
+    }
+    both
 }
 
 #[inline(always)]
-pub(super) fn reach<S: Simd>(simd: S, board: &Board) -> Reach {
-    let [_, mover, opponent, either] = footholds(board);
-    let footholds = [mover, opponent, either, ALL];
-    let (mut counts, mut covered) = ([0; 4], [0; 4]);
-    let empty = Room::new(Lanes::<S, S::u64s>::load(simd, &[(!board.occupied()).0; 4]));
-    for first in (0..4).step_by(Lanes::<S, S::u64s>::BOARDS) {
-        let foothold = Lanes::<S, S::u64s>::load(simd, &footholds[first..]);
-        let apart = out_of_touch(board, foothold);
-        let mut footprint = Footprint::new(foothold.filled(0));
-        let mut fits = S::u64s::splat(simd, 0);
-        for_each_shape!(shape => {
-            let anchors = empty.fits(shape) & !apart.fits(shape);
-            fits += anchors.0.count_ones();
-            footprint.add(shape, anchors);
-        });
-        store_counts(fits, &mut counts[first..]);
-        footprint.cells().store(&mut covered[first..]);
+pub(crate) fn reach_with<S: Simd>(simd: S, board: &Board, mobility: Mobility) -> Reach {
+    let live = live_cells(Pair::new(simd, [!board.occupied(); 2]));
+    // Any path of up to four live cells is part of a placement.
+    let mut reached = Pair::new(simd, board.footholds()).beside() & live;
+    for _ in 0..3 {
+        reached = reached | (reached.beside() & live);
     }
-    let [mover, opponent, _, live] = covered.map(|cells| Bitboard(cells & ALL));
-    let mobility = Mobility { mover: counts[0], opponent: counts[1], either: counts[2] };
-    Reach { mobility, mover, opponent, live }
+    let [mover, opponent] = reached.boards();
+    Reach { mobility, mover, opponent, live: live.boards()[0] }
 }

@@ -1,17 +1,25 @@
-//! Where each shape fits in a set of cells, and which cells those placements cover.
+//! Where each shape fits.
+//!
+//! A side's moves are the fits in the empty cells, less the fits in the empty cells that do not
+//! touch its tokens.
 
-use crate::shapes::{Offset, SHAPES};
+use fearless_simd::Simd;
+
+use super::pair::Pair;
+use crate::board::Board;
+use crate::shapes::{Offset, SHAPES, for_each_shape};
 use crate::torus::Boards;
+use crate::{Bitboard, MoveSet};
 
 /// A set of cells, and a shifted copy of it for each [`Offset`].
-pub(super) struct Room<B> {
+struct Room<B> {
     cells: B,
     shifted: [B; Offset::COUNT],
 }
 
 impl<B: Boards> Room<B> {
     #[inline(always)]
-    pub(super) fn new(cells: B) -> Self {
+    fn new(cells: B) -> Self {
         let (north, south, east) = (cells.north(), cells.south(), cells.east());
         let shifted = [
             north,
@@ -22,7 +30,8 @@ impl<B: Boards> Room<B> {
             north.east(),
             south.west(),
             south.east(),
-            south.south(),
+            // The one shape that has the far cell has the near one too.
+            (south & cells).south(),
             east.east(),
         ];
         Self { cells, shifted }
@@ -30,38 +39,27 @@ impl<B: Boards> Room<B> {
 
     /// The anchors at which `shape` lies wholly in the set.
     #[inline(always)]
-    pub(super) fn fits(&self, shape: usize) -> B {
+    fn fits(&self, shape: usize) -> B {
         let [a, b, c] = SHAPES[shape];
         self.cells & self.shifted[a as usize] & self.shifted[b as usize] & self.shifted[c as usize]
     }
 }
 
-/// The cells that some placements cover: the inverse of [`Room`].
-pub(super) struct Footprint<B> {
-    anchors: B,
-    by_offset: [B; Offset::COUNT],
+pub(crate) fn legal_moves(board: &Board) -> MoveSet {
+    let (empty, [foothold, _]) = (!board.occupied(), board.footholds());
+    let (all, apart) = (Room::new(empty.0), Room::new(empty.0 & !foothold.0.beside()));
+    let mut moves = MoveSet::default();
+    for_each_shape!(shape => {
+        moves.0[shape] = Bitboard(all.fits(shape) & !apart.fits(shape));
+    });
+    moves
 }
 
-impl<B: Boards> Footprint<B> {
-    #[inline(always)]
-    pub(super) fn new(nothing: B) -> Self {
-        Self { anchors: nothing, by_offset: [nothing; Offset::COUNT] }
-    }
-
-    #[inline(always)]
-    pub(super) fn add(&mut self, shape: usize, anchors: B) {
-        self.anchors = self.anchors | anchors;
-        for offset in SHAPES[shape] {
-            self.by_offset[offset as usize] = self.by_offset[offset as usize] | anchors;
-        }
-    }
-
-    /// The cells, with noise in the spare bits.
-    #[inline(always)]
-    pub(super) fn cells(&self) -> B {
-        let [n, s, w, e, nw, ne, sw, se, far_s, far_e] = self.by_offset;
-        let above = n | nw.east() | ne.west();
-        let below = s | sw.east() | se.west() | far_s.north();
-        self.anchors | above.south() | below.north() | w.east() | (e | far_e.west()).west()
-    }
+/// Writes the placements that lie wholly in each of two sets of cells.
+#[inline(always)]
+pub(super) fn placements_in<S: Simd>(cells: Pair<S>, [first, second]: [&mut MoveSet; 2]) {
+    let room = Room::new(cells);
+    for_each_shape!(shape => {
+        [first.0[shape], second.0[shape]] = room.fits(shape).boards();
+    });
 }

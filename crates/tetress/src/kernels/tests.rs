@@ -1,7 +1,7 @@
 use tilewright_core::{Game, SplitMix};
 
 use super::*;
-use crate::{Bitboard, Cell, Position};
+use crate::{Bitboard, Cell, Move, Position, Tally};
 
 /// Positions of random games, and scatterings of every density at every stage of the game.
 fn positions() -> Vec<Position> {
@@ -24,44 +24,100 @@ fn positions() -> Vec<Position> {
         let actions = [0, 1, 2, 61][round % 4];
         positions.push(Position::new(occupied & red, occupied & !red, actions).unwrap());
     }
+    // A lone token leaves a move the most placements to gain.
+    positions.push(Position::new(Cell(0).into(), Cell(60).into(), 2).unwrap());
+    // Counts of placements on either side of where the kernels change.
+    for wanted in [255, 256, 511, 512] {
+        let (mut occupied, mut count) = (Bitboard::EMPTY, Move::COUNT);
+        while count != wanted || !occupied.full_lines().is_empty() {
+            let cell = Cell(random.below(Cell::COUNT) as u8).into();
+            occupied = if count > wanted { occupied | cell } else { occupied & !cell };
+            count = Move::all().filter(|mv| (mv.mask() & occupied).is_empty()).count();
+        }
+        let red: Bitboard = occupied.into_iter().step_by(2).collect();
+        positions.push(Position::new(red, occupied & !red, 20).unwrap());
+    }
     positions
 }
 
+/// The placements in the empty cells, each with whether the mover and the opponent can make it.
+fn fitting(board: &Board) -> impl Iterator<Item = (Move, [bool; 2])> + Clone {
+    let (occupied, touched) = (board.occupied(), board.footholds().map(Bitboard::neighbours));
+    let fitting = Move::all().filter(move |mv| (mv.mask() & occupied).is_empty());
+    fitting.map(move |mv| (mv, touched.map(|cells| !(mv.mask() & cells).is_empty())))
+}
+
+/// Mobility from the sets of moves, which the test below holds to the rules.
+fn listed_tally(board: &Board) -> Tally {
+    let passed = Board { mover: board.opponent, opponent: board.mover, actions: board.actions + 1 };
+    let (ours, theirs) = (legal_moves(board), legal_moves(&passed));
+    let [mover, opponent, more] =
+        [ours.len(), theirs.len(), theirs.without(&ours).len()].map(|count| count as u16);
+    Tally { mobility: Mobility { mover, opponent, either: mover + more }, lead: board.lead() }
+}
+
 #[test]
-fn every_vector_path_agrees_with_the_scalar_one() {
-    let (&scalar, vector_paths) = VectorPath::available().split_first().unwrap();
-    let (mut expected, mut found) = (ChildTallies::new(), ChildTallies::new());
+fn counts_and_reach_agree_with_trying_every_placement() {
     for position @ Position { board, .. } in &positions() {
-        let replies = count_replies(scalar, board);
-        for &path in vector_paths {
-            let case = format!("{path}: {position}");
-            assert_eq!(mobility(path, board), mobility(scalar, board), "{case}");
-            assert_eq!(reach(path, board), reach(scalar, board), "{case}");
-            assert_eq!(count_replies(path, board), replies, "{case}");
-        }
-        for detail in [Detail::Full, Detail::Sides, Detail::QuietSides] {
-            let counts @ [moves, tallies] = tally_children(scalar, board, detail, &mut expected);
-            assert_eq!(moves, legal_moves(board).len());
-            for &path in vector_paths {
-                let case = format!("{path}, {detail:?}: {position}");
-                assert_eq!(tally_children(path, board, detail, &mut found), counts, "{case}");
-                assert_eq!(found.moves[..moves], expected.moves[..moves], "{case}");
-                assert_eq!(found.tallies[..tallies], expected.tallies[..tallies], "{case}");
-            }
+        let cells = |wanted: fn([bool; 2]) -> bool| {
+            let moves = fitting(board).filter(|&(_, sides)| wanted(sides));
+            moves.fold(Bitboard::EMPTY, |cells, (mv, _)| cells | mv.mask())
+        };
+        let moves: Vec<_> = fitting(board).filter(|(_, sides)| sides[0]).map(|it| it.0).collect();
+        assert!(legal_moves(board).into_iter().eq(moves.iter().copied()), "{position}");
+        assert_eq!(can_move(board), !moves.is_empty(), "{position}");
+        let expected = Reach {
+            mobility: listed_tally(board).mobility,
+            mover: cells(|sides| sides[0]),
+            opponent: cells(|sides| sides[1]),
+            live: cells(|_| true),
+        };
+        for &path in VectorPath::available() {
+            assert_eq!(reach(path, board), expected, "{path}: {position}");
+            assert_eq!(mobility(path, board), expected.mobility, "{path}: {position}");
+            assert_eq!(count_moves(path, board), expected.mobility.mover, "{path}: {position}");
         }
     }
 }
 
 #[test]
-fn the_shortcuts_agree_with_the_list_of_moves() {
+fn tallies_agree_with_playing_each_move_and_come_in_one_order() {
+    let (mut found, mut scratch) = (ChildTallies::new(), Scratch::EMPTY);
     for position @ Position { board, .. } in &positions() {
-        let moves = legal_moves(board);
-        assert_eq!(can_move(board), !moves.is_empty(), "{position}");
-        let covered = moves.into_iter().fold(Bitboard::EMPTY, |cells, mv| cells | mv.mask());
-        assert_eq!(position.reach().mover, covered, "{position}");
+        let [count, quiet] = tally_children(
+            VectorPath::active(),
+            board,
+            Detail::QuietSides,
+            &mut scratch,
+            &mut found,
+        );
+        let moves = found.moves[..count].to_vec();
+        let mut sorted = moves.clone();
+        sorted.sort_unstable();
+        assert!(legal_moves(board).into_iter().eq(sorted), "{position}");
+        for (place, &mv) in moves.iter().enumerate() {
+            assert_eq!(board.cleared_by(mv).is_empty(), place < quiet, "{mv} in {position}");
+        }
+        let full: Vec<_> = moves.iter().map(|&mv| listed_tally(&board.after(mv))).collect();
+        let mut sides = full.clone();
+        for tally in &mut sides {
+            tally.mobility.either = 0;
+        }
+        let replies = full.iter().map(|tally| u64::from(tally.mobility.mover)).sum();
 
-        let fitting = crate::Move::all().filter(|mv| (mv.mask() & board.occupied()).is_empty());
-        let live = fitting.fold(Bitboard::EMPTY, |cells, mv| cells | mv.mask());
-        assert_eq!(position.reach().live, live, "{position}");
+        for &path in VectorPath::available() {
+            assert_eq!(count_replies(path, board), replies, "{path}: {position}");
+            let details = [
+                (Detail::Full, &*full),
+                (Detail::Sides, &sides),
+                (Detail::QuietSides, &sides[..quiet]),
+            ];
+            for (detail, expected) in details {
+                let [count, tallies] =
+                    tally_children(path, board, detail, &mut scratch, &mut found);
+                assert_eq!(found.moves[..count], moves, "{path}, {detail:?}: {position}");
+                assert_eq!(&found.tallies[..tallies], expected, "{path}, {detail:?}: {position}");
+            }
+        }
     }
 }

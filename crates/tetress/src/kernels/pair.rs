@@ -1,0 +1,124 @@
+//! Two bitboards in one vector.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use fearless_simd::{Simd, SimdBase, SimdInt, u64x4};
+
+use crate::Bitboard;
+use crate::torus::{ALL, Boards};
+
+/// Two sets of cells, for vector kernels. Each is two words, the low one first.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Pair<S: Simd>(pub(super) u64x4<S>);
+
+impl<S: Simd> Pair<S> {
+    #[inline(always)]
+    pub fn new(simd: S, boards: [Bitboard; 2]) -> Self {
+        Self(u64x4::from_fn(simd, |word| (boards[word / 2].0 >> (word % 2 * 64)) as u64))
+    }
+
+    #[inline(always)]
+    pub fn boards(self) -> [Bitboard; 2] {
+        let board =
+            |low: usize| Bitboard(u128::from(self.0[low]) | u128::from(self.0[low + 1]) << 64);
+        [board(0), board(2)]
+    }
+
+    /// The two boards in the other order.
+    #[inline(always)]
+    #[must_use]
+    pub fn swapped(self) -> Self {
+        Self(self.0.slide::<2>(self.0))
+    }
+
+    /// As [`Bitboard::neighbours`].
+    #[inline(always)]
+    #[must_use]
+    pub fn neighbours(self) -> Self {
+        self.beside() & self.filled(ALL)
+    }
+
+    /// The sizes of both sets of four pairs, each of which must hold nothing but cells.
+    #[inline(always)]
+    pub fn counts([a, b, c, d]: [Self; 4]) -> [[u16; 2]; 4] {
+        let words = a.0.count_ones()
+            | b.0.count_ones() << 16
+            | c.0.count_ones() << 32
+            | d.0.count_ones() << 48;
+        let sums = words + Self(words).other_words();
+        let (first, second) = (fields(sums[0]), fields(sums[2]));
+        [[first[0], second[0]], [first[1], second[1]], [first[2], second[2]], [first[3], second[3]]]
+    }
+
+    /// Each word's fellow in its board.
+    #[inline(always)]
+    fn other_words(self) -> u64x4<S> {
+        self.0.slide_within_blocks::<1>(self.0)
+    }
+
+    #[inline(always)]
+    fn by_word(self, low: u64, high: u64) -> u64x4<S> {
+        u64x4::from_slice(self.0.simd, &[low, high, low, high])
+    }
+}
+
+/// The four 16-bit numbers in a word.
+#[inline(always)]
+pub(super) fn fields(word: u64) -> [u16; 4] {
+    [word as u16, (word >> 16) as u16, (word >> 32) as u16, (word >> 48) as u16]
+}
+
+impl<S: Simd> Boards for Pair<S> {
+    #[inline(always)]
+    fn filled(self, bits: u128) -> Self {
+        Self(self.by_word(bits as u64, (bits >> 64) as u64))
+    }
+
+    #[inline(always)]
+    fn rotated(self, bits: i32) -> Self {
+        let (by, other) = (bits.unsigned_abs(), self.other_words());
+        Self(if bits > 0 {
+            self.0 >> by | other << (64 - by)
+        } else {
+            self.0 << by | other >> (64 - by)
+        })
+    }
+
+    // One shift of the other word both carries between the words and wraps the last row round.
+    #[inline(always)]
+    fn north(self) -> Self {
+        Self(self.0 << 11 | self.other_words() >> self.by_word(46, 53))
+    }
+
+    #[inline(always)]
+    fn south(self) -> Self {
+        Self(self.0 >> 11 | self.other_words() << self.by_word(53, 46))
+    }
+}
+
+macro_rules! set_operator {
+    ($operator:ident, $method:ident) => {
+        impl<S: Simd> $operator for Pair<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd, bitand);
+set_operator!(BitOr, bitor);
+set_operator!(BitXor, bitxor);
+
+impl<S: Simd> Not for Pair<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
