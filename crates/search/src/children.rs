@@ -5,8 +5,11 @@ use crate::Score;
 /// Below every score: marks a move that has been handed out.
 const TAKEN: Score = Score(i16::MIN);
 
-/// Scores are searched for their maximum this many at a time, which compiles to vector code.
-const BLOCK: usize = 16;
+/// So many moves are picked by a scan, since most cutoffs come that early. The rest are sorted.
+const SCANNED: usize = 1;
+
+/// They are sorted this many at a time, since the last are seldom needed.
+const BATCH: usize = 32;
 
 /// The moves of one position, each with a score for the side that plays it.
 #[derive(Clone, Debug)]
@@ -14,8 +17,11 @@ const BLOCK: usize = 16;
 pub struct Children<M> {
     moves: Vec<M>,
     scores: Vec<Score>,
-    /// The best score left in each block, so that a pick reads these and one block.
-    block_bests: Vec<Score>,
+    /// The moves that are left, the best last, as a score above the complement of a place.
+    order: Vec<i32>,
+    /// How many at the end of that are sorted.
+    sorted: usize,
+    taken: usize,
     /// Where [`take_next`](Self::take_next) goes on.
     next: usize,
     visited: Option<usize>,
@@ -60,8 +66,8 @@ impl<M: Copy> Children<M> {
     pub(crate) fn clear(&mut self) {
         self.moves.clear();
         self.scores.clear();
-        self.block_bests.clear();
-        self.next = 0;
+        self.order.clear();
+        (self.sorted, self.taken, self.next) = (0, 0, 0);
         self.visited = None;
     }
 
@@ -108,21 +114,35 @@ impl<M: Copy> Children<M> {
     /// Hands out the best move left, the earliest of equals. Nothing may be added afterwards.
     #[inline]
     pub(crate) fn take_best(&mut self) -> Option<(M, Score)> {
-        if self.block_bests.is_empty() {
-            self.scores.resize(self.moves.len().next_multiple_of(BLOCK), TAKEN);
-            self.block_bests
-                .extend(self.scores.as_chunks::<BLOCK>().0.iter().map(|block| best_of(block)));
+        if self.sorted == 0 {
+            self.sort_more();
         }
-        let best = best_of(&self.block_bests);
-        if best == TAKEN {
-            return None;
+        let key = self.order.pop().filter(|key| key >> 16 != TAKEN.0.into())?;
+        (self.sorted, self.taken) = (self.sorted - 1, self.taken + 1);
+        let place = usize::from(!key as u16);
+        Some((self.moves[place], std::mem::replace(&mut self.scores[place], TAKEN)))
+    }
+
+    fn sort_more(&mut self) {
+        if self.taken == 0 {
+            let key = |(place, score): (usize, &Score)| i32::from(score.0) << 16 | i32::from(!place as u16);
+            self.order.clear();
+            self.order.extend(self.scores.iter().enumerate().map(key));
         }
-        let block = self.block_bests.iter().position(|&score| score == best)?;
-        let scores = &mut self.scores.as_chunks_mut::<BLOCK>().0[block];
-        let place = scores.iter().position(|&score| score == best)?;
-        scores[place] = TAKEN;
-        self.block_bests[block] = best_of(scores);
-        Some((self.moves[block * BLOCK + place], best))
+        let Some(last) = self.order.len().checked_sub(1) else { return };
+        if self.taken < SCANNED {
+            let best = self.order.iter().copied().fold(i32::MIN, i32::max);
+            let place = self.order.iter().position(|&key| key == best).unwrap_or(last);
+            self.order.swap(place, last);
+            self.sorted = 1;
+            return;
+        }
+        let start = self.order.len().saturating_sub(BATCH);
+        if start > 0 {
+            self.order.select_nth_unstable(start);
+        }
+        self.order[start..].sort_unstable();
+        self.sorted = self.order.len() - start;
     }
 }
 
@@ -133,7 +153,7 @@ fn best_of(scores: &[Score]) -> Score {
 
 impl<M> Default for Children<M> {
     fn default() -> Self {
-        let (moves, scores, block_bests) = Default::default();
-        Self { moves, scores, block_bests, next: 0, visited: None }
+        let (moves, scores, order) = Default::default();
+        Self { moves, scores, order, sorted: 0, taken: 0, next: 0, visited: None }
     }
 }

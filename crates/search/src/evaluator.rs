@@ -56,6 +56,13 @@ pub trait Evaluator<G: TwoPlayer>: Clone + Send {
         true
     }
 
+    /// Just what the game's [`count_moves`](tilewright_core::Game::count_moves) gives. A selective
+    /// search asks at most nodes, so override it if scoring the parent's children has told you.
+    #[inline]
+    fn count_moves(&mut self, position: &G) -> usize {
+        position.count_moves()
+    }
+
     /// Adds each legal move to `children`, with its score [for the mover](Score::for_mover).
     ///
     /// A move that ends the game must get its true score, even if the others are rough.

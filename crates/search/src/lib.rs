@@ -18,6 +18,7 @@ mod control;
 mod crew;
 mod evaluator;
 mod limits;
+mod memory;
 mod parameters;
 #[cfg(feature = "threads")]
 mod pool;

@@ -1,6 +1,7 @@
 //! Recent evaluations. A selective search deepens in small steps, so it meets most leaves again.
 
 use crate::Score;
+use crate::memory::prefetch;
 
 /// Few enough to stay in a core's own cache.
 const SLOTS: usize = 1 << 16;
@@ -18,6 +19,11 @@ impl EvalCache {
 
     pub(crate) fn clear(&mut self) {
         self.0.fill(VACANT);
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, key: u64) {
+        prefetch(&self.0[key as usize % SLOTS]);
     }
 
     /// The score of the position with this key, from `evaluate` unless it is remembered.

@@ -97,13 +97,13 @@ impl IntegerNetwork {
     /// The output for one part of a [`Description`](super::Description).
     pub fn logit(&self, part: &Part) -> f32 {
         let level = VectorPath::active().level_or_baseline();
-        dispatch!(level, simd => self.logit_on(simd, part.row(), &[]))
+        dispatch!(level, simd => self.logit_on(simd, part.row()))
     }
 
-    /// The same inside a vector kernel. `leading` has the values of the first few inputs.
+    /// The same inside a vector kernel.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn logit_on<S: Simd>(&self, simd: S, row: Row, leading: &[f32]) -> f32 {
+    pub fn logit_on<S: Simd>(&self, simd: S, row: Row) -> f32 {
         let (blocks, zero) = (self.shape.blocks().min(MAX_BLOCKS), i16x32::splat(simd, 0));
         let pools = if self.cells.is_empty() { [zero; 2] } else { self.pools(simd, row.cells) };
         let span = if blocks.is_multiple_of(4) { 4 } else { 1 };
@@ -113,9 +113,9 @@ impl IntegerNetwork {
         }
         for block in (0..blocks).step_by(span) {
             if span == 4 {
-                self.add_inputs::<S, 4>(row, leading, block, &mut first[block..]);
+                self.add_inputs::<S, 4>(row, block, &mut first[block..]);
             } else {
-                self.add_inputs::<S, 1>(row, leading, block, &mut first[block..]);
+                self.add_inputs::<S, 1>(row, block, &mut first[block..]);
             }
         }
         self.logit_after(simd, &first)
@@ -124,22 +124,64 @@ impl IntegerNetwork {
     /// The output, from the sums of the first layer.
     #[inline(always)]
     pub(crate) fn logit_after<S: Simd>(&self, simd: S, first: &[i16x32<S>; MAX_BLOCKS]) -> f32 {
-        let zero = i16x32::splat(simd, 0);
-        let mut second = [0, UNITS / 2].map(
-            #[inline(always)]
-            |half| i32x16::from_slice(simd, &self.bias[half..][..UNITS / 2]),
-        );
-        for (units, pairs) in first.iter().zip(self.hidden.as_chunks::<{ UNITS / 2 }>().0) {
-            let mut active = [0; UNITS / 2];
-            (*units).max(zero).bitcast::<i32x16<S>>().store_slice(&mut active);
-            // From memory a broadcast is a mere load; from a register it would be a shuffle.
-            for (&pair, weights) in std::hint::black_box(&active).iter().zip(pairs) {
-                let pair: i16x32<S> = i32x16::splat(simd, pair).bitcast();
-                second[0] += pair.pairwise_dot_product(weights[0].load(simd));
-                second[1] += pair.pairwise_dot_product(weights[1].load(simd));
+        let mut second = self.second_layer(simd);
+        for (block, &units) in first[..self.shape.blocks().min(MAX_BLOCKS)].iter().enumerate() {
+            self.add_block(&mut second, block, units);
+        }
+        self.output(second)
+    }
+
+    /// The sums of the second layer, before any block is added.
+    #[inline(always)]
+    pub(super) fn second_layer<S: Simd>(&self, simd: S) -> [i32x16<S>; 2] {
+        let (low, high) = self.bias.split_at(UNITS / 2);
+        [i32x16::from_slice(simd, low), i32x16::from_slice(simd, high)]
+    }
+
+    #[inline(always)]
+    pub(super) fn add_block<S: Simd>(
+        &self,
+        second: &mut [i32x16<S>; 2],
+        block: usize,
+        units: i16x32<S>,
+    ) {
+        let (simd, mut active) = (units.simd, [0; UNITS / 2]);
+        units.max(0).bitcast::<i32x16<S>>().store_slice(&mut active);
+        let pairs = &self.hidden.as_chunks::<{ UNITS / 2 }>().0[block];
+        // From memory a broadcast is a mere load; from a register it would be a shuffle.
+        for (&pair, weights) in std::hint::black_box(&active).iter().zip(pairs) {
+            let pair: i16x32<S> = i32x16::splat(simd, pair).bitcast();
+            second[0] += pair.pairwise_dot_product(weights[0].load(simd));
+            second[1] += pair.pairwise_dot_product(weights[1].load(simd));
+        }
+    }
+
+    /// What inputs that are 1 add to `N` blocks of the first layer, from `block` on.
+    #[inline(always)]
+    pub(super) fn sums_of_ones<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        block: usize,
+        ones: &[u16],
+    ) -> [i16x32<S>; N] {
+        let mut sums = [i16x32::splat(simd, 0); N];
+        for &input in ones {
+            let Some(weights) = self.weights_of::<N>(input.into(), block) else { continue };
+            for index in 0..N {
+                sums[index] = sums[index].saturating_add(weights[index].load(simd));
             }
         }
-        let [low, high] = second;
+        sums
+    }
+
+    #[inline(always)]
+    fn weights_of<const N: usize>(&self, input: usize, block: usize) -> Option<&[Fixed; N]> {
+        let first = input * self.shape.blocks() + block;
+        self.inputs.get(first..first + N)?.try_into().ok()
+    }
+
+    #[inline(always)]
+    pub(super) fn output<S: Simd>(&self, [low, high]: [i32x16<S>; 2]) -> f32 {
         let sums =
             weighted(low, &self.output[..UNITS / 2]) + weighted(high, &self.output[UNITS / 2..]);
         super::network::total(sums)
@@ -147,26 +189,10 @@ impl IntegerNetwork {
 
     /// Adds the inputs to `N` blocks of the first layer, from `block` on.
     #[inline(always)]
-    fn add_inputs<S: Simd, const N: usize>(
-        &self,
-        row: Row,
-        leading: &[f32],
-        block: usize,
-        sums: &mut [i16x32<S>],
-    ) {
-        let (simd, blocks) = (sums[0].simd, self.shape.blocks());
-        let rows = self.inputs.get(block..).unwrap_or_default();
-        let weights_of = |input: usize| rows.get(input * blocks..)?.first_chunk::<N>();
-        let (mut ones, mut products) = ([i16x32::splat(simd, 0); N], [Products::new(simd); N]);
-        for &input in row.ones {
-            let Some(weights) = weights_of(input.into()) else { continue };
-            for index in 0..N {
-                ones[index] = ones[index].saturating_add(weights[index].load(simd));
-            }
-        }
-        for (input, &value) in leading.iter().enumerate() {
-            Products::add_all(&mut products, weights_of(input), value);
-        }
+    fn add_inputs<S: Simd, const N: usize>(&self, row: Row, block: usize, sums: &mut [i16x32<S>]) {
+        let (simd, weights_of) = (sums[0].simd, |input| self.weights_of::<N>(input, block));
+        let ones = self.sums_of_ones::<S, N>(simd, block, row.ones);
+        let mut products = [Products::new(simd); N];
         for &[input, value] in row.valued {
             Products::add_all(&mut products, weights_of(input as usize), f32::from_bits(value));
         }

@@ -7,7 +7,7 @@
 //! A [`Model`] of your own is asked about many positions at once, in either search.
 
 mod batch;
-#[cfg(feature = "samegame")]
+#[cfg(any(feature = "samegame", feature = "tetress"))]
 mod dense;
 mod description;
 mod evaluator;
@@ -20,7 +20,7 @@ mod table;
 mod tests;
 
 pub use batch::{BatchEvaluator, BatchGuide, Model};
-#[cfg(feature = "samegame")]
+#[cfg(any(feature = "samegame", feature = "tetress"))]
 pub(crate) use dense::DenseInputs;
 pub use description::{Description, Owner, Part, Row};
 pub use evaluator::{NetworkEvaluator, NetworkGuide};

@@ -69,7 +69,7 @@ impl TileNetwork {
         static NETWORKS: AtomicU64 = AtomicU64::new(1);
         let network = IntegerNetwork::of(parameters);
         let salt = NETWORKS.fetch_add(1, Relaxed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        Self { counts: DenseInputs::new(&network, parameters), network, salt }
+        Self { counts: DenseInputs::new(&network, parameters, 512.0), network, salt }
     }
 
     #[inline(never)]

@@ -57,6 +57,11 @@ impl<G: TwoPlayer, E: Evaluator<G>, C: Evaluator<G>> Evaluator<G> for Corrected<
     }
 
     #[inline]
+    fn count_moves(&mut self, position: &G) -> usize {
+        self.base.count_moves(position)
+    }
+
+    #[inline]
     fn is_quiet(&mut self, position: &G) -> bool {
         self.base.is_quiet(position)
     }

@@ -81,6 +81,11 @@ impl<G: TwoPlayer, E: Evaluator<G>> Evaluator<G> for Scaled<E> {
         if position.outcome().is_some() { score } else { self.scaled(score) }
     }
 
+    #[inline]
+    fn count_moves(&mut self, position: &G) -> usize {
+        self.evaluator.count_moves(position)
+    }
+
     fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
         self.evaluator.score_children(position, children);
     }

@@ -2,10 +2,11 @@
 //! on where a thing is, and all 968 images of a position look the same.
 
 use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch};
-use tilewright_simd::{VectorPath, vectorized};
+use tilewright_simd::VectorPath;
+use tilewright_tetress::Pair;
 
 use super::lines::{LINE_CLASSES, Lines};
-use super::regions::{REGION_CLASSES, Regions};
+use super::regions::{self, REGION_CLASSES};
 use super::{ACTION_LIMIT, Bitboard, Cell, Move, Position, Reach, Tally, batch};
 use crate::Game;
 use crate::learning::Features;
@@ -14,7 +15,7 @@ use crate::learning::Features;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LearnedFeatures;
 
-const MEASURES: usize = 34;
+pub(super) const MEASURES: usize = 34;
 const CLOCK_CLASSES: usize = 32;
 
 /// Mobility is also seen exactly, up to this many moves.
@@ -66,37 +67,26 @@ fn mobility_measures(Tally { mobility, .. }: Tally) -> [f32; 10] {
     ]
 }
 
-/// What both the network and the ranking look at, which a search often needs twice in a row.
-#[derive(Clone, Debug)]
-pub(super) struct Analysis {
-    pub(super) reach: Reach,
-    lines: Lines,
-    regions: Regions,
-}
-
-impl Analysis {
-    #[inline(always)]
-    pub(super) fn new(position: &Position) -> Self {
-        let reach = position.reach();
-        let lines = Lines::new(position, &reach);
-        Self { regions: Regions::new(!position.empty_cells(), &reach, &lines), lines, reach }
-    }
-
-    /// The input that a move gets for each of its cells in this row, or 11 + this column.
-    #[inline(always)]
-    pub(super) fn line_input(&self, line: usize) -> usize {
-        FIRST_MOVE_LINE + usize::from(self.lines.classes[line])
-    }
+/// The input that a move gets for each of its cells in a line of this class.
+#[inline(always)]
+pub(super) fn line_input(class: u16) -> usize {
+    FIRST_MOVE_LINE + usize::from(class)
 }
 
 /// Calls `add` with each of the network's inputs that is 1, and gives the values of the first ones.
 #[inline(always)]
-pub(super) fn position_inputs(
+pub(super) fn position_inputs<S: Simd>(
+    simd: S,
     position: &Position,
-    analysis: &Analysis,
+    reach: &Reach,
     mut add: impl FnMut(usize),
 ) -> [f32; MEASURES] {
-    let Analysis { reach, lines, regions } = analysis;
+    let lines = Lines::new(simd, position, reach);
+    for classes in [lines.rows.classes(), lines.columns.classes()] {
+        for class in classes {
+            add(FIRST_LINE + usize::from(class));
+        }
+    }
     let left = ACTION_LIMIT.saturating_sub(position.actions()) as usize;
     // Who makes the last move matters at any distance; the exact distance only when it is short.
     let clock = if left < 16 { left } else { 16 + ((left - 16) / 8).min(7) * 2 + left % 2 };
@@ -104,68 +94,103 @@ pub(super) fn position_inputs(
     add(FIRST_MOBILITY + 2 * usize::from(reach.mobility.mover).min(FEW_MOVES));
     add(FIRST_MOBILITY + 2 * usize::from(reach.mobility.opponent).min(FEW_MOVES) + 1);
     // Together these tell how many moves are left before a line must clear, and so who is stuck.
-    let live_cells = (reach.live.count() as usize).min(FEW_CELLS);
+    let live_cells = reach.live.count() as usize;
     let pieces = reach.live.euler_number().clamp(0, FEW_REGIONS as i32) as usize;
-    add(FIRST_SPACE + live_cells * (FEW_REGIONS + 1) + pieces);
+    add(FIRST_SPACE + live_cells.min(FEW_CELLS) * (FEW_REGIONS + 1) + pieces);
     // How soon a line can clear, and how many moves can be spent without helping it to.
     let few = |cells: Bitboard| (cells.count() as usize).min(11);
-    add(FIRST_OPEN + lines.open_count.min(11) * 12 + lines.fewest_gaps);
-    add(FIRST_OPEN + (12 + few(lines.close & reach.live)) * 12 + few(reach.live & !lines.open));
-    for &class in regions.classes() {
-        add(FIRST_REGION + usize::from(class));
-    }
-    for &class in &lines.classes {
-        add(FIRST_LINE + usize::from(class));
-    }
+    add(FIRST_OPEN + lines.open_count().min(11) * 12 + lines.fewest_gaps());
+    let (helping, idle) = (reach.live & lines.close_cells(), reach.live & !lines.open_cells());
+    add(FIRST_OPEN + (12 + few(helping)) * 12 + few(idle));
 
-    let (empty, lead) = (position.empty_cells(), position.lead());
-    let by_us = position.tokens(position.to_move()).neighbours();
-    let by_them = position.tokens(!position.to_move()).neighbours();
-    let (ours, theirs) = (reach.mover & !reach.opponent, reach.opponent & !reach.mover);
+    let mobility_measures =
+        mobility_measures(Tally { mobility: reach.mobility, lead: position.lead() });
+    let mut measures = [0.0; MEASURES];
+    measures[..mobility_measures.len()].copy_from_slice(&mobility_measures);
+    measures[mobility_measures.len()..]
+        .copy_from_slice(&board_measures(simd, position, reach, left));
+
+    // These come last, so that the work above is under way when their loops mispredict.
+    regions::for_each_class(
+        &lines,
+        live_cells,
+        #[inline(always)]
+        |class| add(FIRST_REGION + class),
+    );
+    measures
+}
+
+/// The other measures of a position, with `left` actions to go.
+#[inline(always)]
+fn board_measures<S: Simd>(
+    simd: S,
+    position: &Position,
+    reach: &Reach,
+    left: usize,
+) -> [f32; MEASURES - 10] {
+    // Each pair is the mover's, and then the opponent's.
+    let (empty, lead, mover) = (position.empty_cells(), position.lead(), position.to_move());
+    let tokens = Pair::new(simd, [position.tokens(mover), position.tokens(!mover)]);
+    let reached = Pair::new(simd, [reach.mover, reach.opponent]);
+    let (touched, near) = (tokens.neighbours(), reached.neighbours());
+    let (alone, both) = (touched & !touched.swapped(), touched & touched.swapped());
+    // Dead cells come back to life when a line beside them clears.
     let (shared, dead) = (reach.mover & reach.opponent, empty & !reach.live);
-    let (near_us, near_them) = (reach.mover.neighbours(), reach.opponent.neighbours());
-    let size = |cells: Bitboard| cells.count() as f32 * 0.125;
-    let some = |cells: Bitboard| 0.5 * log2(cells.count() as f32 + 1.0);
+    let private = reached & !reached.swapped();
+    // Remote cells are private ones that the other side cannot even get next to.
+    let [private, remote, touched_private, touched_shared] = Pair::counts([
+        private,
+        private & !near.swapped(),
+        private & touched,
+        Pair::new(simd, [shared; 2]) & alone,
+    ]);
+    let [touched_dead, active_tokens, exposed_tokens, [contested_shared, contested_dead]] =
+        Pair::counts([
+            Pair::new(simd, [dead; 2]) & alone,
+            tokens & near,
+            tokens & touched.swapped(),
+            Pair::new(simd, [shared, dead]) & both,
+        ]);
+
+    let size = |count: u16| f32::from(count) * 0.125;
+    let some = |count: u16| 0.5 * log2(f32::from(count) + 1.0);
     let lead_within = |actions: f32| f32::from(lead) * 0.125 * actions / (actions + left as f32);
-    let board_measures = [
+    [
         f32::from(lead) * 0.0625,
         lead_within(16.0),
         lead_within(2.0),
-        size(empty) * 0.25,
-        size(ours),
-        size(theirs),
-        some(ours),
-        some(theirs),
-        // Private cells that the other side cannot even get next to.
-        some(ours & !near_them),
-        some(theirs & !near_us),
-        some(shared),
-        size(shared & by_us & !by_them),
-        size(shared & by_them & !by_us),
-        size(shared & by_us & by_them),
-        size(ours & by_us),
-        size(theirs & by_them),
-        size(reach.live & !(reach.mover | reach.opponent)),
-        // Dead cells come back to life when a line beside them clears.
-        size(dead & by_us & !by_them),
-        size(dead & by_them & !by_us),
-        size(dead & by_us & by_them),
-        size(position.tokens(position.to_move()) & near_us) * 0.5,
-        size(position.tokens(!position.to_move()) & near_them) * 0.5,
-        size(position.tokens(position.to_move()) & by_them) * 0.25,
-        size(position.tokens(!position.to_move()) & by_us) * 0.25,
-    ];
-    let mobility_measures = mobility_measures(Tally { mobility: reach.mobility, lead });
-    let mut measures = [0.0; MEASURES];
-    measures[..mobility_measures.len()].copy_from_slice(&mobility_measures);
-    measures[mobility_measures.len()..].copy_from_slice(&board_measures);
-    measures
+        size(empty.count() as u16) * 0.25,
+        size(private[0]),
+        size(private[1]),
+        some(private[0]),
+        some(private[1]),
+        some(remote[0]),
+        some(remote[1]),
+        some(shared.count() as u16),
+        size(touched_shared[0]),
+        size(touched_shared[1]),
+        size(contested_shared),
+        size(touched_private[0]),
+        size(touched_private[1]),
+        size((reach.live & !(reach.mover | reach.opponent)).count() as u16),
+        size(touched_dead[0]),
+        size(touched_dead[1]),
+        size(contested_dead),
+        size(active_tokens[0]) * 0.5,
+        size(active_tokens[1]) * 0.5,
+        size(exposed_tokens[0]) * 0.25,
+        size(exposed_tokens[1]) * 0.25,
+    ]
 }
 
 /// What the moves of one position have in common.
 pub(super) struct MoveContext {
     /// Where each set of weights for the measures begins.
     pub(super) weight_sets: [usize; 4],
+    /// The cells that the moves cover.
+    pub(super) reached: Bitboard,
+    /// The classes of the rows, and of the columns.
+    pub(super) lines: [[u16; 11]; 2],
     cell_classes: [u8; 128],
     /// A child's lead after a move that clears nothing.
     quiet_lead: i16,
@@ -174,12 +199,15 @@ pub(super) struct MoveContext {
 impl MoveContext {
     #[inline(always)]
     pub(super) fn new<S: Simd>(simd: S, position: &Position, reach: &Reach) -> Self {
+        let lines = Lines::new(simd, position, reach);
         let octave = |count: u32| (count / 2 + 1).ilog2().min(7) as usize;
         let left = ACTION_LIMIT.saturating_sub(position.actions());
         let (ours, theirs) = (reach.mobility.mover.into(), reach.mobility.opponent.into());
         let contexts = [0, 1 + octave(ours), 9 + octave(theirs), 17 + octave(left).min(5)];
         let empty = position.empty_cells();
         Self {
+            reached: reach.mover,
+            lines: [lines.rows.classes(), lines.columns.classes()],
             weight_sets: contexts.map(|context| context * MOVE_MEASURES),
             cell_classes: cell_classes(
                 simd,
@@ -234,10 +262,9 @@ impl Features<Position> for LearnedFeatures {
     const MOVE_INPUTS: usize = FIRST_MOVE_CELL + CELL_CLASSES;
 
     fn of_position(&self, position: &Position, mut add: impl FnMut(usize, usize, f32)) {
-        let measures = vectorized(
-            #[inline(always)]
-            || position_inputs(position, &Analysis::new(position), |index| add(0, index, 1.0)),
-        );
+        let (level, reach) = (VectorPath::active().level_or_baseline(), position.reach());
+        let one = |index| add(0, index, 1.0);
+        let measures = dispatch!(level, simd => position_inputs(simd, position, &reach, one));
         (0..).zip(measures).for_each(|(index, value)| add(0, index, value));
     }
 
@@ -247,17 +274,16 @@ impl Features<Position> for LearnedFeatures {
         moves: &[Move],
         mut add: impl FnMut(usize, usize, f32),
     ) {
-        let analysis = Analysis::new(position);
         let level = VectorPath::active().level_or_baseline();
-        let context = dispatch!(level, simd => MoveContext::new(simd, position, &analysis.reach));
+        let context = dispatch!(level, simd => MoveContext::new(simd, position, &position.reach()));
         for (place, &mv) in moves.iter().enumerate() {
             let measures = context.measures(batch::tally(&position.after(mv)));
             for first in context.weight_sets {
                 (first..).zip(measures).for_each(|(input, value)| add(place, input, value));
             }
             for cell in mv.unsorted_cells() {
-                add(place, analysis.line_input(cell.row().into()), 1.0);
-                add(place, analysis.line_input(11 + usize::from(cell.column())), 1.0);
+                add(place, line_input(context.lines[0][usize::from(cell.row())]), 1.0);
+                add(place, line_input(context.lines[1][usize::from(cell.column())]), 1.0);
                 add(place, context.cell_input(cell), 1.0);
             }
         }

@@ -5,23 +5,26 @@ use std::sync::Arc;
 use fearless_simd::{Simd, dispatch};
 use tilewright_simd::VectorPath;
 
-use super::features::{Analysis, MOVE_MEASURES, MoveContext, position_inputs};
-use super::{LearnedFeatures, Lookahead, Move, Position, Tally, batch, time_management};
-use crate::learning::{Features, IntegerNetwork, Row, SCORE_PER_LOGIT};
+use super::features::{MEASURES, MOVE_MEASURES, MoveContext, line_input, position_inputs};
+use super::mobility_cache::MobilityCache;
+use super::{
+    ACTION_LIMIT, LearnedFeatures, Lookahead, Move, Position, Tally, batch, time_management,
+};
+use crate::learning::{DenseInputs, Features, IntegerNetwork, SCORE_PER_LOGIT};
 use crate::search::{Children, Evaluator, Score};
-use crate::{EvaluatorTerm, Game, PlayerError, Weights};
+use crate::{EvaluatorTerm, PlayerError, Weights};
 
 /// The evaluation of the player `default`, over [`LearnedFeatures`].
 #[derive(Clone, Debug)]
 pub struct LearnedEvaluator {
     network: IntegerNetwork,
+    measures: DenseInputs<MEASURES>,
     /// In units of the score.
     ranking: Arc<[f32]>,
     lookahead: Box<Lookahead>,
+    mobilities: MobilityCache,
     /// For each child, what the cells of its move add to its rank.
     cell_sums: Vec<f32>,
-    /// The key of the position that was analysed last, and its analysis.
-    cached: (u64, Analysis),
 }
 
 impl LearnedEvaluator {
@@ -32,13 +35,16 @@ impl LearnedEvaluator {
     /// They have no table, or one for other inputs.
     pub fn new(weights: &Weights) -> Result<Self, PlayerError> {
         let parts = weights.table.as_ref().and_then(|table| table.parts::<_, LearnedFeatures>());
-        let (_, ranking) = parts.ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))?;
+        let (parameters, ranking) =
+            parts.ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))?;
+        let network = IntegerNetwork::new::<_, LearnedFeatures>(weights)?;
         Ok(Self {
-            network: IntegerNetwork::new::<_, LearnedFeatures>(weights)?,
+            measures: DenseInputs::new(&network, parameters, 32.0),
+            network,
             ranking: ranking.iter().map(|weight| weight * SCORE_PER_LOGIT).collect(),
             lookahead: Box::default(),
+            mobilities: MobilityCache::new(),
             cell_sums: vec![0.0; Move::COUNT],
-            cached: (Position::default().key(), Analysis::new(&Position::default())),
         })
     }
 
@@ -49,37 +55,33 @@ impl LearnedEvaluator {
     }
 
     #[inline(always)]
-    fn analyse(&mut self, position: &Position) {
-        if self.cached.0 != position.key() {
-            self.cached = (position.key(), Analysis::new(position));
-        }
-    }
-
-    #[inline(always)]
     fn score_on<S: Simd>(&mut self, simd: S, position: &Position) -> Score {
-        self.analyse(position);
-        let analysis = &self.cached.1;
-        let tally = Tally { mobility: analysis.reach.mobility, lead: position.lead() };
+        let reach = position.reach_on(simd, self.mobilities.mobility(position));
+        let tally = Tally { mobility: reach.mobility, lead: position.lead() };
         if let Some(score) = batch::final_score(position.actions(), tally) {
             return score;
         }
         let (mut ones, mut count) = ([0; 64], 0);
         let measures = position_inputs(
+            simd,
             position,
-            analysis,
+            &reach,
             #[inline(always)]
             |input| (ones[count % 64], count) = (input as u16, count + 1),
         );
-        let row = Row { ones: &ones[..count], ..Row::default() };
-        batch::rounded(SCORE_PER_LOGIT * self.network.logit_on(simd, row, &measures))
+        let logit = self.measures.logit_on(simd, &self.network, &measures, &ones[..count]);
+        batch::rounded(SCORE_PER_LOGIT * logit)
     }
 
     #[inline(always)]
     fn rank_on<S: Simd>(&mut self, simd: S, position: &Position, children: &mut Children<Move>) {
-        self.analyse(position);
-        let Self { ranking, lookahead, cell_sums, cached: (_, analysis), .. } = self;
-        let context = MoveContext::new(simd, position, &analysis.reach);
-        let by_cell = cell_values(ranking, analysis, &context);
+        let Self { ranking, lookahead, mobilities, cell_sums, .. } = self;
+        let context = MoveContext::new(
+            simd,
+            position,
+            &position.reach_on(simd, mobilities.mobility(position)),
+        );
+        let by_cell = cell_values(ranking, &context);
         let mut weights = [0.0; MOVE_MEASURES];
         for first in context.weight_sets {
             for (sum, weight) in weights.iter_mut().zip(&ranking[first..first + MOVE_MEASURES]) {
@@ -92,6 +94,7 @@ impl LearnedEvaluator {
             children,
             #[inline(always)]
             |moves, tallies, scores| {
+                mobilities.note_children(position, moves, tallies);
                 for (sum, mv) in cell_sums.iter_mut().zip(moves) {
                     let [a, b, c, d] = mv.unsorted_cells();
                     *sum = (by_cell[a.index() % 128] + by_cell[b.index() % 128])
@@ -121,20 +124,20 @@ impl Default for LearnedEvaluator {
 
 /// What each cell that the mover can reach adds to the rank of a move that covers it.
 #[inline(always)]
-fn cell_values(ranking: &[f32], analysis: &Analysis, context: &MoveContext) -> [f32; 128] {
+fn cell_values(ranking: &[f32], context: &MoveContext) -> [f32; 128] {
     let mut columns = [0.0; 16];
     for (column, value) in columns[..11].iter_mut().enumerate() {
-        *value = ranking[analysis.line_input(11 + column)];
+        *value = ranking[line_input(context.lines[1][column])];
     }
     // Each row is written as a whole vector, and the next row overwrites the excess.
     let mut values = [0.0; 128];
     for row in 0..11 {
-        let row_value = ranking[analysis.line_input(row)];
+        let row_value = ranking[line_input(context.lines[0][row])];
         for (value, column_value) in values[11 * row..][..16].iter_mut().zip(&columns) {
             *value = row_value + column_value;
         }
     }
-    analysis.reach.mover.into_iter().for_each(
+    context.reached.into_iter().for_each(
         #[inline(always)]
         |cell| values[cell.index() % 128] += ranking[context.cell_input(cell)],
     );
@@ -155,6 +158,20 @@ impl Evaluator<Position> for LearnedEvaluator {
     fn score_children(&mut self, position: &Position, children: &mut Children<Move>) {
         let level = VectorPath::active().level_or_baseline();
         dispatch!(level, simd => self.rank_on(simd, position, children));
+    }
+
+    #[inline]
+    fn count_moves(&mut self, position: &Position) -> usize {
+        if position.actions() < ACTION_LIMIT {
+            self.mobilities.mobility(position).mover.into()
+        } else {
+            0
+        }
+    }
+
+    #[inline]
+    fn enter(&mut self, parent: &Position, mv: Move, child: &Position) {
+        self.mobilities.enter(parent, mv, child);
     }
 
     fn time_share(&mut self, position: &Position) -> f64 {

@@ -1,15 +1,16 @@
 //! Sorts each row and column into a class, by how it might come to be cleared.
 
-use super::{Bitboard, Position, Reach};
+use fearless_simd::prelude::*;
+use fearless_simd::{mask16x16, u16x16};
 
-const LINE: u64 = 0x7FF;
+use super::rows::{self, LINE, Rows};
+use super::{Bitboard, Position, Reach};
 
 /// Only a line with this few gaps can be finished by one piece, so only then do their places count.
 const CLOSE: u32 = 4;
 
 /// A dead gap; or else whether the mover, and whether the opponent, can reach every gap.
 const STATES: usize = 5;
-const DEAD: u16 = 4;
 
 /// For each pattern of gaps, the first of its classes; and how many classes there are. A pattern
 /// has one for each state and each number of the mover's tokens.
@@ -41,126 +42,101 @@ const fn representative(pattern: u16) -> u16 {
     let (mut least, mut turned, mut turns) = (pattern, pattern, 0);
     while turns < 22 {
         turned = if turns == 10 { turned.reverse_bits() >> 5 } else { turned };
-        turned = (turned >> 1 | turned << 10) & LINE as u16;
+        turned = (turned >> 1 | turned << 10) & LINE;
         least = if turned < least { turned } else { least };
         turns += 1;
     }
     least
 }
 
-/// Runs a block for each number from 0 to 10, as a constant, so that the shifts by it fold away.
-macro_rules! for_each_index {
-    ($index:ident => $body:block) => { for_each_index!($index => $body; 0 1 2 3 4 5 6 7 8 9 10) };
-    ($index:ident => $body:block; $($value:literal)*) => { $({ let $index: usize = $value; $body })* };
+/// The eleven rows of a position, or its eleven columns, each in a lane.
+#[derive(Clone, Copy)]
+pub(super) struct Parallel<S: Simd> {
+    pub(super) gaps: u16x16<S>,
+    /// Those with no dead gap, which can still be filled.
+    pub(super) open: mask16x16<S>,
+    /// Those among them that have at most four gaps.
+    pub(super) close: mask16x16<S>,
+    /// How many gaps each open line has, and 11 for the others.
+    open_gaps: u16x16<S>,
+    /// What each line's class is past the first for its gaps.
+    variants: u16x16<S>,
 }
 
-const LEFT: u128 = Bitboard::LINES[11].bits();
-const RIGHT: u128 = Bitboard::LINES[21].bits();
-
-#[inline(always)]
-fn row(cells: u128, row: usize) -> u64 {
-    (cells >> (11 * row)) as u64 & LINE
-}
-
-/// A column's cells in one word: rows 0 to 4 are 11 bits apart, each with the row five below it 5
-/// bits higher, and row 10 is at bit 50.
-#[inline(always)]
-fn spread_column(cells: u128, column: usize) -> u64 {
-    const FIVE_ROWS: u64 = 1 | 1 << 11 | 1 << 22 | 1 << 33 | 1 << 44;
-    let (top, bottom) = ((cells >> column) as u64, (cells >> (55 + column)) as u64);
-    (top & FIVE_ROWS) | (bottom & FIVE_ROWS) << 5 | (bottom >> 5 & 1 << 50)
-}
-
-#[inline(always)]
-fn column(cells: u128, column: usize) -> u64 {
-    // The product gathers the bits side by side, and no two of its parts meet.
-    const GATHER: u64 = 1 | 1 << 10 | 1 << 20 | 1 << 30 | 1 << 40;
-    let spread = spread_column(cells, column);
-    ((spread & !(1 << 50)).wrapping_mul(GATHER) >> 40 & 0x3FF) | (spread >> 40 & 1 << 10)
-}
-
-/// The left cell of each row that has a cell of the set.
-#[inline(always)]
-fn rows_touched(cells: Bitboard) -> u128 {
-    const FIRST_TEN: u128 = Bitboard::FULL.bits() & !RIGHT;
-    (((cells.bits() & FIRST_TEN) + FIRST_TEN) | cells.bits()) >> 10 & LEFT
-}
-
-/// A 1 in the `n`th group of four bits if column `n` has a cell of the set.
-#[inline(always)]
-fn columns_touched(cells: Bitboard) -> u64 {
-    let six = cells.bits() | cells.bits() >> 55;
-    let three = six as u64 | (six >> 33) as u64;
-    let mut bits = (three | three >> 11 | three >> 22) & LINE;
-    bits = (bits | bits << 24) & 0x00FF_0000_00FF;
-    bits = (bits | bits << 12) & 0x000F_000F_000F;
-    bits = (bits | bits << 6) & 0x0303_0303_0303;
-    (bits | bits << 3) & 0x1111_1111_1111
-}
-
-/// The rows and columns of a position.
-#[derive(Clone, Debug)]
-pub(super) struct Lines {
-    /// The class of each row, and then of each column.
-    pub(super) classes: [u16; 22],
-    /// The cells of the lines with no dead gap, which can still be filled.
-    pub(super) open: Bitboard,
-    /// The cells of those among them that have at most four gaps.
-    pub(super) close: Bitboard,
-    pub(super) open_count: usize,
-    /// The fewest gaps of an open line; 11 if there is none.
-    pub(super) fewest_gaps: usize,
-}
-
-impl Lines {
+impl<S: Simd> Parallel<S> {
+    /// `lines_with` are the lines with a gap beyond the mover, beyond the opponent, and dead.
     #[inline(always)]
-    pub(super) fn new(position: &Position, reach: &Reach) -> Self {
-        let empty = position.empty_cells();
-        let dead = empty & !reach.live;
-        let mut lines = Self {
-            classes: classify(position, reach),
-            open: (!dead).full_lines(),
-            close: Bitboard::EMPTY,
-            open_count: 0,
-            fewest_gaps: 11,
-        };
-        let mut open = 0_u32;
-        for (line, &class) in lines.classes.iter().enumerate() {
-            open |= u32::from(class % STATES as u16 != DEAD) << line;
+    fn new(gaps: u16x16<S>, ours: u16x16<S>, lines_with: [mask16x16<S>; 3]) -> Self {
+        let [beyond_us, beyond_them, dead] = lines_with;
+        let number = |number| u16x16::splat(gaps.simd, number);
+        // A dead gap is beyond both sides, which makes its state 4.
+        let states = beyond_us.select(number(1), number(0))
+            + beyond_them.select(number(2), number(0))
+            + dead.select(number(1), number(0));
+        let open = !dead & !gaps.simd_eq(0);
+        let open_gaps = open.select(gaps.count_ones(), number(11));
+        let close = open_gaps.simd_le(CLOSE as u16);
+        Self { gaps, open, close, open_gaps, variants: ours.count_ones() * STATES as u16 + states }
+    }
+
+    /// Each line's class.
+    #[inline(always)]
+    pub(super) fn classes(&self) -> [u16; 11] {
+        // From memory each lane is a mere load.
+        let lanes = [self.gaps.to_array(), self.variants.to_array()];
+        let ([gaps, variants], mut classes) = (std::hint::black_box(&lanes), [0; 11]);
+        for (line, class) in classes.iter_mut().enumerate() {
+            *class = FIRST_CLASS[usize::from(gaps[line] & LINE)] + variants[line];
         }
-        lines.open_count = open.count_ones() as usize;
-        while open != 0 {
-            let line = Bitboard::LINES[open.trailing_zeros() as usize];
-            open &= open - 1;
-            let gaps = (line & empty).count();
-            lines.fewest_gaps = lines.fewest_gaps.min(gaps as usize);
-            lines.close |= if gaps <= CLOSE { line } else { Bitboard::EMPTY };
-        }
-        lines
+        classes
     }
 }
 
-#[inline(always)]
-fn classify(position: &Position, reach: &Reach) -> [u16; 22] {
-    let empty = position.empty_cells();
-    let (gaps, ours) = (empty.bits(), position.tokens(position.to_move()).bits());
-    let (beyond_us, beyond_them) = (empty & !reach.mover, empty & !reach.opponent);
-    // A dead gap is beyond both sides, which makes its state 4.
-    let dead = empty & !reach.live;
-    let row_states = rows_touched(beyond_us) + 2 * rows_touched(beyond_them) + rows_touched(dead);
-    let column_states =
-        columns_touched(beyond_us) + 2 * columns_touched(beyond_them) + columns_touched(dead);
-
-    let mut classes = [0; 22];
-    for_each_index!(index => {
-        classes[index] = class(row(gaps, index), row(ours, index), row(row_states, index));
-        let state = column_states >> (4 * index) & 15;
-        classes[11 + index] = class(column(gaps, index), spread_column(ours, index), state);
-    });
-    classes
+/// The rows and columns of a position.
+pub(super) struct Lines<S: Simd> {
+    pub(super) rows: Parallel<S>,
+    pub(super) columns: Parallel<S>,
+    /// The cells of the [`Reach`]: the mover's, the opponent's and the live ones.
+    pub(super) reach: [Rows<S>; 3],
 }
 
-#[inline(always)]
-fn class(gaps: u64, ours: u64, state: u64) -> u16 {
-    FIRST_CLASS[gaps as usize % 2048] + STATES as u16 * ours.count_ones() as u16 + state as u16
+impl<S: Simd> Lines<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, position: &Position, reach: &Reach) -> Self {
+        let gaps = rows::of(simd, position.empty_cells());
+        let ours = rows::of(simd, position.tokens(position.to_move()));
+        let reach = [
+            rows::of(simd, reach.mover),
+            rows::of(simd, reach.opponent),
+            rows::of(simd, reach.live),
+        ];
+        let [a, b, c] = [gaps & !reach[0], gaps & !reach[1], gaps & !reach[2]];
+        let in_columns = [rows::columns_with(a), rows::columns_with(b), rows::columns_with(c)];
+        Self {
+            rows: Parallel::new(gaps, ours, [!a.simd_eq(0), !b.simd_eq(0), !c.simd_eq(0)]),
+            columns: Parallel::new(rows::transposed(gaps), rows::transposed(ours), in_columns),
+            reach,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn open_cells(&self) -> Bitboard {
+        rows::cells_of_lines(self.rows.open.to_bitmask(), self.columns.open.to_bitmask())
+    }
+
+    #[inline(always)]
+    pub(super) fn close_cells(&self) -> Bitboard {
+        rows::cells_of_lines(self.rows.close.to_bitmask(), self.columns.close.to_bitmask())
+    }
+
+    #[inline(always)]
+    pub(super) fn open_count(&self) -> usize {
+        (self.rows.open.to_bitmask() << 16 | self.columns.open.to_bitmask()).count_ones() as usize
+    }
+
+    /// The fewest gaps of an open line; 11 if there is none.
+    #[inline(always)]
+    pub(super) fn fewest_gaps(&self) -> usize {
+        self.rows.open_gaps.min(self.columns.open_gaps).reduce_min().into()
+    }
 }

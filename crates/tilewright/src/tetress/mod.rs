@@ -8,9 +8,11 @@ mod features;
 mod learned;
 mod lines;
 mod mobility;
+mod mobility_cache;
 mod plain;
 mod regions;
 mod roster;
+mod rows;
 mod terms;
 #[cfg(test)]
 mod tests;

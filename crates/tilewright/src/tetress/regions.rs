@@ -1,48 +1,66 @@
 //! Splits the live cells of a crowded board into regions. Each holds a few moves, so together they
 //! tell who runs out first, unless a line clears.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{u16x16, u64x4};
+
 use super::lines::Lines;
-use super::{Bitboard, Reach};
+use super::rows::{self, LINE, Rows};
 
 /// With more live cells than this, the end is far off and the regions are not worth finding.
-const CROWDED: u32 = 44;
+const CROWDED: usize = 44;
 
 const LARGEST_SIZE: usize = 24;
 
 /// Each size, by who can play there, by how much its cells help to fill a line.
 pub(super) const REGION_CLASSES: usize = (LARGEST_SIZE + 1) * 4 * 4;
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Regions {
-    classes: [u16; CROWDED as usize / 4],
-    count: usize,
+/// Calls `add` with the class of each region, if the `live_cells` are few.
+#[inline(always)]
+pub(super) fn for_each_class<S: Simd>(
+    lines: &Lines<S>,
+    live_cells: usize,
+    mut add: impl FnMut(usize),
+) {
+    let [ours, theirs, mut rest] = lines.reach;
+    let (whole, none) = (u16x16::splat(rest.simd, LINE), u16x16::splat(rest.simd, 0));
+    let [open_columns, close_columns] =
+        [lines.columns.open.to_bitmask() as u16, lines.columns.close.to_bitmask() as u16];
+    let open = lines.rows.open.select(whole, none) | open_columns;
+    let close = lines.rows.close.select(whole, none) | close_columns;
+
+    let mut left = if live_cells <= CROWDED { live_cells } else { 0 };
+    while left > 0 {
+        // A region has at least four cells, so fewer than eight are a single one.
+        let region = if left < 8 { rest } else { first_region(rest) };
+        let size = region.bitcast::<u64x4<S>>().count_ones().reduce_sum() as usize;
+        (rest, left) = (rest ^ region, left - size);
+
+        // The lines whose gaps are all in this region.
+        let elsewhere = lines.rows.gaps ^ region;
+        let filled = elsewhere.simd_eq(0).select(whole, none) | !rows::merged(elsewhere);
+        let help = usize::from(rows::any(region & open))
+            + usize::from(rows::any(region & close))
+            + usize::from(rows::any(region & close & filled));
+        let access =
+            usize::from(rows::any(region & ours)) + 2 * usize::from(rows::any(region & theirs));
+        add((size.min(LARGEST_SIZE) * 4 + access) * 4 + help);
+    }
 }
 
-impl Regions {
-    #[inline(always)]
-    pub(super) fn new(occupied: Bitboard, reach: &Reach, lines: &Lines) -> Self {
-        let mut regions = Self::default();
-        let mut rest = if reach.live.count() <= CROWDED { reach.live } else { Bitboard::EMPTY };
-        while !rest.is_empty() {
-            // A region has at least four cells, so fewer than eight are a single one.
-            let region = if rest.count() < 8 { rest } else { rest.first_region() };
-            rest = rest ^ region;
-
-            let size = region.count() as usize;
-            let meets = |cells: Bitboard| usize::from(!(region & cells).is_empty());
-            let access = meets(reach.mover) + 2 * meets(reach.opponent);
-            let help = meets(lines.open)
-                + meets(lines.close)
-                + meets((occupied | region).full_lines() & lines.close);
-            regions.classes[regions.count] =
-                ((size.min(LARGEST_SIZE) * 4 + access) * 4 + help) as u16;
-            regions.count += 1;
+/// The connected region that holds the first of these cells.
+#[inline(always)]
+fn first_region<S: Simd>(cells: Rows<S>) -> Rows<S> {
+    let first_row = (!cells.simd_eq(0).to_bitmask()).trailing_zeros() as u16;
+    let is_first = u16x16::from_fn(cells.simd, |row| row as u16).simd_eq(first_row);
+    let none = u16x16::splat(cells.simd, 0);
+    let mut region = is_first.select(cells & !(cells - 1), none);
+    loop {
+        // Three steps at a time, since a mispredicted end costs more than those.
+        let before = rows::grown(rows::grown(region) & cells) & cells;
+        region = rows::grown(before) & cells;
+        if !rows::any(region ^ before) {
+            return region;
         }
-        regions
-    }
-
-    #[inline(always)]
-    pub(super) fn classes(&self) -> &[u16] {
-        &self.classes[..self.count]
     }
 }

@@ -100,6 +100,35 @@ fn the_learned_evaluator_computes_what_was_trained() {
     }
 }
 
+/// Stored tables rely on it. The sum is that of version 0.1.0, whose code had no vectors.
+#[test]
+fn the_inputs_keep_their_meaning() {
+    let mut sum = 0_u64;
+    for position in &positions() {
+        let mut add = |place: usize, index: usize, value: f32| {
+            let word =
+                (place as u64) << 48 | (index as u64) << 32 | u64::from((value + 0.0).to_bits());
+            sum = sum.wrapping_add(SplitMix::new(position.key() ^ word).next_u64());
+        };
+        LearnedFeatures.of_position(position, &mut add);
+        LearnedFeatures.of_moves(position, &position.move_list(), &mut add);
+    }
+    assert_eq!(sum, 0x69F9_23B9_94E4_7172);
+}
+
+#[test]
+fn a_search_is_told_the_true_number_of_moves() {
+    let mut evaluator = LearnedEvaluator::default();
+    for position in &positions() {
+        for (mv, _) in children(&mut evaluator, position).into_iter().step_by(7) {
+            let child = position.after(mv);
+            evaluator.enter(position, mv, &child);
+            assert_eq!(evaluator.count_moves(&child), child.count_moves(), "{child}");
+            evaluator.leave();
+        }
+    }
+}
+
 #[test]
 fn evaluations_are_alike_in_all_images_of_a_position() {
     let symmetries: Vec<_> = Symmetry::all().collect();

@@ -59,7 +59,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
                 self.estimates += 1;
                 break;
             }
-            self.search_or_defer(node, self.data.moves.get(index), reduction, &mut deferred)?;
+            let mv = self.data.moves.get(index);
+self.search_or_defer(node, mv, &node.position.after(mv), reduction, &mut deferred)?;
             if node.is_cut_off() {
                 break;
             }
@@ -196,7 +197,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
                 }
             } else {
                 rank += 1;
-                self.search_or_defer(node, mv, 0, deferred)?;
+                self.search_or_defer(node, mv, &node.position.after(mv), 0, deferred)?;
             }
         }
         Ok(())
@@ -211,9 +212,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         children: &mut Children<G::Move>,
         deferred: &mut Deferred<G::Move>,
     ) -> Result<(), Interrupted> {
-        let (mut rank, mut best_estimate) = (0, None);
+        let (mut rank, mut best_estimate, mut next) = (0, None, None);
         while !node.is_cut_off()
-            && let Some((mv, estimate)) = children.take_best()
+            && let Some((mv, estimate, child)) = next.take().or_else(|| self.pick(node, children))
         {
             if estimate.is_decisive() {
                 self.record_unsearched(node, mv, estimate);
@@ -226,9 +227,25 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
                 self.estimates += 1;
                 break;
             }
-            self.search_or_defer(node, mv, reduction, deferred)?;
+            // Once a move has failed, most of the others will be needed too.
+            if node.moves_searched > 0 {
+                next = self.pick(node, children);
+            }
+            self.search_or_defer(node, mv, &child, reduction, deferred)?;
         }
         Ok(())
+    }
+
+    /// Takes the best move left and plays it, and starts to fetch what is remembered of the result.
+    #[inline]
+    fn pick(&self, node: &Node<'_, G, G::Move>, children: &mut Children<G::Move>) -> Option<(G::Move, Score, G)> {
+        let (mv, estimate) = children.take_best()?;
+        let child = node.position.after(mv);
+        self.data.cache.prefetch(child.key());
+        if node.depth > PLY {
+            self.shared.table.prefetch(child.key());
+        }
+        Some((mv, estimate, child))
     }
 
     /// Searches a move, unless that has been done or another thread is doing it.
@@ -237,19 +254,19 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         &mut self,
         node: &mut Node<'_, G, G::Move>,
         mv: G::Move,
+        child: &G,
         reduction: i32,
         deferred: &mut Deferred<G::Move>,
     ) -> Result<(), Interrupted> {
         if node.early_moves.contains(&mv) {
             return Ok(());
         }
-        let child = node.position.after(mv);
         let busy = self.shared.busy.filter(|_| node.depth >= SHARING_DEPTH);
         if node.moves_searched > 0 && busy.is_some_and(|busy| busy.has(child.key())) {
             deferred.push((mv, reduction));
             return Ok(());
         }
-        self.search_move(node, mv, &child, reduction)
+        self.search_move(node, mv, child, reduction)
     }
 
     #[inline]

@@ -97,7 +97,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     /// Whether a position at or past the horizon is searched even so.
     #[inline]
     fn extends(&mut self, position: &G, depth: i32) -> bool {
-        let is_tight = |rules: &Selectivity| rules.extends(depth, || position.count_moves());
+        let is_tight = |rules: &Selectivity| rules.extends(depth, || self.data.evaluator.count_moves(position));
         self.shared.selectivity.is_some_and(is_tight)
             || (E::QUIESCENCE_PLIES > 0
                 && depth > -PLY * i32::from(E::QUIESCENCE_PLIES)
@@ -189,7 +189,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
                 }
             }
         }
-        let moves = self.shared.selectivity.map(|rules| (rules, position.count_moves()));
+        let moves = self.shared.selectivity.map(|rules| (rules, self.data.evaluator.count_moves(position)));
         if moves.is_none_or(|(_, count)| count == 0) && position.outcome().is_some() {
             return Ok(self.data.evaluator.score(position).delayed(ply as i16));
         }
