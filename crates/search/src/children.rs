@@ -5,10 +5,7 @@ use crate::Score;
 /// Below every score: marks a move that has been handed out.
 const TAKEN: Score = Score(i16::MIN);
 
-/// So many moves are picked by a scan, since most cutoffs come that early. The rest are sorted.
-const SCANNED: usize = 1;
-
-/// They are sorted this many at a time, since the last are seldom needed.
+/// Moves are sorted this many at a time, since the last are seldom needed.
 const BATCH: usize = 32;
 
 /// The moves of one position, each with a score for the side that plays it.
@@ -17,11 +14,12 @@ const BATCH: usize = 32;
 pub struct Children<M> {
     moves: Vec<M>,
     scores: Vec<Score>,
-    /// The moves that are left, the best last, as a score above the complement of a place.
+    /// The moves that are left, each as its score above the complement of its place.
     order: Vec<i32>,
-    /// How many at the end of that are sorted.
+    /// How many at the end of that are the best, in ascending order.
     sorted: usize,
-    taken: usize,
+    /// Whether `order` has been filled.
+    has_order: bool,
     /// Where [`take_next`](Self::take_next) goes on.
     next: usize,
     visited: Option<usize>,
@@ -67,7 +65,7 @@ impl<M: Copy> Children<M> {
         self.moves.clear();
         self.scores.clear();
         self.order.clear();
-        (self.sorted, self.taken, self.next) = (0, 0, 0);
+        (self.sorted, self.has_order, self.next) = (0, false, 0);
         self.visited = None;
     }
 
@@ -114,29 +112,30 @@ impl<M: Copy> Children<M> {
     /// Hands out the best move left, the earliest of equals. Nothing may be added afterwards.
     #[inline]
     pub(crate) fn take_best(&mut self) -> Option<(M, Score)> {
-        if self.sorted == 0 {
-            self.sort_more();
+        if !self.has_order {
+            self.find_best();
+        } else if self.sorted == 0 {
+            self.sort_batch();
         }
         let key = self.order.pop().filter(|key| key >> 16 != TAKEN.0.into())?;
-        (self.sorted, self.taken) = (self.sorted - 1, self.taken + 1);
+        self.sorted -= 1;
         let place = usize::from(!key as u16);
         Some((self.moves[place], std::mem::replace(&mut self.scores[place], TAKEN)))
     }
 
-    fn sort_more(&mut self) {
-        if self.taken == 0 {
-            let key = |(place, score): (usize, &Score)| i32::from(score.0) << 16 | i32::from(!place as u16);
-            self.order.clear();
-            self.order.extend(self.scores.iter().enumerate().map(key));
+    /// The first move often cuts off, so it is found without sorting.
+    fn find_best(&mut self) {
+        let key =
+            |(place, score): (usize, &Score)| i32::from(score.0) << 16 | i32::from(!place as u16);
+        self.order.extend(self.scores.iter().enumerate().map(key));
+        let best = self.order.iter().copied().fold(i32::MIN, i32::max);
+        if let Some(place) = self.order.iter().position(|&key| key == best) {
+            self.order.swap(place, self.scores.len() - 1);
         }
-        let Some(last) = self.order.len().checked_sub(1) else { return };
-        if self.taken < SCANNED {
-            let best = self.order.iter().copied().fold(i32::MIN, i32::max);
-            let place = self.order.iter().position(|&key| key == best).unwrap_or(last);
-            self.order.swap(place, last);
-            self.sorted = 1;
-            return;
-        }
+        (self.sorted, self.has_order) = (1, true);
+    }
+
+    fn sort_batch(&mut self) {
         let start = self.order.len().saturating_sub(BATCH);
         if start > 0 {
             self.order.select_nth_unstable(start);
@@ -154,6 +153,6 @@ fn best_of(scores: &[Score]) -> Score {
 impl<M> Default for Children<M> {
     fn default() -> Self {
         let (moves, scores, order) = Default::default();
-        Self { moves, scores, order, sorted: 0, taken: 0, next: 0, visited: None }
+        Self { moves, scores, order, sorted: 0, has_order: false, next: 0, visited: None }
     }
 }

@@ -79,7 +79,7 @@ impl AnySpsa {
         let path = self.tuning.folder.join("spsa.json");
         let dimensions = self.dimensions()?;
         let _lock = self.tuning.claim_folder("SPSA".to_owned(), [])?;
-        let mut state = Self::resume(&path, &dimensions)?;
+        let mut state = self.resume(&path, &dimensions)?;
         while state.steps_done < self.steps {
             self.step(state.steps_done, &dimensions, &mut state.values)?;
             state.steps_done += 1;
@@ -140,15 +140,25 @@ impl AnySpsa {
         weights
     }
 
-    fn resume(path: &Path, dimensions: &[Dimension]) -> Result<Checkpoint, Error> {
+    fn resume(&self, path: &Path, dimensions: &[Dimension]) -> Result<Checkpoint, Error> {
         if !path.exists() {
             let values = dimensions.iter().map(|dimension| dimension.start).collect();
             return Ok(Checkpoint { version: settings::VERSION, steps_done: 0, values });
         }
         let mut stored: Checkpoint = settings::read(path)?;
-        // A run may have begun before the tree had parameters.
-        if stored.values.len() + TreeParameters::PARAMETERS.len() == dimensions.len() {
-            stored.values.extend(dimensions[stored.values.len()..].iter().map(|new| new.start));
+        // A run may have begun before the later parameters of either search were added.
+        let (first, now) = (Selectivity::FIRST_PARAMETERS, Selectivity::PARAMETERS.len());
+        let starts =
+            |dimensions: &[Dimension]| dimensions.iter().map(|new| new.start).collect::<Vec<_>>();
+        let tree = TreeParameters::PARAMETERS.len();
+        if self.tuning.subject.is_selective()
+            && [first, first + tree].contains(&stored.values.len())
+            && stored.values.len() != dimensions.len()
+        {
+            stored.values.splice(first..first, starts(&dimensions[first..now]));
+        }
+        if stored.values.len() + tree == dimensions.len() {
+            stored.values.extend(starts(&dimensions[stored.values.len()..]));
         }
         if stored.values.len() != dimensions.len() {
             return Err(Error::file(path, "it has other parameters"));

@@ -3,6 +3,7 @@
 use tilewright_core::Game;
 
 use super::node::MAX_PLY;
+use super::selectivity::log2_sixteenths;
 
 /// The history of a move that always cuts off.
 const BEST_HISTORY: i16 = 1 << 14;
@@ -10,13 +11,20 @@ const BEST_HISTORY: i16 = 1 << 14;
 /// The most that history adds to a move's score in the order.
 const HISTORY_WEIGHT: i32 = 150;
 
-/// Killer moves, counter-moves and history. The last two are kept for each side.
+/// A move that is searched and changes nothing has this gain, which puts it before an unknown one.
+const NO_GAIN: i32 = 100;
+
+/// Changes of the score count by their logarithm, once they are larger than this.
+const SMALL_CHANGE: usize = 8;
+
+/// Killer moves, counter-moves, history and gains. All but the first are kept for each side.
 pub(crate) struct MoveHistory<G: Game> {
     killers: Vec<[Option<G::Move>; 2]>,
     /// For each ply, where the move that led to it is in the two tables.
     previous_moves: Vec<usize>,
     counters: Vec<Option<G::Move>>,
     history: Vec<i16>,
+    gains: Vec<i16>,
 }
 
 #[inline]
@@ -31,6 +39,7 @@ impl<G: Game> MoveHistory<G> {
             previous_moves: vec![0; MAX_PLY + 1],
             counters: vec![None; 2 * G::MOVE_INDICES],
             history: vec![0; 2 * G::MOVE_INDICES],
+            gains: vec![0; 2 * G::MOVE_INDICES],
         }
     }
 
@@ -38,6 +47,7 @@ impl<G: Game> MoveHistory<G> {
         self.killers.fill([None; 2]);
         self.counters.fill(None);
         self.history.fill(0);
+        self.gains.fill(0);
     }
 
     /// The search plays `mv` at `ply`.
@@ -72,6 +82,20 @@ impl<G: Game> MoveHistory<G> {
     #[inline]
     pub(crate) fn bonus(&self, ply: usize, mv: G::Move) -> i32 {
         i32::from(self.history[slot::<G>(ply, mv)]) * HISTORY_WEIGHT / i32::from(BEST_HISTORY)
+    }
+
+    /// How well `mv` has lately scored, against the evaluations of the positions that it was made in.
+    #[inline]
+    pub(crate) fn gain(&self, ply: usize, mv: G::Move) -> i32 {
+        self.gains[slot::<G>(ply, mv)].into()
+    }
+
+    #[inline]
+    pub(crate) fn note_change(&mut self, ply: usize, mv: G::Move, change: i32) {
+        let size = log2_sixteenths(change.unsigned_abs().min(1000) as usize + SMALL_CHANGE)
+            - log2_sixteenths(SMALL_CHANGE);
+        let gain = &mut self.gains[slot::<G>(ply, mv)];
+        *gain += ((NO_GAIN + 6 * size * change.signum() - i32::from(*gain)) / 2) as i16;
     }
 
     #[inline]

@@ -86,6 +86,8 @@ pub(crate) struct Node<'a, G, M> {
     /// The last move that raised alpha.
     pub(crate) best_move: Option<M>,
     pub(crate) moves_searched: usize,
+    /// The position's own score, if the moves' gains are kept.
+    pub(crate) evaluation: Option<Score>,
     /// The moves that were tried before the children were scored.
     pub(crate) early_moves: SmallVec<[M; 4]>,
 }
@@ -108,6 +110,7 @@ impl<'a, G, M> Node<'a, G, M> {
             best_score: -Score::INFINITE,
             best_move: None,
             moves_searched: 0,
+            evaluation: None,
             early_moves: SmallVec::new(),
         }
     }

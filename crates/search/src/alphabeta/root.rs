@@ -26,19 +26,39 @@ pub(crate) struct RootMove<M> {
     pub(crate) line: Variation<M>,
     /// The latest score that was not a mere upper bound, or a proven loss.
     pub(crate) score: Score,
+    /// What the evaluator gave it for the order.
+    order_score: Score,
+    /// The latest score of any kind.
+    latest: Option<Score>,
     /// What the latest iteration showed, if it got to this move.
     bound: Option<Bound>,
     finished: bool,
 }
 
 impl<M: Copy> RootMove<M> {
-    pub(crate) fn new(mv: M, estimate: Score) -> Self {
-        Self { line: smallvec![mv], score: estimate, bound: None, finished: false }
+    pub(crate) fn new(mv: M, order_score: Score, estimate: Score) -> Self {
+        Self {
+            line: smallvec![mv],
+            score: estimate,
+            order_score,
+            latest: None,
+            bound: None,
+            finished: false,
+        }
     }
 
     fn is_scored(&self) -> bool {
         matches!(self.bound, Some(Bound::Exact | Bound::Lower))
     }
+}
+
+/// Orders moves by their scores for the order and this percentage of their latest scores. The first iteration has
+/// evaluated nearly all of them, and that tells more than a ranking does.
+pub(crate) fn order_by_first_scores<M>(moves: &mut [RootMove<M>], percent: i32) {
+    moves.sort_by_key(|mv| {
+        let blend = |latest: Score| 100 * mv.order_score.value() + percent * latest.value();
+        (mv.score.is_loss(), Reverse(mv.latest.map(blend)))
+    });
 }
 
 /// What an iteration is to do.
@@ -230,7 +250,7 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         if root_move.finished {
             return;
         }
-        (root_move.bound, root_move.finished) = (Some(bound), true);
+        (root_move.bound, root_move.latest, root_move.finished) = (Some(bound), Some(score), true);
         // A proof stands even if the table has since lost it.
         let old = root_move.score;
         let is_known = (old.is_win() && score < old) || (old.is_loss() && score > old);

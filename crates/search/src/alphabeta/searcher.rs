@@ -9,7 +9,7 @@ use super::busy::BusyNodes;
 use super::certainty::Certainty;
 use super::node::MAX_PLY;
 use super::order::has_fixed_order;
-use super::root::{Iteration, IterationResult, IterationSetup, RootMove};
+use super::root::{Iteration, IterationResult, IterationSetup, RootMove, order_by_first_scores};
 use super::selectivity::{PLY, Reductions};
 use super::table::TranspositionTable;
 use super::thread_data::ThreadData;
@@ -89,6 +89,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         let selectivity = self.selectivity.as_ref();
         let reductions =
             selectivity.map_or(Reductions::FULL_WIDTH, |s| s.principal_reductions(moves.len()));
+        let root_percent = selectivity.map_or(0, |rules| rules.root_percent);
         // Scores swing with who moves last, so an iteration expects that of the last but one.
         let mut expected = [first.score; 2];
         let mut certainty = Certainty::new(selectivity.is_some(), is_restricted);
@@ -108,6 +109,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             let is_small = control.nodes().saturating_pow(stride) < NODES_WORTH_SHARING;
             let threads = if is_small { 1 } else { self.thread_data.len() };
             let result = self.iterate(root, &mut moves, setup, threads, &control);
+            if plies == 1 && root_percent > 0 {
+                order_by_first_scores(&mut moves[lines..], root_percent);
+            }
             let depth = if result.deepened { plies } else { report.depth };
             certainty.note_iteration(plies, &result);
             report = certainty.apply(self.report(root, &moves[..lines], depth, &control));
@@ -151,7 +155,11 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         // Scores that only order moves are not fit to report, should no iteration finish.
         let fallback = (!E::EXACT_CHILDREN).then(|| self.thread_data[0].evaluator.evaluate(root));
         let root_move = |(mv, estimate): (_, Score)| {
-            RootMove::new(mv, fallback.filter(|_| !estimate.is_decisive()).unwrap_or(estimate))
+            RootMove::new(
+                mv,
+                estimate,
+                fallback.filter(|_| !estimate.is_decisive()).unwrap_or(estimate),
+            )
         };
         (scored.into_iter().map(root_move).collect(), children.len() < root.count_moves())
     }

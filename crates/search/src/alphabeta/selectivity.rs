@@ -38,7 +38,7 @@ parameters! {
     /// the percentage of the last two that is charged on the principal variation.
     principal_percent = 65 in 20..=100;
     /// how far a move may overdraw the depth before it is skipped.
-    overdraft = 200 in 0..=400;
+    overdraft = 200 in 0..=600;
     /// how far past the horizon a position with a single move is still searched.
     tight_reach = 130 in 0..=400;
     /// how much less that is each time that the number of moves doubles.
@@ -52,12 +52,25 @@ parameters! {
     /// with this many moves or fewer, a node is searched whatever its evaluation.
     tight_moves = 15 in 0..=40;
     /// up to this depth, killer moves are tried before the children are scored.
-    killer_depth = 200 in 0..=500;
+    killer_depth = 200 in 0..=1000;
+    /// the percentage that reductions shrink by for each ply of depth.
+    taper = 0 in 0..=25;
+    /// the percentage of its reduction that a move is extended by, if it beats alpha even so.
+    surprise_percent = 0 in 0..=100;
+    /// what a node's depth falls by for each 400 that its evaluation is above beta.
+    excess_cost = 0 in 0..=800;
+    /// the percentage of a move's recent gains elsewhere that is added to its score in the order.
+    gain_percent = 0 in 0..=400;
+    /// the percentage of a root move's first evaluation that is added to its score in the order.
+    root_percent = 0 in 0..=1500;
 }
+
+/// The most depth that a high evaluation takes from a node.
+const MOST_EXCESS_COST: i32 = 2 * PLY;
 
 /// 16 × log₂, straight between powers of two.
 #[inline]
-fn log2_sixteenths(count: usize) -> i32 {
+pub(super) fn log2_sixteenths(count: usize) -> i32 {
     let whole = count.max(1).ilog2();
     (16 * whole + ((count << 4 >> whole) & 15) as u32) as i32
 }
@@ -89,6 +102,11 @@ impl Reductions {
 }
 
 impl Selectivity {
+    /// How many of the [`PARAMETERS`](Self::PARAMETERS) version 0.1.0 had. The others do nothing
+    /// by default.
+    #[doc(hidden)]
+    pub const FIRST_PARAMETERS: usize = 13;
+
     #[inline]
     pub(crate) fn reductions(&self, moves: usize) -> Reductions {
         Reductions {
@@ -106,6 +124,30 @@ impl Selectivity {
             gap_cost: self.gap_cost * self.principal_percent / 100,
             ..self.reductions(moves)
         }
+    }
+
+    /// Eases `reductions` far from the horizon, where a missed move costs more.
+    #[inline]
+    pub(crate) fn tapered(&self, reductions: Reductions, depth: i32) -> Reductions {
+        let thousandths = (1000 - (depth - 150).clamp(-150, 600) * self.taper / 10).max(200);
+        Reductions {
+            rank_cost: reductions.rank_cost * thousandths / 1000,
+            gap_cost: reductions.gap_cost * thousandths / 1000,
+            ..reductions
+        }
+    }
+
+    /// How much deeper than the first move a move is searched, if it beats alpha though reduced.
+    /// Among many late moves, one often does so by no more than the evaluation's noise.
+    #[inline]
+    pub(crate) fn surprise_extension(&self, reductions: Reductions, reduction: i32) -> i32 {
+        (reduction * self.surprise_percent / 100).min(reductions.full * 7 / 8)
+    }
+
+    /// The depth that a node loses by having this evaluation.
+    #[inline]
+    pub(crate) fn excess_reduction(&self, evaluation: Score, beta: Score) -> i32 {
+        ((evaluation.value() - beta.value()) * self.excess_cost / 400).clamp(0, MOST_EXCESS_COST)
     }
 
     /// Whether a position at or past the horizon has so few moves that it is searched even so.

@@ -189,7 +189,12 @@ impl Weights {
         for (name, weight) in self.terms.iter().filter(|_| self.table.is_none()) {
             _ = writeln!(text, "{} = {weight:?}", toml_key(name));
         }
-        write_parameters(&mut text, "search", Selectivity::PARAMETERS, &self.selectivity.values());
+        // Tuning folders know their start by this text, so later parameters are left out while unused.
+        let (mut values, first) = (self.selectivity.values(), Selectivity::FIRST_PARAMETERS);
+        if values[first..] == Selectivity::default().values()[first..] {
+            values.truncate(first);
+        }
+        write_parameters(&mut text, "search", Selectivity::PARAMETERS, &values);
         if self.tree != TreeParameters::default() {
             write_parameters(&mut text, "tree", TreeParameters::PARAMETERS, &self.tree.values());
         }

@@ -60,7 +60,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
                 break;
             }
             let mv = self.data.moves.get(index);
-self.search_or_defer(node, mv, &node.position.after(mv), reduction, &mut deferred)?;
+            self.search_or_defer(node, mv, &node.position.after(mv), reduction, &mut deferred)?;
             if node.is_cut_off() {
                 break;
             }
@@ -166,7 +166,14 @@ self.search_or_defer(node, mv, &node.position.after(mv), reduction, &mut deferre
         children.skip(|mv| self.can_skip(node.position, mv));
         let mut deferred = Deferred::new();
         match self.shared.selectivity {
-            Some(_) => self.search_selectively(node, children, &mut deferred)?,
+            Some(rules) => {
+                if rules.gain_percent > 0 {
+                    children.adjust(|mv| {
+                        self.data.history.gain(node.ply, mv) * rules.gain_percent / 100
+                    });
+                }
+                self.search_selectively(node, children, &mut deferred)?;
+            }
             None => self.search_full_width(node, children, &mut deferred)?,
         }
         self.search_deferred(node, &deferred)
@@ -203,8 +210,8 @@ self.search_or_defer(node, mv, &node.position.after(mv), reduction, &mut deferre
         Ok(())
     }
 
-    /// Searches each move less deeply than the one before, and skips the rest. History measures
-    /// as no gain here.
+    /// Searches each move less deeply than the one before, and skips the rest. The history of
+    /// cutoffs measures as no help here.
     #[inline]
     fn search_selectively(
         &mut self,
@@ -238,7 +245,11 @@ self.search_or_defer(node, mv, &node.position.after(mv), reduction, &mut deferre
 
     /// Takes the best move left and plays it, and starts to fetch what is remembered of the result.
     #[inline]
-    fn pick(&self, node: &Node<'_, G, G::Move>, children: &mut Children<G::Move>) -> Option<(G::Move, Score, G)> {
+    fn pick(
+        &self,
+        node: &Node<'_, G, G::Move>,
+        children: &mut Children<G::Move>,
+    ) -> Option<(G::Move, Score, G)> {
         let (mv, estimate) = children.take_best()?;
         let child = node.position.after(mv);
         self.data.cache.prefetch(child.key());
@@ -315,7 +326,8 @@ self.search_or_defer(node, mv, &node.position.after(mv), reduction, &mut deferre
         child: &G,
         reduction: i32,
     ) -> Result<Score, Interrupted> {
-        let (ply, depth, window) = (node.ply + 1, node.depth - node.reductions.full, node.window);
+        let (ply, mut depth, window) =
+            (node.ply + 1, node.depth - node.reductions.full, node.window);
         let parent = node.position;
         if node.moves_searched > 0 {
             let scout = Window::null(window.alpha);
@@ -323,6 +335,9 @@ self.search_or_defer(node, mv, &node.position.after(mv), reduction, &mut deferre
                 let score = self.search_after(parent, child, ply, depth - reduction, scout)?;
                 if score <= window.alpha {
                     return Ok(score);
+                }
+                if let Some(rules) = self.shared.selectivity.filter(|_| !window.is_open()) {
+                    depth += rules.surprise_extension(node.reductions, reduction);
                 }
             }
             if window.is_open() && depth > self.horizon {
@@ -339,6 +354,9 @@ self.search_or_defer(node, mv, &node.position.after(mv), reduction, &mut deferre
     #[inline]
     fn record(&mut self, node: &mut Node<'_, G, G::Move>, mv: G::Move, score: Score) {
         node.moves_searched += 1;
+        if let Some(evaluation) = node.evaluation {
+            self.data.history.note_change(node.ply, mv, score.value() - evaluation.value());
+        }
         node.best_score = node.best_score.max(score);
         if score <= node.window.alpha {
             if node.moves_searched < 4 {

@@ -97,7 +97,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     /// Whether a position at or past the horizon is searched even so.
     #[inline]
     fn extends(&mut self, position: &G, depth: i32) -> bool {
-        let is_tight = |rules: &Selectivity| rules.extends(depth, || self.data.evaluator.count_moves(position));
+        let is_tight = |rules: &Selectivity| {
+            rules.extends(depth, || self.data.evaluator.count_moves(position))
+        };
         self.shared.selectivity.is_some_and(is_tight)
             || (E::QUIESCENCE_PLIES > 0
                 && depth > -PLY * i32::from(E::QUIESCENCE_PLIES)
@@ -189,44 +191,68 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
                 }
             }
         }
-        let moves = self.shared.selectivity.map(|rules| (rules, self.data.evaluator.count_moves(position)));
+        let moves =
+            self.shared.selectivity.map(|rules| (rules, self.data.evaluator.count_moves(position)));
         if moves.is_none_or(|(_, count)| count == 0) && position.outcome().is_some() {
             return Ok(self.data.evaluator.score(position).delayed(ply as i16));
         }
 
         // Step 4: futility, and what the moves here will cost.
-        let mut reductions = Reductions::FULL_WIDTH;
-        if let Some((selectivity, moves)) = moves {
-            if window.is_open() {
-                reductions = selectivity.principal_reductions(moves);
-            } else {
-                reductions = selectivity.reductions(moves);
-                if moves > selectivity.tight_moves as usize
-                    && !window.beta.is_decisive()
-                    && (E::QUIESCENCE_PLIES == 0 || self.data.evaluator.is_quiet(position))
-                {
-                    let evaluation = self.data.cached_score(position);
-                    if evaluation >= selectivity.futility_bound(window.beta, depth) {
-                        self.estimates += 1;
-                        return Ok(evaluation.delayed(ply as i16));
-                    }
-                }
-            }
+        let inner = window.around(lower, upper);
+        let mut node = Node::new(position, ply, depth, inner, Reductions::FULL_WIDTH);
+        if let Some((rules, moves)) = moves
+            && let Some(evaluation) = self.select(&mut node, rules, moves, window)
+        {
+            self.estimates += 1;
+            return Ok(evaluation.delayed(ply as i16));
         }
 
         // Step 5: the moves.
         let estimates_before = self.estimates;
         let repeated_before = std::mem::replace(&mut self.earliest_repeated, usize::MAX);
-        let mut node = Node::new(position, ply, depth, window.around(lower, upper), reductions);
         let busy = self.shared.busy.filter(|_| depth >= SHARING_DEPTH - PLY);
         let _claim = busy.map(|busy| busy.claim(position.key()));
         self.search_moves(&mut node, entry.and_then(|entry| entry.best_move))?;
 
         // Step 6: remember the result.
         let score = node.best_score.max(lower).min(upper);
+        node.depth = depth;
         self.store(&node, window, score, estimates_before);
         self.earliest_repeated = self.earliest_repeated.min(repeated_before);
         Ok(score)
+    }
+
+    /// Sets a selective node's depth and reductions. It gives the evaluation, if that is so far above
+    /// beta that the node needs no search.
+    #[inline]
+    fn select(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        rules: &Selectivity,
+        moves: usize,
+        window: Window,
+    ) -> Option<Score> {
+        let (position, depth) = (node.position, node.depth);
+        let may_be_futile = moves > rules.tight_moves as usize;
+        if !window.is_open()
+            && (may_be_futile || rules.excess_cost > 0)
+            && !window.beta.is_decisive()
+            && (E::QUIESCENCE_PLIES == 0 || self.data.evaluator.is_quiet(position))
+        {
+            let evaluation = self.data.cached_score(position);
+            if may_be_futile && evaluation >= rules.futility_bound(window.beta, depth) {
+                return Some(evaluation);
+            }
+            node.depth -= rules.excess_reduction(evaluation, window.beta);
+        }
+        let reductions = if window.is_open() {
+            rules.principal_reductions(moves)
+        } else {
+            rules.reductions(moves)
+        };
+        node.reductions = rules.tapered(reductions, depth);
+        node.evaluation = (rules.gain_percent > 0).then(|| self.data.cached_score(position));
+        None
     }
 
     /// The least and the most that the game says a position is worth, counted from the root.
