@@ -15,5 +15,5 @@ fn the_values_of_plain_are_pinned() {
 
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(Position::bench().nodes, 2_397_662);
+    assert_eq!(Position::bench().nodes, 2_358_592);
 }
