@@ -1,7 +1,7 @@
 //! Sets of cells.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Not};
+use std::ops::{BitOrAssign, Not};
 
 use crate::Cell;
 use crate::torus::{ALL, Boards, LEFT_COLUMN, RIGHT_COLUMN, TOP_ROW};
@@ -122,22 +122,27 @@ impl Bitboard {
     }
 }
 
-macro_rules! set_operator {
-    ($operator:ident, $method:ident) => {
-        impl $operator for Bitboard {
+/// Gives `&`, `|` and `^` to a type whose one field has them.
+macro_rules! set_operators {
+    ($operator:ident $method:ident for $set:ty $(, $generic:ident: $bound:ident)?) => {
+        impl$(<$generic: $bound>)? std::ops::$operator for $set {
             type Output = Self;
 
-            #[inline]
+            #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(self.0.$method(other.0))
+                Self(std::ops::$operator::$method(self.0, other.0))
             }
         }
     };
+    ($($set:tt)+) => {
+        set_operators!(BitAnd bitand for $($set)+);
+        set_operators!(BitOr bitor for $($set)+);
+        set_operators!(BitXor bitxor for $($set)+);
+    };
 }
+pub(crate) use set_operators;
 
-set_operator!(BitAnd, bitand);
-set_operator!(BitOr, bitor);
-set_operator!(BitXor, bitxor);
+set_operators!(Bitboard);
 
 impl BitOrAssign for Bitboard {
     #[inline]

@@ -4,7 +4,7 @@
 //! path of four cells. The paths whose middle is a given edge number the product of the branches at
 //! its two ends, a T is a cell with three of its neighbours, and a square is four paths.
 
-use fearless_simd::{Simd, SimdBase, SimdInt, u64x4};
+use fearless_simd::{Simd, SimdInt, u64x4};
 
 use super::pair::Pair;
 use crate::Bitboard;
@@ -66,7 +66,7 @@ impl<S: Simd> Degrees<Pair<S>> {
             + (twos.0.count_ones() << 1)
             + (fours << 2)
             + (eights.0.count_ones() << 3);
-        let sums = words + words.slide_within_blocks::<1>(words);
+        let sums = words + Pair(words).other_words();
         [sums[0] as u16, sums[2] as u16]
     }
 }

@@ -1,10 +1,11 @@
 //! Two bitboards in one vector.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::ops::Not;
 
 use fearless_simd::{Simd, SimdBase, SimdInt, u64x4};
 
 use crate::Bitboard;
+use crate::bitboard::set_operators;
 use crate::torus::{ALL, Boards};
 
 /// Two sets of cells, for vector kernels. Each is two words, the low one first.
@@ -53,7 +54,7 @@ impl<S: Simd> Pair<S> {
 
     /// Each word's fellow in its board.
     #[inline(always)]
-    fn other_words(self) -> u64x4<S> {
+    pub(super) fn other_words(self) -> u64x4<S> {
         self.0.slide_within_blocks::<1>(self.0)
     }
 
@@ -97,22 +98,7 @@ impl<S: Simd> Boards for Pair<S> {
     }
 }
 
-macro_rules! set_operator {
-    ($operator:ident, $method:ident) => {
-        impl<S: Simd> $operator for Pair<S> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(self.0.$method(other.0))
-            }
-        }
-    };
-}
-
-set_operator!(BitAnd, bitand);
-set_operator!(BitOr, bitor);
-set_operator!(BitXor, bitxor);
+set_operators!(Pair<S>, S: Simd);
 
 impl<S: Simd> Not for Pair<S> {
     type Output = Self;

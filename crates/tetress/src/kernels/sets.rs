@@ -13,7 +13,7 @@ use super::numbering::{ByCell, Numbering, Set};
 use super::pair::{Pair, fields};
 use crate::board::Board;
 use crate::tally::{ChildTallies, Mobility, Tally};
-use crate::torus::Boards;
+use crate::torus::{Boards, LEFT_COLUMN, RIGHT_COLUMN, TOP_ROW};
 use crate::{Bitboard, Cell, Move, MoveSet};
 
 /// Each cell's four neighbours.
@@ -128,7 +128,7 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
         let dead = empty & !self.live_cells;
         let mut quiet = *legal;
         // A piece fills a line only if the gaps are in one run, and it covers both ends of that.
-        let (mut rows, mut columns) = self.board.lines_with_one_run(dead);
+        let (mut rows, mut columns) = lines_with_one_run(empty, dead);
         let [starts, ends] = [empty.0 & !empty.0.west(), empty.0 & !empty.0.east()];
         while rows != 0 {
             let line = Bitboard::LINES[rows.trailing_zeros() as usize / 11].0;
@@ -185,6 +185,26 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
             }
         }
     }
+}
+
+/// The lines whose gaps lie side by side, with none `dead`: the last cell of each such row, and
+/// the first of each such column.
+#[inline(always)]
+fn lines_with_one_run(Bitboard(empty): Bitboard, dead: Bitboard) -> (u128, u64) {
+    let rows_with = |cells: u128| ((cells & !RIGHT_COLUMN) + (RIGHT_COLUMN - LEFT_COLUMN)) | cells;
+    let starts = empty & !empty.west();
+    // The extra cell keeps a row with no start from borrowing, and counts for nothing.
+    let (any, guarded) = (rows_with(starts) & RIGHT_COLUMN, starts | RIGHT_COLUMN);
+    let later_starts = starts & (guarded - LEFT_COLUMN);
+    let rows = any & !rows_with(later_starts | dead.0);
+
+    let starts = empty & !empty.north();
+    let (mut once, mut spoilt) = (0, 0);
+    for row in 0..11 {
+        let (starts, dead) = ((starts >> (11 * row)) as u64, (dead.0 >> (11 * row)) as u64);
+        (once, spoilt) = (once | starts, spoilt | (once & starts) | dead);
+    }
+    (rows, once & !spoilt & TOP_ROW as u64)
 }
 
 /// Sums the number of replies.
