@@ -52,8 +52,8 @@ impl<M: Copy> RootMove<M> {
     }
 }
 
-/// Orders moves by their scores for the order and this percentage of their latest scores. The first iteration has
-/// evaluated nearly all of them, and that tells more than a ranking does.
+/// Adds this percentage of each move's latest score to its score for the order, and sorts by that.
+/// The first iteration has evaluated nearly all moves, which tells more than a ranking does.
 pub(crate) fn order_by_first_scores<M>(moves: &mut [RootMove<M>], percent: i32) {
     moves.sort_by_key(|mv| {
         let blend = |latest: Score| 100 * mv.order_score.value() + percent * latest.value();

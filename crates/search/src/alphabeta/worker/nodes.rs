@@ -216,8 +216,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
 
         // Step 6: remember the result.
         let score = node.best_score.max(lower).min(upper);
-        node.depth = depth;
-        self.store(&node, window, score, estimates_before);
+        self.store(&node, depth, window, score, estimates_before);
         self.earliest_repeated = self.earliest_repeated.min(repeated_before);
         Ok(score)
     }
@@ -234,12 +233,13 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     ) -> Option<Score> {
         let (position, depth) = (node.position, node.depth);
         let may_be_futile = moves > rules.tight_moves as usize;
+        node.evaluation = (rules.gain_percent > 0).then(|| self.data.cached_score(position));
         if !window.is_open()
             && (may_be_futile || rules.excess_cost > 0)
             && !window.beta.is_decisive()
             && (E::QUIESCENCE_PLIES == 0 || self.data.evaluator.is_quiet(position))
         {
-            let evaluation = self.data.cached_score(position);
+            let evaluation = node.evaluation.unwrap_or_else(|| self.data.cached_score(position));
             if may_be_futile && evaluation >= rules.futility_bound(window.beta, depth) {
                 return Some(evaluation);
             }
@@ -251,7 +251,6 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             rules.reductions(moves)
         };
         node.reductions = rules.tapered(reductions, depth);
-        node.evaluation = (rules.gain_percent > 0).then(|| self.data.cached_score(position));
         None
     }
 
@@ -275,13 +274,14 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     fn store(
         &mut self,
         node: &Node<'_, G, G::Move>,
+        depth: i32,
         window: Window,
         score: Score,
         estimates_before: u64,
     ) {
         let (mut bound, own_score) = (window.bound(score), score.delayed(-(node.ply as i16)));
         // A search this deep would have seen any sooner end.
-        let seen = node.depth.max(0) as u32 / PLY as u32 + 1;
+        let seen = depth.max(0) as u32 / PLY as u32 + 1;
         let proven = self.estimates == estimates_before
             || window.is_proven_cutoff(score)
             || (bound == Bound::Exact && self.is_settled(own_score, seen));
@@ -302,7 +302,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             bound = own_bound;
         }
         let best_move = node.best_move.map(G::move_index);
-        let entry = Entry { best_move, score: own_score, depth: node.depth, bound, proven };
+        let entry = Entry { best_move, score: own_score, depth, bound, proven };
         self.shared.table.store(node.position.key(), entry);
     }
 }
