@@ -64,3 +64,26 @@ fn first_region<S: Simd>(cells: Rows<S>) -> Rows<S> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+    use tilewright_simd::VectorPath;
+
+    use super::*;
+    use crate::SplitMix;
+    use crate::tetress::Bitboard;
+
+    #[test]
+    fn the_first_region_is_the_one_that_a_scalar_fill_finds() {
+        let mut random = SplitMix::new(1);
+        for _ in 0..200 {
+            let bits = u128::from(random.next_u64()) << 64 | u128::from(random.next_u64());
+            let cells = Bitboard::from_bits(bits & Bitboard::FULL.bits()).unwrap();
+            dispatch!(VectorPath::active().level_or_baseline(), simd => {
+                let expected = rows::of(simd, cells.first_region()).to_array();
+                assert_eq!(first_region(rows::of(simd, cells)).to_array(), expected);
+            });
+        }
+    }
+}

@@ -8,7 +8,8 @@ use super::Bitboard;
 /// The bits of a whole line.
 pub(super) const LINE: u16 = 0x7FF;
 
-/// Lanes 0 to 10 are the rows, each with column 0 in its low bit. The other lanes are empty.
+/// Lanes 0 to 10 are the rows, each with column 0 in its low bit. All other bits are clear, except
+/// in what [`grown`] gives.
 pub(super) type Rows<S> = u16x16<S>;
 
 #[inline(always)]
