@@ -1,42 +1,57 @@
-//! The first layer of an [`IntegerNetwork`], for inputs that every position has.
+//! An [`IntegerNetwork`] whose first inputs have a value in every position.
 
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, i32x16};
+use fearless_simd::{dispatch, i16x32, i32x16};
+use tilewright_simd::VectorPath;
 
 use super::integer::{Fixed, Products};
 use super::shape::Layer;
-use super::{IntegerNetwork, Shape};
+use super::{Features, IntegerNetwork};
+use crate::{Game, PlayerError, Weights};
 
 /// A product has this many more bits after the point than a unit has.
 const EXTRA_BITS: u32 = 10;
 
-/// The weights of `N` inputs, in pairs. Each input has a scale of its own, since counts in the
-/// hundreds need finer weights than a constant does.
+/// An [`IntegerNetwork`] whose first `N` inputs are given as an array, which is faster if most of
+/// them have a value in every position. `N` must be even. Clones share the numbers.
 #[derive(Clone, Debug)]
-pub(crate) struct DenseInputs<const N: usize> {
+pub struct DenseNetwork<const N: usize> {
+    pub(crate) network: IntegerNetwork,
+    /// Each input has its own, since counts in the hundreds need finer weights than a constant.
     scales: [f32; N],
     /// For each block and each pair of inputs, their weights side by side: for the even units, and
     /// for the odd.
     weights: Arc<[[Fixed; 2]]>,
 }
 
-impl<const N: usize> DenseInputs<N> {
-    /// The first `N` inputs of `network`, which was made from these `parameters`. Their values
-    /// should be below `largest`.
-    pub(crate) fn new(network: &IntegerNetwork, parameters: &[f32], largest: f32) -> Self {
-        const { assert!(N.is_multiple_of(2)) };
+impl<const N: usize> DenseNetwork<N> {
+    /// The network of the table of `weights`, for values that stay within ±`largest`.
+    ///
+    /// # Errors
+    ///
+    /// They have no table, or one for other features.
+    pub fn new<G: Game, F: Features<G>>(
+        weights: &Weights,
+        largest: f32,
+    ) -> Result<Self, PlayerError> {
+        Ok(Self::of(weights.sections::<G, F>()?[0], largest))
+    }
+
+    pub(crate) fn of(parameters: &[f32], largest: f32) -> Self {
+        const { assert!(N.is_multiple_of(2), "the inputs are taken in pairs") };
+        let network = IntegerNetwork::of(parameters);
         let (shape, one) = (network.shape(), network.first_scale * (1 << EXTRA_BITS) as f32);
         let row = |input: usize, block: usize| -> Layer {
-            let rows = Shape::layers(shape, parameters).inputs;
+            let rows = shape.layers(parameters).inputs;
             rows.get(input * shape.blocks() + block).copied().unwrap_or_default()
         };
+        // Any more bits for the values would be missing from the weights.
+        let finest = (32_768.0 / largest).min((1 << EXTRA_BITS) as f32);
         let scales: [f32; N] = std::array::from_fn(|input| {
             let weights = (0..shape.blocks()).flat_map(|block| row(input, block));
-            weights
-                .map(|weight| weight.abs() * one / f32::from(i16::MAX))
-                .fold(32_768.0 / largest, f32::max)
+            weights.map(|weight| weight.abs() * one / f32::from(i16::MAX)).fold(finest, f32::max)
         });
         let side_by_side = |block: usize, pair: usize| {
             let rows = [pair, pair + 1].map(|input| row(input, block).map(|w| w / scales[input]));
@@ -44,56 +59,57 @@ impl<const N: usize> DenseInputs<N> {
             [0, 1].map(|odd| Fixed::new(&lanes(odd), one))
         };
         let of_block = |block| (0..N).step_by(2).map(move |pair| side_by_side(block, pair));
-        Self { scales, weights: (0..shape.blocks()).flat_map(of_block).collect() }
+        Self { network, scales, weights: (0..shape.blocks()).flat_map(of_block).collect() }
     }
 
-    /// The output of `network`, for these values and for further inputs that are 1.
-    #[cfg(feature = "tetress")]
+    /// The output for the `values` of the first inputs, the indices of further inputs that are 1,
+    /// and the inputs of one [cell](super::Part::add_cell) after another.
+    pub fn logit(&self, values: &[f32; N], ones: &[u16], cells: &[u16]) -> f32 {
+        dispatch!(VectorPath::active().level_or_baseline(), simd => {
+            self.logit_on(simd, values, ones, self.network.pools(simd, cells))
+        })
+    }
+
+    /// The same inside a vector kernel, with the cells' sums and maxima.
     #[inline(always)]
     pub(crate) fn logit_on<S: Simd>(
         &self,
         simd: S,
-        network: &IntegerNetwork,
         values: &[f32; N],
         ones: &[u16],
+        pools: [i16x32<S>; 2],
     ) -> f32 {
-        let (rounded, mut second) = (self.rounded(values), network.second_layer(simd));
-        // A width is one block or an even number, and two at a time share the look-up of each input.
-        let mut sums = [i16x32::splat(simd, 0); 2];
-        for (block, weights) in self.weights.chunks_exact(N / 2).enumerate() {
-            if network.shape().is_narrow() {
-                [sums[0]] = network.sums_of_ones(simd, 0, ones);
-            } else if block % 2 == 0 {
-                sums = network.sums_of_ones(simd, block, ones);
-            } else {
-                sums[0] = sums[1];
-            }
-            network.add_block(
-                &mut second,
-                block,
-                sums[0].saturating_add(products(simd, &rounded, weights)),
-            );
+        let (values, mut second) = (self.rounded(values), self.network.second_layer(simd));
+        let (blocks, zero) = (self.network.shape().blocks(), i16x32::splat(simd, 0));
+        if blocks == 1 {
+            self.add_blocks(&mut second, 0, [zero], &values, ones);
         }
-        network.output(second)
+        // Two blocks at a time share the look-up of each input.
+        for pair in 0..blocks / 2 {
+            let start = if 2 * pair + 2 == blocks { pools } else { [zero; 2] };
+            self.add_blocks(&mut second, 2 * pair, start, &values, ones);
+        }
+        self.network.output(second)
     }
 
-    /// The sums of the first layer, with the cells' `pools` in its last two blocks.
-    #[cfg(feature = "samegame")]
+    /// Adds the inputs to the `start` of some blocks of the first layer, and those to the second.
     #[inline(always)]
-    pub(crate) fn first_layer<S: Simd>(
+    fn add_blocks<S: Simd, const BLOCKS: usize>(
         &self,
-        simd: S,
-        values: &[f32; N],
-        pools: [i16x32<S>; 2],
-    ) -> [i16x32<S>; super::shape::MAX_BLOCKS] {
-        let (rounded, mut first) = (self.rounded(values), [i16x32::splat(simd, 0); _]);
-        if let Some(last_two) = first[..self.weights.len() / (N / 2)].last_chunk_mut() {
-            *last_two = pools;
+        second: &mut [i32x16<S>; 2],
+        first_block: usize,
+        start: [i16x32<S>; BLOCKS],
+        values: &[u16; N],
+        ones: &[u16],
+    ) {
+        let simd = second[0].simd;
+        let of_ones = self.network.sums_of_ones::<S, BLOCKS>(simd, first_block, ones);
+        for index in 0..BLOCKS {
+            let block = first_block + index;
+            let of_values = products(simd, values, &self.weights[block * N / 2..][..N / 2]);
+            let units = start[index].saturating_add(of_ones[index]).saturating_add(of_values);
+            self.network.add_block(second, block, units);
         }
-        for (units, weights) in first.iter_mut().zip(self.weights.chunks_exact(N / 2)) {
-            *units = units.saturating_add(products(simd, &rounded, weights));
-        }
-        first
     }
 
     #[inline(always)]

@@ -105,7 +105,7 @@ impl IntegerNetwork {
     #[inline(always)]
     pub fn logit_on<S: Simd>(&self, simd: S, row: Row) -> f32 {
         let (blocks, zero) = (self.shape.blocks().min(MAX_BLOCKS), i16x32::splat(simd, 0));
-        let pools = if self.cells.is_empty() { [zero; 2] } else { self.pools(simd, row.cells) };
+        let pools = self.pools(simd, row.cells);
         let span = if blocks.is_multiple_of(4) { 4 } else { 1 };
         let mut first = [zero; MAX_BLOCKS];
         if let Some(last_two) = first[..blocks].last_chunk_mut() {
@@ -118,14 +118,8 @@ impl IntegerNetwork {
                 self.add_inputs::<S, 1>(row, block, &mut first[block..]);
             }
         }
-        self.logit_after(simd, &first)
-    }
-
-    /// The output, from the sums of the first layer.
-    #[inline(always)]
-    pub(crate) fn logit_after<S: Simd>(&self, simd: S, first: &[i16x32<S>; MAX_BLOCKS]) -> f32 {
         let mut second = self.second_layer(simd);
-        for (block, &units) in first[..self.shape.blocks().min(MAX_BLOCKS)].iter().enumerate() {
+        for (block, &units) in first[..blocks].iter().enumerate() {
             self.add_block(&mut second, block, units);
         }
         self.output(second)
@@ -205,8 +199,11 @@ impl IntegerNetwork {
 
     /// The cells' units: their scaled sums, and their maxima.
     #[inline(always)]
-    fn pools<S: Simd>(&self, simd: S, cells: &[u16]) -> [i16x32<S>; 2] {
+    pub(super) fn pools<S: Simd>(&self, simd: S, cells: &[u16]) -> [i16x32<S>; 2] {
         let zero = i16x32::splat(simd, 0);
+        if self.cells.is_empty() {
+            return [zero; 2];
+        }
         let (mut total, mut peaks) = (Products::new(simd), zero);
         for cell in cells.chunks_exact(self.shape.inputs_per_cell) {
             let sums = self.cell_units(simd, cell.iter().map(|&input| input.into()));

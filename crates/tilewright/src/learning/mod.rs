@@ -2,12 +2,11 @@
 //!
 //! A game says what the two see through [`Features`]; the crate `tilewright-tune` trains both, and
 //! a [`Table`] holds the result. A [`NetworkEvaluator`] plays it, in any game. An evaluator of your
-//! own can run the [`IntegerNetwork`] and the [`Policy`] itself, as ours do.
+//! own can run the [`IntegerNetwork`] or the [`DenseNetwork`], and the [`Policy`], as ours do.
 //!
 //! A [`Model`] of your own is asked about many positions at once, in either search.
 
 mod batch;
-#[cfg(any(feature = "samegame", feature = "tetress"))]
 mod dense;
 mod description;
 mod evaluator;
@@ -20,8 +19,7 @@ mod table;
 mod tests;
 
 pub use batch::{BatchEvaluator, BatchGuide, Model};
-#[cfg(any(feature = "samegame", feature = "tetress"))]
-pub(crate) use dense::DenseInputs;
+pub use dense::DenseNetwork;
 pub use description::{Description, Owner, Part, Row};
 pub use evaluator::{NetworkEvaluator, NetworkGuide};
 pub use integer::IntegerNetwork;

@@ -39,11 +39,14 @@ fn integers_come_close_and_agree_on_every_path() {
     for width in Shape::WIDTHS {
         let shape = if width == 32 { Shape::narrow(3) } else { Shape { width, ..WIDE } };
         let parameters = lively(shape, width as u64);
-        let integer = IntegerNetwork::of(&parameters);
+        let (integer, dense) =
+            (IntegerNetwork::of(&parameters), DenseNetwork::of(&parameters, 4.0));
         for _ in 0..20 {
             let mut part = Part::default();
             part.add(0, 1.0);
-            part.add(1, random.below(600) as f32 / 100.0 - 3.0);
+            let value = random.below(600) as f32 / 100.0 - 3.0;
+            part.add(1, value);
+            part.add(2, 1.0);
             for _ in 0..random.below(40) {
                 part.add_cell(&[random.below(3) as u16, 3 + random.below(3) as u16]);
             }
@@ -53,6 +56,8 @@ fn integers_come_close_and_agree_on_every_path() {
             let logits: Vec<f32> = VectorPath::available().iter().map(on).collect();
             assert!((logits[0] - exact).abs() < 0.005, "{width}: {} and {exact}", logits[0]);
             assert!(logits.iter().all(|logit| logit.to_bits() == logits[0].to_bits()));
+            let from_array = dense.logit(&[1.0, value], &[2], part.row().cells);
+            assert!((from_array - exact).abs() < 0.005, "{width}: {from_array} and {exact}");
         }
     }
 }

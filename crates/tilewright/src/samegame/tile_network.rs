@@ -13,7 +13,7 @@ use tilewright_simd::VectorPath;
 use super::features::{BoardFeatures, INPUTS, Ranking};
 use super::puzzle::Evaluation;
 use super::surroundings::{LANES, Surroundings};
-use crate::learning::{DenseInputs, IntegerNetwork};
+use crate::learning::DenseNetwork;
 
 /// The sum over the tiles is divided by 2 to this power.
 const POOL_SHIFT: u32 = 4;
@@ -46,8 +46,7 @@ fn boxed<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
 
 #[derive(Debug)]
 pub(super) struct TileNetwork {
-    network: IntegerNetwork,
-    counts: DenseInputs<INPUTS>,
+    dense: DenseNetwork<INPUTS>,
     /// Keeps this network's columns apart from another's in a cache.
     salt: u64,
 }
@@ -67,9 +66,8 @@ impl Evaluation for TileNetwork {
 impl TileNetwork {
     pub(super) fn new(parameters: &[f32]) -> Self {
         static NETWORKS: AtomicU64 = AtomicU64::new(1);
-        let network = IntegerNetwork::of(parameters);
         let salt = NETWORKS.fetch_add(1, Relaxed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        Self { counts: DenseInputs::new(&network, parameters, 512.0), network, salt }
+        Self { dense: DenseNetwork::of(parameters, 512.0), salt }
     }
 
     #[inline(never)]
@@ -82,8 +80,7 @@ impl TileNetwork {
                     let scaled = sums.to_array().map(|sum| (f32::from(sum) * features.scale) as i16);
                     sums = i16x32::from_slice(simd, &scaled);
                 }
-                let first = self.counts.first_layer(simd, &features.inputs, [sums, peaks]);
-                self.network.logit_after(simd, &first)
+                self.dense.logit_on(simd, &features.inputs, &[], [sums, peaks])
             })
         })
     }
@@ -117,7 +114,7 @@ impl TileNetwork {
             let inputs = std::hint::black_box(board.inputs(simd, column, first_row));
             for lane in 0..LANES.min(height - first_row) {
                 let tile = inputs.iter().map(|input| input[lane] as usize);
-                let units = self.network.cell_units(simd, tile);
+                let units = self.dense.network.cell_units(simd, tile);
                 sums = sums.saturating_add(units.max(zero).bitcast::<u16x32<S>>());
                 peaks = peaks.max(units);
             }

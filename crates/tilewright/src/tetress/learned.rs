@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::{Simd, SimdBase, dispatch, i16x32};
 use tilewright_simd::VectorPath;
 
 use super::features::{MEASURES, MOVE_MEASURES, MoveContext, line_input, position_inputs};
@@ -10,15 +10,14 @@ use super::mobility_cache::MobilityCache;
 use super::{
     ACTION_LIMIT, LearnedFeatures, Lookahead, Move, Position, Tally, batch, time_management,
 };
-use crate::learning::{DenseInputs, Features, IntegerNetwork, SCORE_PER_LOGIT};
+use crate::learning::{DenseNetwork, Features, SCORE_PER_LOGIT};
 use crate::search::{Children, Evaluator, Score};
 use crate::{EvaluatorTerm, PlayerError, Weights};
 
 /// The evaluation of the player `default`, over [`LearnedFeatures`].
 #[derive(Clone, Debug)]
 pub struct LearnedEvaluator {
-    network: IntegerNetwork,
-    measures: DenseInputs<MEASURES>,
+    network: DenseNetwork<MEASURES>,
     /// In units of the score.
     ranking: Arc<[f32]>,
     lookahead: Box<Lookahead>,
@@ -35,12 +34,9 @@ impl LearnedEvaluator {
     /// They have no table, or one for other inputs.
     pub fn new(weights: &Weights) -> Result<Self, PlayerError> {
         let parts = weights.table.as_ref().and_then(|table| table.parts::<_, LearnedFeatures>());
-        let (parameters, ranking) =
-            parts.ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))?;
-        let network = IntegerNetwork::new::<_, LearnedFeatures>(weights)?;
+        let (_, ranking) = parts.ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))?;
         Ok(Self {
-            measures: DenseInputs::new(&network, parameters, 32.0),
-            network,
+            network: DenseNetwork::new::<_, LearnedFeatures>(weights, 32.0)?,
             ranking: ranking.iter().map(|weight| weight * SCORE_PER_LOGIT).collect(),
             lookahead: Box::default(),
             mobilities: MobilityCache::new(),
@@ -69,7 +65,8 @@ impl LearnedEvaluator {
             #[inline(always)]
             |input| (ones[count % 64], count) = (input as u16, count + 1),
         );
-        let logit = self.measures.logit_on(simd, &self.network, &measures, &ones[..count]);
+        let no_cells = [i16x32::splat(simd, 0); 2];
+        let logit = self.network.logit_on(simd, &measures, &ones[..count], no_cells);
         batch::rounded(SCORE_PER_LOGIT * logit)
     }
 
