@@ -23,6 +23,7 @@ def test_a_match_is_reviewed_game_by_game():
         record.moves for record in result.records
     ]
     assert {row.player for row in review.by_phase} == {"greedy", "random"}
+    assert [move.phase for move in review.games[0].moves[1:3]] == ["book", "opening"]
 
 
 def test_a_forfeit_stays_the_result():

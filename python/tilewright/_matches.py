@@ -36,6 +36,8 @@ class GameRecord:
     """What a player did wrong, if that ended the game."""
     entrants: tuple[int, ...] = field(default=(), compare=False)
     """Each seat's place in the match's list of players."""
+    opening_plies: int = field(default=0, compare=False)
+    """How many of the moves belong to the opening."""
 
 
 @dataclass(frozen=True)
@@ -161,5 +163,6 @@ def read_records(folders: list[Path]) -> tuple[GameRecord, ...]:
                 game["ending"],
                 game.get("forfeit", {}).get("detail"),
                 tuple(game["entrants"]),
+                game["opening_plies"],
             )
     return tuple(records[number] for number in sorted(records))

@@ -89,23 +89,30 @@ def review(
     usual = position_class(game)()
 
     def saved(
-        first: Position[Any] | str | None, moves: Iterable[object], players: Iterable[str]
+        first: Position[Any] | str | None,
+        moves: Iterable[object],
+        players: Iterable[str] = (),
+        opening_plies: int = 0,
     ) -> str:
         text = first if isinstance(first, str) else (usual if first is None else first).text()
         header = {"format": "tilewright-game", "version": 1, "game": usual.GAME, "start": text}
-        return json.dumps({**header, "moves": list(map(str, moves)), "players": list(players)})
+        played = {"moves": list(map(str, moves)), "opening_plies": opening_plies}
+        return json.dumps({**header, **played, "players": list(players)})
 
     records: Sequence[GameRecord | Replay] = ()
     games: Path | list[str]
     if not isinstance(source, str | os.PathLike | MatchResult | GameRecord | Replay):
-        games = [saved(start, source, ())]
+        games = [saved(start, source)]
     elif start is not None:
         raise ValueError("start is for a list of moves; a record has its own")
     elif isinstance(source, str | os.PathLike):
         games = Path(source)
     else:
         records = source.records if isinstance(source, MatchResult) else [source]
-        games = [saved(record.start, record.moves, record.players) for record in records]
+        games = [
+            saved(record.start, record.moves, record.players, getattr(record, "opening_plies", 0))
+            for record in records
+        ]
     found, rows = _native.review(_native.Game(usual.GAME), games, player, limit(time, nodes, None))
     reviews = [_game_review(json.loads(line)) for line in found]
     for index, record in enumerate(records):

@@ -18,6 +18,9 @@ pub struct SavedGame {
     moves: Vec<String>,
     #[serde(default)]
     players: Vec<String>,
+    /// How many of the moves were dealt, and not chosen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opening_plies: Option<usize>,
     /// The seats that forfeited at the end.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     offenders: Vec<usize>,
@@ -38,6 +41,7 @@ impl SavedGame {
             start: record.start.to_text(),
             moves: record.moves.clone(),
             players: record.players.clone(),
+            opening_plies: Some(record.opening_plies).filter(|&plies| plies > 0),
             offenders: record.offenders.clone(),
             reason: record.reason.clone(),
         }
@@ -60,6 +64,7 @@ impl SavedGame {
         ensure!(self.game == name, "the game is {:?}, not {name}", self.game);
         let mut record = Record::new(game.read(&self.start).context("start")?);
         record.players.clone_from(&self.players);
+        record.opening_plies = self.opening_plies.unwrap_or_default();
         self.moves.iter().try_for_each(|word| record.enter(word))?;
         if let Some(seat) = self.offenders.iter().find(|&&seat| seat >= record.end.sides().len()) {
             bail!("seat {seat} forfeits, but there is no such seat");

@@ -44,10 +44,13 @@ pub fn read(
 
 fn from_selfplay(game: &'static dyn AnyGame, played: AnyTrainingGame) -> Result<Record> {
     let mut record = Record::new(State::new(game, played.start));
-    let mut moves = played.plies.iter().map(|ply| ply.played);
-    while moves.len() > 0 {
-        let turn: Vec<_> = moves.by_ref().take(record.end.movers().len()).collect();
-        record.play(&record.end.turn_word(&turn))?;
+    let mut plies = played.plies.iter();
+    while plies.len() > 0 {
+        let turn: Vec<_> = plies.by_ref().take(record.end.movers().len()).collect();
+        let is_dealt = turn.iter().all(|ply| ply.random && ply.score.is_none());
+        record.opening_plies += usize::from(is_dealt && record.opening_plies == record.moves.len());
+        let moves: Vec<_> = turn.iter().map(|ply| ply.played).collect();
+        record.play(&record.end.turn_word(&moves))?;
     }
     Ok(record)
 }

@@ -78,3 +78,12 @@ fn a_folder_is_summed_up_by_player_and_phase() {
         assert!(loss("random") > loss("default"), "{rows:?}");
     }
 }
+
+#[test]
+fn the_dealt_moves_of_self_play_are_nobodys_errors() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = quoted(folder.path());
+    run(&format!("selfplay tetress --games 1 --nodes 10 --opening-plies 3 --out {out}")).text();
+    let phases = column(&run(&format!("review tetress {out} --nodes 10 --json")).json(), "phase");
+    assert_eq!(phases.iter().filter(|phase| *phase == "book").count(), 3);
+}
