@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use anyhow::Result;
 use tilewright::TwoPlayer;
-use tilewright::search::{Evaluator, Goal, Limits, Proof, SearcherBuilder, Solver};
+use tilewright::search::{Evaluator, Goal, Limits, Proof, Score, SearcherBuilder, Solver};
 use tilewright_arena::Contest;
 use tilewright_arena::any::AnyContest;
 
@@ -26,6 +26,9 @@ pub trait AnySolver: Send {
 
     /// What a point of margin scores in the game's searches, if it has a margin.
     fn score_per_point(&self) -> Option<i32>;
+
+    /// What the margin of a finished game scores for `seat`, on that scale.
+    fn final_score(&self, end: &dyn AnyContest, seat: usize) -> Option<Score>;
 }
 
 pub(crate) fn erase_solver<C, E>(solver: Solver<C::View, E>) -> Box<dyn AnySolver>
@@ -56,5 +59,11 @@ impl<C: Contest<View: TwoPlayer>, E: Evaluator<C::View>> AnySolver for Erased<C,
 
     fn score_per_point(&self) -> Option<i32> {
         C::default().view(0).margin().map(|_| E::SCORE_PER_POINT.unwrap_or(1))
+    }
+
+    fn final_score(&self, end: &dyn AnyContest, seat: usize) -> Option<Score> {
+        let view = end.downcast::<C>()?.view(seat);
+        let score = Score::from_value(view.margin()?.saturating_mul(self.score_per_point()?));
+        Some(if view.side_to_move().index() == seat { score } else { -score })
     }
 }

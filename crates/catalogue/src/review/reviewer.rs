@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use tilewright::Budget;
 use tilewright::learning::SCORE_PER_LOGIT;
-use tilewright::search::{Score, StopHandle};
+use tilewright::search::{Score, SearcherBuilder, StopHandle};
 use tilewright_arena::Contest;
 
 use super::{Phase, Review, ReviewedMove};
@@ -272,7 +272,10 @@ impl Reviewer {
         let chances = match score.value().signum() {
             _ if seats == 1 => {
                 let so_far = state.points().first().copied().unwrap_or_default();
-                score = Score::from_value(score.value().saturating_add(so_far as i32));
+                let total = so_far + report.value_of(score);
+                let most = Score::MAX_ESTIMATE;
+                ensure!(total <= most.into(), "{total} points are beyond a review's limit, {most}");
+                score = Score::from_value(total as i32);
                 0.0
             }
             sign if score.plies_to_end().is_some() || (is_proven && seats == 2) => {
@@ -298,11 +301,16 @@ fn key(state: &State, seat: usize, divisor: u32) -> Key {
 fn final_value(end: &State, seat: usize) -> Value {
     match (&end.scores()[..], end.result()) {
         (&[total], _) => Value { chances: 0.0, score: Score::from_value(total as i32) },
-        ([_, _], winner) if winner == Some(end.sides()[seat]) => {
-            Value { chances: 1.0, score: Score::win_in(0) }
+        ([_, _], result) => {
+            let (chances, outcome) = match result {
+                Some("draw") => (0.5, Score::DRAW),
+                winner if winner == Some(end.sides()[seat]) => (1.0, Score::win_in(0)),
+                _ => (0.0, -Score::win_in(0)),
+            };
+            let solver = end.game().solver(SearcherBuilder::new().table_megabytes(0)).ok();
+            let margin = solver.and_then(|solver| solver.final_score(&**end, seat));
+            Value { chances, score: margin.unwrap_or(outcome) }
         }
-        ([_, _], Some("draw")) => Value { chances: 0.5, score: Score::DRAW },
-        ([_, _], _) => Value { chances: 0.0, score: -Score::win_in(0) },
         // This is the scale of the tree search.
         _ => {
             let share = end.shares()[seat].clamp(1e-6, 1.0 - 1e-6);

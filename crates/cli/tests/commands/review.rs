@@ -87,3 +87,25 @@ fn the_dealt_moves_of_self_play_are_nobodys_errors() {
     let phases = column(&run(&format!("review tetress {out} --nodes 10 --json")).json(), "phase");
     assert_eq!(phases.iter().filter(|phase| *phase == "book").count(), 3);
 }
+
+#[test]
+fn the_last_move_of_a_game_for_points_scores_its_margin() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = quoted(folder.path());
+    run(&format!("match blokus-duo random greedy --games 2 --out {out}")).text();
+    for review in run(&format!("review blokus-duo {out} --nodes 300 --json")).json_lines() {
+        let last = review["moves"].as_array().unwrap().last().unwrap();
+        assert!(last["plies_to_end"].is_null(), "{last}");
+        assert_eq!(last["score"].as_i64().unwrap() > 0, review["result"] == last["side"]);
+    }
+}
+
+#[test]
+fn a_puzzle_beyond_the_range_of_scores_is_refused() {
+    let start = ["0000000000000000"; 16].join("/");
+    let game = json!({
+        "format": "tilewright-game", "version": 1, "game": "samegame",
+        "start": start, "moves": ["0,0"],
+    });
+    run_with("review samegame - --nodes 9", game.to_string()).assert_refused("65516 points");
+}

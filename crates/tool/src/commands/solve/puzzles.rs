@@ -52,7 +52,7 @@ impl Attempt {
         engine.new_game(0);
         loop {
             let mut show = |report: &Report<String>| {
-                let expected = self.score() + i64::from(report.score.value());
+                let expected = self.score() + report.value_of(report.score);
                 bar.set_message(format!("{}: {expected} so far", self.name));
             };
             let Some(answer) = engine.think(&self.game, question, Some(&mut show))? else {
