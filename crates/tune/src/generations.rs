@@ -23,6 +23,7 @@ impl Plan {
     /// games, while each fit goes on from the last, whether that passed its gate or not.
     pub fn run_generations(&self, events: Events) -> Result<Weights, Error> {
         self.refuse_fewer_generations()?;
+        self.refuse_other_random_moves()?;
         let (mut best, mut latest) = (self.start.clone(), self.start.clone());
         let (began, mut last_took, mut gates) = (Instant::now(), None::<Duration>, Vec::new());
         for generation in 1..=self.generations {
@@ -64,6 +65,19 @@ impl Plan {
             last.display()
         );
         Err(Error::file(&self.folder, cause))
+    }
+
+    /// Only the generations' own settings record this chance.
+    fn refuse_other_random_moves(&self) -> Result<(), Error> {
+        let first = self.generation_folder(1);
+        if !["weights.toml", "settings.json"].iter().all(|name| first.join(name).exists()) {
+            return Ok(());
+        }
+        let found: serde_json::Value = settings::read(&first.join("settings.json"))?;
+        let is = self.random_moves.to_string();
+        found["random moves"].as_str().filter(|&was| was != is).map_or(Ok(()), |was| {
+            Err(settings::another_run(&self.folder, "chance of a random move", was, &is))
+        })
     }
 
     fn play_games(&self, generation: u32, weights: &Weights, events: Events) -> Result<(), Error> {

@@ -30,12 +30,11 @@ pub(crate) fn claim<'a>(
     let wanted: Vec<_> = settings.into_iter().map(|(name, is)| (name.to_owned(), is)).collect();
     let path = folder.join("tuning.json");
     let result = RESULTS.into_iter().find(|name| folder.join(name).exists());
-    let refuse = |cause| Err(Error::file(folder, format!("{cause}; choose another folder")));
     let Some(result) = result else {
         return write(&path, &Settings { version: VERSION, by_name: BTreeMap::from_iter(wanted) });
     };
     if !path.exists() {
-        return refuse(format!("it holds {result} from something else"));
+        return Err(refusal(folder, &format!("it holds {result} from something else")));
     }
     let found = read::<Settings>(&path)?.by_name;
     let names = wanted.iter().map(|(name, _)| name).chain(found.keys());
@@ -44,10 +43,19 @@ pub(crate) fn claim<'a>(
         Some(name) => {
             let [was, is] =
                 [found.get(name), value_wanted(name)].map(|it| it.map_or("none", String::as_str));
-            refuse(format!("it holds another run: its {name} is {was}, not {is}"))
+            Err(another_run(folder, name, was, is))
         }
         None => Ok(()),
     }
+}
+
+/// Refuses a folder whose run has another value for a setting.
+pub(crate) fn another_run(folder: &Path, name: &str, was: &str, is: &str) -> Error {
+    refusal(folder, &format!("it holds another run: its {name} is {was}, not {is}"))
+}
+
+fn refusal(folder: &Path, cause: &str) -> Error {
+    Error::file(folder, format!("{cause}; choose another folder"))
 }
 
 /// Reads a JSON file whose `version` is not newer than ours.

@@ -47,6 +47,8 @@ fn the_loop_resumes_and_writes_its_files() {
 
     let fewer = tuning(named(), cut.path()).generations(1).run(|_| {}).unwrap_err().to_string();
     assert!(fewer.contains("holds more than 1 generations"), "{fewer}");
+    let wilder = tuning(named(), cut.path()).random_moves(0.5).run(|_| {}).unwrap_err().to_string();
+    assert!(wilder.contains("its chance of a random move is"), "{wilder}");
     let refusal = tuning(named(), cut.path()).seed(2).run(|_| {}).unwrap_err().to_string();
     assert!(refusal.contains("seed"), "{refusal}");
 }
