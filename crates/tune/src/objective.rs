@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use smallvec::{SmallVec, smallvec};
 use tilewright::learning::{Features, SCORE_PER_LOGIT};
 use tilewright::search::Score;
 use tilewright::{Game, Notation, SplitMix};
@@ -79,10 +80,10 @@ impl<C: Contest, M: Fn(&C::View, &mut Examples) + Sync> Objective for Results<C,
             return logistic_loss(logit, target);
         }
         let seats = C::View::SIDES.len();
-        let mut sums = [0.0; 4];
+        let mut sums: SmallVec<[f32; 4]> = smallvec![0.0; seats];
         (0..).zip(&*outputs).for_each(|(row, output)| sums[row % seats] += output);
         let top = sums[1..seats].iter().copied().fold(f32::MIN, f32::max);
-        let odds = sums.map(|sum| (sum - top).exp());
+        let odds: SmallVec<[f32; 4]> = sums.iter().map(|sum| (sum - top).exp()).collect();
         let rivals: f32 = odds[1..seats].iter().sum();
         let mut slope = sums[0] - top - rivals.ln();
         let loss = logistic_loss(&mut slope, target);

@@ -146,19 +146,10 @@ impl AnySpsa {
             return Ok(Checkpoint { version: settings::VERSION, steps_done: 0, values });
         }
         let mut stored: Checkpoint = settings::read(path)?;
-        // A run may have begun before the later parameters of either search were added.
-        let (first, now) = (Selectivity::FIRST_PARAMETERS, Selectivity::PARAMETERS.len());
-        let starts =
-            |dimensions: &[Dimension]| dimensions.iter().map(|new| new.start).collect::<Vec<_>>();
-        let tree = TreeParameters::PARAMETERS.len();
-        if self.tuning.subject.is_selective()
-            && [first, first + tree].contains(&stored.values.len())
-            && stored.values.len() != dimensions.len()
-        {
-            stored.values.splice(first..first, starts(&dimensions[first..now]));
-        }
-        if stored.values.len() + tree == dimensions.len() {
-            stored.values.extend(starts(&dimensions[stored.values.len()..]));
+        // A run may have begun before the later parameters were added.
+        let first = Selectivity::FIRST_PARAMETERS;
+        if self.tuning.subject.is_selective() && stored.values.len() == first {
+            stored.values.extend(dimensions[first..].iter().map(|added| added.start));
         }
         if stored.values.len() != dimensions.len() {
             return Err(Error::file(path, "it has other parameters"));

@@ -54,6 +54,10 @@ impl Shape {
 
     /// A network for `F`, if `width` is one of [`WIDTHS`](Self::WIDTHS). At 32 it sees no cells.
     pub fn new<G: crate::Game, F: super::Features<G>>(width: usize) -> Option<Self> {
+        const {
+            let agree = (F::CELL_INPUTS == 0) == (F::INPUTS_PER_CELL == 0);
+            assert!(agree, "give both CELL_INPUTS and INPUTS_PER_CELL, or neither");
+        }
         let narrow = Self::narrow(F::POSITION_INPUTS - F::CELL_INPUTS);
         let (cell_inputs, inputs_per_cell) = (F::CELL_INPUTS, F::INPUTS_PER_CELL);
         let wide = Self { width, cell_inputs, inputs_per_cell, ..narrow };

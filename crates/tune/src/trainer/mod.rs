@@ -66,6 +66,9 @@ pub(crate) fn train<C: Contest, F: Features<C::View>>(
     fit: &Fit,
     progress: OnEpoch,
 ) -> Result<(Table, Vec<Curve>), Error> {
+    if C::View::SIDES.len() > 4 {
+        return Err(Error::Data("a network can learn a game of at most four seats"));
+    }
     let mut table = starting_point::<C, F>(weights, fit)?;
     let (shape, ranking, lambda) = (table.shape, &table.ranking.clone(), fit.lambda);
     let source = Extractor::<C, F> { features, shape, ranking, lambda, contest: PhantomData };
