@@ -87,6 +87,10 @@ pub trait TwoPlayer: Game {
     /// position need not remember the past: the search and the arena look for repeated keys.
     const REPETITION_DRAWS: bool = false;
 
+    /// Whether the arena's `Duel` scores the [`margin`](Self::margin), if there is one.
+    #[doc(hidden)]
+    const DUEL_SCORES_MARGIN: bool = true;
+
     /// Whose turn it is, or would be if the game were not over.
     fn side_to_move(&self) -> Side;
 

@@ -130,3 +130,12 @@ fn statistics_give_known_numbers() {
     assert!(sprt.llr(&pairs) > 0.0 && sprt.llr(&pairs) < sprt.threshold());
     assert_eq!(sprt.verdict(&"0,0,0,0,5550".parse().unwrap()), Some(Verdict::H1));
 }
+
+#[test]
+fn a_duel_of_blokus_scores_wins() {
+    let mut game = Duel::<tilewright::blokus::Position<tilewright::blokus::Duo>>::default();
+    while let Some(&mv) = tilewright::Game::move_list(&game.0).first() {
+        game.play(&[mv]);
+    }
+    assert_eq!(game.scores().iter().sum::<f64>().to_bits(), 1_f64.to_bits());
+}
