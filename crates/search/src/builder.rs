@@ -109,8 +109,10 @@ impl SearcherBuilder {
         Ok(Searcher::of_parts(evaluator, table, self.selectivity, team))
     }
 
-    /// A solver. It asks `evaluator` only to score children, for their order, unless the game has
-    /// an [order of its own](TwoPlayer::move_priority); [`NoEvaluation`](crate::NoEvaluation) will do.
+    /// A solver. `evaluator` orders the moves, unless the game has an
+    /// [order of its own](TwoPlayer::move_priority); [`NoEvaluation`](crate::NoEvaluation) will do.
+    /// Its estimates may be rough, but its scores of finished games and its
+    /// [`proven_bounds`](Evaluator::proven_bounds) go into the proof.
     ///
     /// # Errors
     ///

@@ -1,7 +1,9 @@
 //! One evaluation on top of another.
 
-use crate::TwoPlayer;
+use std::ops::RangeInclusive;
+
 use crate::search::{Children, Evaluator, Score};
+use crate::{GameValue, TwoPlayer};
 
 /// An evaluation with a correction added to it. The first one still scores finished games and
 /// spreads the clock. If it has a quick way to order moves, that stays in use.
@@ -41,6 +43,7 @@ impl<E, C> Corrected<E, C> {
 
 impl<G: TwoPlayer, E: Evaluator<G>, C: Evaluator<G>> Evaluator<G> for Corrected<E, C> {
     const EXACT_CHILDREN: bool = E::EXACT_CHILDREN;
+    const UNEVEN_COST: bool = E::UNEVEN_COST || C::UNEVEN_COST;
     const SCORE_PER_POINT: Option<i32> = E::SCORE_PER_POINT;
     const QUIESCENCE_PLIES: u8 = E::QUIESCENCE_PLIES;
 
@@ -72,6 +75,11 @@ impl<G: TwoPlayer, E: Evaluator<G>, C: Evaluator<G>> Evaluator<G> for Corrected<
         } else {
             self.base.score_children(position, children);
         }
+    }
+
+    #[inline]
+    fn proven_bounds(&mut self, position: &G) -> Option<RangeInclusive<GameValue>> {
+        self.base.proven_bounds(position)
     }
 
     fn reset(&mut self, root: &G) {

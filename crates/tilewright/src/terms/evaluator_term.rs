@@ -1,8 +1,10 @@
 //! A whole evaluation as one term, so that more terms can correct it.
 
+use std::ops::RangeInclusive;
+
 use super::Terms;
 use crate::search::{Children, Evaluator, Score, Selectivity};
-use crate::{TwoPlayer, Weights};
+use crate::{GameValue, TwoPlayer, Weights};
 
 /// An evaluation as a single term, whose weight starts at 1. [`and`](Terms::and) then adds a
 /// correction that can be tuned.
@@ -68,6 +70,9 @@ impl<E> Scaled<E> {
 impl<G: TwoPlayer, E: Evaluator<G>> Evaluator<G> for Scaled<E> {
     /// The children's scores are not scaled.
     const EXACT_CHILDREN: bool = false;
+    const UNEVEN_COST: bool = E::UNEVEN_COST;
+    const SCORE_PER_POINT: Option<i32> = E::SCORE_PER_POINT;
+    const QUIESCENCE_PLIES: u8 = E::QUIESCENCE_PLIES;
 
     #[inline]
     fn evaluate(&mut self, position: &G) -> Score {
@@ -84,6 +89,16 @@ impl<G: TwoPlayer, E: Evaluator<G>> Evaluator<G> for Scaled<E> {
     #[inline]
     fn count_moves(&mut self, position: &G) -> usize {
         self.evaluator.count_moves(position)
+    }
+
+    #[inline]
+    fn is_quiet(&mut self, position: &G) -> bool {
+        self.evaluator.is_quiet(position)
+    }
+
+    #[inline]
+    fn proven_bounds(&mut self, position: &G) -> Option<RangeInclusive<GameValue>> {
+        self.evaluator.proven_bounds(position)
     }
 
     fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
