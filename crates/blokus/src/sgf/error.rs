@@ -70,6 +70,8 @@ pub(super) enum Fault {
     OtherGame { found: String, expected: &'static str },
     #[error("{name} is for a colour that {game} does not have")]
     OtherColour { name: String, game: &'static str },
+    #[error("{0} seems to hold a move, but names no colour")]
+    UnknownMover(String),
     #[error("the node has a second move")]
     SecondMove,
     #[error("there is no piece on exactly {0} to remove")]

@@ -131,7 +131,17 @@ fn set_up<V: Variant>(node: &RawNode, position: &mut Position<V>) -> Result<(), 
 
 fn read_turn<V: Variant>(node: &RawNode) -> Result<Option<Turn<V>>, ReadError> {
     let mut moves = node.properties.iter().filter(|property| MOVES.contains(&&*property.name));
-    let Some(property) = moves.next() else { return Ok(None) };
+    let Some(property) = moves.next() else {
+        // SGF's own names have at most two letters, and its markup holds cells too.
+        let holds_move = |value: &Value| value.parse::<Move<V>>().is_ok_and(|mv| mv != Move::PASS);
+        let mut unknown = node.properties.iter().filter(|property| {
+            let name = &property.name;
+            name.len() > 2 && !is_reserved(name) && property.values.iter().all(holds_move)
+        });
+        return unknown.next().map_or(Ok(None), |property| {
+            Err(property.place.error(Fault::UnknownMover(property.name.clone())))
+        });
+    };
     if let Some(second) = moves.next() {
         return Err(second.place.error(Fault::SecondMove));
     }

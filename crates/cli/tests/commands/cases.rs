@@ -43,6 +43,8 @@ fn blokus_records_give_their_scores() {
         let scores = games.iter().map(|game| [&game["scores"]["black"], &game["scores"]["white"]]);
         assert_eq!(json!(scores.collect::<Vec<_>>()), json!(points), "{file}");
     }
+    let moves = &on("four-character.txt", "replay blokus-duo").json()["moves"];
+    assert_eq!(*moves, json!(["e9,d10,e10,f10,e11", "j4,k4,j5,k5"]));
 }
 
 #[test]
@@ -57,11 +59,20 @@ fn a_finished_game_is_held_to_its_result() {
         .filter(|(mv, _)| *mv != "pass")
         .map(|(mv, side)| format!(";{side}[{}]", mv.as_str().unwrap()));
     let nodes: String = nodes.collect();
-    let replay =
-        |result| run_with("replay blokus-duo -", format!("(;GM[Blokus Duo]RE[{result}]{nodes})"));
+    let replay = |result: &str| {
+        run_with("replay blokus-duo -", format!("(;GM[Blokus Duo]RE[{result}]{nodes})"))
+    };
 
     replay("B+200").assert_refused("game 1: RE states B+200, but the game gives");
-    assert_eq!(replay("W+Resign").status, Some(0));
+    let loser = if game["result"] == "black" { "W" } else { "B" };
+    replay(loser).assert_refused("RE states");
+    assert_eq!(replay(&format!("{loser}+Resign")).status, Some(0));
+}
+
+#[test]
+fn a_move_by_an_unknown_colour_is_not_skipped() {
+    run_with("replay blokus-duo -", "(;GM[Blokus Duo];PURPLE[e10];ORANGE[j5])")
+        .assert_refused("PURPLE seems to hold a move");
 }
 
 #[test]
@@ -89,6 +100,7 @@ fn samegame_boards_keep_their_shape() {
     ] {
         assert_eq!(on(file, "solve samegame --nodes 100").json()["board"], board, "{file}");
     }
+    assert_eq!(on("header-width-first.txt", "solve samegame").json()["score"], 1008);
     on("letter-for-zero.txt", "solve samegame").assert_refused("the letter O stands among digits");
 }
 

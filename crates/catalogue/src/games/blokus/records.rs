@@ -59,15 +59,29 @@ fn check_result<V: Variant>(record: &sgf::Record<V>) -> Result<()> {
         return Ok(());
     };
     let actual = sgf::result(end);
-    let agrees = scores(stated).is_none_or(|stated| Some(stated) == scores(&actual));
+    let agrees = match scores(stated) {
+        Some(stated) => Some(stated) == scores(&actual),
+        None => winner(stated).is_none_or(|stated| Some(stated) == winner(&actual)),
+    };
     ensure!(agrees, "RE states {}, but the game gives {actual}", stated.trim());
     Ok(())
+}
+
+/// `B` or `W`, unless that side won by resignation, on time or by forfeit.
+fn winner(result: &str) -> Option<char> {
+    let result = result.trim().to_ascii_uppercase();
+    let is_unplayed = ["+R", "+T", "+F", "RESIGN", "TIME"].iter().any(|how| result.contains(how));
+    result.chars().next().filter(|side| matches!(side, 'B' | 'W') && !is_unplayed)
 }
 
 /// Black's lead, or each player's points.
 fn scores(result: &str) -> Option<Vec<f64>> {
     let result = result.to_ascii_uppercase().replace("DRAW", "0").replace("B+", "");
-    let numbers =
-        result.replace("W+", "-").split_whitespace().map(str::parse).collect::<Result<Vec<_>, _>>();
+    let numbers = result
+        .replace("W+", "-")
+        .replace(',', ".")
+        .split_whitespace()
+        .map(str::parse)
+        .collect::<Result<Vec<_>, _>>();
     numbers.ok().filter(|numbers| !numbers.is_empty())
 }
