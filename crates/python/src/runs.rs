@@ -93,11 +93,12 @@ impl Settings {
         site: &Site,
         interrupt: &Interrupt,
     ) -> anyhow::Result<(Run, Openings)> {
+        let usual = game.start(self.rules.as_deref())?;
         let mut openings = match &site.openings {
-            Some(path) => Openings::read(path)?,
+            Some(path) => game.read_openings(&usual, path)?,
             None => self.opening_plies.map(Openings::random).unwrap_or_default(),
         };
-        openings = openings.rules(game.start(self.rules.as_deref())?.rules());
+        openings = openings.rules(usual.rules());
         let mut run = Run::games(self.games).budget(self.limit.into()).seed(self.seed);
         run = self.margin.map(duration).into_iter().fold(run, Run::margin);
         run = self.hang_timeout.map(duration).into_iter().fold(run, Run::hang_timeout);
