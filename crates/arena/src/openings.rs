@@ -29,6 +29,8 @@ const LOPSIDED_LIMIT: usize = 2_000;
 #[derive(Clone, Debug, Default)]
 pub struct Openings {
     source: Source,
+    /// A file's first line, if it looks like no opening.
+    title: Option<(u64, String)>,
     rules: usize,
     start: Option<String>,
     is_endless: bool,
@@ -94,13 +96,11 @@ impl Openings {
                 )));
             }
         }
-        if lines.len() > 1 && is_title(&lines[0].1) {
-            lines.remove(0);
-        }
+        let title = (lines.len() > 1 && is_title(&lines[0].1)).then(|| lines.remove(0));
         if lines.is_empty() {
             return Err(Error::Setting(format!("{name} holds no openings")));
         }
-        Ok(Self { source: Source::File(name, Arc::new(lines)), ..Self::default() })
+        Ok(Self { source: Source::File(name, Arc::new(lines)), title, ..Self::default() })
     }
 
     /// Plays under the rules with this index in [`Contest::RULES`].
@@ -201,9 +201,14 @@ impl Openings {
                 start,
             }));
         };
+        let mut lines = Arc::clone(lines);
+        if let Some(first) = self.title.as_ref().filter(|(_, it)| parse_line(it, &*start).is_ok()) {
+            Arc::make_mut(&mut lines).insert(0, first.clone());
+        }
+        let count = lines.len();
         // Played out, an opening takes many times the room of its line, so none is kept.
-        let mut book = Book::Listed { file: file.clone(), lines: Arc::clone(lines), start };
-        (0..lines.len() as u64).try_for_each(|index| book.opening(index).map(drop))?;
+        let mut book = Book::Listed { file: file.clone(), lines, start };
+        (0..count as u64).try_for_each(|index| book.opening(index).map(drop))?;
         Ok(book)
     }
 
@@ -309,7 +314,7 @@ impl Dealer {
     }
 }
 
-/// Every game's boards and moves have digits or slashes in them, or are a keyword.
+/// Most games' boards and moves have digits or slashes in them, or are a keyword.
 fn is_title(line: &str) -> bool {
     let line = line.to_lowercase();
     !line.contains(|c: char| c.is_ascii_digit() || c == '/')
