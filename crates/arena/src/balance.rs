@@ -22,7 +22,7 @@ pub(crate) struct Balance {
 
 /// A [`Balance`] at work.
 #[derive(Clone)]
-pub(crate) struct Scales {
+pub(crate) struct OpeningJudge {
     balance: Arc<Balance>,
     player: Arc<Mutex<Box<dyn AnyPlayer>>>,
 }
@@ -44,7 +44,7 @@ impl Balance {
     }
 
     /// Builds the judge. Every shard and every resumed run must get the same openings from it.
-    pub fn scales(self: &Arc<Self>) -> Result<Scales, Error> {
+    pub fn judge(self: &Arc<Self>) -> Result<OpeningJudge, Error> {
         let Kind::InProcess(factory) = &self.judge.kind else {
             return Err(self.refusal("it is an outside program"));
         };
@@ -54,7 +54,7 @@ impl Balance {
             );
         }
         let player = factory(&mut drop).map_err(|cause| self.refusal(&cause))?;
-        Ok(Scales { balance: Arc::clone(self), player: Arc::new(Mutex::new(player)) })
+        Ok(OpeningJudge { balance: Arc::clone(self), player: Arc::new(Mutex::new(player)) })
     }
 }
 
@@ -71,7 +71,7 @@ impl fmt::Debug for Balance {
     }
 }
 
-impl Scales {
+impl OpeningJudge {
     /// Whether the mover's chances in an unfinished position are about those of every seat.
     pub fn is_level(&self, position: &dyn AnyContest) -> Result<bool, Error> {
         let (balance, rivals) = (&self.balance, position.info().sides.len() - 1);
@@ -91,7 +91,7 @@ impl Scales {
     }
 }
 
-impl fmt::Display for Scales {
+impl fmt::Display for OpeningJudge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.balance.fmt(f)
     }

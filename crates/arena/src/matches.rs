@@ -172,7 +172,7 @@ impl Recorder for Scorer<'_> {
         (self.on_game)(progress, record, &self.standings);
     }
 
-    fn doubt(&mut self, caveats: Vec<String>) {
+    fn set_caveats(&mut self, caveats: Vec<String>) {
         self.standings.caveats = caveats;
     }
 

@@ -39,7 +39,7 @@ pub(crate) trait Recorder: Send {
     fn announce(&mut self, progress: Progress, record: &Self::Record);
 
     /// Hears, before any game, of what will cast doubt on the results.
-    fn doubt(&mut self, _caveats: Vec<String>) {}
+    fn set_caveats(&mut self, _caveats: Vec<String>) {}
 
     /// Whether no more games are needed.
     fn is_settled(&self) -> bool {
@@ -81,7 +81,7 @@ impl Runner<'_> {
             }
             caveats.extend(builds::caveats(path)?);
         }
-        recorder.doubt(caveats);
+        recorder.set_caveats(caveats);
         let logs =
             self.entrants.iter().enumerate().map(|(index, entrant)| self.log(index, entrant));
         let logs = logs.collect::<Result<Vec<_>, _>>()?;

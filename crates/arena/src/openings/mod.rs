@@ -1,28 +1,22 @@
 //! Where games start: seeded random moves, or the lines of a file.
 
+mod dealer;
+mod line;
+
 use std::path::Path;
 use std::sync::Arc;
 
-use ahash::HashSet;
 use tilewright::{Game, SplitMix, text};
 
+use self::dealer::Dealer;
+use self::line::{is_title, parse_line};
 use crate::any_contest::{AnyContest, GameInfo, erase};
-use crate::balance::{Balance, Scales};
+use crate::balance::Balance;
 use crate::entrant::AnyEntrant;
 use crate::history::History;
 use crate::lines::LINE_LIMIT;
 use crate::seeds::digest;
 use crate::{Contest, Entrant, Error};
-
-/// No game writes a position in more words than this.
-const POSITION_WORDS: usize = 32;
-
-/// After this many random openings in a row that are old or finished, there are taken to be no
-/// more.
-const MISS_LIMIT: usize = 20_000;
-
-/// After this many lopsided openings in a row, there are taken to be no level ones.
-const LOPSIDED_LIMIT: usize = 2_000;
 
 /// The openings of a run. The default is random ones of the game's usual length, and a ply
 /// longer each time that those run out.
@@ -187,19 +181,7 @@ impl Openings {
             return Err(Error::Setting("only openings of random moves can be balanced".into()));
         }
         let Source::File(file, lines) = &self.source else {
-            return Ok(Book::Random(Dealer {
-                plies: self.plies(game),
-                random,
-                deals: self.start.is_none(),
-                dealt: 0,
-                seen: HashSet::default(),
-                scales: self.balance.as_ref().map(Balance::scales).transpose()?,
-                extra_plies: 0,
-                lengthens: self.is_endless || matches!(self.source, Source::Usual),
-                repeats: self.is_endless,
-                last: History::new(start.clone()),
-                start,
-            }));
+            return Dealer::new(self, start, random).map(Book::Random);
         };
         let mut lines = Arc::clone(lines);
         if let Some(first) = self.title.as_ref().filter(|(_, it)| parse_line(it, &*start).is_ok()) {
@@ -236,134 +218,7 @@ impl Book {
                     cause,
                 })
             }
-            Self::Random(dealer) => {
-                while dealer.dealt <= index {
-                    dealer.advance()?;
-                }
-                Ok(dealer.last.clone())
-            }
+            Self::Random(dealer) => dealer.opening(index),
         }
     }
-}
-
-#[derive(Clone)]
-pub(crate) struct Dealer {
-    plies: u32,
-    /// How much longer they have become.
-    extra_plies: u32,
-    lengthens: bool,
-    repeats: bool,
-    scales: Option<Scales>,
-    random: SplitMix,
-    start: Box<dyn AnyContest>,
-    /// Whether the game deals each opening's start.
-    deals: bool,
-    dealt: u64,
-    seen: HashSet<u64>,
-    last: History,
-}
-
-impl Dealer {
-    fn advance(&mut self) -> Result<(), Error> {
-        let mut is_dealt = self.deal()?;
-        if !is_dealt && self.lengthens && self.plies > 0 {
-            self.extra_plies += 1;
-            is_dealt = self.deal()?;
-        }
-        if !is_dealt && self.repeats {
-            self.seen.clear();
-            self.extra_plies = 0;
-            is_dealt = self.deal()?;
-        }
-        is_dealt
-            .then_some(())
-            .ok_or(Error::TooFewOpenings { found: self.seen.len(), plies: self.plies })
-    }
-
-    /// Finds a new opening of the present length, unless there seem to be no more.
-    fn deal(&mut self) -> Result<bool, Error> {
-        let plies = (self.plies + self.extra_plies) as usize;
-        let mut lopsided = 0;
-        for _ in 0..MISS_LIMIT {
-            let dealt = self.deals.then(|| self.start.deal(self.dealt, &mut self.random));
-            self.last = History::new(dealt.unwrap_or_else(|| self.start.clone()));
-            while self.last.turns.len() < plies && !self.last.now.is_over() {
-                let now = &self.last.now;
-                let choose = |seat| now.random_move(seat, &mut self.random);
-                let turn = now.movers().into_iter().map(choose).collect();
-                self.last.play(turn);
-            }
-            let now = &self.last.now;
-            if now.is_over() || (plies > 0 && !self.seen.insert(now.opening_key())) {
-                continue;
-            }
-            match &self.scales {
-                Some(scales) if lopsided == LOPSIDED_LIMIT => {
-                    return Err(Error::Setting(format!(
-                        "none of {LOPSIDED_LIMIT} openings in a row is {scales}; allow more"
-                    )));
-                }
-                Some(scales) if !scales.is_level(&**now)? => lopsided += 1,
-                _ => {
-                    self.dealt += 1;
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
-    }
-}
-
-/// Most games' boards and moves have digits or slashes in them, or are a keyword.
-fn is_title(line: &str) -> bool {
-    let line = line.to_lowercase();
-    !line.contains(|c: char| c.is_ascii_digit() || c == '/')
-        && !line.contains("startpos")
-        && line != "pass"
-}
-
-/// Reads `[POSITION] [MOVE…]`, ignoring the keywords of UGI's `position` command.
-fn parse_line(line: &str, usual: &dyn AnyContest) -> Result<History, String> {
-    let is_keyword = |word: &str| {
-        ["position", "startpos", "fen", "moves"].iter().any(|key| key.eq_ignore_ascii_case(word))
-    };
-    let words: Vec<&str> = text::words(line).filter(|word| !is_keyword(word)).collect();
-    let is_turn = |word: &str| word.split(':').all(|mv| usual.move_index(mv).is_ok());
-    let position_in = |length: usize| usual.read(&words[..length].join(" "));
-    let longest = words.len().min(POSITION_WORDS);
-    let (start, turns) = match words.first() {
-        Some(first) if !is_turn(first) => (1..=longest)
-            .rev()
-            .find_map(|length| Some((position_in(length).ok()?, &words[length..])))
-            .ok_or_else(|| {
-                let length = words.iter().take(longest).take_while(|word| !is_turn(word)).count();
-                let as_move = usual.move_index(first).err().unwrap_or_default();
-                let as_position = position_in(length).err().unwrap_or_default();
-                format!("{as_move}; nor is there a position: {as_position}")
-            })?,
-        _ => (usual.boxed(), &words[..]),
-    };
-    if usual.rules() > 0 && start.rules() != usual.rules() {
-        return Err(format!(
-            "the position is not under the rules {}",
-            usual.info().rules[usual.rules()]
-        ));
-    }
-    let mut history = History::new(start);
-    for word in turns {
-        history.play(parse_turn(&*history.now, word)?);
-    }
-    if history.now.is_over() { Err("the game is already over".into()) } else { Ok(history) }
-}
-
-fn parse_turn(now: &dyn AnyContest, word: &str) -> Result<Vec<u16>, String> {
-    let movers = now.movers();
-    if movers.is_empty() {
-        return Err(format!("`{word}` comes after the end of the game"));
-    }
-    if movers.len() != word.split(':').count() {
-        return Err(format!("`{word}` is not one move for each side that is to move"));
-    }
-    let parse = |(seat, mv)| now.legal_move(seat, mv);
-    movers.into_iter().zip(word.split(':')).map(parse).collect()
 }
