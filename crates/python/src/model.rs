@@ -8,7 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use tilewright::blokus::{self, Classic, ClassicTwo, Duo, TwoSided, Variant};
-use tilewright::learning::{BatchEvaluator, BatchGuide, Model};
+use tilewright::learning::{BatchEvaluator, BatchGuide, BatchModel};
 use tilewright::search::SearcherBuilder;
 use tilewright::{PlayerSpec, Players, Seats, TwoPlayer};
 use tilewright_arena::any::{AnyEntrant, AnyPlayer, erase_player};
@@ -174,7 +174,7 @@ impl<C: Tiles> PythonModel<C> {
     }
 }
 
-impl<C: Tiles> Model<C::View> for PythonModel<C> {
+impl<C: Tiles> BatchModel<C::View> for PythonModel<C> {
     fn evaluate(&mut self, positions: &[C::View], logits: &mut Vec<f32>) {
         let function = &self.shared.callbacks.evaluate;
         self.shared.call("evaluate", function, self.batch(positions), logits);

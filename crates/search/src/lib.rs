@@ -27,6 +27,8 @@ mod score;
 mod team;
 pub mod tree;
 
+#[doc(hidden)]
+pub use alphabeta::EvalCache;
 pub use alphabeta::{Goal, NoEvaluation, Proof, Searcher, Selectivity, Solver};
 pub use builder::{SearcherBuilder, SetupError};
 pub use children::Children;
@@ -35,5 +37,5 @@ pub use evaluator::Evaluator;
 pub use limits::{Clock, Limits, StopHandle};
 pub use parameters::{Parameter, ParameterError};
 pub use report::{GameOver, Line, Report};
-pub use score::Score;
+pub use score::{SCORE_PER_LOGIT, Score};
 pub use team::Team;

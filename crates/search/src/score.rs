@@ -5,6 +5,9 @@ use std::ops::Neg;
 
 use tilewright_core::{GameValue, Outcome, Side, TwoPlayer};
 
+/// The score that means odds of e to 1. Networks and rankings work in these units.
+pub const SCORE_PER_LOGIT: f32 = 400.0;
+
 /// The score of a game that is won now. Each ply until then takes one off.
 const WIN: i16 = 32_000;
 
@@ -35,6 +38,19 @@ impl Score {
     #[inline]
     pub fn from_value(value: i32) -> Self {
         Self(value.clamp(-Self::MAX_ESTIMATE, Self::MAX_ESTIMATE) as i16)
+    }
+
+    /// The estimate for odds of e to the power of `logit`.
+    #[inline]
+    pub fn of_logit(logit: f32) -> Self {
+        Self::from_value((SCORE_PER_LOGIT * logit).round() as i32)
+    }
+
+    /// The estimate for this share of the win, from 0 to 1.
+    pub fn of_share(share: f32) -> Self {
+        let share = share.clamp(1e-6, 1.0 - 1e-6);
+        // With the extra bits, machines whose logarithms differ still round alike.
+        Self::of_logit(f64::from(share / (1.0 - share)).ln() as f32)
     }
 
     /// A win after this many more moves of both sides together. Its negation is the loss.
@@ -97,8 +113,9 @@ impl Score {
     }
 
     /// A game's value, with a point of margin worth `per_point`.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn of_value(value: GameValue, per_point: i32) -> Self {
+    pub fn of_value(value: GameValue, per_point: i32) -> Self {
         match value {
             GameValue::LossIn(plies) => -Self::win_in(plies),
             GameValue::Draw => Self::DRAW,

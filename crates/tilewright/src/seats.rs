@@ -1,5 +1,6 @@
 //! Who moves and who has won, in a game of up to four players.
 
+use crate::learning::softmax;
 use crate::search::tree::Shares;
 use crate::{Side, TwoPlayer};
 
@@ -21,6 +22,19 @@ impl<G> Seats<G> {
     pub fn new(count: usize, to_move: fn(&G) -> usize, result: fn(&G) -> Option<Shares>) -> Self {
         assert!((2..=4).contains(&count), "a game has 2 to 4 seats, not {count}");
         Self { count, to_move, result }
+    }
+
+    /// Each seat's share, from a logit for each from the mover's on, or from the mover's alone.
+    pub(crate) fn shares(&self, position: &G, logits: &[f32]) -> Shares {
+        let mut shares = Shares::default();
+        shares[..logits.len()].copy_from_slice(logits);
+        if logits.len() == 1 {
+            // The one logit is the mover's odds against all the others together.
+            shares[0] += [0.0, std::f32::consts::LN_2, 1.098_612_3][self.count - 2];
+        }
+        softmax(&mut shares[..self.count]);
+        shares[..self.count].rotate_right((self.to_move)(position));
+        shares
     }
 
     /// The shares of a game that nobody is winning.

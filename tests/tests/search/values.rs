@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tilewright::learning::{BatchEvaluator, Model};
+use tilewright::learning::{BatchEvaluator, BatchModel};
 use tilewright::search::{Evaluator, Limits, Score, Searcher, SearcherBuilder, Selectivity};
 use tilewright::tetress::{MobilityEvaluator, PlainEvaluator, Position};
 use tilewright::{Game, Outcome, Side, SplitMix, TwoPlayer};
@@ -281,7 +281,7 @@ struct Noise {
     has_priors: bool,
 }
 
-impl Model<Position> for Noise {
+impl BatchModel<Position> for Noise {
     fn evaluate(&mut self, positions: &[Position], logits: &mut Vec<f32>) {
         assert!(positions.iter().all(|position| position.outcome().is_none()));
         logits.extend(positions.iter().map(|position| noise(position) as f32 / 400.0));

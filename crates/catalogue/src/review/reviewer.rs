@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use tilewright::Budget;
-use tilewright::learning::SCORE_PER_LOGIT;
 use tilewright::search::{Score, SearcherBuilder, StopHandle};
 use tilewright_arena::Contest;
 
@@ -313,9 +312,8 @@ fn final_value(end: &State, seat: usize) -> Value {
         }
         // This is the scale of the tree search.
         _ => {
-            let share = end.shares()[seat].clamp(1e-6, 1.0 - 1e-6);
-            let score = Score::from_value((SCORE_PER_LOGIT * (share / (1.0 - share)).ln()) as i32);
-            Value { chances: share.into(), score }
+            let share = end.shares()[seat];
+            Value { chances: share.into(), score: Score::of_share(share) }
         }
     }
 }

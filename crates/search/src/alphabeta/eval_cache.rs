@@ -10,14 +10,18 @@ const SLOTS: usize = 1 << 16;
 const VACANT: u64 = u64::MAX;
 
 /// Each slot is a key with a score in its low bits. The slot's index stands in for those.
-pub(crate) struct EvalCache(Box<[u64]>);
+#[derive(Clone)]
+pub struct EvalCache(Box<[u64]>);
 
-impl EvalCache {
-    pub(crate) fn new() -> Self {
+impl Default for EvalCache {
+    fn default() -> Self {
         Self(vec![VACANT; SLOTS].into())
     }
+}
 
-    pub(crate) fn clear(&mut self) {
+impl EvalCache {
+    /// Forgets every score.
+    pub fn clear(&mut self) {
         self.0.fill(VACANT);
     }
 
@@ -26,13 +30,26 @@ impl EvalCache {
         prefetch(&self.0[key as usize % SLOTS]);
     }
 
+    /// The score of the position with this key, if it is remembered.
+    #[inline]
+    pub fn get(&self, key: u64) -> Option<Score> {
+        let slot = self.0[key as usize % SLOTS];
+        ((slot ^ key) >> 16 == 0).then_some(Score(slot as i16))
+    }
+
+    /// Remembers a score.
+    #[inline]
+    pub fn insert(&mut self, key: u64, score: Score) {
+        self.0[key as usize % SLOTS] = key & !0xFFFF | u64::from(score.0 as u16);
+    }
+
     /// The score of the position with this key, from `evaluate` unless it is remembered.
     #[inline]
     pub(crate) fn score(&mut self, key: u64, evaluate: impl FnOnce() -> Score) -> Score {
-        let slot = &mut self.0[key as usize % SLOTS];
-        if (*slot ^ key) >> 16 != 0 {
-            *slot = key & !0xFFFF | u64::from(evaluate().0 as u16);
-        }
-        Score(*slot as i16)
+        self.get(key).unwrap_or_else(|| {
+            let score = evaluate();
+            self.insert(key, score);
+            score
+        })
     }
 }

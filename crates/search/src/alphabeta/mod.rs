@@ -14,6 +14,7 @@ mod table;
 mod thread_data;
 mod worker;
 
+pub use eval_cache::EvalCache;
 pub use searcher::Searcher;
 pub use selectivity::Selectivity;
 pub(crate) use solver::ProofTable;

@@ -38,7 +38,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> ThreadData<G, E> {
         };
         Self {
             evaluator,
-            cache: EvalCache::new(),
+            cache: EvalCache::default(),
             history: MoveHistory::new(),
             moves: MoveStack::new(),
             stack: vec![ply; MAX_PLY + 1],

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 use tilewright_core::Game;
 
 use super::nodes::{FIRST_LISTED, Path};
-use super::{Guide, SCORE_PER_LOGIT, Shares, move_at};
-use crate::{Children, Score};
+use super::{Guide, Shares, move_at};
+use crate::{Children, SCORE_PER_LOGIT, Score};
 
 /// What a position is worth.
 #[derive(Clone, Copy)]

@@ -24,8 +24,6 @@ use leaf::Leaf;
 use nodes::{Path, Tree};
 pub use puct::TreeParameters;
 
-const SCORE_PER_LOGIT: f32 = 400.0;
-
 /// Each seat's share of the win. They add up to 1, and a seat that the game lacks has 0.
 pub type Shares = [f32; 4];
 

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::SCORE_PER_LOGIT;
 use super::nodes::{Edge, Node, Tree};
 use crate::{Line, Report, Score};
 
@@ -17,9 +16,7 @@ impl Tree {
         let line = |edge: &Edge| {
             let next = |edge: &&Edge| self.in_order(self.tried(edge)?).first().copied();
             let moves = std::iter::successors(Some(edge), next).map(|edge| edge.mv).collect();
-            let share = self.tried(edge).unwrap_or(root).mean(root.seat).clamp(1e-6, 1.0 - 1e-6);
-            let logit = (share / (1.0 - share)).ln();
-            Line { score: Score::from_value((SCORE_PER_LOGIT * logit).round() as i32), moves }
+            Line { score: Score::of_share(self.tried(edge).unwrap_or(root).mean(root.seat)), moves }
         };
         let lines = Line::descending(self.in_order(root).into_iter().take(lines).map(line));
         let (best_move, score, proven) = (lines[0].moves[0], lines[0].score, root.is_solved);

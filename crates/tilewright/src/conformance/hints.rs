@@ -4,8 +4,8 @@ use ahash::HashMap;
 
 use super::Case;
 use super::violation::{Contract, Failure, require};
+use crate::TwoPlayer;
 use crate::search::{Evaluator, NoEvaluation, Score};
-use crate::{GameValue, TwoPlayer};
 
 /// Brute force gives up on a position after listing this many moves.
 const BUDGET: usize = 250;
@@ -54,7 +54,7 @@ impl BruteForce {
         };
         let value = values.iter().copied().max().unwrap_or_default();
         let bounds = position.result_bounds();
-        let [least, most] = [*bounds.start(), *bounds.end()].map(score);
+        let [least, most] = [*bounds.start(), *bounds.end()].map(|value| Score::of_value(value, 1));
         require!(
             least <= value && value <= most,
             SearchHints,
@@ -81,14 +81,5 @@ impl BruteForce {
             Some(other) if other != value => Err(Unsolved::SharedKey(other, value)),
             _ => Ok(value.for_mover(parent, &position)),
         }
-    }
-}
-
-fn score(value: GameValue) -> Score {
-    match value {
-        GameValue::LossIn(plies) => -Score::win_in(plies),
-        GameValue::Draw => Score::DRAW,
-        GameValue::WinIn(plies) => Score::win_in(plies),
-        GameValue::Margin(points) => Score::from_value(points),
     }
 }

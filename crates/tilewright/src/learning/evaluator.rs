@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Description, Features, IntegerNetwork, Policy, PolicySums, SCORE_PER_LOGIT, softmax};
+use super::{
+    Description, Features, IntegerNetwork, Policy, PolicySums, SCORE_PER_LOGIT, SHARE_PER_LOGIT,
+};
 use crate::search::tree::{Guide, Shares};
 use crate::search::{Children, Evaluator, Score};
 use crate::{Game, PlayerError, Seats, TwoPlayer, Weights};
@@ -112,12 +114,10 @@ impl<G: Game> NetworkEvaluator<G> {
             Some(policy) => self.features.rank_by(position, &self.moves, policy, &mut self.logits),
             None => self.features.rank(position, &self.moves, &self.ranking, &mut self.logits),
         }
-        Some(self.moves.iter().copied().zip(self.logits.iter().map(|&logit| score_of(logit))))
+        Some(
+            self.moves.iter().copied().zip(self.logits.iter().map(|&logit| Score::of_logit(logit))),
+        )
     }
-}
-
-fn score_of(logit: f32) -> Score {
-    Score::from_value((SCORE_PER_LOGIT * logit).round() as i32)
 }
 
 impl<G: TwoPlayer> Evaluator<G> for NetworkEvaluator<G> {
@@ -125,7 +125,7 @@ impl<G: TwoPlayer> Evaluator<G> for NetworkEvaluator<G> {
 
     fn evaluate(&mut self, position: &G) -> Score {
         let ([mover, opponent, ..], _) = self.seat_logits(position, 2);
-        score_of(mover - opponent)
+        Score::of_logit(mover - opponent)
     }
 
     fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
@@ -164,26 +164,18 @@ impl<G: Game> Guide<G> for NetworkGuide<G> {
 
     fn estimate(&mut self, position: &G) -> Shares {
         let seats = self.seats.count;
-        let (mut shares, parts) = self.evaluator.seat_logits(position, seats);
-        if parts == 1 {
-            // The one output is the mover's odds against all the others together.
-            shares[0] += [0.0, std::f32::consts::LN_2, 1.098_612_3][seats - 2];
-        }
-        softmax(&mut shares[..seats]);
-        shares[..seats].rotate_right(self.seat(position));
-        shares
+        let (logits, parts) = self.evaluator.seat_logits(position, seats);
+        self.seats.shares(position, &logits[..if parts == 1 { 1 } else { seats }])
     }
 
     fn rank(&mut self, position: &G, children: &mut Children<G::Move>) {
-        /// A move whose position promises this much more of the win is e times as likely.
-        const SHARE_PER_LOGIT: f32 = 0.125;
         if let Some(ranked) = self.evaluator.ranked_moves(position) {
             return ranked.for_each(|(mv, score)| children.push(mv, score));
         }
         position.for_each_move(|mv| {
             let child = position.after(mv);
             let shares = self.result(&child).unwrap_or_else(|| self.estimate(&child));
-            children.push(mv, score_of(shares[self.seat(position)] / SHARE_PER_LOGIT));
+            children.push(mv, Score::of_logit(shares[self.seat(position)] / SHARE_PER_LOGIT));
         });
     }
 }

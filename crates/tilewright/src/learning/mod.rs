@@ -4,7 +4,7 @@
 //! a [`Table`] holds the result. A [`NetworkEvaluator`] plays it, in any game. An evaluator of your
 //! own can run the [`IntegerNetwork`] or the [`DenseNetwork`], and the [`Policy`], as ours do.
 //!
-//! A [`Model`] of your own is asked about many positions at once, in either search.
+//! A [`BatchModel`] of your own is asked about many positions at once, in either search.
 
 mod batch;
 mod dense;
@@ -18,7 +18,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use batch::{BatchEvaluator, BatchGuide, Model};
+pub use batch::{BatchEvaluator, BatchGuide, BatchModel};
 pub use dense::DenseNetwork;
 pub use description::{Description, Owner, Part, Row};
 pub use evaluator::{NetworkEvaluator, NetworkGuide};
@@ -29,9 +29,10 @@ pub use shape::Shape;
 pub use table::Table;
 
 use crate::Game;
+pub use crate::search::SCORE_PER_LOGIT;
 
-/// The score that means odds of e to 1. Networks and rankings work in these units.
-pub const SCORE_PER_LOGIT: f32 = 400.0;
+/// Without priors, a move whose position promises this much more of the win is e times as likely.
+const SHARE_PER_LOGIT: f32 = 0.125;
 
 /// Declares where each block of inputs begins, from their sizes, and how many there are in all.
 macro_rules! blocks {
