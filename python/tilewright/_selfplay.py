@@ -80,7 +80,7 @@ class TrainingSet(Sequence[TrainingGame]):
 
     def _unfold(self, line: str) -> TrainingGame:
         kind = self._kind
-        number, state, plies, shares = kind._Move._game.rehearsal(line)
+        number, state, plies, shares = kind._Move._game.training_game(line)
         steps, turn = [], list[int]()
         for index, score, random in plies:
             movers = state.movers()

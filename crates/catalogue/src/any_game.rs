@@ -15,7 +15,7 @@ use tilewright_arena::{Contest, Entrant, MatchRecord, MoveOf, Openings};
 use tilewright_tune::{Event, Tuned};
 
 use crate::any::{AnySolver, EngineOptions, State, TuneOptions};
-use crate::{BareBoard, Marks, PerftTree, Registration, Scene, Serving, Shape, Spot};
+use crate::{BareBoard, HandPiece, Marks, PerftTree, Registration, Scene, Serving, Spot};
 use crate::{Transcript, Warn};
 
 type Position = Box<dyn AnyContest>;
@@ -69,7 +69,7 @@ pub trait AnyGame: Send + Sync + 'static {
     /// These are for a legal move.
     fn marks(&self, state: &State, turn: &[u16]) -> Marks;
     fn cells(&self, state: &State, seat: usize, index: u16) -> Vec<Spot>;
-    fn hand(&self, state: &State, seat: usize) -> Vec<Shape>;
+    fn hand(&self, state: &State, seat: usize) -> Vec<HandPiece>;
 
     fn rules(&self, state: &State) -> Vec<String>;
     fn note(&self, state: &State) -> Option<String>;
@@ -275,7 +275,7 @@ impl<C: Contest> AnyGame for Registration<C> {
         drawn.map(|(picture, mv)| picture.cells(typed(state), seat, mv)).unwrap_or_default()
     }
 
-    fn hand(&self, state: &State, seat: usize) -> Vec<Shape> {
+    fn hand(&self, state: &State, seat: usize) -> Vec<HandPiece> {
         self.picture.as_ref().map(|picture| picture.hand(typed(state), seat)).unwrap_or_default()
     }
 

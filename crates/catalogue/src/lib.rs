@@ -36,7 +36,7 @@ pub use perft::PerftTree;
 pub use picture::Picture;
 pub use registration::{Registration, duel};
 pub use review::{Mistakes, Phase, Review, ReviewedMove, Reviewer, Verdict};
-pub use scene::{Grid, Marks, Paint, Scene, Shape, Spot};
+pub use scene::{Grid, HandPiece, Marks, Paint, Scene, Spot};
 pub use serving::Serving;
 
 /// Registered games, with their types hidden.
@@ -50,7 +50,6 @@ pub mod any {
     pub use crate::serving::EngineOptions;
     pub use crate::solving::AnySolver;
     pub use crate::state::State;
-    pub use crate::svg::text_svg;
     pub use crate::tuning::TuneOptions;
 }
 

@@ -2,7 +2,7 @@
 
 use tilewright_arena::{Contest, MoveOf};
 
-use crate::{Marks, Scene, Shape, Spot};
+use crate::{HandPiece, Marks, Scene, Spot};
 
 /// Draws a game. A function from the game to a [`Scene`] is enough.
 ///
@@ -39,7 +39,7 @@ pub trait Picture<C: Contest>: Send + Sync + 'static {
     }
 
     /// The pieces that a seat may choose from, to turn and to lay on the board.
-    fn hand(&self, game: &C, seat: usize) -> Vec<Shape> {
+    fn hand(&self, game: &C, seat: usize) -> Vec<HandPiece> {
         let _ = (game, seat);
         Vec::new()
     }

@@ -107,7 +107,7 @@ impl Marks {
 /// A piece in hand.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Shape {
+pub struct HandPiece {
     /// What it is called.
     pub name: String,
     /// Its cells in one of its orientations, anywhere.
@@ -116,7 +116,7 @@ pub struct Shape {
     pub colour: usize,
 }
 
-impl Shape {
+impl HandPiece {
     /// A piece with this name, these cells and this colour.
     pub fn new(name: impl Into<String>, cells: Vec<Spot>, colour: usize) -> Self {
         Self { name: name.into(), cells, colour }

@@ -7,8 +7,9 @@ use tilewright::SplitMix;
 use tilewright_arena::any::AnyContest;
 
 use crate::Marks;
-use crate::any::{AnyGame, text_svg};
+use crate::any::AnyGame;
 use crate::any_game::check_turn;
+use crate::svg::text_svg;
 
 /// A position of a registered game. It dereferences to the rules' own view of it.
 #[derive(Clone)]

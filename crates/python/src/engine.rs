@@ -103,8 +103,11 @@ impl Engine {
             found
         };
         let is_watched = watched && self.model.is_none();
-        let found =
-            if is_watched { interrupt.keep(py, think) } else { interrupt.keep_here(py, think) };
+        let found = if is_watched {
+            interrupt.run_watched(py, think)
+        } else {
+            interrupt.run_here(py, think)
+        };
         let found = found?.ok_or_else(|| GameOverError::new_err(GameOver.to_string()))?.report;
         let lines = found.lines.iter();
         let lines = lines.map(|line| {

@@ -70,7 +70,7 @@ impl Game {
     /// The games of self-play in these files and folders, checked: each one's number and line.
     fn read_training(&self, py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<(u64, String)>> {
         let interrupt = Interrupt::default();
-        interrupt.keep(py, || {
+        interrupt.run_watched(py, || {
             let lines = Lines::open(paths)?.take_while(|_| !interrupt.stop.is_stopped());
             let check = |line: Result<_, _>| {
                 let line = line?;
@@ -84,7 +84,7 @@ impl Game {
     }
 
     /// One such line's number, start, steps, and each seat's share of the win.
-    fn rehearsal(&self, line: &str) -> PyResult<(u64, State, Vec<Step>, Vec<f32>)> {
+    fn training_game(&self, line: &str) -> PyResult<(u64, State, Vec<Step>, Vec<f32>)> {
         let line = Lines::of_text("the game", line).next();
         let line = line.ok_or_else(|| refusal(anyhow::anyhow!("the line is empty")))?;
         let game =

@@ -31,7 +31,7 @@ impl Interrupt {
     }
 
     /// Does `work` on another thread, since only this one can hear of signals.
-    pub fn keep<T: Send>(
+    pub fn run_watched<T: Send>(
         &self,
         py: Python<'_>,
         work: impl FnOnce() -> anyhow::Result<T> + Send,
@@ -48,7 +48,7 @@ impl Interrupt {
                 while ended.recv_timeout(SIGNAL_PERIOD) == Err(RecvTimeoutError::Timeout) {
                     #[expect(clippy::redundant_closure_for_method_calls, reason = "lifetimes")]
                     self.attempt(|py| py.check_signals());
-                    self.check.iter().for_each(|check| self.tell(check, ()));
+                    self.check.iter().for_each(|check| self.call(check, ()));
                 }
                 worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
             })
@@ -57,7 +57,7 @@ impl Interrupt {
     }
 
     /// Does `work` on this thread. Only its callbacks can hear of signals.
-    pub fn keep_here<T: Send>(
+    pub fn run_here<T: Send>(
         &self,
         py: Python<'_>,
         work: impl FnOnce() -> anyhow::Result<T> + Send,
@@ -80,7 +80,7 @@ impl Interrupt {
     }
 
     /// Calls a function whose result doesn't matter.
-    pub fn tell(&self, function: &Py<PyAny>, arguments: impl for<'py> PyCallArgs<'py>) {
+    pub fn call(&self, function: &Py<PyAny>, arguments: impl for<'py> PyCallArgs<'py>) {
         self.attempt(|py| function.call1(py, arguments).map(drop));
     }
 }

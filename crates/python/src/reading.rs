@@ -32,10 +32,10 @@ pub fn read_records(
         let Record { start, moves, end, players, reason, .. } = record;
         (State(start), moves, State(end), players, result, ending, reason)
     };
-    interrupt.keep(py, || {
+    interrupt.run_watched(py, || {
         setup.start(game.0)?;
         let reader = Reader { game: game.0, setup: &setup, starts: &starts };
-        let records = reader.games(&path, &mut |text| interrupt.tell(&warn, (text,)))?;
+        let records = reader.games(&path, &mut |text| interrupt.call(&warn, (text,)))?;
         Ok(records.into_iter().map(replayed).collect())
     })
 }

@@ -28,7 +28,7 @@ pub fn review(
     limit: Limit,
 ) -> PyResult<(Vec<String>, Vec<String>)> {
     let (game, interrupt) = (game.0, Interrupt::default());
-    interrupt.keep(py, || {
+    interrupt.run_watched(py, || {
         let records = match source {
             Source::Games(lines) => {
                 let replay = |line: &String| SavedGame::parse(line)?.replay(game);

@@ -133,14 +133,14 @@ pub fn play_match(
     let game = find(&settings.game).map_err(refusal)?;
     let contenders = entries.into_iter().map(|entry| entry.contender(game, &interrupt));
     let contenders = contenders.collect::<PyResult<Vec<_>>>()?;
-    interrupt.keep(py, || {
+    interrupt.run_watched(py, || {
         let (run, warn) =
-            (settings.run(game, &site, &interrupt)?, |text| interrupt.tell(&site.warn, (text,)));
+            (settings.run(game, &site, &interrupt)?, |text| interrupt.call(&site.warn, (text,)));
         let mut contest = game.arrange_match(&contenders, run, &mut { warn })?;
         contest.sprt = sprt;
         contest.play(&mut |Progress { done, total, .. }, _, standings| {
-            site.standing.iter().for_each(|hear| interrupt.tell(hear, (reports(standings, sprt),)));
-            interrupt.tell(&site.progress, (done, total));
+            site.standing.iter().for_each(|hear| interrupt.call(hear, (reports(standings, sprt),)));
+            interrupt.call(&site.progress, (done, total));
         })?;
         Ok(())
     })
@@ -158,13 +158,13 @@ pub fn self_play(
     let (interrupt, game) =
         (Interrupt::checking(site.check.take()), find(&settings.game).map_err(refusal)?);
     let contender = entry.contender(game, &interrupt)?;
-    interrupt.keep(py, || {
+    interrupt.run_watched(py, || {
         let (run, warn) =
-            (settings.run(game, &site, &interrupt)?, |text| interrupt.tell(&site.warn, (text,)));
+            (settings.run(game, &site, &interrupt)?, |text| interrupt.call(&site.warn, (text,)));
         let mut games = game.arrange_self_play(&contender, run, &mut { warn })?;
         (games.random_moves, games.cheap_moves) = (random_moves, cheap_moves);
         games.play(&mut |Progress { done, total, .. }, _| {
-            interrupt.tell(&site.progress, (done, total));
+            interrupt.call(&site.progress, (done, total));
         })?;
         Ok(())
     })

@@ -110,7 +110,7 @@ impl State {
         threads: usize,
     ) -> PyResult<u64> {
         let interrupt = Interrupt::default();
-        interrupt.keep(py, || {
+        interrupt.run_watched(py, || {
             let tree = self.0.game().perft(&self.0, depth, pieces)?;
             let branches = tree.divide(depth, Counting::TwoPly, threads, &interrupt.stop)?;
             Ok(if depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() })

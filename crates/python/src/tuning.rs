@@ -97,9 +97,9 @@ pub fn tune(
         stop: interrupt.stop.clone(),
     };
     let mut tell =
-        |event| stage(event).into_iter().for_each(|stage| interrupt.tell(&progress, stage));
-    let tuned = interrupt.keep(py, || {
-        game.0.tune(&options, &mut tell, &mut |text| interrupt.tell(&warn, (text,)))
+        |event| stage(event).into_iter().for_each(|stage| interrupt.call(&progress, stage));
+    let tuned = interrupt.run_watched(py, || {
+        game.0.tune(&options, &mut tell, &mut |text| interrupt.call(&warn, (text,)))
     })?;
     Ok((Weights(tuned.weights), tuned.changes, tuned.test.map(|test| reports(&test, None))))
 }

@@ -116,7 +116,7 @@ impl Limits {
 
     /// Whether they would let a search run for longer than this, if its depth did not end it.
     #[doc(hidden)]
-    pub fn exceed(&self, time: Duration, nodes: u64) -> bool {
+    pub fn allow_more_than(&self, time: Duration, nodes: u64) -> bool {
         self.clock.is_none()
             && self.time.is_none_or(|limit| limit > time)
             && self.nodes.is_none_or(|limit| limit > nodes)

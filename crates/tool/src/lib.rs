@@ -32,9 +32,9 @@ mod tool;
 pub use tilewright_arena::{Contest, Duel, MatchRecord, MoveOf};
 pub use tilewright_catalogue::any::EngineOptions;
 pub use tilewright_catalogue::{
-    BareBoard, Commentary, Formats, Grid, Marks, Mistakes, Paint, PerftTree, Phase, Picture,
-    Registration, Review, ReviewedMove, Reviewer, Scene, Serving, Shape, Spot, Transcript, Verdict,
-    duel, games,
+    BareBoard, Commentary, Formats, Grid, HandPiece, Marks, Mistakes, Paint, PerftTree, Phase,
+    Picture, Registration, Review, ReviewedMove, Reviewer, Scene, Serving, Spot, Transcript,
+    Verdict, duel, games,
 };
 pub use tilewright_tune::{Learned, Named, Subject, Tuning};
 pub use tool::Tool;

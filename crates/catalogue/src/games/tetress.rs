@@ -11,7 +11,9 @@ use tilewright_arena::Duel;
 use tilewright_arena::phrases::{counted, words};
 
 use crate::story::listed;
-use crate::{BareBoard, Formats, Grid, Marks, Paint, Picture, Registration, Scene, Shape, Spot};
+use crate::{
+    BareBoard, Formats, Grid, HandPiece, Marks, Paint, Picture, Registration, Scene, Spot,
+};
 use crate::{Commentary, Transcript, Warn};
 
 /// Turned, these give all 19 shapes.
@@ -60,9 +62,9 @@ impl Picture<Game> for Tetress {
         )
     }
 
-    fn hand(&self, _: &Game, seat: usize) -> Vec<Shape> {
+    fn hand(&self, _: &Game, seat: usize) -> Vec<HandPiece> {
         let spot = |(row, column)| Spot::at(row, column);
-        PIECES.map(|(name, cells)| Shape::new(name, cells.map(spot).into(), seat)).into()
+        PIECES.map(|(name, cells)| HandPiece::new(name, cells.map(spot).into(), seat)).into()
     }
 }
 

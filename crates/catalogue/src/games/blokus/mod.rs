@@ -21,8 +21,8 @@ use tilewright_protocols::{BlokusHackerServer, GtpServer};
 use crate::any::word_of;
 use crate::story::{capitalised, listed};
 use crate::{
-    Commentary, Formats, Grid, Marks, Paint, Picture, Registration, Scene, Serving, Shape, Spot,
-    Transcript,
+    Commentary, Formats, Grid, HandPiece, Marks, Paint, Picture, Registration, Scene, Serving,
+    Spot, Transcript,
 };
 
 /// Blokus Duo, over GTP and `BlokusHacker`'s files.
@@ -88,7 +88,7 @@ impl<V: Variant> Picture<BlokusTable<V>> for Blokus {
     }
 
     /// A seat with two colours holds the pieces of the one that moves sooner.
-    fn hand(&self, BlokusTable(position): &BlokusTable<V>, seat: usize) -> Vec<Shape> {
+    fn hand(&self, BlokusTable(position): &BlokusTable<V>, seat: usize) -> Vec<HandPiece> {
         let Some(colour) = position.to_move().round().find(|colour| colour.seat() == seat) else {
             return Vec::new();
         };
@@ -96,7 +96,7 @@ impl<V: Variant> Picture<BlokusTable<V>> for Blokus {
         // Moves are numbered piece by piece, so one pass finds them all.
         let shapes = position.pieces_left(colour).iter().filter_map(|piece| {
             let cells = moves.find(|mv| mv.piece() == Some(piece))?.cells().map(spot).collect();
-            Some(Shape::new(piece.to_string(), cells, colour.index()))
+            Some(HandPiece::new(piece.to_string(), cells, colour.index()))
         });
         shapes.collect()
     }

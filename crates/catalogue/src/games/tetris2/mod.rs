@@ -19,7 +19,7 @@ use tilewright_protocols::{BotzoneHistory, BotzoneServer};
 use self::drops::Drops;
 use crate::any::word_of;
 use crate::{BareBoard, Formats, Grid, Marks, Paint, Picture, Registration, Scene};
-use crate::{Serving, Shape, Spot, Transcript, Warn};
+use crate::{HandPiece, Serving, Spot, Transcript, Warn};
 
 /// What stands in a record for an action that never came.
 const NO_ACTION: &str = "none";
@@ -90,9 +90,9 @@ impl Picture<Tetris2Table> for Tetris2 {
         Cell::all().filter(|&cell| piece.contains(cell)).map(|cell| spot(seat, cell)).collect()
     }
 
-    fn hand(&self, Tetris2Table(position): &Tetris2Table, seat: usize) -> Vec<Shape> {
+    fn hand(&self, Tetris2Table(position): &Tetris2Table, seat: usize) -> Vec<HandPiece> {
         let piece = position.board(Colour::ALL[seat]).piece();
-        vec![Shape::new(piece.letter(), Vec::new(), seat)]
+        vec![HandPiece::new(piece.letter(), Vec::new(), seat)]
     }
 }
 
