@@ -63,7 +63,7 @@ def settle(
         found = stored.get(f"fingerprint of player {place + 1}")
         resuming = f"resuming the games of {player.name} in {out}"
         if isinstance(player, Program):
-            warn(f"{resuming}, though a change in the program would not be seen")
+            warn(f"{resuming}, though a change in the program might not be seen")
         elif functions[place] is None or found == fingerprint:
             continue
         elif found == mark:
