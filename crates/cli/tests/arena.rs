@@ -113,6 +113,27 @@ fn no_process_outlives_a_match() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_solve_outlasts_a_hang_up_under_nohup_and_says_when_it_is_cut_short() {
+    const SIGTERM: u32 = 15;
+    let mut nohup = Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_tilewright"));
+    nohup.args("solve samegame --random 1 --time 1h --threads 1".split(' '));
+    let mut solver = nohup.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let catches = |signal: u32| {
+        let status = fs::read_to_string(format!("/proc/{}/status", solver.id())).unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(caught.trim(), 16).unwrap() >> (signal - 1) & 1 == 1
+    };
+    wait_until(|| catches(SIGTERM));
+    assert!(!catches(1), "the hang-up is no longer ignored");
+
+    let kill = format!("kill -s HUP {0}; kill -s TERM {0}", solver.id());
+    Command::new("sh").args(["-c", &kill]).status().unwrap();
+    assert_eq!(solver.wait().unwrap().code(), Some(130));
+}
+
 #[test]
 fn tuning_writes_weights_that_a_player_can_use() {
     let folder = tempfile::tempdir().unwrap();

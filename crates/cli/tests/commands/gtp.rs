@@ -33,6 +33,16 @@ fn colours_move_in_any_order_and_games_can_be_changed() {
 }
 
 #[test]
+fn pentobis_colour_names_and_any_komi_are_taken() {
+    converse(&[
+        ("komi 6.5", "="),
+        ("play blue e10", "="),
+        ("play green j5,j6", "="),
+        ("final_score", "= W+1"),
+    ]);
+}
+
+#[test]
 fn a_bad_command_gets_its_reason_and_changes_nothing() {
     for (command, reason) in [
         ("play w a1", "must cover j5"),
