@@ -167,3 +167,18 @@ fn a_kept_tree_makes_room_from_move_to_move() {
         walk = walk.after(report.best_move);
     }
 }
+
+#[test]
+fn one_winning_move_solves_a_position() {
+    use tilewright::tetress::Position;
+    let mut position = Position::default();
+    for mv in ["6-0,6-1,6-2,6-3", "6-4,6-5,6-6,6-7"] {
+        position.play(mv.parse().unwrap());
+    }
+    let level = |positions: &[Position], logits: &mut Vec<f32>| logits.resize(positions.len(), 0.0);
+    let guide = BatchGuide::new(level, Seats::default());
+    let mut searcher = SearcherBuilder::new().build_tree(guide).unwrap();
+    let limits = Limits::new().nodes(10_000);
+    let report = searcher.search_with_progress(&position, &limits, |_| {}).unwrap();
+    assert!(report.proven && position.after(report.best_move).count_moves() == 0);
+}

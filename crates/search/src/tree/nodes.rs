@@ -297,15 +297,20 @@ impl Tree {
         (node.seat, node.has_every_move) = (expansion.seat, expansion.has_every_move);
     }
 
-    /// The node's exact shares, if all its moves are solved.
+    /// The node's exact shares, if one of its moves wins outright or all are solved.
     fn solution(&self, index: usize) -> Option<Shares> {
         let node = &self.nodes[index];
-        let mut best = None::<&Node>;
+        let (mut best, mut is_complete) = (None::<&Node>, node.has_every_move);
         for edge in self.edges_of(node) {
-            let child = self.tried(edge).filter(|child| child.is_solved && node.has_every_move)?;
-            best =
-                best.filter(|best| best.mean(node.seat) >= child.mean(node.seat)).or(Some(child));
+            let child = self.tried(edge).filter(|child| child.is_solved);
+            is_complete &= child.is_some();
+            if let Some(child) = child
+                && best.is_none_or(|best| child.mean(node.seat) > best.mean(node.seat))
+            {
+                best = Some(child);
+            }
         }
-        Some(best?.value()?.shares)
+        let shares = best?.value()?.shares;
+        (is_complete || best?.mean(node.seat) >= 1.0).then_some(shares)
     }
 }
