@@ -125,6 +125,12 @@ impl<C: Cells, const PLANES: usize> Board<C, PLANES> {
         (board, region.count().saturating_sub(2).pow(2) + bonus)
     }
 
+    /// Where the `marked` tiles lie once those in `gone` have been removed.
+    #[inline(always)]
+    pub fn follow(&self, marked: C, gone: C) -> C {
+        Board([self.tiles(), marked]).remove(gone).0.0[1]
+    }
+
     #[inline(always)]
     fn close_columns(&mut self) {
         loop {

@@ -24,6 +24,15 @@ pub struct Move {
     pub row: u8,
 }
 
+impl Move {
+    /// The move that names a region with at least one cell: the lowest of its left column.
+    #[inline(always)]
+    pub fn naming<C: Cells>(region: C) -> Self {
+        let column = region.columns().trailing_zeros() as u8;
+        Self { column, row: region.column(column.into()).trailing_zeros() as u8 }
+    }
+}
+
 /// The tiles that are left, on a board of some size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
@@ -245,9 +254,7 @@ impl Job for Remove {
         if region.count() < 2 {
             return Err(IllegalMove::Alone(mv));
         }
-        let column = region.columns().trailing_zeros() as u8;
-        let name = Move { column, row: region.column(column.into()).trailing_zeros() as u8 };
-        let (board, points) = board.remove(region);
+        let (name, (board, points)) = (Move::naming(region), board.remove(region));
         Ok(Removal { name, after: Position::holding(&board, columns, rows), points })
     }
 }

@@ -66,3 +66,12 @@ fn a_report_counts_points_past_the_greatest_score() {
     assert_eq!((report.score.value(), report.points), (30_000, Some(223 * 223 + 1000)));
     assert_eq!(report.value_of(report.lines[0].score), 50_729);
 }
+
+#[test]
+fn a_rest_that_is_solved_exactly_proves_nothing_of_the_whole() {
+    let position = Position::random(10, 10, 4, &mut SplitMix::new(3));
+    let (mut sweeps, limits) = (0, Limits::new().nodes(200_000));
+    let report = player("default").think(&position, &limits, &mut |_| sweeps += 1).unwrap();
+    assert!(sweeps > 8 && !report.proven, "{sweeps}");
+    assert_eq!(Some(replayed(position, &report)), report.points);
+}

@@ -13,11 +13,11 @@ use tilewright_search::beam::{Alone, Beam};
 /// Of the 768 that `CodinGame` allows.
 const MEGABYTES: usize = 600;
 
-/// `digits` are the bits of the network's parameters, eight to each, which is shorter than decimals.
-pub(super) fn play(digits: &str) -> io::Result<()> {
-    let bits =
-        (0..digits.len()).step_by(8).flat_map(|at| u32::from_str_radix(&digits[at..at + 8], 16));
-    let parameters: Vec<_> = bits.map(f32::from_bits).collect();
+/// `lines` hold the bits of the network's parameters, each as five digits in base 85.
+pub(super) fn play(lines: &str) -> io::Result<()> {
+    let digits: Vec<_> = lines.lines().flat_map(str::bytes).map(|digit| digit - b'#').collect();
+    let bits = |five: &[u8]| five.iter().fold(0, |bits, &digit| bits * 85 + u32::from(digit));
+    let parameters: Vec<_> = digits.chunks(5).map(bits).map(f32::from_bits).collect();
     let mut planner = Planner::new(CountNetwork::new(&parameters));
     let argument = std::env::args().nth(1).unwrap_or_default();
     let time = argument.parse().ok().map(Duration::from_millis);

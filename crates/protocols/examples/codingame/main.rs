@@ -14,7 +14,7 @@ use tilewright::samegame::{self, LearnedFeatures, Position};
 const CHARACTER_LIMIT: usize = 100_000;
 
 /// Each module of the file, and its source in `crates`.
-const MODULES: [(&str, &str); 10] = [
+const MODULES: [(&str, &str); 12] = [
     ("base", "core/src/lib.rs"),
     ("rules", "samegame/src/lib.rs"),
     ("crew", "search/src/crew.rs"),
@@ -22,6 +22,8 @@ const MODULES: [(&str, &str); 10] = [
     ("features", "tilewright/src/samegame/features.rs"),
     ("puzzle", "tilewright/src/samegame/puzzle.rs"),
     ("count_network", "tilewright/src/samegame/count_network.rs"),
+    ("reorder", "tilewright/src/samegame/reorder.rs"),
+    ("schedule", "tilewright/src/samegame/schedule.rs"),
     ("planner", "tilewright/src/samegame/planner.rs"),
     ("codingame", "protocols/src/server/codingame.rs"),
     ("bot", "protocols/examples/codingame/bot.rs"),
@@ -59,10 +61,10 @@ fn bundle() -> Result<String, Box<dyn Error>> {
 
     let weights = samegame::built_in_weights("default").ok_or("there are no weights")?;
     let parameters = weights.sections::<Position, LearnedFeatures>()?[0];
-    file.push_str("fn main() -> std::io::Result<()> {\nbot::play(\"\\\n");
-    for row in parameters.chunks(16) {
-        row.iter().try_for_each(|number| write!(file, "{:08x}", number.to_bits()))?;
-        file.push_str("\\\n");
+    file.push_str("fn main() -> std::io::Result<()> {\nbot::play(r\"\n");
+    for row in parameters.chunks(24) {
+        file.extend(row.iter().flat_map(|number| digits(number.to_bits())));
+        file.push('\n');
     }
     file.push_str("\")\n}\n");
 
@@ -72,6 +74,11 @@ fn bundle() -> Result<String, Box<dyn Error>> {
             Err(format!("the file has {count} characters, and may have {CHARACTER_LIMIT}").into())
         }
     }
+}
+
+/// Five digits in base 85, from `#` on, so that none is a quotation mark.
+fn digits(bits: u32) -> [char; 5] {
+    [4, 3, 2, 1, 0].map(|place| char::from(b'#' + (bits / 85_u32.pow(place) % 85) as u8))
 }
 
 /// A source file with its modules in place, and without comments or indentation.

@@ -154,6 +154,11 @@ impl Beam {
         }
     }
 
+    /// The same for the time and the nodes alone. The width and the memory stay as they are.
+    pub fn share_of_budget(self, share: f64) -> Self {
+        Self { width: self.width, bytes: self.bytes, ..self.share(share) }
+    }
+
     /// What is left once this much has been spent, unless that is nothing.
     #[doc(hidden)]
     pub fn less(self, time: Duration, nodes: u64) -> Option<Self> {

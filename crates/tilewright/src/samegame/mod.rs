@@ -14,8 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The bot of one file takes `planner`, `puzzle`, `features` and `count_network`, so those use no
-// other crate than the rules and the beam search.
+// The bot of one file takes `planner` and the modules that it uses, and `count_network`. So those
+// use no other crate than the rules and the beam search.
 mod count_network;
 mod description;
 mod evaluation;
@@ -23,7 +23,9 @@ mod features;
 mod planner;
 mod puzzle;
 mod random;
+mod reorder;
 mod roster;
+mod schedule;
 mod solver;
 mod surroundings;
 #[cfg(test)]

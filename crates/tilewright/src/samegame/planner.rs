@@ -7,12 +7,12 @@ use tilewright_samegame::{Board, Cells, Job, Move, Position};
 use tilewright_search::beam::{Beam, Crew, Solution};
 
 use super::puzzle::{Evaluation, TilePuzzle};
+use super::reorder::Opening;
+use super::schedule::{Round, rounds};
 
-/// Each sweep's share of the limits that are left, and its trust in the network. Two small ones
-/// come first, so that an interrupted search has a good game. Those after the third run only if
-/// memory kept it from using up the time.
-const SWEEPS: [(f64, f32); 7] =
-    [(0.002, 0.9), (0.03, 0.9), (1.0, 0.8), (1.0, 0.6), (1.0, 1.0), (1.0, 0.7), (1.0, 0.5)];
+/// The shares of the limits that two small sweeps take first. They give an interrupted search a
+/// good game, and show how many nodes the limits afford.
+const PROBES: [f64; 2] = [0.002, 0.03];
 
 /// What a planner tells while it works.
 pub(super) enum PlanEvent<'a> {
@@ -46,32 +46,22 @@ impl<E: Evaluation> Planner<E> {
         crew: &impl Crew,
         watch: &mut dyn FnMut(PlanEvent) -> ControlFlow<()>,
     ) -> &Solution<Move> {
-        let (began, mut best, mut nodes) = (Stopwatch::start(), self.recall(position), 0);
-        let mut left = limits;
-        for (share, trust) in SWEEPS {
-            if best.as_ref().is_some_and(|best| best.exact) {
-                break;
-            }
-            let (sweep_began, evaluation) = (Stopwatch::start(), &self.evaluation);
-            let limits_now = left.share(share);
-            let found = position.run(Sweep { evaluation, trust, limits: limits_now, crew, watch });
-            let cost = found.nodes;
-            nodes += cost;
-            let known = best.take().filter(|known| known.score >= found.score && !found.exact);
-            let best = best.insert(known.unwrap_or(found));
-            best.nodes = nodes;
-            let is_stopped = watch(PlanEvent::Swept(best)).is_break();
+        let (best, evaluation) = (self.recall(position), &self.evaluation);
+        let (began, left) = (Stopwatch::start(), Some(limits));
+        let mut search =
+            Search { evaluation, position, limits, crew, watch, began, left, best, nodes: 0 };
 
-            let Some(rest) = limits.less(began.elapsed(), nodes) else { break };
-            let affords_another =
-                rest.has_budget() && rest.less(sweep_began.elapsed() / 2, cost / 2).is_some();
-            if is_stopped || (share >= 1.0 && !affords_another) {
-                break;
-            }
-            left = rest;
+        let [_, affordable] = PROBES
+            .map(|share| search.sweep(Round::whole(0.9), |left| left.share(share)) as f64 / share);
+        let rounds = rounds(position, if limits.has_budget() { affordable } else { 0.0 });
+        for (index, &round) in rounds.iter().enumerate() {
+            let share =
+                round.weight / rounds[index..].iter().map(|later| later.weight).sum::<f64>();
+            search.sweep(round, |left| left.share_of_budget(share));
         }
-        let mut best = best.expect("there is at least one sweep");
-        best.nodes = nodes;
+
+        let mut best = search.best.expect("there is a plan, or the first sweep makes one");
+        best.nodes = search.nodes;
         &self.plan.insert((*position, best)).1
     }
 
@@ -86,9 +76,54 @@ impl<E: Evaluation> Planner<E> {
     }
 }
 
+/// One call's search for a better game.
+struct Search<'a, 'w, E, W> {
+    evaluation: &'a E,
+    position: &'a Position,
+    limits: Beam,
+    crew: &'a W,
+    watch: &'a mut (dyn FnMut(PlanEvent) -> ControlFlow<()> + 'w),
+    began: Stopwatch,
+    /// What remains of the limits, until the search is over.
+    left: Option<Beam>,
+    best: Option<Solution<Move>>,
+    nodes: u64,
+}
+
+impl<E: Evaluation, W: Crew> Search<'_, '_, E, W> {
+    /// Makes a sweep within a `part` of what is left, unless the search is over. It gives its nodes.
+    fn sweep(&mut self, round: Round, part: impl Fn(Beam) -> Beam) -> u64 {
+        let is_exact = self.best.as_ref().is_some_and(|best| best.exact);
+        let Some(limits) = self.left.filter(|_| !is_exact).map(part) else { return 0 };
+        let opening = match (round.kept, &self.best) {
+            (Some((early, share)), Some(Solution { moves: game, .. })) => {
+                self.position.run(Opening { game, early, share })
+            }
+            _ => Vec::new(),
+        };
+        let mut start = *self.position;
+        let points: u32 = opening.iter().flat_map(|&mv| start.try_play(mv)).sum();
+
+        let Self { evaluation, crew, .. } = *self;
+        let mut found = start.run(Sweep { evaluation, round, limits, crew, watch: self.watch });
+        let nodes = found.nodes;
+        self.nodes += nodes;
+        found.score += points;
+        found.exact &= opening.is_empty();
+        found.moves.splice(..0, opening);
+
+        let known = self.best.take().filter(|known| known.score >= found.score && !found.exact);
+        let best = self.best.insert(known.unwrap_or(found));
+        best.nodes = self.nodes;
+        let goes_on = (self.watch)(PlanEvent::Swept(best)).is_continue();
+        self.left = self.limits.less(self.began.elapsed(), self.nodes).filter(|_| goes_on);
+        nodes
+    }
+}
+
 struct Sweep<'a, 'w, E, W> {
     evaluation: &'a E,
-    trust: f32,
+    round: Round,
     limits: Beam,
     crew: &'a W,
     watch: &'a mut (dyn FnMut(PlanEvent) -> ControlFlow<()> + 'w),
@@ -98,7 +133,8 @@ impl<E: Evaluation, W: Crew> Job for Sweep<'_, '_, E, W> {
     type Output = Solution<Move>;
 
     fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> Self::Output {
-        let tiles = TilePuzzle::new(self.evaluation, self.trust);
+        let mut tiles = TilePuzzle::new(self.evaluation, self.round.trust);
+        tiles.favourite = self.round.favourite;
         self.limits.search_with(&tiles, &board, self.crew, &mut |_| (self.watch)(PlanEvent::Busy))
     }
 }

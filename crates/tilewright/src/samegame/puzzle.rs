@@ -24,18 +24,32 @@ pub(super) trait Observer<State>: Sync {
     fn estimated(&self, key: u64, value: f32);
 }
 
+/// A colour that a sweep is to save. Left to itself, a beam soon settles on one by chance.
+#[derive(Clone, Copy)]
+pub(super) struct Favourite {
+    pub(super) colour: usize,
+    /// Once no colour has more tiles than this, the large region is taken to be gone.
+    pub(super) until: u16,
+}
+
+impl Favourite {
+    /// What a board loses on which another colour is the commonest.
+    const PENALTY: f32 = 300.0;
+}
+
 /// `SameGame` as a puzzle, whose level is the number of tiles.
 pub(super) struct TilePuzzle<'a, E, C, const PLANES: usize> {
     evaluation: &'a E,
     /// How much of the network's output counts. It foresees the losses of a narrow search, and a
     /// wide one avoids some of them.
     trust: f32,
+    pub(super) favourite: Option<Favourite>,
     pub(super) observer: Option<&'a dyn Observer<Board<C, PLANES>>>,
 }
 
 impl<'a, E: Evaluation, C: Cells, const PLANES: usize> TilePuzzle<'a, E, C, PLANES> {
     pub(super) fn new(evaluation: &'a E, trust: f32) -> Self {
-        Self { evaluation, trust, observer: None }
+        Self { evaluation, trust, favourite: None, observer: None }
     }
 
     #[inline(always)]
@@ -49,7 +63,15 @@ impl<'a, E: Evaluation, C: Cells, const PLANES: usize> TilePuzzle<'a, E, C, PLAN
         let output = self.evaluation.output(board, &ranking, &features);
         // A wild network must not drop every child, or the search would end with no game.
         let correction = self.trust * features.unit * output;
-        features.prize + if correction.abs() < 1e9 { correction } else { 0.0 }
+        let value = features.prize + if correction.abs() < 1e9 { correction } else { 0.0 };
+        match self.favourite {
+            Some(Favourite { colour, until })
+                if ranking.saved != colour && ranking.most > until =>
+            {
+                value - Favourite::PENALTY
+            }
+            _ => value,
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::evaluation::AnyNetwork;
 use super::features::{BoardFeatures, Ranking};
 use super::puzzle::Evaluation;
+use super::reorder::{Flank, Opening};
 use super::*;
 use crate::learning::{Features, Network, Shape};
 use crate::{Game, SplitMix};
@@ -47,6 +48,31 @@ fn the_solver_sees_what_it_was_trained_on() {
                 position = position.after(moves[random.below(moves.len())]);
             }
         }
+    }
+}
+
+#[test]
+fn an_opening_in_another_order_is_legal_and_leans_to_its_flank() {
+    let mut random = SplitMix::new(2);
+    for (columns, rows, colours) in [(15, 15, 5), (16, 16, 3), (32, 8, 4), (20, 10, 8)] {
+        let start = Position::random(columns, rows, colours, &mut random);
+        let limits = crate::search::Limits::new().nodes(1);
+        let game = &bot().choose(&start, &limits).unwrap().lines[0].moves.clone();
+        let after = |early, share| {
+            let opening = start.run(Opening { game, early, share });
+            let play = |position: Position, &mv| {
+                assert!(position.move_list().contains(&mv), "{mv} on {position}");
+                position.after(mv)
+            };
+            (opening.iter().fold(start, play), opening)
+        };
+        let (whole, moves) = after(Flank::Left, 1.0);
+        let in_order = game[..moves.len()].iter().fold(start, |position, &mv| position.after(mv));
+        assert_eq!((whole, after(Flank::Right, 1.0).0), (in_order, in_order));
+
+        let columns =
+            |early| after(early, 0.4).1.iter().map(|mv| u32::from(mv.column)).sum::<u32>();
+        assert!(columns(Flank::Left) < columns(Flank::Right));
     }
 }
 
