@@ -114,8 +114,10 @@ impl<V: Variant> Commentary<BlokusTable<V>> for Blokus {
             StartRule::Fixed => format!("its ring: {}", listed(starts)),
             _ => "any free ring".to_owned(),
         };
+        let first =
+            format!("Each colour has 21 pieces, to turn and flip. Its first must cover {start}.");
         let mut rules = words(&[
-            &format!("Each colour has 21 pieces, to turn and flip. Its first must cover {start}."),
+            first.as_str(),
             "Each later piece must touch its own colour at a corner, and never along an edge.",
             "A colour that cannot place a piece passes. The game ends when none can.",
             "Each square placed is a point, and most points win. Placing every piece adds 15, or 20 \
