@@ -27,7 +27,7 @@ pub struct Report<M> {
     /// The best lines, best first; at least one.
     pub lines: Vec<Line<M>>,
     /// From a tree search: the [indices](tilewright_core::Game::move_index) of the leading moves,
-    /// each with its visits, the most visited first.
+    /// each with its visits, the most visited first. After a proof there are none.
     pub visits: Vec<(u16, u32)>,
     /// In a puzzle, all the points of the best line. A score stops at [`Score::MAX_ESTIMATE`].
     pub points: Option<u32>,

@@ -60,7 +60,11 @@ impl Tree {
         };
         let tried = self.edges_of(node).iter().take_while(|edge| edge.child != 0).count();
         let mut edges: Vec<_> = self.edges_of(node).iter().take(tried.max(1)).collect();
-        edges.sort_by(|a, b| lower_bound(b).total_cmp(&lower_bound(a)));
+        // A proven win goes before a move that has merely won every time.
+        let is_solved = |edge: &Edge| self.tried(edge).is_some_and(|child| child.is_solved);
+        edges.sort_by(|a, b| {
+            lower_bound(b).total_cmp(&lower_bound(a)).then(is_solved(b).cmp(&is_solved(a)))
+        });
         edges
     }
 }
