@@ -75,3 +75,17 @@ fn a_rest_that_is_solved_exactly_proves_nothing_of_the_whole() {
     assert!(sweeps > 8 && !report.proven, "{sweeps}");
     assert_eq!(Some(replayed(position, &report)), report.points);
 }
+
+#[test]
+fn more_nodes_do_not_cost_a_small_board_its_proof() {
+    let position: Position = "012301/230112/102330/321021/013210/220133".parse().unwrap();
+    for nodes in [40_000, 100_000, 200_000] {
+        assert!(player("default").choose(&position, &Limits::new().nodes(nodes)).unwrap().proven);
+    }
+}
+
+#[test]
+fn nodes_that_a_capped_width_leaves_go_to_more_sweeps() {
+    let nodes = |limits| player("default").choose(&Position::default(), &limits).unwrap().nodes;
+    assert!(nodes(Limits::new().depth(3).nodes(1_000_000)) > 2 * nodes(Limits::new().depth(3)));
+}

@@ -105,9 +105,9 @@ mod tests {
     use std::io::{BufRead, BufReader};
     use std::process::{Command, Stdio};
 
-    use tilewright::Game;
     use tilewright::samegame::Move;
     use tilewright::search::Limits;
+    use tilewright::{Game, SplitMix};
 
     use super::*;
 
@@ -125,14 +125,32 @@ mod tests {
                 .success()
         );
 
-        let mut bot = Command::new(folder.path().join("bot"));
-        let mut bot =
-            bot.arg("nodes=5000").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let bot = folder.path().join("bot");
+        let score = play_beside_the_library(&bot, 5000, Position::default(), usize::MAX);
+        assert!(score > 600, "{score} is what random play gets");
+        // These nodes afford the sweeps from reordered games.
+        play_beside_the_library(
+            &bot,
+            200_000,
+            Position::random(10, 10, 4, &mut SplitMix::new(3)),
+            3,
+        );
+    }
+
+    /// Holds the bot to the library's moves for some turns, and gives their points.
+    fn play_beside_the_library(
+        bot: &Path,
+        nodes: u64,
+        mut position: Position,
+        turns: usize,
+    ) -> u32 {
+        let mut bot = Command::new(bot);
+        bot.arg(format!("nodes={nodes}")).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut bot = bot.spawn().unwrap();
         let mut input = bot.stdin.take().unwrap();
         let mut answers = BufReader::new(bot.stdout.take().unwrap()).lines();
-        let mut library = samegame::bot();
-        let (mut position, mut score) = (Position::default(), 0);
-        for turn in 0.. {
+        let (mut library, mut score) = (samegame::bot(), 0);
+        for turn in 0..turns {
             if turn == 5 {
                 // A board that the bot does not expect.
                 position = samegame::bench_positions()[0];
@@ -147,12 +165,12 @@ mod tests {
                 writeln!(input, "{}", (0..15).map(cell).collect::<Vec<_>>().join(" ")).unwrap();
             }
             let answer: Move = answers.next().unwrap().unwrap().parse().unwrap();
-            let report = library.choose(&position, &Limits::new().nodes(5000)).unwrap();
+            let report = library.choose(&position, &Limits::new().nodes(nodes)).unwrap();
             assert_eq!(answer, report.best_move, "turn {turn}");
             score += position.try_play(answer).unwrap();
         }
         drop(input);
         assert!(bot.wait().unwrap().success() && answers.next().is_none());
-        assert!(score > 600, "{score} is what random play gets");
+        score
     }
 }

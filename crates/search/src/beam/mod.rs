@@ -154,7 +154,8 @@ impl Beam {
         }
     }
 
-    /// The same for the time and the nodes alone. The width and the memory stay as they are.
+    /// The limits for a part of the work, which may take this `share` of the time and the nodes, and
+    /// all of the width and the memory.
     pub fn share_of_budget(self, share: f64) -> Self {
         Self { width: self.width, bytes: self.bytes, ..self.share(share) }
     }

@@ -8,11 +8,15 @@ use tilewright_search::beam::{Beam, Crew, Solution};
 
 use super::puzzle::{Evaluation, TilePuzzle};
 use super::reorder::Opening;
-use super::schedule::{Round, rounds};
+use super::schedule::{SweepPlan, schedule};
 
 /// The shares of the limits that two small sweeps take first. They give an interrupted search a
 /// good game, and show how many nodes the limits afford.
 const PROBES: [f64; 2] = [0.002, 0.03];
+
+/// The trusts of further sweeps, for when those of the schedule leave a quarter of the budget. They
+/// end early if they are exact, or if the memory caps their width.
+const SPARE_TRUSTS: [f32; 4] = [1.0, 0.6, 0.9, 0.7];
 
 /// What a planner tells while it works.
 pub(super) enum PlanEvent<'a> {
@@ -51,13 +55,20 @@ impl<E: Evaluation> Planner<E> {
         let mut search =
             Search { evaluation, position, limits, crew, watch, began, left, best, nodes: 0 };
 
-        let [_, affordable] = PROBES
-            .map(|share| search.sweep(Round::whole(0.9), |left| left.share(share)) as f64 / share);
-        let rounds = rounds(position, if limits.has_budget() { affordable } else { 0.0 });
-        for (index, &round) in rounds.iter().enumerate() {
+        let [_, affordable] = PROBES.map(|share| {
+            search.sweep(SweepPlan::whole(0.9), |left| left.share(share)) as f64 / share
+        });
+        let sweeps = schedule(position, if limits.has_budget() { affordable } else { 0.0 });
+        for (index, &sweep) in sweeps.iter().enumerate() {
             let share =
-                round.weight / rounds[index..].iter().map(|later| later.weight).sum::<f64>();
-            search.sweep(round, |left| left.share_of_budget(share));
+                sweep.weight / sweeps[index..].iter().map(|later| later.weight).sum::<f64>();
+            search.sweep(sweep, |left| left.share_of_budget(share));
+        }
+        for trust in SPARE_TRUSTS {
+            let spare = limits.share_of_budget(0.75).less(began.elapsed(), search.nodes);
+            if spare.is_some_and(Beam::has_budget) {
+                search.sweep(SweepPlan::whole(trust), |left| left);
+            }
         }
 
         let mut best = search.best.expect("there is a plan, or the first sweep makes one");
@@ -92,20 +103,19 @@ struct Search<'a, 'w, E, W> {
 
 impl<E: Evaluation, W: Crew> Search<'_, '_, E, W> {
     /// Makes a sweep within a `part` of what is left, unless the search is over. It gives its nodes.
-    fn sweep(&mut self, round: Round, part: impl Fn(Beam) -> Beam) -> u64 {
+    fn sweep(&mut self, plan: SweepPlan, part: impl Fn(Beam) -> Beam) -> u64 {
         let is_exact = self.best.as_ref().is_some_and(|best| best.exact);
         let Some(limits) = self.left.filter(|_| !is_exact).map(part) else { return 0 };
-        let opening = match (round.kept, &self.best) {
-            (Some((early, share)), Some(Solution { moves: game, .. })) => {
-                self.position.run(Opening { game, early, share })
-            }
+        let opening = match (plan.prefix, &self.best) {
+            (Some(prefix), Some(best)) => self.position.run(Opening { game: &best.moves, prefix }),
             _ => Vec::new(),
         };
         let mut start = *self.position;
-        let points: u32 = opening.iter().flat_map(|&mv| start.try_play(mv)).sum();
+        let points_of = |&mv| start.try_play(mv).expect("a reordered game is legal");
+        let points: u32 = opening.iter().map(points_of).sum();
 
         let Self { evaluation, crew, .. } = *self;
-        let mut found = start.run(Sweep { evaluation, round, limits, crew, watch: self.watch });
+        let mut found = start.run(Sweep { evaluation, plan, limits, crew, watch: self.watch });
         let nodes = found.nodes;
         self.nodes += nodes;
         found.score += points;
@@ -123,7 +133,7 @@ impl<E: Evaluation, W: Crew> Search<'_, '_, E, W> {
 
 struct Sweep<'a, 'w, E, W> {
     evaluation: &'a E,
-    round: Round,
+    plan: SweepPlan,
     limits: Beam,
     crew: &'a W,
     watch: &'a mut (dyn FnMut(PlanEvent) -> ControlFlow<()> + 'w),
@@ -133,8 +143,8 @@ impl<E: Evaluation, W: Crew> Job for Sweep<'_, '_, E, W> {
     type Output = Solution<Move>;
 
     fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> Self::Output {
-        let mut tiles = TilePuzzle::new(self.evaluation, self.round.trust);
-        tiles.favourite = self.round.favourite;
+        let mut tiles = TilePuzzle::new(self.evaluation, self.plan.trust);
+        tiles.favourite = self.plan.favourite;
         self.limits.search_with(&tiles, &board, self.crew, &mut |_| (self.watch)(PlanEvent::Busy))
     }
 }

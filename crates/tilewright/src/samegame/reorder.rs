@@ -12,12 +12,18 @@ pub(super) enum Flank {
     Right,
 }
 
-/// The opening of a game, once its moves on one flank have been made as early as they can be.
-pub(super) struct Opening<'a> {
-    pub(super) game: &'a [Move],
+/// Which part of a game is kept, once its moves on one flank have been made as early as they can be.
+#[derive(Clone, Copy)]
+pub(super) struct Prefix {
     pub(super) early: Flank,
     /// How much it has of the moves before the largest.
     pub(super) share: f64,
+}
+
+/// Finds the moves of a game's prefix.
+pub(super) struct Opening<'a> {
+    pub(super) game: &'a [Move],
+    pub(super) prefix: Prefix,
 }
 
 impl Job for Opening<'_> {
@@ -25,6 +31,7 @@ impl Job for Opening<'_> {
 
     #[inline(always)]
     fn run<C: Cells, const PLANES: usize>(self, start: Board<C, PLANES>) -> Vec<Move> {
+        let Prefix { early, share } = self.prefix;
         let none = C::from_columns(|_| 0);
         // Each move as its tiles on the first board, and its place in the new order.
         let (mut steps, mut gone) = (Vec::new(), none);
@@ -34,7 +41,7 @@ impl Job for Opening<'_> {
             let centre =
                 (0..C::SIDE).map(|column| column as u32 * tiles.column(column).count_ones());
             let centre = centre.sum::<u32>() as f32 / tiles.count() as f32;
-            steps.push((tiles, if let Flank::Left = self.early { centre } else { -centre }));
+            steps.push((tiles, if let Flank::Left = early { centre } else { -centre }));
             gone = gone | tiles;
         }
         let largest = (0..steps.len()).max_by_key(|&index| steps[index].0.count());
@@ -58,7 +65,7 @@ impl Job for Opening<'_> {
         }
 
         let (mut moves, mut gone) = (Vec::new(), none);
-        for &(tiles, _) in &steps[..(self.share * steps.len() as f64) as usize] {
+        for &(tiles, _) in &steps[..(share * steps.len() as f64) as usize] {
             moves.extend(move_of(&start, tiles, gone));
             gone = gone | tiles;
         }

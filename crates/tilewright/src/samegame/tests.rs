@@ -3,7 +3,7 @@
 use super::evaluation::AnyNetwork;
 use super::features::{BoardFeatures, Ranking};
 use super::puzzle::Evaluation;
-use super::reorder::{Flank, Opening};
+use super::reorder::{Flank, Opening, Prefix};
 use super::*;
 use crate::learning::{Features, Network, Shape};
 use crate::{Game, SplitMix};
@@ -59,7 +59,7 @@ fn an_opening_in_another_order_is_legal_and_leans_to_its_flank() {
         let limits = crate::search::Limits::new().nodes(1);
         let game = &bot().choose(&start, &limits).unwrap().lines[0].moves.clone();
         let after = |early, share| {
-            let opening = start.run(Opening { game, early, share });
+            let opening = start.run(Opening { game, prefix: Prefix { early, share } });
             let play = |position: Position, &mv| {
                 assert!(position.move_list().contains(&mv), "{mv} on {position}");
                 position.after(mv)
