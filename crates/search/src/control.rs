@@ -10,8 +10,9 @@ use crate::{Clock, Limits, StopHandle};
 /// How often a thread looks at the limits.
 const POLL_PERIOD: Duration = Duration::from_micros(25);
 
-/// Kept back from a game clock for the time that passes outside the search.
-const CLOCK_RESERVE: Duration = Duration::from_millis(20);
+/// No search plans to spend this last part of a game clock. It pays for the time that passes outside
+/// the search, and for the least that each remaining move costs.
+const CLOCK_RESERVE: Duration = Duration::from_millis(30);
 
 /// A limit was reached, or another thread finished the same work first.
 #[derive(Debug)]
@@ -87,8 +88,7 @@ pub(crate) fn due((soft, hard): (Duration, Duration)) -> Duration {
 
 /// The soft and hard limits for a move that deserves `share` of the clock.
 pub(crate) fn allot(clock: Clock, share: f64) -> (Duration, Duration) {
-    let reserve = CLOCK_RESERVE.min(clock.remaining / 2);
-    let usable = clock.remaining.saturating_sub(reserve).as_secs_f64();
+    let usable = clock.remaining.saturating_sub(CLOCK_RESERVE).as_secs_f64();
     let target = usable * share + clock.increment.as_secs_f64() * 0.9;
     let seconds = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or_default();
     // An iteration takes about as long again as all before it, so these average out at the target.
@@ -158,5 +158,15 @@ mod tests {
                 assert!(soft <= hard && hard <= remaining.mul_f64(0.61), "{remaining:?} {share}");
             }
         }
+    }
+
+    #[test]
+    fn no_number_of_moves_eats_into_the_reserve() {
+        let mut remaining = Duration::from_secs(1);
+        for _ in 0..200 {
+            let (_, hard) = allot(Clock::new(remaining, Duration::ZERO), 0.25);
+            remaining = remaining.saturating_sub(hard);
+        }
+        assert_eq!(remaining.as_millis(), CLOCK_RESERVE.as_millis());
     }
 }

@@ -1,5 +1,7 @@
+use std::time::Duration;
+
 use tilewright::samegame::{Move, Position, bench_positions};
-use tilewright::search::{Limits, Report};
+use tilewright::search::{Clock, Limits, Report};
 use tilewright::{Game, Roster, SplitMix};
 
 use crate::{check_players, player};
@@ -57,6 +59,18 @@ fn a_plan_that_is_followed_never_gets_worse() {
         limits = Limits::new().nodes(1);
     }
     assert_eq!(score, promised);
+}
+
+#[test]
+fn with_its_clock_spent_it_follows_its_plan_without_a_search() {
+    let (mut bot, mut position) = (player("default"), Position::default());
+    let spent = Limits::new().clock(Clock::new(Duration::from_millis(20), Duration::ZERO));
+    let plan = bot.choose(&position, &spent).unwrap().lines.remove(0).moves;
+    for mv in plan {
+        let report = bot.choose(&position, &spent).unwrap();
+        assert_eq!((report.best_move, report.nodes), (mv, 0));
+        position = position.after(mv);
+    }
 }
 
 #[test]

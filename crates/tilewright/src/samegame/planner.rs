@@ -1,6 +1,7 @@
 //! Keeps the best game found so far, and improves what is left of it at every move.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use tilewright_core::Stopwatch;
 use tilewright_samegame::{Board, Cells, Job, Move, Position};
@@ -51,7 +52,9 @@ impl<E: Evaluation> Planner<E> {
         watch: &mut dyn FnMut(PlanEvent) -> ControlFlow<()>,
     ) -> &Solution<Move> {
         let (best, evaluation) = (self.recall(position), &self.evaluation);
-        let (began, left) = (Stopwatch::start(), Some(limits));
+        let began = Stopwatch::start();
+        // Even the narrowest sweep plays a whole game, which a spent clock cannot pay for at each move.
+        let left = if best.is_some() { limits.less(Duration::ZERO, 0) } else { Some(limits) };
         let mut search =
             Search { evaluation, position, limits, crew, watch, began, left, best, nodes: 0 };
 
