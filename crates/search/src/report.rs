@@ -29,6 +29,8 @@ pub struct Report<M> {
     /// From a tree search: the [indices](tilewright_core::Game::move_index) of the leading moves,
     /// each with its visits, the most visited first. After a proof there are none.
     pub visits: Vec<(u16, u32)>,
+    /// The mean score of each move in `visits`. One that was never visited has the position's.
+    pub mean_scores: Vec<Score>,
     /// In a puzzle, all the points of the best line. A score stops at [`Score::MAX_ESTIMATE`].
     pub points: Option<u32>,
 }
@@ -68,7 +70,7 @@ impl<M> Report<M> {
             |line: &Line<M>| Line::new(line.score, line.moves.iter().map(&convert).collect());
         let (best_move, lines) = (convert(&self.best_move), self.lines.iter().map(line).collect());
         let Self { score, proven, winner_only, depth, nodes, elapsed, points, .. } = *self;
-        let visits = self.visits.clone();
+        let (visits, mean_scores) = (self.visits.clone(), self.mean_scores.clone());
         Report {
             best_move,
             score,
@@ -79,6 +81,7 @@ impl<M> Report<M> {
             elapsed,
             lines,
             visits,
+            mean_scores,
             points,
         }
     }
@@ -102,6 +105,7 @@ impl<M: Copy> Report<M> {
             elapsed: Duration::ZERO,
             lines: vec![Line { score, moves: vec![best_move] }],
             visits: Vec::new(),
+            mean_scores: Vec::new(),
             points: None,
         }
     }

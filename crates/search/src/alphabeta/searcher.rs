@@ -198,6 +198,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         let line = |mv: &RootMove<_>| Line { score: mv.score, moves: self.completed(root, mv) };
         Report {
             visits: Vec::new(),
+            mean_scores: Vec::new(),
             points: None,
             best_move: best[0].line[0],
             score: best[0].score,

@@ -13,39 +13,41 @@ impl Tree {
     /// Its moves are indices.
     pub(super) fn report(&self, lines: usize, depth: u32, elapsed: Duration) -> Report<u16> {
         let root = self.root();
+        let mean = |edge: &Edge| Score::of_share(self.tried(edge).unwrap_or(root).mean(root.seat));
         let line = |edge: &Edge| {
             let next = |edge: &&Edge| self.in_order(self.tried(edge)?).first().copied();
             let moves = std::iter::successors(Some(edge), next).map(|edge| edge.mv).collect();
-            Line { score: Score::of_share(self.tried(edge).unwrap_or(root).mean(root.seat)), moves }
+            Line { score: mean(edge), moves }
         };
         let lines = Line::descending(self.in_order(root).into_iter().take(lines).map(line));
         let (best_move, score, proven) = (lines[0].moves[0], lines[0].score, root.is_solved);
         // A whole share says who wins, and not how soon.
         let winner_only = proven && root.value().is_some_and(|value| value.shares.contains(&1.0));
-        let (nodes, visits) = (self.visited, self.leading_moves());
+        let leading = self.leading_moves();
         Report {
             best_move,
             score,
             proven,
             winner_only,
             depth,
-            nodes,
+            nodes: self.visited,
             elapsed,
             lines,
-            visits,
+            visits: leading.iter().map(|edge| (edge.mv, edge.visits)).collect(),
+            mean_scores: leading.into_iter().map(mean).collect(),
             points: None,
         }
     }
 
     /// Where few have been tried, the likeliest of the others follow. A solved root has none,
     /// since its visits went to the moves that were hardest to solve.
-    fn leading_moves(&self) -> Vec<(u16, u32)> {
+    fn leading_moves(&self) -> Vec<&Edge> {
         let edges = self.edges_of(self.root()).iter().filter(|_| !self.is_solved()).enumerate();
         let edges = edges.take_while(|(rank, edge)| edge.child != 0 || *rank < LEADING_MOVES);
-        let mut visits: Vec<_> = edges.map(|(_, edge)| (edge.mv, edge.visits)).collect();
-        visits.sort_by_key(|&(_, visits)| Reverse(visits));
-        visits.truncate(LEADING_MOVES);
-        visits
+        let mut edges: Vec<_> = edges.map(|(_, edge)| edge).collect();
+        edges.sort_by_key(|edge| Reverse(edge.visits));
+        edges.truncate(LEADING_MOVES);
+        edges
     }
 
     /// A node's tried moves, best first: by their shares, less a margin that shrinks with their
