@@ -12,6 +12,8 @@ use tilewright_core::excerpt;
 pub(super) struct Search {
     /// The best moves, best first; at least one.
     pub moves: Vec<(String, Score)>,
+    /// From a tree search, the moves that it visited, most visited first, with their mean scores.
+    pub visits: Vec<(String, u32, Score)>,
     /// Whether the best score's sign is the game's result. With four players it never is.
     pub is_decided: bool,
     pub depth: u32,
@@ -27,6 +29,8 @@ pub(super) trait Board {
     fn is_called(&self, name: &str) -> bool;
     fn size(&self) -> u8;
     fn colour(&self, word: &str) -> Result<usize, String>;
+    /// The player who moves for a colour.
+    fn seat(&self, colour: usize) -> usize;
     /// The next colour that can place a piece, if any can.
     fn mover(&self) -> usize;
     /// Each player's points.
@@ -131,6 +135,10 @@ impl<V: Variant> Board for Game<V> {
         word.parse().map(Colour::<V>::index).map_err(|cause| cause.to_string())
     }
 
+    fn seat(&self, colour: usize) -> usize {
+        colour % V::SIDES.len()
+    }
+
     fn mover(&self) -> usize {
         let now = self.now();
         let round = std::iter::successors(Some(now.to_move()), |colour| Some(colour.next()));
@@ -224,7 +232,17 @@ impl<V: Variant> Board for Game<V> {
         let others = others.filter(|&(mv, score)| mv != report.best_move && score <= report.score);
         let moves = std::iter::once((report.best_move, report.score)).chain(others);
         let moves = moves.map(|(mv, score)| (mv.to_string(), score)).collect();
-        let is_decided = report.proven && V::SIDES.len() == 2;
-        Some(Search { moves, is_decided, depth: report.depth, nodes: report.nodes })
+        let visited = report.visits.iter().zip(&report.mean_scores).filter(|(mv, _)| mv.1 > 0);
+        let visits = visited.filter_map(|(&(index, visits), &score)| {
+            Some((Position::<V>::move_at(index)?.to_string(), visits, score))
+        });
+        let is_decided = (report.proven || report.winner_only) && V::SIDES.len() == 2;
+        Some(Search {
+            moves,
+            visits: visits.collect(),
+            is_decided,
+            depth: report.depth,
+            nodes: report.nodes,
+        })
     }
 }

@@ -33,7 +33,7 @@ impl Period {
     }
 }
 
-/// Each colour's clock. The default is to have none.
+/// Each seat's clock, which all its colours share. The default is to have none.
 #[derive(Default)]
 pub(super) struct Clocks {
     main: Option<Period>,
@@ -57,15 +57,15 @@ impl Clocks {
         self.left = [self.main; 4];
     }
 
-    pub fn set_left(&mut self, colour: usize, time: &str, moves: &str) -> Result<(), String> {
-        self.left[colour] = Some(Period::parse(time, moves)?);
+    pub fn set_left(&mut self, seat: usize, time: &str, moves: &str) -> Result<(), String> {
+        self.left[seat] = Some(Period::parse(time, moves)?);
         Ok(())
     }
 
-    /// What a colour may spend on its next move.
-    pub fn budget(&self, colour: usize) -> Budget {
+    /// What a seat may spend on its next move.
+    pub fn budget(&self, seat: usize) -> Budget {
         let mut budget = Budget::default();
-        match (self.left[colour], self.overtime) {
+        match (self.left[seat], self.overtime) {
             (None, _) => {}
             (Some(Period { time, moves: 0 }), None) => {
                 budget.clock = Some(Clock::new(time, Duration::ZERO));
@@ -78,15 +78,15 @@ impl Clocks {
         budget
     }
 
-    /// Keeps a colour's time, for controllers that send no `time_left`.
-    pub fn charge(&mut self, colour: usize, mut spent: Duration) {
-        let Some(left) = &mut self.left[colour] else { return };
+    /// Keeps a seat's time, for controllers that send no `time_left`.
+    pub fn charge(&mut self, seat: usize, mut spent: Duration) {
+        let Some(left) = &mut self.left[seat] else { return };
         if let Some(overtime) = self.overtime.filter(|_| left.moves == 0 && spent > left.time) {
             spent = spent.saturating_sub(left.time);
             *left = overtime;
         }
         let time = left.time.saturating_sub(spent);
-        self.left[colour] = match left.moves {
+        self.left[seat] = match left.moves {
             1 => self.overtime.or(Some(*left)),
             moves => Some(Period { time, moves: moves.saturating_sub(1) }),
         };
@@ -107,8 +107,8 @@ fn seconds(word: &str) -> Result<Duration, String> {
 mod tests {
     use super::*;
 
-    fn millis(clocks: &Clocks, colour: usize) -> Option<u128> {
-        clocks.budget(colour).time.map(|time| time.as_millis())
+    fn millis(clocks: &Clocks, seat: usize) -> Option<u128> {
+        clocks.budget(seat).time.map(|time| time.as_millis())
     }
 
     #[test]
@@ -128,7 +128,7 @@ mod tests {
         let mut clocks = Clocks::new("60", "0", "0").unwrap();
         clocks.charge(1, Duration::from_secs(15));
         clocks.set_left(0, "-2", "0").unwrap();
-        let left = |colour| clocks.budget(colour).clock.unwrap().remaining.as_secs();
+        let left = |seat| clocks.budget(seat).clock.unwrap().remaining.as_secs();
         assert_eq!([left(0), left(1)], [0, 45]);
         assert!(Clocks::new("0", "1", "0").unwrap().budget(0).is_empty());
     }

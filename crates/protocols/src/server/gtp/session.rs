@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 use std::fmt::Display;
-use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
+use std::{fs, iter};
 
 use tilewright::blokus::{StartRule, sgf};
 use tilewright::search::Score;
@@ -16,7 +16,7 @@ use super::clock::Clocks;
 use super::{Answer, first_word};
 use crate::server::capped;
 
-/// How many moves `move_values` lists.
+/// How many moves `move_values` lists when there is no tree.
 const VALUED_MOVES: usize = 10;
 
 /// The score that multiplies the odds of winning by e. With four players that is its definition,
@@ -128,7 +128,9 @@ impl Session {
             ("showboard", []) => format!("\n{}", self.board.diagram()),
             ("all_legal", [colour]) => self.board.placements(self.board.colour(colour)?).join("\n"),
             ("final_score", []) => self.board.result(),
-            ("get_place", [colour]) => place(&self.board.points(), self.board.colour(colour)?),
+            ("get_place", [colour]) => {
+                place(&self.board.points(), self.board.seat(self.board.colour(colour)?))
+            }
             ("reg_genmove", [colour]) => self.search(self.board.colour(colour)?),
             ("genmove", [colour]) => self.generate(self.board.colour(colour)?)?,
             ("g", []) => self.generate(self.board.mover())?,
@@ -173,7 +175,7 @@ impl Session {
                 self.clocks = Clocks::new(main, period, moves)?;
             }
             ("time_left", [colour, time, moves]) => {
-                self.clocks.set_left(self.board.colour(colour)?, time, moves)?;
+                self.clocks.set_left(self.board.seat(self.board.colour(colour)?), time, moves)?;
             }
             ("set_random_seed", [seed]) => {
                 self.set_option("seed", seed)?;
@@ -221,7 +223,8 @@ impl Session {
 
     fn search(&mut self, colour: usize) -> String {
         let usual = Budget::new().time(self.move_time);
-        let budget = capped(self.limits.or(self.clocks.budget(colour)), self.spec.budget).or(usual);
+        let clock = self.clocks.budget(self.board.seat(colour));
+        let budget = capped(self.limits.or(clock), self.spec.budget).or(usual);
         let began = Instant::now();
         self.last = self.board.search(colour, &budget.limits()).map(|search| (search, budget));
         self.searching += began.elapsed();
@@ -234,22 +237,27 @@ impl Session {
         // As in Pentobi, a generated pass is not a move for `undo` to take back.
         if self.last.is_some() {
             self.board.play(colour, &mv)?;
-            self.clocks.charge(colour, began.elapsed());
+            self.clocks.charge(self.board.seat(colour), began.elapsed());
         }
         Ok(mv)
     }
 
-    /// A search for one move proves little about the others, so this makes another.
     fn move_values(&mut self) -> String {
-        let limits = self.last.as_ref().map(|(_, budget)| budget.limits().lines(VALUED_MOVES));
-        let Some(search) = limits.and_then(|limits| self.board.search_again(&limits)) else {
+        let Some((last, budget)) = &self.last else { return String::new() };
+        let line =
+            |mv: &str, visits: u64, value: f64| format!("{visits} {visits}.0 {value:.3} {mv}");
+        if !last.visits.is_empty() {
+            let moves = last.visits.iter();
+            return lines(
+                moves.map(|(mv, visits, score)| line(mv, (*visits).into(), chance(*score, last))),
+            );
+        }
+        // Alpha-beta and the solver count no visits, and learn little about any move but the best.
+        let Some(search) = self.board.search_again(&budget.limits().lines(VALUED_MOVES)) else {
             return String::new();
         };
-        let nodes = search.nodes;
-        let line = |(mv, score): &(String, Score)| {
-            format!("{nodes} {nodes}.0 {:.3} {mv}", chance(*score, &search))
-        };
-        lines(search.moves.iter().map(line))
+        let moves = search.moves.iter().zip(iter::once(search.nodes.max(1)).chain(iter::repeat(0)));
+        lines(moves.map(|((mv, score), visits)| line(mv, visits, chance(*score, &search))))
     }
 
     fn load(&mut self, arguments: &str) -> Result<(), String> {
@@ -296,8 +304,8 @@ fn save(path: &Path, record: &str) -> Result<(), String> {
     text::replace(path, record.as_bytes()).map_err(|cause| cannot_write(&cause))
 }
 
-fn place(points: &[u32], colour: usize) -> String {
-    let own = points[colour % points.len()];
+fn place(points: &[u32], seat: usize) -> String {
+    let own = points[seat];
     let count = |order| points.iter().filter(|other| (*other).cmp(&own) == order).count();
     let shared = if count(Ordering::Equal) > 1 { " shared" } else { "" };
     format!("{}{shared}", count(Ordering::Greater) + 1)
