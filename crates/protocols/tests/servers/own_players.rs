@@ -1,9 +1,11 @@
-//! A user's own player, served over the protocols of Blokus and Tetris2.
+//! A user's own player, served over each protocol.
+
+use std::sync::{Arc, Mutex};
 
 use tilewright::blokus::{Duo, Position};
-use tilewright::search::{GameOver, Limits, Report, Score};
+use tilewright::search::{GameOver, Limits, Report, Score, SearcherBuilder};
 use tilewright::{Game, Player, PlayerSpec, Players};
-use tilewright_protocols::{BotzoneServer, GtpServer};
+use tilewright_protocols::{BotzoneServer, GtpServer, UgiServer};
 
 struct FirstMove;
 
@@ -43,4 +45,26 @@ fn botzone_asks_the_player() {
     server.serve("1\n0 0\n".as_bytes(), &mut response, &mut drop).unwrap();
     let first = tilewright::tetris2::Sequential::default().move_list()[0].to_string();
     assert_eq!(String::from_utf8(response).unwrap().trim().replace(' ', ","), first);
+}
+
+#[test]
+fn ugi_makes_its_table_once_the_client_has_chosen_a_size() {
+    let settings = |megabytes| format!("{:?}", SearcherBuilder::new().table_megabytes(megabytes));
+    let tables = |script: &str| {
+        let built = Arc::new(Mutex::new(Vec::new()));
+        let log = Arc::clone(&built);
+        let players = Players::<Position<Duo>>::new().with("First", move |search| {
+            log.lock().unwrap().push(format!("{search:?}"));
+            Ok(Box::new(FirstMove))
+        });
+        let server = UgiServer::with_players(players, PlayerSpec::named("first"), &mut drop);
+        server.unwrap().serve(script.as_bytes(), Vec::new()).unwrap();
+        let mut built = built.lock().unwrap().clone();
+        built.retain(|search| *search != settings(0));
+        built
+    };
+    let setup = "ugi\nsetoption name hash value 900\nsetoption name hash value 3\nuginewgame\n";
+    assert_eq!(tables(setup), [""; 0]);
+    assert_eq!(tables(&format!("{setup}isready\nisready\ngo depth 1")), [settings(3)]);
+    assert_eq!(tables("go depth 1"), [settings(16)]);
 }

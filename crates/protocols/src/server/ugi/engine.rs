@@ -21,6 +21,9 @@ pub(super) struct Engine<G: Notation> {
     pub name: Option<String>,
     players: Players<G>,
     options: Options,
+    /// What the player was last built from in full. Its memory and threads wait until a client
+    /// needs them, since one that is starting up may still ask for less.
+    built: Option<PlayerSpec>,
     position: G,
 }
 
@@ -39,10 +42,11 @@ impl<G: Notation + TwoPlayer> Engine<G> {
     ) -> Result<Self, PlayerError> {
         Ok(Self {
             move_time: Duration::from_secs(1),
-            player: Some(players.build(&spec, warn)?),
+            player: Some(players.build(&smallest(&spec), warn)?),
             name: None,
             players,
             options: Options { spec, lines: 1 },
+            built: None,
             position: G::default(),
         })
     }
@@ -64,11 +68,35 @@ impl<G: Notation + TwoPlayer> Engine<G> {
         let options = self.options.with(name, value)?;
         let mut warnings = Vec::new();
         if options.spec != self.options.spec {
-            let player = self.players.build(&options.spec, &mut |warning| warnings.push(warning));
-            self.player = Some(player.map_err(|error| error.to_string())?);
+            let warn = &mut |warning| warnings.push(warning);
+            self.players
+                .build(&smallest(&options.spec), warn)
+                .map_err(|error| error.to_string())?;
         }
         self.options = options;
         Ok(warnings)
+    }
+
+    /// Builds the player that the options describe, unless it is built or away.
+    pub fn prepare(&mut self) -> Result<(), PlayerError> {
+        if self.player.is_none() || self.built.as_ref() == Some(&self.options.spec) {
+            return Ok(());
+        }
+        let failure = self.build().err();
+        if failure.is_some() {
+            // The rest was checked when it was set, so the memory or the threads are at fault.
+            let (spec, built) = (&mut self.options.spec, self.built.as_ref());
+            (spec.hash, spec.threads) = built.map_or((None, None), |old| (old.hash, old.threads));
+            self.build()?;
+        }
+        failure.map_or(Ok(()), Err)
+    }
+
+    fn build(&mut self) -> Result<(), PlayerError> {
+        let player = self.players.build(&self.options.spec, &mut drop)?;
+        self.player.insert(player).new_game(0);
+        self.built = Some(self.options.spec.clone());
+        Ok(())
     }
 
     pub fn new_game(&mut self) {
@@ -114,4 +142,11 @@ impl<G: Notation + TwoPlayer> Engine<G> {
         let limits = budget.limits().lines(self.options.lines).stop(go.stop.clone());
         Some(Job { player: self.player.take()?, position: self.position.clone(), limits })
     }
+}
+
+/// The same player with no table and one thread, which is enough to check a spec.
+fn smallest(spec: &PlayerSpec) -> PlayerSpec {
+    let mut spec = spec.clone();
+    (spec.hash, spec.threads) = (Some(0), None);
+    spec
 }

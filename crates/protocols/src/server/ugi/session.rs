@@ -108,6 +108,11 @@ impl<G: Notation + TwoPlayer, W: Write> Session<G, W> {
     }
 
     fn execute(&mut self, command: Command) -> Option<Job<G>> {
+        if matches!(command, Command::IsReady | Command::Go(_))
+            && let Err(error) = self.engine.prepare()
+        {
+            self.remark("error", &error.to_string());
+        }
         match command {
             Command::Ugi => self.say(self.engine.introduction()),
             Command::IsReady => self.say("readyok"),
