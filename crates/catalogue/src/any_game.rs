@@ -15,7 +15,7 @@ use tilewright_arena::{Contest, Entrant, MatchRecord, MoveOf, Openings};
 use tilewright_tune::{Event, Tuned};
 
 use crate::any::{AnySolver, EngineOptions, State, TuneOptions};
-use crate::{BareBoard, HandPiece, Marks, PerftTree, Registration, Scene, Serving, Spot};
+use crate::{BareBoard, HandPiece, Marks, Menu, PerftTree, Registration, Scene, Serving, Spot};
 use crate::{Transcript, Warn};
 
 type Position = Box<dyn AnyContest>;
@@ -70,9 +70,12 @@ pub trait AnyGame: Send + Sync + 'static {
     fn marks(&self, state: &State, turn: &[u16]) -> Marks;
     fn cells(&self, state: &State, seat: usize, index: u16) -> Vec<Spot>;
     fn hand(&self, state: &State, seat: usize) -> Vec<HandPiece>;
+    fn menu(&self, state: &State, seat: usize) -> Option<Menu>;
+    fn menu_entry(&self, state: &State, seat: usize, index: u16) -> Option<usize>;
 
     fn rules(&self, state: &State) -> Vec<String>;
     fn note(&self, state: &State) -> Option<String>;
+    fn mover(&self, state: &State, seat: usize) -> Option<String>;
     fn action(&self, state: &State, seat: usize, index: u16) -> Option<String>;
     fn ending(&self, state: &State) -> Option<String>;
     fn objection(&self, state: &State, seat: usize, cells: &[Spot]) -> Option<String>;
@@ -279,12 +282,24 @@ impl<C: Contest> AnyGame for Registration<C> {
         self.picture.as_ref().map(|picture| picture.hand(typed(state), seat)).unwrap_or_default()
     }
 
+    fn menu(&self, state: &State, seat: usize) -> Option<Menu> {
+        self.picture.as_ref()?.menu(typed(state), seat)
+    }
+
+    fn menu_entry(&self, state: &State, seat: usize, index: u16) -> Option<usize> {
+        self.picture.as_ref()?.menu_entry(typed(state), seat, C::View::move_at(index)?)
+    }
+
     fn rules(&self, state: &State) -> Vec<String> {
         self.commentary.rules(typed(state))
     }
 
     fn note(&self, state: &State) -> Option<String> {
         self.commentary.note(typed(state))
+    }
+
+    fn mover(&self, state: &State, seat: usize) -> Option<String> {
+        self.commentary.mover(typed(state), seat)
     }
 
     fn action(&self, state: &State, seat: usize, index: u16) -> Option<String> {

@@ -36,7 +36,13 @@ pub trait Commentary<C: Contest>: Send + Sync + 'static {
         None
     }
 
-    /// What a seat's legal move does, as it would follow the seat's name: `removed 5 red tiles`.
+    /// Who is about to move for a seat that has several colours, such as `red`. Without it, the
+    /// pages give the seat's name.
+    fn mover(&self, game: &C, seat: usize) -> Option<String> {
+        None
+    }
+
+    /// What a seat's legal move does, as it would follow the mover's name: `removed 5 red tiles`.
     /// Without it, the pages give the move's notation.
     fn action(&self, game: &C, seat: usize, mv: MoveOf<C>) -> Option<String> {
         None

@@ -36,7 +36,7 @@ pub use perft::PerftTree;
 pub use picture::Picture;
 pub use registration::{Registration, duel};
 pub use review::{Mistakes, Phase, Review, ReviewedMove, Reviewer, Verdict};
-pub use scene::{Grid, HandPiece, Marks, Paint, Scene, Spot};
+pub use scene::{Grid, HandPiece, Marks, Menu, Paint, Scene, Spot};
 pub use serving::Serving;
 
 /// Registered games, with their types hidden.

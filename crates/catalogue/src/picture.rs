@@ -2,13 +2,13 @@
 
 use tilewright_arena::{Contest, MoveOf};
 
-use crate::{HandPiece, Marks, Scene, Spot};
+use crate::{HandPiece, Marks, Menu, Scene, Spot};
 
 /// Draws a game. A function from the game to a [`Scene`] is enough.
 ///
 /// On the page, a move is chosen by a click on one of its [`cells`](Self::cells), or by laying a
-/// piece from the [`hand`](Self::hand) on all of them. Where that cannot tell the moves apart,
-/// each gets a button.
+/// piece from the [`hand`](Self::hand) on all of them, and then by an entry of the
+/// [`menu`](Self::menu) if there is one. Where that cannot tell the moves apart, each gets a button.
 ///
 /// ```
 /// use tilewright::{Side, tetress::{Cell, Position}};
@@ -42,6 +42,19 @@ pub trait Picture<C: Contest>: Send + Sync + 'static {
     fn hand(&self, game: &C, seat: usize) -> Vec<HandPiece> {
         let _ = (game, seat);
         Vec::new()
+    }
+
+    /// What a seat chooses with each move, besides its cells. An entry that no legal move has is
+    /// shown as forbidden.
+    fn menu(&self, game: &C, seat: usize) -> Option<Menu> {
+        let _ = (game, seat);
+        None
+    }
+
+    /// The index of the entry of the [`menu`](Self::menu) that a seat's legal move chooses.
+    fn menu_entry(&self, game: &C, seat: usize, mv: MoveOf<C>) -> Option<usize> {
+        let _ = (game, seat, mv);
+        None
     }
 }
 

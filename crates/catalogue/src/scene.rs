@@ -10,12 +10,14 @@ pub struct Scene {
     pub paints: &'static [Paint],
     /// Whether opposite edges meet.
     pub wraps: bool,
+    /// Whether a piece in hand is dropped, and so lands below where it is held. It cannot be flipped.
+    pub drops: bool,
 }
 
 impl Scene {
     /// These boards, whose edges don't meet.
     pub fn new(grids: impl Into<Vec<Grid>>, paints: &'static [Paint]) -> Self {
-        Self { grids: grids.into(), paints, wraps: false }
+        Self { grids: grids.into(), paints, wraps: false, drops: false }
     }
 
     /// The cells that are filled anew in `next`, and those that are emptied.
@@ -120,6 +122,25 @@ impl HandPiece {
     /// A piece with this name, these cells and this colour.
     pub fn new(name: impl Into<String>, cells: Vec<Spot>, colour: usize) -> Self {
         Self { name: name.into(), cells, colour }
+    }
+}
+
+/// A choice among pieces that is part of every move, such as the opponent's next piece.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Menu {
+    /// What choosing does, as it would come before an entry's name: `give blue`.
+    pub action: String,
+    /// All the entries, whether they are allowed now or not. The keys 1 to 9 choose the first nine.
+    pub entries: Vec<HandPiece>,
+    /// The rule that can forbid an entry, as a clause.
+    pub rule: Option<String>,
+}
+
+impl Menu {
+    /// A menu with this action and these entries.
+    pub fn new(action: impl Into<String>, entries: Vec<HandPiece>) -> Self {
+        Self { action: action.into(), entries, rule: None }
     }
 }
 

@@ -32,6 +32,11 @@ impl State {
         self.is_pass(index) || self.move_word(index).is_ok_and(|word| word == "pass")
     }
 
+    /// Who is about to move for a seat.
+    pub fn mover_name(&self, seat: usize) -> String {
+        self.game().mover(self, seat).unwrap_or_else(|| self.sides()[seat].to_owned())
+    }
+
     /// What a turn does, as in `red placed a piece`.
     pub fn turn_in_words(&self, word: &str) -> String {
         let Ok((turn, _)) = self.game().legal_turn(self, word) else {
@@ -45,14 +50,18 @@ impl State {
                     _ => format!("played {}", self.turn_word(&[index])),
                 }
             });
-            if let [_] = self.sides() { action } else { format!("{} {action}", self.sides()[seat]) }
+            if let [_] = self.sides() {
+                action
+            } else {
+                format!("{} {action}", self.mover_name(seat))
+            }
         };
         self.movers().into_iter().zip(turn).map(describe).collect::<Vec<_>>().join("; ")
     }
 
-    /// Why the mover may not choose these cells.
-    pub fn objection(&self, cells: &[Spot]) -> String {
-        let own = self.game().objection(self, self.next_seat(), cells);
+    /// Why a mover may not choose these cells.
+    pub fn objection(&self, seat: usize, cells: &[Spot]) -> String {
+        let own = self.game().objection(self, seat, cells);
         own.unwrap_or_else(|| "no move goes there".to_owned())
     }
 

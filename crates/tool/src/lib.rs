@@ -32,8 +32,8 @@ mod tool;
 pub use tilewright_arena::{Contest, Duel, MatchRecord, MoveOf};
 pub use tilewright_catalogue::any::EngineOptions;
 pub use tilewright_catalogue::{
-    BareBoard, Commentary, Formats, Grid, HandPiece, Marks, Mistakes, Paint, PerftTree, Phase,
-    Picture, Registration, Review, ReviewedMove, Reviewer, Scene, Serving, Spot, Transcript,
+    BareBoard, Commentary, Formats, Grid, HandPiece, Marks, Menu, Mistakes, Paint, PerftTree,
+    Phase, Picture, Registration, Review, ReviewedMove, Reviewer, Scene, Serving, Spot, Transcript,
     Verdict, duel, games,
 };
 pub use tilewright_tune::{Learned, Named, Subject, Tuning};

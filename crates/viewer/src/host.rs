@@ -104,7 +104,8 @@ impl Host {
             Question::Why { game, cells } => {
                 let cells: Vec<_> =
                     cells.iter().map(|&[row, column]| Spot::at(row, column)).collect();
-                replay(game)?.end.objection(&cells).into()
+                let end = replay(game)?.end;
+                end.objection(end.next_seat(), &cells).into()
             }
             Question::Think { game, level, seed } => {
                 self.engines(stop)?.think(&replay(game)?, level, seed, stop)?.into()

@@ -128,6 +128,10 @@ impl<V: Variant> Commentary<BlokusTable<V>> for Blokus {
         rules
     }
 
+    fn mover(&self, BlokusTable(position): &BlokusTable<V>, _seat: usize) -> Option<String> {
+        Some(name(position.to_move()).to_owned())
+    }
+
     fn action(&self, _: &BlokusTable<V>, _seat: usize, mv: Move<V>) -> Option<String> {
         let piece = mv.piece()?;
         Some(format!("placed {piece}, a piece of {}", counted(piece.size() as usize, "square")))

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tilewright::tetris2::{
-    Action, Bitboard, Cell, Colour, Ending, Field, HEIGHT, Position, Turn, WIDTH,
+    Action, Bitboard, Cell, Colour, Ending, Field, HEIGHT, Piece, Pose, Position, Turn, WIDTH,
 };
 use tilewright_arena::Tetris2Table;
 use tilewright_arena::phrases::counted;
@@ -19,7 +19,7 @@ use tilewright_protocols::{BotzoneHistory, BotzoneServer};
 use self::drops::Drops;
 use crate::any::word_of;
 use crate::{BareBoard, Formats, Grid, Marks, Paint, Picture, Registration, Scene};
-use crate::{HandPiece, Serving, Spot, Transcript, Warn};
+use crate::{HandPiece, Menu, Serving, Spot, Transcript, Warn};
 
 /// What stands in a record for an action that never came.
 const NO_ACTION: &str = "none";
@@ -55,7 +55,7 @@ impl Picture<Tetris2Table> for Tetris2 {
             });
             Grid { title: format!("{colour} holds {}", board.piece().letter()), ..grid }
         };
-        Scene::new(Colour::ALL.map(grid), &[Paint::RED, Paint::BLUE])
+        Scene { drops: true, ..Scene::new(Colour::ALL.map(grid), &[Paint::RED, Paint::BLUE]) }
     }
 
     /// What is left of each piece, where clearing and the rows received have moved it.
@@ -86,13 +86,22 @@ impl Picture<Tetris2Table> for Tetris2 {
         seat: usize,
         action: Action,
     ) -> Vec<Spot> {
-        let piece = action.pose.mask(position.board(Colour::ALL[seat]).piece()).unwrap_or_default();
-        Cell::all().filter(|&cell| piece.contains(cell)).map(|cell| spot(seat, cell)).collect()
+        covered(seat, position.board(Colour::ALL[seat]).piece(), action.pose)
     }
 
     fn hand(&self, Tetris2Table(position): &Tetris2Table, seat: usize) -> Vec<HandPiece> {
-        let piece = position.board(Colour::ALL[seat]).piece();
-        vec![HandPiece::new(piece.letter(), Vec::new(), seat)]
+        vec![in_hand(seat, position.board(Colour::ALL[seat]).piece())]
+    }
+
+    fn menu(&self, _: &Tetris2Table, seat: usize) -> Option<Menu> {
+        let opponent = !Colour::ALL[seat];
+        let gifts = Piece::ALL.map(|piece| in_hand(opponent as usize, piece));
+        let rule = "no kind may get more than two ahead of the kind given least".to_owned();
+        Some(Menu { rule: Some(rule), ..Menu::new(format!("give {opponent}"), gifts.into()) })
+    }
+
+    fn menu_entry(&self, _: &Tetris2Table, _seat: usize, action: Action) -> Option<usize> {
+        Some(action.gift as usize)
     }
 }
 
@@ -210,6 +219,16 @@ impl Formats<Tetris2Table> for Tetris2 {
 
 fn spot(seat: usize, cell: Cell) -> Spot {
     Spot { board: seat as u8, row: HEIGHT - cell.y(), column: cell.x() - 1 }
+}
+
+fn covered(seat: usize, piece: Piece, pose: Pose) -> Vec<Spot> {
+    let mask = pose.mask(piece).unwrap_or_default();
+    Cell::all().filter(|&cell| mask.contains(cell)).map(|cell| spot(seat, cell)).collect()
+}
+
+fn in_hand(seat: usize, piece: Piece) -> HandPiece {
+    let middle = Pose::new(WIDTH / 2, HEIGHT / 2, 0).expect("the middle is on the field");
+    HandPiece::new(piece.letter(), covered(seat, piece, middle), seat)
 }
 
 /// Both sides' numbers, however wrong, if the word has the form of a turn.
