@@ -27,6 +27,8 @@ pub struct Record {
     pub seat: Option<usize>,
     /// How many moves the file has after a foul.
     pub left_out: usize,
+    /// The other lines that were tried on the page, each a whole game from the same start.
+    pub variations: Vec<Record>,
 }
 
 impl Record {
@@ -43,6 +45,7 @@ impl Record {
             reason: None,
             seat: None,
             left_out: 0,
+            variations: Vec::new(),
         }
     }
 

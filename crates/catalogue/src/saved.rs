@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::any::{AnyGame, Record};
+use crate::any::{AnyGame, Record, State};
 
 const VERSION: u64 = 1;
 
@@ -15,6 +15,15 @@ pub struct SavedGame {
     version: u64,
     game: String,
     start: String,
+    #[serde(flatten)]
+    main: SavedLine,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    variations: Vec<SavedLine>,
+}
+
+/// One way that a game went, from its start.
+#[derive(Serialize, Deserialize)]
+struct SavedLine {
     moves: Vec<String>,
     #[serde(default)]
     players: Vec<String>,
@@ -26,6 +35,9 @@ pub struct SavedGame {
     offenders: Vec<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    /// The result in words, for lists of games. The moves decide, so it is never read.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    headline: Option<String>,
 }
 
 impl SavedGame {
@@ -39,11 +51,8 @@ impl SavedGame {
             version: VERSION,
             game: record.start.info().name.to_owned(),
             start: record.start.to_text(),
-            moves: record.moves.clone(),
-            players: record.players.clone(),
-            opening_plies: Some(record.opening_plies).filter(|&plies| plies > 0),
-            offenders: record.offenders.clone(),
-            reason: record.reason.clone(),
+            main: SavedLine::of(record),
+            variations: record.variations.iter().map(SavedLine::of).collect(),
         }
     }
 
@@ -62,7 +71,30 @@ impl SavedGame {
     pub fn replay(&self, game: &'static dyn AnyGame) -> Result<Record> {
         let name = game.info().name;
         ensure!(self.game == name, "the game is {:?}, not {name}", self.game);
-        let mut record = Record::new(game.read(&self.start).context("start")?);
+        let start = game.read(&self.start).context("start")?;
+        let mut record = self.main.replay(&start)?;
+        for (number, line) in (1..).zip(&self.variations) {
+            let variation = line.replay(&start).with_context(|| format!("variation {number}"))?;
+            record.variations.push(variation);
+        }
+        Ok(record)
+    }
+}
+
+impl SavedLine {
+    fn of(record: &Record) -> Self {
+        Self {
+            moves: record.moves.clone(),
+            players: record.players.clone(),
+            opening_plies: Some(record.opening_plies).filter(|&plies| plies > 0),
+            offenders: record.offenders.clone(),
+            reason: record.reason.clone(),
+            headline: record.headline(),
+        }
+    }
+
+    fn replay(&self, start: &State) -> Result<Record> {
+        let mut record = Record::new(start.clone());
         record.players.clone_from(&self.players);
         record.opening_plies = self.opening_plies.unwrap_or_default();
         self.moves.iter().try_for_each(|word| record.enter(word))?;

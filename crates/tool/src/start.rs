@@ -1,6 +1,6 @@
 //! START: the arguments that say which position a command begins from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -53,9 +53,9 @@ impl Start {
             || self.setup.first_piece.is_some()
     }
 
-    /// Whether they name a file.
-    pub fn has_file(&self) -> bool {
-        self.file.is_some()
+    /// The file that they name.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     /// The game that leads to that position.
@@ -124,16 +124,22 @@ impl Start {
         Ok(position)
     }
 
-    /// The game up to `--ply`.
-    fn cut(&self, whole: Record) -> Result<Record> {
+    /// The game up to `--ply`, with the whole of it as a variation.
+    fn cut(&self, mut whole: Record) -> Result<Record> {
         let (ply, moves) = (self.ply.unwrap_or(whole.moves.len()), whole.moves.len());
         ensure!(ply <= moves, "--ply is {ply}, but the game has {}", counted(moves, "move"));
         if ply == moves {
             return Ok(whole);
         }
-        let mut record =
-            Record { players: whole.players, seat: whole.seat, ..Record::new(whole.start) };
+        let mut record = Record {
+            players: whole.players.clone(),
+            opening_plies: whole.opening_plies.min(ply),
+            seat: whole.seat,
+            variations: std::mem::take(&mut whole.variations),
+            ..Record::new(whole.start.clone())
+        };
         whole.moves[..ply].iter().try_for_each(|word| record.enter(word))?;
+        record.variations.push(whole);
         Ok(record)
     }
 }

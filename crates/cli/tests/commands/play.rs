@@ -12,8 +12,8 @@ struct Server {
 }
 
 impl Server {
-    fn start() -> Self {
-        let mut child = tool("play tetress --player random").spawn().unwrap();
+    fn start(arguments: &str) -> Self {
+        let mut child = tool(&format!("play {arguments} --player random")).spawn().unwrap();
         let mut url = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut url).unwrap();
         Self { child, address: url.trim().replace("http://", "").replace('/', "") }
@@ -43,7 +43,7 @@ impl Drop for Server {
 
 #[test]
 fn only_its_own_page_is_answered() {
-    let server = Server::start();
+    let server = Server::start("tetress --port 0");
     let (own, start) = (format!("Host: {}", server.address), r#"{"ask":"start","seed":1}"#);
     let port = server.address.strip_prefix("127.0.0.1:").unwrap();
     for (headers, body, status) in [
@@ -65,6 +65,29 @@ fn only_its_own_page_is_answered() {
     let response = server.ask(&own, &format!(r#"{{"ask":"show","first":0,"game":{game}}}"#));
     assert!(response.starts_with("HTTP/1.1 400") && response.contains("move 1: "), "{response}");
     run(&format!("play tetress --port {port}")).assert_refused("cannot listen on port");
+}
+
+#[test]
+fn a_game_has_its_own_port_or_else_the_next() {
+    let servers = [Server::start("blokus-two"), Server::start("blokus-two")];
+    let [first, second] = servers.each_ref().map(|server| server.address.as_str());
+    // Somebody may be playing on this computer, so the first ports may be taken.
+    assert!(("127.0.0.1:28643"..second).contains(&first), "{first}");
+    assert!(second < "127.0.0.1:28653", "{second}");
+}
+
+#[test]
+fn variations_are_checked_and_the_main_line_is_replayed() {
+    let start = &run_with("replay tetress - --json", OPENING).json()["start"];
+    let saved = |variation: &str| {
+        let game = serde_json::json!({
+            "format": "tilewright-game", "version": 1, "game": "tetress", "start": start,
+            "moves": ["0-0,0-1,0-2,0-3"], "variations": [{ "moves": [variation] }],
+        });
+        run_with("replay tetress - --json", &game.to_string())
+    };
+    assert_eq!(saved("1-0,1-1,1-2,1-3").json()["moves"][0], "0-0,0-1,0-2,0-3");
+    saved("1-1").assert_refused("variation 1: move 1");
 }
 
 #[test]
