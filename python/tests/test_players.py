@@ -84,3 +84,15 @@ def test_weights_survive_files_and_pickles(game, name, tmp_path):
 def test_errors_name_their_cause(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_what_a_weights_file_leaves_out_stays_as_the_player_has_it(tmp_path):
+    path = tmp_path / "search-only.toml"
+    path.write_text("[search]\nfutility_margin = 80\n")
+    assert Weights.load("tetress", path).is_learned
+    for name in "default", "mobility":
+        expected = Weights.built_in("tetress", name).with_parameters(futility_margin=80)
+        assert Weights.load("tetress", path, name) == expected
+        assert Player("tetress", name, weights=path).parameters == expected.parameters
+    with pytest.raises(ValueError, match="learned table"):
+        Player("tetress", "mobility", weights=Weights.built_in("tetress"))

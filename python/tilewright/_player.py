@@ -115,7 +115,7 @@ class Player:
         elif isinstance(source, Weights):
             loaded, label = source._for(game), "own weights"
         elif source is not None:
-            loaded, label = Weights.load(game, source), Path(source).name
+            loaded, label = Weights.load(game, source, _kind(bare)), Path(source).name
         unheeded = _parameters.SEARCH_PARAMETERS.keys() - _parameters.heeded(game, _kind(bare))
         if idle := sorted(unheeded.intersection(parameters or ())):
             raise ValueError(f"the player {bare} of {game} has no search parameter {idle[0]}")

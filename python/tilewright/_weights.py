@@ -49,10 +49,14 @@ class Weights:
         return cls._of(known, _native.Weights.built_in(known, player)).replace()
 
     @classmethod
-    def load(cls, game: str, path: StrPath) -> Weights:
-        """Read a weights file, and any table beside it."""
+    def load(cls, game: str, path: StrPath, player: str | None = None) -> Weights:
+        """Read a weights file, and any table beside it.
+
+        What the file leaves out is as `player` has it. That is `default`, or for a file of named
+        terms `mobility`, if the game has such a player.
+        """
         known = position_class(game)._Move._game
-        native, remarks = _native.Weights.load(known, Path(path))
+        native, remarks = _native.Weights.load(known, Path(path), player)
         for remark in remarks:
             warnings.warn(remark, stacklevel=2)
         return cls._of(known, native)

@@ -40,7 +40,7 @@ pub struct Registration<C: Contest> {
     /// The first is tuned unless another is named.
     pub(crate) tunable: Vec<TunablePlayer<C>>,
     pub(crate) built_in_weights: fn(&str) -> Option<Weights>,
-    pub(crate) suit: fn(Tuning<C>) -> Tuning<C>,
+    pub(crate) suit: Box<dyn Fn(Tuning<C>) -> Tuning<C> + Send + Sync>,
     pub(crate) bench: Option<fn() -> Bench>,
     pub(crate) points: Option<fn(&C, usize) -> i64>,
     pub(crate) picture: Option<Box<dyn Picture<C>>>,
@@ -65,7 +65,7 @@ impl<C: Contest> Default for Registration<C> {
             players: Players::new(),
             tunable: Vec::new(),
             built_in_weights: |_| None,
-            suit: |tuning| tuning,
+            suit: Box::new(|tuning| tuning),
             bench: None,
             points: None,
             picture: None,
@@ -102,7 +102,7 @@ impl<C: Contest> Registration<C> {
             players: Players::built_in(),
             tunable,
             built_in_weights: C::built_in_weights,
-            suit: C::suit,
+            suit: Box::new(C::suit),
             bench: Some(C::View::bench),
             ..Self::new()
         }
@@ -149,9 +149,11 @@ impl<C: Contest> Registration<C> {
         })
     }
 
-    /// Gives every tuning of the game other defaults, which the options of `tune` overrule.
-    pub fn tuning(self, suit: fn(Tuning<C>) -> Tuning<C>) -> Self {
-        Self { suit, ..self }
+    /// Changes some defaults of every tuning of the game, and keeps the rest. The options of `tune`
+    /// overrule them.
+    pub fn tuning(self, change: fn(Tuning<C>) -> Tuning<C>) -> Self {
+        let earlier = self.suit;
+        Self { suit: Box::new(move |tuning| change(earlier(tuning))), ..self }
     }
 
     /// Sets the fixed search of `bench`. Without one, `default` searches a few random positions.
@@ -234,7 +236,12 @@ impl<C: Contest> Registration<C> {
         let (names, usual) = (subject.term_names(), Arc::clone(&own));
         self.forget(name);
         self.tunable.insert(0, TunablePlayer { name: name.to_owned(), subject, own, start: None });
-        let build = move |weights: &_, search| played.player(weights, search);
+        let build = move |weights: &Weights, search| {
+            if played.kind() == "terms" && weights.table.is_some() {
+                return Err(PlayerError::UnwantedTable);
+            }
+            played.player(weights, search)
+        };
         Self { players: self.players.with_weights(name, names, move || usual(), build), ..self }
     }
 }

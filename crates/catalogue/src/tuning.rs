@@ -75,7 +75,7 @@ impl TuneOptions {
         };
         let start = match given.to_str().map_or(Ok(None), |name| game.weights(name))? {
             Some(weights) => weights,
-            None => Weights::load(given, &subject.term_names(), warn)?,
+            None => (player.own)()?.with_file(given, &subject.term_names(), warn)?,
         };
         ensure!(
             self.spsa.is_some() || subject.kind() != "terms" || start.table.is_none(),

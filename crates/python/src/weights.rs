@@ -73,14 +73,17 @@ impl Weights {
         weights.ok_or_else(|| refusal(anyhow!("{} has no weights {player:?}", game.0.info().name)))
     }
 
-    /// The weights in a file, and any warnings about it.
+    /// The weights that a file gives `player`, and any warnings about it.
     #[staticmethod]
-    fn load(game: &Game, path: PathBuf) -> PyResult<(Self, Vec<String>)> {
+    fn load(game: &Game, path: PathBuf, player: Option<&str>) -> PyResult<(Self, Vec<String>)> {
+        let own = Self::built_in(game, player.unwrap_or("default"))?.0;
         let mut warnings = Vec::new();
-        let weights = tilewright::Weights::load(&path, &game.0.term_names(), &mut |warning| {
-            warnings.push(warning);
-        });
-        Ok((Self(weights.map_err(refusal)?), warnings))
+        let weights = own.with_file(&path, &game.0.term_names(), &mut |odd| warnings.push(odd));
+        let weights = Self(weights.map_err(refusal)?);
+        if player.is_none() && !weights.is_learned() && Self::built_in(game, "mobility").is_ok() {
+            return Self::load(game, path, Some("mobility"));
+        }
+        Ok((weights, warnings))
     }
 
     fn save(&self, path: PathBuf) -> PyResult<()> {

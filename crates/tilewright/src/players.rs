@@ -93,7 +93,7 @@ impl<G: Game> Players<G> {
     }
 
     /// Adds a player that takes the option `weights`, a file with the terms called `term_names`.
-    /// Without the option, it has the weights that `usual` gives.
+    /// `usual` gives its weights without the option, and whatever the file leaves out.
     pub fn with_weights(
         self,
         name: &str,
@@ -103,7 +103,7 @@ impl<G: Game> Players<G> {
     ) -> Self {
         self.add(name, move |spec, warn| {
             let weights = match &spec.weights {
-                Some(path) => Weights::load(path, &term_names, warn)?,
+                Some(path) => usual()?.with_file(path, &term_names, warn)?,
                 None => usual()?,
             };
             build(&weights, spec.search(MEGABYTES))

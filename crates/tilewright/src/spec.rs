@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::search::SearcherBuilder;
-use crate::{Budget, Weights, WeightsError, parse_clock, parse_duration};
+use crate::{Budget, PlayerError, Weights, parse_clock, parse_duration};
 
 const MAX_HASH_MEGABYTES: usize = 1 << 16;
 
@@ -28,7 +28,7 @@ pub struct PlayerSpec {
     pub threads: Option<usize>,
     /// The table's size in megabytes.
     pub hash: Option<usize>,
-    /// A weights file, in place of the built-in weights.
+    /// A weights file. What it leaves out [stays as the player has it](Weights::with_file).
     pub weights: Option<PathBuf>,
     /// Strength, from 1 to 9, in place of full strength.
     pub level: Option<u32>,
@@ -84,17 +84,20 @@ impl PlayerSpec {
         search.table_megabytes(self.hash.unwrap_or(megabytes))
     }
 
-    /// The weights in its file, or else the built-in ones of its name.
+    /// The built-in weights of its name, with whatever its file changes.
     pub(crate) fn weights_or(
         &self,
         built_in: fn(&str) -> Option<Weights>,
         names: &[String],
         warn: &mut dyn FnMut(String),
-    ) -> Result<Weights, WeightsError> {
-        match &self.weights {
-            Some(path) => Weights::load(path, names, warn),
-            None => Ok(built_in(&self.name).unwrap_or_default()),
+    ) -> Result<Weights, PlayerError> {
+        let own = built_in(&self.name).unwrap_or_default();
+        let Some(path) = &self.weights else { return Ok(own) };
+        let weights = own.with_file(path, names, warn)?;
+        if own.table.is_none() {
+            weights.check_terms(names)?;
         }
+        Ok(weights)
     }
 
     /// Sets one option from text.

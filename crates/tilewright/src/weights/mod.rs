@@ -93,6 +93,31 @@ impl Weights {
         names: &[String],
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, WeightsError> {
+        Self::read_file(path, None, names, warn)
+    }
+
+    /// Reads a file for the player that has these weights. If the file leaves out the evaluation,
+    /// `[search]` or `[tree]`, that part stays as it is here. A file with no evaluation changes only
+    /// the parameters that it names.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
+    pub fn with_file(
+        &self,
+        path: &Path,
+        names: &[String],
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, WeightsError> {
+        Self::read_file(path, Some(self), names, warn)
+    }
+
+    fn read_file(
+        path: &Path,
+        base: Option<&Self>,
+        names: &[String],
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self, WeightsError> {
         let file = path.display().to_string();
         let text = text::read(path, SIZE_LIMIT)?;
         let read_table = |name: &str| {
@@ -101,7 +126,7 @@ impl Weights {
             Ok(bytes)
         };
         let mut warn = |odd| warn(format!("{file}: {odd}"));
-        let parsed = Self::from_toml(&text, names, &mut warn, read_table);
+        let parsed = Self::from_toml(&text, base, names, &mut warn, read_table);
         parsed.map_err(|cause| WeightsError::Invalid { file, cause })
     }
 
@@ -118,7 +143,7 @@ impl Weights {
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, WeightsError> {
         let no_table = |_: &str| Err(io::Error::other("only a file can have a table beside it"));
-        Self::from_toml(text, names, warn, no_table)
+        Self::from_toml(text, None, names, warn, no_table)
             .map_err(|cause| WeightsError::Invalid { file: "weights".to_owned(), cause })
     }
 
@@ -129,7 +154,7 @@ impl Weights {
     ///
     /// As for `parse`, or the table is not the one that the text names.
     pub fn embedded(text: &str, table: &[u8], names: &[String]) -> Result<Self, WeightsError> {
-        Self::from_toml(text, names, &mut drop, |_| Ok(table.to_vec())).map_err(|cause| {
+        Self::from_toml(text, None, names, &mut drop, |_| Ok(table.to_vec())).map_err(|cause| {
             WeightsError::Invalid { file: "the built-in weights".to_owned(), cause }
         })
     }
@@ -220,8 +245,9 @@ impl Weights {
         Self::embedded(text, table, names).expect("the files are valid")
     }
 
-    pub(crate) fn from_toml(
+    fn from_toml(
         text: &str,
+        base: Option<&Self>,
         names: &[String],
         warn: &mut dyn FnMut(String),
         read_table: impl FnOnce(&str) -> io::Result<Vec<u8>>,
@@ -234,26 +260,63 @@ impl Weights {
             }
             Some(_) => return Err(format!("version must be a whole number up to {VERSION}")),
         }
-        let Self { mut selectivity, mut tree, .. } = Self::default();
-        read_parameters(section(&mut file, "search")?, |name, value| selectivity.set(name, value))?;
+        let search = section(&mut file, "search")?;
         // A term of that name is no section.
-        if file.iter().any(|(key, value)| key.eq_ignore_ascii_case("tree") && value.is_table()) {
-            read_parameters(section(&mut file, "tree")?, |name, value| tree.set(name, value))?;
+        let has_tree =
+            file.iter().any(|(key, value)| key.eq_ignore_ascii_case("tree") && value.is_table());
+        let tree = if has_tree { section(&mut file, "tree")? } else { None };
+        let terms = section(&mut file, "terms")?;
+        // `save` lists these parameters, and leaves out only what has its default.
+        let first = &Selectivity::PARAMETERS[..Selectivity::FIRST_PARAMETERS];
+        let was_saved = (terms.is_some() || file.contains_key("table"))
+            && search.as_ref().is_some_and(|it| first.iter().all(|p| it.contains_key(p.name)));
+        let terms = terms.unwrap_or_default();
+        let has_evaluation = !terms.is_empty() || !file.is_empty();
+
+        let base = base.filter(|_| !was_saved);
+        let mut weights = base.cloned().unwrap_or_default();
+        if has_evaluation || base.is_none() {
+            (weights.terms, weights.table) = read_evaluation(file, terms, names, warn, read_table)?;
         }
-        if let Some(name) = take(&mut file, "table") {
-            let name = name.as_str().ok_or("table must be a file name in quotes")?;
-            let checksum = take(&mut file, "checksum");
-            if let Some(extra) = file.keys().next() {
-                return Err(format!("{extra:?} has no place beside a table"));
+        // Parameters that come with an evaluation were chosen for it, beside the defaults of the rest.
+        if let Some(entries) = search {
+            if has_evaluation {
+                weights.selectivity = Selectivity::default();
             }
-            let table = checked_table(read_table(name), checksum.as_ref());
-            let table = table.map_err(|cause| format!("table {name}: {cause}"))?;
-            return Ok(Self { terms: Vec::new(), selectivity, tree, table: Some(table) });
+            read_parameters(entries, |name, value| weights.selectivity.set(name, value))?;
         }
-        // Terms above the first heading count too, so that the shortest file is one line.
-        let terms = section(&mut file, "terms")?.into_iter().chain(file);
-        Ok(Self { terms: read_terms(terms, names, warn)?, selectivity, tree, table: None })
+        if let Some(entries) = tree {
+            if has_evaluation {
+                weights.tree = TreeParameters::default();
+            }
+            read_parameters(entries, |name, value| weights.tree.set(name, value))?;
+        }
+        Ok(weights)
     }
+}
+
+/// Named terms, or else a table.
+type Evaluation = (Vec<(String, f32)>, Option<LearnedTable>);
+
+/// `top` is what stands above the first heading, and `terms` what stands under `[terms]`.
+fn read_evaluation(
+    mut top: Table,
+    terms: Table,
+    names: &[String],
+    warn: &mut dyn FnMut(String),
+    read_table: impl FnOnce(&str) -> io::Result<Vec<u8>>,
+) -> Result<Evaluation, String> {
+    let Some(name) = take(&mut top, "table") else {
+        // Terms above the first heading count too, so that the shortest file is one line.
+        return Ok((read_terms(terms.into_iter().chain(top), names, warn)?, None));
+    };
+    let name = name.as_str().ok_or("table must be a file name in quotes")?;
+    let checksum = take(&mut top, "checksum");
+    if let Some(extra) = top.keys().chain(terms.keys()).next() {
+        return Err(format!("{extra:?} has no place beside a table"));
+    }
+    let table = checked_table(read_table(name), checksum.as_ref());
+    Ok((Vec::new(), Some(table.map_err(|cause| format!("table {name}: {cause}"))?)))
 }
 
 fn parse_toml(text: &str) -> Result<Table, String> {
@@ -278,10 +341,10 @@ fn take(file: &mut Table, key: &str) -> Option<Value> {
     file.remove(&written)
 }
 
-fn section(file: &mut Table, name: &str) -> Result<Table, String> {
+fn section(file: &mut Table, name: &str) -> Result<Option<Table>, String> {
     match take(file, name) {
-        None => Ok(Table::new()),
-        Some(Value::Table(table)) => Ok(table),
+        None => Ok(None),
+        Some(Value::Table(table)) => Ok(Some(table)),
         Some(_) => Err(format!("{name} must be a section, written [{name}]")),
     }
 }

@@ -19,7 +19,7 @@ fn a_table_reads_back_exactly_or_is_refused() {
     let weights = Weights { table: Some(table), ..Weights::default() };
     let [(_, bytes), (_, toml)] = &weights.files(Path::new("w.toml"))[..] else { panic!() };
     let read = |bytes: &[u8]| {
-        Weights::from_toml(str::from_utf8(toml).unwrap(), &[], &mut drop, |name| {
+        Weights::from_toml(str::from_utf8(toml).unwrap(), None, &[], &mut drop, |name| {
             assert_eq!(name, "w.bin");
             Ok(bytes.to_vec())
         })
@@ -97,4 +97,29 @@ fn a_huge_line_is_refused_in_few_words() {
         let message = parse(&text).unwrap_err().to_string();
         assert!(message.contains(named) && message.len() < 300, "{message:.300}");
     }
+}
+
+#[test]
+fn what_a_file_leaves_out_stays_as_the_player_has_it() {
+    let mut own = Weights::new([("lead", 7.0)]);
+    own.selectivity = Selectivity::from_values([77, 3]);
+    own.tree = TreeParameters::from_values([123]);
+    let read = |text: &str| {
+        let (names, mut warn) = (["lead".to_owned()], |odd| panic!("{odd}"));
+        Weights::from_toml(text, Some(&own), &names, &mut warn, |_| unreachable!()).unwrap()
+    };
+    assert_eq!(read("version = 1\n[terms]"), own);
+
+    let mut expected = own.clone();
+    expected.selectivity.set("grain", 2).unwrap();
+    assert_eq!(read("[search]\ngrain = 2"), expected);
+
+    let mut expected = Weights { terms: vec![("lead".to_owned(), 1.0)], ..own.clone() };
+    assert_eq!(read("lead = 1"), expected);
+    expected.selectivity = Selectivity::default();
+    expected.selectivity.set("grain", 2).unwrap();
+    assert_eq!(read("lead = 1\n[search]\ngrain = 2"), expected);
+
+    let saved = Weights::new([("lead", 1.0)]);
+    assert_eq!(read(str::from_utf8(&saved.files(Path::new("w.toml"))[0].1).unwrap()), saved);
 }
