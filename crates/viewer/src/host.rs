@@ -133,6 +133,7 @@ impl Host {
             let choose = |seat| record.end.random_move(seat, &mut random);
             record
                 .play(&record.end.turn_word(&movers.into_iter().map(choose).collect::<Vec<_>>()))?;
+            record.opening_plies = 1;
         }
         Ok(record)
     }

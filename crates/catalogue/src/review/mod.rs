@@ -69,6 +69,8 @@ pub struct ReviewedMove {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
+    /// It was dealt out, as an opening or a random first turn, so nobody is to blame for it.
+    Book,
     /// Nothing better was found.
     Best,
     /// It gave up less than 10 percentage points.
@@ -83,7 +85,7 @@ pub enum Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["best", "good", "inaccuracy", "mistake", "blunder"][*self as usize])
+        f.pad(["book", "best", "good", "inaccuracy", "mistake", "blunder"][*self as usize])
     }
 }
 
@@ -95,6 +97,9 @@ impl ReviewedMove {
 
     /// How good it was.
     pub fn verdict(&self) -> Verdict {
+        if self.phase == Phase::Book {
+            return Verdict::Book;
+        }
         if self.played == self.best_move {
             return Verdict::Best;
         }

@@ -11,7 +11,7 @@ use super::{Review, Verdict};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Phase {
-    /// The moves that a match dealt out before the players took over.
+    /// The moves that were dealt out before the players took over.
     Book,
     /// The first third.
     Opening,

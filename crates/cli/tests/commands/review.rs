@@ -84,8 +84,33 @@ fn the_dealt_moves_of_self_play_are_nobodys_errors() {
     let folder = tempfile::tempdir().unwrap();
     let out = quoted(folder.path());
     run(&format!("selfplay tetress --games 1 --nodes 10 --opening-plies 3 --out {out}")).text();
-    let phases = column(&run(&format!("review tetress {out} --nodes 10 --json")).json(), "phase");
-    assert_eq!(phases.iter().filter(|phase| *phase == "book").count(), 3);
+    let review = run(&format!("review tetress {out} --nodes 10 --json")).json();
+    for field in ["phase", "verdict"] {
+        assert_eq!(column(&review, field).iter().filter(|word| *word == "book").count(), 3);
+    }
+}
+
+#[test]
+fn a_dealt_move_is_never_the_turning_point() {
+    let game = json!({
+        "format": "tilewright-game", "version": 1, "game": "tetress",
+        "start": tilewright::tetress::Position::default().to_string(),
+        "moves": SHORTEST_GAME.split(' ').collect::<Vec<_>>(), "opening_plies": 2,
+    });
+    let review = run_with("review tetress - --nodes 9000 --json", game.to_string()).json();
+    assert_eq!(column(&review, "verdict"), ["book", "book", "best"]);
+    assert_eq!(review["turning_point"], Value::Null);
+}
+
+#[test]
+fn a_sound_move_in_a_puzzle_is_no_blunder_by_the_luck_of_two_searches() {
+    let game = include_str!("../cases/samegame-noisy-review.jsonl");
+    let mut game: Value = serde_json::from_str(game).unwrap();
+    game["moves"].as_array_mut().unwrap().truncate(3);
+    let review = run_with("review samegame - --nodes 30000 --json", game.to_string()).json();
+    assert!(!column(&review, "verdict").contains(&json!("blunder")), "{review}");
+    // What can be reached after a move could be reached before it.
+    assert_eq!(column(&review, "score")[..2], column(&review, "best_score")[1..]);
 }
 
 #[test]
@@ -93,7 +118,7 @@ fn the_last_move_of_a_game_for_points_scores_its_margin() {
     let folder = tempfile::tempdir().unwrap();
     let out = quoted(folder.path());
     run(&format!("match blokus-duo random greedy --games 2 --out {out}")).text();
-    for review in run(&format!("review blokus-duo {out} --nodes 300 --json")).json_lines() {
+    for review in run(&format!("review blokus-duo {out} --nodes 30 --json")).json_lines() {
         let last = review["moves"].as_array().unwrap().last().unwrap();
         assert!(last["plies_to_end"].is_null(), "{last}");
         assert_eq!(last["score"].as_i64().unwrap() > 0, review["result"] == last["side"]);

@@ -18,8 +18,8 @@ use crate::{Tool, output, searching, threads};
 
 /// Judge each move of a game, and name the one that decided it
 ///
-/// A move takes about two searches. Several games get a line each, and then each player's errors
-/// by phase. Ctrl-C ends the review early, with the moves that are done.
+/// A move takes about two searches, and longer ones confirm an error. Several games get a line
+/// each, and then each player's errors by phase. Ctrl-C ends the review early, with the moves that are done.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -134,7 +134,7 @@ fn show_moves(review: &catalogue::Review) -> io::Result<()> {
     output::line(format_args!("{heading}  verdict     best move"))?;
     for mv in &review.moves {
         let better = match mv.verdict() {
-            Verdict::Best => String::new(),
+            Verdict::Book | Verdict::Best => String::new(),
             _ => format!("{} ({}, {:.0}%)", mv.best_move, mv.best_score, 100.0 * mv.best_chances),
         };
         let (score, chances, verdict) = (mv.score, 100.0 * mv.chances, mv.verdict());
