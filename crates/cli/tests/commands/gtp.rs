@@ -1,6 +1,11 @@
 //! `engine` over GTP.
 
+use std::collections::BTreeSet;
+
 use crate::run_with;
+
+/// The time is ample, so that only the level's nodes end a search.
+const LEVEL_5: &str = "--player default:level=5,hash=1 --time 100s";
 
 /// The reply to each command.
 pub fn replies(options: &str, script: &str) -> Vec<String> {
@@ -87,4 +92,32 @@ fn a_whole_game_ends_in_passes_and_survives_a_file() {
     let replies = replies("--player random", &script);
     let score = replies[45].as_str();
     assert_eq!(replies[42..], ["= pass", "= pass", "=", score, "=", "=", "=", score, "=", "= 0"]);
+}
+
+#[test]
+fn seeds_vary_the_opening_and_each_repeats_its_own() {
+    let opening = |seed| {
+        let script = format!("set_random_seed {seed}\n{}", "genmove b\ngenmove w\n".repeat(2));
+        replies(LEVEL_5, &script)
+    };
+    let openings: BTreeSet<_> = (1..=4).map(opening).collect();
+    assert!(openings.len() >= 3 && openings.contains(&opening(1)), "{openings:?}");
+}
+
+#[test]
+fn move_values_gives_the_visits_of_the_search_that_chose_the_move() {
+    let replies = replies(LEVEL_5, "reg_genmove b\nmove_values");
+    let rows: Vec<Vec<_>> = replies[1][2..].lines().map(|row| row.split(' ').collect()).collect();
+    let visits: Vec<u32> = rows.iter().map(|row| row[0].parse().unwrap()).collect();
+    assert!(visits.is_sorted_by(|a, b| a >= b) && visits.first() > visits.last(), "{visits:?}");
+    assert!((100..=300).contains(&visits.iter().sum::<u32>()), "{visits:?}");
+    assert!(rows.iter().any(|row| row[3] == &replies[0][2..]), "{replies:?}");
+}
+
+#[test]
+fn a_players_two_colours_share_one_clock() {
+    let script = "set_game Blokus Two-Player\ntime_settings 600 0 0\ntime_left 1 0 0\n\
+                  genmove 3\ntilewright-search";
+    let replies = replies("--player default:hash=1,nodes=50", script);
+    assert!(replies[4].contains(" nodes 1 "), "{replies:?}");
 }

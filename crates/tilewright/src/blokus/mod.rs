@@ -33,6 +33,7 @@ mod roster;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod variety;
 
 pub use endgame::solver_order;
 #[doc(hidden)]

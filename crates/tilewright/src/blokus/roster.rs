@@ -4,6 +4,7 @@ use super::compiled::routines;
 use super::evaluation::Evaluation;
 use super::hybrid::HybridPlayer;
 use super::terms::plain_weights;
+use super::variety::VariedPlayer;
 use super::{Classic, ClassicTwo, Duo, MobilityTerms, Position, Variant, alpha_beta};
 use crate::handicap::Handicap;
 use crate::player::Built;
@@ -121,7 +122,11 @@ impl<V: Played> Roster for Position<V> {
             ("default" | "mobility", _) => {
                 let names = Terms::<Self>::names(&MobilityTerms);
                 let weights = spec.weights_or(built_in_weights::<V>, &names, warn)?;
-                V::weighted_player(&weights, spec.search(MEGABYTES))?
+                let player = V::weighted_player(&weights, spec.search(MEGABYTES))?;
+                match spec.seed {
+                    Some(seed) => Box::new(VariedPlayer::new(player, seed)),
+                    None => player,
+                }
             }
             ("plain", None) => V::plain_player(spec.search(MEGABYTES)).ok_or_else(refusal)??,
             ("greedy", None) => (routines().greedy)(),

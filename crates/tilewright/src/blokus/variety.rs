@@ -1,0 +1,81 @@
+//! Openings that differ from seed to seed.
+
+use super::{Duo, Move, Pieces, Position, Symmetry, Variant};
+use crate::search::{GameOver, Limits, Line, Report, Score};
+use crate::{Game, Player, SplitMix};
+
+/// A colour's moves vary until it has placed this many pieces. By then games have parted.
+const VARIED_PIECES: usize = 3;
+
+/// How far a move's mean score may lie below the best one's: a percentage point of winning chances.
+const TOLERANCE: i32 = 16;
+
+/// A mean is trusted if the most visited move has at most this many times its visits.
+const VISIT_RATIO: u32 = 3;
+
+/// Opens with any of the moves that its search cannot tell from the best.
+pub(super) struct VariedPlayer<V: Variant> {
+    player: Box<dyn Player<Position<V>>>,
+    seed: u64,
+    game_seed: u64,
+}
+
+impl<V: Variant> VariedPlayer<V> {
+    pub(super) fn new(player: Box<dyn Player<Position<V>>>, seed: u64) -> Self {
+        Self { player, seed, game_seed: 0 }
+    }
+}
+
+impl<V: Variant> Player<Position<V>> for VariedPlayer<V> {
+    fn think(
+        &mut self,
+        position: &Position<V>,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<Move<V>>),
+    ) -> Result<Report<Move<V>>, GameOver> {
+        let mut report = self.player.think(position, limits, progress)?;
+        let placed = Pieces::ALL.len() - position.pieces_left(position.to_move()).len();
+        if placed >= VARIED_PIECES || report.proven || limits.wants_several_lines() {
+            return Ok(report);
+        }
+        let mut moves = near_equals(&report);
+        if placed == 0 {
+            moves = moves.into_iter().flat_map(|mv| mirror_images(position, mv)).collect();
+        }
+        let game = SplitMix::new(self.game_seed ^ position.key()).next_u64();
+        let choice = moves[SplitMix::new(self.seed ^ game).below(moves.len())];
+        if choice != report.best_move {
+            (report.best_move, report.lines) =
+                (choice, vec![Line::new(report.score, vec![choice])]);
+            progress(&report);
+        }
+        Ok(report)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.player.new_game(seed);
+        self.game_seed = seed;
+    }
+}
+
+/// The best move, and those that a tree search found about as good.
+fn near_equals<V: Variant>(report: &Report<Move<V>>) -> Vec<Move<V>> {
+    let most_visits = report.visits.first().map_or(0, |&(_, visits)| visits);
+    let is_near = |visits: u32, mean: Score| {
+        visits > most_visits / VISIT_RATIO && mean.value() >= report.score.value() - TOLERANCE
+    };
+    let leading = report.visits.iter().zip(&report.mean_scores);
+    let near = leading.filter(|&(&(_, visits), &mean)| is_near(visits, mean));
+    let others = near.filter_map(|(&(index, _), _)| Position::<V>::move_at(index));
+    others.filter(|&mv| mv != report.best_move).chain([report.best_move]).collect()
+}
+
+/// A colour's first move, and its legal images. On Duo's small board, a rival's piece is near enough
+/// to make a difference between them.
+fn mirror_images<V: Variant>(position: &Position<V>, mv: Move<V>) -> Vec<Move<V>> {
+    if V::SIZE == Duo::SIZE && !position.cells(position.to_move().next()).is_empty() {
+        return vec![mv];
+    }
+    let images = Symmetry::ALL.into_iter().map(|symmetry| symmetry.of_move(mv));
+    images.filter(|&image| position.is_legal(image)).collect()
+}
