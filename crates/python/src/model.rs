@@ -122,6 +122,7 @@ fn blokus_seats<V: Variant>() -> Seats<blokus::Position<V>> {
         |position| position.to_move().seat(),
         |position| position.is_over().then(|| blokus::final_shares(position)),
     )
+    .softened()
 }
 
 /// [`Players`] whose game is hidden.

@@ -62,6 +62,10 @@ impl<G: Game> Guide<G> for PlayoutGuide<G> {
         (self.seats.result)(position)
     }
 
+    fn softens_results(&self) -> bool {
+        self.seats.softens_results
+    }
+
     fn estimate(&mut self, position: &G) -> Shares {
         // Seeded by the position, a search is repeatable.
         let mut random = SplitMix::new(position.key());

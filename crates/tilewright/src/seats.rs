@@ -10,6 +10,7 @@ pub struct Seats<G> {
     pub(crate) count: usize,
     pub(crate) to_move: fn(&G) -> usize,
     pub(crate) result: fn(&G) -> Option<Shares>,
+    pub(crate) softens_results: bool,
 }
 
 impl<G> Seats<G> {
@@ -21,7 +22,14 @@ impl<G> Seats<G> {
     /// Unless there are two to four seats.
     pub fn new(count: usize, to_move: fn(&G) -> usize, result: fn(&G) -> Option<Shares>) -> Self {
         assert!((2..=4).contains(&count), "a game has 2 to 4 seats, not {count}");
-        Self { count, to_move, result }
+        Self { count, to_move, result, softens_results: false }
+    }
+
+    /// Says that `result` gives near misses a share too. See
+    /// [`Guide::softens_results`](crate::search::tree::Guide::softens_results).
+    #[must_use]
+    pub fn softened(self) -> Self {
+        Self { softens_results: true, ..self }
     }
 
     /// Each seat's share, from a logit for each from the mover's on, or from the mover's alone.

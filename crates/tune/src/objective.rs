@@ -103,8 +103,12 @@ pub(crate) fn for_each_target<C: Contest>(
     mut visit: impl FnMut(&Step<C::View>, &[f32]),
 ) {
     let mut later = game.end().shares();
+    // Among more than two, a tree's proof gives only the winner. The game's end tells more.
+    let (seats, results) = (later.len(), [0.0, 1.0].map(|share| Score::of_share(share).value()));
+    let is_bare_result = |score| seats > 2 && results.contains(&score);
     for step in steps.iter().rev() {
-        let searched = step.score.map(|score| sigmoid(score as f32 / SCORE_PER_LOGIT));
+        let score = step.score.filter(|&score| !is_bare_result(score));
+        let searched = score.map(|score| sigmoid(score as f32 / SCORE_PER_LOGIT));
         let target = match searched {
             Some(searched) if step.random || is_proven(step.score) => searched,
             Some(searched) => searched + lambda * (later[step.seat] - searched),

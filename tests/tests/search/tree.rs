@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use tilewright::blokus::{self, Classic, Duo, Position};
 use tilewright::learning::BatchGuide;
 use tilewright::search::tree::{Guide, Shares};
 use tilewright::search::{Children, Limits, Score, SearcherBuilder};
-use tilewright::{Game, Seats, SplitMix};
+use tilewright::{Game, Player, PlayoutGuide, Seats, SplitMix};
 
 /// Random shares at the end, which depend on each player's moves but not on their order.
 #[derive(Clone, Debug)]
@@ -181,4 +182,69 @@ fn one_winning_move_solves_a_position() {
     let limits = Limits::new().nodes(10_000);
     let report = searcher.search_with_progress(&position, &limits, |_| {}).unwrap();
     assert!(report.proven && position.after(report.best_move).count_moves() == 0);
+}
+
+#[test]
+fn a_win_that_a_third_player_could_spoil_is_not_proven() {
+    // The second seat always loses. The first wins only if both take their first move.
+    let result = |walk: &Walk| {
+        let second_move = walk.key.wrapping_sub(SplitMix::new(0).next_u64());
+        let first_wins = f32::from(second_move == SplitMix::new(1).next_u64());
+        (walk.plies == 2).then_some([first_wins, 0.0, 1.0 - first_wins, 0.0])
+    };
+    for (choices, is_forced) in [(1, true), (2, false)] {
+        let guide = PlayoutGuide::new(Seats::new(3, |walk: &Walk| walk.plies % 3, result));
+        let mut searcher = SearcherBuilder::new().build_tree(guide).unwrap();
+        let walk = Walk { key: 0, plies: 0, length: 2, choices };
+        let report = searcher.search_with_progress(&walk, &Limits::new(), |_| {}).unwrap();
+        assert_eq!(report.proven && report.score > Score::DRAW, is_forced);
+    }
+}
+
+/// Whether `seat` can come first alone, whatever the others do.
+fn wins_by_force(position: &Position<Classic>, seat: usize) -> bool {
+    let mut wins =
+        position.move_list().into_iter().map(|mv| wins_by_force(&position.after(mv), seat));
+    if position.is_over() {
+        (0..4).all(|other| other == seat || position.seat_score(other) < position.seat_score(seat))
+    } else if position.to_move().seat() == seat {
+        wins.any(|wins| wins)
+    } else {
+        wins.all(|wins| wins)
+    }
+}
+
+#[test]
+fn among_four_a_narrow_win_is_proven_and_comes_before_points() {
+    let position = "112.2222...22.222.22/.122111122.222..2.2./1.1.22..12211.2.2.22/1.111211...1.122.2../\
+        11..1211.1.1.12.22../1.1121..111.11122111/.112211122212221.133/.22422121111.2.1.131/\
+        .2344122244442411311/22334112.22224441311/..23.4113.244.4..133/422344..3..4.4.41113/\
+        42.434433344.444.133/4244333.4433...33311/4424.3444.4344434433/..24.43...4334434433/\
+        ..2.443...44433433.3/.224433.3.333433.33./444.3.3.33..4443...3/4..444443.33333.3333 2";
+    let position: Position<Classic> = position.parse().unwrap();
+    let (mut bot, limits) = (blokus::bot(), Limits::new().nodes(20_000));
+    let report = bot.choose(&position, &limits).unwrap();
+    assert_eq!(report.best_move.to_string(), "j9");
+    assert_eq!((report.score, report.proven), (Score::of_share(1.0), true));
+    assert!(wins_by_force(&position.after(report.best_move), position.to_move().seat()));
+
+    let lost = bot.choose(&position.after(report.best_move), &limits).unwrap();
+    assert_eq!((lost.score, lost.proven), (Score::of_share(0.0), true));
+}
+
+#[test]
+fn a_tree_proves_the_winner_and_no_margin() {
+    let position = "www.ww.bw.b.bb/..w.w.bbw.bbwb/.w.wwbwbwwwbw./..w..wwwbbbwww/..wbbb.wbb.bbb/\
+        ..w.wb.bwwb.w./..w.wb.bwwbbw./w.w.bwbb.wb.ww/ww.wbwwww.b.w./..wwwbbbbw.w../\
+        ww.w.ww..www.w/.ww.ww......ww/....w..ww.ww.w/wwww.www..ww.. w";
+    let position: Position<Duo> = position.parse().unwrap();
+    let result = |end: &Position<Duo>| end.is_over().then(|| blokus::final_shares(end));
+    let seats = Seats::new(2, |position| position.to_move().seat(), result).softened();
+    let level = |all: &[Position<Duo>], logits: &mut Vec<f32>| logits.resize(all.len(), 0.0);
+    let mut tree = SearcherBuilder::new().build_tree(BatchGuide::new(level, seats)).unwrap();
+    let report = tree.choose(&position, &Limits::new().nodes(3_000)).unwrap();
+    assert_eq!(
+        (report.score > Score::DRAW, report.proven, report.winner_only),
+        (true, false, true)
+    );
 }

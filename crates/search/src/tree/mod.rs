@@ -8,6 +8,7 @@ mod gather;
 mod leaf;
 mod memory;
 mod nodes;
+mod proofs;
 mod puct;
 mod report;
 
@@ -35,6 +36,13 @@ pub trait Guide<G: Game>: Clone + Send {
 
     /// The result, if the game is over.
     fn result(&mut self, position: &G) -> Option<Shares>;
+
+    /// Whether a [`result`](Self::result) gives near misses a share, so that the search plays for
+    /// points too. The seats with the largest share are then the real winners, and proofs are about
+    /// them.
+    fn softens_results(&self) -> bool {
+        false
+    }
 
     /// The shares that an unfinished position promises.
     fn estimate(&mut self, position: &G) -> Shares;
@@ -92,7 +100,8 @@ pub struct TreeSearcher<G, U> {
 
 impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
     pub(crate) fn new(guides: Vec<U>, team: Team, rules: &TreeParameters, bytes: usize) -> Self {
-        let tree = Tree::new(rules, bytes, guides[0].uses_keys());
+        let mut tree = Tree::new(rules, bytes, guides[0].uses_keys());
+        tree.softens_results = guides[0].softens_results();
         Self { guides, team, tree, game: PhantomData }
     }
 

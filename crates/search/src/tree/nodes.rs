@@ -46,6 +46,8 @@ pub(super) struct Node {
     pub(super) seat: u8,
     pub(super) has_every_move: bool,
     pub(super) is_solved: bool,
+    /// The seat that can win alone from here, whatever the others do.
+    pub(super) winner: Option<u8>,
 }
 
 impl Node {
@@ -95,6 +97,7 @@ pub(super) struct Tree {
     /// The root's visits when this search began.
     inherited: u32,
     pub(super) puct: Puct,
+    pub(super) softens_results: bool,
     pub(super) bytes: usize,
     /// Positions visited or evaluated by this search.
     pub(super) visited: u64,
@@ -115,6 +118,7 @@ impl Tree {
             root_ply: 0,
             inherited: 0,
             puct: Puct::new(parameters),
+            softens_results: false,
             bytes: bytes.max(MIN_BYTES),
             visited: 0,
         }
@@ -237,18 +241,23 @@ impl Tree {
             ends_in_leaf = path.known.is_none() && self.enter_first_child(parent, leaf.key, path);
         }
         is_exact &= ends_in_leaf;
+        let mut has_winner = false;
         for (height, &index) in path.nodes.iter().rev().enumerate() {
-            let exact = match (is_exact, height) {
-                (true, 0) => Some(shares),
-                (true, _) => self.solution(index as usize),
-                (false, _) => None,
+            let node = &self.nodes[index as usize];
+            let (exact, winner) = match (is_exact, height) {
+                _ if node.is_solved => (node.value().map(|value| value.shares), node.winner),
+                (true, 0) => (Some(shares), self.sole_winner(shares)),
+                (true, _) => (self.solution(node), self.forced_winner(node)),
+                (false, _) if has_winner => (None, self.forced_winner(node)),
+                (false, _) => (None, None),
             };
-            is_exact = exact.is_some();
             let node = &mut self.nodes[index as usize];
+            node.winner = node.winner.or(winner);
+            (is_exact, has_winner) = (exact.is_some(), node.winner.is_some());
             node.under_way -= 1;
             if let Some(exact) = exact {
                 (node.sums, node.is_solved) = (exact.map(f64::from), true);
-            } else if !node.is_solved {
+            } else {
                 node.sums = std::array::from_fn(|seat| node.sums[seat] + f64::from(shares[seat]));
             }
         }
@@ -295,22 +304,5 @@ impl Tree {
         }
         node.edges = start as u32..self.edges.len() as u32;
         (node.seat, node.has_every_move) = (expansion.seat, expansion.has_every_move);
-    }
-
-    /// The node's exact shares, if one of its moves wins outright or all are solved.
-    fn solution(&self, index: usize) -> Option<Shares> {
-        let node = &self.nodes[index];
-        let (mut best, mut is_complete) = (None::<&Node>, node.has_every_move);
-        for edge in self.edges_of(node) {
-            let child = self.tried(edge).filter(|child| child.is_solved);
-            is_complete &= child.is_some();
-            if let Some(child) = child
-                && best.is_none_or(|best| child.mean(node.seat) > best.mean(node.seat))
-            {
-                best = Some(child);
-            }
-        }
-        let shares = best?.value()?.shares;
-        (is_complete || best?.mean(node.seat) >= 1.0).then_some(shares)
     }
 }

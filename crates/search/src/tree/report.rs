@@ -17,12 +17,17 @@ impl Tree {
         let line = |edge: &Edge| {
             let next = |edge: &&Edge| self.in_order(self.tried(edge)?).first().copied();
             let moves = std::iter::successors(Some(edge), next).map(|edge| edge.mv).collect();
-            Line { score: mean(edge), moves }
+            Line { score: self.score(self.tried(edge).unwrap_or(root)), moves }
         };
-        let lines = Line::descending(self.in_order(root).into_iter().take(lines).map(line));
-        let (best_move, score, proven) = (lines[0].moves[0], lines[0].score, root.is_solved);
-        // A whole share says who wins, and not how soon.
-        let winner_only = proven && root.value().is_some_and(|value| value.shares.contains(&1.0));
+        let edges = self.in_order(root);
+        let lines = Line::descending(edges.iter().copied().take(lines).map(line));
+        let (best_move, score) = (lines[0].moves[0], lines[0].score);
+        // What the best move proves holds for the root if no other move can do better.
+        let share = self.tried(edges[0]).and_then(|best| self.proven_share(best, root.seat));
+        let share = share.filter(|&share| share >= 1.0 || root.is_solved || root.winner.is_some());
+        // A whole share says who wins, and neither how soon nor by how much.
+        let winner_only = share.is_some_and(|share| share <= 0.0 || share >= 1.0);
+        let proven = share.is_some() && !(winner_only && self.scores_margins());
         let leading = self.leading_moves();
         Report {
             best_move,
@@ -39,6 +44,23 @@ impl Tree {
         }
     }
 
+    /// Between two seats, the logit of a softened share is a rough margin.
+    fn scores_margins(&self) -> bool {
+        self.softens_results && self.root().mean(2) <= 0.0
+    }
+
+    /// What a node is worth to the root's mover.
+    fn score(&self, node: &Node) -> Score {
+        let seat = self.root().seat;
+        let estimate = Score::of_share(node.mean(seat));
+        match self.proven_share(node, seat) {
+            Some(share) if !self.scores_margins() => Score::of_share(share),
+            Some(1.0) => estimate.max(Score::from_value(1)),
+            Some(0.0) => estimate.min(Score::from_value(-1)),
+            _ => estimate,
+        }
+    }
+
     /// Where few have been tried, the likeliest of the others follow. A solved root has none,
     /// since its visits went to the moves that were hardest to solve.
     fn leading_moves(&self) -> Vec<&Edge> {
@@ -50,23 +72,12 @@ impl Tree {
         edges
     }
 
-    /// A node's tried moves, best first: by their shares, less a margin that shrinks with their
-    /// visits. If there is none, its likeliest.
+    /// A node's tried moves, best first. If there is none, its likeliest.
     fn in_order(&self, node: &Node) -> Vec<&Edge> {
-        let lower_bound = |edge: &Edge| match self.tried(edge) {
-            Some(child) if child.is_solved => child.mean(node.seat),
-            Some(child) => {
-                child.mean(node.seat) - self.puct.lcb_width / (child.visits as f32).sqrt()
-            }
-            None => f32::MIN,
-        };
         let tried = self.edges_of(node).iter().take_while(|edge| edge.child != 0).count();
         let mut edges: Vec<_> = self.edges_of(node).iter().take(tried.max(1)).collect();
-        // A proven win goes before a move that has merely won every time.
-        let is_solved = |edge: &Edge| self.tried(edge).is_some_and(|child| child.is_solved);
-        edges.sort_by(|a, b| {
-            lower_bound(b).total_cmp(&lower_bound(a)).then(is_solved(b).cmp(&is_solved(a)))
-        });
+        let child = |edge: &Edge| &self.nodes[edge.child as usize];
+        edges.sort_by(|a, b| self.compare(node.seat, child(b), child(a)));
         edges
     }
 }

@@ -13,8 +13,8 @@ use crate::{Game, PlayerError, Terms, Weights};
 /// A lead of this many points counts as odds of e to 1.
 pub(super) const POINTS_PER_LOGIT: f32 = 4.0;
 
-/// What a finished game is worth to each seat, when players learn from it and when four of them
-/// search. A win by one point is worth little more than a loss by one, so margins matter.
+/// What a finished game is worth to each seat, when players learn from it and in the tree's means.
+/// A win by one point is worth little more than a loss by one, so margins matter.
 pub fn final_shares<V: Variant>(position: &Position<V>) -> [f32; 4] {
     let logit = |seat| position.seat_score(seat) as f32 / POINTS_PER_LOGIT;
     let mut shares = [0, 1, 2, 3].map(logit);
@@ -86,6 +86,10 @@ impl<V: Variant> Guide<Position<V>> for Evaluation<V> {
 
     fn result(&mut self, position: &Position<V>) -> Option<Shares> {
         position.is_over().then(|| final_shares(position))
+    }
+
+    fn softens_results(&self) -> bool {
+        true
     }
 
     fn estimate(&mut self, position: &Position<V>) -> Shares {

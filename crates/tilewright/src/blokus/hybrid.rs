@@ -42,18 +42,9 @@ impl<V: TwoSided> HybridPlayer<V> {
         limits: &Limits,
         progress: &mut dyn FnMut(&Report<Move<V>>),
     ) -> Result<Report<Move<V>>, GameOver> {
-        // A tree's shares give a margin only roughly, so it proves none.
-        let estimate = |mut report: Report<_>| {
-            (report.proven, report.winner_only) = (false, false);
-            report
-        };
         // Only alpha-beta's evaluator keeps to the moves that shake off a copier.
         match self.tree.as_mut().filter(|_| mirror::escapes(position).is_none()) {
-            Some(tree) => tree
-                .search_with_progress(position, limits, &mut |report: &Report<_>| {
-                    progress(&estimate(report.clone()));
-                })
-                .map(estimate),
+            Some(tree) => tree.search_with_progress(position, limits, progress),
             None => self.main.search_with_progress(position, limits, progress),
         }
     }

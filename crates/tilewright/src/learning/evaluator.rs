@@ -162,6 +162,10 @@ impl<G: Game> Guide<G> for NetworkGuide<G> {
         (self.seats.result)(position)
     }
 
+    fn softens_results(&self) -> bool {
+        self.seats.softens_results
+    }
+
     fn estimate(&mut self, position: &G) -> Shares {
         let seats = self.seats.count;
         let (logits, parts) = self.evaluator.seat_logits(position, seats);

@@ -33,6 +33,10 @@ impl<G: Game, M: BatchModel<G>> Guide<G> for BatchGuide<G, M> {
         (self.seats.result)(position)
     }
 
+    fn softens_results(&self) -> bool {
+        self.seats.softens_results
+    }
+
     fn estimate(&mut self, position: &G) -> Shares {
         let mut shares = [Shares::default()];
         self.estimate_all(std::slice::from_ref(position), &mut shares);
