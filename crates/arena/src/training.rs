@@ -17,12 +17,12 @@ const FORMAT: Format = Format { name: "tilewright-selfplay", version: 1 };
 ///
 /// ```no_run
 /// use tilewright::tetress::Position;
-/// use tilewright_arena::{Contest, Duel, TrainingGame};
+/// use tilewright_arena::{Duel, TrainingGame};
 ///
 /// for game in TrainingGame::<Duel<Position>>::read(["my-games"])? {
 ///     let game = game?;
 ///     for step in game.steps().filter(|step| !step.random) {
-///         println!("{} {:?} {:?}", step.position, step.score, game.end().scores());
+///         println!("{} {:?} {:?}", step.position, step.score, game.scores());
 ///     }
 /// }
 /// # Ok::<(), tilewright_arena::Error>(())
@@ -33,6 +33,8 @@ pub struct TrainingGame<C: Contest> {
     start: C,
     plies: Vec<Ply>,
     end: C,
+    scores: Vec<f64>,
+    shares: Vec<f32>,
 }
 
 /// A [`TrainingGame`] whose game's type is hidden.
@@ -124,13 +126,18 @@ impl<C: Contest> TrainingGame<C> {
 
     pub(crate) fn of(AnyTrainingGame { number, start, plies, end }: AnyTrainingGame) -> Self {
         let typed = |contest: &dyn AnyContest| contest.downcast().cloned().expect("the same game");
-        Self { number, start: typed(&*start), plies, end: typed(&*end) }
+        let (scores, shares) = (end.scores(), end.shares());
+        Self { number, start: typed(&*start), plies, end: typed(&*end), scores, shares }
     }
 
     /// The game as a line of JSON, with no line end.
     pub fn to_json(&self) -> String {
-        let Self { number, start, plies, end } = self.clone();
-        AnyTrainingGame { number, start: erase(start), plies, end: erase(end) }.to_json()
+        let (start, plies) = (erase(self.start.clone()), self.plies.clone());
+        let mut replay = Replay::new(start.clone());
+        for ply in &plies {
+            replay.play(ply.played);
+        }
+        AnyTrainingGame { number: self.number, start, plies, end: replay.now }.to_json()
     }
 
     /// The game's place in its run, counted from 0.
@@ -143,9 +150,20 @@ impl<C: Contest> TrainingGame<C> {
         &self.start
     }
 
-    /// The position after the last.
+    /// The position after the last. It cannot tell a draw by repetition, so take the result from
+    /// [`scores`](Self::scores) or [`shares`](Self::shares).
     pub fn end(&self) -> &C {
         &self.end
+    }
+
+    /// What each seat scored.
+    pub fn scores(&self) -> &[f64] {
+        &self.scores
+    }
+
+    /// Each seat's [share](Contest::shares) of the win.
+    pub fn shares(&self) -> &[f32] {
+        &self.shares
     }
 
     /// The moves, from the first of the opening to the last of the game. Those that were made at

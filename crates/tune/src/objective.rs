@@ -102,7 +102,7 @@ pub(crate) fn for_each_target<C: Contest>(
     lambda: f32,
     mut visit: impl FnMut(&Step<C::View>, &[f32]),
 ) {
-    let mut later = game.end().shares();
+    let mut later = game.shares().to_vec();
     // Among more than two, a tree's proof gives only the winner. The game's end tells more.
     let (seats, results) = (later.len(), [0.0, 1.0].map(|share| Score::of_share(share).value()));
     let is_bare_result = |score| seats > 2 && results.contains(&score);

@@ -42,7 +42,7 @@ pub(super) struct Extractor<'a, C, F> {
 impl<C: Contest, F: Features<C::View>> Source for Extractor<'_, C, F> {
     fn add_game(&self, line: &RawLine, seed: u64, out: &mut GameExamples) -> Result<(), Error> {
         let game = TrainingGame::<C>::parse(line)?;
-        let (steps, scores): (Vec<_>, _) = (game.steps().collect(), game.end().scores());
+        let (steps, scores): (Vec<_>, _) = (game.steps().collect(), game.scores());
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
         let mut description = Description::new::<C::View, F>(self.shape);
         for_each_target(&game, &steps, self.lambda, |step, shares| {
