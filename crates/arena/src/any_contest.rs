@@ -62,6 +62,9 @@ pub trait AnyContest: Any + Send + Sync {
     fn result(&self) -> &'static str;
     fn ending(&self) -> &'static str;
 
+    /// The keys of the positions before this one, if the game can be drawn by repetition.
+    fn earlier_keys(&self) -> Option<&[u64]>;
+
     /// Shows a seat's view to `player`, which is a `Box<dyn Player>` of this game.
     fn ask(
         &self,
@@ -81,6 +84,14 @@ impl dyn AnyContest {
     /// The position, if it is of the game `C`.
     pub fn downcast<C: Contest>(&self) -> Option<&C> {
         (self as &dyn Any).downcast_ref::<InPlay<C>>().map(|game| &game.now)
+    }
+
+    /// The limits for a search of this position, which tell it of the game so far.
+    pub fn with_history(&self, limits: &Limits) -> Limits {
+        match self.earlier_keys() {
+            Some(keys) => limits.clone().history_keys(keys.iter().copied()),
+            None => limits.clone(),
+        }
     }
 
     /// Whether nobody is to move.
@@ -141,7 +152,7 @@ impl<G: Game> AnyPlayer for Erased<Box<dyn Player<G>>> {
         limits: &Limits,
         listener: Listener,
     ) -> Result<Report<String>, String> {
-        contest.ask(&mut self.0, seat, limits, listener)
+        contest.ask(&mut self.0, seat, &contest.with_history(limits), listener)
     }
 
     fn new_game(&mut self, seed: u64) {
@@ -305,6 +316,10 @@ impl<C: Contest> AnyContest for InPlay<C> {
 
     fn ending(&self) -> &'static str {
         self.repetition_score.map_or_else(|| self.now.ending(), |_| "repetition")
+    }
+
+    fn earlier_keys(&self) -> Option<&[u64]> {
+        self.now.repetition_score().map(|_| &self.earlier_keys[..])
     }
 
     fn ask(

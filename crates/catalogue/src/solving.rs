@@ -50,7 +50,12 @@ impl<C: Contest<View: TwoPlayer>, E: Evaluator<C::View>> AnySolver for Erased<C,
     ) -> Option<Proof<String>> {
         let contest: &C = position.downcast().expect("a state is handed only to its own game");
         let view = contest.view(*position.movers().first()?);
-        Some(self.0.solve(&view, goal, limits).ok()?.map(|mv| mv.to_string()))
+        Some(
+            self.0
+                .solve(&view, goal, &position.with_history(limits))
+                .ok()?
+                .map(|mv| mv.to_string()),
+        )
     }
 
     fn clear(&mut self) {

@@ -84,7 +84,8 @@ pub trait TwoPlayer: Game {
     const MAY_MOVE_TWICE: bool = false;
 
     /// Whether a position can come back, with play that goes round for ever being a draw. The
-    /// position need not remember the past: the search and the arena look for repeated keys.
+    /// position need not remember the past: the arena counts repeated keys, and tells the search of
+    /// them through `Limits::history`.
     const REPETITION_DRAWS: bool = false;
 
     /// Whether the arena's `Duel` scores the [`margin`](Self::margin), if there is one.

@@ -17,6 +17,7 @@ mod children;
 mod control;
 mod crew;
 mod evaluator;
+mod game_history;
 mod limits;
 mod memory;
 mod parameters;

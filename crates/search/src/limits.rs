@@ -4,8 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use tilewright_core::TwoPlayer;
+
 use crate::beam::Beam;
 use crate::control::{allot, due};
+use crate::game_history::{GameHistory, Repeated};
 
 /// What one search may spend. The first limit that it reaches ends it, and so does a proof.
 /// Of two limits on depth, nodes or time, the tighter holds.
@@ -25,6 +28,8 @@ pub struct Limits {
     pub(crate) clock: Option<Clock>,
     pub(crate) lines: usize,
     pub(crate) stop: Option<StopHandle>,
+    /// Present in a game that can repeat.
+    pub(crate) history: Option<GameHistory>,
 }
 
 impl Limits {
@@ -64,6 +69,31 @@ impl Limits {
     /// Ends when `handle`, or a clone of it, is stopped.
     pub fn stop(self, handle: StopHandle) -> Self {
         Self { stop: Some(handle), ..self }
+    }
+
+    /// Tells the search of the game's positions before the one that it searches, so that it knows
+    /// which would come up for the third time and draw. It does nothing unless the game has
+    /// [`REPETITION_DRAWS`](TwoPlayer::REPETITION_DRAWS).
+    #[doc(alias = "repetition")]
+    pub fn history<G: TwoPlayer>(self, earlier: &[G]) -> Self {
+        if G::REPETITION_DRAWS { self.history_keys(earlier.iter().map(G::key)) } else { self }
+    }
+
+    /// The same by the positions' [keys](tilewright_core::Game::key), for any game that a third
+    /// repetition draws.
+    pub fn history_keys(self, earlier: impl IntoIterator<Item = u64>) -> Self {
+        Self { history: Some(GameHistory::new(earlier)), ..self }
+    }
+
+    /// How often the position with this key came up earlier in the game, for a search of your own.
+    pub fn occurrences(&self, key: u64) -> usize {
+        self.history.as_ref().map_or(0, |history| history.occurrences(key))
+    }
+
+    /// The positions that draw the game if they come up again after `root`.
+    pub(crate) fn repeated<G: TwoPlayer>(&self, root: &G) -> Repeated {
+        let history = self.history.as_ref().filter(|_| G::REPETITION_DRAWS);
+        history.map(|history| history.repeated(root.key())).unwrap_or_default()
     }
 
     /// The limits for a part of the work, which may take this `share` of the time and the nodes.

@@ -66,6 +66,10 @@ impl<G: Game> Guide<G> for PlayoutGuide<G> {
         self.seats.softens_results
     }
 
+    fn drawn_result(&self) -> Shares {
+        self.seats.even_shares()
+    }
+
     fn estimate(&mut self, position: &G) -> Shares {
         // Seeded by the position, a search is repeatable.
         let mut random = SplitMix::new(position.key());

@@ -49,6 +49,10 @@ impl Certainty {
         } else {
             report.proven = self.is_solved || report.score.is_decisive();
             report.winner_only = report.proven && !self.is_exact(report.score);
+            // A margin that is too large for a score has been cut short.
+            if report.proven && report.score.value().abs() == Score::MAX_ESTIMATE {
+                (report.proven, report.winner_only) = (false, true);
+            }
         }
         report
     }

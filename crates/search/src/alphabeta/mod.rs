@@ -6,6 +6,7 @@ mod eval_cache;
 mod history;
 mod node;
 mod order;
+mod repetition;
 mod root;
 mod searcher;
 mod selectivity;

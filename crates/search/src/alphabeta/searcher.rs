@@ -16,6 +16,7 @@ use super::thread_data::ThreadData;
 use super::worker::{Shared, Worker};
 use crate::control::{Control, NodeCounter};
 use crate::crew::Crew;
+use crate::game_history::Repeated;
 use crate::team::Team;
 use crate::{Children, Evaluator, GameOver, Limits, Line, Report, Score, Selectivity};
 
@@ -32,6 +33,8 @@ pub struct Searcher<G: TwoPlayer, E> {
     selectivity: Option<Selectivity>,
     team: Team,
     busy: BusyNodes,
+    /// Those of the latest search.
+    repeated: Repeated,
     /// One for each thread.
     thread_data: Vec<ThreadData<G, E>>,
 }
@@ -44,7 +47,14 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         team: Team,
     ) -> Self {
         let thread_data = std::iter::repeat_n(evaluator, team.size).map(ThreadData::new).collect();
-        Self { table, selectivity, team, busy: BusyNodes::new(), thread_data }
+        Self {
+            table,
+            selectivity,
+            team,
+            busy: BusyNodes::new(),
+            repeated: Repeated::default(),
+            thread_data,
+        }
     }
 
     /// Forgets all earlier searches.
@@ -78,7 +88,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         }
         self.thread_data.iter_mut().for_each(|data| data.reset(root));
         let control = Control::start(limits, || self.thread_data[0].evaluator.time_share(root));
-        self.table.new_search();
+        self.prepare_table(limits.repeated(root));
         let (mut moves, is_restricted) = self.root_moves(root, &control);
         let first = moves.first().ok_or(GameOver)?;
 
@@ -127,6 +137,12 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         Ok(report)
     }
 
+    fn prepare_table(&mut self, repeated: Repeated) {
+        self.table.new_search();
+        self.table.forget_proofs_through(&repeated, &self.repeated);
+        self.repeated = repeated;
+    }
+
     /// One move of each symmetric set, in the order of the game or else of the evaluator; and
     /// whether the evaluator has left out legal moves.
     fn root_moves(&mut self, root: &G, control: &Control) -> (Vec<RootMove<G::Move>>, bool) {
@@ -138,11 +154,15 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
 
         let mut scored: Vec<_> = children.iter().collect();
         let mut distinct: Vec<_> = root.distinct_moves().into_iter().map(G::move_index).collect();
-        if distinct.len() < scored.len() {
+        if distinct.len() < scored.len() && self.repeated.is_empty() {
             distinct.sort_unstable();
             scored.retain(|&(mv, _)| distinct.binary_search(&G::move_index(mv)).is_ok());
         }
-        let known_best = self.table.probe(root.key()).and_then(|entry| entry.best_move);
+        let mut known_best = self.table.probe(root.key()).and_then(|entry| entry.best_move);
+        if G::REPETITION_DRAWS {
+            self.table.fill_in_known_results(root, &mut scored, &self.repeated);
+            known_best = known_best.filter(|_| !scored.iter().any(|(_, score)| score.is_win()));
+        }
         scored.sort_by_key(|&(mv, score)| {
             let promoted = Some(G::move_index(mv)) == known_best && !score.is_loss();
             Reverse((
@@ -177,7 +197,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             control,
             selectivity: self.selectivity.as_ref(),
             has_fixed_order: has_fixed_order(root),
-            trusts_game: E::SCORE_PER_POINT.is_some() || root.margin().is_none(),
+            repeated: &self.repeated,
+            trusts_game: (E::SCORE_PER_POINT.is_some() || root.margin().is_none())
+                && self.repeated.is_empty(),
             busy: (threads > 1).then_some(&self.busy),
         };
         let aborted: Vec<_> = (0..threads).map(|_| AtomicBool::new(false)).collect();

@@ -86,6 +86,15 @@ impl TranspositionTable {
         self.age = 0;
     }
 
+    /// Empties the slots whose entries are not to be kept.
+    pub(crate) fn retain(&mut self, keep: impl Fn(Entry) -> bool) {
+        for slot in self.buckets.iter_mut().flat_map(|bucket| &mut bucket.0) {
+            if Entry::unpack(*slot.word.get_mut()).is_some_and(|entry| !keep(entry)) {
+                *slot = Slot::default();
+            }
+        }
+    }
+
     /// Makes everything stored so far the first to be replaced.
     pub(crate) fn new_search(&mut self) {
         self.age = self.age.wrapping_add(1);

@@ -35,13 +35,17 @@ pub(super) struct Expansion {
 }
 
 impl Expansion {
-    /// One move of each symmetric set.
-    pub(super) fn of_root<G: Game>(guide: &mut impl Guide<G>, root: &G, temperature: f32) -> Self {
+    /// Every move, or only the `distinct` ones.
+    pub(super) fn of_root<G: Game>(
+        guide: &mut impl Guide<G>,
+        root: &G,
+        distinct: Option<Vec<G::Move>>,
+        temperature: f32,
+    ) -> Self {
         let mut children = Children::default();
         guide.rank(root, &mut children);
         let mut all = Self::ranked::<G>(guide.seat(root), &mut children, usize::MAX, temperature);
-        let distinct = root.distinct_moves();
-        if distinct.len() < all.moves.len() {
+        if let Some(distinct) = distinct.filter(|distinct| distinct.len() < all.moves.len()) {
             all.moves.retain(|&mut (index, _)| distinct.contains(&move_at::<G>(index)));
         }
         all

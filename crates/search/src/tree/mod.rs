@@ -44,6 +44,11 @@ pub trait Guide<G: Game>: Clone + Send {
         false
     }
 
+    /// The result of a draw by repetition. It is asked for only under [`Limits::history`].
+    fn drawn_result(&self) -> Shares {
+        [0.5, 0.5, 0.0, 0.0]
+    }
+
     /// The shares that an unfinished position promises.
     fn estimate(&mut self, position: &G) -> Shares;
 
@@ -127,7 +132,11 @@ impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
         }
         let control = Control::start(limits, || guide.time_share(root));
         let tree = &mut self.tree;
-        let moves = leaf::Expansion::of_root(guide, root, tree.puct.temperature);
+        tree.history = limits.history.clone().map(|history| (history, guide.drawn_result()));
+        let is_symmetric =
+            limits.history.as_ref().is_none_or(|history| history.repeated(root.key()).is_empty());
+        let distinct = is_symmetric.then(|| root.distinct_moves());
+        let moves = leaf::Expansion::of_root(guide, root, distinct, tree.puct.temperature);
         tree.begin(root.key(), &moves, &mut || guide.estimate(root));
         let forced = tree.is_forced() && limits.clock.is_some();
         let last_depth = if forced { 1 } else { limits.depth.unwrap_or(u32::MAX).clamp(1, 29) };

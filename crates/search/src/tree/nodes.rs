@@ -9,6 +9,7 @@ use super::leaf::{Expansion, Leaf, Value};
 use super::puct::Puct;
 use super::{Shares, TreeParameters, move_at};
 use crate::control::Control;
+use crate::game_history::{GameHistory, digest};
 
 /// Below the root, a node begins with this many of its likeliest moves.
 pub(super) const FIRST_LISTED: usize = 12;
@@ -72,6 +73,8 @@ impl Node {
 #[derive(Default)]
 pub(super) struct Path {
     nodes: Vec<u32>,
+    /// Their positions' keys, in a game that can repeat.
+    keys: Vec<u64>,
     /// The value to back up, if the tree has it already.
     pub(super) known: Option<Value>,
     /// How many moves to list.
@@ -98,6 +101,8 @@ pub(super) struct Tree {
     inherited: u32,
     pub(super) puct: Puct,
     pub(super) softens_results: bool,
+    /// In a game that can repeat, the positions before the root, and the result of a draw.
+    pub(super) history: Option<(GameHistory, Shares)>,
     pub(super) bytes: usize,
     /// Positions visited or evaluated by this search.
     pub(super) visited: u64,
@@ -119,6 +124,7 @@ impl Tree {
             inherited: 0,
             puct: Puct::new(parameters),
             softens_results: false,
+            history: None,
             bytes: bytes.max(MIN_BYTES),
             visited: 0,
         }
@@ -137,6 +143,7 @@ impl Tree {
         moves: &Expansion,
         estimate: &mut dyn FnMut() -> Shares,
     ) {
+        let key = self.key_after(&[], key);
         let found = (1..=REUSE_PLIES).map(|plies| self.root_ply + plies).find_map(|ply| {
             let index = *self.by_key.as_ref()?.get(&key_at(key, ply))?;
             let node = &self.nodes[index as usize];
@@ -151,6 +158,21 @@ impl Tree {
         });
         (self.inherited, self.visited) = (self.root().visits, 1);
         self.expand(self.root as usize, moves);
+    }
+
+    /// Where positions can repeat, two are alike only if the same ones came before them. So a node's
+    /// proof holds under the real rule, and still does when the game has come to it.
+    fn key_after(&self, line: &[u64], position_key: u64) -> u64 {
+        let past =
+            self.history.as_ref().map(|(history, _)| history.digest.wrapping_add(digest(line)));
+        position_key ^ past.unwrap_or_default()
+    }
+
+    /// The result, if a position comes up for the third time at the end of this line.
+    fn repetition(&self, line: &[u64], position_key: u64) -> Option<Shares> {
+        let (history, draw) = self.history.as_ref()?;
+        let on_line = line.iter().filter(|&&key| key == position_key).count();
+        (history.occurrences(position_key) + on_line >= 2).then_some(*draw)
     }
 
     pub(super) fn root(&self) -> &Node {
@@ -180,9 +202,14 @@ impl Tree {
     /// Goes down to a position that the tree knows too little about.
     pub(super) fn choose<G: Game>(&mut self, root: &G, path: &mut Path) -> G {
         path.nodes.clear();
+        path.keys.clear();
         (path.known, path.moves_wanted, path.temperature) = (None, 0, self.puct.temperature);
         let (mut position, mut next) = (root.clone(), Some(self.root));
-        while let Some(edge) = next.and_then(|index| self.enter(index, path)) {
+        while let Some(index) = next {
+            if self.history.is_some() {
+                path.keys.push(position.key());
+            }
+            let Some(edge) = self.enter(index, path) else { break };
             position = position.after(move_at::<G>(self.edges[edge].mv));
             if self.edges[edge].child == 0 {
                 self.link(edge, position.key(), path);
@@ -210,11 +237,16 @@ impl Tree {
 
     /// Gives an untried edge of the path's last node its child, whose position has this key.
     fn link(&mut self, edge: usize, position_key: u64, path: &Path) {
-        let key = key_at(position_key, self.root_ply + path.nodes.len() as u64);
+        let key = key_at(
+            self.key_after(&path.keys, position_key),
+            self.root_ply + path.nodes.len() as u64,
+        );
         let new = self.nodes.len() as u32;
         let child = self.by_key.as_mut().map_or(new, |known| *known.entry(key).or_insert(new));
         if child == new {
-            self.nodes.push(Node { key, ..Node::default() });
+            let draw = self.repetition(&path.keys, position_key);
+            let sums = draw.unwrap_or_default().map(f64::from);
+            self.nodes.push(Node { key, sums, is_solved: draw.is_some(), ..Node::default() });
         }
         self.edges[edge].child = child;
     }

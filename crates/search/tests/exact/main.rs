@@ -4,6 +4,8 @@ mod graph;
 mod heap;
 mod kalah;
 mod morris;
+mod repetition;
+mod rook;
 mod truth;
 
 use graph::Graph;

@@ -15,6 +15,11 @@ impl<G: TwoPlayer> Truth<G> {
     /// Lists the positions, and backs values up until none changes. What no side can force to an
     /// end stays a draw.
     pub fn of(start: &G) -> Self {
+        Self::with_draws(start, &[])
+    }
+
+    /// The same, if the game is drawn on reaching a position with one of these keys.
+    pub fn with_draws(start: &G, draws: &[u64]) -> Self {
         let (mut positions, mut indices) = (vec![start.clone()], HashMap::from([(start.key(), 0)]));
         let mut children = Vec::<Vec<usize>>::new();
         while let Some(position) = positions.get(children.len()).cloned() {
@@ -30,6 +35,9 @@ impl<G: TwoPlayer> Truth<G> {
         let mut values = vec![Score::DRAW; positions.len()];
         loop {
             let backed_up = |(position, children): (&G, &Vec<usize>)| {
+                if draws.contains(&position.key()) {
+                    return Score::DRAW;
+                }
                 let value = |&child: &usize| values[child].for_mover(position, &positions[child]);
                 children.iter().map(value).max().unwrap_or_else(|| NoEvaluation.score(position))
             };

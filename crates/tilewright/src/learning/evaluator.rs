@@ -166,6 +166,10 @@ impl<G: Game> Guide<G> for NetworkGuide<G> {
         self.seats.softens_results
     }
 
+    fn drawn_result(&self) -> Shares {
+        self.seats.even_shares()
+    }
+
     fn estimate(&mut self, position: &G) -> Shares {
         let seats = self.seats.count;
         let (logits, parts) = self.evaluator.seat_logits(position, seats);

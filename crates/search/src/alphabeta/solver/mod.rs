@@ -15,11 +15,12 @@ use super::busy::BusyNodes;
 use super::order::has_fixed_order;
 use crate::control::Control;
 use crate::crew::Crew;
+use crate::game_history::digest;
 use crate::{Evaluator, GameOver, Limits, Score, Team};
 use bisection::Bisection;
 pub use proof::{Goal, Proof};
 pub(crate) use table::ProofTable;
-use worker::{Abort, Shared, ThreadData, Worker, bounds};
+use worker::{Abort, Shared, ThreadData, Worker, bounds, can_skip};
 
 /// A smaller solve is over before another thread has woken.
 const NODES_WORTH_SHARING: u64 = 1_000;
@@ -97,9 +98,10 @@ impl<G: TwoPlayer, E: Evaluator<G>> Solver<G, E> {
         goal: Goal,
         limits: &Limits,
     ) -> Result<Proof<G::Move>, GameOver> {
+        let repeated = &limits.repeated(root);
         let mut first_move = None;
         root.for_each_move(|mv| {
-            first_move = first_move.or(Some(mv).filter(|&mv| !root.can_skip(mv)));
+            first_move = first_move.or(Some(mv).filter(|&mv| !can_skip(root, mv, repeated)));
         });
         let first_move = first_move.ok_or(GameOver)?;
         self.table.clear_if_crowded();
@@ -112,7 +114,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Solver<G, E> {
         let has_margin = root.margin().is_some();
         let bisection = Mutex::new(Bisection::new(
             first_move,
-            bounds(root, has_margin),
+            bounds(root, has_margin, repeated),
             goal.window(),
             has_margin,
             root.plies_left(),
@@ -134,6 +136,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Solver<G, E> {
                 pause_at: before.saturating_add(stretch),
                 has_margin,
                 has_fixed_order,
+                repeated,
+                salt: digest(&repeated.0),
             };
             self.team.run(&mut self.thread_data[..threads], |_, data| {
                 is_done.fetch_or(run_probes(root, &bisection, shared, data), Relaxed);

@@ -6,13 +6,14 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use smallvec::SmallVec;
-use tilewright_core::{SplitMix, TwoPlayer};
+use tilewright_core::{GameValue, SplitMix, TwoPlayer};
 
 use super::cycles::{Assumptions, held};
 use super::table::ProofTable;
 use crate::alphabeta::busy::BusyNodes;
 use crate::alphabeta::history::MoveHistory;
 use crate::control::{Control, NodeCounter};
+use crate::game_history::Repeated;
 use crate::score::turn_passes;
 use crate::{Children, Evaluator, Score};
 
@@ -53,6 +54,9 @@ pub(super) struct Shared<'a> {
     pub(super) pause_at: u64,
     pub(super) has_margin: bool,
     pub(super) has_fixed_order: bool,
+    pub(super) repeated: &'a Repeated,
+    /// Keeps what is proven with these repeated positions apart from what is with others.
+    pub(super) salt: u64,
 }
 
 /// What a thread keeps from one solve to the next.
@@ -126,10 +130,29 @@ impl<'a, G: TwoPlayer> Node<'a, G> {
     }
 }
 
+/// Whether the game's hints and the evaluator's hold. They know nothing of repeated positions.
+#[inline]
+fn hints_hold<G: TwoPlayer>(repeated: &Repeated) -> bool {
+    !G::REPETITION_DRAWS || repeated.is_empty()
+}
+
+#[inline]
+pub(super) fn can_skip<G: TwoPlayer>(position: &G, mv: G::Move, repeated: &Repeated) -> bool {
+    hints_hold::<G>(repeated) && position.can_skip(mv)
+}
+
 /// The least and the most that an unfinished position is worth, counted from itself.
 #[inline]
-pub(super) fn bounds<G: TwoPlayer>(position: &G, has_margin: bool) -> (Score, Score) {
-    let (lower, upper) = position.result_bounds().into_inner();
+pub(super) fn bounds<G: TwoPlayer>(
+    position: &G,
+    has_margin: bool,
+    repeated: &Repeated,
+) -> (Score, Score) {
+    let (lower, upper) = if hints_hold::<G>(repeated) {
+        position.result_bounds().into_inner()
+    } else {
+        (GameValue::LossIn(0), GameValue::WinIn(0))
+    };
     let most = if has_margin { Score::from_value(i32::MAX) } else { Score::win_in(1) };
     (Score::of_value(lower, 1).max(-most), Score::of_value(upper, 1).min(most))
 }
@@ -187,13 +210,22 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             let won = || Score::of_outcome(outcome, position.side_to_move()).delayed(ply as i16);
             return Ok(position.margin().map_or_else(won, Score::from_value));
         }
-        let (lower, upper) = bounds(position, self.shared.has_margin);
+        let Shared { repeated, salt, has_margin, .. } = self.shared;
+        if G::REPETITION_DRAWS && repeated.contains(position.key()) {
+            return Ok(Score::DRAW);
+        }
+        let (lower, upper) = bounds(position, has_margin, repeated);
         let beta_here = beta.delayed(-(ply as i16));
         if lower >= beta_here || upper < beta_here {
             return Ok(if lower >= beta_here { lower } else { upper }.delayed(ply as i16));
         }
+        let key = if hints_hold::<G>(repeated) {
+            position.symmetric_key()
+        } else {
+            position.key() ^ salt
+        };
         // The table compares only some of the bits, so each must bear on those.
-        let key = SplitMix::new(position.symmetric_key()).next_u64();
+        let key = SplitMix::new(key).next_u64();
         self.shared.table.probe(key, beta_here).map(|score| score.delayed(ply as i16)).ok_or(key)
     }
 
@@ -239,6 +271,9 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
     /// The evaluator's bound, if that answers `beta`.
     #[inline(always)]
     fn ask_evaluator(&mut self, position: &G, key: u64, ply: usize, beta: Score) -> Option<Score> {
+        if !hints_hold::<G>(self.shared.repeated) {
+            return None;
+        }
         let (lower, upper) = self.data.evaluator.proven_bounds(position)?.into_inner();
         let (lower, upper) = (Score::of_value(lower, 1), Score::of_value(upper, 1));
         let beta = beta.delayed(-(ply as i16));
@@ -302,7 +337,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         position.for_each_move(
             #[inline(always)]
             |mv| {
-                if node.is_cut_off() || position.can_skip(mv) {
+                if node.is_cut_off() || can_skip(position, mv, self.shared.repeated) {
                     return;
                 }
                 let child = position.after(mv);
@@ -362,7 +397,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             return Ok(());
         }
         children.adjust(|mv| self.data.history.bonus(side, mv));
-        children.skip(|mv| position.can_skip(mv));
+        children.skip(|mv| can_skip(position, mv, self.shared.repeated));
         while !node.is_cut_off()
             && let Some((mv, _)) = children.take_best()
         {

@@ -85,11 +85,13 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         self.search_interior(position, ply, depth, window)
     }
 
-    /// Whether the line has come back to a position. It notes this one for the plies below.
+    /// Whether the line has come back to a position, or reached one for the game's third time,
+    /// which counts as coming back to the root. It notes this one for the plies below.
     fn is_repetition(&mut self, position: &G, ply: usize) -> bool {
         let key = position.key();
         self.data.stack[ply].key = key;
         let earlier = self.data.stack[..ply].iter().position(|entry| entry.key == key);
+        let earlier = self.shared.repeated.contains(key).then_some(0).or(earlier);
         self.earliest_repeated = self.earliest_repeated.min(earlier.unwrap_or(usize::MAX));
         earlier.is_some()
     }
@@ -303,6 +305,14 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         }
         let best_move = node.best_move.map(G::move_index);
         let entry = Entry { best_move, score: own_score, depth, bound, proven };
-        self.shared.table.store(node.position.key(), entry);
+        let key = node.position.key();
+        if G::REPETITION_DRAWS
+            && let Some(known) = self.shared.table.probe(key).and_then(Entry::plies_to_win)
+            && entry.plies_to_win().is_none_or(|plies| plies > known)
+        {
+            // Only the quickest known win is sure to make progress.
+            return;
+        }
+        self.shared.table.store(key, entry);
     }
 }

@@ -9,6 +9,7 @@ use crate::alphabeta::selectivity::PLY;
 use crate::alphabeta::table::TranspositionTable;
 use crate::alphabeta::thread_data::ThreadData;
 use crate::control::{Control, NodeCounter};
+use crate::game_history::Repeated;
 use crate::{Evaluator, Score, Selectivity};
 
 /// From this depth on, threads keep out of each other's subtrees.
@@ -20,10 +21,11 @@ pub(crate) struct Shared<'a> {
     pub(crate) table: &'a TranspositionTable,
     pub(crate) control: &'a Control,
     pub(crate) selectivity: Option<&'a Selectivity>,
+    pub(crate) repeated: &'a Repeated,
     /// The game orders its moves itself.
     pub(crate) has_fixed_order: bool,
     /// The evaluator plays for what the game's bounds and skipped moves are about: the margin, if
-    /// there is one.
+    /// there is one. And no repeated position, which the game cannot know of, upsets them.
     pub(crate) trusts_game: bool,
     /// Present when more than one thread searches.
     pub(crate) busy: Option<&'a BusyNodes>,

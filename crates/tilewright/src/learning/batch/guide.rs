@@ -37,6 +37,10 @@ impl<G: Game, M: BatchModel<G>> Guide<G> for BatchGuide<G, M> {
         self.seats.softens_results
     }
 
+    fn drawn_result(&self) -> Shares {
+        self.seats.even_shares()
+    }
+
     fn estimate(&mut self, position: &G) -> Shares {
         let mut shares = [Shares::default()];
         self.estimate_all(std::slice::from_ref(position), &mut shares);
