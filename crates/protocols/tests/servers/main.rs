@@ -3,3 +3,4 @@
 #[cfg(all(feature = "blokus", feature = "tetris2"))]
 mod own_players;
 mod ugi;
+mod unusual_games;

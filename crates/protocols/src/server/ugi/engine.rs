@@ -25,6 +25,8 @@ pub(super) struct Engine<G: Notation> {
     /// needs them, since one that is starting up may still ask for less.
     built: Option<PlayerSpec>,
     position: G,
+    /// The positions before it, in a game that can repeat.
+    earlier: Vec<G>,
 }
 
 /// Everything that one search needs.
@@ -48,6 +50,7 @@ impl<G: Notation + TwoPlayer> Engine<G> {
             options: Options { spec, lines: 1 },
             built: None,
             position: G::default(),
+            earlier: Vec::new(),
         })
     }
 
@@ -100,7 +103,7 @@ impl<G: Notation + TwoPlayer> Engine<G> {
     }
 
     pub fn new_game(&mut self) {
-        self.position = G::default();
+        (self.position, self.earlier) = (G::default(), Vec::new());
         if let Some(player) = &mut self.player {
             player.new_game(0);
         }
@@ -109,20 +112,27 @@ impl<G: Notation + TwoPlayer> Engine<G> {
     pub fn set_position(&mut self, fen: Option<&str>, moves: &str) -> Result<(), String> {
         let mut position =
             fen.map_or_else(|| Ok(G::default()), str::parse).map_err(|error| error.to_string())?;
+        let mut earlier = Vec::new();
         for (number, word) in (1..).zip(moves.split_whitespace()) {
             let mv = word.parse().map_err(|error| format!("move {number}: {error}"))?;
+            earlier.extend(G::REPETITION_DRAWS.then(|| position.clone()));
             position = position.try_after(mv).map_err(|error| format!("move {number}: {error}"))?;
         }
-        self.position = position;
+        (self.position, self.earlier) = (position, earlier);
         Ok(())
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let repeats = self.earlier.iter().filter(|earlier| earlier.key() == self.position.key());
+        self.position.outcome().or((repeats.count() >= 2).then_some(Outcome::Draw))
     }
 
     /// The word after `response`.
     pub fn answer(&self, query: Query) -> String {
         match query {
             Query::FirstPlayersTurn => (self.position.side_to_move() == Side::First).to_string(),
-            Query::GameOver => self.position.outcome().is_some().to_string(),
-            Query::Result => String::from(match self.position.outcome() {
+            Query::GameOver => self.outcome().is_some().to_string(),
+            Query::Result => String::from(match self.outcome() {
                 Some(Outcome::Win(Side::First)) => "p1win",
                 Some(Outcome::Win(Side::Second)) => "p2win",
                 Some(Outcome::Draw) => "draw",
@@ -139,7 +149,8 @@ impl<G: Notation + TwoPlayer> Engine<G> {
             budget.time = Some(self.move_time);
             budget = go.budget(mover, self.options.spec.budget).or(budget);
         }
-        let limits = budget.limits().lines(self.options.lines).stop(go.stop.clone());
+        let limits =
+            budget.limits().lines(self.options.lines).stop(go.stop.clone()).history(&self.earlier);
         Some(Job { player: self.player.take()?, position: self.position.clone(), limits })
     }
 }

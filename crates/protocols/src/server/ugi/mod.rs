@@ -146,12 +146,12 @@ fn search<G: Notation + TwoPlayer, W: Write>(session: &Mutex<Session<G, W>>, fir
         let mut nodes_shown = None;
         let report = player.think(&position, &limits, &mut |report| {
             nodes_shown = Some(report.nodes);
-            lock(session).say(info::lines(report));
+            lock(session).say(info::lines(&position, report));
         });
         let mut session = lock(session);
         match &report {
             Ok(report) if nodes_shown == Some(report.nodes) => {}
-            Ok(report) => session.say(info::lines(report)),
+            Ok(report) => session.say(info::lines(&position, report)),
             Err(_) => session.say("info string the game is over"),
         }
         next = session.finish(player, report.ok().map(|report| report.best_move));
