@@ -44,8 +44,30 @@ fn time_of(process: u32) -> Option<Duration> {
     let after_name = status.rsplit(')').next()?;
     // User and system time, of the process and of the children that it has waited for.
     let ticks = after_name.split_whitespace().skip(11).take(4).flat_map(str::parse::<u32>);
-    let children = fs::read_to_string(format!("/proc/{process}/task/{process}/children"));
-    let children = children.unwrap_or_default();
-    let children = children.split_whitespace().flat_map(str::parse).filter_map(time_of);
+    let children = children_of(process).into_iter().filter_map(time_of);
     Some(ticks.map(|ticks| TICK * ticks).chain(children).sum())
+}
+
+/// Each thread lists only the children that it started.
+fn children_of(process: u32) -> Vec<u32> {
+    let mut children = Vec::new();
+    for thread in fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten() {
+        let listed = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+        children.extend(listed.split_whitespace().flat_map(str::parse::<u32>));
+    }
+    children
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_child_of_any_thread_is_found() {
+    use std::process::{self, Command, Stdio};
+
+    let is_found = std::thread::spawn(|| {
+        let mut child = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+        let children = children_of(process::id());
+        child.wait().unwrap();
+        children.contains(&child.id())
+    });
+    assert!(is_found.join().unwrap());
 }
