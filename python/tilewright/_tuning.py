@@ -151,7 +151,12 @@ def tune(
 
     with _runs.results_folder(out) as folder, start_file as path, line:
         files = {"data": _data_files(data, folder), "out": folder, "start": path}
-        weights, changes, test = _native.tune(known, {**options, **files}, tell, _runs.warn)
+        try:
+            weights, changes, test = _native.tune(known, {**options, **files}, tell, _runs.warn)
+        except KeyboardInterrupt:
+            if not (best := folder / "weights.toml").exists():
+                raise
+            raise _runs.Interrupted(None, Weights.load(game, best)) from None
         losses.svg = (folder / "loss.svg").read_text("utf-8") if losses else None
     result = None if test is None else make_result(test)
     return Tuned(Weights._of(known, weights), changes, result, losses)

@@ -9,7 +9,7 @@ use rayon::ThreadPoolBuilder;
 use tilewright::search::StopHandle;
 use tilewright::{Budget, PlayerError, Weights};
 use tilewright_arena::{Contest, Openings};
-use tilewright_tune::{Event, Fit, Spsa, Subject, Tuned, Tuning};
+use tilewright_tune::{Event, Fit, Spsa, Subject, Tuned, Tuning, began_from};
 
 use crate::any::AnyGame;
 use crate::{Registration, Warn};
@@ -75,7 +75,15 @@ impl TuneOptions {
         };
         let start = match given.to_str().map_or(Ok(None), |name| game.weights(name))? {
             Some(weights) => weights,
-            None => (player.own)()?.with_file(given, &subject.term_names(), warn)?,
+            None => {
+                // A run that began from the file alone goes on from that.
+                let alone = Weights::load(given, &subject.term_names(), &mut drop)?;
+                if began_from(&self.out, &alone) {
+                    alone
+                } else {
+                    (player.own)()?.with_file(given, &subject.term_names(), warn)?
+                }
+            }
         };
         ensure!(
             self.spsa.is_some() || subject.kind() != "terms" || start.table.is_none(),

@@ -1,5 +1,6 @@
 //! The loop of self-play, fit and gating match.
 
+use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,7 @@ use crate::report::{self, Gate};
 use crate::subject::entrant;
 use crate::{Error, Event, files, settings};
 
-const USUAL_WINDOW: usize = 6;
+pub(crate) const USUAL_WINDOW: usize = 6;
 const USUAL_GATE_GAMES: u64 = 200;
 
 /// Keeps the gates' openings apart from those of the generations.
@@ -22,62 +23,60 @@ impl Plan {
     /// Runs the generations that the folder lacks, and gives the best weights. Those play the
     /// games, while each fit goes on from the last, whether that passed its gate or not.
     pub fn run_generations(&self, events: Events) -> Result<Weights, Error> {
-        self.refuse_fewer_generations()?;
-        self.refuse_other_random_moves()?;
-        let (mut best, mut latest) = (self.start.clone(), self.start.clone());
-        let (began, mut last_took, mut gates) = (Instant::now(), None::<Duration>, Vec::new());
-        for generation in 1..=self.generations {
-            let path = self.generation_folder(generation).join("weights.toml");
-            if path.exists() {
-                latest = Weights::load(&path, &self.subject.term_names(), &mut drop)?;
-                gates.extend(self.gate(generation, &latest, &mut best, events)?);
-                continue;
-            }
+        let mut checkpoint = self.checkpoint()?;
+        self.refuse_fewer_generations(checkpoint.generations)?;
+        let mut best = self.fit_of(checkpoint.best)?;
+        if checkpoint.generations > 0 {
+            self.publish(&best, &checkpoint.gates)?;
+        }
+        let (began, mut last_took) = (Instant::now(), None::<Duration>);
+        for generation in (checkpoint.generations..self.generations).map(|done| done + 1) {
             if last_took.zip(self.duration).is_some_and(|(took, all)| began.elapsed() + took > all)
             {
                 break;
             }
-            let generation_began = Instant::now();
-            self.play_games(generation, &best, events)?;
-            self.fit_to(self.window_up_to(generation), &mut latest, events)?;
-            files::save_weights(&path, &latest)?;
-            gates.extend(self.gate(generation, &latest, &mut best, events)?);
-            self.publish(&best, &gates)?;
-            last_took = Some(generation_began.elapsed());
+            let (generation_began, is_new) = (Instant::now(), !self.fit_path(generation).exists());
+            if is_new {
+                self.play_games(generation, &best, events)?;
+                self.fit_generation(generation, events)?;
+            }
+            let candidate = self.fit_of(generation)?;
+            let gate = self.gate(generation, [&candidate, &best], events)?;
+            if gate.as_ref().is_none_or(|gate| gate.passed) {
+                (best, checkpoint.best) = (candidate, generation);
+            }
+            checkpoint.generations = generation;
+            checkpoint.gates.extend(gate);
+            self.save_checkpoint(&checkpoint)?;
+            self.publish(&best, &checkpoint.gates)?;
+            last_took = is_new.then(|| generation_began.elapsed());
         }
-        self.publish(&best, &gates)?;
         Ok(best)
     }
 
-    fn generation_folder(&self, generation: u32) -> PathBuf {
+    pub fn generation_folder(&self, generation: u32) -> PathBuf {
         self.folder.join(format!("generation-{generation}"))
     }
 
-    fn refuse_fewer_generations(&self) -> Result<(), Error> {
-        let beyond = self.generation_folder(self.generations.saturating_add(1));
-        if !beyond.join("weights.toml").exists() {
+    fn refuse_fewer_generations(&self, done: u32) -> Result<(), Error> {
+        let asked = self.generations;
+        if done <= asked && !self.fit_path(asked.saturating_add(1)).exists() {
             return Ok(());
         }
-        let (asked, last) = (self.generations, self.generation_folder(self.generations));
-        let cause = format!(
-            "it holds more than {asked} generations, and their result would be lost; \
-             the earlier weights are in {}",
-            last.display()
-        );
+        let cause = format!("it holds more than {asked} generations; ask for more, or for a time");
         Err(Error::file(&self.folder, cause))
     }
 
-    /// Only the generations' own settings record this chance.
-    fn refuse_other_random_moves(&self) -> Result<(), Error> {
-        let first = self.generation_folder(1);
-        if !["weights.toml", "settings.json"].iter().all(|name| first.join(name).exists()) {
-            return Ok(());
+    fn fit_generation(&self, generation: u32, events: Events) -> Result<(), Error> {
+        let mut weights = self.fit_of(generation - 1)?;
+        self.fit_to(self.window_up_to(generation), &mut weights, events)?;
+        // Any gate of this number was begun for a fit that has been deleted.
+        let gate = self.gate_folder(generation);
+        if gate.exists() {
+            fs::remove_dir_all(&gate).map_err(|cause| Error::file(&gate, cause))?;
         }
-        let found: serde_json::Value = settings::read(&first.join("settings.json"))?;
-        let is = self.random_moves.to_string();
-        found["random moves"].as_str().filter(|&was| was != is).map_or(Ok(()), |was| {
-            Err(settings::another_run(&self.folder, "chance of a random move", was, &is))
-        })
+        files::save_weights(&self.generation_folder(generation).join("weights.toml"), &weights)?;
+        files::save_weights(&self.fit_path(generation), &weights)
     }
 
     fn play_games(&self, generation: u32, weights: &Weights, events: Events) -> Result<(), Error> {
@@ -90,38 +89,38 @@ impl Plan {
         self.check_stop()
     }
 
-    /// The games that a generation's fit learns from.
+    /// The games that a generation's fit learns from, as far as they have been kept.
     fn window_up_to(&self, generation: u32) -> Vec<PathBuf> {
-        let own = (1..=generation).map(|generation| self.generation_folder(generation));
+        let own = (1..=generation).map(|number| self.generation_folder(number).join("games.jsonl"));
         let mut all: Vec<_> = self.earlier_games.iter().cloned().chain(own).collect();
-        all.split_off(all.len().saturating_sub(self.window.unwrap_or(USUAL_WINDOW)))
+        let mut window = all.split_off(all.len().saturating_sub(self.window));
+        window.retain(|games| games.exists());
+        window
     }
 
-    /// Makes `candidate` the best unless it fails its gate. A verdict is never revised, since the
-    /// next generation's games rest on it.
+    /// The verdict on a generation, if it has a gate. A verdict is never revised.
     fn gate(
         &self,
         generation: u32,
-        candidate: &Weights,
-        best: &mut Weights,
+        [candidate, best]: [&Weights; 2],
         events: Events,
     ) -> Result<Option<Gate>, Error> {
         let usual = candidate.table.as_ref().map_or(0, |_| self.test_games.min(USUAL_GATE_GAMES));
         let games = self.gate_games.unwrap_or(usual);
-        let path = self.gate_folder(generation).join("verdict.json");
-        let gate = if path.exists() {
-            Some(settings::read(&path)?)
-        } else if games == 0 || self.generation_folder(generation.saturating_add(1)).exists() {
-            None
-        } else {
-            let gate = self.play_gate(generation, games, [candidate, best], events)?;
-            settings::write(&path, &gate)?;
-            Some(gate)
-        };
-        if gate.as_ref().is_none_or(|gate| gate.passed) {
-            best.clone_from(candidate);
+        let path = self.verdict_path(generation);
+        if path.exists() {
+            return settings::read(&path).map(Some);
         }
-        Ok(gate)
+        if games == 0 || candidate == best {
+            return Ok(None);
+        }
+        let gate = self.play_gate(generation, games, [candidate, best], events)?;
+        settings::write(&path, &gate)?;
+        Ok(Some(gate))
+    }
+
+    pub fn verdict_path(&self, generation: u32) -> PathBuf {
+        self.gate_folder(generation).join("verdict.json")
     }
 
     fn gate_folder(&self, generation: u32) -> PathBuf {
@@ -144,10 +143,18 @@ impl Plan {
         // A rating needs a game in each seat.
         let games = games.max(self.game.info().sides.len().max(2) as u64);
         let run = self.run_of(games, FIRST_GATE_STAGE + u64::from(generation));
-        let standings =
-            AnyMatch::new(self.game.clone(), players, run.folder(self.gate_folder(generation)))
+        let mut folder = self.gate_folder(generation);
+        let standings = loop {
+            let run = run.clone().folder(&folder);
+            let standings = AnyMatch::new(self.game.clone(), players.clone(), run)
                 .play(&mut |progress, _, _| events(Event::Gating(generation, progress)))?;
-        self.check_stop()?;
+            self.check_stop()?;
+            if standings.games() == games && standings.is_rated() {
+                break standings;
+            }
+            // Another build began this gate, and its games do not count.
+            folder.push("again");
+        };
 
         let player = &standings.players()[0];
         let elo =
@@ -166,7 +173,7 @@ impl Plan {
 
     /// Writes what there is so far, since a long run may be looked at or cut short.
     fn publish(&self, best: &Weights, gates: &[Gate]) -> Result<(), Error> {
-        files::save_weights(&self.folder.join("weights.toml"), best)?;
+        files::save_weights(&self.result_path(), best)?;
         if gates.is_empty() {
             return Ok(());
         }

@@ -6,6 +6,7 @@
 //! Underneath, a [`Fit`] streams games through an [`Objective`], which says what to learn from
 //! them, into a [`Model`]. Either can be swapped.
 
+mod checkpoint;
 mod error;
 mod examples;
 mod files;
@@ -34,6 +35,7 @@ pub use learned::Learned;
 pub use model::{LinearModel, Model, NetworkModel};
 pub use named::Named;
 pub use objective::{BestMoves, Objective, Results};
+pub use settings::began_from;
 pub use spsa::Spsa;
 pub use subject::Subject;
 pub use tuning::{Event, Tuned, Tuning};

@@ -11,6 +11,8 @@ use tilewright::{Budget, Weights};
 use tilewright_arena::any::{AnyContest, AnyMatch, lock};
 use tilewright_arena::{Openings, Run};
 
+use crate::generations::USUAL_WINDOW;
+use crate::settings::Setting;
 use crate::subject::{AnySubject, entrant};
 use crate::trainer::check_width;
 use crate::{Error, Event, Fit, Tuned, files, report, settings};
@@ -29,7 +31,7 @@ pub(crate) struct Plan {
     pub fit: Fit,
     pub generations: u32,
     pub duration: Option<Duration>,
-    pub window: Option<usize>,
+    pub window: usize,
     pub earlier_games: Vec<PathBuf>,
     pub games: u64,
     pub gate_games: Option<u64>,
@@ -50,15 +52,17 @@ impl Plan {
         let Fit { epochs, lambda, width, .. } = self.fit;
         let earlier: Vec<_> =
             self.earlier_games.iter().map(|path| path.to_string_lossy()).collect();
+        let random_moves = self.random_moves.to_string();
         let details = [
-            ("epochs", Some(epochs.to_string())),
-            ("lambda", Some(lambda.to_string())),
-            ("width", width.map(|width| width.to_string())),
-            ("window", self.window.map(|window| window.to_string())),
-            ("cheap moves", (self.cheap_moves > 0.0).then(|| self.cheap_moves.to_string())),
-            ("earlier games", (!earlier.is_empty()).then(|| earlier.join(", "))),
+            Setting::new("epochs", epochs),
+            Setting::new("lambda", lambda),
+            self.width_setting(width),
+            Setting::new("window", self.window).by_default(USUAL_WINDOW),
+            Setting::new("cheap moves", self.cheap_moves).by_default(0),
+            Setting::new("earlier games", earlier.join(", ")).by_default(""),
+            Setting::new("chance of a random move", &random_moves)
+                .by_default(self.first_random_moves().unwrap_or(random_moves)),
         ];
-        let details = details.into_iter().filter_map(|(name, value)| Some((name, value?)));
         let _lock = self.claim_folder(source, details)?;
 
         let mut weights = self.start.clone();
@@ -73,31 +77,54 @@ impl Plan {
     /// Finds now what the first fit would refuse, when the games are played and the folder is
     /// bound to these options.
     fn check_options(&self) -> Result<(), Error> {
-        for path in &self.earlier_games {
+        // Once they have been learned from, they may be deleted like any other games.
+        let has_learned = self.folder.join("loss.svg").exists();
+        for path in self.earlier_games.iter().filter(|_| !has_learned) {
             std::fs::metadata(path).map_err(|cause| Error::file(path, cause))?;
         }
         let old_width = self.start.table.as_ref().and_then(Table::width);
         self.fit.width.map_or(Ok(()), |width| check_width(width, old_width))
     }
 
+    /// A run that names no width has that of its start, or else the one that its first fit chose.
+    fn width_setting(&self, asked: Option<usize>) -> Setting {
+        let width_of = |weights: &Weights| weights.table.as_ref().and_then(Table::width);
+        let chosen = || asked.and_then(|_| width_of(&self.load(&self.result_path()).ok()?));
+        let show = |width: Option<usize>| width.map(|it| it.to_string()).unwrap_or_default();
+        let start = width_of(&self.start);
+        Setting::new("width", show(asked.or(start))).by_default(show(start.or_else(chosen)))
+    }
+
+    /// The chance of a random move, for a folder whose `tuning.json` lacks it.
+    fn first_random_moves(&self) -> Option<String> {
+        let path = self.generation_folder(1).join("settings.json");
+        let found: serde_json::Value = settings::read(&path).ok()?;
+        found["random moves"].as_str().map(str::to_owned)
+    }
+
+    pub fn result_path(&self) -> PathBuf {
+        self.folder.join("weights.toml")
+    }
+
     /// Checks that the folder is this run's. No other run can use it while the result lives.
     pub fn claim_folder(
         &self,
         task: String,
-        details: impl IntoIterator<Item = (&'static str, String)>,
+        details: impl IntoIterator<Item = Setting>,
     ) -> Result<File, Error> {
         let lock = lock(&self.folder)?;
+        let game = self.game.info();
         let common = [
-            ("game", self.game.info().name.to_owned()),
-            ("task", task),
-            ("evaluation", self.subject.kind().to_owned()),
-            ("start", files::fingerprint(&self.start)),
-            ("limit", self.budget.to_string()),
-            ("seed", self.seed.to_string()),
+            Setting::new("game", game.name),
+            Setting::new("task", task),
+            Setting::new("evaluation", self.subject.kind()),
+            Setting::new("start", files::fingerprint(&self.start)),
+            Setting::new("limit", self.budget),
+            Setting::new("seed", self.seed),
+            Setting::new("openings", self.openings.clone().unwrap_or_default().describe(game))
+                .by_default(Openings::default().describe(game)),
         ];
-        let openings =
-            self.openings.iter().map(|them| ("openings", them.describe(self.game.info())));
-        settings::claim(&self.folder, common.into_iter().chain(openings).chain(details))?;
+        settings::claim(&self.folder, common.into_iter().chain(details).collect())?;
         Ok(lock)
     }
 
@@ -129,7 +156,7 @@ impl Plan {
 
     /// Writes the result, and plays it against the start.
     pub fn conclude(&self, weights: Weights, events: Events) -> Result<Tuned, Error> {
-        let path = self.folder.join("weights.toml");
+        let path = self.result_path();
         files::save_weights(&path, &weights)?;
         let changes = report::changes(&self.start, &weights);
         files::replace(&self.folder.join("changes.txt"), changes.as_bytes())?;

@@ -1,19 +1,22 @@
 //! `tuning.json`: ties a folder to one run, so that no other overwrites its results.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tilewright::text;
+use tilewright::{Weights, text};
 
 use crate::{Error, files};
 
-/// Of this file and of SPSA's checkpoint.
+const SETTINGS_FILE: &str = "tuning.json";
+
+/// Of this file and of the checkpoints.
 pub(crate) const VERSION: u32 = 1;
 
 /// Until one of these is there, a folder holds nothing to lose.
-const RESULTS: [&str; 3] = ["weights.toml", "spsa.json", "generation-1"];
+const RESULTS: [&str; 4] = ["weights.toml", "spsa.json", "generation-1", "checkpoint"];
 
 #[derive(Serialize, Deserialize)]
 struct Settings {
@@ -22,36 +25,53 @@ struct Settings {
     by_name: BTreeMap<String, String>,
 }
 
+/// Something that shapes a run.
+pub(crate) struct Setting {
+    name: &'static str,
+    value: String,
+    /// What the run of a folder had, if the folder does not say.
+    default: String,
+}
+
+impl Setting {
+    pub fn new(name: &'static str, value: impl Display) -> Self {
+        Self { name, value: value.to_string(), default: String::new() }
+    }
+
+    pub fn by_default(self, default: impl Display) -> Self {
+        Self { default: default.to_string(), ..self }
+    }
+}
+
 /// Records the settings that shape a run, unless the folder has the results of other ones.
-pub(crate) fn claim<'a>(
-    folder: &Path,
-    settings: impl IntoIterator<Item = (&'a str, String)>,
-) -> Result<(), Error> {
-    let wanted: Vec<_> = settings.into_iter().map(|(name, is)| (name.to_owned(), is)).collect();
-    let path = folder.join("tuning.json");
+pub(crate) fn claim(folder: &Path, wanted: Vec<Setting>) -> Result<(), Error> {
+    let path = folder.join(SETTINGS_FILE);
     let result = RESULTS.into_iter().find(|name| folder.join(name).exists());
     let Some(result) = result else {
-        return write(&path, &Settings { version: VERSION, by_name: BTreeMap::from_iter(wanted) });
+        let given = wanted.into_iter().filter(|setting| !setting.value.is_empty());
+        let by_name = given.map(|setting| (setting.name.to_owned(), setting.value)).collect();
+        return write(&path, &Settings { version: VERSION, by_name });
     };
     if !path.exists() {
         return Err(refusal(folder, &format!("it holds {result} from something else")));
     }
     let found = read::<Settings>(&path)?.by_name;
-    let names = wanted.iter().map(|(name, _)| name).chain(found.keys());
-    let value_wanted = |name| wanted.iter().find(|(own, _)| own == name).map(|(_, is)| is);
-    match names.into_iter().find(|&name| found.get(name) != value_wanted(name)) {
-        Some(name) => {
-            let [was, is] =
-                [found.get(name), value_wanted(name)].map(|it| it.map_or("none", String::as_str));
-            Err(another_run(folder, name, was, is))
+    for Setting { name, value, default } in &wanted {
+        let stored = found.get(*name).unwrap_or(default);
+        if stored != value {
+            let [was, is] = [stored, value].map(|it| if it.is_empty() { "none" } else { it });
+            let cause = format!("it holds another run: its {name} is {was}, not {is}");
+            return Err(refusal(folder, &cause));
         }
-        None => Ok(()),
     }
+    Ok(())
 }
 
-/// Refuses a folder whose run has another value for a setting.
-pub(crate) fn another_run(folder: &Path, name: &str, was: &str, is: &str) -> Error {
-    refusal(folder, &format!("it holds another run: its {name} is {was}, not {is}"))
+/// Whether `folder` holds the results of a tuning that began from just these weights.
+pub fn began_from(folder: &Path, start: &Weights) -> bool {
+    let found = read::<Settings>(&folder.join(SETTINGS_FILE));
+    found.is_ok_and(|found| found.by_name.get("start") == Some(&files::fingerprint(start)))
+        && RESULTS.iter().any(|name| folder.join(name).exists())
 }
 
 fn refusal(folder: &Path, cause: &str) -> Error {
@@ -60,7 +80,7 @@ fn refusal(folder: &Path, cause: &str) -> Error {
 
 /// Reads a JSON file whose `version` is not newer than ours.
 pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
-    let json = text::read(path, 1 << 20).map_err(tilewright_arena::Error::from)?;
+    let json = text::read(path, 64 << 20).map_err(tilewright_arena::Error::from)?;
     let malformed = |cause| Error::file(path, cause);
     let fields: serde_json::Value = serde_json::from_str(&json).map_err(malformed)?;
     if let Some(newer) = fields["version"].as_u64().filter(|&version| version > VERSION.into()) {

@@ -11,6 +11,7 @@ use tilewright_arena::any::erase;
 use tilewright_arena::stats::Estimate;
 use tilewright_arena::{Contest, Openings, Progress, Standings};
 
+use crate::generations::USUAL_WINDOW;
 use crate::plan::Plan;
 use crate::subject::Erased;
 use crate::{Epoch, Error, Fit, Subject};
@@ -88,7 +89,7 @@ impl<C: Contest> Tuning<C> {
             fit: Fit::new(),
             generations: 4,
             duration: None,
-            window: None,
+            window: USUAL_WINDOW,
             earlier_games: Vec::new(),
             games: 3_000,
             gate_games: None,
@@ -133,7 +134,7 @@ impl<C: Contest> Tuning<C> {
 
     /// A fit learns from the games of this many generations, the newest; 6 by default.
     pub fn window(self, generations: usize) -> Self {
-        Self::of(Plan { window: Some(generations.max(1)), ..self.0 })
+        Self::of(Plan { window: generations.max(1), ..self.0 })
     }
 
     /// Files or folders of games that stand for generations before the first, the oldest first.

@@ -1,5 +1,6 @@
 //! A run that is cut short ends, when it goes on, as if it never had been.
 
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use tilewright::learning::Shape;
 use tilewright::search::StopHandle;
 use tilewright::tetress::{self, LearnedFeatures, MobilityTerms, PlainEvaluator, Position};
 use tilewright::{Budget, Terms, Weights};
-use tilewright_arena::Duel;
+use tilewright_arena::{Duel, Openings};
 use tilewright_tune::{Error, Event, Fit, Learned, Named, Spsa, Subject, Tuning};
 
 fn named() -> Named<Duel<Position>, MobilityTerms> {
@@ -151,4 +152,78 @@ fn a_wrong_option_is_refused_before_any_game() {
     let refusal = |tuning: Tuning<_>| tuning.run(|_| panic!("it began")).unwrap_err().to_string();
     assert!(refusal(tuning().fit(Fit::new().width(100))).contains("width must be"));
     assert!(refusal(tuning().earlier_games(["nowhere"])).contains("nowhere"));
+}
+
+fn quick(folder: &Path) -> Tuning<Duel<Position>> {
+    tuning(named(), folder).budget(Budget::new().nodes(1)).fit(Fit::new().epochs(1)).test_games(0)
+}
+
+fn remove(folder: &Path, names: &[&str]) {
+    for path in names.iter().map(|name| folder.join(name)) {
+        fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path)).unwrap();
+    }
+}
+
+#[test]
+fn old_games_can_be_deleted() {
+    let (whole, cut) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let expected = quick(whole.path()).window(1).generations(3).run(|_| {}).unwrap().weights;
+    let go_on = |generations| quick(cut.path()).window(1).generations(generations).run(|_| {});
+    go_on(2).unwrap();
+    remove(cut.path(), &["generation-1", "generation-2"]);
+    assert!(go_on(1).unwrap_err().to_string().contains("holds more than 1 generations"));
+    assert_eq!(go_on(3).unwrap().weights, expected);
+}
+
+#[test]
+fn a_folder_with_no_checkpoint_goes_on_from_its_result() {
+    let whole = tempfile::tempdir().unwrap();
+    let expected = quick(whole.path()).run(|_| {}).unwrap().weights;
+    remove(whole.path(), &["checkpoint", "checkpoint.json"]);
+    assert_eq!(quick(whole.path()).run(|_| panic!("it played")).unwrap().weights, expected);
+
+    remove(whole.path(), &["checkpoint", "checkpoint.json", "generation-1", "generation-2"]);
+    let first = quick(whole.path()).generations(1).run(|_| {}).unwrap().weights;
+    let fresh = tempfile::tempdir().unwrap();
+    let from_result =
+        Tuning::new(Arc::new(named()), expected, fresh.path()).games(100).test_games(0);
+    let from_result = from_result.budget(Budget::new().nodes(1)).fit(Fit::new().epochs(1));
+    assert_eq!(from_result.generations(1).concurrency(1).run(|_| {}).unwrap().weights, first);
+}
+
+#[test]
+fn a_gate_that_ends_on_resume_is_published_at_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let run_until = |is_time: fn(Event) -> bool| {
+        let stop = StopHandle::new();
+        let stopped = quick(folder.path()).gate_games(4).stop(stop.clone()).run(|event| {
+            if is_time(event) {
+                stop.stop();
+            }
+        });
+        assert!(matches!(stopped, Err(Error::Stopped)));
+    };
+    run_until(|event| matches!(event, Event::Gating(1, _)));
+    assert!(!folder.path().join("elo.svg").exists());
+    run_until(|event| matches!(event, Event::SelfPlay(2, _)));
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    let has_passed = read("gate-1/verdict.json").contains("true");
+    assert_eq!(read("weights.toml") == read("generation-1/weights.toml"), has_passed);
+    assert!(read("elo.svg").contains("generation"));
+}
+
+#[test]
+fn an_option_may_repeat_its_default() {
+    let folder = tempfile::tempdir().unwrap();
+    let tuning = || quick(folder.path()).generations(1);
+    tuning().run(|_| {}).unwrap();
+    let path = folder.path().join("tuning.json");
+    let stored = fs::read_to_string(&path).unwrap();
+    let is_optional = |line: &str| ["window", "openings"].iter().any(|name| line.contains(name));
+    let shorter: String = stored.lines().filter(|line| !is_optional(line)).collect();
+    for text in [stored, shorter.replace(",}", "}")] {
+        fs::write(&path, text).unwrap();
+        tuning().window(6).openings(Openings::random(4)).run(|_| {}).unwrap();
+        assert!(tuning().window(5).run(|_| {}).unwrap_err().to_string().contains("is 6, not 5"));
+    }
 }
