@@ -134,3 +134,15 @@ def test_a_game_under_the_official_referee():
     run = subprocess.run([*command, "-t", "2", "-s", "250"], cwd=folder, capture_output=True)
     output = (run.stdout + run.stderr).decode().lower()
     assert (run.returncode, "result" in output, "error" in output) == (0, True, False), output
+
+
+def test_the_games_of_an_edited_agent_are_not_pooled(home):
+    def play(games, **options):
+        players = [adapted(f"{home}/noisy"), "random"]
+        return tw.match("tetress", players, games=games, clock=60, out=home / "out", **options)
+
+    play(1)
+    assert play(2).games == 2
+    (home / "noisy.py").write_text(NOISY_AGENT.replace("greedy", "random"))
+    assert play(3).games == tw.stats(home / "out").games == 1
+    assert tw.stats(home / "out", same_builds=True).games == play(3, same_builds=True).games == 3

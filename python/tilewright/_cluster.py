@@ -114,7 +114,8 @@ class Run:
         self.remarks.update(played.remarks)
         self.done += played.files[GAMES_FILE].count(b"\n")
         if self.task.sprt is not None or self.hooks.standing is not None:
-            reports = _native.merge(self.finished, self.task.sprt, self.task.model)
+            task = self.task
+            reports = _native.merge(self.finished, task.sprt, task.model, task.settings.same_builds)
             self.is_settled = (json.loads(reports[0])["sprt"] or {}).get("verdict") is not None
             if self.hooks.standing is not None:
                 self.hooks.standing(reports)

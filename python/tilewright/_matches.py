@@ -104,7 +104,8 @@ def match(
             watch(running)
 
     def result_of(folders: list[Path]) -> MatchResult:
-        return make_result(_native.merge(folders, bounds, model), read_records(folders))
+        reports = _native.merge(folders, bounds, model, task.settings.same_builds)
+        return make_result(reports, read_records(folders))
 
     standing = tell if watch is not None or line.is_shown else None
     with _runs.results_folder(options.get("out")) as folder, line:

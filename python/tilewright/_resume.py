@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _fingerprint
-from ._task import GAMES_FILE, SETTINGS_FILE, Program, Scripted, Task, python_part
+from ._task import GAMES_FILE, SETTINGS_FILE, Scripted, Task, python_part
 
 
 def parts(folder: Path) -> list[Path]:
@@ -62,11 +62,9 @@ def settle(
     for place, player in enumerate(players):
         found = stored.get(f"fingerprint of player {place + 1}")
         resuming = f"resuming the games of {player.name} in {out}"
-        if isinstance(player, Program):
-            warn(f"{resuming}, though a change in the program might not be seen")
-        elif functions[place] is None or found == fingerprint:
+        if functions[place] is None or found == fingerprint:
             continue
-        elif found == mark:
+        if found == mark:
             warn(
                 f"{resuming}: its code and values are the same, but a change in a file or a "
                 "library that it uses would not be seen; a `fingerprint` answers for those too"

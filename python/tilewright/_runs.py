@@ -35,16 +35,19 @@ MOST_GAMES = 100_000_000
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C in a match or in self-play. `result` is what the call would give for the games so far.
 
-    In a notebook or at the prompt, it is `sys.last_value.result`.
+    After `tune`, it is the best weights so far. In a notebook or at the prompt, it is
+    `sys.last_value.result`.
     """
 
-    def __init__(self, games: int, result: Any) -> None:  # noqa: ANN401
+    def __init__(self, games: int | None, result: Any) -> None:  # noqa: ANN401
         super().__init__(games, result)
         self.result = result
 
     def __str__(self) -> str:
+        games = self.args[0]
+        kept = "the best weights so far" if games is None else f"the games played ({games})"
         return (
-            f"the games played ({self.args[0]}) are kept in this exception's `result`, "
+            f"{kept} are kept in this exception's `result`, "
             "which in a notebook is `sys.last_value.result`"
         )
 
@@ -67,6 +70,7 @@ class RunOptions(TypedDict, total=False):
     concurrency: int | None
     out: StrPath | None
     fingerprint: str | None
+    same_builds: bool
     progress: Progress | bool | None
     cluster: bool | str | Client | None
     shards: int | None
@@ -110,6 +114,7 @@ def make_task(game: str, players: Sequence[Contestant], games: int, options: Run
         optional("concurrency", options.get("concurrency"), 1, MOST_THREADS) or usual_concurrency,
         seconds("margin", options.get("margin")),
         seconds("hang_timeout", options.get("hang_timeout")),
+        bool(options.get("same_builds")),
     )
     return Task(settings, entered, portable_openings(options.get("openings")))
 

@@ -34,7 +34,10 @@ class Statistics:
 
 @overload
 def stats(
-    *folders: StrPath, sprt: tuple[float, float] | None = None, model: SprtModel | None = None
+    *folders: StrPath,
+    sprt: tuple[float, float] | None = None,
+    model: SprtModel | None = None,
+    same_builds: bool = False,
 ) -> MatchResult: ...
 @overload
 def stats(
@@ -48,18 +51,20 @@ def stats(
     counts: Iterable[int] | None = None,
     sprt: tuple[float, float] | None = None,
     model: SprtModel | None = None,
+    same_builds: bool = False,
 ) -> MatchResult | Statistics:
     """Merge the folders of matches, as `tilewright stats` does, or judge bare `counts`.
 
     Those are losses, draws and wins, or five counts of pairs from worst to best. Without `sprt`,
-    folders are judged by the test that they were played for.
+    folders are judged by the test that they were played for. `same_builds` says that all builds of
+    a player play alike, so that their games count together.
     """
     if bool(folders) == (counts is not None):
         raise ValueError("give folders or counts, and not both")
     bounds = checked_bounds(sprt)
     if counts is None:
         paths = [Path(folder) for folder in folders]
-        reports = _native.merge(paths, bounds, model)
+        reports = _native.merge(paths, bounds, model, same_builds)
         return make_result(reports, read_records([run for path in paths for run in _runs_at(path)]))
     numbers = [whole("a count", count) for count in counts]
     if not any(numbers):

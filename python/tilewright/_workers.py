@@ -68,7 +68,8 @@ class _UnwantedError(Exception):
 
 def read_files(folder: Path) -> Files:
     """Take in a shard's files."""
-    paths = [folder / SETTINGS_FILE, folder / GAMES_FILE, *folder.glob("*.log")]
+    paths = [folder / SETTINGS_FILE, folder / "builds.json", folder / GAMES_FILE]
+    paths += folder.glob("*.log")
     return {path.name: path.read_bytes() for path in paths if path.exists()}
 
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tilewright::Budget;
 use tilewright::learning::SCORE_PER_LOGIT;
+use tilewright::search::StopHandle;
 
 use crate::Error;
 use crate::any_contest::{AnyContest, AnyPlayer};
@@ -25,6 +26,7 @@ pub(crate) struct Balance {
 pub(crate) struct OpeningJudge {
     balance: Arc<Balance>,
     player: Arc<Mutex<Box<dyn AnyPlayer>>>,
+    stop: StopHandle,
 }
 
 impl Balance {
@@ -44,7 +46,7 @@ impl Balance {
     }
 
     /// Builds the judge. Every shard and every resumed run must get the same openings from it.
-    pub fn judge(self: &Arc<Self>) -> Result<OpeningJudge, Error> {
+    pub fn judge(self: &Arc<Self>, stop: &StopHandle) -> Result<OpeningJudge, Error> {
         let Kind::InProcess(factory) = &self.judge.kind else {
             return Err(self.refusal("it is an outside program"));
         };
@@ -54,7 +56,11 @@ impl Balance {
             );
         }
         let player = factory(&mut drop).map_err(|cause| self.refusal(&cause))?;
-        Ok(OpeningJudge { balance: Arc::clone(self), player: Arc::new(Mutex::new(player)) })
+        Ok(OpeningJudge {
+            balance: Arc::clone(self),
+            player: Arc::new(Mutex::new(player)),
+            stop: stop.clone(),
+        })
     }
 }
 
@@ -80,7 +86,11 @@ impl OpeningJudge {
         }
         let mut player = self.player.lock().unwrap_or_else(PoisonError::into_inner);
         player.new_game(0);
-        let report = player.think(position, position.next_seat(), &balance.budget().limits(), None);
+        let limits = balance.budget().limits().stop(self.stop.clone());
+        let report = player.think(position, position.next_seat(), &limits, None);
+        if self.stop.is_stopped() {
+            return Err(balance.refusal("it was stopped"));
+        }
         let report = report.map_err(|cause| balance.refusal(&cause))?;
         if report.depth == 0 && report.nodes == 0 && !report.proven {
             return Err(balance.refusal("it does not search"));

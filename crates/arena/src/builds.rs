@@ -1,90 +1,159 @@
-//! `builds.json`: which programs played a folder's games, so that a rebuilt one is noticed.
+//! `builds.json`: which builds of the players played which of a match folder's games.
 //!
-//! A new build may well play as the old one did, so it gets a warning and not a refusal.
+//! Only the games of the latest builds are counted. The others stay in the folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-use std::{env, fs};
 
+use ahash::HashSet;
+use serde::{Deserialize, Serialize};
 use tilewright::{digest, text};
 
-use crate::Error;
-use crate::entrant::{AnyEntrant, Kind};
-use crate::lines::LINE_LIMIT;
+use crate::folder::GAMES_FILE;
+use crate::lines::{Format, LINE_LIMIT};
+use crate::phrases::counted;
+use crate::{Error, Lines};
 
 const BUILDS_FILE: &str = "builds.json";
 
-/// A larger file is known by its size alone.
-const LARGEST_READ: u64 = 256 << 20;
+const FORMAT: Format = Format { name: "tilewright-builds", version: 1 };
 
-/// For each player's name, the digests of the builds that have played under it.
-type Builds = BTreeMap<String, BTreeSet<String>>;
+pub(crate) const ADVICE: &str =
+    "if the builds play alike, say so with --same-builds (in Python, same_builds=True)";
 
-/// Notes the present build of each entrant. `has_games` says whether the earlier ones played.
-pub(crate) fn note(folder: &Path, entrants: &[AnyEntrant], has_games: bool) -> Result<(), Error> {
-    let mut builds = if has_games { read(folder)? } else { Builds::new() };
-    for entrant in entrants {
-        builds.entry(entrant.name.clone()).or_default().insert(identity(entrant));
+/// For each entrant, the digests of builds that count as one. It has none if they are unknown.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Lineup(Vec<BTreeSet<String>>);
+
+impl Lineup {
+    pub fn new(digests: impl Iterator<Item = u64>) -> Self {
+        Self(digests.map(|digest| BTreeSet::from([format!("{digest:016x}")])).collect())
     }
-    let (path, json) = (folder.join(BUILDS_FILE), serde_json::json!(builds));
-    text::replace(&path, format!("{json:#}\n").as_bytes()).map_err(Error::io(&path))
-}
 
-/// A sentence for each player that has had more than one build in the folder.
-pub(crate) fn caveats(folder: &Path) -> Result<Vec<String>, Error> {
-    let mixed = read(folder)?.into_iter().filter(|(_, builds)| builds.len() > 1);
-    let caveat = |(name, builds): (String, BTreeSet<_>)| {
-        let (count, folder) = (builds.len(), folder.display());
-        format!("the games in {folder} mix {count} builds of the program that plays `{name}`")
-    };
-    Ok(mixed.map(caveat).collect())
-}
-
-/// A folder from before this file was kept has none.
-fn read(folder: &Path) -> Result<Builds, Error> {
-    let path = folder.join(BUILDS_FILE);
-    if !path.exists() {
-        return Ok(Builds::new());
+    /// The name of the first player that has another build in `other`.
+    pub fn changed<'a>(&self, other: &Self, names: &'a [String]) -> Option<&'a String> {
+        let mut players = self.0.iter().zip(&other.0).zip(names);
+        let changed = players.find(|((own, other), _)| own != other && own.is_disjoint(other));
+        changed.map(|(_, name)| name)
     }
-    let builds = serde_json::from_str(&text::read(&path, LINE_LIMIT)?);
-    builds.map_err(|cause| Error::Folder { path, cause: cause.to_string() })
-}
 
-/// The digest of the running program, or of an outside one and of the script that it is given.
-fn identity(entrant: &AnyEntrant) -> String {
-    // It runs every built-in player, in every generation of a tuning, so it is read once.
-    static RUNNING: LazyLock<String> =
-        LazyLock::new(|| digest_of(env::current_exe().ok().as_slice()));
-    match &entrant.kind {
-        Kind::InProcess(_) => RUNNING.clone(),
-        Kind::Program(launch) => {
-            // Later arguments may name files that the program writes.
-            let script = launch.arguments.iter().find(|argument| !argument.starts_with('-'));
-            let files = locate(&launch.program).into_iter().chain(script.map(PathBuf::from));
-            digest_of(&files.collect::<Vec<_>>())
+    pub fn include(&mut self, other: &Self) {
+        for (own, other) in self.0.iter_mut().zip(&other.0) {
+            own.extend(other.iter().cloned());
         }
     }
 }
 
-fn digest_of(files: &[PathBuf]) -> String {
-    let content =
-        |path: &PathBuf| match fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len() {
-            size @ LARGEST_READ.. => Some(size),
-            _ => fs::read(path).ok().map(|bytes| digest(&bytes)),
-        };
-    format!("{:016x}", files.iter().filter_map(content).fold(0, u64::wrapping_add))
+/// Consecutive lines of the games file.
+#[derive(Serialize, Deserialize)]
+struct Period {
+    /// Counted from 0.
+    first_line: usize,
+    builds: Lineup,
+    /// Whether several builds played, and nothing says which played which game.
+    is_mixed: bool,
 }
 
-/// The file that a command runs.
-fn locate(program: &str) -> Option<PathBuf> {
-    let folders =
-        if Path::new(program).components().count() > 1 { None } else { env::var_os("PATH") };
-    let places =
-        folders.iter().flat_map(env::split_paths).chain([PathBuf::new()]).collect::<Vec<_>>();
-    let names = [program.to_owned(), format!("{program}{}", env::consts::EXE_SUFFIX)];
-    places
-        .iter()
-        .flat_map(|place| names.iter().map(|name| place.join(name)))
-        .find(|path| path.is_file())
+#[derive(Deserialize)]
+struct Stored {
+    periods: Vec<Period>,
+}
+
+/// The history of one folder's builds.
+pub(crate) struct Builds {
+    folder: PathBuf,
+    names: Vec<String>,
+    periods: Vec<Period>,
+    lines: usize,
+    /// The lines that differ.
+    pub games: usize,
+}
+
+impl Builds {
+    /// Reads the history of the games that are now in the folder, by the players with these names.
+    pub fn read(folder: &Path, names: &[String]) -> Result<Self, Error> {
+        let (mut lines, mut distinct) = (0, HashSet::default());
+        for line in Lines::open([folder.join(GAMES_FILE)])? {
+            distinct.insert(digest(line?.text().as_bytes()));
+            lines += 1;
+        }
+        let path = folder.join(BUILDS_FILE);
+        let json = if path.exists() { text::read(&path, LINE_LIMIT)? } else { "{}".to_owned() };
+        let mut periods = parse(&json, names).map_err(|cause| Error::Folder { path, cause })?;
+        periods.retain(|period| period.first_line < lines);
+        let (folder, names) = (folder.to_owned(), names.to_vec());
+        Ok(Self { folder, names, periods, lines, games: distinct.len() })
+    }
+
+    pub fn write(&self) -> Result<(), Error> {
+        let Format { name, version } = FORMAT;
+        let json = serde_json::json!({"format": name, "version": version, "periods": self.periods});
+        let path = self.folder.join(BUILDS_FILE);
+        text::replace(&path, format!("{json:#}\n").as_bytes()).map_err(Error::io(&path))
+    }
+
+    /// The builds whose games count, unless there are no games.
+    pub fn latest(&self) -> Option<&Lineup> {
+        self.periods.last().map(|period| &period.builds)
+    }
+
+    /// Notes that these builds play from now on.
+    pub fn begin(&mut self, mut builds: Lineup) {
+        let same = self.periods.iter().rfind(|period| self.is_played_by(period, &builds));
+        if let Some(period) = same {
+            builds.include(&period.builds);
+        }
+        self.periods.push(Period { first_line: self.lines, builds, is_mixed: false });
+    }
+
+    /// Takes the user's word that all the builds play alike.
+    pub fn unite(&mut self) {
+        let Some(Period { mut builds, .. }) = self.periods.pop() else { return };
+        self.periods.iter().for_each(|period| builds.include(&period.builds));
+        self.periods = vec![Period { first_line: 0, builds, is_mixed: false }];
+    }
+
+    /// Whether the game on this line, from 0, was played by the latest builds.
+    pub fn counts(&self, line: usize) -> bool {
+        let begun = self.periods.partition_point(|period| period.first_line <= line);
+        let (Some(period), Some(latest)) = (self.periods[..begun].last(), self.latest()) else {
+            return false;
+        };
+        begun == self.periods.len() || self.is_played_by(period, latest)
+    }
+
+    /// Whether the games that count are of one build for each player.
+    pub fn can_be_rated(&self) -> bool {
+        self.periods.last().is_none_or(|period| !period.is_mixed)
+    }
+
+    /// Says which games are left out of the rating, if any are.
+    pub fn caveat(&self) -> Option<String> {
+        let folder = self.folder.display();
+        if !self.can_be_rated() {
+            return Some(format!("the games in {folder} mix builds, and are not rated; {ADVICE}"));
+        }
+        let latest = self.latest()?;
+        let left_out = (0..self.lines).filter(|&line| !self.counts(line)).count();
+        let changed = self.periods.iter().find_map(|it| it.builds.changed(latest, &self.names));
+        let whose = changed.map_or("a player".to_owned(), |name| format!("`{name}`"));
+        (left_out > 0).then(|| {
+            let games = counted(left_out, "game");
+            format!("this leaves out {games} in {folder} by another build of {whose}; {ADVICE}")
+        })
+    }
+
+    fn is_played_by(&self, period: &Period, builds: &Lineup) -> bool {
+        !period.is_mixed && period.builds.changed(builds, &self.names).is_none()
+    }
+}
+
+/// A file with no `format` lists, under each player's name, the builds that have played.
+fn parse(json: &str, names: &[String]) -> Result<Vec<Period>, String> {
+    let Ok(by_name) = serde_json::from_str::<BTreeMap<String, BTreeSet<String>>>(json) else {
+        return FORMAT.parse(json).map(|Stored { periods }| periods);
+    };
+    let builds = names.iter().map(|name| by_name.get(name).cloned().unwrap_or_default());
+    let is_mixed = by_name.values().any(|builds| builds.len() > 1);
+    Ok(vec![Period { first_line: 0, builds: Lineup(builds.collect()), is_mixed }])
 }

@@ -1,6 +1,7 @@
 //! Who can be entered: built-in players, a library user's own, and outside programs.
 
 use std::marker::PhantomData;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use tilewright::{Budget, Game, Player, PlayerSpec, Players, Roster, text};
@@ -36,6 +37,7 @@ pub struct AnyEntrant {
     pub name: String,
     pub(crate) budget: Budget,
     pub fingerprint: Option<String>,
+    pub(crate) weights: Option<PathBuf>,
     pub(crate) kind: Kind,
 }
 
@@ -184,7 +186,7 @@ impl AnyEntrant {
     }
 
     fn of_kind(name: String, kind: Kind) -> Self {
-        Self { name, budget: Budget::default(), fingerprint: None, kind }
+        Self { name, budget: Budget::default(), fingerprint: None, weights: None, kind }
     }
 
     fn with_spec(mut self, spec: &PlayerSpec) -> Result<Self, Error> {
@@ -192,7 +194,7 @@ impl AnyEntrant {
             let weights = text::read(path, WEIGHTS_LIMIT)?;
             self.fingerprint = Some(format!("weights {:016x}", digest(weights.as_bytes())));
         }
-        Ok(Self { budget: spec.budget, ..self })
+        Ok(Self { budget: spec.budget, weights: spec.weights.clone(), ..self })
     }
 }
 

@@ -19,6 +19,7 @@
 
 mod any_contest;
 mod balance;
+mod build_files;
 mod builds;
 mod competitor;
 mod contest;
@@ -59,7 +60,7 @@ pub use games::samegame::SameGameTable;
 pub use games::tetris2::Tetris2Table;
 pub use lines::{Lines, RawLine};
 pub use matches::Match;
-pub use merge::merge;
+pub use merge::{merge, merge_same_builds};
 pub use openings::Openings;
 pub use record::{Effort, Forfeit, MatchRecord, Offence};
 pub use run::{Progress, Run, Shard};

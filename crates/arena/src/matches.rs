@@ -48,7 +48,8 @@ impl<C: Contest> Match<C> {
     }
 
     /// Plays the games that are not yet in the run's folder, calling `on_game` after each, and
-    /// gives the standings over all.
+    /// gives the standings over all. Games by other builds of the players stay in the folder, but
+    /// count only with [`Run::same_builds`].
     ///
     /// # Errors
     ///
@@ -172,8 +173,8 @@ impl Recorder for Scorer<'_> {
         (self.on_game)(progress, record, &self.standings);
     }
 
-    fn set_caveats(&mut self, caveats: Vec<String>) {
-        self.standings.caveats = caveats;
+    fn set_caveats(&mut self, caveats: Vec<String>, is_rated: bool) {
+        (self.standings.caveats, self.standings.is_rated) = (caveats, is_rated);
     }
 
     fn is_settled(&self) -> bool {

@@ -26,6 +26,8 @@ pub struct Run {
     pub(crate) stop: StopHandle,
     pub(crate) margin: Duration,
     pub(crate) hang_timeout: Duration,
+    pub(crate) same_builds: bool,
+    pub(crate) host: Option<PathBuf>,
 }
 
 impl Run {
@@ -45,6 +47,8 @@ impl Run {
             stop: StopHandle::new(),
             margin: Duration::from_millis(250),
             hang_timeout: Duration::from_secs(20),
+            same_builds: false,
+            host: None,
         }
     }
 
@@ -93,6 +97,18 @@ impl Run {
     /// How long to wait for an outside program where no time limit applies. The default is 20 s.
     pub fn hang_timeout(self, hang_timeout: Duration) -> Self {
         Self { hang_timeout, ..self }
+    }
+
+    /// Says that the players play just as all their earlier builds in the folder did, so that a
+    /// match counts those games too. The folder remembers it.
+    pub fn same_builds(self) -> Self {
+        Self { same_builds: true, ..self }
+    }
+
+    /// Names the shared library that holds this process's players, by which their build is known.
+    /// The default is the running program.
+    pub fn host(self, library: impl Into<PathBuf>) -> Self {
+        Self { host: Some(library.into()), ..self }
     }
 
     pub(crate) fn budget_of(&self, entrant: &AnyEntrant) -> Budget {

@@ -7,8 +7,11 @@ use std::{panic, thread};
 use ahash::HashSet;
 
 use crate::any_contest::AnyContest;
+use crate::build_files::build_digest;
+use crate::builds::{Builds, Lineup};
 use crate::entrant::AnyEntrant;
 use crate::folder::Folder;
+use crate::history::History;
 use crate::openings::Book;
 use crate::phrases::counted;
 use crate::process::Log;
@@ -16,7 +19,7 @@ use crate::referee::{Fixture, Referee};
 use crate::schedule::Schedule;
 use crate::seeds::Stream;
 use crate::settings::Settings;
-use crate::{Error, Lines, Progress, RawLine, Run, builds};
+use crate::{Error, Lines, Progress, RawLine, Run};
 
 /// So many openings are dealt in advance, to report a shortage before any game is played.
 const OPENINGS_CHECKED: u64 = 2000;
@@ -38,8 +41,8 @@ pub(crate) trait Recorder: Send {
     /// Tells of a new game, once it is counted and stored.
     fn announce(&mut self, progress: Progress, record: &Self::Record);
 
-    /// Hears, before any game, of what will cast doubt on the results.
-    fn set_caveats(&mut self, _caveats: Vec<String>) {}
+    /// Hears, before any game, of what will cast doubt on the results, and whether they can be rated.
+    fn set_caveats(&mut self, _caveats: Vec<String>, _is_rated: bool) {}
 
     /// Whether no more games are needed.
     fn is_settled(&self) -> bool {
@@ -65,23 +68,18 @@ impl Runner<'_> {
         play: impl Fn(&mut Referee, Fixture) -> Result<Option<L::Record>, Error> + Sync,
     ) -> Result<Progress, Error> {
         let concurrency = self.check()?;
-        let book = self.run.openings.book(self.game, self.openings.generator(self.run.seed, 0))?;
+        let random = self.openings.generator(self.run.seed, 0);
+        let book = self.run.openings.book(self.game, random, &self.run.stop)?;
         let checked = if self.run.openings.are_judged() { 0 } else { OPENINGS_CHECKED };
-        book.clone().opening(self.schedule.opening(self.run.games - 1).min(checked))?;
+        self.opening(&mut book.clone(), self.schedule.opening(self.run.games - 1).min(checked))?;
         let folder = self.run.folder.as_ref().map(|path| Folder::open(path, &self.settings));
         let folder = folder.transpose()?;
-        let stored = folder.as_ref().map(|folder| self.resume(folder, recorder)).transpose()?;
-        let stored = stored.unwrap_or_default();
         let total = (0..self.run.games).filter(|&game| self.is_ours(game)).count() as u64;
         let mut caveats = Vec::from_iter(self.crowding(concurrency.min(total as usize)));
-        if let Some(path) = &self.run.folder {
-            // A run that has nothing left to play leaves no trace.
-            if stored.len() < total as usize && !recorder.is_settled() {
-                builds::note(path, self.entrants, !stored.is_empty())?;
-            }
-            caveats.extend(builds::caveats(path)?);
-        }
-        recorder.set_caveats(caveats);
+        let builds = self.builds(total, &mut caveats)?;
+        recorder.set_caveats(caveats, builds.as_ref().is_none_or(Builds::can_be_rated));
+        let stored = folder.as_ref().map(|folder| self.resume(folder, builds.as_ref(), recorder));
+        let stored = stored.transpose()?.unwrap_or_default();
         let logs =
             self.entrants.iter().enumerate().map(|(index, entrant)| self.log(index, entrant));
         let logs = logs.collect::<Result<Vec<_>, _>>()?;
@@ -137,16 +135,52 @@ impl Runner<'_> {
         game < self.run.games && self.run.shard.has_round(self.schedule.round(game))
     }
 
-    /// Counts the folder's games, and gives their numbers.
-    fn resume(&self, folder: &Folder, recorder: &mut impl Recorder) -> Result<HashSet<u64>, Error> {
+    /// An opening, unless the run is stopped while its judge looks for one.
+    fn opening(&self, book: &mut Book, index: u64) -> Result<Option<History>, Error> {
+        match book.opening(index) {
+            Err(_) if self.run.stop.is_stopped() => Ok(None),
+            dealt => dealt.map(Some),
+        }
+    }
+
+    /// Notes the players' builds in a match's folder. Self-play has no rating to spoil.
+    fn builds(&self, total: u64, caveats: &mut Vec<String>) -> Result<Option<Builds>, Error> {
+        let Some(folder) = self.run.folder.as_ref().filter(|_| self.settings.command == "match")
+        else {
+            return Ok(None);
+        };
+        let names = &self.settings.players;
+        let mut builds = Builds::read(folder, names)?;
+        let present = Lineup::new(self.entrants.iter().map(|it| build_digest(it, self.run)));
+        if (builds.games as u64) < total || self.run.same_builds {
+            builds.begin(present);
+            if self.run.same_builds {
+                builds.unite();
+            }
+            builds.write()?;
+        } else if let Some(name) = builds.latest().and_then(|it| it.changed(&present, names)) {
+            caveats
+                .push(format!("no game is left to play, and `{name}` has changed since the last"));
+        }
+        caveats.extend(builds.caveat());
+        Ok(Some(builds))
+    }
+
+    /// Gives the numbers of the folder's games, and counts those of the latest builds.
+    fn resume(
+        &self,
+        folder: &Folder,
+        builds: Option<&Builds>,
+        recorder: &mut impl Recorder,
+    ) -> Result<HashSet<u64>, Error> {
         let mut stored = HashSet::default();
-        for line in Lines::open([&folder.games_path])? {
+        for (index, line) in Lines::open([&folder.games_path])?.enumerate() {
             let line = line?;
             let (number, record) = recorder.parse(&line)?;
             if !self.is_ours(number) {
                 return Err(line.error(format!("game {number} is not part of this run")));
             }
-            if stored.insert(number) {
+            if stored.insert(number) && builds.is_none_or(|builds| builds.counts(index)) {
                 recorder.add(&record);
             }
         }
@@ -215,8 +249,9 @@ impl<L: Recorder> Dispatcher<'_, L> {
             }
             self.next += 1;
             if runner.is_ours(number) && !self.stored.contains(&number) {
-                let history = self.book.opening(schedule.opening(number))?;
-                return Ok(Some(Fixture { number, lineup: schedule.lineup(number), history }));
+                let history = runner.opening(&mut self.book, schedule.opening(number))?;
+                let lineup = schedule.lineup(number);
+                return Ok(history.map(|history| Fixture { number, lineup, history }));
             }
         }
         Ok(None)

@@ -34,6 +34,8 @@ pub struct Standings {
     distinct_rounds: HashSet<u64>,
     /// What else casts doubt on the results.
     pub(crate) caveats: Vec<String>,
+    /// Games that mix builds have a score, but no rating.
+    pub(crate) is_rated: bool,
 }
 
 /// One entrant's results against all the others.
@@ -143,6 +145,7 @@ impl Standings {
             distinct_games: HashSet::default(),
             distinct_rounds: HashSet::default(),
             caveats: Vec::new(),
+            is_rated: true,
         })
     }
 
@@ -165,6 +168,11 @@ impl Standings {
     /// repeats an earlier one is left out of Elo, the margin and the SPRT.
     pub fn distinct_games(&self) -> u64 {
         self.distinct_games.len() as u64
+    }
+
+    /// Whether the games give a rating. They give none if they mix builds that cannot be told apart.
+    pub fn is_rated(&self) -> bool {
+        self.is_rated
     }
 
     /// Whatever should make a reader doubt these results, a sentence each.
@@ -244,7 +252,7 @@ impl Standings {
         let is_new = self.distinct_games.insert(identity);
         if !is_solitaire {
             self.add_result(&game);
-            if is_new {
+            if is_new && self.is_rated {
                 self.add_points(&game);
             }
         }
@@ -261,7 +269,7 @@ impl Standings {
             round = vec![round.concat()];
             self.add_result(&round[0]);
         }
-        if !self.distinct_rounds.insert(identity) {
+        if !self.is_rated || !self.distinct_rounds.insert(identity) {
             return;
         }
         if is_solitaire {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use tilewright_arena::stats::{Counts, Model, Sprt};
-use tilewright_arena::{Openings, Progress, Run, Shard, Standings, report};
+use tilewright_arena::{Openings, Progress, Run, Shard, Standings, merge_same_builds, report};
 use tilewright_catalogue::any::{AnyGame, Contender};
 
 use crate::budget::{Limit, duration};
@@ -29,11 +29,13 @@ pub struct Settings {
     concurrency: usize,
     margin: Option<f64>,
     hang_timeout: Option<f64>,
+    same_builds: bool,
 }
 
 /// A `Site` of `_task.py`: the files and callbacks on the machine that plays.
 #[derive(FromPyObject)]
 pub struct Site {
+    library: PathBuf,
     folder: PathBuf,
     openings: Option<PathBuf>,
     shard: (u32, u32),
@@ -103,7 +105,10 @@ impl Settings {
         run = self.margin.map(duration).into_iter().fold(run, Run::margin);
         run = self.hang_timeout.map(duration).into_iter().fold(run, Run::hang_timeout);
         run = run.shard(Shard::new(site.shard.0, site.shard.1)?).concurrency(self.concurrency);
-        let run = run.folder(&site.folder).stop(interrupt.stop.clone());
+        if self.same_builds {
+            run = run.same_builds();
+        }
+        let run = run.host(&site.library).folder(&site.folder).stop(interrupt.stop.clone());
         Ok((run, self.start.iter().fold(openings, Openings::start)))
     }
 }
@@ -138,10 +143,16 @@ pub fn play_match(
             (settings.run(game, &site, &interrupt)?, |text| interrupt.call(&site.warn, (text,)));
         let mut contest = game.arrange_match(&contenders, run, &mut { warn })?;
         contest.sprt = sprt;
-        contest.play(&mut |Progress { done, total, .. }, _, standings| {
+        let mut has_played = false;
+        let standings = contest.play(&mut |Progress { done, total, .. }, _, standings| {
+            has_played = true;
             site.standing.iter().for_each(|hear| interrupt.call(hear, (reports(standings, sprt),)));
             interrupt.call(&site.progress, (done, total));
         })?;
+        // The folder's own report cannot know that a player has changed since its last game.
+        if !has_played {
+            standings.warnings().into_iter().for_each(warn);
+        }
         Ok(())
     })
 }
@@ -177,8 +188,10 @@ pub fn merge(
     folders: Vec<PathBuf>,
     bounds: Bounds,
     model: Option<&str>,
+    same_builds: bool,
 ) -> PyResult<(String, String)> {
-    let standings = py.detach(|| tilewright_arena::merge(folders)).map_err(refusal)?;
+    let merge = if same_builds { merge_same_builds } else { tilewright_arena::merge };
+    let standings = py.detach(|| merge(folders)).map_err(refusal)?;
     let (sprt, players) = (sprt(bounds, model, standings.sprt())?, standings.players().len());
     if sprt.is_some() && players != 2 {
         return Err(refusal(anyhow::anyhow!("sprt takes two players, not {players}")));

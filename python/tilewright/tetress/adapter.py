@@ -8,6 +8,7 @@ It speaks UGI to the match, and makes the referee's calls to the agent.
 from __future__ import annotations
 
 import argparse
+import functools
 import importlib
 import importlib.util
 import os
@@ -16,6 +17,7 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
@@ -161,6 +163,8 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     output = _take_standard_output()
+    # Each game imports the agent afresh, but an edit must not change it in the middle of a match.
+    SourceFileLoader.get_code = functools.cache(SourceFileLoader.get_code)  # type: ignore[method-assign]
     try:
         adapter = _Adapter(arguments.agent, arguments.referee)
         for words in map(str.split, sys.stdin):

@@ -2,11 +2,12 @@
 
 use ahash::HashSet;
 use tilewright::SplitMix;
+use tilewright::search::StopHandle;
 
 use super::{Openings, Source};
 use crate::Error;
 use crate::any_contest::AnyContest;
-use crate::balance::{Balance, OpeningJudge};
+use crate::balance::OpeningJudge;
 use crate::history::History;
 
 /// After this many random openings in a row that are old or finished, there are taken to be no
@@ -39,6 +40,7 @@ impl Dealer {
         openings: &Openings,
         start: Box<dyn AnyContest>,
         random: SplitMix,
+        stop: &StopHandle,
     ) -> Result<Self, Error> {
         Ok(Self {
             plies: openings.plies(start.info()),
@@ -46,7 +48,7 @@ impl Dealer {
             deals: openings.start.is_none(),
             dealt: 0,
             seen: HashSet::default(),
-            judge: openings.balance.as_ref().map(Balance::judge).transpose()?,
+            judge: openings.balance.as_ref().map(|balance| balance.judge(stop)).transpose()?,
             extra_plies: 0,
             lengthens: openings.is_endless || matches!(openings.source, Source::Usual),
             repeats: openings.is_endless,

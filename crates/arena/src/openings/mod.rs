@@ -6,6 +6,7 @@ mod line;
 use std::path::Path;
 use std::sync::Arc;
 
+use tilewright::search::StopHandle;
 use tilewright::{Game, SplitMix, text};
 
 use self::dealer::Dealer;
@@ -171,7 +172,12 @@ impl Openings {
         words.join(", ")
     }
 
-    pub(crate) fn book(&self, usual: &dyn AnyContest, random: SplitMix) -> Result<Book, Error> {
+    pub(crate) fn book(
+        &self,
+        usual: &dyn AnyContest,
+        random: SplitMix,
+        stop: &StopHandle,
+    ) -> Result<Book, Error> {
         let game = usual.info();
         let start = match &self.start {
             Some(text) => usual.read(text).map_err(Error::Setting)?,
@@ -181,7 +187,7 @@ impl Openings {
             return Err(Error::Setting("only openings of random moves can be balanced".into()));
         }
         let Source::File(file, lines) = &self.source else {
-            return Dealer::new(self, start, random).map(Book::Random);
+            return Dealer::new(self, start, random, stop).map(Book::Random);
         };
         let mut lines = Arc::clone(lines);
         if let Some(first) = self.title.as_ref().filter(|(_, it)| parse_line(it, &*start).is_ok()) {

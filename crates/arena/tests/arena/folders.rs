@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use tilewright::tetress::Position;
-use tilewright_arena::{Duel, Match, Run, Shard, merge};
+use tilewright::tetress::{Position, built_in_weights};
+use tilewright_arena::{Duel, Match, Run, Shard, merge, merge_same_builds};
 
 use crate::{assert_refused, entrant, play, summary, tetress};
 
@@ -110,4 +110,46 @@ fn newer_versions_and_damage_are_refused() {
     assert_refused(play(&in_folder(2, folder.path())), "line 1: version 2");
     edit(&folder.path().join("settings.json"), |text| text.replace("n\": 1", "n\": 3"));
     assert_refused(merge([folder.path()]), "version 3 of tilewright-settings is newer");
+}
+
+#[test]
+fn shards_with_different_tables_are_not_pooled() {
+    let root = tempfile::tempdir().unwrap();
+    let (weights, table) = (root.path().join("w.toml"), root.path().join("w.bin"));
+    built_in_weights("default").unwrap().save(&weights).unwrap();
+    fs::write(&weights, "table = 'w.bin'").unwrap();
+    let spec = format!("default:depth=1,hash=1,weights={}", weights.display());
+    for index in [1, 2] {
+        let mut bytes = fs::read(&table).unwrap();
+        *bytes.iter_mut().nth_back(3).unwrap() = index as u8;
+        fs::write(&table, bytes).unwrap();
+        let run = Run::games(4).shard(Shard::new(index, 2).unwrap());
+        play(&tetress(&[&spec, "random"], run.folder(root.path().join(index.to_string()))))
+            .unwrap();
+    }
+    assert_refused(merge([root.path()]), "has another build of `default");
+    assert_eq!(merge_same_builds([root.path()]).unwrap().games(), 4);
+}
+
+#[test]
+fn a_bare_list_of_builds_is_read_and_a_mixed_one_is_not_rated() {
+    let folder = tempfile::tempdir().unwrap();
+    play(&in_folder(4, folder.path())).unwrap();
+    for (builds, rounds) in [(r#"["01"]"#, 2), (r#"["01", "02"]"#, 0)] {
+        let json = format!(r#"{{"plain:nodes=200": {builds}, "random": ["01"]}}"#);
+        fs::write(folder.path().join("builds.json"), json).unwrap();
+        let standings = merge([folder.path()]).unwrap();
+        assert_eq!((standings.games(), standings.players()[0].rounds().samples()), (4, rounds));
+    }
+    assert_eq!(summary(&merge_same_builds([folder.path()]).unwrap()), in_one_go(4));
+    assert_eq!(play(&in_folder(6, folder.path())).unwrap().0.games(), 2);
+}
+
+#[test]
+fn a_stop_ends_the_search_for_level_openings() {
+    let stop = tilewright::search::StopHandle::new();
+    stop.stop();
+    let openings = tilewright_arena::Openings::random(20).balanced(entrant("plain:depth=60"), 0);
+    let run = Run::games(2).openings(openings).stop(stop);
+    assert_eq!(play(&tetress(PLAYERS, run)).unwrap().0.games(), 0);
 }

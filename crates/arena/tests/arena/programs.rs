@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use tilewright::tetress::Position;
 use tilewright::{Budget, Game};
-use tilewright_arena::{Entrant, MatchRecord, Offence, Openings, Run};
+use tilewright_arena::{Entrant, MatchRecord, Offence, Openings, Run, merge, merge_same_builds};
 use tilewright_protocols::client::UgiDriver;
 
 use crate::{assert_refused, play, tetress};
@@ -96,16 +96,24 @@ fn malformed_specs_are_refused() {
 }
 
 #[test]
-fn a_changed_program_is_noticed_when_its_match_goes_on() {
+fn the_games_of_a_changed_program_are_kept_apart() {
     let folder = tempfile::tempdir().unwrap();
-    let (script, out) = (folder.path().join("script"), folder.path().join("out"));
-    let spec = mock("", &format!("'{}'", script.display()));
-    let warnings = |games, version: &str| {
+    let [script, log, out] = ["script", "moves.log", "out"].map(|name| folder.path().join(name));
+    let spec = mock("", &format!("none '{}' '{}'", log.display(), script.display()));
+    let run = |games| Run::games(games).budget(Budget::new().nodes(10)).folder(&out);
+    let go_on = |run: Run, version: &str| {
         fs::write(&script, version).unwrap();
-        let run = Run::games(games).budget(Budget::new().nodes(10)).folder(&out);
-        play(&tetress(&[&spec, "random"], run)).unwrap().0.warnings()
+        fs::write(&log, format!("{run:?}")).unwrap();
+        let standings = play(&tetress(&[&spec, "random"], run)).unwrap().0;
+        assert_eq!(merge([&out]).unwrap().games(), standings.games());
+        (standings.games(), standings.warnings().concat())
     };
-    assert_eq!([warnings(2, "one"), warnings(4, "one"), warnings(4, "two")], [[""; 0]; 3]);
-    assert!(warnings(6, "two")[0].contains("mix 2 builds of the program that plays `cmd"));
-    assert_eq!(tilewright_arena::merge([&out]).unwrap().warnings().len(), 1);
+    assert_eq!(go_on(run(2), "one"), (2, String::new()));
+    assert_eq!(go_on(run(4), "one"), (4, String::new()));
+    assert!(matches!(go_on(run(4), "two"), (4, warning) if warning.contains("has changed")));
+    assert!(matches!(go_on(run(6), "two"), (2, warning) if warning.contains("leaves out 4 games")));
+    assert_eq!(go_on(run(8), "one").0, 6);
+    assert_eq!(merge_same_builds([&out]).unwrap().games(), 8);
+    assert_eq!(go_on(run(10).same_builds(), "three"), (10, String::new()));
+    assert_eq!(go_on(run(12), "two"), (12, String::new()));
 }

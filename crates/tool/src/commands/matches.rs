@@ -38,6 +38,9 @@ pub struct Match {
     /// Keep the games in this folder, and resume from it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Count the folder's games by earlier builds of the players too, since they play alike
+    #[arg(long, requires = "out")]
+    same_builds: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -49,7 +52,10 @@ impl Match {
         let contenders: Vec<_> = self.players.iter().cloned().map(Contender::Spec).collect();
         let openings = self.options.openings(game)?;
         let mut watch = Watch::start()?;
-        let run = self.options.run(self.out.as_deref())?.stop(watch.stop_handle());
+        let mut run = self.options.run(self.out.as_deref())?.stop(watch.stop_handle());
+        if self.same_builds {
+            run = run.same_builds();
+        }
         let sprt = self.test.sprt(None);
 
         let mut forfeits = 0;

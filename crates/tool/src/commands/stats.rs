@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use tilewright_arena::stats::Counts;
-use tilewright_arena::{merge, report};
+use tilewright_arena::{merge, merge_same_builds, report};
 
 use crate::arena::TestOptions;
 use crate::output;
@@ -25,6 +25,9 @@ pub struct Stats {
     counts: Option<Counts>,
     #[command(flatten)]
     test: TestOptions,
+    /// Count the games of all builds of a player, since they play alike
+    #[arg(long, conflicts_with = "counts")]
+    same_builds: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -38,6 +41,7 @@ impl Stats {
             let sprt = self.test.sprt(None);
             (report::counts_text(counts, sprt), report::counts_json(counts, sprt))
         } else {
+            let merge = if self.same_builds { merge_same_builds } else { merge };
             let standings = merge(&self.folders)?;
             let (sprt, players) = (self.test.sprt(standings.sprt()), standings.players().len());
             ensure!(sprt.is_none() || players == 2, "--sprt takes two players, not {players}");

@@ -1,0 +1,138 @@
+//! Telling one build of a player from another, by the files that it is made of.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+use std::{env, fs};
+
+use tilewright::{Weights, digest};
+
+use crate::Run;
+use crate::entrant::{AnyEntrant, Kind, Launch};
+
+/// A larger file is known by its size alone.
+const LARGEST_READ: u64 = 256 << 20;
+
+/// Programs write such files, so they say nothing of a build.
+const OUTPUT_EXTENSIONS: [&str; 5] = ["log", "out", "err", "csv", "jsonl"];
+
+/// Commands that only prepare the way for another, as in `uv run python bot.py`.
+const LAUNCHERS: [&str; 7] = ["env", "nice", "taskset", "uv", "poetry", "pipenv", "conda"];
+
+/// How far below a project's folder its sources are looked for.
+const SOURCE_DEPTH: usize = 8;
+
+/// A digest of the program that plays for `entrant`, and of the files that it is given.
+pub(crate) fn build_digest(entrant: &AnyEntrant, run: &Run) -> u64 {
+    // It stays as it was loaded, whatever becomes of its file.
+    static RUNNING: OnceLock<u64> = OnceLock::new();
+    let program = match &entrant.kind {
+        Kind::InProcess(_) => *RUNNING.get_or_init(|| {
+            let file = run.host.clone().or_else(|| env::current_exe().ok());
+            file.as_deref().and_then(file_digest).unwrap_or_default()
+        }),
+        Kind::Program(launch) => {
+            files_of(launch).iter().filter_map(|file| file_digest(file)).fold(0, u64::wrapping_add)
+        }
+    };
+    program.wrapping_add(entrant.weights.as_deref().and_then(table_digest).unwrap_or_default())
+}
+
+fn file_digest(path: &Path) -> Option<u64> {
+    let own = match fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len() {
+        size @ LARGEST_READ.. => size,
+        _ => digest(&fs::read(path).ok()?),
+    };
+    let table = has_extension(path, &["toml"]).then(|| table_digest(path)).flatten();
+    Some(own.wrapping_add(table.unwrap_or_default()))
+}
+
+/// The text of a weights file with no checksum stays the same when its table changes.
+fn table_digest(path: &Path) -> Option<u64> {
+    let weights = Weights::load(path, &[], &mut drop).ok().filter(|it| it.table.is_some())?;
+    weights.files(path).first().map(|(_, table)| digest(table))
+}
+
+fn files_of(launch: &Launch) -> BTreeSet<PathBuf> {
+    let words: Vec<_> = [&launch.program].into_iter().chain(&launch.arguments).collect();
+    let mut files = Vec::from_iter(locate(&launch.program));
+    files.extend(python_files(&words).unwrap_or_default());
+    for (before, &word) in words.iter().zip(&words[1..]) {
+        let (option, value) = match word.split_once('=') {
+            Some((option, value)) if word.starts_with('-') => (option, value),
+            _ => (before.as_str(), word.as_str()),
+        };
+        match option {
+            "-cp" | "-classpath" | "--class-path" => {
+                env::split_paths(value).for_each(|it| add_sources(&it, SOURCE_DEPTH, &mut files));
+            }
+            "-o" | "--out" | "--output" => {}
+            _ if option.starts_with('-') && option.contains("log") => {}
+            // A name may stand within a word, as in `default:weights=my.toml,hash=8`.
+            _ => files.extend(value.split([' ', ',', '=']).chain([value]).map(PathBuf::from)),
+        }
+    }
+    if stem(&launch.program) == "cargo" {
+        let manifest = files.iter().find(|file| file.ends_with("Cargo.toml"));
+        let project =
+            Path::new(".").join(manifest.and_then(|it| it.parent()).unwrap_or("".as_ref()));
+        add_sources(&project, SOURCE_DEPTH, &mut files);
+    }
+    files.retain(|file| !has_extension(file, &OUTPUT_EXTENSIONS));
+    files.iter().filter_map(|file| file.canonicalize().ok()).collect()
+}
+
+/// The modules of a Python program. Only its own interpreter knows where they are.
+fn python_files(words: &[&String]) -> Option<Vec<PathBuf>> {
+    let is_python = |word: &&String| {
+        let version = |c: char| c.is_ascii_digit() || c == '.';
+        ["python", "pypy", "py"].contains(&stem(word).trim_end_matches(version))
+    };
+    let (mut command, arguments) = if has_extension(words[0].as_ref(), &["py"]) {
+        (Command::new("python3"), words)
+    } else {
+        let reach = if LAUNCHERS.contains(&stem(words[0])) { words.len() } else { 1 };
+        let (interpreter, arguments) =
+            words.split_at(words[..reach].iter().position(is_python)? + 1);
+        let mut command = Command::new(interpreter[0]);
+        command.args(&interpreter[1..]);
+        (command, arguments)
+    };
+    command.args(["-c", include_str!("python_files.py")]).args(arguments).stdin(Stdio::null());
+    serde_json::from_slice(&command.output().ok()?.stdout).ok()
+}
+
+/// Adds the code of a Rust or Java project.
+fn add_sources(path: &Path, depth: usize, files: &mut Vec<PathBuf>) {
+    if has_extension(path, &["rs", "lock", "class", "jar"]) {
+        files.push(path.to_owned());
+    }
+    for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if depth > 0 && name != "target" && !name.to_string_lossy().starts_with('.') {
+            add_sources(&entry.path(), depth - 1, files);
+        }
+    }
+}
+
+fn stem(word: &str) -> &str {
+    Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// The file that a command runs.
+fn locate(program: &str) -> Option<PathBuf> {
+    let folders =
+        if Path::new(program).components().count() > 1 { None } else { env::var_os("PATH") };
+    let places =
+        folders.iter().flat_map(env::split_paths).chain([PathBuf::new()]).collect::<Vec<_>>();
+    let names = [program.to_owned(), format!("{program}{}", env::consts::EXE_SUFFIX)];
+    places
+        .iter()
+        .flat_map(|place| names.iter().map(|name| place.join(name)))
+        .find(|path| path.is_file())
+}
