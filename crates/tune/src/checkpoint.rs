@@ -82,11 +82,12 @@ impl Plan {
             None => self.start.clone(),
         };
         let mut checkpoint = Checkpoint { version: settings::VERSION, generations, best: 0, gates };
-        if generations == 0 && best == self.start {
+        if !self.is_start(&best) {
+            // Its own generation may be unknown, so the best takes the place of the start.
+            files::save_weights(&self.fit_path(0), &best)?;
+        } else if generations == 0 {
             return Ok(checkpoint);
         }
-        // Its own generation may be unknown, so the best takes the place of the start.
-        files::save_weights(&self.fit_path(0), &best)?;
         let latest = if fit(generations).exists() { self.load(&fit(generations))? } else { best };
         files::save_weights(&self.fit_path(generations), &latest)?;
         if generations > last_gated && !self.generation_folder(generations + 1).exists() {
@@ -95,6 +96,13 @@ impl Plan {
         }
         settings::write(&self.folder.join(CHECKPOINT_FILE), &checkpoint)?;
         Ok(checkpoint)
+    }
+
+    /// Weights that were read from a file list their zeros too, which changes their fingerprint.
+    fn is_start(&self, weights: &Weights) -> bool {
+        let (names, mut relisted) = (self.subject.term_names(), weights.clone());
+        relisted.terms.clone_from(&self.start.terms);
+        relisted == self.start && weights.values_of(&names) == self.start.values_of(&names)
     }
 
     /// The numbers that follow `prefix` in the folder's names, in rising order.

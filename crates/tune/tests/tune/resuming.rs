@@ -155,7 +155,7 @@ fn a_wrong_option_is_refused_before_any_game() {
 }
 
 fn quick(folder: &Path) -> Tuning<Duel<Position>> {
-    tuning(named(), folder).budget(Budget::new().nodes(1)).fit(Fit::new().epochs(1)).test_games(0)
+    tuning(named(), folder).budget(Budget::new().depth(1)).fit(Fit::new().epochs(1)).test_games(0)
 }
 
 fn remove(folder: &Path, names: &[&str]) {
@@ -169,7 +169,7 @@ fn old_games_can_be_deleted() {
     let (whole, cut) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let expected = quick(whole.path()).window(1).generations(3).run(|_| {}).unwrap().weights;
     let go_on = |generations| quick(cut.path()).window(1).generations(generations).run(|_| {});
-    go_on(2).unwrap();
+    assert_ne!(go_on(2).unwrap().weights, expected);
     remove(cut.path(), &["generation-1", "generation-2"]);
     assert!(go_on(1).unwrap_err().to_string().contains("holds more than 1 generations"));
     assert_eq!(go_on(3).unwrap().weights, expected);
@@ -184,10 +184,11 @@ fn a_folder_with_no_checkpoint_goes_on_from_its_result() {
 
     remove(whole.path(), &["checkpoint", "checkpoint.json", "generation-1", "generation-2"]);
     let first = quick(whole.path()).generations(1).run(|_| {}).unwrap().weights;
+    assert_ne!(first, expected);
     let fresh = tempfile::tempdir().unwrap();
     let from_result =
         Tuning::new(Arc::new(named()), expected, fresh.path()).games(100).test_games(0);
-    let from_result = from_result.budget(Budget::new().nodes(1)).fit(Fit::new().epochs(1));
+    let from_result = from_result.budget(Budget::new().depth(1)).fit(Fit::new().epochs(1));
     assert_eq!(from_result.generations(1).concurrency(1).run(|_| {}).unwrap().weights, first);
 }
 
@@ -201,7 +202,7 @@ fn a_gate_that_ends_on_resume_is_published_at_once() {
                 stop.stop();
             }
         });
-        assert!(matches!(stopped, Err(Error::Stopped)));
+        assert!(matches!(stopped, Err(Error::Stopped)), "{stopped:?}");
     };
     run_until(|event| matches!(event, Event::Gating(1, _)));
     assert!(!folder.path().join("elo.svg").exists());
