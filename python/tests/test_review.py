@@ -26,6 +26,13 @@ def test_a_match_is_reviewed_game_by_game():
     assert [move.phase for move in review.games[0].moves[1:3]] == ["book", "opening"]
 
 
+def test_a_replayed_game_keeps_its_book_moves(tmp_path):
+    tilewright.match("blokus-duo", ["greedy", "random"], games=2, out=tmp_path / "match")
+    replayed = tilewright.replay("blokus-duo", tmp_path / "match")[0]
+    (game,) = tilewright.review("blokus-duo", replayed, nodes=1).games
+    assert [move.verdict == "book" for move in game.moves[:3]] == [True, True, False]
+
+
 def test_a_forfeit_stays_the_result():
     result = tilewright.match("tetress", [lambda _: "0-0,0-1,0-2,0-3", "random"], games=2)
     (game,) = tilewright.review("tetress", result.records[0], nodes=10).games

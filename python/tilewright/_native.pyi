@@ -50,7 +50,9 @@ _Entry: TypeAlias = (
     | tuple[str, str, Path | None]
     | tuple[str, str, _Choose]
 )
-_Replayed: TypeAlias = tuple[State, list[str], State, list[str], str | None, str | None, str | None]
+_Replayed: TypeAlias = tuple[
+    State, list[str], State, list[str], str | None, str | None, str | None, int
+]
 _Stage: TypeAlias = Callable[[str, int, int | None, tuple[float, float] | None], object]
 
 VERSION: str

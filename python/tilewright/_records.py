@@ -27,6 +27,8 @@ class Replay:
     ending: str | None
     reason: str | None
     """What is known of a forfeit or a breakdown."""
+    opening_plies: int = field(default=0, repr=False)
+    """How many of the turns were dealt out as the opening."""
 
     def positions(self) -> list[Position[Any]]:
         """List the position before each turn, and the last."""
@@ -60,8 +62,6 @@ def replay(
     states = [position._state for position in starts]
     found = _native.read_records(kind._Move._game, Path(path), setup, states, _runs.warn)
     return [
-        Replay(
-            kind._of(first), tuple(moves), kind._of(last), tuple(players), result, ending, reason
-        )
-        for first, moves, last, players, result, ending, reason in found
+        Replay(kind._of(first), tuple(moves), kind._of(last), tuple(players), *rest)
+        for first, moves, last, players, *rest in found
     ]

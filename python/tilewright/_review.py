@@ -110,7 +110,7 @@ def review(
     else:
         records = source.records if isinstance(source, MatchResult) else [source]
         games = [
-            saved(record.start, record.moves, record.players, getattr(record, "opening_plies", 0))
+            saved(record.start, record.moves, record.players, record.opening_plies)
             for record in records
         ]
     found, rows = _native.review(_native.Game(usual.GAME), games, player, limit(time, nodes, None))

@@ -13,8 +13,9 @@ use crate::state::State;
 
 type Name = Option<&'static str>;
 
-/// The start, the turns, the end, the players, the result, the ending and a forfeit's reason.
-type Replayed = (State, Vec<String>, State, Vec<String>, Name, Name, Option<String>);
+/// The start, the turns, the end, the players, the result, the ending, a forfeit's reason, and how
+/// many turns were dealt.
+type Replayed = (State, Vec<String>, State, Vec<String>, Name, Name, Option<String>, usize);
 
 #[pyfunction]
 pub fn read_records(
@@ -29,8 +30,8 @@ pub fn read_records(
     let starts: Vec<_> = starts.iter().map(|start| start.get().0.clone()).collect();
     let replayed = |record: Record| {
         let (result, ending) = (record.result(), record.ending());
-        let Record { start, moves, end, players, reason, .. } = record;
-        (State(start), moves, State(end), players, result, ending, reason)
+        let Record { start, moves, end, players, reason, opening_plies, .. } = record;
+        (State(start), moves, State(end), players, result, ending, reason, opening_plies)
     };
     interrupt.run_watched(py, || {
         setup.start(game.0)?;
