@@ -134,3 +134,13 @@ fn a_puzzle_beyond_the_range_of_scores_is_refused() {
     });
     run_with("review samegame - --nodes 9", game.to_string()).assert_refused("65516 points");
 }
+
+#[test]
+fn throwing_away_a_sole_win_among_four_is_the_turning_point() {
+    let game = include_str!("../cases/four-thrown-win.json");
+    let review = run_with("review blokus - --nodes 5000 --json", game).json();
+    let (first, last) = (&review["moves"][0], &review["moves"][6]);
+    assert_eq!([&first["verdict"], &first["best_move"]], ["blunder", "j9"]);
+    assert_eq!([&first["best_chances"], &first["chances"], &last["chances"]], [1.0, 0.0, 1.0]);
+    assert_eq!(review["turning_point"], 1);
+}
