@@ -100,8 +100,8 @@ fn seeds_vary_the_opening_and_each_repeats_its_own() {
         let script = format!("set_random_seed {seed}\n{}", "genmove b\ngenmove w\n".repeat(2));
         replies(LEVEL_5, &script)
     };
-    let openings: BTreeSet<_> = (1..=4).map(opening).collect();
-    assert!(openings.len() >= 3 && openings.contains(&opening(1)), "{openings:?}");
+    let openings: BTreeSet<_> = (1..=6).map(opening).collect();
+    assert!(openings.len() >= 4 && openings.contains(&opening(1)), "{openings:?}");
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn move_values_gives_the_visits_of_the_search_that_chose_the_move() {
     let rows: Vec<Vec<_>> = replies[1][2..].lines().map(|row| row.split(' ').collect()).collect();
     let visits: Vec<u32> = rows.iter().map(|row| row[0].parse().unwrap()).collect();
     assert!(visits.is_sorted_by(|a, b| a >= b) && visits.first() > visits.last(), "{visits:?}");
-    assert!((100..=300).contains(&visits.iter().sum::<u32>()), "{visits:?}");
+    assert!((200..400).contains(&visits.iter().sum::<u32>()), "{visits:?}");
     assert!(rows.iter().any(|row| row[3] == &replies[0][2..]), "{replies:?}");
 }
 

@@ -7,11 +7,11 @@ use crate::{Game, Player, SplitMix};
 /// A colour's moves vary until it has placed this many pieces. By then games have parted.
 const VARIED_PIECES: usize = 3;
 
-/// How far a move's mean score may lie below the best one's: a percentage point of winning chances.
-const TOLERANCE: i32 = 16;
+/// How far a move's mean score may lie below the best one's: under two percentage points of a win.
+const TOLERANCE: i32 = 28;
 
 /// A mean is trusted if the most visited move has at most this many times its visits.
-const VISIT_RATIO: u32 = 3;
+const VISIT_RATIO: u32 = 8;
 
 /// Opens with any of the moves that its search cannot tell from the best.
 pub(super) struct VariedPlayer<V: Variant> {
