@@ -12,14 +12,17 @@ fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats").join(name)
 }
 
-/// A copy of the files in a sample folder, for a run to go on in.
+/// A copy of a sample folder, for a run to go on in.
 fn copy_of(name: &str) -> TempDir {
-    let copy = tempfile::tempdir().unwrap();
-    for file in fs::read_dir(sample(name)).unwrap().map(Result::unwrap) {
-        if file.path().is_file() {
-            fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
+    fn copy_folder(from: &Path, to: &Path) {
+        fs::create_dir_all(to).unwrap();
+        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            let (from, to) = (entry.path(), to.join(entry.file_name()));
+            if from.is_dir() { copy_folder(&from, &to) } else { _ = fs::copy(from, to).unwrap() }
         }
     }
+    let copy = tempfile::tempdir().unwrap();
+    copy_folder(&sample(name), copy.path());
     copy
 }
 
@@ -62,6 +65,39 @@ fn runs_resume() {
     run(&format!("{command} {}", quoted(folder.path()))).text();
     let state = fs::read_to_string(folder.path().join("spsa.json")).unwrap();
     assert_eq!(serde_json::from_str::<serde_json::Value>(&state).unwrap()["steps_done"], 2);
+}
+
+#[test]
+fn generations_go_on_from_the_best_that_passed_its_gate() {
+    let folder = copy_of("generations");
+    let tune = |generations| {
+        let options = "--games 100 --nodes 1 --epochs 1 --gate-games 2 --test-games 0";
+        let out = quoted(folder.path());
+        run(&format!("tune blokus-duo --generations {generations} {options} --out {out}")).text();
+    };
+    let read = |file: &str| fs::read_to_string(folder.path().join(file)).unwrap();
+    tune(2);
+    assert_eq!(read("weights.toml"), read("generation-1/weights.toml"));
+    tune(3);
+    assert_eq!(read("generation-3/games.jsonl").lines().count(), 100);
+    let stored = fs::read_to_string(sample("generations/generation-2/games.jsonl")).unwrap();
+    assert_eq!(read("generation-2/games.jsonl"), stored);
+}
+
+#[test]
+fn shards_from_python_are_read_as_one_match() {
+    let stats = run(&format!("stats {} --json", quoted(&sample("shards")))).json();
+    assert_eq!((&stats["games"], &stats["wins"]), (&json!(8), &json!(8)));
+}
+
+#[test]
+fn blokus_tables_of_both_versions_play() {
+    for (weights, score) in [("blokus-default", 224), ("blokus-two-default", 196)] {
+        let weights = quoted(&sample(&format!("blokus-tables/{weights}.toml")));
+        let start = "blokus-two --moves 'a20,b20,c20 t20,t19 t1 a1,a2' --nodes 50 --threads 1";
+        let report = run(&format!("analyse {start} --player default:weights={weights} --json"));
+        assert_eq!(report.json()["score"], score, "{weights}");
+    }
 }
 
 #[test]
