@@ -59,8 +59,8 @@ pub struct Reviewer {
     longer_looks: usize,
 }
 
-/// A position, its points so far, and a seat.
-type Key = (String, Vec<i64>, usize);
+/// A position, its points so far, a seat, and the positions before it if they can repeat.
+type Key = (String, Vec<i64>, usize, Vec<u64>);
 
 /// The most that is known of a position.
 #[derive(Clone, Copy)]
@@ -369,7 +369,7 @@ impl Reviewer {
 }
 
 fn key(state: &State, seat: usize) -> Key {
-    (state.to_text(), state.points(), seat)
+    (state.to_text(), state.points(), seat, state.earlier_keys().unwrap_or_default().to_vec())
 }
 
 /// A multiple of a budget. A ply is taken to double the work, and no depth is lowered.
