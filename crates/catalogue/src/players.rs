@@ -141,7 +141,7 @@ pub struct Engine {
 
 enum Asked {
     Player(Box<dyn AnyPlayer>),
-    Program(AnyEntrant),
+    Program(Box<AnyEntrant>),
 }
 
 /// What an [`Engine`] is asked.
@@ -172,7 +172,7 @@ impl Engine {
             EngineSpec::Player(spec) => Self::of_player(game.player(spec, warn)?, spec.budget),
             EngineSpec::Program(text) => {
                 let program = game.program(text)?;
-                Self { budget: program.budget(), asked: Asked::Program(program) }
+                Self { budget: program.budget(), asked: Asked::Program(Box::new(program)) }
             }
         })
     }
@@ -222,7 +222,8 @@ impl Engine {
         (request.position, request.moves) = (game.start.unusual_text(), game.moves.clone());
         (request.seat, request.budget) = (seat, budget);
         let reply = program.consult(&*game.end, &request, stop)?;
-        let score = reply.forced.or(reply.score.map(Score::from_value));
+        let forced = reply.forced.map(|score| with_length_of_line(score, &game.end, &reply.line));
+        let score = forced.or(reply.score.map(Score::from_value));
         let mut report =
             Report::unsearched((), score.unwrap_or_default()).map(|()| reply.best_move.clone());
         if reply.line.first() == Some(&reply.best_move) {
@@ -230,5 +231,17 @@ impl Engine {
         }
         (report.depth, report.nodes, report.elapsed) = (reply.depth, reply.nodes, began.elapsed());
         Ok(Some(Answer { report, is_scored: score.is_some() }))
+    }
+}
+
+/// A program counts a mate in its own moves, which gives the plies only if the sides alternate. A
+/// line that goes to the end of the game gives them anyway.
+fn with_length_of_line(forced: Score, start: &State, line: &[String]) -> Score {
+    let mut end = start.clone();
+    let is_whole = line.iter().all(|word| end.play(word).is_ok()) && end.is_over();
+    match u8::try_from(line.len()) {
+        Ok(plies) if is_whole && forced.is_win() => Score::win_in(plies),
+        Ok(plies) if is_whole => -Score::win_in(plies),
+        _ => forced,
     }
 }

@@ -71,3 +71,19 @@ fn an_interrupt_prints_the_best_move_so_far() {
     assert!(lines.last().unwrap().starts_with("Best move: "));
     assert!(child.wait().unwrap().success());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_programs_mate_is_as_long_as_its_whole_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let last = SHORTEST_GAME.rsplit(' ').next().unwrap();
+    let script = format!(
+        "while read -r command rest; do case $command in ugi) echo ugiok;; isready) echo readyok;; \
+         go) echo info score mate 2 pv {last}; echo bestmove {last};; quit) exit;; esac; done"
+    );
+    let path = folder.path().join("engine.sh");
+    std::fs::write(&path, script).unwrap();
+    let player = format!("--player 'cmd:sh {}'", path.display());
+    let json = run(&format!("analyse tetress --moves '{WIN_IN_ONE}' {player} --json")).json();
+    assert_eq!(json["plies_to_end"], 1);
+}

@@ -31,7 +31,8 @@ fn score<G: TwoPlayer>(root: &G, line: &Line<G::Move>) -> String {
         (own_moves, left) = (own_moves + is_own_turn(&position), left - 1);
         position = position.after(mv);
     }
-    format!("mate {}", plies.signum() * (own_moves + (left + is_own_turn(&position)) / 2))
+    own_moves += left / 2 + left % 2 * is_own_turn(&position);
+    format!("mate {}", plies.signum() * own_moves)
 }
 
 /// Where only the winner is certain, a mate may come sooner: a win's score is then a lower bound,
