@@ -240,3 +240,27 @@ fn a_long_game_is_solved_and_one_too_long_is_given_up() {
     let endless = solve(60_000, Goal::Winner);
     assert_eq!((endless.complete, endless.sign()), (false, None));
 }
+
+/// Two points of margin are more than a score can hold.
+#[derive(Clone)]
+struct Extravagant;
+
+impl Evaluator<Kalah<true>> for Extravagant {
+    const SCORE_PER_POINT: Option<i32> = Some(20_000);
+
+    fn evaluate(&mut self, _: &Kalah<true>) -> Score {
+        Score::DRAW
+    }
+}
+
+#[test]
+fn a_margin_too_large_for_a_score_proves_only_the_winner() {
+    let truth = Truth::of(&Kalah::<true>::new(2));
+    let root = truth.sample(200).into_iter().find(|root| truth.value(root).value() > 1).unwrap();
+    let mut searcher = SearcherBuilder::new().table_megabytes(1).build(Extravagant).unwrap();
+    let report = searcher.search(&root, &Limits::new()).unwrap();
+    assert_eq!(
+        (report.score > Score::DRAW, report.proven, report.winner_only),
+        (true, false, true)
+    );
+}

@@ -33,7 +33,11 @@ fn play<G: TwoPlayer>(start: G, mut choose: impl FnMut(&G, Limits) -> G::Move) -
 fn a_selective_search_mates_with_king_and_rook() {
     let mut random = SplitMix::new(1);
     for _ in 0..100 {
-        let selective = || setup().selectivity(Selectivity::default()).build(RookEnding::evaluate);
+        let selective = || {
+            setup()
+                .selectivity(Selectivity::default())
+                .build(|ending: &RookEnding| ending.evaluate())
+        };
         let (start, mut sides) =
             (RookEnding::random(&mut random), [(); 2].map(|()| selective().unwrap()));
         let mut promised = None;

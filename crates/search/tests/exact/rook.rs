@@ -42,7 +42,7 @@ impl RookEnding {
     }
 
     /// Likes the kings close, and the lone one at the edge.
-    pub fn evaluate(&self) -> i32 {
+    pub fn evaluate(self) -> i32 {
         let off_centre = |line: u16| (2 * line).abs_diff(SIZE - 1);
         let cornered = off_centre(self.lone_king / SIZE) + off_centre(self.lone_king % SIZE);
         let lead = i32::from(500 + 5 * cornered - 4 * distance(self.king, self.lone_king));
