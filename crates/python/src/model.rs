@@ -117,7 +117,7 @@ impl Shared {
 
 /// A finished game counts as it does in self-play's `shares`.
 fn blokus_seats<V: Variant>() -> Seats<blokus::Position<V>> {
-    Seats::new(
+    Seats::<blokus::Position<V>>::new(
         V::SIDES.len(),
         |position| position.to_move().seat(),
         |position| position.is_over().then(|| blokus::final_shares(position)),
