@@ -20,7 +20,7 @@ use group::Group;
 pub(crate) use log::Log;
 
 /// The longest line, and the most lines and bytes before an answer, that are not a flood.
-const LINE_LIMIT: usize = 1 << 16;
+const LINE_LIMIT: usize = 1 << 20;
 const ANSWER_LINES: usize = 100_000;
 const ANSWER_BYTES: usize = 16 << 20;
 
@@ -222,6 +222,14 @@ impl Link for Process {
         let running = Running::spawn(&mut self.command, self.log.clone());
         self.running = running.map_err(|_| Fault::Closed)?;
         Ok(())
+    }
+
+    fn renew_deadline(&mut self) {
+        let counts_cpu_time = self.wait.cpu.is_some();
+        self.allow(self.wait.allowed);
+        if counts_cpu_time {
+            self.count_cpu_time();
+        }
     }
 }
 

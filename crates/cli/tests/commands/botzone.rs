@@ -64,6 +64,27 @@ fn a_bad_history_is_refused_with_its_turn() {
     }
 }
 
+/// A bot for `sh` that keeps running, and reads only the first request of its first input.
+#[cfg(unix)]
+const STAYS_RUNNING: &str = r#"read number; read told; turn=1
+while answer=$(printf '%s\n%s\n' $turn "$told" | "$1" engine tetris2 --player greedy); do
+    printf '%s\n>>>BOTZONE_REQUEST_KEEP_RUNNING<<<\n' "$answer"
+    read request || exit
+    told=$(printf '%s\n' "$told" "$answer" "$request") turn=$((turn + 1))
+done"#;
+
+#[cfg(unix)]
+#[test]
+fn a_bot_that_keeps_running_need_read_only_its_first_request() {
+    let script = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&script, STAYS_RUNNING).unwrap();
+    let bot = format!("sh {} '{}'", crate::quoted(script.path()), env!("CARGO_BIN_EXE_tilewright"));
+    let command = format!("match tetris2 random \"cmd:{bot}\" --games 2 --nodes 1 --json");
+    run(&format!("{command} --opening-plies 0")).clean_match();
+    let opened = run(&command);
+    assert!(opened.status == Some(2) && opened.stderr.contains("--opening-plies 0"), "{opened:?}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_launcher_starts_a_stored_file_with_or_without_its_execute_bit() {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tilewright::tetris2::{Action, Colour, Piece, Position, Turn};
+use tilewright::tetris2::{Action, Colour, Piece, Position, Rules, Turn};
 use tilewright_core::excerpt;
 
 use super::{Driver, Fault, Link, Reply, Request};
@@ -19,18 +19,28 @@ const MEGABYTES: u32 = 256;
 /// it asks to keep running. The option `protocol` is `simple`, the default, or `json`.
 ///
 /// Some bots read to the end of their input, and others need it left open. So the input is closed
-/// until the bot has asked once to keep running; that costs it one restart.
+/// until the bot first asks to keep running. That turn is then begun again, with the input open.
 #[derive(Clone, Debug, Default)]
 pub struct BotzoneDriver {
     speaks_json: bool,
-    wants_open_input: bool,
+    habit: Habit,
     /// If the bot is still running: its seat, and the turns and the answer that it knows of.
     running: Option<(usize, usize, Action)>,
     has_moved: bool,
     /// What the bot stored for its next turn, in each seat.
-    data: [String; 2],
+    data: [Value; 2],
     /// What it stored for all later games.
-    global_data: String,
+    global_data: Value,
+}
+
+/// What a bot has shown of itself so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Habit {
+    #[default]
+    Exits,
+    KeepsRunning,
+    /// It can also be started in the middle of a game.
+    KeepsRunningAndReadsHistory,
 }
 
 impl Driver for BotzoneDriver {
@@ -54,34 +64,20 @@ impl Driver for BotzoneDriver {
         let history = History::of(request).ok_or(Fault::Unsupported("a set-up position"))?;
         let last = history.turns.last();
         let follows_on = last.map(|&(own, _)| (request.seat, history.turns.len() - 1, own));
-        let mut is_open = true;
-        match last.filter(|_| self.running.take() == follows_on) {
+        let was_running = self.running.take();
+        let output = match last.filter(|_| was_running == follows_on) {
             Some(&(_, other)) if self.speaks_json => {
-                link.send(&botzone::to_json(other).to_string())?;
+                exchange(link, &botzone::to_json(other).to_string())?
             }
-            Some(&(_, other)) => link.send(&botzone::to_line(other))?,
-            None => {
-                link.restart()?;
-                link.send(&self.first_input(&history, request))?;
-                is_open = self.wants_open_input;
-                if !is_open {
-                    link.close_input();
-                }
-            }
-        }
+            Some(&(_, other)) => exchange(link, &botzone::to_line(other))?,
+            None => self.start(link, &history, request)?,
+        };
         self.has_moved = true;
 
-        let (lines, stays) = read_output(link)?;
-        let answer = self.take_answer(&lines, request.seat);
-        self.wants_open_input = stays;
-        self.running = answer
-            .as_ref()
-            .ok()
-            .filter(|_| stays && is_open)
-            .map(|&action| (request.seat, history.turns.len(), action));
-        if stays && !is_open {
-            // A bot that expects more may spin at the end of its input.
-            link.restart()?;
+        self.keep_data(&output, request.seat);
+        let answer = self.action_in(&output);
+        if let (Ok(action), true) = (&answer, output.stays) {
+            self.running = Some((request.seat, history.turns.len(), *action));
         }
         Ok(Reply { best_move: answer.map_err(Fault::Garbled)?.to_string(), ..Reply::default() })
     }
@@ -102,14 +98,63 @@ impl Driver for BotzoneDriver {
 }
 
 impl BotzoneDriver {
+    /// Starts the bot afresh, and tells it the game so far.
+    fn start(
+        &mut self,
+        link: &mut dyn Link,
+        history: &History,
+        request: &Request,
+    ) -> Result<Output, Fault> {
+        let input = self.first_input(history, request);
+        link.restart()?;
+        if self.habit == Habit::Exits {
+            link.send(&input)?;
+            link.close_input();
+            let output = Output::read(link)?;
+            if !output.stays {
+                return Ok(output);
+            }
+            self.habit = Habit::KeepsRunning;
+            start_over(link)?;
+        }
+        if self.habit == Habit::KeepsRunning && !history.turns.is_empty() {
+            self.require_history_read(link, request)?;
+            start_over(link)?;
+        }
+        exchange(link, &input)
+    }
+
+    /// On the site a bot that keeps running is started only on turn 1, so it need not read any
+    /// later turns. One that doesn't would forfeit each game that has an opening.
+    fn require_history_read(
+        &mut self,
+        link: &mut dyn Link,
+        request: &Request,
+    ) -> Result<(), Fault> {
+        // After this turn, no pose of the T that is given is also a pose of the first piece.
+        let upright = Action::from_numbers([Piece::T as i64, 1, 2, 0]).expect("it is in range");
+        let trial = History { first: Piece::I, seat: 0, turns: vec![(upright, upright)] };
+        let unused = Self { speaks_json: self.speaks_json, ..Self::default() };
+        let answer = self.action_in(&exchange(link, &unused.first_input(&trial, request))?);
+        let start = Position::new(trial.first, Rules::default());
+        if answer.is_ok_and(|action| start.check(Colour::Red, action).is_ok()) {
+            return Err(Fault::Unsupported(
+                "turns before its first, since it reads only the first request; in a match, give --opening-plies 0",
+            ));
+        }
+        self.habit = Habit::KeepsRunningAndReadsHistory;
+        Ok(())
+    }
+
     fn first_input(&self, history: &History, request: &Request) -> String {
         let History { first, seat, turns } = history;
-        let data = &self.data[*seat];
+        let stored = [&self.data[*seat], &self.global_data];
         if self.speaks_json {
             let mut requests = vec![json!({ "block": *first as u8, "color": seat })];
             requests.extend(turns.iter().map(|&(_, other)| botzone::to_json(other)));
             let responses: Vec<_> = turns.iter().map(|&(own, _)| botzone::to_json(own)).collect();
-            let global = &self.global_data;
+            let [data, global] =
+                stored.map(|value| if value.is_null() { json!("") } else { value.clone() });
             let seconds = request.budget.time.unwrap_or_default().max(TURN_TIME).as_secs();
             return json!({
                 "requests": requests, "responses": responses, "data": data, "globaldata": global,
@@ -119,41 +164,73 @@ impl BotzoneDriver {
         }
         let mut lines = vec![(turns.len() + 1).to_string(), format!("{first} {seat}")];
         lines.extend(turns.iter().flat_map(|&turn| <[_; 2]>::from(turn).map(botzone::to_line)));
-        lines.extend([data.clone(), self.global_data.clone()]);
+        lines.extend(stored.map(|value| value.as_str().unwrap_or_default().to_owned()));
         lines.join("\n").trim_end().to_owned()
     }
 
-    /// Reads the response, and keeps the data that came with it.
-    fn take_answer(&mut self, lines: &[String], seat: usize) -> Result<Action, String> {
+    fn action_in(&self, output: &Output) -> Result<Action, String> {
         if self.speaks_json {
-            let text = lines.join("\n");
-            let output: Value = serde_json::from_str(&text)
-                .map_err(|cause| format!("{:?} is bad JSON: {cause}", excerpt(&text)))?;
-            let stored = |name| output[name].as_str().map(str::to_owned);
-            self.data[seat] = stored("data").unwrap_or_default();
-            self.global_data = stored("globaldata").unwrap_or(self.global_data.clone());
-            return botzone::action_in_json(&output["response"]);
+            botzone::action_in_json(&output.json()?["response"])
+        } else {
+            botzone::action(output.lines.first().map_or("", String::as_str))
         }
-        self.data[seat] = lines.get(2).cloned().unwrap_or_default();
-        if let Some(global @ [_, ..]) = lines.get(3..) {
-            self.global_data = global.join("\n");
+    }
+
+    fn keep_data(&mut self, output: &Output, seat: usize) {
+        let (data, global) = if self.speaks_json {
+            let object = output.json().unwrap_or_default();
+            (object["data"].clone(), object["globaldata"].clone())
+        } else {
+            let global = output.lines.get(3..).filter(|lines| !lines.is_empty());
+            (output.lines.get(2).cloned().into(), global.map(|lines| lines.join("\n")).into())
+        };
+        self.data[seat] = data;
+        if !global.is_null() {
+            self.global_data = global;
         }
-        botzone::action(lines.first().map_or("", String::as_str))
     }
 }
 
-/// A bot's lines up to its exit or its request to keep running, and whether it made that request.
-fn read_output(link: &mut dyn Link) -> Result<(Vec<String>, bool), Fault> {
-    let mut lines = Vec::new();
-    loop {
-        match link.receive() {
-            Ok(heard) if heard.trim() == KEEP_RUNNING => return Ok((lines, true)),
-            Ok(heard) if heard.is_empty() && lines.is_empty() => {}
-            Ok(heard) => lines.push(heard),
-            Err(Fault::Closed) if !lines.is_empty() => return Ok((lines, false)),
-            Err(fault) => return Err(fault),
+/// What a bot wrote on one turn.
+struct Output {
+    lines: Vec<String>,
+    /// Whether it asked to keep running, rather than exit.
+    stays: bool,
+}
+
+impl Output {
+    fn read(link: &mut dyn Link) -> Result<Self, Fault> {
+        let mut lines = Vec::new();
+        loop {
+            match link.receive() {
+                Ok(heard) if heard.trim() == KEEP_RUNNING => {
+                    return Ok(Self { lines, stays: true });
+                }
+                Ok(heard) if heard.is_empty() && lines.is_empty() => {}
+                Ok(heard) => lines.push(heard),
+                Err(Fault::Closed) if !lines.is_empty() => return Ok(Self { lines, stays: false }),
+                Err(fault) => return Err(fault),
+            }
         }
     }
+
+    fn json(&self) -> Result<Value, String> {
+        let text = self.lines.join("\n");
+        serde_json::from_str(&text)
+            .map_err(|cause| format!("{:?} is bad JSON: {cause}", excerpt(&text)))
+    }
+}
+
+fn exchange(link: &mut dyn Link, input: &str) -> Result<Output, Fault> {
+    link.send(input)?;
+    Output::read(link)
+}
+
+/// Starts the bot again, with its whole time.
+fn start_over(link: &mut dyn Link) -> Result<(), Fault> {
+    link.restart()?;
+    link.renew_deadline();
+    Ok(())
 }
 
 /// A game as one seat is told it.
@@ -207,21 +284,36 @@ mod tests {
     }
 
     #[test]
-    fn a_bot_that_asks_to_keep_running_gets_only_the_new_request() {
-        let answers = r#"{"response":{"block":1,"x":2,"y":1,"o":2}}
+    fn stored_json_comes_back_as_it_was() {
+        let answers = r#"{"response":{"block":1,"x":2,"y":1,"o":2},"data":{"n":1},"globaldata":[2]}
+<exit>
+{"response":{"block":2,"x":1,"y":4,"o":1}}
+<exit>
+{"response":{"block":2,"x":4,"y":2,"o":1}}"#;
+        let sent = three_turns(BotzoneDriver { speaks_json: true, ..<_>::default() }, answers);
+        let stored = [1, 4, 7].map(|index| {
+            let input: Value = sent[index].parse().unwrap();
+            json!([input["data"], input["globaldata"]])
+        });
+        assert_eq!(stored, [json!(["", ""]), json!([{"n": 1}, [2]]), json!(["", [2]])]);
+    }
+
+    #[test]
+    fn a_bot_that_asks_to_keep_running_is_told_the_history_only_on_turn_one() {
+        let answers = r#"{"response":{"block":6,"x":2,"y":1,"o":2}}
+            >>>BOTZONE_REQUEST_KEEP_RUNNING<<<
+            {"response":{"block":1,"x":2,"y":1,"o":2}}
             >>>BOTZONE_REQUEST_KEEP_RUNNING<<<
             {"response":{"block":2,"seq":[{"x":1,"y":4,"o":1}]}}
             >>>BOTZONE_REQUEST_KEEP_RUNNING<<<
             {"response":{"block":2,"x":4,"y":2,"o":1}}"#;
         let sent = three_turns(BotzoneDriver { speaks_json: true, ..<_>::default() }, answers);
-        let [.., restart, history, request] = &sent[..] else { panic!("{sent:?}") };
+        let [.., restart, history, second, third] = &sent[..] else { panic!("{sent:?}") };
         assert_eq!(restart, "<restart>");
         let history: Value = serde_json::from_str(history).unwrap();
         assert_eq!([&history["time_limit"], &history["memory_limit"]], [1, 256]);
-        assert_eq!(history["requests"][1], json!({"block": 3, "x": 2, "y": 1, "o": 2}));
-        assert_eq!(
-            botzone::action_in_json(&request.parse().unwrap()),
-            Ok("5,5,1,2".parse().unwrap())
-        );
+        assert_eq!(history["requests"], json!([{"block": 1, "color": 1}]));
+        let requests = [second, third].map(|line| botzone::action_in_json(&line.parse().unwrap()));
+        assert_eq!(requests, ["3,2,1,2", "5,5,1,2"].map(|word| Ok(word.parse().unwrap())));
     }
 }

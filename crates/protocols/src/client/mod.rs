@@ -51,6 +51,9 @@ pub trait Link {
     ///
     /// It can't be started.
     fn restart(&mut self) -> Result<(), Fault>;
+
+    /// Gives the program its whole time again, when the driver has set an answer aside.
+    fn renew_deadline(&mut self) {}
 }
 
 /// One protocol, spoken to one program. Every method passes on its link's faults.
