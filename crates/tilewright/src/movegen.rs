@@ -122,7 +122,8 @@ impl<M: Display> Display for Fault<M> {
 }
 
 /// Compares a generator that lists a position's moves with ours, over all paths of `depth` moves.
-/// The moves are played by our rules, and ours lists every move too.
+/// The moves are played by our rules, and ours lists every move too. If the counts agree, the lists
+/// themselves are compared, outside the time.
 pub fn compare_moves<G: Game>(
     start: &G,
     depth: u32,
@@ -144,14 +145,41 @@ pub fn compare_moves<G: Game>(
     ) -> u64 {
         if position.is_legal(mv) { paths(&position.after(mv), depth - 1, moves) } else { 1 }
     }
-    compare(start, depth, Counting::List, |position, depth| {
+    let mut comparison = compare(start, depth, Counting::List, |position, depth| {
         let listed = moves(position).into_iter();
         listed.map(|mv| (mv, branch(position, mv, depth, &mut moves))).collect()
+    });
+    if comparison.difference.is_none() {
+        // A wrong move in place of a right one leaves the counts as they should be.
+        comparison.difference = first_wrong_list(start, depth, &mut moves);
+    }
+    comparison
+}
+
+/// The first position, fewer than `depth` moves on, at which `moves` are not the legal ones.
+fn first_wrong_list<G: Game>(
+    position: &G,
+    depth: u32,
+    moves: &mut impl FnMut(&G) -> Vec<G::Move>,
+) -> Option<Difference<G, G::Move>> {
+    let [expected, found] = [position.move_list(), moves(position)].map(|mut list| {
+        list.sort_unstable_by_key(|&mv| G::move_index(mv));
+        list.into_iter().map(|mv| (mv, 1)).collect::<Vec<_>>()
+    });
+    if expected != found {
+        let fault = first_fault(&expected, &found)?;
+        return Some(Difference { path: Vec::new(), position: position.clone(), fault });
+    }
+    expected.into_iter().filter(|_| depth > 1).find_map(|(mv, _)| {
+        let mut difference = first_wrong_list(&position.after(mv), depth - 1, moves)?;
+        difference.path.insert(0, mv);
+        Some(difference)
     })
 }
 
 /// Compares a whole perft of your own with ours. `divide` gets a position and a depth from 1 up,
-/// and gives each first move with the number of paths that begin with it.
+/// and gives each first move with the number of paths that begin with it. If it leaves out a move
+/// that begins none, it is also asked for lesser depths. A depth of 0 is checked as 1 is.
 pub fn compare<G: Game>(
     start: &G,
     depth: u32,
@@ -181,7 +209,7 @@ pub fn bisect<P, M: Clone + Eq, E>(
 ) -> Result<Comparison<P, M>, E> {
     let timed = |divide: Divide<P, M, E>| {
         let began = Stopwatch::start();
-        let branches = if depth == 0 { Vec::new() } else { divide(&start, depth)? };
+        let branches = divide(&start, depth.max(1))?;
         Ok((branches, began.elapsed()))
     };
     let ((mut found, their_time), (mut expected, our_time)) = (timed(theirs)?, timed(ours)?);
@@ -189,6 +217,12 @@ pub fn bisect<P, M: Clone + Eq, E>(
 
     let (mut path, mut position, mut depth) = (Vec::new(), start, depth);
     let mut fault = first_fault(&expected, &found);
+    // Silence about a move that begins no path is no fault, but it is no check of that move either.
+    while fault.is_none() && depth > 1 && found.len() < expected.len() {
+        depth -= 1;
+        (expected, found) = (ours(&position, depth)?, theirs(&position, depth)?);
+        fault = first_fault(&expected, &found);
+    }
     while let (Some(Fault::Misplayed(mv)), 2..) = (&fault, depth) {
         let child = after(&position, mv);
         (expected, found) = (ours(&child, depth - 1)?, theirs(&child, depth - 1)?);
@@ -214,4 +248,33 @@ fn first_fault<M: Clone + Eq>(expected: &[(M, u64)], found: &[(M, u64)]) -> Opti
     (expected.iter().find_map(wrongly_listed))
         .or_else(|| illegal().map(|(mv, _)| Fault::Illegal(mv.clone())))
         .or_else(|| miscounted().map(|(mv, _)| Fault::Misplayed(mv.clone())))
+}
+
+#[cfg(all(test, feature = "samegame"))]
+mod tests {
+    use super::*;
+    use crate::samegame::{Move, Position};
+
+    #[test]
+    fn a_generator_that_lists_nothing_never_agrees() {
+        // Every game on this board is over after two moves.
+        let start: Position = "001/001".parse().unwrap();
+        for depth in [0, 1, 2, 5] {
+            let difference = compare(&start, depth, Counting::List, |_, _| Vec::new()).difference;
+            assert!(matches!(difference.unwrap().fault, Fault::Missing(_)), "{depth}");
+            assert!(compare_moves(&start, depth, Position::move_list).difference.is_none());
+        }
+    }
+
+    #[test]
+    fn the_right_number_of_wrong_moves_does_not_agree() {
+        let start: Position = "001/001".parse().unwrap();
+        let astray = |position: &Position| {
+            let stray = |mv| if *position == start { mv } else { Move { column: 9, row: 9 } };
+            position.move_list().into_iter().map(stray).collect()
+        };
+        let difference = compare_moves(&start, 2, astray).difference.unwrap();
+        let corner = Move { column: 0, row: 0 };
+        assert_eq!((difference.path, difference.fault), (vec![corner], Fault::Missing(corner)));
+    }
 }

@@ -52,6 +52,15 @@ fn a_bare_board_says_what_was_assumed() {
     assert!(!told.stderr.contains("assuming"), "{told:?}");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_program_that_prints_nothing_never_agrees() {
+    run_with("perft tetress 1 - --against true", SHORTEST_GAME)
+        .assert_refused("nothing to compare");
+    let too_deep = run("perft samegame 5 --position 001/001 --against true");
+    assert!(too_deep.status == Some(1) && too_deep.stdout.contains("leaves out"), "{too_deep:?}");
+}
+
 #[test]
 fn a_record_gives_any_of_its_positions() {
     assert_eq!(run_with("perft tetress 1 -", SHORTEST_GAME).text(), "0\n");

@@ -143,6 +143,10 @@ impl Perft {
 
     fn compare(&self, tree: PerftTree, command: &str) -> Result<()> {
         ensure!(self.depth > 0, "--against needs a depth of at least 1");
+        ensure!(
+            !self.divide(&tree, 1)?.is_empty(),
+            "--against has nothing to compare, since the position has no legal move; --ply N takes an earlier one of a record"
+        );
         let mut first = None;
         let mut theirs = |tree: &PerftTree, depth| {
             let divided = program::divide(command, tree, depth).context("--against")?;
