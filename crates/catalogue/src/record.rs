@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::any::State;
 
@@ -25,8 +25,6 @@ pub struct Record {
     pub reason: Option<String>,
     /// The seat that it was written for, where several move at once.
     pub seat: Option<usize>,
-    /// How many moves the file has after a foul.
-    pub left_out: usize,
     /// The other lines that were tried on the page, each a whole game from the same start.
     pub variations: Vec<Record>,
 }
@@ -44,7 +42,6 @@ impl Record {
             offenders,
             reason: None,
             seat: None,
-            left_out: 0,
             variations: Vec::new(),
         }
     }
@@ -58,9 +55,11 @@ impl Record {
 
     /// Adds a move from a file, where the game's judge may call an illegal one a forfeit.
     pub fn enter(&mut self, word: &str) -> Result<()> {
-        if self.reason.is_some() {
-            self.left_out += 1;
-        } else if let Err(error) = self.play(word) {
+        // A judge stops at a foul, so a record that goes on has a slip there, or other rules.
+        if let Some(reason) = &self.reason {
+            bail!("the game goes on after move {}, but {reason}", self.moves.len());
+        }
+        if let Err(error) = self.play(word) {
             let (end, reason) = self.end.game().play_foul(&self.end, word).ok_or(error)?;
             (self.end, self.reason) = (self.end.with(end), Some(reason));
             self.moves.push(word.replace(' ', ""));

@@ -126,9 +126,7 @@ impl Reader<'_> {
                 Contents::Other(_) => return None,
             }
         };
-        let record = games.into_iter().nth(number.unwrap_or(1).checked_sub(1)?);
-        // One that lost moves needs the whole reading's warning.
-        let record = record.filter(|record| record.left_out == 0)?;
+        let record = games.into_iter().nth(number.unwrap_or(1).checked_sub(1)?)?;
         if number.is_none() {
             warn("taking the first of many games (see --record)".to_owned());
         }
@@ -166,10 +164,6 @@ impl Reader<'_> {
             let games = self.read_foreign(&text, folder, &usual, warn);
             games.map_err(|error| self.with_hint(error, &text, folder)).context(name.to_owned())?
         };
-        for (number, game) in (1..).zip(&games).filter(|(_, game)| game.left_out > 0) {
-            let moves = counted(game.left_out, "move");
-            warn(format!("game {number} ends in a forfeit; leaving out {moves} after it"));
-        }
         Ok(if games.is_empty() { Contents::Other(text) } else { Contents::Games(games) })
     }
 

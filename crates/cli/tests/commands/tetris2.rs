@@ -45,11 +45,12 @@ fn an_illegal_move_is_a_forfeit_in_a_record_and_an_error_on_the_command_line() {
         (Value::Null, json!([3, 0, 1, 2]), "draw", "red gave no answer"),
     ] {
         let turns = [json!({"red": red, "blue": blue}), json!({"red": sound, "blue": sound})];
-        let replayed = run_with(REPLAY, json!({"first_piece": 1, "turns": turns}).to_string());
-        let game = replayed.json();
+        let replay =
+            |turns| run_with(REPLAY, json!({"first_piece": 1, "turns": turns}).to_string());
+        let game = replay(&turns[..1]).json();
         assert_eq!([&game["result"], &game["ending"]], [result, "forfeit"]);
         assert!(game["reason"].as_str().unwrap().contains(reason), "{game}");
-        assert!(replayed.stderr.contains("leaving out 1 move"), "{replayed:?}");
+        replay(&turns).assert_refused("the game goes on after move 1, but");
         assert_eq!(run_with(REPLAY, game.to_string()).json(), game);
     }
     run("perft tetris2 1 --moves 3,2,9,2:3,2,1,2").assert_refused("--moves: move 1: red's");
@@ -60,6 +61,7 @@ fn a_bad_record_is_refused_with_its_place() {
     for (text, cause) in [
         (r#"{"turns":[]}"#, "--first-piece"),
         ("3,2,1,2:1,2,1,2", "--first-piece"),
+        (r#"{"rules":"no-combo","turns":[]}"#, "--rules no-combo"),
         (r#"{"first_piece":9,"turns":[]}"#, "line 1: first_piece"),
         (r#"{"first_piece":1,"turns":[{"red":[3,2,1,2]}]}"#, "move 1: there is no \"blue\""),
         (r#"{"first_piece":1,"turns":[{"red":[3,2],"blue":null}]}"#, "move 1"),

@@ -169,9 +169,15 @@ impl Formats<Tetris2Table> for Tetris2 {
         record: &Value,
         _: Option<&Path>,
     ) -> Result<Option<Tetris2Table>> {
-        let Some(piece) = record.get("first_piece") else { return Ok(None) };
         let rules = record.get("rules").map(|rules| word_of(rules).parse()).transpose();
         let rules = rules.context("rules")?.unwrap_or(usual.0.rules());
+        let Some(piece) = record.get("first_piece") else {
+            ensure!(
+                rules == usual.0.rules(),
+                "the record has no \"first_piece\", so give its rules as --rules {rules}"
+            );
+            return Ok(None);
+        };
         Ok(Some(Tetris2Table(Position::new(word_of(piece).parse().context("first_piece")?, rules))))
     }
 
