@@ -4,6 +4,7 @@
 //! [`Notation`]. The crate uses the standard library alone.
 
 mod colour;
+mod comment;
 mod excerpt;
 mod game;
 mod outcome;
@@ -12,6 +13,7 @@ mod split_mix;
 mod stopwatch;
 
 pub use colour::{Colour, ParseColourError};
+pub use comment::{is_missing_value, without_comment};
 pub use excerpt::excerpt;
 pub use game::{Game, Notation, TwoPlayer};
 pub use outcome::{GameValue, Outcome, Side};

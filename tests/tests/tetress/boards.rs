@@ -89,6 +89,12 @@ fn only_what_was_not_given_is_assumed() {
 }
 
 #[test]
+fn a_csv_that_stops_after_its_last_token_says_so() {
+    let (_, assumed) = BoardReader::new().actions(2).read("r,r,r,r,,,,,,,\nb,b,b,b\n").unwrap();
+    assert_says(&assumed.unwrap(), "empty rows below these, as there are only 2 of 11");
+}
+
+#[test]
 fn a_bad_position_names_its_fault() {
     for (old, new, fault) in [
         ("r 10", "b 10", "blue can't be to move after 10 actions"),
@@ -120,7 +126,7 @@ fn a_bad_board_names_its_fault() {
         (plain, csv() + ",,,,,,,,,,\n", "this has 12, counting each line of blank cells"),
         (plain, ",,,,,,,,,,,r\n".repeat(11), "row 0 has 12 cells"),
         (plain, "||r||||||||||\n".repeat(11), "row 0 has 13 cells"),
-        (plain, format!("#{}", csv()), "this has 10"),
+        (plain, format!("#{}", csv()), "line 1: cell 0-0 is \"#\""),
         (plain, csv().repeat(2), "found 2 boards"),
         (plain.to_move(Colour::Blue).actions(20), csv(), "blue can't be to move after 20"),
         (plain.actions(20), MIDDLE_GAME.to_owned(), "the options say otherwise"),

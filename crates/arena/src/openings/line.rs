@@ -14,6 +14,7 @@ pub(super) fn is_title(line: &str) -> bool {
     !line.contains(|c: char| c.is_ascii_digit() || c == '/')
         && !line.contains("startpos")
         && line != "pass"
+        && !text::could_be_move(&line)
 }
 
 /// Reads `[POSITION] [MOVE…]`, ignoring the keywords of UGI's `position` command.

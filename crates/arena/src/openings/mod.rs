@@ -70,7 +70,7 @@ impl Openings {
     #[doc(hidden)]
     pub fn of_text(name: String, text: &str) -> Result<Self, Error> {
         let tidy = |line: &str| {
-            let line = line.split(['#', '`']).next().unwrap_or_default().replace([';', '"'], " ");
+            let line = text::without_comment(line).replace([';', '"', '`'], " ");
             line.split_whitespace().collect::<Vec<_>>().join(" ")
         };
         // A spreadsheet writes an empty row as commas.

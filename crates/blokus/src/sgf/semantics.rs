@@ -130,13 +130,18 @@ fn set_up<V: Variant>(node: &RawNode, position: &mut Position<V>) -> Result<(), 
 }
 
 fn read_turn<V: Variant>(node: &RawNode) -> Result<Option<Turn<V>>, ReadError> {
+    let mut values = node.properties.iter().flat_map(|property| &property.values);
+    if let Some(value) = values.find(|value| has_swallowed_move::<V>(&value.text)) {
+        return Err(value.place.error(Fault::OpenValue));
+    }
     let mut moves = node.properties.iter().filter(|property| MOVES.contains(&&*property.name));
     let Some(property) = moves.next() else {
-        // SGF's own names have at most two letters, and its markup holds cells too.
+        // SGF's texts and markup may hold cells too. Their names have two letters, but for four.
         let holds_move = |value: &Value| value.parse::<Move<V>>().is_ok_and(|mv| mv != Move::PASS);
         let mut unknown = node.properties.iter().filter(|property| {
             let name = &property.name;
-            name.len() > 2 && !is_reserved(name) && property.values.iter().all(holds_move)
+            let is_standard = name.len() == 2 || ["C", "L", "M", "N"].contains(&&**name);
+            !is_standard && !is_reserved(name) && property.values.iter().all(holds_move)
         });
         return unknown.next().map_or(Ok(None), |property| {
             Err(property.place.error(Fault::UnknownMover(property.name.clone())))
@@ -152,6 +157,13 @@ fn read_turn<V: Variant>(node: &RawNode) -> Result<Option<Turn<V>>, ReadError> {
     let whole = Value { text: parts.join(","), place: property.values[0].place };
     let mv = if whole.text.is_empty() { Move::PASS } else { whole.parse()? };
     Ok(Some(Turn { colour, mv, place: whole.place }))
+}
+
+/// Whether a value has lost its `]`, and so runs on to the end of the next node's move.
+fn has_swallowed_move<V: Variant>(text: &str) -> bool {
+    let Some((before, cells)) = text.rsplit_once('[') else { return false };
+    let name = before.rsplit_once(';').map(|(_, name)| name.trim());
+    name.is_some_and(|name| MOVES.contains(&name)) && cells.parse::<Move<V>>().is_ok()
 }
 
 fn other_colour<V: Variant>(name: &str, place: Place) -> ReadError {

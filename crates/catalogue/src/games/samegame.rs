@@ -128,7 +128,7 @@ impl Formats<SameGameTable> for SameGame {
         let board: Position = match &record["board"] {
             Value::Null => return Ok(None),
             Value::Array(rows) => {
-                let row = |row| word_of(row).replace(['[', ']', '"'], "");
+                let row = |row| format!("[{}]", word_of(row).trim_matches(['[', ']']));
                 rows.iter().map(row).collect::<Vec<_>>().join("\n").parse().context("board")?
             }
             board => read_board(&word_of(board), folder)?,

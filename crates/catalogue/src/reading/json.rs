@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use tilewright::text::without_comment;
 
 use super::{GAME_BYTES, add_game};
 use crate::Warn;
@@ -13,7 +14,10 @@ pub type ReadGame<'a> = dyn Fn(usize, &Value) -> Result<Record> + 'a;
 
 /// Whether some line of `text` opens an object.
 pub fn is_json(text: &str) -> bool {
-    let opens_object = |line: &str| line.trim_start_matches(['[', ' ', '\t']).starts_with('{');
+    let opens_object = |line: &str| {
+        line.trim_start_matches(|symbol: char| symbol == '[' || symbol.is_whitespace())
+            .starts_with('{')
+    };
     // An agent's own output can put an object further down a referee's console log.
     text.lines().filter(|line| !is_remark(line)).take(2).any(opens_object)
 }
@@ -53,7 +57,7 @@ fn read_array(mut rest: &str, read_game: &ReadGame) -> Result<Vec<Record>> {
 
 fn read_lines(text: &str, read_game: &ReadGame, warn: Warn) -> Result<Vec<Record>> {
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !is_remark(line)).peekable();
-    if let Some((number, _)) = lines.next_if(|(_, line)| !line.contains('{')) {
+    if let Some((number, _)) = lines.next_if(|(_, line)| is_title(line)) {
         warn(format!("taking line {number} for a title"));
     }
     let mut records = Vec::new();
@@ -77,7 +81,17 @@ fn read_lines(text: &str, read_game: &ReadGame, warn: Warn) -> Result<Vec<Record
     Ok(records)
 }
 
-/// A blank line, a comment or a Markdown fence.
+/// A blank line, a comment or a Markdown fence. A comment may hold a whole game.
 pub fn is_remark(line: &str) -> bool {
-    line.trim().is_empty() || line.trim_start().starts_with(['#', '`'])
+    let has_lost_brace = has_field(line.split('{').next().unwrap_or_default());
+    without_comment(line).trim().is_empty() && !has_lost_brace
+}
+
+/// Whether a line is neither an object nor what is left of one.
+pub fn is_title(line: &str) -> bool {
+    !line.contains('{') && !has_field(line)
+}
+
+fn has_field(text: &str) -> bool {
+    text.contains("\":")
 }

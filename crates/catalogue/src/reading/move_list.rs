@@ -1,7 +1,7 @@
 //! Plain lists of moves.
 
 use anyhow::{Context, Result};
-use tilewright::text::words;
+use tilewright::text::{could_be_move, without_comment, words};
 
 use super::Starts;
 use crate::Warn;
@@ -10,9 +10,8 @@ use crate::any::Record;
 /// Reads one game, or `None` if `text` holds no move at all.
 pub fn read(text: &str, starts: &Starts, warn: Warn) -> Result<Option<Record>> {
     let is_move = |word: &str| starts.usual.game().check_word(word).is_ok();
-    // Comments and Markdown fences hold no moves.
     let lines =
-        || (1..).zip(text.lines().map(|line| line.split(['#', '`']).next().unwrap_or(line).trim()));
+        || (1..).zip(text.lines().map(|line| without_comment(line).trim().trim_matches('`')));
     // A move that has a line to itself may have spaces in it.
     let moves_on = |line| {
         let is_whole = is_move(line);
@@ -38,5 +37,5 @@ pub fn read(text: &str, starts: &Starts, warn: Warn) -> Result<Option<Record>> {
 /// A line of prose, as a mistyped first move is not.
 fn could_be_title(line: &str) -> bool {
     let is_prose = |word: &str| word.trim_end_matches([':', ',']).chars().all(char::is_alphabetic);
-    words(line).next().is_some_and(is_prose)
+    words(line).next().is_some_and(is_prose) && !could_be_move(line)
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use tilewright_arena::any::AnyTrainingGame;
 use tilewright_arena::{Error, MatchRecord, RawLine};
 
-use super::json::is_remark;
+use super::json::{is_remark, is_title};
 use crate::any::{AnyGame, Record, SavedGame, State};
 
 /// The text without its title or remarks, if it is labelled as one of our own records.
@@ -17,7 +17,9 @@ pub fn recognise(text: &str) -> Option<String> {
     let (before, _) = text.split_once(first)?;
     let heading = before.lines().count();
     // Blank lines stand in for them, so that errors give the right line.
-    let kept = |(index, line)| if index < heading || is_remark(line) { "" } else { line };
+    let kept = |(index, line)| {
+        if (index < heading && is_title(line)) || is_remark(line) { "" } else { line }
+    };
     Some(text.lines().enumerate().map(kept).flat_map(|line| ["\n", line]).skip(1).collect())
 }
 

@@ -97,11 +97,31 @@ fn samegame_boards_keep_their_shape() {
         ("nested-rows.json", "011/022/112"),
         ("lettered-columns.csv", "0112/0022"),
         ("short-title.txt", "01201/11200"),
+        ("assigned-rows.txt", "211/233/113"),
+        ("assigned-rows-wrapped.txt", "211/233/113"),
+        ("indented.json", "011/022/112"),
     ] {
         assert_eq!(on(file, "solve samegame --nodes 100").json()["board"], board, "{file}");
     }
     assert_eq!(on("header-width-first.txt", "solve samegame").json()["score"], 1008);
     on("letter-for-zero.txt", "solve samegame").assert_refused("the letter O stands among digits");
+}
+
+#[test]
+fn a_line_that_could_be_a_row_is_not_passed_over() {
+    for (file, command, cause) in [
+        ("ref-row.csv", "solve samegame", "line 2, column 1: \"#REF!\""),
+        ("nan-first-row.csv", "solve samegame", "line 1, column 1: \"NaN\""),
+        ("pandas-header.csv", "solve samegame", "the first row may be column numbers"),
+        ("tetress-first-row-lost.csv", "analyse tetress", "11 rows, but this has 10"),
+    ] {
+        on(file, command).assert_refused(cause);
+    }
+}
+
+#[test]
+fn a_log_that_was_copied_through_a_web_page_keeps_its_moves() {
+    assert_eq!(on("log-nbsp.txt", "replay tetress").json()["moves"].as_array().unwrap().len(), 2);
 }
 
 #[test]

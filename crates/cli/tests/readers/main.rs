@@ -1,6 +1,7 @@
 //! Damaged input for every reader.
 
 mod list;
+mod slips;
 
 use list::READERS;
 use proptest::prelude::*;

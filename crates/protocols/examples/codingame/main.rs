@@ -29,6 +29,9 @@ const MODULES: [(&str, &str); 12] = [
     ("bot", "protocols/examples/codingame/bot.rs"),
 ];
 
+/// A source that would take too much room, and the one beside this file that stands in for it.
+const STAND_IN: (&str, &str) = ("notation/boards/mod.rs", "examples/codingame/boards.rs");
+
 /// Where the other crates' items are in the file.
 const PATHS: [(&str, &str); 5] = [
     ("tilewright_core::", "crate::base::"),
@@ -81,10 +84,14 @@ fn digits(bits: u32) -> [char; 5] {
     [4, 3, 2, 1, 0].map(|place| char::from(b'#' + (bits / 85_u32.pow(place) % 85) as u8))
 }
 
-/// A source file with its modules in place, and without comments or indentation.
+/// A source file with its modules in place, and without comments, indentation or tests.
 fn flattened(path: &Path) -> Result<String, Box<dyn Error>> {
+    if path.ends_with(STAND_IN.0) {
+        return flattened(&Path::new(env!("CARGO_MANIFEST_DIR")).join(STAND_IN.1));
+    }
     let source =
         std::fs::read_to_string(path).map_err(|cause| format!("{}: {cause}", path.display()))?;
+    let source = source.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default();
     let mut code = String::new();
     for line in
         source.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"))

@@ -26,6 +26,9 @@ fn every_layout_gives_the_same_board() {
         "My board,,,\n,,,\nA,B,C,D,\n0,,,\n1,2,0,1\n0,1,2,2",
         "[0] [.] [.] [.]\n[1] [2] [0] [1]\n[0] [1] [2] [2]",
         "Board\n0...\n1201\n0122",
+        "Board 1 of 20\n# 0 1 2 3\n0 . . .\n1 2 0 1\n# 1 1 1 1\n0 1 2 2",
+        "grid = np.array([[0, -1, -1, -1],  # top\n\n [1, 2, 0, 1], [0, 1,\n 2, 2,],\n], dtype=int)",
+        "[[ 0 -1 -1 -1]\n [ 1  2  0  1]\n [ 0  1  2  2]]",
     ] {
         assert_eq!(text.parse(), Ok(board), "{text:?}");
     }
@@ -45,6 +48,18 @@ fn a_list_is_one_board_and_a_row_of_letters_may_be_tiles() {
 }
 
 #[test]
+fn three_numbers_above_three_columns_are_a_header_only_if_they_are_no_row() {
+    for (text, board) in [
+        ("2 3 2\n0 0 1\n1 0 1", "001/101"),
+        ("2 3 3\n\n1 2 3\n1 2 3", "123/123"),
+        ("2 3 1\n1 2 3\n1 2 3", "231/123/123"),
+        ("[2,3,3]\n[1,2,3]\n[1,2,3]", "233/123/123"),
+    ] {
+        assert_eq!(text.parse::<Position>().unwrap().to_string(), board);
+    }
+}
+
+#[test]
 fn an_error_names_line_column_and_cause() {
     for (text, expected) in [
         ("0.../12?1/0122".into(), "line 1, column 8: \"?\" is not a digit"),
@@ -60,6 +75,17 @@ fn an_error_names_line_column_and_cause() {
         ("[\n [[0,1]],\n [[1,0]]\n]".into(), "line 2, column 1: give each board a list"),
         ("OOO\n012".into(), "the letter O stands among digits"),
         ("rgb\n...".into(), "floats"),
+        ("2 3 3\n1 2 3\n1 2 3".into(), "line 1, column 1: this may be a header or a row"),
+        (
+            "ab ba\nabab".into(),
+            "line 1, column 1: \"ab\" is no cell, though its line could be a row",
+        ),
+        ("top: 0 1 1\n1 0 1".into(), "its line could be a row"),
+        ("0 1 1\n# 0 1".into(), "line 2, column 1: \"#\" is no cell"),
+        ("0 x 1\n1 0 1".into(), "the letter x stands among digits"),
+        ("[[0,1],\n[1,0],".into(), "this list is never closed"),
+        ("0 1\n\n1 0\n\n1 1".into(), "these may be the rows of one"),
+        ("[[\nnull,\n1]]".into(), "line 2, column 1: \"null\" is not a digit"),
         ("# nothing".into(), "there is no board"),
     ] {
         let message = read_boards(&text).unwrap_err().to_string();

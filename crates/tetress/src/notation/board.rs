@@ -5,7 +5,7 @@ use std::fmt;
 use super::grid::{self, Tokens};
 use super::position::{assemble, mover_after};
 use super::{ParsePositionError, console};
-use crate::{Colour, Position};
+use crate::{Colour, Position, SIZE};
 
 /// Reads a one-line position, the referee's printed board, the course's CSV or our diagram.
 ///
@@ -36,6 +36,8 @@ pub struct Assumption {
     pub to_move: Option<Colour>,
     /// The action count: the fewest that could have placed the tokens and left that mover.
     pub actions: u32,
+    /// How many rows a CSV lacks. They are taken to be empty, and at the bottom.
+    pub missing_rows: usize,
 }
 
 impl BoardReader {
@@ -60,12 +62,13 @@ impl BoardReader {
     ///
     /// Names the line and cell at fault, or the facts that disagree.
     pub fn read(self, text: &str) -> Result<(Position, Option<Assumption>), ParsePositionError> {
-        let lines: Vec<(usize, String)> = console::plain_lines(text)
-            .filter(|(_, line)| !line.trim_start().starts_with('#'))
-            .collect();
+        let lines: Vec<(usize, String)> = console::plain_lines(text).collect();
         let joined: Vec<_> = lines.iter().filter(|(_, line)| has_joined_rows(line)).collect();
         match joined[..] {
-            [] => self.complete(grid::read_lines(&lines)?),
+            [] => {
+                let (tokens, rows) = grid::read_lines(&lines)?;
+                self.complete(tokens, usize::from(SIZE) - rows)
+            }
             [(1, line)] => self.read_line(line),
             [(number, line)] => self.read_line(line).map_err(|fault| fault.on_line(*number)),
             _ => Err(ParsePositionError::SeveralBoards(joined.len())),
@@ -75,7 +78,7 @@ impl BoardReader {
     fn read_line(self, line: &str) -> Result<(Position, Option<Assumption>), ParsePositionError> {
         let line = line.trim().trim_matches('"');
         if !line.contains(char::is_whitespace) {
-            return self.complete(grid::read_joined(line)?);
+            return self.complete(grid::read_joined(line)?, 0);
         }
         let position: Position = line.parse()?;
         let (mover, actions) = (position.to_move(), position.actions());
@@ -90,10 +93,15 @@ impl BoardReader {
     fn complete(
         self,
         tokens: Tokens,
+        missing_rows: usize,
     ) -> Result<(Position, Option<Assumption>), ParsePositionError> {
         if let Some(actions) = self.actions {
             let mover = self.to_move.unwrap_or(mover_after(actions));
-            return Ok((assemble(tokens, mover, actions)?, None));
+            let assumption = Assumption { to_move: None, actions, missing_rows };
+            return Ok((
+                assemble(tokens, mover, actions)?,
+                (missing_rows > 0).then_some(assumption),
+            ));
         }
         let (red, blue) = (tokens.red.count(), tokens.blue.count());
         let red_is_a_piece_ahead = red.is_multiple_of(4) && red == blue + 4;
@@ -101,7 +109,8 @@ impl BoardReader {
             self.to_move.unwrap_or(if red_is_a_piece_ahead { Colour::Blue } else { Colour::Red });
         let fewest = fewest_actions(red, blue);
         let actions = fewest + u32::from(mover_after(fewest) != mover);
-        let assumption = Assumption { to_move: self.to_move.is_none().then_some(mover), actions };
+        let assumption =
+            Assumption { to_move: self.to_move.is_none().then_some(mover), actions, missing_rows };
         Ok((assemble(tokens, mover, actions)?, Some(assumption)))
     }
 }
@@ -113,14 +122,19 @@ impl fmt::Display for Assumption {
             write!(f, "{colour} to move and ")?;
         }
         let plural = if self.actions == 1 { "" } else { "s" };
-        write!(f, "{} action{plural} played", self.actions)
+        write!(f, "{} action{plural} played", self.actions)?;
+        if self.missing_rows > 0 {
+            let rows = usize::from(SIZE) - self.missing_rows;
+            write!(f, ", and empty rows below these, as there are only {rows} of {SIZE}")?;
+        }
+        Ok(())
     }
 }
 
 /// Whether the line is meant as rows joined by `/`, as a date or a path in a title is not.
 fn has_joined_rows(line: &str) -> bool {
     let cells = line.chars().filter(|symbol| "rRbB.".contains(*symbol)).count();
-    line.contains('/') && cells > line.trim().len() / 2
+    !grid::is_comment(line) && line.contains('/') && cells > line.trim().len() / 2
 }
 
 /// The fewest actions after which the colours can have this many tokens.

@@ -2,9 +2,14 @@
 
 /// The lines of `text`, numbered from 1, without colours or the referee's prefix.
 pub(super) fn plain_lines(text: &str) -> impl Iterator<Item = (usize, String)> {
-    (1..)
-        .zip(text.trim_start_matches('\u{FEFF}').lines())
-        .map(|(number, line)| (number, without_prefix(&without_colours(line)).to_owned()))
+    (1..).zip(text.trim_start_matches('\u{FEFF}').lines()).map(|(number, line)| {
+        (number, without_prefix(&with_plain_spaces(&without_colours(line))).to_owned())
+    })
+}
+
+/// A web page or a word processor puts spaces of other kinds for some.
+fn with_plain_spaces(line: &str) -> String {
+    line.replace(|symbol: char| symbol.is_whitespace() && symbol != '\t', " ")
 }
 
 fn without_colours(line: &str) -> String {
@@ -20,7 +25,8 @@ fn without_colours(line: &str) -> String {
 /// The prefix is a star, the speaker and a mark for the level, as in `* referee : `.
 fn without_prefix(line: &str) -> &str {
     line.trim_start()
-        .strip_prefix("* ")
+        .strip_prefix('*')
+        .filter(|rest| rest.starts_with(char::is_whitespace))
         .and_then(|rest| rest.split_once([':', '~', '#', '!', '@']))
         .map_or(line, |(_, message)| message)
 }

@@ -44,19 +44,23 @@ pub(super) fn read_joined(rows: &str) -> Result<Tokens, ParsePositionError> {
     Ok(tokens)
 }
 
-/// Reads one row from each numbered line, passing over titles, rules and column numbers.
-pub(super) fn read_lines(lines: &[(usize, String)]) -> Result<Tokens, ParsePositionError> {
+/// Reads one row from each numbered line, passing over titles, comments, rules and column numbers.
+/// It also tells how many rows there are, since a CSV may stop after its last token.
+pub(super) fn read_lines(lines: &[(usize, String)]) -> Result<(Tokens, usize), ParsePositionError> {
+    let last = lines.iter().rfind(|(_, line)| could_be_row(line)).map(|(number, _)| *number);
+    let lines: Vec<_> = lines.iter().filter(|(_, line)| !is_comment(line)).collect();
     let is_csv =
         lines.iter().any(|(_, line)| line.contains([',', ';']) && is_csv_row(&split(line)));
     let cells_of =
         |line| if is_csv { csv_row(line) } else { Some(split(line)).filter(|cells| is_row(cells)) };
     let rows: Vec<(usize, Vec<&str>)> =
         lines.iter().filter_map(|(number, line)| Some((*number, cells_of(line)?))).collect();
-    // A CSV may stop after its last token, but any line that we passed over could be a row too.
-    let last = lines.iter().rfind(|(_, line)| !line.trim().is_empty()).map(|(number, _)| *number);
+    // A file that spells out empty rows at its end has lost one somewhere if it is short, and so
+    // may one in which we passed over a line.
+    let stops_at_token = rows.last().is_some_and(|(_, cells)| !cells.concat().is_empty());
     match rows.len() {
         SIDE => {}
-        count if count < SIDE && is_csv && last == Some(count) => {}
+        count if count < SIDE && is_csv && stops_at_token && last == Some(count) => {}
         count if count > SIDE && count % SIDE == 0 => {
             return Err(ParsePositionError::SeveralBoards(count / SIDE));
         }
@@ -72,7 +76,23 @@ pub(super) fn read_lines(lines: &[(usize, String)]) -> Result<Tokens, ParsePosit
         let cells = if starts_at_left { without_margins(row, cells) } else { cells };
         tokens.add_row(row, cells).map_err(|fault| fault.on_line(*line))?;
     }
-    Ok(tokens)
+    Ok((tokens, rows.len()))
+}
+
+/// A comment may hold a whole row, but a `#` in place of a row's first cell starts none.
+pub(super) fn is_comment(line: &str) -> bool {
+    let has_bad_cell = |cells: &[&str]| {
+        cells.len() == SIDE
+            && is_row(cells)
+            && !matches!(cells[0], "#r" | "#R" | "#b" | "#B" | "#.")
+    };
+    line.trim_start().starts_with('#') && !has_bad_cell(&split(line))
+}
+
+/// Any line could be a short row with a slip in it, unless it is blank or a comment of words.
+fn could_be_row(line: &str) -> bool {
+    let first_cell = line.split([',', ';']).next().unwrap_or_default().trim();
+    !(line.trim().is_empty() || (is_comment(line) && first_cell.contains(char::is_whitespace)))
 }
 
 /// Whether the cells are a row of the course's CSV, in which an empty cell is blank.

@@ -8,7 +8,8 @@ use std::path::Path;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-pub use words::words;
+pub use tilewright_core::without_comment;
+pub use words::{could_be_move, words};
 
 /// Why a file could not be read.
 #[derive(Debug, thiserror::Error)]

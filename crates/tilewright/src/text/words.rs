@@ -1,5 +1,7 @@
 //! Splits a list of moves as people write it.
 
+use tilewright_core::is_missing_value;
+
 /// The moves in `text`, without quotes or numbers such as `12.`.
 ///
 /// Spaces and semicolons part moves, except inside brackets or between a move's cells.
@@ -11,6 +13,27 @@ pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
         (!word.is_empty()).then(|| word.trim_end_matches(|symbol| is_gap(symbol) || symbol == ','))
     };
     std::iter::from_fn(next_word).filter(|word| !is_move_number(word))
+}
+
+/// Whether a line could be a move with a slip in it, and so must not be taken for a title.
+pub fn could_be_move(line: &str) -> bool {
+    let mut words =
+        line.split(|symbol| is_gap(symbol) || symbol == ',').filter(|word| !word.is_empty());
+    let Some(first) = words.next() else { return false };
+    let is_number =
+        |text: &str| text.trim_start().starts_with(|symbol: char| symbol.is_ascii_digit());
+    let begins_as_cell = match words.next() {
+        Some(second) => {
+            (first.chars().count() == 1 || is_missing_value(first)) && is_number(second)
+        }
+        None => first.len() <= 2 || is_missing_value(first),
+    };
+    let parts = || line.split(',');
+    let ends_in_digit = |part: &str| part.ends_with(|symbol: char| symbol.is_ascii_digit());
+    let joints = parts()
+        .zip(parts().skip(1))
+        .filter(|(left, right)| ends_in_digit(left) && is_number(right));
+    begins_as_cell || first.starts_with('#') || joints.count() > 1
 }
 
 fn word_length(text: &str) -> usize {
@@ -39,7 +62,7 @@ fn spaces_its_commas(text: &str) -> bool {
 }
 
 fn is_gap(symbol: char) -> bool {
-    symbol.is_whitespace() || matches!(symbol, ';' | '"')
+    symbol.is_whitespace() || matches!(symbol, ';' | '"' | '`')
 }
 
 fn is_move_number(word: &str) -> bool {

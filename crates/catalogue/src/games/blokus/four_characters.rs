@@ -3,6 +3,7 @@
 
 use anyhow::{Context, Result};
 use tilewright::blokus::{Bitboard, Cell, Duo, Move, Variant};
+use tilewright::text::without_comment;
 
 /// The pieces `a` to `u` in orientation 0, in rows from the top. The move names the cell `o`.
 const PIECES: [&str; 21] = [
@@ -33,9 +34,8 @@ const PASSES: [&str; 2] = ["0000", "----"];
 
 /// The moves of a game, if the text begins as one in this notation.
 pub fn read<V: Variant>(text: &str) -> Option<Result<Vec<Move<V>>>> {
-    let lines = text.lines().map(|line| line.split('#').next().unwrap_or(line));
-    let mut words = lines
-        .flat_map(|line| line.split([' ', '\t', ',', '/']))
+    let mut words = (text.lines().map(content))
+        .flat_map(|line| line.split(is_gap))
         .filter(|word| !word.is_empty())
         .peekable();
     Code::read(words.peek()?).filter(|_| V::NAME == Duo::NAME)?;
@@ -48,6 +48,17 @@ pub fn read<V: Variant>(text: &str) -> Option<Result<Vec<Move<V>>>> {
         code.placement().with_context(|| format!("move {number}, {word}, leaves the board"))
     };
     Some((1..).zip(words).map(read_move).collect())
+}
+
+/// The line without its comment, unless that could be a code with `#` for its column.
+fn content(line: &str) -> &str {
+    let content = without_comment(line);
+    let word = line[content.len()..].split(is_gap).next().unwrap_or_default();
+    if Code::read(&word.replacen('#', "1", 1)).is_some() { line } else { content }
+}
+
+fn is_gap(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, ',' | '/')
 }
 
 struct Code {

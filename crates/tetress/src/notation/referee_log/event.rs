@@ -22,15 +22,19 @@ pub(super) enum Event {
     GameEnd {
         winner: String,
     },
+    /// A line after a game's last move that could report another, but that is none of the above.
+    Unread(String),
 }
 
 /// The events of a log file or, failing that, of the console's commentary, with their lines.
 pub(super) fn read(text: &str) -> Vec<(usize, Event)> {
-    let logged = collect(text, logged_event);
+    let logged = collect(text, logged_event, |_| true);
     if !logged.is_empty() {
         return logged;
     }
-    let commented = collect(text, commented_event);
+    // Agents print to the console too.
+    let is_like_referee = |line: &str| line.contains("plays") || line.contains("action");
+    let commented = collect(text, commented_event, is_like_referee);
     // A printed board, copied with the line below it, is no log.
     if commented.iter().all(|(_, event)| matches!(event, Event::Asked(_))) {
         Vec::new()
@@ -39,10 +43,24 @@ pub(super) fn read(text: &str) -> Vec<(usize, Event)> {
     }
 }
 
-fn collect(text: &str, recognise: fn(&str) -> Option<Event>) -> Vec<(usize, Event)> {
-    let mut events = Vec::new();
+/// A move that is lost earlier in a game shows in the order of turns, so only the last line that
+/// holds an unrecognised one is kept, and only if it `is_like_referee`.
+fn collect(
+    text: &str,
+    recognise: fn(&str) -> Option<Event>,
+    is_like_referee: fn(&str) -> bool,
+) -> Vec<(usize, Event)> {
+    let (mut events, mut unread) = (Vec::new(), None);
     for (number, line) in console::plain_lines(text) {
-        if let Some(event) = recognise(line.trim()) {
+        let follows_move = matches!(events.last(), Some((_, Event::Played { .. })));
+        if follows_move && line.contains("= game board =") {
+            events.push((number, Event::Continued));
+        } else if let Some(event) = recognise(line.trim()) {
+            match event {
+                Event::GameBegin if !events.is_empty() => events.extend(unread.take()),
+                Event::Asked(_) | Event::Continued | Event::GameEnd { .. } => {}
+                _ => unread = None,
+            }
             events.push((number, event));
         } else if let Some((_, Event::PlayerError(message) | Event::RefereeError(message))) =
             events.last_mut()
@@ -50,8 +68,14 @@ fn collect(text: &str, recognise: fn(&str) -> Option<Event>) -> Vec<(usize, Even
         {
             message.push('\n');
             message.push_str(line.trim_end());
+        } else if let Some(at) = line.to_ascii_lowercase().find("place(")
+            && is_like_referee(&line)
+        {
+            let action = line[at..].split_inclusive(')').next().unwrap_or_default();
+            unread = Some((number, Event::Unread(action.to_owned())));
         }
     }
+    events.extend(unread.filter(|_| !events.is_empty()));
     events
 }
 
@@ -81,6 +105,7 @@ fn logged_event(line: &str) -> Option<Event> {
 
 /// Reads the sentences that the referee prints while a game runs.
 fn commented_event(line: &str) -> Option<Event> {
+    let line = &*line.split_whitespace().collect::<Vec<_>>().join(" ");
     let after = |opening: &str| line.strip_prefix(opening).map(str::to_owned);
     if let Some((actor, action)) = line.split_once(" plays action ") {
         return Some(Event::Played {

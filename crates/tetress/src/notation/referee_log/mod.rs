@@ -5,7 +5,7 @@ mod event;
 use tilewright_core::{Notation, Outcome, TwoPlayer};
 
 use self::event::Event;
-use super::{BoardReader, excerpt};
+use super::{BoardReader, ParsePositionError, excerpt};
 use crate::{Colour, Move, Position};
 
 /// One game from a log of the course's referee, checked against the rules.
@@ -70,6 +70,10 @@ enum Fault {
     OutOfTurn { due: u32, mover: Colour, found: String },
     #[error("the log begins at turn {0}, and shows no whole board to start from")]
     TopLost(u32),
+    #[error("{0}")]
+    BadBoard(String),
+    #[error("this line holds the move {0}, but not as the referee reports one")]
+    Unread(String),
     #[error("the game goes on after this move, but {0}")]
     BadMove(String),
     #[error("a move follows the end of the game")]
@@ -109,18 +113,28 @@ fn beginning<'a>(text: &str, events: &'a Events) -> Result<(Position, &'a Events
         return Ok((<_>::default(), events));
     };
     let played = events[..index].iter().filter(|(_, event)| matches!(event, Event::Played { .. }));
-    if matches!(events[0].1, Event::GameBegin) || played.count() + 1 == turn as usize {
+    let first_turn = turn.saturating_sub(played.count() as u32);
+    if matches!(events[0].1, Event::GameBegin) || first_turn == 1 {
         return Ok((Position::default(), events));
     }
     // The first board may be cut, but not the second.
-    let from_board = |(index, line, turn): (usize, usize, u32)| {
+    let unasked = (1..turn).contains(&first_turn).then_some((0, events[0].0, first_turn));
+    for (index, line, turn) in unasked.into_iter().chain([first]).chain(asked.next()) {
         let previous = index.checked_sub(1).map_or(0, |index| events[index].0);
         let printed: Vec<&str> = text.lines().take(line - 1).skip(previous).collect();
-        let (start, _) = BoardReader::new().actions(turn - 1).read(&printed.join("\n")).ok()?;
-        Some((start, &events[index..]))
-    };
-    let found = from_board(first).or_else(|| from_board(asked.next()?));
-    found.ok_or(LogError { line, fault: Fault::TopLost(turn) })
+        match BoardReader::new().actions(turn - 1).read(&printed.join("\n")) {
+            Ok((start, _)) => return Ok((start, &events[index..])),
+            // Below its first line, which may be cut, the fault is a slip in a whole board.
+            Err(ParsePositionError::OnLine { line: line @ 2.., fault }) => {
+                return Err(LogError {
+                    line: previous + line,
+                    fault: Fault::BadBoard(fault.to_string()),
+                });
+            }
+            Err(_) => {}
+        }
+    }
+    Err(LogError { line, fault: Fault::TopLost(turn) })
 }
 
 fn replay(start: Position, events: &Events) -> Result<RefereeLog, LogError> {
@@ -145,6 +159,7 @@ fn replay(start: Position, events: &Events) -> Result<RefereeLog, LogError> {
             }
             Event::PlayerError(message) => game.player_error = Some(message.clone()),
             Event::RefereeError(message) => game.referee_error = Some(message.clone()),
+            Event::Unread(action) => game.require_no_new_move(action).map_err(at_line)?,
             Event::GameEnd { winner } => {
                 game.stated = Some((*line, outcome(winner).map_err(at_line)?));
             }
@@ -157,7 +172,7 @@ fn replay(start: Position, events: &Events) -> Result<RefereeLog, LogError> {
 fn is_cut_short(event: &Event) -> bool {
     match event {
         Event::Played { action, .. } => {
-            !action.ends_with([')', ']']) && action.parse::<Move>().is_err()
+            !action.contains(')') && !action.ends_with(']') && action.parse::<Move>().is_err()
         }
         Event::GameEnd { winner } => {
             ["RED", "BLUE", "None"].iter().any(|name| name != winner && name.starts_with(winner))
@@ -215,6 +230,13 @@ impl Replay {
         }
         let turn = turn.map_or("a move".to_owned(), |turn| format!("turn {}", excerpt(turn)));
         Err(Fault::OutOfTurn { due, mover, found: format!("{turn} by {actor}") })
+    }
+
+    /// An agent may repeat the last move.
+    fn require_no_new_move(&self, action: &str) -> Result<(), Fault> {
+        let is_echo = action.parse().is_ok_and(|mv| self.moves.last() == Some(&mv));
+        let is_over = self.position.ending().is_some() || self.bad_move.is_some();
+        if is_echo || is_over { Ok(()) } else { Err(Fault::Unread(excerpt(action))) }
     }
 
     fn play(&mut self, line: usize, action: &str) {

@@ -130,7 +130,7 @@ fn read_line(game: &'static dyn AnyGame, line: &str) -> Result<Option<State>> {
         return Ok(None);
     }
     game.read(line).map(Some).or_else(|error| match line.rsplit_once(char::is_whitespace) {
-        _ if line.starts_with('#') => Ok(None),
+        _ if text::without_comment(line).is_empty() => Ok(None),
         Some((text, last)) if last.parse::<i64>().is_ok() => {
             game.read(text.trim_end()).map(Some).map_err(|_| error)
         }
