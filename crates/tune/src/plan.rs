@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tilewright::learning::Table;
+use tilewright::learning::{Shape, Table};
 use tilewright::search::StopHandle;
 use tilewright::{Budget, Weights};
 use tilewright_arena::any::{AnyContest, AnyMatch, lock};
@@ -88,7 +88,8 @@ impl Plan {
 
     /// A run that names no width has that of its start, or else the one that its first fit chose.
     fn width_setting(&self, asked: Option<usize>) -> Setting {
-        let width_of = |weights: &Weights| weights.table.as_ref().and_then(Table::width);
+        let width_of =
+            |weights: &Weights| Some(weights.table.as_ref()?.width().unwrap_or(Shape::WIDTHS[0]));
         let chosen = || asked.and_then(|_| width_of(&self.load(&self.result_path()).ok()?));
         let show = |width: Option<usize>| width.map(|it| it.to_string()).unwrap_or_default();
         let start = width_of(&self.start);
