@@ -1,4 +1,4 @@
-"""Real Chromium, and the tool that `cargo test` has built."""
+"""A real browser, and the tool that `cargo test` has built."""
 
 import os
 import shutil
@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
+# This channel drives Firefox as Mozilla ships it, over WebDriver BiDi.
+OPTIONS = {"chromium": {"args": QUIET}, "firefox": {"channel": "moz-firefox"}}
 
 
 @pytest.fixture(scope="session")
@@ -22,12 +25,13 @@ def tool():
 @pytest.fixture(scope="session")
 def browser():
     api = pytest.importorskip("playwright.sync_api")
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    name = os.environ.get("TILEWRIGHT_BROWSER", "chromium")
+    path = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
     if path is None:
-        pytest.skip("there is no chromium on PATH")
+        pytest.skip(f"there is no {name} on PATH")
     api.expect.set_options(timeout=30_000)
     with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield getattr(playwright, name).launch(executable_path=path, **OPTIONS[name])
 
 
 @pytest.fixture
@@ -37,25 +41,26 @@ def device():
 
 @pytest.fixture
 def page(browser, device):
-    """A page that must raise no error, and ask nothing of the outside."""
-    page, faults = browser.new_page(**device), []
+    """A page whose tabs must raise no error, and ask nothing of the outside."""
+    context, faults = browser.new_context(**device), []
     own = ("http://127.0.0.1:", "file:", "data:", "blob:")
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
-    yield page
-    page.close()
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
+    yield context.new_page()
+    context.close()
     assert faults == []
 
 
 class Servers:
-    """Starts `play` with these arguments, and gives its address."""
+    """Starts `play` with these arguments, and gives its address. A `port` of None is the usual."""
 
     def __init__(self, tool):
         self.tool, self.running = tool, []
 
-    def __call__(self, *arguments, example=None):
+    def __call__(self, *arguments, example=None, port=0):
         program = self.tool.parent / "examples" / example if example else self.tool
         command = [program, "play", *arguments, "--time", "50ms"]
+        command += [] if port is None else ["--port", str(port)]
         self.running.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
         return self.running[-1].stdout.readline().strip()
 

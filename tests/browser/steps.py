@@ -14,17 +14,17 @@ DATA = Path(__file__).parents[2] / "crates"
 SHORTEST_GAME = ["6-0,6-1,6-2,6-3", "6-4,6-5,6-6,6-7", "5-10,6-8,6-9,6-10"]
 
 
-def place_of(page, row, column):
+def place_of(page, row, column, board=0):
     """The middle of a cell, on the screen."""
     script = """(board, [x, y]) => {
         const point = new DOMPoint(x, y).matrixTransform(board.getScreenCTM());
         return [point.x, point.y];
     }"""
-    return page.locator(".board").evaluate(script, [column * 10 + 5, row * 10 + 5])
+    return page.locator(".board").nth(board).evaluate(script, [column * 10 + 5, row * 10 + 5])
 
 
-def point_at(page, row, column):
-    place = place_of(page, row, column)
+def point_at(page, row, column, board=0):
+    place = place_of(page, row, column, board)
     page.mouse.move(*place)
     return place
 
@@ -39,11 +39,28 @@ def replayed(tool, game, path):
     return [json.loads(line) for line in lines]
 
 
+def downloaded(page, button):
+    """The text of the file that a button offers."""
+    if page.context.browser.browser_type.name == "chromium":
+        with page.expect_download() as download:
+            page.click(button)
+        return download.value.path().read_text()
+    # Playwright doesn't hear of Firefox's downloads, so the file is caught on its way there.
+    script = """(button) => new Promise((give) => {
+        URL.createObjectURL = (file) => give(file.text());
+        HTMLAnchorElement.prototype.click = () => {};
+        button.click();
+    })"""
+    return page.locator(button).evaluate(script)
+
+
 def save(page, folder):
-    with page.expect_download() as download:
-        page.click("#save")
-    download.value.save_as(folder / "saved.jsonl")
+    (folder / "saved.jsonl").write_text(downloaded(page, "#save"))
     return folder / "saved.jsonl"
+
+
+def saved_json(page, folder):
+    return json.loads(save(page, folder).read_text())
 
 
 def saved(page, tool, game, folder):

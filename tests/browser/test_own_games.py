@@ -9,7 +9,7 @@ def test_a_game_with_a_picture_and_words(page, serve):
     page.goto(serve("connect4", "--position", "111111445566", example="connect4"))
     expect(page.locator("#rules")).to_contain_text("Four in a row win")
     page.mouse.click(*point_at(page, 0, 0))
-    expect(page.locator("#remark")).to_have_text("Not legal: that column is full.")
+    expect(page.locator("#prompt")).to_have_text("Not legal: that column is full.")
     page.mouse.click(*point_at(page, 0, 2))
     expect(page.locator("#caption")).to_contain_text("red dropped a stone into column 3")
     expect(page.locator("#status")).to_have_text("Red wins")

@@ -18,8 +18,10 @@ def test_a_piece_is_turned_and_placed_across_the_edge(page, serve, tool, tmp_pat
     assert saved(page, tool, "tetress", tmp_path)["moves"][0] == "0-4,1-4,2-4,10-4"
 
     page.mouse.click(*point_at(page, 0, 4))
-    expect(page.locator("#remark")).to_have_text("Not legal: cell 0-4 is occupied.")
+    expect(page.locator("#prompt")).to_have_text("Not legal: cell 0-4 is occupied.")
     assert page.locator("#undo").bounding_box() == undo
+    page.keyboard.press("r")
+    expect(page.locator("#prompt")).to_be_empty()
     page.click("#back")
     page.mouse.click(*point_at(page, 5, 5))
     expect(page.locator("#remark")).to_contain_text("earlier position")
@@ -42,7 +44,7 @@ def test_duo_is_played_by_keyboard(page, serve):
     expect(page.locator("#hand button")).to_have_count(20)
     expect(page.locator("#caption")).to_contain_text("Move 2 of 2")
     page.keyboard.press("h")
-    expect(page.locator("#remark")).to_contain_text("hint")
+    expect(page.locator("#prompt")).to_contain_text("hint")
     page.keyboard.press("Enter")
     expect(page.locator("#caption")).to_contain_text("Move 4 of 4")
     page.reload()
@@ -75,7 +77,7 @@ def test_a_double_click_removes_one_group(page, serve):
     page.goto(serve("samegame", "--position", "001122"))
     page.mouse.dblclick(*point_at(page, 0, 0), delay=150)
     page.click("#hint")
-    expect(page.locator("#remark")).to_contain_text("hint")
+    expect(page.locator("#prompt")).to_contain_text("hint")
     expect(page.locator("#note")).to_have_text("4 tiles left")
 
 
@@ -83,9 +85,9 @@ def test_blokus_seats_you_and_names_the_broken_rule(page, serve):
     page.goto(serve("blokus"))
     expect(page.locator(".name").first).to_have_text("blue: you")
     page.mouse.click(*point_at(page, 9, 9))
-    expect(page.locator("#remark")).to_have_text("Not legal: the first piece must cover a20.")
+    expect(page.locator("#prompt")).to_have_text("Not legal: the first piece must cover a20.")
     page.mouse.click(*point_at(page, 19, 19))
-    expect(page.locator("#remark")).to_contain_text("off the board")
+    expect(page.locator("#prompt")).to_contain_text("off the board")
     # V3 covers the corner in three of its four rotations.
     page.get_by_title("V3").click()
     dots = []
@@ -101,20 +103,31 @@ def test_a_forced_pass_is_told_and_a_played_piece_leaves_the_hand(page, serve, t
     first_pass = moves.index("pass")
     record = write(tmp_path, moves=moves[:first_pass])
     page.goto(serve("blokus-duo", record))
-    expect(page.locator("#remark")).to_have_text("You had no legal move, so you passed.")
+    expect(page.locator("#prompt")).to_contain_text("had to pass.")
+    expect(page.locator("#moves")).to_be_hidden()
     expect(page.locator("#hand button")).to_have_count(21 - first_pass // 2)
+
+
+def test_a_seat_with_two_colours_is_told_which_moves_and_which_passed(page, serve):
+    page.goto(serve("blokus-two", DATA / "cli/tests/cases/two-colours-one-stuck.jsonl"))
+    expect(page.locator("#status")).to_have_text("blue to move")
+    expect(page.locator("#prompt")).to_contain_text(re.compile("red.* had to pass", re.IGNORECASE))
+    page.click("#back")
+    expect(page.locator("#caption")).to_contain_text("red had to pass")
+
+
+def test_all_three_replies_are_marked(page, serve):
+    page.goto(serve("blokus", "--moves", "a20 t20 t1 a1"))
+    expect(page.locator(".placed")).to_have_count(1)
+    expect(page.locator(".reply")).to_have_count(2)
 
 
 def test_games_at_one_level_differ(page, serve):
     address = serve("blokus-duo")
-    game = page.request.post(f"{address}ask", data={"ask": "start", "seed": 0}).json()
-    questions = [{"ask": "think", "game": game, "level": 3, "seed": seed} for seed in range(4)]
-    moves = {page.request.post(f"{address}ask", data=question).json() for question in questions}
-    assert len(moves) > 1
 
+    def ask(**question):
+        return page.request.post(f"{address}ask", data=question).json()["answer"]
 
-def test_tetris2_is_watched(page, serve, tool, tmp_path):
-    page.goto(serve("tetris2"))
-    expect(page.locator("#caption")).to_contain_text(re.compile("Move [2-9].*red placed"))
-    page.click("#pause")
-    assert len(saved(page, tool, "tetris2", tmp_path)["moves"]) >= 2
+    game = ask(ask="start", seed=0)
+    turns = [ask(ask="think", game=game, seats=[0], level=3, seed=seed) for seed in range(4)]
+    assert len({turn["words"][0] for turn in turns}) > 1

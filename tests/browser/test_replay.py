@@ -1,9 +1,10 @@
 """The pages of `replay` and `review`."""
 
 import json
+import re
 import subprocess
 
-from steps import DATA, SHORTEST_GAME, expect, replayed, write
+from steps import DATA, SHORTEST_GAME, downloaded, expect, replayed, write
 
 HOSTILE = "</script><img src=x onerror='document.title=1'><!-- {{script}}"
 
@@ -87,7 +88,16 @@ def test_a_review_opens_at_the_turning_point_and_hands_the_game_over(page, tool,
     expect(page.locator("#turning-point")).to_contain_text("The turning point is move 2")
     counts = [page.locator(name).count() for name in [".advice", ".played", "circle.blunder"]]
     assert counts == [1, 1, 1]
-    with page.expect_download() as download:
-        page.click("#branch")
-    assert json.loads(download.value.path().read_text())["moves"] == SHORTEST_GAME[:1]
+    assert json.loads(downloaded(page, "#branch"))["moves"] == SHORTEST_GAME[:1]
     expect(page.locator("#remark")).to_contain_text("tilewright play tetress tetress-1.jsonl")
+
+
+def test_a_review_names_the_better_gift(page, tool, tmp_path):
+    games = DATA / "tetris2/tests/data/games.jsonl"
+    open_page(page, tool, tmp_path, "review", "tetris2", games, "--record", "1", "--nodes", "300")
+    script = """(buttons) => buttons.map((button) => {
+        button.click();
+        return document.getElementById("story").textContent;
+    })"""
+    notes = " ".join(page.locator("#errors button").evaluate_all(script))
+    assert re.search("to give (red|blue) [LJSZTIO] rather than [LJSZTIO]", notes)

@@ -23,66 +23,106 @@ function drawHand() {
   const rows = (columns) => Math.ceil(handSize / columns);
   byId("hand").style = `--wide-rows: ${rows(7)}; --narrow-columns: ${columns}; --narrow-rows: ${rows(columns)}`;
   byId("hand").replaceChildren(...hand.pieces.map(button));
-  byId("hand").hidden = byId("rotate").hidden = byId("flip").hidden = isWatching() || handSize === 0;
+  const isEmpty = isWatching() || handSize === 0;
+  // A piece that is dropped is on the board already.
+  byId("hand").hidden = isEmpty || (data.drops && handSize === 1);
+  byId("rotate").hidden = isEmpty;
+  byId("flip").hidden = isEmpty || data.drops;
+}
+
+function drawMenu() {
+  const { menu } = hand;
+  byId("menu").hidden = !menu || isWatching();
+  if (!menu) return;
+  const button = (piece, index) => {
+    const isForbidden = canMove() && !hand.allows(index);
+    const properties = { title: piece.name, ariaDisabled: isForbidden, ariaPressed: index === hand.entry };
+    const onclick = () => {
+      chooseEntry(index);
+      focusBoard();
+    };
+    return htmlElement("button", { ...properties, onclick }, pieceIcon(piece), htmlElement("kbd", {}, index + 1));
+  };
+  byId("menu-title").textContent = capitalised(menu.action);
+  byId("entries").replaceChildren(...menu.entries.map(button));
 }
 
 function drawMoves() {
   const button = (move) => {
-    const onclick = (event) => event.detail > 1 || (canMove() ? play(move.word) : explainWait());
-    return htmlElement("button", { onclick, ariaPressed: move === hand.advice || null }, move.word);
+    const onclick = (event) => event.detail > 1 || (canMove() ? play(move) : explainWait());
+    return htmlElement("button", { onclick, ariaPressed: move.word === hand.advice?.word || null }, move.word);
   };
-  const listed = hand.listed;
+  const { listed } = hand;
   byId("moves").replaceChildren(...listed.map(button));
-  byId("moves").hidden = isWatching() || (grid.rows > 0 && listed.length === 0 && byId("moves").hidden);
+  // The row stays while the engine replies, so that what is below it doesn't jump.
+  if (isWatching() || mySeat() !== undefined) byId("moves").hidden = listed.length === 0;
+}
+
+function helpLines() {
+  const { menu } = hand;
+  const general = "H hints, U undoes, and Page Up and Page Down step through the game.";
+  const choosing = menu ? [`Before or after that, choose what to ${menu.action}, by its button or its number.`] : [];
+  if (grid.rows === 0) return ["Press a move's button.", general];
+  const ways = data.drops
+    ? [
+        "The piece is shown where it would land. A dot is a place under an overhang.",
+        "Touch: tap a column or a dot, and then tap it again or press Drop.",
+        "Mouse: point and click. A right click rotates.",
+        "Keys: ← and → move it, ↑ or R rotates, ↓ tucks it in at the dot below, and Enter drops it.",
+      ]
+    : handSize > 0
+      ? [
+          "Dots show where the piece fits, and rings where it would if turned.",
+          "Touch: tap to put the piece there, and then tap the same cell again or press Place.",
+          "Mouse: point and click. A right click rotates.",
+          "Keys: the arrows move it, R rotates, F flips, N and P pick a piece, and Enter places it.",
+        ]
+      : ["Touch: tap a move, and then tap it again.", "Mouse: click it.", "Keys: the arrows, and then Enter."];
+  return [...ways, ...choosing, general];
 }
 
 function drawControls() {
   drawHand();
+  drawMenu();
   drawMoves();
   drawOverlay();
+  drawSettings();
+  drawVariations();
   byId("pause").hidden = !isWatching();
   byId("hint").hidden = byId("keys").hidden = isWatching();
   byId("place").hidden = isWatching() || grid.rows === 0;
-  byId("place").textContent = handSize ? "Place" : "Play";
+  byId("place").textContent = data.drops ? "Drop" : handSize ? "Place" : "Play";
   byId("hint").disabled = !canMove();
-  byId("branch").disabled = viewer.isAtEnd;
-  byId("previous").disabled = !memory.previous;
-  const pointing = handSize
-    ? "Dots show where the piece fits, and rings where it would if turned. Click or Enter places it, and the " +
-      "arrows move it. R or a right click rotates, F flips, and N and P pick a piece."
-    : "Click a move, or use the arrows and Enter.";
-  byId("help").textContent = `${grid.rows ? pointing : "Press a move's button."} H hints and U undoes.`;
+  byId("branch").disabled = !canBranch();
+  byId("review").ariaPressed = viewer.review !== null;
+  byId("unkept").hidden = !library.refused.has(entry.id);
+  byId("help").replaceChildren(...helpLines().map((line) => htmlElement("li", {}, line)));
 }
 
 /** Changes the hand, and leaves the keyboard to the board. */
 function steer(action) {
+  if (shown === null) return;
+  if (canMove()) remark("");
   action();
   drawControls();
   focusBoard();
 }
 
-function toggle(id) {
-  byId(id).ariaPressed = !isPressed(id);
-  // A review waits for the game to stand still.
-  if (id === "review" && isPressed(id) && isWatching()) byId("pause").ariaPressed = true;
-  refresh();
-}
-
 const rotate = () => steer(() => hand.turn(rotated));
-const flip = () => steer(() => hand.turn(flipped));
+const flip = () => data.drops || steer(() => hand.turn(flipped));
 const buttons = {
   rotate,
   flip,
   place,
   hint,
   undo,
-  branch,
-  pause: () => toggle("pause"),
-  review: () => toggle("review"),
-  new: () => change(newGame),
-  previous: backToLastGame,
+  branch: () => canBranch() && branch(),
+  pause: () => chooseSettings({ isPaused: !entry.settings.isPaused }),
+  review: () => shown && toggleReview(),
+  new: newGame,
+  games: showGames,
   open: () => byId("file").click(),
-  save: () => game && download(game, `${data.game}.jsonl`),
+  save: () => entry && save(),
 };
 for (const [id, action] of Object.entries(buttons)) {
   byId(id).onclick = (event) => {
@@ -91,7 +131,7 @@ for (const [id, action] of Object.entries(buttons)) {
     if (event.detail > 0) focusBoard();
   };
 }
-byId("seat").onchange = byId("level").onchange = refresh;
+byId("list").onclose = focusBoard;
 byId("file").onchange = async ({ target }) => {
   await attempt(() => openFile(target.files[0]));
   target.value = "";
@@ -110,8 +150,15 @@ bindKeys({
   u: undo,
   Enter: confirmMove,
   " ": confirmMove,
+  ...Object.fromEntries(Array.from({ length: 9 }, (_, index) => [index + 1, () => chooseEntry(index)])),
 });
-byId("moves").hidden = true;
 viewer.onShow = drawControls;
+viewer.onPastEnd = (index) => {
+  const line = continuation();
+  if (line) visit(line, index);
+  return line !== undefined;
+};
 offerSettings();
-change(firstGame);
+library.migrate();
+library.listen(follow);
+firstGame();

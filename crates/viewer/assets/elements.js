@@ -20,6 +20,21 @@ function htmlElement(name, properties, ...children) {
   return element;
 }
 
+/** Replaces an element's children, unless they show the same `content`, so that no click on them is lost. */
+function redraw(element, content, draw) {
+  const text = JSON.stringify(content);
+  if (element.content !== text) element.replaceChildren(...draw());
+  element.content = text;
+}
+
+/** A move's word, which breaks across lines only after a comma or a colon. */
+function notation(word) {
+  const parts = word.split(/(?<=[,:])/).flatMap((part) => [htmlElement("span", {}, part), htmlElement("wbr")]);
+  return htmlElement("code", {}, ...parts);
+}
+
+const boardAt = (index) => document.querySelectorAll(".board")[index];
+
 function squares(cells, attributes) {
   const d = cells.map(([row, column]) => `M${column * CELL + 0.5} ${row * CELL + 0.5}h9v9h-9z`).join("");
   return svgElement("path", { d, ...attributes });
@@ -30,14 +45,9 @@ function pointIn(element, event) {
   return new DOMPoint(event.clientX, event.clientY).matrixTransform(element.getScreenCTM().inverse());
 }
 
-/** Shows a message in place of the story, until the next one. */
+/** Tells of something that has happened, until the person's next action. */
 function remark(text) {
   byId("remark").textContent = text;
-}
-
-/** The saved game with only these moves. How it ended no longer applies. */
-function withMoves({ offenders, reason, ...game }, moves) {
-  return { ...game, moves };
 }
 
 function download(game, name) {
@@ -53,10 +63,16 @@ function bindKeys(actions) {
   document.addEventListener("keydown", (event) => {
     const action = actions[event.key] ?? actions[event.key.toLowerCase()];
     const isTaken = Object.entries(ownKeys).some(([kind, keys]) => event.target.matches(kind) && keys.test(event.key));
-    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || isTaken || document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey)
+      return;
     event.preventDefault();
     action(event);
   });
+}
+
+/** On a phone, the lists and the graph are further down the page. */
+function revealBoard() {
+  if (byId("board").getBoundingClientRect().top < 0) scrollTo({ top: 0 });
 }
 
 const focusBoard = () => byId("board").focus({ preventScroll: true });

@@ -1,76 +1,138 @@
-// The course of a game against the engine. The page keeps the moves, and the server judges them.
+// The course of a game. Whatever the person does changes the library's entry at once, and then
+// calls `resume`, which has the server show the result and lets the engine go on from there.
 
 /** The least time that a move of the engine's stays on view, in milliseconds. */
 const PACE = 350;
-/** The server takes no larger request. */
-const FILE_LIMIT_BYTES = 200 << 10;
+/** The same for a game's last position, before its review goes to the turning point. */
+const ENDING_PACE = 3000;
 
-const hand = new Hand();
-const randomSeed = () => Math.floor(Math.random() * 2 ** 32);
-/** The game, as it would be saved. */
-let game = null;
-/** Makes the engine play each game differently. */
-let seed = randomSeed();
-/** What may be played in the last position. It is null when the game is over. */
-let turn = null;
-/** Whether a change to the game is on its way to the server. */
-let isChanging = true;
-/** Whether the last thing that the person did was to begin this game. Undo then takes that back. */
-let isNew = false;
+const hand = data.drops ? new DroppingHand() : new Hand();
+/** The library's entry for the game in hand. */
+let entry = null;
+/** The `id` and the `line` that are on view, since what `time`, and what the server said of them. */
+let shown = null;
+/** The moves that have been chosen for this turn, by seat. */
+const chosen = new Map();
+/** Whether another tab made the last change, and so asks the engine. */
+let isFollowing = false;
 
-const isMyTurn = () => !isChanging && turn !== null && isMine(turn.seat);
-const canMove = () => isMyTurn() && viewer.isAtEnd;
-const isOwnChoice = (frame, index) => index > 0 && isMine(viewer.frames[index - 1].seat) && !frame.is_forced_pass;
+const isUpToDate = () => shown !== null && shown.id === entry.id && isSameLine(shown.line, entry.game);
+const isOver = () => shown.movers.length === 0;
+const seatsToChoose = () => (isUpToDate() ? shown.movers.filter((seat) => !chosen.has(seat)) : []);
+/** The seat that waits for the person, if one does. */
+const mySeat = () => seatsToChoose().find((seat) => isMine(seat) && !shown.offers[seat].must_pass);
+const canMove = () => mySeat() !== undefined && viewer.isAtEnd;
+/** Whether the person had a choice in the position with this index. */
+const isOwnChoice = (index) => viewer.frames[index].movers.some(isMine) && !viewer.frames[index + 1]?.is_forced_pass;
 
-/**
- * Shows `next`, whose first `kept` frames are the present ones. Once the server has accepted it,
- * `settle` is called with the seat that moves next.
- */
-async function display(next, kept, settle = () => {}) {
-  isChanging = true;
-  const answer = await ask({ ask: "show", game: next, first: kept }).catch((error) => {
-    if (error.name !== "AbortError") isChanging = false;
-    throw error;
-  });
-  const follows = kept === 0 || viewer.isAtEnd || kept < viewer.frames.length;
-  const isDifferent = next !== game;
-  const frames = [...viewer.frames.slice(0, kept), ...answer.frames];
-  settle(frames.at(-1).seat);
-  [game, turn, grid, viewer.frames, isChanging] = [next, answer.turn, answer.grid, frames, false];
-  // The names of a finished game are those who played it, whatever is chosen for the next.
-  if (turn) game.players = playerNames();
-  viewer.players = game.players;
-  memory.current = { game, seed, settings: currentSettings() };
-  memory.store();
+/** The game as the server needs it. */
+const mainLine = () => withLines(entry.game, lineOf(entry.game));
 
-  if (isDifferent && !turn && game.moves.length) byId("review").ariaPressed = true;
-  const reviewed = viewer.review?.moves.filter((move) => move.ply < kept) ?? [];
-  viewer.setReview(isPressed("review") ? { moves: reviewed, complete: false } : null);
-  viewer.setRules(answer.rules);
-  const seat = isMyTurn() ? turn.seat : data.sides.findIndex((_, seat) => isMine(seat));
-  hand.take(answer.hands[seat] ?? [], isMyTurn() ? turn.moves : []);
-  viewer.show(follows ? Infinity : viewer.index);
+function changeSettings(changes) {
+  entry = library.update(entry, ({ settings }) => ({ settings: { ...settings, ...changes } }));
 }
 
-/** Lets the engine play until the person has a choice, and then reviews the game if that is on. */
-async function goOn() {
-  while (turn !== null) {
-    if (isMyTurn()) {
-      const [{ word, pass }, other] = turn.moves;
-      if (other || !pass) break;
-      remark(`You had no legal move${isMine(-1) ? ` as ${data.sides[turn.seat].name}` : ""}, so you passed.`);
-      await append(word);
-    } else if (isWatching() && isPressed("pause")) {
-      break;
-    } else {
-      await append(await ask({ ask: "think", game, level: chosenLevel(), seed }, PACE).catch(offerRetry));
-    }
-    if (turn === null) remark("");
-  }
-  await review().catch((error) => {
-    if (error.name === "AbortError") throw error;
-    byId("turning-point").textContent = `The review failed: ${error.message}`;
+/** Makes this the main line. The one that was stays, as a variation. */
+function changeLine(line) {
+  entry = library.update(entry, ({ game }) => ({ game: withLines(game, line, linesOf(game)) }));
+  chosen.clear();
+}
+
+/** Drops whatever the page was waiting for, shows the entry, does `next`, and goes on with the game. */
+function resume(next = () => {}) {
+  isFollowing = false;
+  return begin(async () => {
+    await catchUp();
+    await next();
+    await playOn();
+    await review();
   });
+}
+
+/** Shows what another tab has done to the game in hand. */
+function follow(changed) {
+  if (changed.id !== entry?.id) return;
+  [entry, isFollowing] = [changed, true];
+  begin(async () => {
+    await catchUp();
+    await review();
+  });
+}
+
+async function catchUp() {
+  if (!isUpToDate()) await fetchFrames();
+  // So that a reload comes back to this game, whatever file the server was started with.
+  if (entry.launch !== data.launch && !isFollowing) entry = library.update(entry, () => ({}));
+  if (entry.settings.seat === null) changeSettings({ seat: String(shown.movers[0] ?? 0) });
+  const seat = mySeat() ?? [...chosen.keys(), ...data.sides.keys()].find(isMine);
+  hand.take(shown.offers[seat], mySeat() !== undefined);
+  const newcomer = (seat) => (isOver() ? "" : credited("", nextPlayer(seat), entry.game.moves.length + 1));
+  viewer.players = playerNames().map((name, seat) => name || newcomer(seat));
+  viewer.show();
+}
+
+/** Asks for the positions from where the entry parts from what is on view. */
+async function fetchFrames() {
+  const [{ id }, line] = [entry, lineOf(entry.game)];
+  const isSameGame = shown?.id === id;
+  const shared = isSameGame ? sharedPlies(shown.line, line) : 0;
+  const { frames, rules, ...answer } = await ask({ ask: "show", game: mainLine(), first: shared });
+  const isLookingBack = isSameGame && !viewer.isAtEnd && contains(line, shown.line);
+  [shown, grid] = [{ id, line, time: Date.now(), ...answer }, answer.grid];
+  chosen.clear();
+  viewer.frames = [...viewer.frames.slice(0, shared), ...frames];
+  if (!isLookingBack) viewer.index = line.moves.length;
+  viewer.setRules(rules);
+
+  viewer.seeksTurningPoint = isOver() && line.moves.length > 0;
+  const isReviewed = viewer.seeksTurningPoint || (isSameGame && viewer.review !== null);
+  const reviewed = viewer.review?.moves.filter((move) => move.ply <= shared) ?? [];
+  viewer.setReview(isReviewed ? { moves: reviewed, complete: false } : null);
+}
+
+const hasMoved = (seat) =>
+  viewer.frames.some((frame, index) => index > 0 && !frame.is_book && viewer.frames[index - 1].movers.includes(seat));
+
+/** Who played each seat's moves. A seat that has made none is named by the settings. */
+function playerNames() {
+  return data.sides.map((_, seat) =>
+    isOver() || hasMoved(seat) ? (entry.game.players[seat] ?? "") : nextPlayer(seat),
+  );
+}
+
+/** Plays turns until the person has a choice. */
+async function playOn() {
+  while (!isOver() && mySeat() === undefined) {
+    for (const seat of seatsToChoose().filter(isMine)) choose(seat, shown.offers[seat].moves[0]);
+    const seats = seatsToChoose();
+    if (seats.length > 0) {
+      if (isWatching() && entry.settings.isPaused) return;
+      const question = { ask: "think", game: mainLine(), seats, level: chosenLevel(), seed: entry.seed };
+      const { words, is_dealt } = await ask(question, { pace: PACE }).catch(offerRetry);
+      seats.forEach((seat, index) => chosen.set(seat, { word: words[index], player: engineName(), is_dealt }));
+    }
+    addTurn();
+    await catchUp();
+  }
+  const { headline } = viewer.frames.at(-1);
+  if (headline && headline !== entry.game.headline) changeLine({ ...shown.line, headline });
+}
+
+function choose(seat, move) {
+  chosen.set(seat, { ...move, player: PERSON });
+}
+
+function addTurn() {
+  const { moves } = entry.game;
+  const opening_plies = [...chosen.values()].some((move) => move.is_dealt)
+    ? moves.length + 1
+    : entry.game.opening_plies;
+  const credit = (name, seat) => {
+    if (!chosen.has(seat)) return name;
+    return hasMoved(seat) ? credited(name, chosen.get(seat).player, moves.length + 1) : chosen.get(seat).player;
+  };
+  const word = shown.movers.map((seat) => chosen.get(seat).word).join(":");
+  changeLine({ moves: [...moves, word], players: playerNames().map(credit), opening_plies });
 }
 
 function offerRetry(error) {
@@ -79,105 +141,101 @@ function offerRetry(error) {
 
 /** The server reviews a game from its end, a few moves at a time. */
 async function review() {
-  for (let known = 0; viewer.review && !viewer.review.complete; ) {
-    const { moves, complete } = await ask({ ask: "review", game, known });
-    const first = moves[0]?.ply ?? game.moves.length;
-    known = game.moves.length + 1 - first;
-    viewer.setReview({ moves: [...viewer.review.moves.filter((move) => move.ply < first), ...moves], complete });
-    viewer.show();
+  if (viewer.review === null) return;
+  const pace = delay(shown.time + ENDING_PACE - Date.now());
+  const { signal } = task;
+  try {
+    for (let known = 0; !viewer.review.complete;) {
+      const { moves, complete } = await ask({ ask: "review", game: mainLine(), known });
+      const first = moves[0]?.ply ?? entry.game.moves.length;
+      known = entry.game.moves.length + 1 - first;
+      viewer.setReview({ moves: [...viewer.review.moves.filter((move) => move.ply < first), ...moves], complete });
+      viewer.show();
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    byId("turning-point").textContent = `The review failed: ${error.message}`;
+    return;
   }
+  await pace;
+  signal.throwIfAborted();
+  viewer.showTurningPoint();
 }
 
-const append = (word) => display(withMoves(game, [...game.moves, word]), viewer.frames.length);
-const cutAt = (plies, settle) => display(withMoves(game, game.moves.slice(0, plies)), plies, settle);
+// What the person can do to the game in hand.
 
-/** Drops what the page was waiting for, makes a change, and goes on from there. */
-function change(work) {
-  isNew = false;
-  return begin(async () => {
-    await work();
-    await goOn();
+function play(move) {
+  choose(mySeat(), move);
+  resume();
+}
+
+function chooseSettings(changes) {
+  changeSettings(changes);
+  resume();
+}
+
+/** Goes to a line of the game, and to the position on it with this index. */
+function visit(line, index = Infinity) {
+  changeLine(line);
+  if (isWatching()) changeSettings({ isPaused: true });
+  resume(() => {
+    viewer.seeksTurningPoint = false;
+    viewer.show(index);
   });
 }
-
-const play = (word) => change(() => append(word));
-const refresh = () => game && change(() => display(game, viewer.frames.length));
-
-/** Keeps the game in hand for "Last game". One that has hardly begun doesn't displace another. */
-function putAside() {
-  const hasBegun = turn === null || isWatching() || viewer.frames.some(isOwnChoice);
-  if (game && (hasBegun || !memory.previous)) memory.previous = memory.current;
-}
-
-/** Puts another game in place of this one. */
-function replace(next, settle = () => {}) {
-  return display(next, 0, (seat) => {
-    putAside();
-    [seed, byId("review").ariaPressed] = [randomSeed(), false];
-    settle(seat);
-  });
-}
-
-async function newGame() {
-  await replace(await ask({ ask: "start", seed: randomSeed() }), () => (byId("pause").ariaPressed = false));
-  isNew = true;
-}
-
-function recall(kept, previous) {
-  return replace(kept.game, () => {
-    [seed, memory.previous] = [kept.seed, previous];
-    restoreSettings(kept.settings);
-  });
-}
-
-const backToLastGame = () => memory.previous && change(() => recall(memory.previous, memory.current));
 
 /** Takes back the person's last choice and all since, or one move of a game that is watched. */
 function undo() {
-  if (isNew && !isWatching()) return backToLastGame();
-  const number = isWatching() ? viewer.frames.length - 1 : viewer.frames.findLastIndex(isOwnChoice);
-  if (number < 1) return;
-  byId("pause").ariaPressed = isWatching();
-  change(() => cutAt(number - 1));
+  if (shown === null || shown.id !== entry.id) return;
+  const plies = entry.game.moves.length;
+  const isTarget = (_, index) => index < plies && (isWatching() || isOwnChoice(index));
+  const index = chosen.size > 0 ? plies : viewer.frames.findLastIndex(isTarget);
+  if (index >= 0) visit(cutAt(entry.game, index));
 }
 
-/** Plays on from the position on view. In anyone else's game, you take the side to move. */
+const canBranch = () => isUpToDate() && (!viewer.isAtEnd || viewer.frames.at(-1).is_forfeit);
+
+/** Plays on from the position on view. You take the side to move in anyone else's game, or to try a better move. */
 function branch() {
-  const settle = (seat) => {
-    memory.previous = memory.current;
-    if (data.playable && !game.players.includes(PERSON)) byId("seat").value = seat;
-    byId("pause").ariaPressed = false;
-  };
-  change(() => cutAt(viewer.index, settle));
+  const index = viewer.openIndex;
+  const errors = viewer.review?.errorsAt(index) ?? [];
+  const error = errors.find(({ seat }) => isMine(seat)) ?? errors[0];
+  const seat = error?.seat ?? viewer.frames[index].movers[0];
+  const isOwnGame = !isWatching() && playerNames().some((name) => lastPlayer(name) === PERSON);
+  const changesSide = !isMine(seat) && (error !== undefined || !isOwnGame);
+  if (changesSide) changeSettings({ seat: String(seat) });
+  changeLine(cutAt(entry.game, index));
+  resume(() => {
+    if (changesSide && data.sides.length > 1) remark(`You now play ${data.sides[seat].name}.`);
+    if (error) hand.advise(error.best.word, "The better move");
+    viewer.show(Infinity);
+  });
 }
 
 function hint() {
   if (!canMove()) return;
-  change(async () => {
+  resume(async () => {
     remark("Thinking…");
-    const word = await ask({ ask: "think", game });
-    hand.advise(word);
-    remark(hand.advice.cells.length ? "The hint is outlined. Click or tap it to play it." : `The hint is ${word}.`);
+    const { words } = await ask({ ask: "think", game: mainLine(), seats: [mySeat()] });
+    remark("");
+    hand.advise(words[0], "The hint");
     viewer.show();
   });
 }
 
-/** A file that is refused leaves the game in hand as it is. */
-async function openFile(file) {
-  if (file.size > FILE_LIMIT_BYTES) throw new Error(`${file.name} is too large for the page; give it to "play" instead`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const text = new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]]).decode(bytes);
-  const { game: opened, warnings } = await ask({ ask: "open", name: file.name, text });
-  change(async () => {
-    await replace(opened, (seat) => adoptSettings(opened.players, seat));
-    if (warnings.length) remark(`Opened ${file.name}: ${warnings.join("; ")}.`);
-  });
+function toggleReview() {
+  viewer.setReview(viewer.review ? null : { moves: [], complete: false });
+  viewer.seeksTurningPoint = true;
+  // A review waits for the game to stand still.
+  if (viewer.review && isWatching()) changeSettings({ isPaused: true });
+  resume();
 }
 
-/** Takes up the game that the browser has kept, or else the one that the server began with. */
-async function firstGame() {
-  memory.load();
-  if (memory.current && !(await attempt(() => recall(memory.current, memory.previous)))) return;
-  const first = data.is_dealt ? await ask({ ask: "start", seed }) : data.opening;
-  await replace(first, (seat) => adoptSettings(first.players, seat));
+function deleteVariation(line) {
+  const others = (game) => linesOf(game).filter((other) => !isSameLine(other, line));
+  entry = library.update(entry, ({ game }) => ({ game: withLines(game, lineOf(game), others(game)) }));
+}
+
+function save() {
+  download({ ...entry.game, players: isUpToDate() ? playerNames() : entry.game.players }, `${data.game}.jsonl`);
 }

@@ -10,9 +10,9 @@ function lineStyle(seat) {
 
 /**
  * Draws a line of `[position, value]` for each seat, with the position `index` of `last` pointed out.
- * Each of `marks` is a position, a value and a verdict.
+ * Each of `marks` is a position, a value and a verdict. The first `book` moves are shaded.
  */
-function drawGraph({ title, lines, highest, unit = "", marks = [] }, index, last) {
+function drawGraph({ title, lines, highest, unit = "", marks = [] }, index, last, book) {
   const { left, width, top, height } = GRAPH;
   const x = (position) => left + (width * position) / Math.max(last, 1);
   const y = (value) => top + height * (1 - value / highest);
@@ -23,6 +23,7 @@ function drawGraph({ title, lines, highest, unit = "", marks = [] }, index, last
   const mark = ([at, value, verdict]) => svgElement("circle", { class: verdict, cx: x(at), cy: y(value), r: 3.5 });
   document.querySelector("#chart h2").textContent = byId("graph").ariaLabel = title;
   byId("graph").replaceChildren(
+    svgElement("path", { class: "book", d: `M${left} ${top}H${x(book)}v${height}H${left}z` }),
     rule(`M${left} ${top}v${height}h${width}M${left} ${top + height / 2}h${width}`, "#b9b4a7"),
     rule(`M${x(index)} ${top}v${height}`, "#66625a"),
     label(highest + unit, left - 4, top + 4),

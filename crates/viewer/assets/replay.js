@@ -2,8 +2,8 @@
 
 /** This page has no engine, so it hands the game over to one that has. */
 byId("branch").onclick = () => {
-  const name = `${data.game}-${viewer.index}.jsonl`;
-  download({ ...withMoves(data.record, data.record.moves.slice(0, viewer.index)), players: [] }, name);
+  const name = `${data.game}-${viewer.openIndex}.jsonl`;
+  download(withLines(data.record, cutAt(data.record, viewer.openIndex), linesOf(data.record)), name);
   remark(`Saved the game up to here. To play on, run\n${data.program} play ${data.game} ${name}`);
 };
 bindKeys({
@@ -13,4 +13,4 @@ bindKeys({
 [viewer.frames, viewer.players] = [data.frames, data.record.players];
 viewer.setRules(data.rules);
 viewer.setReview(data.review);
-viewer.show((data.review?.moves.find((move) => move.is_turning_point)?.ply ?? Infinity) - 1);
+viewer.show(viewer.review?.turningIndex ?? Infinity);

@@ -2,6 +2,15 @@
 
 const ERRORS = { inaccuracy: ["an inaccuracy", "?!"], mistake: ["a mistake", "?"], blunder: ["a blunder", "??"] };
 
+/** A move that chooses from a menu is told by its two halves, as far as they differ. */
+function betterInWords(played, best, isDrawn) {
+  if (!best.choice || !isDrawn) return [notation(best.word), isDrawn ? " (outlined)" : ""];
+  const { action, name } = best.choice;
+  const place = String(played.cells) === String(best.cells) ? [] : ["the outlined place"];
+  const choice = name === played.choice?.name ? [] : [`to ${action} ${name} rather than ${played.choice?.name}`];
+  return [[...place, ...choice].join(", and ") || notation(best.word)];
+}
+
 class Review {
   /** `complete` says whether `moves` has all of the game's, or only some. */
   constructor({ moves, complete }) {
@@ -26,16 +35,31 @@ class Review {
     return { title, lines: data.sides.map(line), highest: 100, unit: "%", marks };
   }
 
+  errorsAt(index) {
+    return this.errors.filter((move) => move.ply === index + 1);
+  }
+
+  /** The index of the position before the turning point, if there is one. */
+  get turningIndex() {
+    const point = this.moves.find((move) => move.is_turning_point);
+    return point && point.ply - 1;
+  }
+
   /** Draws the errors that were made in the position with this index, and gives them in words. */
   annotate(index) {
     const describe = ({ verdict, cost, played, best }) => {
-      const boards = document.querySelectorAll(".board");
-      boards[played.board]?.append(squares(played.cells, { class: "played" }));
-      const isDrawn = boards[best.board]?.appendChild(squares(best.cells, { class: "advice" }));
-      const [move, better] = isDrawn ? ["dashed", `${best.word} (outlined)`] : [played.word, best.word];
-      return `Next comes ${ERRORS[verdict][0]} (${move}): ${cost}. Better was ${better}.`;
+      const draw = ({ board, cells }, kind) => boardAt(board)?.appendChild(squares(cells, { class: kind }));
+      const isDrawn = draw(played, "played") && draw(best, "advice");
+      const move = isDrawn ? "dashed" : notation(played.word);
+      return [
+        `Next comes ${ERRORS[verdict][0]} (`,
+        move,
+        `): ${cost}. Better was `,
+        ...betterInWords(played, best, isDrawn),
+        ". ",
+      ];
     };
-    return this.errors.filter((move) => move.ply === index + 1).map(describe).join(" ");
+    return this.errorsAt(index).flatMap(describe);
   }
 
   get summary() {

@@ -1,7 +1,7 @@
 // Questions to the server. The page waits for one task at a time, and a new one drops the last.
 
 const RETRY_MILLISECONDS = 500;
-const SERVER_GONE = "The server is gone. The game is kept, and goes on when the server is back.";
+const SERVER_GONE = "The server is gone. The game is kept, and goes on when you start the server again.";
 
 /** Aborting it hangs up, which ends the server's search. */
 let task = new AbortController();
@@ -10,21 +10,27 @@ let hasFailed = false;
 
 const delay = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
-/** Asks until the server answers, and gives the answer no sooner than `leastTime`. */
-async function ask(question, leastTime = 0) {
-  const { signal } = task;
+/**
+ * Asks until the server answers, and gives the answer no sooner than `pace`. A question that `isAside`
+ * is no part of the task in hand, and outlasts it.
+ */
+async function ask(question, { pace = 0, isAside = false } = {}) {
+  const { signal } = isAside ? new AbortController() : task;
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(question) };
-  const pace = delay(leastTime);
+  const paced = delay(pace);
   for (;;) {
     const reply = await fetch("/ask", { ...request, signal })
       .then(async (response) => ({ ok: response.ok, text: await response.text() }))
       .catch(() => null);
-    await pace;
+    await paced;
     signal.throwIfAborted();
     if (reply) {
       if (byId("remark").textContent === SERVER_GONE) remark("");
       if (!reply.ok) throw new Error(reply.text);
-      return JSON.parse(reply.text);
+      // The server may have been started again, with another engine or file.
+      const { host, answer } = JSON.parse(reply.text);
+      Object.assign(data, host);
+      return answer;
     }
     remark(SERVER_GONE);
     await delay(RETRY_MILLISECONDS);

@@ -6,6 +6,10 @@ class Viewer {
   /** Who has each seat, as far as is known. */
   players = [];
   review = null;
+  /** Whether to go to the review's turning point once it is known. Stepping anywhere calls that off. */
+  seeksTurningPoint = false;
+  /** Called with an index beyond the last. It gives whether it has found a way there. */
+  onPastEnd = () => false;
   /** Called whenever the board has been drawn anew. */
   onShow = () => {};
 
@@ -21,12 +25,17 @@ class Viewer {
     byId("slider").onpointerup = focusBoard;
     byId("graph").onclick = (event) => {
       const marks = this.review?.errors.map((move) => move.ply - 1) ?? [];
-      this.step(positionAt(event, this.frames.length - 1, marks));
+      this.jump(positionAt(event, this.frames.length - 1, marks));
     };
   }
 
   get isAtEnd() {
     return this.index === this.frames.length - 1;
+  }
+
+  /** The position on view, or the one before it if the rules let nobody move. */
+  get openIndex() {
+    return this.frames[this.index].movers.length > 0 ? this.index : Math.max(0, this.index - 1);
   }
 
   setRules(lines) {
@@ -37,13 +46,24 @@ class Viewer {
     this.review = review && new Review(review);
     byId("chart").className = review ? "reviewed" : "";
     byId("turning-point").textContent = this.review?.summary ?? "";
-    byId("errors").replaceChildren(...(this.review?.buttons((index) => this.step(index)) ?? []));
+    byId("errors").replaceChildren(...(this.review?.buttons((index) => this.jump(index)) ?? []));
   }
 
   /** Goes to a position because the person asked for it. */
   step(index) {
     remark("");
-    this.show(index);
+    this.seeksTurningPoint = false;
+    if (index < this.frames.length || !this.isAtEnd || !this.onPastEnd(index)) this.show(index);
+  }
+
+  /** The same from a control that may be a screen away from the board. */
+  jump(index) {
+    this.step(index);
+    revealBoard();
+  }
+
+  showTurningPoint() {
+    if (this.seeksTurningPoint && this.review.turningIndex !== undefined) this.step(this.review.turningIndex);
   }
 
   show(index = this.index) {
@@ -51,18 +71,44 @@ class Viewer {
     const last = this.frames.length - 1;
     this.index = Math.max(0, Math.min(index, last));
     const frame = this.frames[this.index];
-    // Pictures come from the library's own drawing code. A record's text only ever goes in as text.
-    byId("board").innerHTML = frame.svg;
+    this.drawBoard();
     byId("status").textContent = frame.status;
     byId("note").textContent = frame.note ?? "";
-    byId("story").textContent = this.review?.annotate(this.index) || frame.story || "";
-    byId("caption").textContent = frame.move === null ? "The start" : `Move ${this.index} of ${last}: ${frame.words}`;
-    if (frame.move !== null && !frame.words.endsWith(frame.move)) byId("caption").append(" ", htmlElement("code", {}, frame.move));
+    byId("story").replaceChildren(...this.story());
+    byId("caption").replaceChildren(...this.caption());
     Object.assign(byId("slider"), { max: last, value: this.index });
     byId("sides").replaceChildren(...data.sides.map((side, seat) => sideRow(side, seat, this.players[seat], frame)));
     byId("chart").hidden = !this.review && frame.points.length === 0;
-    if (!byId("chart").hidden) drawGraph(this.review?.graph() ?? pointsGraph(this.frames), this.index, last);
+    const book = this.frames.filter((frame) => frame.is_book).length;
+    if (!byId("chart").hidden) drawGraph(this.review?.graph() ?? pointsGraph(this.frames), this.index, last, book);
     this.onShow();
+  }
+
+  /** The picture marks the last move. With more than two sides, the other replies get a mark too. */
+  drawBoard() {
+    // Pictures come from the library's own drawing code. A record's text only ever goes in as text.
+    byId("board").innerHTML = this.frames[this.index].svg;
+    const replies = this.frames.slice(Math.max(0, this.index + 2 - data.sides.length), this.index);
+    for (const { placed } of replies.filter(({ placed }) => placed.cells.length > 0)) {
+      boardAt(placed.board).append(squares(placed.cells, { class: "reply" }));
+    }
+  }
+
+  caption() {
+    const { move, words, is_book } = this.frames[this.index];
+    if (move === null) return ["The start"];
+    const text = `Move ${this.index} of ${this.frames.length - 1}${is_book ? " (book)" : ""}: ${words}`;
+    return words.endsWith(move) ? [text] : [text, " ", notation(move)];
+  }
+
+  /** The review's notes on the next move, or how the game ended. */
+  story() {
+    const notes = this.review?.annotate(this.index) ?? [];
+    if (notes.length === 0) return [this.frames[this.index].story ?? ""];
+    const { headline } = this.frames.at(-1);
+    return headline && this.index === this.review.turningIndex
+      ? [`${headline}. This is the turning point. `, ...notes]
+      : notes;
   }
 }
 
@@ -73,7 +119,7 @@ function sideRow(side, seat, player, frame) {
     "li",
     {},
     htmlElement("span", { innerHTML: side.swatch }),
-    htmlElement("span", { className: "name", title: name }, name),
+    htmlElement("span", { className: "name" }, name),
     svgElement("svg", { width: 28, height: 8, style: "background: #dedad0" }, sample),
     htmlElement("span", { className: "points" }, frame.points[seat] ?? ""),
   );

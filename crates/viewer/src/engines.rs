@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 use tilewright::search::StopHandle;
 use tilewright::{Budget, SplitMix};
 use tilewright_catalogue::any::{AnyGame, Engine, EngineSpec, Question, Record};
@@ -23,6 +24,15 @@ const VARIED_NODES: u64 = 10_000;
 const REVIEW_DIVISOR: u32 = 5;
 /// The page hears how a review is going about this often.
 const REVIEW_SLICE: Duration = Duration::from_millis(300);
+
+/// The engine's part of a turn.
+#[derive(Serialize)]
+pub(crate) struct Turn {
+    /// A move for each seat.
+    words: Vec<String>,
+    /// Whether chance chose one, so that no review blames the engine.
+    is_dealt: bool,
+}
 
 struct Kept {
     level: Option<u32>,
@@ -53,17 +63,17 @@ impl Engines {
         Ok(Self { game, spec, budget, players: vec![first], reviewer: None })
     }
 
-    /// The turn that the engine plays. Without a level it has full strength. Games with different
+    /// The engine's move in each of these seats. Without a level it has full strength. Games with different
     /// seeds go differently, and a hint has none.
     pub(crate) fn think(
         &mut self,
         game: &Record,
+        movers: &[usize],
         level: Option<u32>,
         seed: Option<u64>,
         stop: &StopHandle,
-    ) -> Result<String> {
+    ) -> Result<Turn> {
         ensure!(level.is_none_or(|level| (1..=9).contains(&level)), "the levels are 1 to 9");
-        ensure!(game.result().is_none(), "the game is over");
         let own_seed = if let EngineSpec::Player(spec) = &self.spec { spec.seed } else { None };
         let (seed, seats) = (seed.map(|seed| own_seed.unwrap_or(seed)), game.end.sides().len());
         let is_early = seats > 1 && game.moves.len() < VARIED_MOVES * seats;
@@ -77,9 +87,9 @@ impl Engines {
             }
         }
         let engine = self.player(level.filter(|_| varied.is_none()), seed)?;
-        let mut random = SplitMix::new(varied.unwrap_or_default() ^ game.end.key());
+        let mut random = SplitMix::new(seed.unwrap_or_default() ^ game.end.key());
         let mut words = Vec::new();
-        for seat in game.end.movers() {
+        for &seat in movers {
             let answer = engine.think(game, &Question { seat, ..question.clone() }, None)?;
             let mut report = answer.context("the player found no move")?.report;
             let least = report.score.value() - VARIED_MARGIN;
@@ -89,7 +99,12 @@ impl Engines {
                 line.and_then(|line| line.moves.first().cloned()).unwrap_or(report.best_move),
             );
         }
-        Ok(words.join(":"))
+        // Where sides begin alike and move at once, one engine would mirror itself to the end.
+        let is_dealt = game.moves.is_empty() && words.len() == 2 && words[0] == words[1];
+        if is_dealt {
+            words[1] = game.end.turn_word(&[game.end.random_move(movers[1], &mut random)]);
+        }
+        Ok(Turn { words, is_dealt })
     }
 
     /// Reviews a few more plies than the last `known` ones, which are done.

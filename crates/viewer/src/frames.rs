@@ -29,20 +29,21 @@ pub(crate) fn frames(record: &Record, first: usize) -> Vec<Value> {
         let (state, is_last) = (&states[index], index == record.moves.len());
         let turn = index.checked_sub(1).map(|last| (&states[last], &record.moves[last]));
         let marks = turn.map_or_else(Marks::default, |(before, word)| before.marks(word));
-        let is_forced_pass = |(before, word): (&State, &String)| {
-            before.move_index(word).is_ok_and(|index| before.passes(index))
-                && before.count_moves(before.next_seat()) == 1
-        };
         let headline = record.headline().filter(|_| is_last);
         json!({
             "svg": state.svg(&marks),
             "move": turn.map(|(_, word)| word),
             "words": turn.map(|(before, word)| before.turn_in_words(word)),
-            "is_forced_pass": turn.is_some_and(is_forced_pass),
-            "seat": state.next_seat(),
+            "is_forced_pass": turn.is_some_and(|(before, _)| before.movers().into_iter().all(|seat| must_pass(before, seat))),
+            "is_book": (1..=record.opening_plies).contains(&index),
+            "is_forfeit": is_last && (record.reason.is_some() || !record.offenders.is_empty()) && headline.is_some(),
+            "placed": on_board(&marks.placed),
+            "movers": state.movers(),
+            "mover": state.movers().first().map(|&seat| state.mover_name(seat)),
             "points": state.points(),
             "note": state.game().note(state).filter(|_| headline.is_none()),
-            "status": headline.unwrap_or_else(|| to_move(state)),
+            "status": headline.clone().unwrap_or_else(|| to_move(state)),
+            "headline": headline,
             "story": is_last.then(|| record.story()),
         })
     };
@@ -55,11 +56,6 @@ pub(crate) fn annotations(record: &Record, review: &Review) -> Value {
     let turning_point = review.turning_point().map(|mv| (mv.ply, mv.seat));
     let annotate = |mv: &ReviewedMove| {
         let state = &states[mv.ply - 1];
-        let cells =
-            |word| state.move_index(word).map(|index| state.game().cells(state, mv.seat, index));
-        let [played, best] =
-            [&mv.played, &mv.best_move].map(|word| cells(word).unwrap_or_default());
-        let board = |cells: &[Spot]| cells.first().map(|spot| spot.board);
         json!({
             "ply": mv.ply,
             "seat": mv.seat,
@@ -67,12 +63,38 @@ pub(crate) fn annotations(record: &Record, review: &Review) -> Value {
             "chances": mv.chances,
             "best_chances": mv.best_chances,
             "cost": review.cost_in_words(mv),
-            "played": { "word": mv.played, "cells": places(&played), "board": board(&played) },
-            "best": { "word": mv.best_move, "cells": places(&best), "board": board(&best) },
+            "played": reviewed(state, mv.seat, &mv.played),
+            "best": reviewed(state, mv.seat, &mv.best_move),
             "is_turning_point": turning_point == Some((mv.ply, mv.seat)),
         })
     };
     json!({ "moves": review.moves.iter().map(annotate).collect::<Vec<_>>(), "complete": review.is_complete })
+}
+
+/// A seat's legal move: its word, its cells, and what it chooses from the menu.
+fn reviewed(state: &State, seat: usize, word: &str) -> Value {
+    let (game, index) = (state.game(), state.move_index(word).ok());
+    let mut mv = on_board(&index.map(|index| game.cells(state, seat, index)).unwrap_or_default());
+    mv["word"] = word.into();
+    if let Some(menu) = game.menu(state, seat)
+        && let Some(entry) = index.and_then(|index| game.menu_entry(state, seat, index))
+        && let Some(piece) = menu.entries.get(entry)
+    {
+        mv["choice"] = json!({ "action": menu.action, "name": piece.name });
+    }
+    mv
+}
+
+/// Whether a mover can only pass.
+pub(crate) fn must_pass(state: &State, seat: usize) -> bool {
+    state.count_moves(seat) == 1 && state.passes(state.moves(seat)[0])
+}
+
+/// The first board that these cells are on, and those that are on it.
+fn on_board(spots: &[Spot]) -> Value {
+    let board = spots.first().map(|spot| spot.board);
+    let spots: Vec<_> = spots.iter().copied().filter(|spot| Some(spot.board) == board).collect();
+    json!({ "board": board, "cells": places(&spots) })
 }
 
 /// Each cell's row and column.
@@ -83,7 +105,7 @@ pub(crate) fn places(spots: &[Spot]) -> Vec<[u8; 2]> {
 fn to_move(state: &State) -> String {
     match (state.sides(), &state.movers()[..]) {
         ([_], _) => "in play".to_owned(),
-        (sides, &[seat]) => format!("{} to move", sides[seat]),
+        (_, &[seat]) => format!("{} to move", state.mover_name(seat)),
         ([_, _], _) => "both to move".to_owned(),
         _ => "several to move".to_owned(),
     }

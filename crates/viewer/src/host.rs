@@ -1,31 +1,39 @@
 //! The answers to the page's questions. Each brings the whole game, so the host keeps none.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tilewright::search::StopHandle;
-use tilewright::{Budget, SplitMix};
-use tilewright_catalogue::any::{
-    AnyGame, Contents, EngineSpec, Reader, Record, SavedGame, Setup, State,
-};
+use tilewright::{Budget, text};
+use tilewright_catalogue::any::{AnyGame, Contents, EngineSpec, Reader, Record, SavedGame, Setup};
 use tilewright_catalogue::{BareBoard, Spot, Warn};
 
 use crate::engines::{Engines, level_of};
-use crate::frames::{annotations, frames, places, sides};
+use crate::frames::{annotations, sides};
+use crate::offers::show;
+
+/// A browser slows down over a longer list.
+const GAMES_LISTED: usize = 10_000;
 
 /// The engine's side of the page.
 pub struct Host {
     opening: Record,
     new_games: NewGames,
+    file: Option<PathBuf>,
+    /// Tells this run of the server from others.
+    launch: String,
     name: String,
     spec: EngineSpec,
     engines: Mutex<Engines>,
 }
 
 /// Where games begin.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum NewGames {
     /// Each goes on from the opening.
     FromOpening,
@@ -41,14 +49,16 @@ pub enum NewGames {
 pub(crate) enum Question {
     /// For a new game.
     Start { seed: u64 },
-    /// For the first game in a file's text.
+    /// For the games in a file's text.
     Open { name: String, text: String },
+    /// For the games in the host's own file.
+    List,
     /// For the frames from `first` on, and what may be played next.
     Show { game: SavedGame, first: usize },
-    /// For the rule against choosing these rows and columns.
-    Why { game: SavedGame, cells: Vec<[u8; 2]> },
-    /// For the engine's turn. Without a level it plays at full strength.
-    Think { game: SavedGame, level: Option<u32>, seed: Option<u64> },
+    /// For the rule against a seat's choosing these rows and columns.
+    Why { game: SavedGame, seat: usize, board: u8, cells: Vec<[u8; 2]> },
+    /// For the engine's move in each of these seats. Without a level it plays at full strength.
+    Think { game: SavedGame, seats: Vec<usize>, level: Option<u32>, seed: Option<u64> },
     /// For more of a review than the last `known` plies.
     Review { game: SavedGame, known: usize },
 }
@@ -64,7 +74,16 @@ impl Host {
         warn: Warn,
     ) -> Result<Self> {
         let engines = Mutex::new(Engines::new(opening.start.game(), spec.clone(), budget, warn)?);
-        Ok(Self { opening, new_games: NewGames::FromOpening, name, spec, engines })
+        let launch = SystemTime::now().duration_since(UNIX_EPOCH)?.as_nanos().to_string();
+        Ok(Self {
+            opening,
+            new_games: NewGames::FromOpening,
+            file: None,
+            launch,
+            name,
+            spec,
+            engines,
+        })
     }
 
     /// Has games begin elsewhere.
@@ -73,21 +92,37 @@ impl Host {
         Self { new_games, ..self }
     }
 
+    /// Lets the page list the games of this file or folder, unless it can be read only once.
+    #[must_use]
+    pub fn file(self, file: Option<&Path>) -> Self {
+        let file = file.filter(|path| path.is_file() || path.is_dir());
+        Self { file: file.map(Path::to_owned), ..self }
+    }
+
     fn game(&self) -> &'static dyn AnyGame {
         self.opening.start.game()
     }
 
     /// What the page knows from the start.
     pub(crate) fn introduction(&self) -> Value {
+        let (start, mut data) = (&self.opening.start, self.arguments());
+        data["game"] = self.game().info().name.into();
+        data["sides"] = sides(start);
+        data["drops"] = self.game().scene(start).is_some_and(|scene| scene.drops).into();
+        data["opening"] = json!(SavedGame::of(&self.opening));
+        data["new_games"] = json!(self.new_games);
+        data["level"] = level_of(&self.spec).into();
+        data
+    }
+
+    /// What the page hears with every answer, since the server may have been started anew.
+    pub(crate) fn arguments(&self) -> Value {
         json!({
-            "game": self.game().info().name,
-            "sides": sides(&self.opening.start),
-            "playable": self.game().usual().movers().len() < 2,
-            "opening": SavedGame::of(&self.opening),
-            "is_dealt": self.new_games == NewGames::Dealt,
+            "launch": self.launch,
+            "file": self.file.as_deref().map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()),
+            "rules": self.opening.start.rules_name(),
             "engine": self.name,
             "has_levels": matches!(self.spec, EngineSpec::Player(_)),
-            "level": level_of(&self.spec),
         })
     }
 
@@ -98,17 +133,25 @@ impl Host {
             Question::Start { .. } if self.new_games == NewGames::FromOpening => {
                 json!(SavedGame::of(&self.opening))
             }
-            Question::Start { seed } => json!(SavedGame::of(&self.deal(seed)?)),
-            Question::Open { name, text } => self.open(&name, text)?,
-            Question::Show { game, first } => show(&replay(game)?, first),
-            Question::Why { game, cells } => {
-                let cells: Vec<_> =
-                    cells.iter().map(|&[row, column]| Spot::at(row, column)).collect();
-                let end = replay(game)?.end;
-                end.objection(end.next_seat(), &cells).into()
+            Question::Start { seed } => {
+                json!(SavedGame::of(&Record::new(self.opening.start.dealt(seed))))
             }
-            Question::Think { game, level, seed } => {
-                self.engines(stop)?.think(&replay(game)?, level, seed, stop)?.into()
+            Question::Open { name, text } => {
+                self.list(&name, |reader, warn| reader.read_text(&name, text, None, warn))?
+            }
+            Question::List => {
+                let path = self.file.as_deref().context("the server was given no file")?;
+                self.list(&text::name(path), |reader, warn| reader.read(path, warn))?
+            }
+            Question::Show { game, first } => show(&replay(game)?, first),
+            Question::Why { game, seat, board, cells } => {
+                let cells: Vec<_> =
+                    cells.iter().map(|&[row, column]| Spot { board, row, column }).collect();
+                waiting_for(replay(game)?, &[seat])?.end.objection(seat, &cells).into()
+            }
+            Question::Think { game, seats, level, seed } => {
+                let record = waiting_for(replay(game)?, &seats)?;
+                json!(self.engines(stop)?.think(&record, &seats, level, seed, stop)?)
             }
             Question::Review { game, known } => {
                 let record = replay(game)?;
@@ -124,27 +167,17 @@ impl Host {
         Ok(engines)
     }
 
-    /// Where sides move at once, the first turn is random, or one engine would mirror itself.
-    fn deal(&self, seed: u64) -> Result<Record> {
-        let (mut record, mut random) =
-            (Record::new(self.opening.start.dealt(seed)), SplitMix::new(seed));
-        let movers = record.end.movers();
-        if movers.len() > 1 {
-            let choose = |seat| record.end.random_move(seat, &mut random);
-            record
-                .play(&record.end.turn_word(&movers.into_iter().map(choose).collect::<Vec<_>>()))?;
-            record.opening_plies = 1;
-        }
-        Ok(record)
-    }
-
-    fn open(&self, name: &str, text: String) -> Result<Value> {
+    /// The games that `read` finds, or the board that it finds instead, and what was odd about them.
+    fn list(
+        &self,
+        name: &str,
+        read: impl FnOnce(&Reader, Warn) -> Result<Contents>,
+    ) -> Result<Value> {
         let (game, mut warnings) = (self.game(), Vec::new());
         let setup =
             Setup { rules: self.opening.start.rules_name().map(Into::into), first_piece: None };
-        let (reader, mut warn) =
-            (Reader { game, setup: &setup, starts: &[] }, |text| warnings.push(text));
-        let records = match reader.read_text(name, text, None, &mut warn)? {
+        let mut warn = |text| warnings.push(text);
+        let records = match read(&Reader { game, setup: &setup, starts: &[] }, &mut warn)? {
             Contents::Games(records) => records,
             Contents::Other(text) => {
                 let usual = setup.start(game)?;
@@ -152,47 +185,19 @@ impl Host {
                 vec![Record::new(usual.with(board.context(name.to_owned())?))]
             }
         };
-        warnings
-            .extend((records.len() > 1).then(|| format!("the first of {} games", records.len())));
-        Ok(json!({ "game": SavedGame::of(&records[0]), "warnings": warnings }))
+        if records.len() > GAMES_LISTED {
+            warn(format!("these are the first {GAMES_LISTED} of {} games", records.len()));
+        }
+        let games: Vec<_> = records.iter().take(GAMES_LISTED).map(SavedGame::of).collect();
+        Ok(json!({ "games": games, "warnings": warnings }))
     }
 }
 
-fn show(record: &Record, first: usize) -> Value {
-    let (state, game) = (&record.end, record.end.game());
-    let scene = game.scene(state);
-    let grid = scene.as_ref().and_then(|scene| scene.grids.first());
-    let paints = scene.as_ref().map_or(&[][..], |scene| scene.paints);
-    let hand = |seat| {
-        let pieces = game.hand(state, seat).into_iter().map(|shape| {
-            let colour = paints.get(shape.colour).map(|paint| paint.fill);
-            json!({ "name": shape.name, "cells": places(&shape.cells), "colour": colour })
-        });
-        pieces.collect::<Vec<_>>()
-    };
-    json!({
-        "frames": frames(record, first),
-        "rules": state.rules_in_words(),
-        "grid": {
-            "rows": grid.map_or(0, |grid| grid.rows.len()),
-            "columns": grid.map_or(0, |grid| grid.columns.len()),
-            "wraps": scene.as_ref().is_some_and(|scene| scene.wraps),
-        },
-        "hands": (0..state.sides().len()).map(hand).collect::<Vec<_>>(),
-        "turn": record.result().is_none().then(|| turn(state)),
-    })
-}
-
-/// Who moves, and their legal moves.
-fn turn(state: &State) -> Value {
-    let seat = state.next_seat();
-    let moves = state.moves(seat).into_iter().map(|index| {
-        let mut cells = state.game().cells(state, seat, index);
-        // Only the first board can be pointed at.
-        if cells.iter().any(|spot| spot.board > 0) {
-            cells.clear();
-        }
-        json!({ "word": state.turn_word(&[index]), "cells": places(&cells), "pass": state.passes(index) })
-    });
-    json!({ "seat": seat, "moves": moves.collect::<Vec<_>>() })
+/// The game, if it waits for each of these seats.
+fn waiting_for(record: Record, seats: &[usize]) -> Result<Record> {
+    ensure!(record.result().is_none(), "the game is over");
+    let movers = record.end.movers();
+    let are_movers = seats.len() <= movers.len() && seats.iter().all(|seat| movers.contains(seat));
+    ensure!(are_movers, "the seats to move are {movers:?}");
+    Ok(record)
 }

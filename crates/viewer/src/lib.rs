@@ -11,6 +11,7 @@
 mod engines;
 mod frames;
 mod host;
+mod offers;
 mod page;
 mod server;
 

@@ -36,7 +36,10 @@ fn record_page(record: &Record, review: &Value, program: &str) -> String {
 
 /// The page that talks to a [`Host`](crate::Host).
 pub(crate) fn play_page(data: &Value) -> String {
-    let script = scripts!("server", "hand", "settings", "game", "pointer", "controls");
+    let script = scripts!(
+        "server", "library", "settings", "hand", "dropping", "game", "opening", "lists", "pointer",
+        "controls"
+    );
     assemble(include_str!("../assets/controls.html"), data, script)
 }
 
@@ -49,7 +52,7 @@ fn assemble(controls: &str, data: &Value, script: &str) -> String {
         .replacen("{{controls}}", controls, 1)
         .replacen(
             "{{script}}",
-            &[scripts!("elements", "graph", "review", "viewer"), script].concat(),
+            &[scripts!("elements", "lines", "graph", "review", "viewer"), script].concat(),
             1,
         )
         .replacen("{{data}}", &data, 1)

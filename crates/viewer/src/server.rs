@@ -11,14 +11,15 @@ use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use serde_json::json;
 use tilewright::search::StopHandle;
 
 use crate::Host;
 use crate::host::Question;
 use crate::page::play_page;
 
-/// Many times the longest game.
-const BODY_LIMIT_BYTES: usize = 256 << 10;
+/// Room for the games of a long match.
+const BODY_LIMIT_BYTES: usize = 32 << 20;
 
 /// Further questions wait their turn. Of these, only one can be a running search.
 const QUESTIONS_AT_ONCE: usize = 4;
@@ -75,8 +76,9 @@ impl Drop for StopOnDrop {
 async fn answer(State(host): State<Arc<Host>>, Json(question): Json<Question>) -> Response {
     let stop = StopHandle::new();
     let _guard = StopOnDrop(stop.clone());
+    let arguments = host.arguments();
     match tokio::task::spawn_blocking(move || host.answer(question, &stop)).await {
-        Ok(Ok(answer)) => Json(answer).into_response(),
+        Ok(Ok(answer)) => Json(json!({ "host": arguments, "answer": answer })).into_response(),
         Ok(Err(error)) => (StatusCode::BAD_REQUEST, format!("{error:#}")).into_response(),
         Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
     }

@@ -54,14 +54,15 @@ fn only_its_own_page_is_answered() {
         (format!("{own}\r\nOrigin: http://127.0.0.1:1"), start, "403"),
         (format!("{own}\r\nOrigin: null"), start, "403"),
         (own.clone(), "{", "400"),
-        (own.clone(), &" ".repeat((256 << 10) + 1), "413"),
+        (own.clone(), &" ".repeat((32 << 20) + 1), "413"),
     ] {
         let response = server.ask(&headers, body);
         assert!(response.starts_with(&format!("HTTP/1.1 {status}")), "{headers}: {response}");
     }
 
     let response = server.ask(&own, start);
-    let game = response.lines().last().unwrap().replace(r#""moves":[]"#, r#""moves":["1-1"]"#);
+    let reply: serde_json::Value = serde_json::from_str(response.lines().last().unwrap()).unwrap();
+    let game = reply["answer"].to_string().replace(r#""moves":[]"#, r#""moves":["1-1"]"#);
     let response = server.ask(&own, &format!(r#"{{"ask":"show","first":0,"game":{game}}}"#));
     assert!(response.starts_with("HTTP/1.1 400") && response.contains("move 1: "), "{response}");
     run(&format!("play tetress --port {port}")).assert_refused("cannot listen on port");

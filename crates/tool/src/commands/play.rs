@@ -56,7 +56,7 @@ impl Play {
         let is_resumed = self.start.file().is_some()
             && !(opening.moves.is_empty() && opening.players.is_empty());
         let host = Host::new(opening, name, self.player, budget, &mut output::warn);
-        let host = host.context("--player")?;
+        let host = host.context("--player")?.file(self.start.file());
         let host = match (is_resumed, self.start.is_given()) {
             (true, _) => host.new_games(NewGames::DealtAfterOpening),
             (false, true) => host,
