@@ -70,11 +70,11 @@ fn continues_move(text: &str) -> bool {
 fn begins_board(word: &str) -> bool {
     let mut rows = word.split('/');
     let (first, second) = (rows.next().unwrap_or_default(), rows.next());
-    let cells = first.matches(['#', '.']).count();
-    let is_whole = cells == 9 && first.len() == 9;
-    let has_slip = cells >= 8 && cells < first.len() && first.contains('#');
+    let cells = |text: &str| text.matches(['#', '.']).count();
+    let is_whole = cells(first) == 9 && first.len() == 9;
+    let has_slip = cells(word) >= 8 && word.contains('#') && word.contains(|c| !"#./".contains(c));
     second.is_some_and(|row| row.len() == first.len() + 1)
-        || (first.contains('.') && (is_whole || has_slip))
+        || (word.contains('.') && (is_whole || has_slip))
 }
 
 #[cfg(test)]
