@@ -4,11 +4,8 @@
 
 use std::any::Any;
 
-use tilewright::search::{Limits, Report};
-use tilewright::{Game, Notation, Player, SplitMix};
-
-use crate::Contest;
-use crate::contest::MoveOf;
+use tilewright_engine::search::{Limits, Report};
+use tilewright_engine::{Contest, Game, MoveOf, Notation, Player, SplitMix};
 
 /// Hears of a search's progress, with its moves as words.
 pub type Listener<'a> = Option<&'a mut dyn FnMut(&Report<String>)>;

@@ -4,9 +4,9 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tilewright::Budget;
-use tilewright::learning::SCORE_PER_LOGIT;
-use tilewright::search::StopHandle;
+use tilewright_engine::Budget;
+use tilewright_engine::learning::SCORE_PER_LOGIT;
+use tilewright_engine::search::StopHandle;
 
 use crate::Error;
 use crate::any_contest::{AnyContest, AnyPlayer};

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::{env, fs};
 
-use tilewright::{Weights, digest};
+use tilewright_engine::{Weights, digest};
 
 use crate::Run;
 use crate::entrant::{AnyEntrant, Kind, Launch};

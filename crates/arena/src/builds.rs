@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use ahash::HashSet;
 use serde::{Deserialize, Serialize};
-use tilewright::{digest, text};
+use tilewright_engine::phrases::counted;
+use tilewright_engine::{digest, text};
 
 use crate::folder::GAMES_FILE;
 use crate::lines::{Format, LINE_LIMIT};
-use crate::phrases::counted;
 use crate::{Error, Lines};
 
 const BUILDS_FILE: &str = "builds.json";

@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::Duration;
 
-use tilewright::search::StopHandle;
+use tilewright_engine::search::StopHandle;
 use tilewright_protocols::client::{Driver, Fault, Link, Reply, Request};
 
 use crate::any_contest::{AnyContest, AnyPlayer};

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tilewright::{Budget, Game, Player, PlayerSpec, Players, Roster, text};
+use tilewright_engine::{Budget, Game, Player, PlayerSpec, Players, Roster, text};
 use tilewright_protocols::client::Driver;
 
 use crate::Error;
@@ -63,6 +63,18 @@ impl<G: Game> Entrant<G> {
         factory: impl Fn() -> Box<dyn Player<G>> + Send + Sync + 'static,
     ) -> Self {
         Self::of(AnyEntrant::new(name.into(), move |_| Ok(erase_player(factory()))))
+    }
+
+    /// Enters one of the players that the game comes with; see [`listed`](Self::listed).
+    ///
+    /// # Errors
+    ///
+    /// Says why the player can't be built.
+    pub fn built_in<Home>(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Result<Self, Error>
+    where
+        G: Roster<Home>,
+    {
+        Self::listed(&G::players(), spec, warn)
     }
 
     /// Enters the one of `players` that `spec` describes, with the limits that it gives.
@@ -195,36 +207,6 @@ impl AnyEntrant {
             self.fingerprint = Some(format!("weights {:016x}", digest(weights.as_bytes())));
         }
         Ok(Self { budget: spec.budget, weights: spec.weights.clone(), ..self })
-    }
-}
-
-impl<G: Roster> Entrant<G> {
-    /// Enters one of the game's built-in players, with the limits that its spec gives.
-    ///
-    /// # Errors
-    ///
-    /// Says why the player can't be built.
-    pub fn built_in(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Result<Self, Error> {
-        Self::listed(&Players::built_in(), spec, warn)
-    }
-
-    /// Enters a player as the command line names it: a [`program`](Self::program) that `D` drives,
-    /// or one that is [`built_in`](Self::built_in).
-    ///
-    /// # Errors
-    ///
-    /// Says what is wrong with the spec.
-    pub fn parse<D: Driver + Default + 'static>(
-        spec: &str,
-        warn: &mut dyn FnMut(String),
-    ) -> Result<Self, Error> {
-        if AnyEntrant::is_program_spec(spec) {
-            return Self::program::<D>(spec);
-        }
-        match spec.parse::<PlayerSpec>() {
-            Ok(spec) => Self::built_in(&spec, warn),
-            Err(cause) => Err(Error::Player { name: spec.to_owned(), cause: cause.to_string() }),
-        }
     }
 }
 

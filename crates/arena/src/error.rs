@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tilewright::text::TextError;
+use tilewright_engine::text::TextError;
 
 /// Why the arena could not do what it was asked.
 #[derive(Debug, thiserror::Error)]

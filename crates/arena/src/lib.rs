@@ -22,18 +22,14 @@ mod balance;
 mod build_files;
 mod builds;
 mod competitor;
-mod contest;
 mod entrant;
 mod error;
 mod folder;
-mod games;
 mod history;
 mod lines;
 mod matches;
 mod merge;
 mod openings;
-#[doc(hidden)]
-pub mod phrases;
 mod process;
 mod record;
 mod referee;
@@ -49,15 +45,8 @@ mod standings;
 pub mod stats;
 mod training;
 
-pub use contest::{Contest, Duel, MoveOf};
 pub use entrant::Entrant;
 pub use error::Error;
-#[cfg(feature = "blokus")]
-pub use games::blokus::BlokusTable;
-#[cfg(feature = "samegame")]
-pub use games::samegame::SameGameTable;
-#[cfg(feature = "tetris2")]
-pub use games::tetris2::Tetris2Table;
 pub use lines::{Lines, RawLine};
 pub use matches::Match;
 pub use merge::{merge, merge_same_builds};
@@ -66,6 +55,7 @@ pub use record::{Effort, Forfeit, MatchRecord, Offence};
 pub use run::{Progress, Run, Shard};
 pub use selfplay::SelfPlay;
 pub use standings::{Standing, Standings};
+pub use tilewright_engine::{Contest, Duel, MoveOf};
 pub use training::{Step, TrainingGame};
 
 /// The same for games whose type is hidden. It is internal: any release may change it.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use tilewright::text;
+use tilewright_engine::text;
 
 use crate::Error;
 

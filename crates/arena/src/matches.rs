@@ -3,10 +3,9 @@
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use tilewright::Budget;
+use tilewright_engine::{Budget, Contest, result_name};
 
 use crate::any_contest::{AnyContest, erase};
-use crate::contest::result_name;
 use crate::entrant::AnyEntrant;
 use crate::record::MATCH_FORMAT;
 use crate::referee::{Fixture, Referee};
@@ -15,7 +14,7 @@ use crate::schedule::Schedule;
 use crate::seeds::Stream;
 use crate::settings::Settings;
 use crate::stats::Sprt;
-use crate::{Contest, Entrant, Error, MatchRecord, Progress, RawLine, Run, Standings};
+use crate::{Entrant, Error, MatchRecord, Progress, RawLine, Run, Standings};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(100);
 

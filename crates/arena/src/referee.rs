@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use tilewright::search::Clock;
-use tilewright::{Budget, SplitMix};
+use tilewright_engine::search::Clock;
+use tilewright_engine::{Budget, SplitMix};
 use tilewright_protocols::client::{Reply, Request};
 
 use crate::any_contest::AnyContest;

@@ -4,8 +4,8 @@ use std::time::Duration;
 use std::{fmt, iter};
 
 use serde_json::{Value, json};
+use tilewright_engine::phrases::{counted, grouped};
 
-use crate::phrases::{counted, grouped};
 use crate::stats::{Counts, Estimate, Sprt, Verdict};
 use crate::{Standing, Standings};
 

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use tilewright::Budget;
-use tilewright::search::StopHandle;
+use tilewright_engine::Budget;
+use tilewright_engine::search::StopHandle;
 
 use crate::entrant::AnyEntrant;
 use crate::{Error, Openings};

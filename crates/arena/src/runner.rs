@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{panic, thread};
 
 use ahash::HashSet;
+use tilewright_engine::phrases::counted;
 
 use crate::any_contest::AnyContest;
 use crate::build_files::build_digest;
@@ -13,7 +14,6 @@ use crate::entrant::AnyEntrant;
 use crate::folder::Folder;
 use crate::history::History;
 use crate::openings::Book;
-use crate::phrases::counted;
 use crate::process::Log;
 use crate::referee::{Fixture, Referee};
 use crate::schedule::Schedule;

@@ -1,6 +1,6 @@
 //! Seeds and digests. Stored results depend on them, so they must never change.
 
-use tilewright::SplitMix;
+use tilewright_engine::SplitMix;
 
 /// What random numbers are for. Each use has its own, whatever the run's seed.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use tilewright::Budget;
+use tilewright_engine::{Budget, Contest};
 
 use crate::any_contest::{AnyContest, erase};
 use crate::entrant::AnyEntrant;
@@ -12,7 +12,7 @@ use crate::schedule::Schedule;
 use crate::seeds::Stream;
 use crate::settings::Settings;
 use crate::training::{AnyTrainingGame, Ply};
-use crate::{Contest, Entrant, Error, Progress, RawLine, Run, TrainingGame};
+use crate::{Entrant, Error, Progress, RawLine, Run, TrainingGame};
 
 const DEFAULT_NODES: u64 = 5000;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tilewright::text;
+use tilewright_engine::text;
 
 use crate::any_contest::GameInfo;
 use crate::entrant::AnyEntrant;

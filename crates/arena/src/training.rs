@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use tilewright::Game;
+use tilewright_engine::{Contest, Game};
 
 use crate::any_contest::{AnyContest, erase};
 use crate::lines::Format;
-use crate::{Contest, Error, Lines, RawLine};
+use crate::{Error, Lines, RawLine};
 
 const FORMAT: Format = Format { name: "tilewright-selfplay", version: 1 };
 

@@ -71,7 +71,7 @@ impl<V: Variant> Game for Position<V> {
 }
 
 impl<V: TwoSided> TwoPlayer for Position<V> {
-    /// Stored matches of a `Duel` hold 1, ½ or 0. The arena's `BlokusTable` gives the points.
+    /// Stored matches of a `Duel` hold 1, ½ or 0. The arena's `BlokusContest` gives the points.
     const DUEL_SCORES_MARGIN: bool = false;
 
     #[inline]

@@ -5,18 +5,22 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
-use tilewright::search::{Score, SearcherBuilder};
-use tilewright::{Bench, Game, Notation, PlayerSpec, Weights, text};
 use tilewright_arena::any::{
     AnyContest, AnyEntrant, AnyPlayer, GameInfo, erase, erase_player, move_at,
 };
-use tilewright_arena::phrases::{counted, words};
-use tilewright_arena::{Contest, Entrant, MatchRecord, MoveOf, Openings};
+use tilewright_arena::{Entrant, MatchRecord, Openings};
+use tilewright_engine::phrases::{counted, words};
+use tilewright_engine::search::{Score, SearcherBuilder};
+use tilewright_engine::{
+    Bench, Contest, Game, MoveOf, Notation, PlayerError, PlayerSpec, Weights, text,
+};
 use tilewright_tune::{Event, Tuned};
 
 use crate::any::{AnySolver, EngineOptions, State, TuneOptions};
-use crate::{BareBoard, HandPiece, Marks, Menu, PerftTree, Registration, Scene, Serving, Spot};
-use crate::{Transcript, Warn};
+use crate::{
+    BareBoard, HandPiece, Marks, Menu, PerftTree, Registration, Scene, Serving, Spot, Transcript,
+    Warn,
+};
 
 type Position = Box<dyn AnyContest>;
 
@@ -143,7 +147,7 @@ pub fn find(games: &[&'static dyn AnyGame], name: &str) -> Result<&'static dyn A
             let names: Vec<_> = games.iter().map(|game| game.info().name).collect();
             format!(
                 "unknown game {:?}; the games are {}",
-                tilewright_core::excerpt(name),
+                tilewright_engine::phrases::excerpt(name),
                 names.join(", ")
             )
         },
@@ -174,7 +178,7 @@ impl<C: Contest> AnyGame for Registration<C> {
     }
 
     fn own_name(&self, spec: &PlayerSpec) -> Option<&str> {
-        self.players.own_name(spec)
+        self.players.own_name(&spec.name)
     }
 
     fn player(&self, spec: &PlayerSpec, warn: Warn) -> Result<Box<dyn AnyPlayer>> {
@@ -219,18 +223,23 @@ impl<C: Contest> AnyGame for Registration<C> {
     }
 
     fn weights(&self, player: &str) -> Result<Option<Weights>> {
-        let own = self.tunable_player(player).map(|player| (player.own)()).transpose()?;
-        Ok(own.or_else(|| (self.built_in_weights)(player)))
+        let named = self.named_weights.iter().find(|(name, _)| name.eq_ignore_ascii_case(player));
+        match self.players.weights(player) {
+            Err(PlayerError::Unknown { .. } | PlayerError::UnusedOption { .. }) => {
+                Ok(named.map(|(_, weights)| weights.clone()))
+            }
+            own => Ok(Some(own?)),
+        }
     }
 
     fn term_names(&self) -> Vec<String> {
-        self.tunable.first().map(|player| player.subject.term_names()).unwrap_or_default()
+        self.subject_of(None).map(|(_, subject)| subject.term_names()).unwrap_or_default()
     }
 
     fn terms(&self, state: &State, seat: usize, player: &str) -> Vec<(String, f32)> {
-        let player = self.tunable_player(player).or(self.tunable.first());
-        player
-            .map(|player| player.subject.read_out(&typed::<C>(state).view(seat)))
+        let found = self.subject_of(Some(player)).or(self.subject_of(None));
+        found
+            .map(|(_, subject)| subject.read_out(&typed::<C>(state).view(seat)))
             .unwrap_or_default()
     }
 
@@ -240,14 +249,13 @@ impl<C: Contest> AnyGame for Registration<C> {
         events: &mut (dyn FnMut(Event) + Send),
         warn: Warn,
     ) -> Result<Tuned> {
-        let player = match &options.player {
-            Some(name) => self.tunable_player(name).with_context(|| {
-                format!("the player {:?} has no weights to tune", name.to_ascii_lowercase())
-            })?,
-            None => self.tunable.first().context("no player of this game has weights to tune")?,
-        };
-        let start = options.start_for(self, player, warn)?;
-        let tuning = tilewright_tune::Tuning::new(Arc::clone(&player.subject), start, &options.out);
+        let player = options.player.as_deref();
+        let (name, subject) = self.subject_of(player).with_context(|| match player {
+            Some(name) => format!("the player {:?} has no weights to tune", name.to_lowercase()),
+            None => "no player of this game has weights to tune".to_owned(),
+        })?;
+        let start = options.start_for(self, name, &**subject, warn)?;
+        let tuning = tilewright_tune::Tuning::new(Arc::clone(subject), start, &options.out);
         options.run((self.suit)(tuning), events)
     }
 

@@ -1,8 +1,8 @@
 //! What the pages and the review say about a game.
 
-use tilewright::learning::SCORE_PER_LOGIT;
-use tilewright::search::Score;
-use tilewright_arena::{Contest, MoveOf};
+use tilewright_engine::learning::SCORE_PER_LOGIT;
+use tilewright_engine::search::Score;
+use tilewright_engine::{Contest, MoveOf};
 
 use crate::Spot;
 use crate::formats::Plain;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
-use tilewright::Notation;
-use tilewright_arena::{Contest, MatchRecord, MoveOf};
+use tilewright_arena::MatchRecord;
+use tilewright_engine::{Contest, MoveOf, Notation};
 
 use crate::Warn;
 

@@ -1,6 +1,6 @@
 //! The door through which a game and its players reach the tool, its pages and Python.
 //!
-//! A game enters as a [`Registration`], and the built-in ones in [`games`] do just the same. The
+//! A game enters as a [`Registration`], and the built-in ones do just the same. The
 //! crate `tilewright-tool` re-exports what a registration needs. Everything above the door sees
 //! a game as an [`any::AnyGame`], and so is compiled once.
 //!
@@ -13,7 +13,6 @@
 mod any_game;
 mod commentary;
 mod formats;
-pub mod games;
 mod perft;
 mod picture;
 mod players;
@@ -31,18 +30,19 @@ mod svg;
 mod tuning;
 
 pub use commentary::Commentary;
-pub use formats::{BareBoard, Formats, Transcript};
+pub use formats::{BareBoard, Formats, Transcript, word_of};
 pub use perft::PerftTree;
 pub use picture::Picture;
 pub use registration::{Registration, duel};
 pub use review::{Mistakes, Phase, Review, ReviewedMove, Reviewer, Verdict};
 pub use scene::{Grid, HandPiece, Marks, Menu, Paint, Scene, Spot};
 pub use serving::Serving;
+pub use tilewright_arena::MatchRecord;
+pub use tilewright_tune::{Learned, Named, Subject, Tuning};
 
 /// Registered games, with their types hidden.
 pub mod any {
     pub use crate::any_game::{AnyGame, find};
-    pub use crate::formats::word_of;
     pub use crate::players::{Answer, Choose, Contender, Engine, EngineSpec, Question};
     pub use crate::reading::{Contents, Reader, Setup, pick};
     pub use crate::record::Record;

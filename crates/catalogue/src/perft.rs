@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
-use tilewright::Game;
-use tilewright::movegen::Counting;
-use tilewright::search::StopHandle;
+use tilewright_engine::Game;
+use tilewright_engine::movegen::Counting;
+use tilewright_engine::search::StopHandle;
 
 /// Deeper counts are split further, since a late position may have fewer moves than there are
 /// threads. That is also where they can be stopped.

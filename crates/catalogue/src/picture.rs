@@ -1,6 +1,6 @@
 //! How a game is drawn, and how its moves are pointed at.
 
-use tilewright_arena::{Contest, MoveOf};
+use tilewright_engine::{Contest, MoveOf};
 
 use crate::{HandPiece, Marks, Menu, Scene, Spot};
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
-use tilewright::search::{Limits, Line, Report, Score, StopHandle};
-use tilewright::{Budget, PlayerSpec, SpecError};
 use tilewright_arena::any::{AnyContest, AnyEntrant, AnyMatch, AnyPlayer, AnySelfPlay, Listener};
 use tilewright_arena::{Error, Openings, Run};
+use tilewright_engine::search::{Limits, Line, Report, Score, StopHandle};
+use tilewright_engine::{Budget, PlayerSpec, SpecError};
 use tilewright_protocols::client::Request;
 
 use crate::Warn;

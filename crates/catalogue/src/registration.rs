@@ -3,32 +3,30 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use tilewright::search::{Evaluator, NoEvaluation, SearcherBuilder};
-use tilewright::{
-    Bench, Notation, Player, PlayerError, Players, PlayoutGuide, Roster, Seats, TwoPlayer, Weights,
+use tilewright_engine::search::{Evaluator, NoEvaluation, SearcherBuilder};
+use tilewright_engine::{
+    Bench, Contest, Duel, Notation, PlayerError, PlayerResult, Players, PlayoutGuide, Seats,
+    TwoPlayer, Weights,
 };
-use tilewright_arena::{Contest, Duel};
 use tilewright_protocols::client::{Driver, UgiDriver};
-use tilewright_tune::{Subject, Tunable, Tuning};
+use tilewright_tune::{Subject, Tuning};
 
 use crate::formats::Plain;
 use crate::serving::serve_ugi;
 use crate::solving::{BuildSolver, erase_solver};
-use crate::tuning::TunablePlayer;
 use crate::{Commentary, Formats, PerftTree, Picture, Serving};
 
-type Built<G> = Result<Box<dyn Player<G>>, PlayerError>;
 type Serve<C> = fn(Serving<C>) -> Result<()>;
 type Perft<C> = fn(&C, u32, Option<&str>) -> Result<PerftTree>;
 
 /// A game with its players, ready to be handed to the tool. Only the rules are required.
 ///
-/// Begin with [`duel`] for a game of your own, or with one of [`games`](crate::games) to add
+/// Begin with [`duel`] for a game of your own, or with one of `games` to add
 /// players to ours.
 ///
 /// ```
 /// use tilewright::tetress::Position;
-/// # use tilewright_catalogue::games;
+/// # use tilewright_tool::games;
 ///
 /// let tetress = games::tetress().player("hoarder", |search| {
 ///     Ok(Box::new(search.build(|position: &Position| i32::from(position.lead()))?))
@@ -37,9 +35,9 @@ type Perft<C> = fn(&C, u32, Option<&str>) -> Result<PerftTree>;
 #[must_use]
 pub struct Registration<C: Contest> {
     pub(crate) players: Players<C::View>,
-    /// The first is tuned unless another is named.
-    pub(crate) tunable: Vec<TunablePlayer<C>>,
-    pub(crate) built_in_weights: fn(&str) -> Option<Weights>,
+    /// By their players' names. The first is tuned unless another is named.
+    pub(crate) subjects: Vec<(String, Arc<dyn Subject<C>>)>,
+    pub(crate) named_weights: Vec<(&'static str, Weights)>,
     pub(crate) suit: Box<dyn Fn(Tuning<C>) -> Tuning<C> + Send + Sync>,
     pub(crate) bench: Option<fn() -> Bench>,
     pub(crate) points: Option<fn(&C, usize) -> i64>,
@@ -63,8 +61,8 @@ impl<C: Contest> Default for Registration<C> {
     fn default() -> Self {
         Self {
             players: Players::new(),
-            tunable: Vec::new(),
-            built_in_weights: |_| None,
+            subjects: Vec::new(),
+            named_weights: Vec::new(),
             suit: Box::new(|tuning| tuning),
             bench: None,
             points: None,
@@ -85,27 +83,10 @@ impl<C: Contest> Registration<C> {
         Self::default()
     }
 
-    /// Registers a game with the players and the bench of its [`Roster`], and the weights and the
-    /// settings of its [`Tunable`].
-    pub fn of_roster() -> Self
-    where
-        C: Tunable<View: Roster>,
-    {
-        let tunable = |&name: &&'static str| {
-            let own = Arc::new(move || Ok(C::built_in_weights(name).unwrap_or_default()));
-            let subject = C::subject(name)?;
-            Some(TunablePlayer { name: name.to_owned(), subject, own, start: Some(C::START) })
-        };
-        let mut tunable: Vec<_> = C::View::PLAYERS.iter().filter_map(tunable).collect();
-        tunable.sort_by_key(|player| player.name != C::PLAYER);
-        Self {
-            players: Players::built_in(),
-            tunable,
-            built_in_weights: C::built_in_weights,
-            suit: Box::new(C::suit),
-            bench: Some(C::View::bench),
-            ..Self::new()
-        }
+    /// Takes these players in place of those so far. A bot can then have the same ones without the
+    /// tool.
+    pub fn players(self, players: Players<C::View>) -> Self {
+        Self { players, subjects: Vec::new(), ..self }
     }
 
     /// Adds a player, in place of any with that name; see [`Players::with`]. The one called
@@ -113,9 +94,9 @@ impl<C: Contest> Registration<C> {
     pub fn player(
         mut self,
         name: &str,
-        build: impl Fn(SearcherBuilder) -> Built<C::View> + Send + Sync + 'static,
+        build: impl Fn(SearcherBuilder) -> PlayerResult<C::View> + Send + Sync + 'static,
     ) -> Self {
-        self.forget(name);
+        self.forget_subject(name);
         Self { players: self.players.with(name, build), ..self }
     }
 
@@ -132,7 +113,7 @@ impl<C: Contest> Registration<C> {
     /// option it has the subject's [start](Subject::start). `tune` takes the last one that was
     /// added, unless another is named.
     pub fn tunable(self, name: &str, subject: impl Subject<C>) -> Self {
-        self.with_subject(name, Arc::new(subject), |subject| Ok(subject.start()))
+        self.with_tuned(name, Arc::new(subject), |subject| Ok(subject.start()))
     }
 
     /// The same with tuned weights built in: the text of `weights.toml`, and the bytes of
@@ -144,9 +125,20 @@ impl<C: Contest> Registration<C> {
         toml: &'static str,
         table: &'static [u8],
     ) -> Self {
-        self.with_subject(name, Arc::new(subject), move |subject| {
+        self.with_tuned(name, Arc::new(subject), move |subject| {
             Ok(Weights::embedded(toml, table, &subject.term_names())?)
         })
+    }
+
+    /// Lets `tune` fit the weights of one of the [`players`](Self::players).
+    pub fn subject(self, player: &str, subject: impl Subject<C>) -> Self {
+        self.with_subject(player, Arc::new(subject))
+    }
+
+    /// Gives a name to weights that no player takes, for `tune --start`.
+    pub fn weights(mut self, name: &'static str, weights: Weights) -> Self {
+        self.named_weights.push((name, weights));
+        self
     }
 
     /// Changes some defaults of every tuning of the game, and keeps the rest. The options of `tune`
@@ -221,27 +213,31 @@ impl<C: Contest> Registration<C> {
         Self { driver: || Box::new(D::default()), ..self }
     }
 
-    fn forget(&mut self, name: &str) {
-        self.tunable.retain(|player| !player.name.eq_ignore_ascii_case(name));
+    fn forget_subject(&mut self, player: &str) {
+        self.subjects.retain(|(name, _)| !name.eq_ignore_ascii_case(player));
     }
 
-    fn with_subject(
-        mut self,
+    fn with_subject(mut self, player: &str, subject: Arc<dyn Subject<C>>) -> Self {
+        self.forget_subject(player);
+        self.subjects.insert(0, (player.to_owned(), subject));
+        self
+    }
+
+    fn with_tuned(
+        self,
         name: &str,
         subject: Arc<dyn Subject<C>>,
         weights: impl Fn(&dyn Subject<C>) -> Result<Weights, PlayerError> + Send + Sync + 'static,
     ) -> Self {
         let (judged, played) = (Arc::clone(&subject), Arc::clone(&subject));
-        let own = Arc::new(move || weights(&*judged));
-        let (names, usual) = (subject.term_names(), Arc::clone(&own));
-        self.forget(name);
-        self.tunable.insert(0, TunablePlayer { name: name.to_owned(), subject, own, start: None });
         let build = move |weights: &Weights, search| {
             if played.kind() == "terms" && weights.table.is_some() {
                 return Err(PlayerError::UnwantedTable);
             }
             played.player(weights, search)
         };
-        Self { players: self.players.with_weights(name, names, move || usual(), build), ..self }
+        let own = move || weights(&*judged);
+        let players = self.players.with_weights(name, subject.term_names(), own, build);
+        Self { players, ..self }.with_subject(name, subject)
     }
 }

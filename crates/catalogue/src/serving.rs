@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tilewright::{PlayerSpec, Players, TwoPlayer};
-use tilewright_arena::Contest;
+use tilewright_engine::{Contest, PlayerSpec, Players, TwoPlayer};
 use tilewright_protocols::UgiServer;
 
 use crate::Warn;

@@ -3,10 +3,9 @@
 use std::marker::PhantomData;
 
 use anyhow::Result;
-use tilewright::TwoPlayer;
-use tilewright::search::{Evaluator, Goal, Limits, Proof, Score, SearcherBuilder, Solver};
-use tilewright_arena::Contest;
 use tilewright_arena::any::AnyContest;
+use tilewright_engine::search::{Evaluator, Goal, Limits, Proof, Score, SearcherBuilder, Solver};
+use tilewright_engine::{Contest, TwoPlayer};
 
 pub(crate) type BuildSolver =
     Box<dyn Fn(SearcherBuilder) -> Result<Box<dyn AnySolver>> + Send + Sync>;

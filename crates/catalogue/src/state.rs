@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use anyhow::{Context, Result, bail};
-use tilewright::SplitMix;
 use tilewright_arena::any::AnyContest;
+use tilewright_engine::SplitMix;
 
 use crate::Marks;
 use crate::any::AnyGame;

@@ -1,20 +1,9 @@
 //! A game in words: its own [`Commentary`](crate::Commentary), and defaults where that is silent.
 
+use tilewright_engine::phrases::{capitalised, listed};
+
 use crate::Spot;
 use crate::any::{Record, State};
-
-/// The text with its first letter in upper case.
-pub(crate) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// The items as in `a, b and c`.
-pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
-    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
-}
 
 impl State {
     /// The rules, in a few lines.

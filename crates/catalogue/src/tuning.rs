@@ -6,27 +6,22 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rayon::ThreadPoolBuilder;
-use tilewright::search::StopHandle;
-use tilewright::{Budget, PlayerError, Weights};
-use tilewright_arena::{Contest, Openings};
+use tilewright_arena::Openings;
+use tilewright_engine::search::StopHandle;
+use tilewright_engine::{Budget, Contest, Weights};
 use tilewright_tune::{Event, Fit, Spsa, Subject, Tuned, Tuning, began_from};
 
 use crate::any::AnyGame;
 use crate::{Registration, Warn};
 
-/// A player that has weights.
-pub(crate) struct TunablePlayer<C> {
-    pub name: String,
-    pub subject: Arc<dyn Subject<C>>,
-    /// The weights that it plays with.
-    pub own: Arc<dyn Fn() -> Result<Weights, PlayerError> + Send + Sync>,
-    /// The player whose weights a fit starts from, in place of the subject's start.
-    pub start: Option<&'static str>,
-}
-
 impl<C: Contest> Registration<C> {
-    pub(crate) fn tunable_player(&self, name: &str) -> Option<&TunablePlayer<C>> {
-        self.tunable.iter().find(|player| player.name.eq_ignore_ascii_case(name))
+    /// The player of this name, or else the one that is tuned by default, with its subject.
+    pub(crate) fn subject_of(
+        &self,
+        player: Option<&str>,
+    ) -> Option<&(String, Arc<dyn Subject<C>>)> {
+        let is_wanted = |name: &str| player.is_none_or(|player| player.eq_ignore_ascii_case(name));
+        self.subjects.iter().find(|(name, _)| is_wanted(name))
     }
 }
 
@@ -61,17 +56,17 @@ pub struct TuneOptions {
 }
 
 impl TuneOptions {
-    /// The weights that tuning `player` starts from.
+    /// The weights that tuning the player of this name starts from.
     pub(crate) fn start_for<C: Contest>(
         &self,
         game: &dyn AnyGame,
-        player: &TunablePlayer<C>,
+        name: &str,
+        subject: &dyn Subject<C>,
         warn: Warn,
     ) -> Result<Weights> {
-        let TunablePlayer { name, subject, .. } = player;
-        let usual = if self.spsa.is_some() { Some(name.as_str()) } else { player.start };
-        let Some(given) = self.start.as_deref().or(usual.map(AsRef::as_ref)) else {
-            return Ok(subject.start());
+        let own = || anyhow::Ok(game.weights(name)?.unwrap_or_else(|| subject.start()));
+        let Some(given) = &self.start else {
+            return if self.spsa.is_some() { own() } else { Ok(subject.start()) };
         };
         let start = match given.to_str().map_or(Ok(None), |name| game.weights(name))? {
             Some(weights) => weights,
@@ -81,7 +76,7 @@ impl TuneOptions {
                 if began_from(&self.out, &alone) {
                     alone
                 } else {
-                    (player.own)()?.with_file(given, &subject.term_names(), warn)?
+                    own()?.with_file(given, &subject.term_names(), warn)?
                 }
             }
         };

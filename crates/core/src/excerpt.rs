@@ -1,7 +1,6 @@
 //! Quoting bad input.
 
 /// The start of `text`, short enough to quote in an error.
-#[doc(hidden)]
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 60;
     let text = text.trim();

@@ -32,7 +32,6 @@ impl Bench {
     }
 
     /// Adds one search, whose move has this index.
-    #[doc(hidden)]
     pub fn add<M>(&mut self, move_index: u16, report: &Report<M>) {
         let choice = u64::from(move_index) << 16 | u64::from(report.score.value() as u16);
         self.choices = SplitMix::new(u64::from(self.choices) << 32 | choice).next_u64() as u32;

@@ -74,6 +74,17 @@ impl Budget {
         }
     }
 
+    /// This budget, with no limit on a move looser than in `cap`.
+    #[must_use]
+    pub fn capped_by(self, cap: Self) -> Self {
+        fn tighter<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
+            one.into_iter().chain(other).min()
+        }
+        self.time(tighter(self.time, cap.time))
+            .nodes(tighter(self.nodes, cap.nodes))
+            .depth(tighter(self.depth, cap.depth))
+    }
+
     /// The limits for one search.
     pub fn limits(&self) -> Limits {
         let limits = self.time.into_iter().fold(Limits::new(), Limits::time);

@@ -1,6 +1,6 @@
-//! How the arena sees a game.
+//! How a referee sees a game.
 
-use tilewright::{Game, Notation, Side, SplitMix, TwoPlayer};
+use crate::{Game, Notation, Side, SplitMix, TwoPlayer};
 
 /// A game in progress, as a referee sees it: any number of seats, moving in turn or at once.
 ///
@@ -160,7 +160,7 @@ impl<G: TwoPlayer + Notation> Contest for Duel<G> {
 pub type MoveOf<C> = <<C as Contest>::View as Game>::Move;
 
 /// The name of the one seat with the best score, or `draw`.
-pub(crate) fn result_name(sides: &[&'static str], scores: &[f64]) -> &'static str {
+pub fn result_name(sides: &[&'static str], scores: &[f64]) -> &'static str {
     let is_best = |score: &f64| scores.iter().filter(|&other| other >= score).count() == 1;
     scores.iter().position(is_best).map_or("draw", |seat| sides[seat])
 }

@@ -250,10 +250,11 @@ fn first_fault<M: Clone + Eq>(expected: &[(M, u64)], found: &[(M, u64)]) -> Opti
         .or_else(|| miscounted().map(|(mv, _)| Fault::Misplayed(mv.clone())))
 }
 
-#[cfg(all(test, feature = "samegame"))]
+#[cfg(test)]
 mod tests {
+    use tilewright_samegame::{Move, Position};
+
     use super::*;
-    use crate::samegame::{Move, Position};
 
     #[test]
     fn a_generator_that_lists_nothing_never_agrees() {

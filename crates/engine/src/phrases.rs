@@ -1,6 +1,8 @@
-//! Numbers and moves in words.
+//! Numbers, moves and lists in words, for messages and commentary.
 
 use std::fmt::Display;
+
+pub use tilewright_core::excerpt;
 
 /// A number with commas between its thousands.
 pub fn grouped(count: u64) -> String {
@@ -18,4 +20,17 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// Each move as a word.
 pub fn words(moves: &[impl Display]) -> Vec<String> {
     moves.iter().map(ToString::to_string).collect()
+}
+
+/// The text with its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// The items as in `a, b and c`.
+pub fn listed(items: impl IntoIterator<Item: ToString>) -> String {
+    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }

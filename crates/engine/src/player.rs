@@ -2,7 +2,7 @@
 
 use crate::search::tree::{Guide, TreeSearcher};
 use crate::search::{Evaluator, GameOver, Limits, Report, Score, Searcher, SetupError};
-use crate::{Bench, Game, Notation, PlayerSpec, SplitMix, TwoPlayer, WeightsError};
+use crate::{Game, SplitMix, TwoPlayer, WeightsError};
 
 /// Chooses moves in the game `G`. Every [`Searcher`] is one.
 pub trait Player<G: Game>: Send {
@@ -96,42 +96,15 @@ impl<G: Game> Player<G> for RandomPlayer {
 }
 
 /// A player of the game `G`, or why there is none.
-pub(crate) type Built<G> = Result<Box<dyn Player<G>>, PlayerError>;
+pub type PlayerResult<G> = Result<Box<dyn Player<G>>, PlayerError>;
 
-/// A game with built-in players.
-pub trait Roster: Notation {
-    /// The players' names.
-    const PLAYERS: &'static [&'static str];
-
-    /// The player that `spec` describes. `warn` hears of anything odd in its weights file.
-    ///
-    /// # Errors
-    ///
-    /// There is no such player, or it cannot be set up as asked.
-    fn player(
-        spec: &PlayerSpec,
-        warn: &mut dyn FnMut(String),
-    ) -> Result<Box<dyn Player<Self>>, PlayerError>;
-
-    /// Runs the game's fixed search.
-    fn bench() -> Bench;
-}
-
-/// Why a [`PlayerSpec`] gives no player.
+/// Why a [`PlayerSpec`](crate::PlayerSpec) gives no player.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlayerError {
-    /// The game has no player of this name.
-    #[error("unknown player {name:?}; the players are {}", known.join(", "))]
-    Unknown {
-        /// The name that was given.
-        name: String,
-        /// The names that there are.
-        known: &'static [&'static str],
-    },
     /// None of these [`Players`](crate::Players) has this name.
     #[error("unknown player {name:?}; the players are {known}")]
-    Unlisted {
+    Unknown {
         /// The name that was given.
         name: String,
         /// The names that there are.
@@ -163,16 +136,4 @@ pub enum PlayerError {
     /// The search cannot be set up.
     #[error(transparent)]
     Setup(#[from] SetupError),
-}
-
-impl PlayerError {
-    /// Why no player matches `spec`: its name is not `known`, or that player has no weights.
-    pub(crate) fn refusing(spec: &PlayerSpec, known: &'static [&'static str]) -> Self {
-        let name = spec.name.clone();
-        if known.contains(&name.as_str()) {
-            Self::UnusedOption { name, option: "weights" }
-        } else {
-            Self::Unknown { name, known }
-        }
-    }
 }

@@ -1,31 +1,41 @@
-//! Players by name: ours, and any that you add.
+//! Players by name.
 
 use std::fmt;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use crate::handicap::Handicap;
-use crate::player::Built;
-use crate::search::SearcherBuilder;
-use crate::{Game, PlayerError, PlayerSpec, RandomPlayer, Roster, Weights};
+use crate::search::{GameOver, Limits, Report, SearcherBuilder};
+use crate::{Game, Handicap, Player, PlayerError, PlayerResult, PlayerSpec, RandomPlayer, Weights};
 
-/// The table of an added player, unless its spec gives `hash`.
-const MEGABYTES: usize = 16;
+/// They suit a search of unknown speed.
+const DEFAULT_LEVELS: [Handicap; 9] = [
+    Handicap::one_ply().blundering(40),
+    Handicap::one_ply().blundering(12),
+    Handicap::nodes(30),
+    Handicap::nodes(150),
+    Handicap::nodes(750),
+    Handicap::nodes(3_000),
+    Handicap::nodes(12_000),
+    Handicap::nodes(50_000),
+    Handicap::nodes(200_000),
+];
 
-type Warn<'a> = &'a mut dyn FnMut(String);
-type Factory<G> = Arc<dyn Fn(&PlayerSpec, Warn) -> Built<G> + Send + Sync>;
+const DEFAULT_MEGABYTES: usize = 16;
 
-/// The players that a [`PlayerSpec`] may name. The protocol servers and the arena take them.
+type Build<G> = dyn Fn(&Weights, SearcherBuilder) -> PlayerResult<G> + Send + Sync;
+type Wrap<G> = fn(Box<dyn Player<G>>) -> Box<dyn Player<G>>;
+type OwnWeights = dyn Fn() -> Result<Weights, PlayerError> + Send + Sync;
+
+/// The players that a [`PlayerSpec`] may name. The protocol servers, the arena and the tool take
+/// them.
 ///
 /// ```
-/// use tilewright::search::Limits;
 /// use tilewright::{Players, tetress::Position};
 ///
 /// let players = Players::built_in().with("hoarder", |search| {
 ///     Ok(Box::new(search.build(|position: &Position| i32::from(position.lead()))?))
 /// });
-/// let mut bot = players.build(&"hoarder:hash=1".parse()?, &mut drop)?;
-/// assert!(bot.choose(&Position::default(), &Limits::new().depth(1)).is_ok());
+/// assert_eq!(players.names(), ["default", "mobility", "plain", "greedy", "hoarder", "random"]);
+/// let bot = players.build(&"hoarder:level=3,hash=1".parse()?, &mut drop)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
@@ -37,8 +47,45 @@ pub struct Players<G: Game> {
 #[derive(Clone)]
 struct Entry<G: Game> {
     name: String,
-    is_built_in: bool,
-    factory: Factory<G>,
+    build: Arc<Build<G>>,
+    /// The names of its terms and its own weights, if it takes the option `weights`.
+    weights: Option<(Vec<String>, Arc<OwnWeights>)>,
+    levels: [Handicap; 9],
+    megabytes: usize,
+    program: Option<Program>,
+    vary: Wrap<G>,
+}
+
+/// What an engine calls itself, whichever of its players it serves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Program {
+    /// Its name.
+    pub name: &'static str,
+    /// Its version.
+    pub version: &'static str,
+}
+
+impl Program {
+    /// The program of the built-in players.
+    pub const TILEWRIGHT: Self = Self { name: "Tilewright", version: env!("CARGO_PKG_VERSION") };
+}
+
+/// A game that comes with players.
+///
+/// `Home` is any type of the crate that has the players. It lets that crate implement this for
+/// rules that lie in another, and callers leave it to be inferred.
+pub trait Roster<Home = Self>: Game {
+    /// The game's players.
+    fn players() -> Players<Self>;
+
+    /// The one that `spec` describes; see [`Players::build`].
+    ///
+    /// # Errors
+    ///
+    /// There is no such player, or it cannot be set up as asked.
+    fn player(spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> PlayerResult<Self> {
+        Self::players().build(spec, warn)
+    }
 }
 
 impl<G: Game> Default for Players<G> {
@@ -47,25 +94,9 @@ impl<G: Game> Default for Players<G> {
     }
 }
 
-// The list never changes once it is built. A server that holds one stays safe to unwind through.
-impl<G: Game> UnwindSafe for Players<G> {}
-impl<G: Game> RefUnwindSafe for Players<G> {}
-
 impl<G: Game> fmt::Debug for Players<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.names()).finish()
-    }
-}
-
-impl<G: Roster> Players<G> {
-    /// The game's built-in players.
-    pub fn built_in() -> Self {
-        let entry = |&name: &&str| Entry {
-            name: name.to_owned(),
-            is_built_in: true,
-            factory: Arc::new(G::player),
-        };
-        Self { entries: G::PLAYERS.iter().map(entry).collect() }
     }
 }
 
@@ -75,6 +106,14 @@ impl<G: Game> Players<G> {
         Self::default()
     }
 
+    /// The players that the game comes with.
+    pub fn built_in<Home>() -> Self
+    where
+        G: Roster<Home>,
+    {
+        G::players()
+    }
+
     /// Adds a player, in place of any with that name.
     ///
     /// `build` gets the threads and the memory that the spec asks for. The options `level` and
@@ -82,44 +121,43 @@ impl<G: Game> Players<G> {
     pub fn with(
         self,
         name: &str,
-        build: impl Fn(SearcherBuilder) -> Built<G> + Send + Sync + 'static,
+        build: impl Fn(SearcherBuilder) -> PlayerResult<G> + Send + Sync + 'static,
     ) -> Self {
-        self.add(name, move |spec, _| match spec.weights {
-            Some(_) => {
-                Err(PlayerError::UnusedOption { name: spec.name.clone(), option: "weights" })
-            }
-            None => build(spec.search(MEGABYTES)),
-        })
+        self.add(name, None, Arc::new(move |_, search| build(search)))
     }
 
     /// Adds a player that takes the option `weights`, a file with the terms called `term_names`.
-    /// `usual` gives its weights without the option, and whatever the file leaves out.
+    /// `own` gives its weights without the option, and whatever the file leaves out.
     pub fn with_weights(
         self,
         name: &str,
         term_names: Vec<String>,
-        usual: impl Fn() -> Result<Weights, PlayerError> + Send + Sync + 'static,
-        build: impl Fn(&Weights, SearcherBuilder) -> Built<G> + Send + Sync + 'static,
+        own: impl Fn() -> Result<Weights, PlayerError> + Send + Sync + 'static,
+        build: impl Fn(&Weights, SearcherBuilder) -> PlayerResult<G> + Send + Sync + 'static,
     ) -> Self {
-        self.add(name, move |spec, warn| {
-            let weights = match &spec.weights {
-                Some(path) => usual()?.with_file(path, &term_names, warn)?,
-                None => usual()?,
-            };
-            build(&weights, spec.search(MEGABYTES))
-        })
+        self.add(name, Some((term_names, Arc::new(own))), Arc::new(build))
     }
 
-    fn add(
-        mut self,
-        name: &str,
-        build: impl Fn(&PlayerSpec, Warn) -> Built<G> + Send + Sync + 'static,
-    ) -> Self {
-        let factory =
-            Arc::new(move |spec: &_, warn: Warn| Ok(Handicap::for_any(spec, build(spec, warn)?)));
-        self.entries.retain(|entry| !entry.name.eq_ignore_ascii_case(name));
-        self.entries.push(Entry { name: name.to_owned(), is_built_in: false, factory });
-        self
+    /// Says what `level=1` to `level=9` mean for the players so far. By default they go from one ply
+    /// with many blunders to 200,000 nodes.
+    pub fn levels(self, levels: [Handicap; 9]) -> Self {
+        self.change_each(|entry| entry.levels = levels)
+    }
+
+    /// Gives the players so far this much memory, unless a spec has `hash`. The default is 16.
+    pub fn megabytes(self, megabytes: usize) -> Self {
+        self.change_each(|entry| entry.megabytes = megabytes)
+    }
+
+    /// Has the option `seed` vary the play of the players so far, though they make no random choice
+    /// themselves. `vary` wraps one in a player that does, by the seed of [`Player::new_game`].
+    pub fn variety(self, vary: fn(Box<dyn Player<G>>) -> Box<dyn Player<G>>) -> Self {
+        self.change_each(|entry| entry.vary = vary)
+    }
+
+    /// Has the players so far go by the name of one program. By default each goes by its own.
+    pub fn program(self, program: Program) -> Self {
+        self.change_each(|entry| entry.program = Some(program))
     }
 
     /// The players' names.
@@ -127,10 +165,25 @@ impl<G: Game> Players<G> {
         self.entries.iter().map(|entry| entry.name.as_str()).collect()
     }
 
-    /// The name of the player that `spec` describes, as it was written when it was added. A
-    /// built-in player gives `None`.
-    pub fn own_name(&self, spec: &PlayerSpec) -> Option<&str> {
-        self.find(spec).filter(|entry| !entry.is_built_in).map(|entry| entry.name.as_str())
+    /// The program that the player of this name belongs to, if any.
+    pub fn program_of(&self, name: &str) -> Option<Program> {
+        self.find(name).ok()?.program
+    }
+
+    /// The name as it was written when the player was added, unless it goes by a program's.
+    pub fn own_name(&self, name: &str) -> Option<&str> {
+        let entry = self.find(name).ok()?;
+        entry.program.is_none().then_some(entry.name.as_str())
+    }
+
+    /// The weights of the player of this name.
+    ///
+    /// # Errors
+    ///
+    /// There is no such player, it has no weights, or they cannot be read.
+    pub fn weights(&self, name: &str) -> Result<Weights, PlayerError> {
+        let (_, own) = self.find(name)?.weights.as_ref().ok_or_else(|| no_weights(name))?;
+        own()
     }
 
     /// The player that `spec` describes. `warn` hears of anything odd in its weights file.
@@ -138,20 +191,102 @@ impl<G: Game> Players<G> {
     /// # Errors
     ///
     /// There is no such player, or it cannot be set up as asked.
-    pub fn build(&self, spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> Built<G> {
-        // A roster may know more names than it lists.
-        let roster = || self.entries.iter().find(|entry| entry.is_built_in);
-        let added = self.entries.iter().any(|entry| !entry.is_built_in);
-        match self.find(spec).or_else(|| roster().filter(|_| !added)) {
-            Some(entry) => (entry.factory)(spec, warn),
-            None => Err(PlayerError::Unlisted {
-                name: spec.name.clone(),
-                known: self.names().join(", "),
-            }),
+    pub fn build(&self, spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> PlayerResult<G> {
+        let entry = self.find(&spec.name)?;
+        let weights = match (&entry.weights, &spec.weights) {
+            (Some((names, own)), Some(path)) => own()?.with_file(path, names, warn)?,
+            (Some((_, own)), None) => own()?,
+            (None, Some(_)) => return Err(no_weights(&spec.name)),
+            (None, None) => Weights::default(),
+        };
+        let search = SearcherBuilder::new().threads(spec.threads.unwrap_or(1));
+        let search = search.table_megabytes(spec.hash.unwrap_or(entry.megabytes));
+        let mut player = (entry.build)(&weights, search)?;
+        if spec.seed.is_some() {
+            player = (entry.vary)(player);
+        }
+        if let Some(level) = spec.level {
+            player = entry.levels[level.clamp(1, 9) as usize - 1].apply(player);
+        }
+        if let Some(seed) = spec.seed {
+            player.new_game(seed);
+            player = Box::new(Seeded { player, seed });
+        }
+        Ok(player)
+    }
+
+    /// The player of this name, with these weights in place of its own.
+    ///
+    /// # Errors
+    ///
+    /// There is no such player, the weights are not for it, or the search cannot be set up.
+    pub fn build_with(
+        &self,
+        name: &str,
+        weights: &Weights,
+        search: SearcherBuilder,
+    ) -> PlayerResult<G> {
+        match self.find(name)? {
+            Entry { weights: Some(_), build, .. } => build(weights, search),
+            _ => Err(no_weights(name)),
         }
     }
 
-    fn find(&self, spec: &PlayerSpec) -> Option<&Entry<G>> {
-        self.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(&spec.name))
+    fn add(
+        mut self,
+        name: &str,
+        weights: Option<(Vec<String>, Arc<OwnWeights>)>,
+        build: Arc<Build<G>>,
+    ) -> Self {
+        self.entries.retain(|entry| !entry.name.eq_ignore_ascii_case(name));
+        self.entries.push(Entry {
+            name: name.to_owned(),
+            build,
+            weights,
+            levels: DEFAULT_LEVELS,
+            megabytes: DEFAULT_MEGABYTES,
+            program: None,
+            vary: |player| player,
+        });
+        self.entries.sort_by_key(|entry| entry.name == "random");
+        self
+    }
+
+    fn change_each(mut self, change: impl FnMut(&mut Entry<G>)) -> Self {
+        self.entries.iter_mut().for_each(change);
+        self
+    }
+
+    fn find(&self, name: &str) -> Result<&Entry<G>, PlayerError> {
+        let found = self.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| PlayerError::Unknown {
+            name: name.to_owned(),
+            known: self.names().join(", "),
+        })
+    }
+}
+
+fn no_weights(name: &str) -> PlayerError {
+    PlayerError::UnusedOption { name: name.to_owned(), option: "weights" }
+}
+
+/// Mixes a seed of its own into each game's.
+struct Seeded<G> {
+    player: Box<dyn Player<G>>,
+    seed: u64,
+}
+
+impl<G: Game> Player<G> for Seeded<G> {
+    fn think(
+        &mut self,
+        position: &G,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
+        self.player.think(position, limits, progress)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.player.new_game(self.seed ^ seed);
     }
 }

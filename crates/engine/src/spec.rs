@@ -5,12 +5,11 @@ use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::search::SearcherBuilder;
-use crate::{Budget, PlayerError, Weights, parse_clock, parse_duration};
+use crate::{Budget, parse_clock, parse_duration};
 
 const MAX_HASH_MEGABYTES: usize = 1 << 16;
 
-/// A built-in player and its options, written like `mobility:weights=my.toml,nodes=20000`.
+/// A player and its options, written like `mobility:weights=my.toml,nodes=20000`.
 ///
 /// ```
 /// let spec: tilewright::PlayerSpec = "plain:depth=3,hash=64".parse()?;
@@ -76,28 +75,6 @@ impl PlayerSpec {
             level: None,
             seed: None,
         }
-    }
-
-    /// The search settings that it asks for, with this many megabytes unless it says otherwise.
-    pub(crate) fn search(&self, megabytes: usize) -> SearcherBuilder {
-        let search = SearcherBuilder::new().threads(self.threads.unwrap_or(1));
-        search.table_megabytes(self.hash.unwrap_or(megabytes))
-    }
-
-    /// The built-in weights of its name, with whatever its file changes.
-    pub(crate) fn weights_or(
-        &self,
-        built_in: fn(&str) -> Option<Weights>,
-        names: &[String],
-        warn: &mut dyn FnMut(String),
-    ) -> Result<Weights, PlayerError> {
-        let own = built_in(&self.name).unwrap_or_default();
-        let Some(path) = &self.weights else { return Ok(own) };
-        let weights = own.with_file(path, names, warn)?;
-        if own.table.is_none() {
-            weights.check_terms(names)?;
-        }
-        Ok(weights)
     }
 
     /// Sets one option from text.

@@ -1,23 +1,12 @@
-//! Engine protocols for Tilewright's players.
+//! Engine protocols: UGI for any game of two, and what other protocols are built from.
 //!
-//! | Protocol | Feature | Engine's side | Referee's side |
-//! |---|---|---|---|
-//! | UGI | | [`UgiServer`] | [`client::UgiDriver`] |
-//! | Pentobi's GTP | `blokus` | `GtpServer` | `client::GtpDriver` |
-//! | `BlokusHacker`'s files | `blokus` | `BlokusHackerServer` | |
-//! | Botzone | `tetris2` | `BotzoneServer` | `client::BotzoneDriver` |
-//! | `CodinGame` | `samegame` | `CodinGameServer` | `client::CodinGameDriver` |
+//! [`UgiServer`] is an engine's side of UGI, and [`client::UgiDriver`] a referee's. A game's own
+//! protocols come with that game.
 
-#[cfg(feature = "tetris2")]
-mod botzone;
 pub mod client;
-mod server;
+mod error;
+pub mod lines;
+mod ugi;
 
-#[cfg(feature = "tetris2")]
-pub use server::botzone::{BotzoneHistory, BotzoneServer};
-#[cfg(feature = "samegame")]
-pub use server::codingame::CodinGameServer;
-pub use server::error::ServeError;
-pub use server::ugi::UgiServer;
-#[cfg(feature = "blokus")]
-pub use server::{blokus_hacker::BlokusHackerServer, gtp::GtpServer};
+pub use error::ServeError;
+pub use ugi::UgiServer;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use tilewright_arena::Contest;
+use tilewright::Contest;
 use tilewright_catalogue::any::{self, AnyGame};
 
 use crate::errors::{IllegalMoveError, bad_notation, refusal};

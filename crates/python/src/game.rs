@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use tilewright::samegame::SameGameContest;
 use tilewright::tetress::BoardReader;
-use tilewright::{SplitMix, samegame};
+use tilewright::{Contest, Duel, SplitMix, samegame};
+use tilewright_arena::Lines;
 use tilewright_arena::any::{AnyTrainingGame, erase};
-use tilewright_arena::{Contest, Duel, Lines, SameGameTable};
 use tilewright_catalogue::any::{self, AnyGame};
-use tilewright_catalogue::games;
+use tilewright_tool::games;
 
 use crate::errors::{bad_notation, refusal};
 use crate::interrupt::Interrupt;
@@ -113,7 +114,7 @@ pub fn read_tetress_board(
 pub fn read_samegame_boards(text: &str, score: u32) -> PyResult<Vec<State>> {
     let boards = samegame::read_boards(&tilewright::text::decode(text.as_bytes()));
     let state = |position| {
-        let mut table = SameGameTable::from(position);
+        let mut table = SameGameContest::from(position);
         table.score = score;
         state_of(table)
     };
@@ -123,5 +124,5 @@ pub fn read_samegame_boards(text: &str, score: u32) -> PyResult<Vec<State>> {
 #[pyfunction]
 pub fn random_samegame(columns: usize, rows: usize, colours: usize, seed: u64) -> State {
     let board = samegame::Position::random(columns, rows, colours, &mut SplitMix::new(seed));
-    state_of(SameGameTable::from(board))
+    state_of(SameGameContest::from(board))
 }

@@ -7,12 +7,12 @@ use anyhow::{Result, bail};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use tilewright::blokus::{self, Classic, ClassicTwo, Duo, TwoSided, Variant};
+use tilewright::blokus::{self, BlokusContest, Classic, ClassicTwo, Duo, TwoSided, Variant};
 use tilewright::learning::{BatchEvaluator, BatchGuide, BatchModel};
 use tilewright::search::SearcherBuilder;
-use tilewright::{PlayerSpec, Players, Seats, TwoPlayer};
+use tilewright::{Duel, PlayerSpec, Players, Seats, TwoPlayer};
+use tilewright_arena::Entrant;
 use tilewright_arena::any::{AnyEntrant, AnyPlayer, erase_player};
-use tilewright_arena::{BlokusTable, Duel, Entrant};
 use tilewright_catalogue::any::AnyGame;
 
 use crate::batch::Batch;
@@ -78,7 +78,7 @@ impl Shared {
             }
             "blokus-duo" => self.two_sided_blokus::<Duo>(),
             "blokus-two" => self.two_sided_blokus::<ClassicTwo>(),
-            "blokus" => Box::new(self.model(BlokusTable::<Classic>).in_tree(blokus_seats())),
+            "blokus" => Box::new(self.model(BlokusContest::<Classic>).in_tree(blokus_seats())),
             _ => bail!(
                 "{game} is searched neither by alpha-beta nor in the tree, so takes no evaluate"
             ),
@@ -90,7 +90,7 @@ impl Shared {
     }
 
     fn two_sided_blokus<V: TwoSided>(self: &Arc<Self>) -> Box<dyn AnyPlayers> {
-        let model = self.model(BlokusTable::<V>);
+        let model = self.model(BlokusContest::<V>);
         Box::new(model.clone().with_alpha_beta(model.in_tree(blokus_seats())))
     }
 

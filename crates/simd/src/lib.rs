@@ -9,6 +9,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+pub use fearless_simd;
 use fearless_simd::Level;
 
 const VARIABLE: &str = "TILEWRIGHT_SIMD";
@@ -75,7 +76,6 @@ impl VectorPath {
 
     /// What to hand to [`fearless_simd::dispatch!`], or `None` for the scalar path.
     #[inline]
-    #[doc(hidden)]
     pub fn level(self) -> Option<Level> {
         self.level
     }
@@ -83,13 +83,11 @@ impl VectorPath {
     /// The same, for code that has no scalar twin: on the scalar path it gets only what every
     /// processor of the target has.
     #[inline]
-    #[doc(hidden)]
     pub fn level_or_baseline(self) -> Level {
         self.level.unwrap_or(Level::baseline())
     }
 
     /// Whether the path includes AVX2, for kernels that are written with `std::arch`.
-    #[doc(hidden)]
     #[inline]
     pub fn has_avx2(self) -> bool {
         matches!(self.name, "avx2" | "avx512")
@@ -109,10 +107,41 @@ impl VectorPath {
 
 /// Runs ordinary code, compiled for the active path. Mark the closure `#[inline(always)]`, and
 /// whatever it calls too.
+///
+/// ```
+/// let boards = [0b1011_u64; 8];
+/// let tokens = tilewright_simd::vectorized(
+///     #[inline(always)]
+///     || boards.iter().map(|board| board.count_ones()).sum::<u32>(),
+/// );
+/// assert_eq!(tokens, 24);
+/// ```
 #[inline]
-#[doc(hidden)]
 pub fn vectorized<T>(code: impl FnOnce() -> T) -> T {
-    fearless_simd::dispatch!(VectorPath::active().level_or_baseline(), _simd => code())
+    dispatch!(_simd => code())
+}
+
+/// Evaluates an expression on the active path, with `simd` as its token. Mark whatever it calls
+/// `#[inline(always)]`.
+///
+/// ```
+/// use tilewright_simd::fearless_simd::{i32x8, prelude::*};
+///
+/// #[inline(always)]
+/// fn doubled<S: Simd>(simd: S, values: [i32; 8]) -> [i32; 8] {
+///     (i32x8::from_slice(simd, &values) * 2).into()
+/// }
+///
+/// assert_eq!(tilewright_simd::dispatch!(simd => doubled(simd, [3; 8])), [6; 8]);
+/// ```
+#[macro_export]
+macro_rules! dispatch {
+    ($simd:ident => $code:expr) => {
+        $crate::fearless_simd::dispatch!(
+            $crate::VectorPath::active().level_or_baseline(),
+            $simd => $code
+        )
+    };
 }
 
 /// Evaluates `vector` on a [`VectorPath`], with `simd` as its token, or `scalar` on the scalar path.
@@ -120,23 +149,22 @@ pub fn vectorized<T>(code: impl FnOnce() -> T) -> T {
 /// [`fearless_simd::dispatch!`] would also compile `vector` for the target's baseline, which a
 /// kernel with a scalar twin never runs on.
 #[macro_export]
-#[doc(hidden)]
 macro_rules! vector_or_scalar {
     ($path:expr, $simd:ident => $vector:expr, $scalar:expr $(,)?) => {
         match $path.level() {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some(fearless_simd::Level::Avx512($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
+            Some($crate::fearless_simd::Level::Avx512($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some(fearless_simd::Level::Avx2($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
+            Some($crate::fearless_simd::Level::Avx2($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some(fearless_simd::Level::Sse4_2($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
+            Some($crate::fearless_simd::Level::Sse4_2($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
             #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-            Some(level) => fearless_simd::dispatch!(level, $simd => $vector),
+            Some(level) => $crate::fearless_simd::dispatch!(level, $simd => $vector),
             _ => $scalar,
         }
     };
     (@ $simd:ident, $vector:expr) => {
-        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $vector)
+        $crate::fearless_simd::Simd::vectorize($simd, #[inline(always)] || $vector)
     };
 }
 

@@ -1,30 +1,20 @@
 //! The built-in games, each behind the cargo feature of its name. Add players to one as to any
 //! [`Registration`](crate::Registration).
 
-#[cfg(feature = "blokus")]
-mod blokus;
-#[cfg(feature = "samegame")]
-mod samegame;
-#[cfg(feature = "tetress")]
-mod tetress;
-#[cfg(feature = "tetris2")]
-mod tetris2;
-
 use std::sync::LazyLock;
 
 #[cfg(feature = "blokus")]
-pub use blokus::{blokus, blokus_duo, blokus_two};
+pub use tilewright_blokus_players::registration::{blokus, blokus_duo, blokus_two};
 #[cfg(feature = "samegame")]
-pub use samegame::samegame;
+pub use tilewright_samegame_players::registration::samegame;
 #[cfg(feature = "tetress")]
-pub use tetress::tetress;
+pub use tilewright_tetress_players::registration::tetress;
 #[cfg(feature = "tetris2")]
-pub use tetris2::tetris2;
+pub use tilewright_tetris2_players::registration::tetris2;
 
-use crate::any::AnyGame;
+use tilewright_catalogue::any::AnyGame;
 
-/// Every built-in game that is on.
-#[doc(hidden)]
+/// Every built-in game that is on, with its type hidden.
 pub fn all() -> &'static [&'static dyn AnyGame] {
     static ALL: LazyLock<Vec<&dyn AnyGame>> = LazyLock::new(|| {
         vec![

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Context, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
-use tilewright::search::StopHandle;
+use tilewright_engine::search::StopHandle;
 
 /// The exit status that shells give to a command ended by Ctrl-C.
 pub const STATUS: u8 = 130;

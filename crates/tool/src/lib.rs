@@ -20,6 +20,7 @@
 
 mod arena;
 mod commands;
+pub mod games;
 mod interrupt;
 mod output;
 mod records;
@@ -29,13 +30,14 @@ mod start;
 mod threads;
 mod tool;
 
-pub use tilewright_arena::{Contest, Duel, MatchRecord, MoveOf};
+pub use tilewright_arena::MatchRecord;
 pub use tilewright_catalogue::any::EngineOptions;
 pub use tilewright_catalogue::{
     BareBoard, Commentary, Formats, Grid, HandPiece, Marks, Menu, Mistakes, Paint, PerftTree,
     Phase, Picture, Registration, Review, ReviewedMove, Reviewer, Scene, Serving, Spot, Transcript,
-    Verdict, duel, games,
+    Verdict, duel, word_of,
 };
+pub use tilewright_engine::{Contest, Duel, MoveOf};
 pub use tilewright_tune::{Learned, Named, Subject, Tuning};
 pub use tool::Tool;
 /// The errors of [`Formats`] and of protocols, and the JSON of [`Formats`].

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use tilewright::text;
-use tilewright_arena::phrases::counted;
 use tilewright_catalogue::BareBoard;
 use tilewright_catalogue::any::{AnyGame, Contents, Reader, Record, pick};
+use tilewright_engine::phrases::counted;
+use tilewright_engine::text;
 
 use crate::output;
 use crate::setup::SetupOptions;

@@ -5,13 +5,12 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, StyledStr};
 use clap::{FromArgMatches, Subcommand};
-use tilewright::{PlayerSpec, VectorPath};
-use tilewright_arena::Contest;
+use tilewright_catalogue::Registration;
 use tilewright_catalogue::any::{AnyGame, find};
-use tilewright_catalogue::{Registration, games};
+use tilewright_engine::{Contest, PlayerSpec, VectorPath};
 
 use crate::commands::Verb;
-use crate::{interrupt, output};
+use crate::{games, interrupt, output};
 
 /// The exit status for bad input, which clap uses too.
 const BAD_INPUT: u8 = 2;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use tilewright::Weights;
+use tilewright_engine::Weights;
 
 use crate::plan::Plan;
 use crate::report::Gate;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tilewright::{PlayerError, WeightsError};
+use tilewright_engine::{PlayerError, WeightsError};
 
 /// Why tuning could not go on.
 #[derive(Debug, thiserror::Error)]

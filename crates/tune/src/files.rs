@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tilewright::{Weights, text};
+use tilewright_engine::{Weights, text};
 
 use crate::Error;
 
@@ -18,5 +18,5 @@ pub(crate) fn save_weights(path: &Path, weights: &Weights) -> Result<(), Error> 
 pub(crate) fn fingerprint(weights: &Weights) -> String {
     let files = weights.files(Path::new("weights.toml"));
     let toml = files.last().map_or(&[][..], |(_, content)| content);
-    format!("weights {:016x}", tilewright::digest(toml))
+    format!("weights {:016x}", tilewright_engine::digest(toml))
 }

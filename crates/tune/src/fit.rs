@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use ahash::HashSet;
 use rayon::prelude::*;
-use tilewright::search::StopHandle;
-use tilewright::{SplitMix, digest};
 use tilewright_arena::{Lines, RawLine};
+use tilewright_engine::search::StopHandle;
+use tilewright_engine::{SplitMix, digest};
 
 use crate::optimiser::Optimiser;
 use crate::problem::{Place, Problem};
@@ -24,11 +24,14 @@ const HELD_OUT: u64 = 16;
 #[must_use]
 pub struct Fit {
     pub(crate) data: Vec<PathBuf>,
-    pub(crate) epochs: usize,
+    /// See [`epochs`](Self::epochs).
+    pub epochs: usize,
     pub(crate) lambda: f32,
     pub(crate) width: Option<usize>,
-    pub(crate) seed: u64,
-    pub(crate) stop: StopHandle,
+    /// See [`seed`](Self::seed).
+    pub seed: u64,
+    /// See [`stop`](Self::stop).
+    pub stop: StopHandle,
 }
 
 /// The mean losses after one pass over the data.
@@ -47,7 +50,6 @@ pub struct Epoch {
 
 /// The losses of one fit, epoch by epoch.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Curve {
     /// What was fitted.
     pub name: &'static str,
@@ -70,10 +72,11 @@ impl Default for Fit {
 
 /// A sum of losses, and their number.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Mean(f64, usize);
+pub struct Mean(f64, usize);
 
 impl Mean {
-    pub(crate) fn add(&mut self, loss: f64, examples: usize) {
+    /// Adds the summed loss of some examples.
+    pub fn add(&mut self, loss: f64, examples: usize) {
         *self = Self(self.0 + loss, self.1 + examples);
     }
 
@@ -188,7 +191,11 @@ impl Fit {
     }
 
     /// The distinct games whose digests are `wanted`, each with its digest.
-    pub(crate) fn games<W: Fn(u64) -> bool>(
+    ///
+    /// # Errors
+    ///
+    /// The data cannot be opened.
+    pub fn games<W: Fn(u64) -> bool>(
         &self,
         wanted: W,
     ) -> Result<impl Iterator<Item = Result<(u64, RawLine), tilewright_arena::Error>>, Error> {
@@ -245,7 +252,7 @@ enum Part {
 }
 
 /// By its content, a game is in the same part in every epoch and every file.
-pub(crate) fn is_held_out(digest: u64) -> bool {
+pub fn is_held_out(digest: u64) -> bool {
     digest.is_multiple_of(HELD_OUT)
 }
 
@@ -258,7 +265,12 @@ fn loss(problem: &dyn Problem, parameters: &[f32], pool: &[Examples]) -> f64 {
     (0..pool.len()).into_par_iter().map(loss).collect::<Vec<_>>().iter().sum()
 }
 
-pub(crate) fn checked(number: usize, training: Mean, validation: Mean) -> Result<Epoch, Error> {
+/// The losses of a pass.
+///
+/// # Errors
+///
+/// A part had no examples, or a loss is not finite.
+pub fn checked(number: usize, training: Mean, validation: Mean) -> Result<Epoch, Error> {
     if training.1 == 0 || validation.1 == 0 {
         return Err(Error::Data("too few games to hold some out; a fit needs about a hundred"));
     }
@@ -282,7 +294,8 @@ fn shuffled(pool: &[Examples], random: &mut SplitMix) -> Vec<Place> {
     order
 }
 
-pub(crate) fn shuffle<T>(items: &mut [T], random: &mut SplitMix) {
+/// Puts the items in a random order.
+pub fn shuffle<T>(items: &mut [T], random: &mut SplitMix) {
     for last in (1..items.len()).rev() {
         items.swap(last, random.below(last + 1));
     }

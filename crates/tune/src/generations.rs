@@ -4,9 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use tilewright::Weights;
 use tilewright_arena::any::{AnyMatch, AnySelfPlay};
 use tilewright_arena::stats::Estimate;
+use tilewright_engine::Weights;
 
 use crate::plan::{Events, Plan};
 use crate::report::{self, Gate};

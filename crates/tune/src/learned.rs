@@ -1,11 +1,10 @@
 //! Training a learned table.
 
-use tilewright::learning::{Features, NetworkEvaluator};
-use tilewright::search::SearcherBuilder;
-use tilewright::{Game, PlayoutGuide, Seats, TwoPlayer, Weights};
-use tilewright_arena::Contest;
+use tilewright_engine::learning::{Features, NetworkEvaluator};
+use tilewright_engine::search::SearcherBuilder;
+use tilewright_engine::{Contest, Game, PlayerResult, PlayoutGuide, Seats, TwoPlayer, Weights};
 
-use crate::subject::{Built, OnEpoch, TablePlayer};
+use crate::subject::{OnEpoch, TablePlayer};
 use crate::{Curve, Error, Fit, Subject, trainer};
 
 /// A network that evaluates and a ranking that orders moves, over a game's [`Features`].
@@ -74,7 +73,7 @@ impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
         self.teacher.uses_tree(weights)
     }
 
-    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> PlayerResult<C::View> {
         match self.teacher.table_player().filter(|_| weights.table.is_some()) {
             Some(play) => play(
                 NetworkEvaluator::new(self.features.clone(), weights)?,
@@ -121,7 +120,7 @@ impl<C: Contest> Subject<C> for Playouts<C::View> {
         !self.is_selective
     }
 
-    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> PlayerResult<C::View> {
         weights.check_terms(&[])?;
         Ok(Box::new(weights.configure(search).build_tree(PlayoutGuide::new(self.seats))?))
     }

@@ -1,6 +1,6 @@
 //! Functions with parameters to fit.
 
-use tilewright::learning::{Network, Trace};
+use tilewright_engine::learning::{Network, Trace};
 
 use crate::Input;
 

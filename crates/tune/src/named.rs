@@ -1,14 +1,13 @@
 //! Tuning the weights of named terms.
 
-use tilewright::learning::SCORE_PER_LOGIT;
-use tilewright::search::SearcherBuilder;
-use tilewright::{Notation, Terms, TwoPlayer, Weights};
-use tilewright_arena::{Contest, Duel};
+use tilewright_engine::learning::SCORE_PER_LOGIT;
+use tilewright_engine::search::SearcherBuilder;
+use tilewright_engine::{Contest, Duel, Notation, PlayerResult, Terms, TwoPlayer, Weights};
 
-use crate::subject::{Built, OnEpoch, TablePlayer};
+use crate::subject::{OnEpoch, TablePlayer};
 use crate::{Curve, Error, Examples, Fit, LinearModel, Results, Subject};
 
-type Build<G> = Box<dyn Fn(&Weights, SearcherBuilder) -> Built<G> + Send + Sync>;
+type Build<G> = Box<dyn Fn(&Weights, SearcherBuilder) -> PlayerResult<G> + Send + Sync>;
 
 /// A weighted sum of named terms, dense or sparse.
 ///
@@ -24,6 +23,7 @@ type Build<G> = Box<dyn Fn(&Weights, SearcherBuilder) -> Built<G> + Send + Sync>
 /// ```
 pub struct Named<C: Contest, T> {
     terms: T,
+    start: Option<Weights>,
     build: Build<C::View>,
     table_player: Option<Box<TablePlayer<C::View>>>,
     is_selective: bool,
@@ -57,15 +57,22 @@ impl<C: Contest, T: Terms<C::View>> Named<C, T> {
     /// `build` must also play weights that have a table.
     pub fn played_by(
         terms: T,
-        build: impl Fn(&Weights, SearcherBuilder) -> Built<C::View> + Send + Sync + 'static,
+        build: impl Fn(&Weights, SearcherBuilder) -> PlayerResult<C::View> + Send + Sync + 'static,
     ) -> Self {
         Self {
             terms,
+            start: None,
             build: Box::new(build),
             table_player: None,
             is_selective: true,
             has_tree_for_tables: false,
         }
+    }
+
+    /// Has a fit start from these weights, and not from the terms' [own](Terms::start).
+    #[must_use]
+    pub fn starting_from(self, start: Weights) -> Self {
+        Self { start: Some(start), ..self }
     }
 
     /// Says that the player has no use for the weights' [`selectivity`](Weights::selectivity).
@@ -95,7 +102,7 @@ impl<C: Contest, T: Terms<C::View>> Subject<C> for Named<C, T> {
     }
 
     fn start(&self) -> Weights {
-        self.terms.start()
+        self.start.clone().unwrap_or_else(|| self.terms.start())
     }
 
     fn is_selective(&self) -> bool {
@@ -106,7 +113,7 @@ impl<C: Contest, T: Terms<C::View>> Subject<C> for Named<C, T> {
         self.has_tree_for_tables && weights.table.is_some()
     }
 
-    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View> {
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> PlayerResult<C::View> {
         if weights.table.is_none() {
             weights.check_terms(&self.terms.names())?;
         }

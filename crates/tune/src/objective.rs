@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 
 use smallvec::{SmallVec, smallvec};
-use tilewright::learning::{Features, SCORE_PER_LOGIT};
-use tilewright::search::Score;
-use tilewright::{Game, Notation, SplitMix};
-use tilewright_arena::{Contest, RawLine, Step, TrainingGame};
+use tilewright_arena::{RawLine, Step, TrainingGame};
+use tilewright_engine::learning::{Features, SCORE_PER_LOGIT};
+use tilewright_engine::search::Score;
+use tilewright_engine::{Contest, Game, Notation, SplitMix};
 
 use crate::{Error, Examples};
 

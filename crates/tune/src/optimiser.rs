@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use tilewright_simd::vectorized;
+use tilewright_engine::simd::vectorized;
 
 const GROUP: usize = 16;
 
@@ -42,7 +42,8 @@ impl Aligned {
     }
 }
 
-pub(crate) struct Optimiser {
+/// Adam, over the threads of the current rayon pool.
+pub struct Optimiser {
     parameters: Aligned,
     /// How far each parameter may move in a step. Set them before the first.
     pub step_sizes: Vec<f32>,
@@ -72,7 +73,7 @@ struct Update {
 
 impl Optimiser {
     /// `decay` is the share by which a parameter shrinks, for each unit of its step size.
-    pub(crate) fn new(start: &[f32], decay: f32) -> Self {
+    pub fn new(start: &[f32], decay: f32) -> Self {
         let mut parameters = Aligned::zeros(start.len());
         parameters.numbers().copy_from_slice(start);
         Self {
@@ -87,13 +88,14 @@ impl Optimiser {
         }
     }
 
-    pub(crate) fn parameters(&self) -> &[f32] {
+    /// The parameters as they now are.
+    pub fn parameters(&self) -> &[f32] {
         &self.parameters.padded[self.parameters.used.clone()]
     }
 
     /// Takes one step down the gradient of a batch, at this share of the full rate, and returns
     /// the batch's summed loss.
-    pub(crate) fn step(&mut self, batch_size: usize, rate: f32, loss: Loss) -> f64 {
+    pub fn step(&mut self, batch_size: usize, rate: f32, loss: Loss) -> f64 {
         let (parameters, threads) = (&*self.parameters.numbers(), self.gradients.len());
         let part = |(thread, gradient): (usize, &mut Aligned)| {
             let examples = batch_size * thread / threads..batch_size * (thread + 1) / threads;

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tilewright::learning::{Shape, Table};
-use tilewright::search::StopHandle;
-use tilewright::{Budget, Weights};
 use tilewright_arena::any::{AnyContest, AnyMatch, lock};
 use tilewright_arena::{Openings, Run};
+use tilewright_engine::learning::{Shape, Table};
+use tilewright_engine::search::StopHandle;
+use tilewright_engine::{Budget, Weights};
 
 use crate::generations::USUAL_WINDOW;
 use crate::settings::Setting;
@@ -144,7 +144,7 @@ impl Plan {
 
     /// Games whose openings are those of no other `stage` and no other seed.
     pub fn run_of(&self, games: u64, stage: u64) -> Run {
-        let seed = tilewright::SplitMix::new(self.seed).next_u64().wrapping_add(stage);
+        let seed = tilewright_engine::SplitMix::new(self.seed).next_u64().wrapping_add(stage);
         let run = Run::games(games).seed(seed).budget(self.budget);
         run.openings(self.openings.clone().unwrap_or_default().endless())
             .concurrency(self.concurrency)

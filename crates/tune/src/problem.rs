@@ -1,7 +1,7 @@
 //! An objective and a model whose types are hidden, so that a fit is compiled once.
 
-use tilewright::SplitMix;
 use tilewright_arena::RawLine;
+use tilewright_engine::SplitMix;
 
 use crate::{Error, Examples, Input, Model, Objective};
 

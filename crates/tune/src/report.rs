@@ -7,9 +7,9 @@ use plotters::prelude::{
     PathElement, RGBColor, SVGBackend, WHITE,
 };
 use serde::{Deserialize, Serialize};
-use tilewright::Weights;
-use tilewright::search::Selectivity;
-use tilewright::search::tree::TreeParameters;
+use tilewright_engine::Weights;
+use tilewright_engine::search::Selectivity;
+use tilewright_engine::search::tree::TreeParameters;
 
 use crate::{Curve, Epoch};
 

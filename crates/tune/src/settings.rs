@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tilewright::{Weights, text};
+use tilewright_engine::{Weights, text};
 
 use crate::{Error, files};
 

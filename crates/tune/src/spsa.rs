@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use tilewright::search::tree::TreeParameters;
-use tilewright::search::{Parameter, Selectivity};
-use tilewright::{SplitMix, Weights};
+use tilewright_arena::Standing;
 use tilewright_arena::any::AnyMatch;
-use tilewright_arena::{Contest, Standing};
+use tilewright_engine::search::tree::TreeParameters;
+use tilewright_engine::search::{Parameter, Selectivity};
+use tilewright_engine::{Contest, SplitMix, Weights};
 
 use crate::plan::{Events, Plan};
 use crate::subject::entrant;
@@ -197,14 +197,15 @@ fn games_ahead(player: &Standing) -> f64 {
     player.score().map_or(0.0, |score| ((2.0 * score - 1.0) * games as f64).round())
 }
 
-#[cfg(all(test, feature = "blokus"))]
+#[cfg(test)]
 #[test]
 fn equals_in_four_seats_give_no_step() {
-    use tilewright::blokus::Classic;
-    use tilewright_arena::{BlokusTable, Entrant, Match, Run};
+    use tilewright::blokus::{BlokusContest, Classic};
+    use tilewright_arena::{Entrant, Match, Run};
 
-    let random = Entrant::built_in(&tilewright::PlayerSpec::named("random"), &mut drop).unwrap();
-    let contest = Match::<BlokusTable<Classic>>::new([random.clone(), random], Run::games(200));
+    let random =
+        Entrant::built_in(&tilewright_engine::PlayerSpec::named("random"), &mut drop).unwrap();
+    let contest = Match::<BlokusContest<Classic>>::new([random.clone(), random], Run::games(200));
     let standings = contest.play(|_, _, _| {}).unwrap();
     let first = &standings.players()[0];
     assert!(first.losses() > first.wins() + 60 && games_ahead(first).abs() < 35.0, "{standings}");

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use tilewright::learning::NetworkEvaluator;
-use tilewright::search::SearcherBuilder;
-use tilewright::{Player, PlayerError, Weights};
-use tilewright_arena::Contest;
 use tilewright_arena::any::{AnyEntrant, AnyPlayer, erase_player};
+use tilewright_engine::learning::NetworkEvaluator;
+use tilewright_engine::search::SearcherBuilder;
+use tilewright_engine::{Contest, PlayerError, PlayerResult, Weights};
 
 use crate::{Curve, Epoch, Error, Fit};
 
@@ -16,8 +15,8 @@ const TABLE_MEGABYTES: usize = 2;
 /// A tree takes only what it needs.
 const TREE_MEGABYTES: usize = 16;
 
-pub(crate) type Built<G> = Result<Box<dyn Player<G>>, PlayerError>;
-pub(crate) type OnEpoch<'a> = &'a mut dyn FnMut(&'static str, Epoch);
+/// Hears of each pass of the fit with this name.
+pub type OnEpoch<'a> = &'a mut dyn FnMut(&'static str, Epoch);
 
 /// An evaluation that can be played with and fitted. [`Named`](crate::Named) and
 /// [`Learned`](crate::Learned) are ready ones.
@@ -55,7 +54,7 @@ pub trait Subject<C: Contest>: Send + Sync + 'static {
     /// # Errors
     ///
     /// The weights are for something else, or the search cannot be set up.
-    fn player(&self, weights: &Weights, search: SearcherBuilder) -> Built<C::View>;
+    fn player(&self, weights: &Weights, search: SearcherBuilder) -> PlayerResult<C::View>;
 
     /// For a teacher whose own players know no tables: how to play its pupil's.
     #[doc(hidden)]
@@ -77,7 +76,7 @@ pub trait Subject<C: Contest>: Send + Sync + 'static {
 }
 
 pub(crate) type TablePlayer<G> =
-    dyn Fn(NetworkEvaluator<G>, SearcherBuilder) -> Built<G> + Send + Sync;
+    dyn Fn(NetworkEvaluator<G>, SearcherBuilder) -> PlayerResult<G> + Send + Sync;
 
 /// A [`Subject`] whose game's type is hidden, so that the tuner is compiled once.
 pub(crate) trait AnySubject: Send + Sync {

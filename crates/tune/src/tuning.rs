@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tilewright::search::StopHandle;
-use tilewright::{Budget, Weights};
 use tilewright_arena::any::erase;
 use tilewright_arena::stats::Estimate;
-use tilewright_arena::{Contest, Openings, Progress, Standings};
+use tilewright_arena::{Openings, Progress, Standings};
+use tilewright_engine::search::StopHandle;
+use tilewright_engine::{Budget, Contest, Weights};
 
 use crate::generations::USUAL_WINDOW;
 use crate::plan::Plan;

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use tilewright::search::StopHandle;
-use tilewright::{Budget, SplitMix};
 use tilewright_catalogue::any::{AnyGame, Engine, EngineSpec, Question, Record};
 use tilewright_catalogue::{Review, Reviewer, Warn};
+use tilewright_engine::search::StopHandle;
+use tilewright_engine::{Budget, SplitMix};
 
 /// One for the opponent, and one for hints.
 const PLAYERS_KEPT: usize = 2;

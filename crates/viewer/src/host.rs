@@ -7,10 +7,10 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tilewright::search::StopHandle;
-use tilewright::{Budget, text};
 use tilewright_catalogue::any::{AnyGame, Contents, EngineSpec, Reader, Record, SavedGame, Setup};
 use tilewright_catalogue::{BareBoard, Spot, Warn};
+use tilewright_engine::search::StopHandle;
+use tilewright_engine::{Budget, text};
 
 use crate::engines::{Engines, level_of};
 use crate::frames::{annotations, sides};

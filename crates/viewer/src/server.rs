@@ -12,7 +12,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::json;
-use tilewright::search::StopHandle;
+use tilewright_engine::search::StopHandle;
 
 use crate::Host;
 use crate::host::Question;

@@ -1,6 +1,6 @@
 use tilewright::blokus::{Classic, ClassicTwo, Duo, Position, Symmetry, bench_positions};
 use tilewright::search::{Limits, Report};
-use tilewright::{Game, Roster, SplitMix, TwoPlayer};
+use tilewright::{Game, SplitMix, TwoPlayer};
 
 use crate::{check_players, plain_values, player};
 
@@ -18,15 +18,18 @@ fn the_values_of_plain_are_pinned() {
 
 #[test]
 fn the_bench_signatures_are_pinned() {
-    let benches =
-        [Position::<Duo>::bench(), Position::<Classic>::bench(), Position::<ClassicTwo>::bench()];
+    let benches = [
+        tilewright::blokus::bench::<Duo>(),
+        tilewright::blokus::bench::<Classic>(),
+        tilewright::blokus::bench::<ClassicTwo>(),
+    ];
     assert_eq!(benches.map(|bench| bench.nodes), [11_439, 7_783, 20_501]);
     assert_eq!(benches.map(|bench| bench.choices), [0x3289_6FED, 0xD76C_CA00, 0xC1CB_6AE4]);
 }
 
 #[test]
 fn the_tree_is_kept_from_move_to_move_until_a_new_game() {
-    let mut bot = player::<Position<Classic>>("default:hash=2");
+    let mut bot = player::<Position<Classic>, _>("default:hash=2");
     let position = bench_positions::<Classic>()[1];
     let line = bot.choose(&position, &Limits::new().nodes(1_500)).unwrap().lines.remove(0).moves;
     let next = position.after(line[0]);
@@ -44,7 +47,7 @@ fn margin(position: &Position<Duo>) -> i32 {
 
 #[test]
 fn an_ending_is_played_for_the_exact_margin() {
-    let (mut bot, mut random) = (player::<Position<Duo>>("default:hash=1"), SplitMix::new(4));
+    let (mut bot, mut random) = (player::<Position<Duo>, _>("default:hash=1"), SplitMix::new(4));
     for _ in 0..12 {
         let mut position = Position::<Duo>::default();
         let choices = |position: &Position<Duo>| {

@@ -12,15 +12,15 @@ use std::time::Duration;
 use tilewright::search::{Clock, GameOver, Limits, StopHandle};
 use tilewright::{Game, Player, Roster};
 
-fn player<G: Roster>(spec: &str) -> Box<dyn Player<G>> {
+fn player<G: Roster<Home>, Home>(spec: &str) -> Box<dyn Player<G>> {
     G::player(&spec.parse().unwrap(), &mut |warning| panic!("{warning}")).unwrap()
 }
 
 /// What every player of a game must do.
-fn check_players<G: Roster>(positions: &[G], nodes: u64) {
-    for name in G::PLAYERS.iter().chain(&["default:threads=2", "default:level=1"]) {
+fn check_players<G: Roster<Home> + Default, Home>(positions: &[G], nodes: u64) {
+    for name in G::players().names().into_iter().chain(["default:threads=2", "default:level=1"]) {
         let mut player =
-            player::<G>(&format!("{name}{}hash=1", if name.contains(':') { ',' } else { ':' }));
+            player::<G, _>(&format!("{name}{}hash=1", if name.contains(':') { ',' } else { ':' }));
         has_a_move_however_little_it_may_spend(&mut *player, positions);
         assert_eq!(player.choose(&finished(), &Limits::new()), Err(GameOver), "{name}");
         if !name.contains("threads") {
@@ -29,7 +29,10 @@ fn check_players<G: Roster>(positions: &[G], nodes: u64) {
     }
 }
 
-fn has_a_move_however_little_it_may_spend<G: Roster>(player: &mut dyn Player<G>, positions: &[G]) {
+fn has_a_move_however_little_it_may_spend<G: Game + Default>(
+    player: &mut dyn Player<G>,
+    positions: &[G],
+) {
     let stopped = StopHandle::new();
     stopped.stop();
     let limits = [
@@ -67,14 +70,14 @@ fn repeats_itself_after_a_new_game<G: Game>(
 }
 
 /// The end of the game in which each move is the first that is listed.
-fn finished<G: Roster>() -> G {
+fn finished<G: Game + Default>() -> G {
     let next = |position: &G| position.move_list().first().map(|&mv| position.after(mv));
     std::iter::successors(Some(G::default()), next).last().unwrap()
 }
 
 /// The values that `plain` gives these positions at this depth. They never change.
-fn plain_values<G: Roster>(positions: &[G], depth: u32) -> Vec<i32> {
-    let mut plain = player::<G>("plain");
+fn plain_values<G: Roster<Home>, Home>(positions: &[G], depth: u32) -> Vec<i32> {
+    let mut plain = player::<G, _>("plain");
     let value = |position| {
         plain.new_game(0);
         plain.choose(position, &Limits::new().depth(depth)).unwrap().score.value()

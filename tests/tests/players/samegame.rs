@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use tilewright::samegame::{Move, Position, bench_positions};
 use tilewright::search::{Clock, Limits, Report};
-use tilewright::{Game, Roster, SplitMix};
+use tilewright::{Game, SplitMix};
 
 use crate::{check_players, player};
 
@@ -13,7 +13,7 @@ fn every_player_keeps_to_its_limits() {
 
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(Position::bench().nodes, 146_871);
+    assert_eq!(tilewright::samegame::bench().nodes, 146_871);
 }
 
 fn best_score(position: &Position) -> u32 {

@@ -1,5 +1,5 @@
 use tilewright::search::Limits;
-use tilewright::tetress::{Position, bench_positions, built_in_weights};
+use tilewright::tetress::{Position, bench_positions};
 use tilewright::{PlayerError, Roster};
 
 use crate::{check_players, plain_values, player};
@@ -16,7 +16,7 @@ fn the_values_of_plain_are_pinned() {
 
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(Position::bench().nodes, 2_358_592);
+    assert_eq!(tilewright::tetress::bench().nodes, 2_358_592);
 }
 
 #[test]
@@ -25,11 +25,11 @@ fn a_file_of_parameters_keeps_the_evaluation() {
     let [short, whole] = ["short.toml", "whole.toml"].map(|name| folder.join(name));
     std::fs::write(&short, "[search]\nfutility_margin = 80\n").unwrap();
     for name in ["mobility", "default"] {
-        let mut weights = built_in_weights(name).unwrap();
+        let mut weights = Position::players().weights(name).unwrap();
         weights.selectivity.set("futility_margin", 80).unwrap();
         weights.save(&whole).unwrap();
         let [found, expected] = [&short, &whole].map(|path| {
-            let mut player = player::<Position>(&format!("{name}:weights={}", path.display()));
+            let mut player = player::<Position, _>(&format!("{name}:weights={}", path.display()));
             let report = player.choose(&bench_positions()[3], &Limits::new().depth(3)).unwrap();
             (report.score, report.nodes)
         });

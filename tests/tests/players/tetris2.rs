@@ -1,6 +1,6 @@
 use tilewright::search::{Limits, Report, StopHandle};
 use tilewright::tetris2::{Colour, Position, Sequential, Turn, bench_positions};
-use tilewright::{Game, Outcome, Roster};
+use tilewright::{Game, Outcome};
 
 use crate::{check_players, player};
 
@@ -11,12 +11,12 @@ fn every_player_keeps_to_its_limits() {
 
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(Sequential::bench().nodes, 380_328);
+    assert_eq!(tilewright::tetris2::bench().nodes, 380_328);
 }
 
 #[test]
 fn what_the_opponent_has_committed_to_stays_unseen() {
-    let mut bot = player::<Sequential>("default");
+    let mut bot = player::<Sequential, _>("default");
     let mut choose = |view: Sequential| {
         bot.new_game(0);
         bot.choose(&view, &Limits::new().nodes(3_000)).unwrap().best_move

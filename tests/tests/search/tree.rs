@@ -1,12 +1,13 @@
 //! The tree search, on a toy game of three players whose best play is known.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use tilewright::blokus::{self, Classic, Duo, Position};
 use tilewright::learning::BatchGuide;
 use tilewright::search::tree::{Guide, Shares};
 use tilewright::search::{Children, Limits, Score, SearcherBuilder};
-use tilewright::{Game, Player, PlayoutGuide, Seats, SplitMix};
+use tilewright::{Contest, Game, Player, PlayoutGuide, Seats, SplitMix};
 
 /// Random shares at the end, which depend on each player's moves but not on their order.
 #[derive(Clone, Debug)]
@@ -238,7 +239,10 @@ fn a_tree_proves_the_winner_and_no_margin() {
         ..w.wb.bwwb.w./..w.wb.bwwbbw./w.w.bwbb.wb.ww/ww.wbwwww.b.w./..wwwbbbbw.w../\
         ww.w.ww..www.w/.ww.ww......ww/....w..ww.ww.w/wwww.www..ww.. w";
     let position: Position<Duo> = position.parse().unwrap();
-    let result = |end: &Position<Duo>| end.is_over().then(|| blokus::final_shares(end));
+    let result = |end: &Position<Duo>| {
+        let shares = end.is_over().then(|| blokus::BlokusContest(*end).shares())?;
+        Some([shares[0], shares[1], 0.0, 0.0])
+    };
     let seats = Seats::new(2, |position| position.to_move().seat(), result).softened();
     let level = |all: &[Position<Duo>], logits: &mut Vec<f32>| logits.resize(all.len(), 0.0);
     let mut tree = SearcherBuilder::new().build_tree(BatchGuide::new(level, seats)).unwrap();

@@ -1,8 +1,8 @@
 //! Random openings, no two alike.
 
 use ahash::HashSet;
-use tilewright::SplitMix;
-use tilewright::search::StopHandle;
+use tilewright_engine::SplitMix;
+use tilewright_engine::search::StopHandle;
 
 use super::{Openings, Source};
 use crate::Error;

@@ -1,6 +1,6 @@
 //! One line of a file of openings.
 
-use tilewright::text;
+use tilewright_engine::text;
 
 use crate::any_contest::AnyContest;
 use crate::history::History;

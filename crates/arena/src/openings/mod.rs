@@ -6,8 +6,8 @@ mod line;
 use std::path::Path;
 use std::sync::Arc;
 
-use tilewright::search::StopHandle;
-use tilewright::{Game, SplitMix, text};
+use tilewright_engine::search::StopHandle;
+use tilewright_engine::{Contest, Game, SplitMix, text};
 
 use self::dealer::Dealer;
 use self::line::{is_title, parse_line};
@@ -17,7 +17,7 @@ use crate::entrant::AnyEntrant;
 use crate::history::History;
 use crate::lines::LINE_LIMIT;
 use crate::seeds::digest;
-use crate::{Contest, Entrant, Error};
+use crate::{Entrant, Error};
 
 /// The openings of a run. The default is random ones of the game's usual length, and a ply
 /// longer each time that those run out.

@@ -12,12 +12,11 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError
 use std::thread::{Builder, sleep};
 use std::time::{Duration, Instant};
 
-use tilewright::search::StopHandle;
-use tilewright_protocols::client::{Fault, Link};
-
 use cpu::Meter;
 use group::Group;
 pub(crate) use log::Log;
+use tilewright_engine::search::StopHandle;
+use tilewright_protocols::client::{Fault, Link};
 
 /// The longest line, and the most lines and bytes before an answer, that are not a flood.
 const LINE_LIMIT: usize = 1 << 20;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use tilewright::tetress::{Position, built_in_weights};
+use tilewright::tetress::{LearnedEvaluator, Position};
 use tilewright_arena::{Duel, Match, Run, Shard, merge, merge_same_builds};
 
 use crate::{assert_refused, entrant, play, summary, tetress};
@@ -116,7 +116,7 @@ fn newer_versions_and_damage_are_refused() {
 fn shards_with_different_tables_are_not_pooled() {
     let root = tempfile::tempdir().unwrap();
     let (weights, table) = (root.path().join("w.toml"), root.path().join("w.bin"));
-    built_in_weights("default").unwrap().save(&weights).unwrap();
+    LearnedEvaluator::weights().save(&weights).unwrap();
     fs::write(&weights, "table = 'w.bin'").unwrap();
     let spec = format!("default:depth=1,hash=1,weights={}", weights.display());
     for index in [1, 2] {

@@ -13,7 +13,11 @@ use tilewright_arena::{Contest, Duel, Entrant, Error, Match, MatchRecord, Run, S
 use tilewright_protocols::client::UgiDriver;
 
 fn entrant(spec: &str) -> Entrant<Position> {
-    Entrant::parse::<UgiDriver>(spec, &mut drop).unwrap()
+    if spec.starts_with("cmd") {
+        Entrant::program::<UgiDriver>(spec).unwrap()
+    } else {
+        Entrant::built_in(&spec.parse().unwrap(), &mut drop).unwrap()
+    }
 }
 
 fn tetress(specs: &[&str], run: Run) -> Match<Duel<Position>> {

@@ -88,7 +88,7 @@ fn a_program_that_cannot_start_stops_the_match() {
 
 #[test]
 fn malformed_specs_are_refused() {
-    let parse = |spec| Entrant::<Position>::parse::<UgiDriver>(spec, &mut drop);
+    let parse = Entrant::<Position>::program::<UgiDriver>;
     assert_refused(parse("cmd:"), "empty");
     assert_refused(parse("cmd:'open"), "not closed");
     assert_refused(parse("cmd[time=1s:bot"), "expected cmd:");

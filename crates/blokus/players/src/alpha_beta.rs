@@ -1,19 +1,19 @@
 //! The evaluations that alpha-beta searches with.
 
-use tilewright_simd::vectorized;
+use tilewright_engine::learning::SCORE_PER_LOGIT;
+use tilewright_engine::search::tree::Guide;
+use tilewright_engine::search::{Children, Evaluator, Score};
+use tilewright_engine::simd::vectorized;
+use tilewright_engine::{Game, TwoPlayer};
 
-use super::evaluation::{Evaluation, POINTS_PER_LOGIT};
-use super::influence::grown;
-use super::{Duo, Move, Position, TwoSided, mirror};
-use crate::learning::SCORE_PER_LOGIT;
-use crate::search::tree::Guide;
-use crate::search::{Children, Evaluator, Score};
-use crate::{Game, TwoPlayer};
+use crate::evaluation::{Evaluation, POINTS_PER_LOGIT};
+use crate::influence::grown;
+use crate::{Duo, Move, Position, TwoSided, mirror};
 
-pub(super) const SCORE_PER_POINT: i32 = (SCORE_PER_LOGIT / POINTS_PER_LOGIT) as i32;
+pub(crate) const SCORE_PER_POINT: i32 = (SCORE_PER_LOGIT / POINTS_PER_LOGIT) as i32;
 
 #[derive(Clone, Debug)]
-pub(super) struct AlphaBetaEvaluator<V: TwoSided> {
+pub(crate) struct AlphaBetaEvaluator<V: TwoSided> {
     evaluation: Evaluation<V>,
     /// The root's key and the only moves to consider there, against an opponent who copies.
     /// The searcher sees that moves are missing, and claims no proof.
@@ -21,7 +21,7 @@ pub(super) struct AlphaBetaEvaluator<V: TwoSided> {
 }
 
 impl<V: TwoSided> AlphaBetaEvaluator<V> {
-    pub(super) fn new(evaluation: Evaluation<V>) -> Self {
+    pub(crate) fn new(evaluation: Evaluation<V>) -> Self {
         Self { evaluation, escapes: None }
     }
 }
@@ -71,7 +71,7 @@ impl<V: TwoSided> Evaluator<Position<V>> for AlphaBetaEvaluator<V> {
 }
 
 /// The evaluation of the player `plain`: the lead, and the cells within three steps of corners.
-pub(super) fn plain(position: &Position<Duo>) -> i32 {
+pub(crate) fn plain(position: &Position<Duo>) -> i32 {
     vectorized(
         #[inline(always)]
         || {

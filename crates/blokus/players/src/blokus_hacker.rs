@@ -4,11 +4,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
-use tilewright::blokus::{Bitboard, Cell, Colour, Duo, Move, Position, Variant};
-use tilewright::{Budget, Player, PlayerError, PlayerSpec, Players, text};
-use tilewright_core::excerpt;
+use tilewright_engine::phrases::excerpt;
+use tilewright_engine::{Budget, Player, PlayerError, PlayerSpec, Players, text};
+use tilewright_protocols::ServeError;
 
-use crate::ServeError;
+use crate::{Bitboard, Cell, Colour, Duo, Move, Position, Variant};
 
 /// How often the referee's file is read.
 const POLL: Duration = Duration::from_millis(5);
@@ -30,19 +30,6 @@ pub struct BlokusHackerServer {
 }
 
 impl BlokusHackerServer {
-    /// A server for one colour.
-    ///
-    /// # Errors
-    ///
-    /// There is no such player, or its weights can't be read.
-    pub fn new(
-        colour: Colour<Duo>,
-        spec: &PlayerSpec,
-        warn: &mut dyn FnMut(String),
-    ) -> Result<Self, PlayerError> {
-        Self::with_players(colour, &Players::built_in(), spec, warn)
-    }
-
     /// The same for the one of `players` that `spec` describes.
     ///
     /// # Errors
@@ -196,7 +183,7 @@ fn fault_in(path: &Path, cause: String) -> ServeError {
 #[cfg(test)]
 mod tests {
     use proptest::proptest;
-    use tilewright_tests::seeded;
+    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
 
@@ -235,7 +222,12 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(300))]
+        #![proptest_config(Config {
+            cases: 300,
+            rng_seed: RngSeed::Fixed(2024),
+            failure_persistence: None,
+            ..Config::default()
+        })]
 
         #[test]
         fn only_news_changes_the_board(message in "((-1|9|8|10|300|x) ){0,8}\n[0-4]\n[012]") {

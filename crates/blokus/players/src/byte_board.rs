@@ -1,10 +1,10 @@
 //! A small number for each cell, worked out for 64 cells at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, mask8x64, u8x64};
-use tilewright_simd::VectorPath;
+use fearless_simd::{mask8x64, u8x64};
+use tilewright_engine::simd::dispatch;
 
-use super::{Bitboard, Cell, Variant};
+use crate::{Bitboard, Cell, Variant};
 
 /// Zeros lie before and after the rows, so that every cell has all its surroundings.
 const MARGIN: usize = 64;
@@ -13,7 +13,7 @@ const ROOM: usize = 512;
 /// Each row ends in at least one spare byte.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
-pub(super) struct ByteBoard([u8; MARGIN + ROOM]);
+pub(crate) struct ByteBoard([u8; MARGIN + ROOM]);
 
 impl Default for ByteBoard {
     fn default() -> Self {
@@ -38,33 +38,33 @@ impl Geometry {
 
 /// Where a cell is in a [`ByteBoard`].
 #[inline(always)]
-pub(super) fn index_of<V: Variant>(cell: Cell<V>) -> usize {
+pub(crate) fn index_of<V: Variant>(cell: Cell<V>) -> usize {
     usize::from(cell.row()) * Bitboard::<V>::ROW_BITS + usize::from(cell.column())
 }
 
 impl ByteBoard {
     #[inline(always)]
-    pub(super) fn at(&self, index: usize) -> u8 {
+    pub(crate) fn at(&self, index: usize) -> u8 {
         self.0[MARGIN + index % ROOM]
     }
 
     /// Gives each cell the sum of the weights of the sets that it is in.
     #[inline(always)]
-    pub(super) fn weigh<V: Variant, const N: usize>(&mut self, sets: [(u8, &Bitboard<V>); N]) {
+    pub(crate) fn weigh<V: Variant, const N: usize>(&mut self, sets: [(u8, &Bitboard<V>); N]) {
         self.weigh_words(Geometry::of::<V>(), &sets.map(|(weight, set)| (weight, set.words())));
     }
 
     /// Gives each cell a bit for each of the eight round it that is 1 in `set`, by row and then
     /// column.
     #[inline(always)]
-    pub(super) fn rings_of<V: Variant>(&mut self, set: &Self) {
+    pub(crate) fn rings_of<V: Variant>(&mut self, set: &Self) {
         self.find_rings(Geometry::of::<V>(), set);
     }
 
     /// Gives each cell the number of 1s that `set` has in the 5×5 cells round it. `board` is 1 on
     /// every cell.
     #[inline(always)]
-    pub(super) fn densities_of<V: Variant>(
+    pub(crate) fn densities_of<V: Variant>(
         &mut self,
         set: &Self,
         board: &Self,
@@ -85,7 +85,7 @@ impl ByteBoard {
 
     fn weigh_words(&mut self, Geometry { stride, vectors }: Geometry, sets: &[(u8, &[u64])]) {
         let bits_in_word = 64 - 64 % stride as u8 as usize;
-        dispatch!(VectorPath::active().level_or_baseline(), simd => {
+        dispatch!(simd => {
             for word in 0..vectors {
                 let mut sums = u8x64::splat(simd, 0);
                 for &(weight, words) in sets {
@@ -98,7 +98,7 @@ impl ByteBoard {
 
     fn find_rings(&mut self, Geometry { stride, vectors }: Geometry, set: &Self) {
         let up = (stride % 32) as isize;
-        dispatch!(VectorPath::active().level_or_baseline(), simd => {
+        dispatch!(simd => {
             for vector in 0..vectors.min(7) {
                 let mut ring = u8x64::splat(simd, 0);
                 for offset in [up + 1, up, up - 1, 1, -1, 1 - up, -up, -1 - up] {
@@ -111,7 +111,7 @@ impl ByteBoard {
 
     fn find_densities(&mut self, geometry: Geometry, set: &Self, board: &Self, across: &mut Self) {
         let (up, vectors) = ((geometry.stride % 32) as isize, geometry.vectors.min(7));
-        dispatch!(VectorPath::active().level_or_baseline(), simd => {
+        dispatch!(simd => {
             for vector in 0..vectors {
                 let mut sums = set.load(simd, vector, 0);
                 // One spare byte parts the rows, so the second step must not cross it.

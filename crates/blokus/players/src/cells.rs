@@ -4,21 +4,22 @@
 use std::any::Any;
 use std::cell::RefCell;
 
-use super::byte_board::{ByteBoard, index_of};
-use super::contacts::{PATTERN_CLASSES, Patterns, RING_CLASSES};
-use super::influence::{EVER, Influence, SAFETIES, SITES, SIZES, are_rivals, site};
-use super::outlook::Outlook;
-use super::{Bitboard, Cell, Colour, Piece, Position, Variant};
-use crate::Game;
-use crate::learning::{Part, blocks};
+use tilewright_engine::learning::Part;
+use tilewright_engine::{Game, input_blocks};
 
-pub(super) const PHASES: usize = 5;
+use crate::byte_board::{ByteBoard, index_of};
+use crate::contacts::{PATTERN_CLASSES, Patterns, RING_CLASSES};
+use crate::influence::{EVER, Influence, SAFETIES, SITES, SIZES, are_rivals, site};
+use crate::outlook::Outlook;
+use crate::{Bitboard, Cell, Colour, Piece, Position, Variant};
+
+pub(crate) const PHASES: usize = 5;
 
 /// A corner's class, or 0 for a cell that is none.
-pub(super) const CORNERS: usize = 1 + SAFETIES * SIZES * SIZES;
+pub(crate) const CORNERS: usize = 1 + SAFETIES * SIZES * SIZES;
 
 /// A count of cells in a square of 5×5.
-pub(super) const DENSITIES: usize = 26;
+pub(crate) const DENSITIES: usize = 26;
 
 /// A cell can be covered never, some day, next turn, now, or now and within two, one or no steps
 /// of a corner. Each has three sizes of the largest piece that does it.
@@ -29,7 +30,7 @@ const STATUSES: usize = 3 * STAGES;
 const URGENCIES: usize = 4;
 const URGENCY_OF_STAGE: [u8; STAGES] = [0, 1, 1, 2, 2, 2, 3];
 
-blocks! {
+input_blocks! {
     /// The inputs of a cell. It has one of each block, in this order.
     INPUTS;
     STATUS: STATUSES * STATUSES,
@@ -52,18 +53,18 @@ blocks! {
 
 const BLOCKS: usize = 15;
 
-pub(super) const fn inputs_per_cell<V: Variant>() -> usize {
+pub(crate) const fn inputs_per_cell<V: Variant>() -> usize {
     if Colour::<V>::COUNT == 2 { BLOCKS - 1 } else { BLOCKS }
 }
 
 /// A position's influence, and maps of the cells for one colour. It is kept from one position to
 /// the next, so that updating it does not allocate.
 #[derive(Clone, Debug)]
-pub(super) struct Survey<V: Variant> {
-    pub(super) influence: Influence<V>,
+pub(crate) struct Survey<V: Variant> {
+    pub(crate) influence: Influence<V>,
     /// The position's key and the colour's place, of the maps.
     mapped: Option<(u64, usize)>,
-    pub(super) maps: Maps,
+    pub(crate) maps: Maps,
     /// Each of the sets whose surroundings are mapped.
     sets: [[ByteBoard; 2]; 5],
     board: ByteBoard,
@@ -71,16 +72,16 @@ pub(super) struct Survey<V: Variant> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Maps {
-    pub(super) phase: usize,
+pub(crate) struct Maps {
+    pub(crate) phase: usize,
     statuses: [ByteBoard; 2],
     /// Rings of the cells that are free to cover, of corners, and of cells held.
-    pub(super) room: [ByteBoard; 2],
+    pub(crate) room: [ByteBoard; 2],
     corners_near: [ByteBoard; 2],
     walls: [ByteBoard; 2],
     /// Densities of the free cells that are far from corners, and of those that the other side
     /// cannot cover in two turns.
-    pub(super) fresh: [ByteBoard; 2],
+    pub(crate) fresh: [ByteBoard; 2],
     private: [ByteBoard; 2],
     safety: ByteBoard,
     neighbours: ByteBoard,
@@ -99,7 +100,7 @@ impl<V: Variant> Default for Survey<V> {
 
 impl<V: Variant> Survey<V> {
     /// Lends this thread's survey, to code that has none of its own.
-    pub(super) fn borrowed<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn borrowed<T>(work: impl FnOnce(&mut Self) -> T) -> T {
         thread_local!(static SPARE: RefCell<Option<Box<dyn Any>>> = const { RefCell::new(None) });
         let mut survey: Box<Self> =
             SPARE.take().and_then(|it| it.downcast().ok()).unwrap_or_default();
@@ -110,7 +111,7 @@ impl<V: Variant> Survey<V> {
 
     /// Maps the cells for the colour at `place`, counted from the mover.
     #[inline(never)]
-    pub(super) fn map(&mut self, position: &Position<V>, place: usize) {
+    pub(crate) fn map(&mut self, position: &Position<V>, place: usize) {
         if self.mapped.replace((position.key(), place)) == Some((position.key(), place))
             && self.influence.is_of(position)
         {
@@ -162,7 +163,7 @@ impl<V: Variant> Survey<V> {
         }
     }
 
-    pub(super) fn add_cells(&self, cells: Bitboard<V>, part: &mut Part) {
+    pub(crate) fn add_cells(&self, cells: Bitboard<V>, part: &mut Part) {
         let patterns = &*PATTERN_CLASSES;
         cells.for_each(
             #[inline(always)]
@@ -210,13 +211,13 @@ fn classify_corners<V: Variant>(
 
 impl Maps {
     #[inline(always)]
-    pub(super) fn corners_at(&self, index: usize) -> [usize; 2] {
+    pub(crate) fn corners_at(&self, index: usize) -> [usize; 2] {
         self.corners[index].map(usize::from)
     }
 
     /// A cell's input in each block.
     #[inline(always)]
-    pub(super) fn inputs<V: Variant>(&self, patterns: &Patterns, cell: Cell<V>) -> [u16; BLOCKS] {
+    pub(crate) fn inputs<V: Variant>(&self, patterns: &Patterns, cell: Cell<V>) -> [u16; BLOCKS] {
         const URGENCY: [u8; 256] = {
             let (mut table, mut status) = ([0; 256], 0);
             while status < STATUSES {

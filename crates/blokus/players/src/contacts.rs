@@ -2,20 +2,21 @@
 
 use std::sync::LazyLock;
 
-use super::{Cell, Duo, Move, Position, Variant};
-use crate::Game;
+use tilewright_engine::Game;
+
+use crate::{Cell, Duo, Move, Position, Variant};
 
 /// The piece covers the cell.
-pub(super) const COVER: usize = 0;
+pub(crate) const COVER: usize = 0;
 
 /// The cell is beside the piece, and so lost to its colour.
-pub(super) const FLANK: usize = 1;
+pub(crate) const FLANK: usize = 1;
 
 /// The cell is a new corner, in the first of the four [`DIAGONALS`]; the others follow.
-pub(super) const TIP: usize = 2;
+pub(crate) const TIP: usize = 2;
 
 /// As steps in column and row.
-pub(super) const DIAGONALS: [(i32, i32); 4] = [(1, 1), (-1, 1), (-1, -1), (1, -1)];
+pub(crate) const DIAGONALS: [(i32, i32); 4] = [(1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 /// A kind that is never worth anything, to pad lists with.
 const NOTHING: usize = TIP + DIAGONALS.len();
@@ -25,19 +26,19 @@ const KINDS: usize = NOTHING + 1;
 const STRIDE: usize = 22;
 
 /// The size of the table, rounded up so that an index needs no check.
-pub(super) const PLACES: usize = (STRIDE * STRIDE * KINDS).next_power_of_two();
+pub(crate) const PLACES: usize = (STRIDE * STRIDE * KINDS).next_power_of_two();
 
 /// The most cells that a piece covers or touches.
 const MOST_CONTACTS: usize = 21;
 
 /// The place of a cell's first kind of contact.
 #[inline(always)]
-pub(super) fn spot_of<V: Variant>(cell: Cell<V>) -> usize {
+pub(crate) fn spot_of<V: Variant>(cell: Cell<V>) -> usize {
     ((usize::from(cell.row()) + 1) * STRIDE + usize::from(cell.column()) + 1) * KINDS
 }
 
 /// For each orientation, what to add to its anchor's spot, modulo [`PLACES`], to get each contact.
-pub(super) static CONTACTS: LazyLock<Vec<[u16; MOST_CONTACTS]>> = LazyLock::new(|| {
+pub(crate) static CONTACTS: LazyLock<Vec<[u16; MOST_CONTACTS]>> = LazyLock::new(|| {
     let mut contacts = vec![[0; MOST_CONTACTS]; Move::<Duo>::ORIENTATIONS];
     for mv in Position::<Duo>::default().move_list() {
         if let Some(orientation) = mv.orientation() {
@@ -69,31 +70,31 @@ fn contacts_of(mv: Move<Duo>) -> [u16; MOST_CONTACTS] {
 }
 
 /// The 3×3 cells round one, a row to three bits, with the lowest row first.
-pub(super) const PATTERNS: usize = 512;
+pub(crate) const PATTERNS: usize = 512;
 
 /// How many rings of eight cells there are, if turned and mirrored ones count as one.
-pub(super) const RING_CLASSES: usize = 51;
+pub(crate) const RING_CLASSES: usize = 51;
 
 /// The pattern that has this ring of eight cells.
 #[inline(always)]
-pub(super) fn pattern_of(ring: u8, has_centre: bool) -> usize {
+pub(crate) fn pattern_of(ring: u8, has_centre: bool) -> usize {
     usize::from(ring & 15) | usize::from(has_centre) << 4 | usize::from(ring >> 4) << 5
 }
 
 /// The five cells round a new corner that its own piece leaves open.
-pub(super) const OPENINGS: usize = 32;
+pub(crate) const OPENINGS: usize = 32;
 
 /// Patterns, reduced so that the way that they are turned is lost.
-pub(super) struct Patterns {
+pub(crate) struct Patterns {
     /// The least image of each.
-    pub(super) plain: [u16; PATTERNS],
+    pub(crate) plain: [u16; PATTERNS],
     /// Its opening, for a corner in each of the [`DIAGONALS`].
-    pub(super) openings: [[u8; 4]; PATTERNS],
+    pub(crate) openings: [[u8; 4]; PATTERNS],
     /// The class of each ring.
-    pub(super) rings: [u8; 256],
+    pub(crate) rings: [u8; 256],
 }
 
-pub(super) static PATTERN_CLASSES: LazyLock<Patterns> = LazyLock::new(|| {
+pub(crate) static PATTERN_CLASSES: LazyLock<Patterns> = LazyLock::new(|| {
     // Reads the cells in the given order, with the axes flipped and perhaps swapped.
     let read = |pattern: usize, cells: &[(i32, i32)], (right, up): (i32, i32)| {
         let image = |swapped: bool| {

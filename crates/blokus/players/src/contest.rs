@@ -1,15 +1,15 @@
 //! Blokus in the arena.
 
-use tilewright::blokus::{self, Colour, Move, Position, StartRule, Variant};
-use tilewright::{Game, Notation};
+use tilewright_engine::{Contest, Game, Notation};
 
-use crate::Contest;
+use crate::evaluation::final_shares;
+use crate::{Colour, Move, Position, StartRule, Variant};
 
 /// A game of Blokus. Each seat scores the squares and bonuses of its colours.
 #[derive(Clone, Debug, Default)]
-pub struct BlokusTable<V: Variant>(pub Position<V>);
+pub struct BlokusContest<V: Variant>(pub Position<V>);
 
-impl<V: Variant> Contest for BlokusTable<V> {
+impl<V: Variant> Contest for BlokusContest<V> {
     type View = Position<V>;
 
     const OPENING_PLIES: u32 = Colour::<V>::COUNT as u32;
@@ -57,7 +57,7 @@ impl<V: Variant> Contest for BlokusTable<V> {
     }
 
     fn shares(&self) -> Vec<f32> {
-        blokus::final_shares(&self.0)[..V::SIDES.len()].to_vec()
+        final_shares(&self.0)[..V::SIDES.len()].to_vec()
     }
 
     fn ending(&self) -> &'static str {

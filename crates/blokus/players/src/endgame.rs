@@ -2,16 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use super::alpha_beta::SCORE_PER_POINT;
-use super::evaluation::Evaluation;
-use super::regions::Regions;
-use super::{Move, Position, TwoSided, built_in_weights};
-use crate::search::tree::Guide;
-use crate::search::{
+use tilewright_engine::search::tree::Guide;
+use tilewright_engine::search::{
     Children, Evaluator, GameOver, Goal, Limits, Line, Proof, Report, Score, SearcherBuilder,
     SetupError, Solver,
 };
-use crate::{Game, GameValue};
+use tilewright_engine::{Game, GameValue, Roster};
+
+use crate::alpha_beta::SCORE_PER_POINT;
+use crate::evaluation::Evaluation;
+use crate::regions::Regions;
+use crate::{BuiltIn, Move, Position, TwoSided};
 
 /// The share of a move's limits that finding the winner may take.
 const WINNER_SHARE: f64 = 0.4;
@@ -26,7 +27,7 @@ const RANKED_PLACEMENTS: usize = 400;
 const BOUNDED_PLACEMENTS: usize = 30;
 
 /// Those of all colours together.
-pub(super) fn placements<V: TwoSided>(position: &Position<V>) -> usize {
+pub(crate) fn placements<V: TwoSided>(position: &Position<V>) -> usize {
     position.to_move().round().map(|colour| position.frontier(colour).count()).sum()
 }
 
@@ -85,27 +86,30 @@ impl<V: TwoSided> Evaluator<Position<V>> for MoveOrder<V> {
 /// The order of moves that `default` solves endings with, for
 /// [`build_solver`](SearcherBuilder::build_solver).
 #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in weights")]
-pub fn solver_order<V: TwoSided>() -> impl Evaluator<Position<V>> {
-    let weights = built_in_weights::<V>("default").unwrap_or_default();
+pub fn solver_order<V: TwoSided>() -> impl Evaluator<Position<V>>
+where
+    Position<V>: Roster<BuiltIn>,
+{
+    let weights = Position::<V>::players().weights("default").expect("the files are valid");
     MoveOrder::new(Evaluation::new(&weights).expect("the built-in table is for this board"))
 }
 
-pub(super) struct Endgame<V: TwoSided>(Solver<Position<V>, MoveOrder<V>>);
+pub(crate) struct Endgame<V: TwoSided>(Solver<Position<V>, MoveOrder<V>>);
 
 impl<V: TwoSided> Endgame<V> {
-    pub(super) fn new(
+    pub(crate) fn new(
         evaluation: Evaluation<V>,
         search: SearcherBuilder,
     ) -> Result<Self, SetupError> {
         search.build_solver(MoveOrder::new(evaluation)).map(Self)
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.0.clear();
     }
 
     /// Proves what it can, and leaves some of the limits for a search if that is not everything.
-    pub(super) fn solve(
+    pub(crate) fn solve(
         &mut self,
         position: &Position<V>,
         limits: &Limits,
@@ -126,7 +130,7 @@ impl<V: TwoSided> Endgame<V> {
     }
 
     /// The report of an exact proof, with as much of the best line as the limits afford.
-    pub(super) fn report(
+    pub(crate) fn report(
         &mut self,
         position: &Position<V>,
         proof: &Proof<Move<V>>,
@@ -159,7 +163,7 @@ fn in_score_units(points: Score) -> Score {
 
 /// Corrects a search's report by what the solver has proven. The solver's move is played if it is
 /// known to be the best or to win.
-pub(super) fn with_proof<M: Copy + Eq>(mut report: Report<M>, proof: &Proof<M>) -> Report<M> {
+pub(crate) fn with_proof<M: Copy + Eq>(mut report: Report<M>, proof: &Proof<M>) -> Report<M> {
     report.nodes += proof.nodes;
     report.elapsed += proof.elapsed;
     if report.proven {

@@ -1,17 +1,18 @@
 //! What a position and its moves are worth, by named terms or by a learned table.
 
-use super::cells::Survey;
-use super::features::describe_by;
-use super::ranking::Ranker;
-use super::terms::{self, TERM_COUNT};
-use super::{LearnedFeatures, MobilityTerms, Move, Position, Variant};
-use crate::learning::{Description, IntegerNetwork, Policy, SCORE_PER_LOGIT, softmax};
-use crate::search::tree::{Guide, Shares};
-use crate::search::{Children, Score};
-use crate::{Game, PlayerError, Terms, Weights};
+use tilewright_engine::learning::{Description, IntegerNetwork, Policy, SCORE_PER_LOGIT, softmax};
+use tilewright_engine::search::tree::{Guide, Shares};
+use tilewright_engine::search::{Children, Score};
+use tilewright_engine::{Game, PlayerError, Terms, Weights};
+
+use crate::cells::Survey;
+use crate::features::describe_by;
+use crate::ranking::Ranker;
+use crate::terms::{self, TERM_COUNT};
+use crate::{LearnedFeatures, MobilityTerms, Move, Position, Variant};
 
 /// A lead of this many points counts as odds of e to 1.
-pub(super) const POINTS_PER_LOGIT: f32 = 4.0;
+pub(crate) const POINTS_PER_LOGIT: f32 = 4.0;
 
 /// What a finished game is worth to each seat, when players learn from it and in the tree's means.
 /// A win by one point is worth little more than a loss by one, so margins matter.
@@ -23,7 +24,7 @@ pub fn final_shares<V: Variant>(position: &Position<V>) -> [f32; 4] {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Evaluation<V: Variant> {
+pub(crate) enum Evaluation<V: Variant> {
     /// In logits.
     Terms([f32; TERM_COUNT]),
     Learned {
@@ -35,7 +36,7 @@ pub(super) enum Evaluation<V: Variant> {
 }
 
 impl<V: Variant> Evaluation<V> {
-    pub(super) fn new(weights: &Weights) -> Result<Self, PlayerError> {
+    pub(crate) fn new(weights: &Weights) -> Result<Self, PlayerError> {
         if weights.table.is_none() {
             let values = weights.values_of(&Terms::<Position<V>>::names(&MobilityTerms));
             return Ok(Self::Terms(std::array::from_fn(|term| values[term] / SCORE_PER_LOGIT)));
@@ -66,7 +67,7 @@ impl<V: Variant> Evaluation<V> {
 
     /// How far the player of the colour at `place`, counted from the mover, is ahead of the mean
     /// of the others, as a logit.
-    pub(super) fn lead(&mut self, position: &Position<V>, place: usize) -> f32 {
+    pub(crate) fn lead(&mut self, position: &Position<V>, place: usize) -> f32 {
         let seats = V::SIDES.len();
         let weight = |other: usize| {
             if other % seats == place % seats { 1.0 } else { -1.0 / (seats - 1) as f32 }

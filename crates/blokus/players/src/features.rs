@@ -1,22 +1,22 @@
 //! The inputs of the network. None depends on which way up the board is.
 
-use tilewright_simd::vectorized;
+use tilewright_engine::input_blocks;
+use tilewright_engine::learning::{Description, Features, Owner, Part, Shape};
+use tilewright_engine::simd::vectorized;
 
-use super::cells::{self, Survey};
-use super::compiled::routines;
-use super::evaluation::POINTS_PER_LOGIT;
-use super::influence::{
+use crate::cells::{self, Survey};
+use crate::evaluation::POINTS_PER_LOGIT;
+use crate::influence::{
     ColourInfluence, DISTANCES, EVER, Influence, SAFETIES, SITES, SIZES, are_rivals, site,
 };
-use super::{Bitboard, Colour, Frontier, Move, Piece, Position, Variant, ranking};
-use crate::learning::{Description, Features, Owner, Part, Shape, blocks};
+use crate::{Bitboard, Colour, Frontier, Move, Piece, Position, Variant, ranking};
 
 const PIECES: usize = Piece::ALL.len();
 
 /// A piece fits nowhere, fits only later, or has one of three numbers of placements, safe or not.
 const PROSPECTS: usize = 8;
 
-blocks! {
+input_blocks! {
     /// The inputs of one colour.
     COLOUR_INPUTS;
     TOTALS: 6,
@@ -27,7 +27,7 @@ blocks! {
     CORNER_SITES: SITES,
 }
 
-blocks! {
+input_blocks! {
     /// The inputs of a part, before those of its colours.
     SHARED_INPUTS;
     TURNS_TO_WAIT: 4,
@@ -38,7 +38,7 @@ blocks! {
 /// A piece fits in two turns at best, in one, or where no rival can disturb it.
 const OUTLOOKS: usize = 3;
 
-blocks! {
+input_blocks! {
     /// The inputs from one colour's outlook, which come after all those above.
     OUTLOOK_INPUTS;
     COVER_SIZES: 8,
@@ -98,7 +98,7 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
     }
 
     fn describe(&self, position: &Position<V>, end: Option<&Position<V>>, out: &mut Description) {
-        (routines().describe)(position, end, out);
+        describe(position, end, out);
     }
 
     fn of_moves(
@@ -107,24 +107,20 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
         moves: &[Move<V>],
         mut add: impl FnMut(usize, usize, f32),
     ) {
-        (routines().move_inputs)(position, moves, &mut add);
+        ranking::move_inputs(position, moves, &mut add);
     }
 
     fn likely_moves(&self, ranking: &[f32], position: &Position<V>) -> Vec<Move<V>> {
-        (routines().likely_moves)(ranking, position)
+        ranking::likely_moves(ranking, position)
     }
 }
 
-pub(super) fn describe<V: Variant>(
-    position: &Position<V>,
-    end: Option<&Position<V>>,
-    out: &mut Description,
-) {
+fn describe<V: Variant>(position: &Position<V>, end: Option<&Position<V>>, out: &mut Description) {
     Survey::borrowed(|survey| describe_by(survey, position, end, out));
 }
 
 #[inline(never)]
-pub(super) fn describe_by<V: Variant>(
+pub(crate) fn describe_by<V: Variant>(
     survey: &mut Survey<V>,
     position: &Position<V>,
     end: Option<&Position<V>>,

@@ -1,13 +1,14 @@
 //! The player `greedy`.
 
-use super::evaluation::Evaluation;
-use super::terms::plain_weights;
-use super::{Move, Position, Variant};
-use crate::search::{GameOver, Limits, Report, Score};
-use crate::{Game, Player};
+use tilewright_engine::search::{GameOver, Limits, Report, Score};
+use tilewright_engine::{Game, Player};
+
+use crate::evaluation::Evaluation;
+use crate::terms::plain_weights;
+use crate::{Move, Position, Variant};
 
 /// Plays the move after which the hand-set terms are best.
-pub(super) struct Greedy<V: Variant>(Evaluation<V>);
+pub(crate) struct Greedy<V: Variant>(Evaluation<V>);
 
 impl<V: Variant> Default for Greedy<V> {
     fn default() -> Self {
@@ -24,7 +25,7 @@ impl<V: Variant> Player<Position<V>> for Greedy<V> {
     ) -> Result<Report<Move<V>>, GameOver> {
         let scored = position.move_list().into_iter().map(|mv| {
             let lead = self.0.lead(&position.after(mv), V::COLOURS.len() - 1);
-            (Score::from_value((crate::learning::SCORE_PER_LOGIT * lead) as i32), mv)
+            (Score::from_value((tilewright_engine::learning::SCORE_PER_LOGIT * lead) as i32), mv)
         });
         let (score, mv) = scored.max().ok_or(GameOver)?;
         let report = Report::unsearched(mv, score);

@@ -1,18 +1,19 @@
 //! The player of the games for two. It searches a tree, and in the ending first tries to solve the
 //! game.
 
-use super::alpha_beta::AlphaBetaEvaluator;
-use super::endgame::{Endgame, placements, with_proof};
-use super::evaluation::Evaluation;
-use super::{Move, Position, TwoSided, mirror};
-use crate::search::tree::TreeSearcher;
-use crate::search::{GameOver, Limits, Report, Searcher, SearcherBuilder};
-use crate::{Player, PlayerError, Weights};
+use tilewright_engine::search::tree::TreeSearcher;
+use tilewright_engine::search::{GameOver, Limits, Report, Searcher, SearcherBuilder};
+use tilewright_engine::{Player, PlayerError, Weights};
+
+use crate::alpha_beta::AlphaBetaEvaluator;
+use crate::endgame::{Endgame, placements, with_proof};
+use crate::evaluation::Evaluation;
+use crate::{Move, Position, TwoSided, mirror};
 
 /// With this many placements or fewer, of all colours together, a proof is worth trying.
 const ENDGAME_PLACEMENTS: usize = 160;
 
-pub(super) struct HybridPlayer<V: TwoSided> {
+pub(crate) struct HybridPlayer<V: TwoSided> {
     /// Named terms have none: without a learned ranking, each listing would cost a whole ply.
     tree: Option<TreeSearcher<Position<V>, Evaluation<V>>>,
     main: Searcher<Position<V>, AlphaBetaEvaluator<V>>,
@@ -20,7 +21,7 @@ pub(super) struct HybridPlayer<V: TwoSided> {
 }
 
 impl<V: TwoSided> HybridPlayer<V> {
-    pub(super) fn new(weights: &Weights, search: SearcherBuilder) -> Result<Self, PlayerError> {
+    pub(crate) fn new(weights: &Weights, search: SearcherBuilder) -> Result<Self, PlayerError> {
         let (evaluation, search) = (Evaluation::new(weights)?, weights.configure(search));
         let (tree, search) = if weights.table.is_some() {
             let [tree, rest] = search.halves();

@@ -1,32 +1,32 @@
 //! What the learned player looks at: how far each colour is from each cell, and its corners.
 
-use super::outlook::Outlook;
-use super::{Bitboard, Cell, Colour, Frontier, Piece, Pieces, Position, Variant};
+use crate::outlook::Outlook;
+use crate::{Bitboard, Cell, Colour, Frontier, Piece, Pieces, Position, Variant};
 
 /// A cell is in one of a colour's rings, or beyond them all.
-pub(super) const DISTANCES: usize = RINGS + 1;
+pub(crate) const DISTANCES: usize = RINGS + 1;
 const RINGS: usize = 6;
 
 /// The ring that holds whatever the colour's next piece can cover.
-pub(super) const NEXT_PIECE: usize = 3;
+pub(crate) const NEXT_PIECE: usize = 3;
 
 /// The ring that holds whatever the colour can ever cover.
-pub(super) const EVER: usize = 5;
+pub(crate) const EVER: usize = 5;
 
 /// Growing sets of cells: a colour's corners; those within one, two and four steps of them; those
 /// near the corners that the next piece could make; and all that are linked to them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Rings<V: Variant>(pub(super) [Bitboard<V>; RINGS]);
+pub(crate) struct Rings<V: Variant>(pub(crate) [Bitboard<V>; RINGS]);
 
 /// `cells`, and the `free` ones a step from them.
 #[inline(always)]
-pub(super) fn grown<V: Variant>(cells: Bitboard<V>, free: Bitboard<V>) -> Bitboard<V> {
+pub(crate) fn grown<V: Variant>(cells: Bitboard<V>, free: Bitboard<V>) -> Bitboard<V> {
     cells | (cells.neighbours() & free)
 }
 
 /// `cells`, and all that touch them.
 #[inline(always)]
-pub(super) fn dilated<V: Variant>(cells: Bitboard<V>) -> Bitboard<V> {
+pub(crate) fn dilated<V: Variant>(cells: Bitboard<V>) -> Bitboard<V> {
     let wide = cells | cells.east() | cells.west();
     wide | wide.north() | wide.south()
 }
@@ -50,7 +50,7 @@ impl<V: Variant> Rings<V> {
 
     /// The cells at each distance.
     #[inline(always)]
-    pub(super) fn bands(&self) -> [Bitboard<V>; DISTANCES] {
+    pub(crate) fn bands(&self) -> [Bitboard<V>; DISTANCES] {
         let [corners, one, two, four, onward, ever] = self.0;
         [corners, corners ^ one, one ^ two, two ^ four, four ^ onward, onward ^ ever, !ever]
     }
@@ -58,20 +58,20 @@ impl<V: Variant> Rings<V> {
 
 /// A live corner. Each measure is a small class.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Corner<V: Variant> {
-    pub(super) cell: Cell<V>,
+pub(crate) struct Corner<V: Variant> {
+    pub(crate) cell: Cell<V>,
     /// The cells within three steps.
     reach: Bitboard<V>,
     /// How far the rivals are from covering it.
-    pub(super) safety: u8,
+    pub(crate) safety: u8,
     /// How many of those cells there are; that no other corner has; that no rival has in reach.
-    pub(super) room: u8,
-    pub(super) sole: u8,
-    pub(super) sheltered: u8,
+    pub(crate) room: u8,
+    pub(crate) sole: u8,
+    pub(crate) sheltered: u8,
 }
 
-pub(super) const SAFETIES: usize = 4;
-pub(super) const SIZES: usize = 8;
+pub(crate) const SAFETIES: usize = 4;
+pub(crate) const SIZES: usize = 8;
 
 #[inline(always)]
 fn size_class<V: Variant>(cells: Bitboard<V>) -> u8 {
@@ -80,21 +80,21 @@ fn size_class<V: Variant>(cells: Bitboard<V>) -> u8 {
 
 /// What one colour can reach.
 #[derive(Clone, Debug, Default)]
-pub(super) struct ColourInfluence<V: Variant> {
-    pub(super) free: Bitboard<V>,
-    pub(super) pieces: Pieces,
+pub(crate) struct ColourInfluence<V: Variant> {
+    pub(crate) free: Bitboard<V>,
+    pub(crate) pieces: Pieces,
     /// The placements of each piece.
-    pub(super) counts: [u16; Piece::ALL.len()],
+    pub(crate) counts: [u16; Piece::ALL.len()],
     /// Empty once the colour is blocked.
-    pub(super) rings: Rings<V>,
+    pub(crate) rings: Rings<V>,
     /// Those of all other players' colours together.
-    pub(super) rivals: Rings<V>,
+    pub(crate) rivals: Rings<V>,
     /// The pieces with a placement that no rival's next piece can touch.
-    pub(super) safe: Pieces,
-    pub(super) corners: Vec<Corner<V>>,
+    pub(crate) safe: Pieces,
+    pub(crate) corners: Vec<Corner<V>>,
     /// Both are filled in only by [`Influence::look_ahead`].
-    pub(super) outlook: Outlook<V>,
-    pub(super) rivals_outlook: Outlook<V>,
+    pub(crate) outlook: Outlook<V>,
+    pub(crate) rivals_outlook: Outlook<V>,
 }
 
 impl<V: Variant> ColourInfluence<V> {
@@ -124,11 +124,11 @@ impl<V: Variant> ColourInfluence<V> {
 /// Every colour's influence, from the mover's on. It is kept from one position to the next, so that
 /// updating it does not allocate.
 #[derive(Clone, Debug)]
-pub(super) struct Influence<V: Variant> {
+pub(crate) struct Influence<V: Variant> {
     key: Option<u64>,
     /// Whether the outlooks are this position's.
-    pub(super) has_outlooks: bool,
-    pub(super) colours: Vec<ColourInfluence<V>>,
+    pub(crate) has_outlooks: bool,
+    pub(crate) colours: Vec<ColourInfluence<V>>,
 }
 
 impl<V: Variant> Default for Influence<V> {
@@ -143,15 +143,15 @@ impl<V: Variant> Default for Influence<V> {
 
 impl<V: Variant> Influence<V> {
     /// Whether it is this position's, with the outlooks.
-    pub(super) fn is_of(&self, position: &Position<V>) -> bool {
-        self.has_outlooks && self.key == Some(crate::Game::key(position))
+    pub(crate) fn is_of(&self, position: &Position<V>) -> bool {
+        self.has_outlooks && self.key == Some(tilewright_engine::Game::key(position))
     }
 
-    pub(super) fn update(&mut self, position: &Position<V>) {
-        let key = crate::Game::key(position);
+    pub(crate) fn update(&mut self, position: &Position<V>) {
+        let key = tilewright_engine::Game::key(position);
         if self.key.replace(key) != Some(key) {
             self.has_outlooks = false;
-            tilewright_simd::vectorized(
+            tilewright_engine::simd::vectorized(
                 #[inline(always)]
                 || self.recompute(position),
             );
@@ -191,16 +191,16 @@ impl<V: Variant> Influence<V> {
 
 /// Whether the colours at two places in the order of play are those of different players.
 #[inline(always)]
-pub(super) fn are_rivals<V: Variant>(place: usize, other: usize) -> bool {
+pub(crate) fn are_rivals<V: Variant>(place: usize, other: usize) -> bool {
     !other.abs_diff(place).is_multiple_of(V::SIDES.len())
 }
 
 /// How many classes of cells the board's symmetries leave, as far as [`site`] tells them apart.
-pub(super) const SITES: usize = 10 * 11 / 2;
+pub(crate) const SITES: usize = 10 * 11 / 2;
 
 /// A number for a cell's distances from the two nearest edges.
 #[inline(always)]
-pub(super) fn site<V: Variant>(column: u8, row: u8) -> usize {
+pub(crate) fn site<V: Variant>(column: u8, row: u8) -> usize {
     let [a, b] = [column, row].map(|line| usize::from(line.min(V::SIZE - 1 - line)));
     a.max(b) * (a.max(b) + 1) / 2 + a.min(b)
 }

@@ -1,6 +1,6 @@
 //! Blokus Duo and the large board: their rules, evaluations and players.
 //!
-//! [`bot`] is the strongest player. [`Roster::player`](crate::Roster::player) gives any of them
+//! [`bot`] is the strongest player. [`Roster::player`](tilewright_engine::Roster::player) gives any of them
 //! by name, with options.
 //!
 //! ```
@@ -15,31 +15,36 @@
 //! With two players, a score is the expected margin in hundredths of a point.
 
 mod alpha_beta;
+mod blokus_hacker;
 mod byte_board;
 mod cells;
-mod compiled;
 mod contacts;
+mod contest;
 mod endgame;
 mod evaluation;
 mod features;
 mod greedy;
+mod gtp;
 mod hybrid;
 mod influence;
 mod mirror;
 mod outlook;
 mod ranking;
 mod regions;
+#[cfg(feature = "tool")]
+pub mod registration;
 mod roster;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod variety;
 
+pub use blokus_hacker::BlokusHackerServer;
+pub use contest::BlokusContest;
 pub use endgame::solver_order;
-#[doc(hidden)]
-pub use evaluation::final_shares;
 pub use features::LearnedFeatures;
-pub use roster::{Played, bench_positions, bot, built_in_weights};
+pub use gtp::{GtpDriver, GtpServer};
+pub use roster::{BuiltIn, bench, bench_positions, bot};
 pub use terms::{MobilityTerms, terms};
 pub use tilewright_blokus::{
     Bitboard, BrokenRule, Cell, Classic, ClassicTwo, Colour, Cover, Duo, Frontier, IllegalMove,

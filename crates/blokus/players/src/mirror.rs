@@ -1,8 +1,9 @@
 //! Duo's second player can draw by copying every move through the centre, until the first plays a
 //! piece that overlaps its own copy.
 
-use super::{Colour, Move, Piece, Position, Symmetry, Variant};
-use crate::Game;
+use tilewright_engine::Game;
+
+use crate::{Colour, Move, Piece, Position, Symmetry, Variant};
 
 /// After this many copies in a row, the rest are not left to chance.
 const COPIES_ALLOWED: usize = 3;
@@ -11,7 +12,7 @@ const COPIES_ALLOWED: usize = 3;
 const LAST_GUARDED: usize = 12;
 
 /// The moves to choose among, in order, if every move so far has been copied and some end that.
-pub(super) fn escapes<V: Variant>(position: &Position<V>) -> Option<Vec<Move<V>>> {
+pub(crate) fn escapes<V: Variant>(position: &Position<V>) -> Option<Vec<Move<V>>> {
     let (own, rival) = (position.to_move(), position.to_move().next());
     let placed = Piece::ALL.len() - position.pieces_left(own).len();
     let is_copied = Colour::<V>::COUNT == 2

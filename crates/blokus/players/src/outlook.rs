@@ -1,20 +1,20 @@
 //! Which cells a colour's own pieces can cover: now, a turn later, and ever.
 
-use tilewright_simd::vectorized;
+use tilewright_engine::simd::vectorized;
 
-use super::influence::{EVER, Influence, are_rivals};
-use super::{Bitboard, Colour, Cover, Frontier, Position, Variant};
+use crate::influence::{EVER, Influence, are_rivals};
+use crate::{Bitboard, Colour, Cover, Frontier, Position, Variant};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Outlook<V: Variant> {
+pub(crate) struct Outlook<V: Variant> {
     /// By the placements that no rival's next piece can touch.
-    pub(super) safe: Cover<V>,
-    pub(super) now: Cover<V>,
+    pub(crate) safe: Cover<V>,
+    pub(crate) now: Cover<V>,
     /// From the corners that any of those could make, too.
-    pub(super) next: Cover<V>,
-    pub(super) ever: Cover<V>,
+    pub(crate) next: Cover<V>,
+    pub(crate) ever: Cover<V>,
     /// The cells that it has already.
-    pub(super) held: Bitboard<V>,
+    pub(crate) held: Bitboard<V>,
 }
 
 impl<V: Variant> Outlook<V> {
@@ -35,7 +35,7 @@ impl<V: Variant> Outlook<V> {
 
 impl<V: Variant> Influence<V> {
     /// Updates the colours' outlooks too.
-    pub(super) fn look_ahead(&mut self, position: &Position<V>) {
+    pub(crate) fn look_ahead(&mut self, position: &Position<V>) {
         self.update(position);
         if !std::mem::replace(&mut self.has_outlooks, true) {
             vectorized(

@@ -3,27 +3,26 @@
 
 use std::cell::RefCell;
 
-use fearless_simd::{Simd, dispatch};
-use tilewright_simd::VectorPath;
+use fearless_simd::Simd;
+use tilewright_engine::learning::{Features, Policy, PolicySums};
+use tilewright_engine::search::{Children, Score};
+use tilewright_engine::simd::dispatch;
+use tilewright_engine::{Game, input_blocks};
 
-use super::byte_board::{ByteBoard, index_of};
-use super::cells::{self, CORNERS, DENSITIES, Maps, PHASES, Survey};
-use super::compiled::AddInput;
-use super::contacts::{
+use crate::byte_board::{ByteBoard, index_of};
+use crate::cells::{self, CORNERS, DENSITIES, Maps, PHASES, Survey};
+use crate::contacts::{
     CONTACTS, COVER, FLANK, OPENINGS, PATTERN_CLASSES, PATTERNS, PLACES, Patterns, TIP, pattern_of,
     spot_of,
 };
-use super::influence::{ColourInfluence, DISTANCES, EVER, SITES, dilated, site};
-use super::{Bitboard, Cell, LearnedFeatures, Move, MoveSet, Piece, Position, Variant};
-use crate::Game;
-use crate::learning::{Features, Policy, PolicySums, blocks};
-use crate::search::{Children, Score};
+use crate::influence::{ColourInfluence, DISTANCES, EVER, SITES, dilated, site};
+use crate::{Bitboard, Cell, LearnedFeatures, Move, MoveSet, Piece, Position, Variant};
 
 const PIECES: usize = Piece::ALL.len();
 const ZONES: usize = PHASES * DISTANCES * DISTANCES;
 const SCARCITIES: usize = 7;
 
-blocks! {
+input_blocks! {
     /// Where the inputs begin that are a cell's own, for each of the three kinds of contact.
     CELL_CONTACTS;
     PIECE_TURNS: PIECES * PIECES,
@@ -46,7 +45,7 @@ blocks! {
 
 /// How sure a piece is of a place later, by the phase and its size.
 const PIECE_OUTLOOKS: usize = CELL_CONTACTS + 3 * cells::INPUTS;
-pub(super) const INPUTS: usize = PIECE_OUTLOOKS + PHASES * PIECES * 2;
+pub(crate) const INPUTS: usize = PIECE_OUTLOOKS + PHASES * PIECES * 2;
 
 /// The inputs of each kind of contact with one cell.
 #[derive(Clone, Copy)]
@@ -161,7 +160,11 @@ impl<'a, V: Variant> Context<'a, V> {
 }
 
 /// Calls `add` with each move's place in `moves`, and each of its inputs.
-pub(super) fn move_inputs<V: Variant>(position: &Position<V>, moves: &[Move<V>], add: AddInput) {
+pub(crate) fn move_inputs<V: Variant>(
+    position: &Position<V>,
+    moves: &[Move<V>],
+    add: &mut dyn FnMut(usize, usize, f32),
+) {
     Survey::borrowed(|survey| {
         let context = Context::new(position, survey);
         let (mut cells, mut contacts) = (Vec::with_capacity(256), [(u16::MAX, 0); PLACES]);
@@ -193,7 +196,7 @@ pub(super) fn move_inputs<V: Variant>(position: &Position<V>, moves: &[Move<V>],
 }
 
 /// The moves that a linear ranking likes best.
-pub(super) fn likely_moves<V: Variant>(ranking: &[f32], position: &Position<V>) -> Vec<Move<V>> {
+pub(crate) fn likely_moves<V: Variant>(ranking: &[f32], position: &Position<V>) -> Vec<Move<V>> {
     // A fit asks about many positions with one ranking, and rounding it costs far more than each.
     thread_local!(static LAST: RefCell<Option<(Vec<f32>, Ranker)>> = const { RefCell::new(None) });
     let is_same = |(last, _): &(Vec<f32>, _)| {
@@ -221,19 +224,19 @@ fn keep_best(scored: &mut Vec<(u16, Score)>, wanted: usize) {
 
 /// A policy, with a table of what each contact adds to a move. Between uses that is all zero.
 #[derive(Clone, Debug)]
-pub(super) struct Ranker {
+pub(crate) struct Ranker {
     policy: Policy,
     contacts: Vec<PolicySums>,
 }
 
 impl Ranker {
-    pub(super) fn new(policy: Policy) -> Self {
+    pub(crate) fn new(policy: Policy) -> Self {
         Self { policy, contacts: vec![PolicySums::default(); PLACES] }
     }
 
     /// Adds the mover's placements to `children`.
     #[inline(never)]
-    pub(super) fn rank<V: Variant>(
+    pub(crate) fn rank<V: Variant>(
         &mut self,
         position: &Position<V>,
         survey: &mut Survey<V>,
@@ -244,7 +247,7 @@ impl Ranker {
         let touched = dilated(context.own.outlook.now.any) & context.own.free;
         let contacts = self.contacts.first_chunk_mut().expect("the table has every place");
         children.count_visited(0);
-        dispatch!(VectorPath::active().level_or_baseline(), simd => {
+        dispatch!(simd => {
             value_cells(&self.policy, &context, touched, contacts);
             score_moves(simd, &self.policy, &context, contacts, &placements, children);
             touched.for_each(

@@ -4,11 +4,11 @@
 //! could place if it were alone. Once the colours' regions are apart the two are equal, so the
 //! orders in which they might take turns need no search.
 
-use tilewright_simd::vectorized;
+use tilewright_engine::SplitMix;
+use tilewright_engine::simd::vectorized;
 
-use super::influence::dilated;
-use super::{Bitboard, Colour, Frontier, Move, Piece, Pieces, Position, TwoSided, Variant};
-use crate::SplitMix;
+use crate::influence::dilated;
+use crate::{Bitboard, Colour, Frontier, Move, Piece, Pieces, Position, TwoSided, Variant};
 
 /// How many positions of a lone colour one question may look at.
 const STEPS: u32 = 6;
@@ -86,22 +86,22 @@ impl<V: Variant> Region<V> {
 
 /// Remembers what regions are worth. A move by one colour leaves most others' as they were.
 #[derive(Clone, Debug)]
-pub(super) struct Regions {
+pub(crate) struct Regions {
     memo: Vec<(u64, Gain)>,
     steps_left: u32,
 }
 
 impl Regions {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { memo: vec![(0, (0, 0)); MEMO_SLOTS], steps_left: 0 }
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.memo.fill((0, (0, 0)));
     }
 
     /// The least and the most that the side to move can end up ahead by, with best play.
-    pub(super) fn margins<V: TwoSided>(&mut self, position: &Position<V>) -> Option<(i32, i32)> {
+    pub(crate) fn margins<V: TwoSided>(&mut self, position: &Position<V>) -> Option<(i32, i32)> {
         // A first piece has rules of its own.
         if Colour::all().any(|colour| position.pieces_left(colour) == Pieces::ALL) {
             return None;

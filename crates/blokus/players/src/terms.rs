@@ -1,11 +1,10 @@
 //! Named terms: corners, reach and pieces left.
 
-use tilewright_simd::vectorized;
+use tilewright_engine::simd::vectorized;
+use tilewright_engine::{Terms, Weights};
 
-use super::compiled::routines;
-use super::influence::{dilated, grown};
-use super::{Bitboard, Colour, Piece, Position, Variant};
-use crate::{Terms, Weights};
+use crate::influence::{dilated, grown};
+use crate::{Bitboard, Colour, Piece, Position, Variant};
 
 /// What is counted for each colour. Each has one weight for the start, and one for the end.
 const MEASURES: [&str; 11] = [
@@ -22,7 +21,7 @@ const MEASURES: [&str; 11] = [
     "monomino",
 ];
 
-pub(super) const TERM_COUNT: usize = 2 * MEASURES.len() + 1;
+pub(crate) const TERM_COUNT: usize = 2 * MEASURES.len() + 1;
 
 /// From this many pieces placed on, only the late weights count.
 const LAST_STAGE: f32 = 15.0;
@@ -37,7 +36,7 @@ pub fn terms<V: Variant>(position: &Position<V>) -> Vec<(String, f32)> {
 }
 
 /// The hand-set weights of the player `plain`: a square counts four times a cell within reach.
-pub(super) fn plain_weights() -> Weights {
+pub(crate) fn plain_weights() -> Weights {
     let each = [("score", 100.0), ("reach_3", 25.0)];
     let both = |(name, weight)| ["early", "late"].map(|stage| (format!("{stage}_{name}"), weight));
     Weights::new(each.into_iter().flat_map(both))
@@ -51,14 +50,14 @@ impl<V: Variant> Terms<Position<V>> for MobilityTerms {
     }
 
     fn measure(&self, position: &Position<V>, mut add: impl FnMut(usize, f32)) {
-        for (index, value) in (routines().terms)(position).into_iter().enumerate() {
+        for (index, value) in values(position).into_iter().enumerate() {
             add(index, value);
         }
     }
 }
 
 /// Each term's value, in the order of the names.
-pub(super) fn values<V: Variant>(position: &Position<V>) -> [f32; TERM_COUNT] {
+pub(crate) fn values<V: Variant>(position: &Position<V>) -> [f32; TERM_COUNT] {
     let (seats, (counts, lateness)) = (V::SIDES.len(), counts_and_lateness(position));
     let weight =
         |place: usize| if place.is_multiple_of(seats) { 1.0 } else { -1.0 / (seats - 1) as f32 };
@@ -72,7 +71,7 @@ pub(super) fn values<V: Variant>(position: &Position<V>) -> [f32; TERM_COUNT] {
 }
 
 /// Each colour's weighted counts, from the mover's on.
-pub(super) fn strengths<V: Variant>(
+pub(crate) fn strengths<V: Variant>(
     position: &Position<V>,
     weights: &[f32; TERM_COUNT],
 ) -> [f32; 4] {

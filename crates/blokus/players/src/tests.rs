@@ -1,12 +1,13 @@
 //! The fast evaluators against the slow, general code that their weights are fitted with.
 
-use super::evaluation::Evaluation;
-use super::regions::Regions;
-use super::*;
-use crate::learning::{Features, Network, NetworkEvaluator, SCORE_PER_LOGIT, Table};
-use crate::search::Children;
-use crate::search::tree::Guide;
-use crate::{Game, SplitMix, Terms, TwoPlayer, Weights};
+use tilewright_engine::learning::{Features, Network, NetworkEvaluator, SCORE_PER_LOGIT, Table};
+use tilewright_engine::search::Children;
+use tilewright_engine::search::tree::Guide;
+use tilewright_engine::{Game, Roster, SplitMix, Terms, TwoPlayer, Weights};
+
+use crate::evaluation::Evaluation;
+use crate::regions::Regions;
+use crate::*;
 
 /// The unfinished positions of a random game.
 fn positions<V: Variant>() -> Vec<Position<V>> {
@@ -20,7 +21,7 @@ fn positions<V: Variant>() -> Vec<Position<V>> {
 
 #[test]
 fn mobility_is_the_weighted_sum_of_its_terms() {
-    let weights = built_in_weights::<Duo>("mobility").unwrap();
+    let weights = Position::<Duo>::players().weights("mobility").unwrap();
     let values = weights.values_of(&Terms::<Position<Duo>>::names(&MobilityTerms));
     let mut evaluation = Evaluation::<Duo>::new(&weights).unwrap();
     for position in &positions() {
@@ -70,8 +71,10 @@ fn check_against_floats<V: TwoSided>(weights: &Weights) {
 
 #[test]
 fn the_learned_player_sees_what_it_was_trained_on() {
-    check_against_floats::<Duo>(&built_in_weights::<Duo>("default").unwrap());
-    check_against_floats::<ClassicTwo>(&built_in_weights::<ClassicTwo>("default").unwrap());
+    check_against_floats::<Duo>(&Position::<Duo>::players().weights("default").unwrap());
+    check_against_floats::<ClassicTwo>(
+        &Position::<ClassicTwo>::players().weights("default").unwrap(),
+    );
 }
 
 #[test]
@@ -83,7 +86,8 @@ fn a_table_from_before_the_cells_still_plays() {
         &Network::random_parameters(inputs, 1),
         &ranking,
     );
-    let weights = Weights { table: Some(table), ..Weights::default() };
+    let mut weights = Weights::default();
+    weights.table = Some(table);
     // The size and the first line of a table of version 0.1.0.
     let (_, file) = weights.files("old.toml".as_ref()).remove(0);
     assert!(file.len() == 182_736 && file.starts_with(b"tilewright-table 1 blokus-duo-1\n"));
@@ -92,10 +96,11 @@ fn a_table_from_before_the_cells_still_plays() {
 
 #[test]
 fn the_general_evaluator_plays_the_same_table() {
-    let weights = built_in_weights::<Duo>("default").unwrap();
+    let weights = Position::<Duo>::players().weights("default").unwrap();
     let mut own = Evaluation::<Duo>::new(&weights).unwrap();
-    let mut general =
-        NetworkEvaluator::new(LearnedFeatures, &weights).unwrap().guide(crate::Seats::default());
+    let mut general = NetworkEvaluator::new(LearnedFeatures, &weights)
+        .unwrap()
+        .guide(tilewright_engine::Seats::default());
     for position in positions().iter().step_by(5) {
         assert_eq!(
             own.estimate(position).map(f32::to_bits),

@@ -1,8 +1,9 @@
 //! Openings that differ from seed to seed.
 
-use super::{Duo, Move, Pieces, Position, Symmetry, Variant};
-use crate::search::{GameOver, Limits, Line, Report, Score};
-use crate::{Game, Player, SplitMix};
+use tilewright_engine::search::{GameOver, Limits, Line, Report, Score};
+use tilewright_engine::{Game, Player, SplitMix};
+
+use crate::{Duo, Move, Pieces, Position, Symmetry, Variant};
 
 /// A colour's moves vary until it has placed this many pieces. By then games have parted.
 const VARIED_PIECES: usize = 3;
@@ -14,15 +15,14 @@ const TOLERANCE: i32 = 28;
 const VISIT_RATIO: u32 = 8;
 
 /// Opens with any of the moves that its search cannot tell from the best.
-pub(super) struct VariedPlayer<V: Variant> {
+pub(crate) struct VariedPlayer<V: Variant> {
     player: Box<dyn Player<Position<V>>>,
     seed: u64,
-    game_seed: u64,
 }
 
 impl<V: Variant> VariedPlayer<V> {
-    pub(super) fn new(player: Box<dyn Player<Position<V>>>, seed: u64) -> Self {
-        Self { player, seed, game_seed: 0 }
+    pub(crate) fn new(player: Box<dyn Player<Position<V>>>) -> Self {
+        Self { player, seed: 0 }
     }
 }
 
@@ -42,8 +42,7 @@ impl<V: Variant> Player<Position<V>> for VariedPlayer<V> {
         if placed == 0 {
             moves = moves.into_iter().flat_map(|mv| mirror_images(position, mv)).collect();
         }
-        let game = SplitMix::new(self.game_seed ^ position.key()).next_u64();
-        let choice = moves[SplitMix::new(self.seed ^ game).below(moves.len())];
+        let choice = moves[SplitMix::new(self.seed ^ position.key()).below(moves.len())];
         if choice != report.best_move {
             (report.best_move, report.lines) =
                 (choice, vec![Line::new(report.score, vec![choice])]);
@@ -54,7 +53,7 @@ impl<V: Variant> Player<Position<V>> for VariedPlayer<V> {
 
     fn new_game(&mut self, seed: u64) {
         self.player.new_game(seed);
-        self.game_seed = seed;
+        self.seed = seed;
     }
 }
 

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tilewright::text::without_comment;
+use tilewright_engine::text::without_comment;
 
 use super::{GAME_BYTES, add_game};
 use crate::Warn;

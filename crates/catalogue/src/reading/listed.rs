@@ -4,7 +4,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::any::{Record, State, word_of};
+use crate::any::{Record, State};
+use crate::word_of;
 
 /// The fields that all games share.
 #[derive(Deserialize)]

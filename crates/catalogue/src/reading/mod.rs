@@ -11,9 +11,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
-use tilewright::text;
 use tilewright_arena::Lines;
-use tilewright_arena::phrases::counted;
+use tilewright_engine::phrases::counted;
+use tilewright_engine::text;
 
 use crate::any::{AnyGame, Record, State};
 use crate::{Transcript, Warn};

@@ -1,7 +1,7 @@
 //! Plain lists of moves.
 
 use anyhow::{Context, Result};
-use tilewright::text::{could_be_move, without_comment, words};
+use tilewright_engine::text::{could_be_move, without_comment, words};
 
 use super::Starts;
 use crate::Warn;

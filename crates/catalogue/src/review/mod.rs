@@ -6,7 +6,7 @@ mod summary;
 use std::fmt;
 
 use serde_json::{Value, json};
-use tilewright::search::Score;
+use tilewright_engine::search::Score;
 
 pub use reviewer::Reviewer;
 pub use summary::{Mistakes, Phase};

@@ -8,9 +8,8 @@ use std::slice;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tilewright::Budget;
-use tilewright::search::{Score, SearcherBuilder, StopHandle};
-use tilewright_arena::Contest;
+use tilewright_engine::search::{Score, SearcherBuilder, StopHandle};
+use tilewright_engine::{Budget, Contest};
 
 use super::{Phase, Review, ReviewedMove, Verdict};
 use crate::Registration;

@@ -94,7 +94,8 @@ fn the_launcher_starts_a_stored_file_with_or_without_its_execute_bit() {
 
     let folder = tempfile::tempdir().unwrap();
     let (launcher, bot) = (folder.path().join("launcher"), folder.path().join("data/botzone"));
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/../protocols/examples/botzone/launcher.c");
+    let source =
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../tetris2/players/examples/botzone/launcher.c");
     let compiler =
         Command::new("cc").args([source, "-DKEEP_RUNNING", "-o"]).arg(&launcher).status();
     assert!(compiler.unwrap().success());

@@ -5,10 +5,12 @@ use std::fmt::{Debug, Display};
 use std::io::sink;
 use std::str::FromStr;
 
-use tilewright::blokus::{self, Classic, Duo, StartRule, sgf};
-use tilewright::{Game, PlayerSpec, Weights, samegame, tetress, tetris2};
-use tilewright_arena::{BlokusTable, Lines, MatchRecord, TrainingGame};
-use tilewright_protocols::{BotzoneServer, CodinGameServer, GtpServer, UgiServer};
+use tilewright::blokus::{self, BlokusContest, Classic, Duo, GtpServer, StartRule, sgf};
+use tilewright::samegame::CodinGameServer;
+use tilewright::tetris2::BotzoneServer;
+use tilewright::{Game, PlayerSpec, Players, Weights, samegame, tetress, tetris2};
+use tilewright_arena::{Lines, MatchRecord, TrainingGame};
+use tilewright_protocols::UgiServer;
 
 pub struct Reader {
     pub name: &'static str,
@@ -124,7 +126,7 @@ pub const READERS: &[Reader] = &[
         read: |text| {
             Lines::of_text("games", text).flatten().all(|line| {
                 MatchRecord::parse(&line).is_ok()
-                    | TrainingGame::<BlokusTable<Duo>>::parse(&line).is_ok()
+                    | TrainingGame::<BlokusContest<Duo>>::parse(&line).is_ok()
             })
         },
     },
@@ -137,7 +139,12 @@ pub const READERS: &[Reader] = &[
             ])
         },
         read: |text| {
-            let server = UgiServer::<tetress::Position>::new(random_player(), &mut drop).unwrap();
+            let server = UgiServer::<tetress::Position>::with_players(
+                Players::new(),
+                random_player(),
+                &mut drop,
+            )
+            .unwrap();
             stays_small(text) && server.serve(text.as_bytes(), sink()).is_ok()
         },
     },
@@ -149,7 +156,8 @@ pub const READERS: &[Reader] = &[
         },
         read: |text| {
             let start = blokus::Position::<Duo>::default();
-            let server = GtpServer::new(start, random_player(), &mut drop).unwrap();
+            let server =
+                GtpServer::with_players(start, Players::new(), random_player(), &mut drop).unwrap();
             stays_small(text) && server.serve(text.as_bytes(), sink()).is_ok()
         },
     },
@@ -161,7 +169,9 @@ pub const READERS: &[Reader] = &[
             texts(&["2\n1 0\n3 2 1 2\n1 2 1 2\n", &json.replace('\n', "")])
         },
         read: |text| {
-            BotzoneServer::new(random_player()).serve(text.as_bytes(), sink(), &mut drop).is_ok()
+            BotzoneServer::with_players(Players::new(), random_player())
+                .serve(text.as_bytes(), sink(), &mut drop)
+                .is_ok()
         },
     },
     Reader {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use tilewright_arena::{Duel, Openings};
+use tilewright_catalogue::BareBoard;
 use tilewright_catalogue::any::{AnyGame, Contents, Reader, Setup};
-use tilewright_catalogue::{BareBoard, games};
 use tilewright_tests::seeded;
+use tilewright_tool::games;
 
 /// What is found in place of a cell. None is a cell of any game.
 const BAD_CELLS: [&str; 6] = ["NaN", "#REF!", "#N/A", "?", "é", "--"];

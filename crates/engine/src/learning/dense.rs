@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, i16x32, i32x16};
-use tilewright_simd::VectorPath;
+use fearless_simd::{i16x32, i32x16};
+use tilewright_simd::dispatch;
 
 use super::integer::{Fixed, Products};
 use super::shape::Layer;
@@ -18,7 +18,7 @@ const EXTRA_BITS: u32 = 10;
 /// them have a value in every position. `N` must be even. Clones share the numbers.
 #[derive(Clone, Debug)]
 pub struct DenseNetwork<const N: usize> {
-    pub(crate) network: IntegerNetwork,
+    network: IntegerNetwork,
     /// Each input has its own, since counts in the hundreds need finer weights than a constant.
     scales: [f32; N],
     /// For each block and each pair of inputs, their weights side by side: for the even units, and
@@ -36,10 +36,15 @@ impl<const N: usize> DenseNetwork<N> {
         weights: &Weights,
         largest: f32,
     ) -> Result<Self, PlayerError> {
-        Ok(Self::of(weights.sections::<G, F>()?[0], largest))
+        Ok(Self::from_parameters(weights.sections::<G, F>()?[0], largest))
     }
 
-    pub(crate) fn of(parameters: &[f32], largest: f32) -> Self {
+    /// The same from the [parameters](super::Shape) of a network.
+    ///
+    /// # Panics
+    ///
+    /// If they are of no shape.
+    pub fn from_parameters(parameters: &[f32], largest: f32) -> Self {
         const { assert!(N.is_multiple_of(2), "the inputs are taken in pairs") };
         let network = IntegerNetwork::of(parameters);
         let (shape, one) = (network.shape(), network.first_scale * (1 << EXTRA_BITS) as f32);
@@ -62,17 +67,23 @@ impl<const N: usize> DenseNetwork<N> {
         Self { network, scales, weights: (0..shape.blocks()).flat_map(of_block).collect() }
     }
 
+    /// The network beneath it, for its [`cell_units`](IntegerNetwork::cell_units).
+    #[inline(always)]
+    pub fn integers(&self) -> &IntegerNetwork {
+        &self.network
+    }
+
     /// The output for the `values` of the first inputs, the indices of further inputs that are 1,
     /// and the inputs of one [cell](super::Part::add_cell) after another.
     pub fn logit(&self, values: &[f32; N], ones: &[u16], cells: &[u16]) -> f32 {
-        dispatch!(VectorPath::active().level_or_baseline(), simd => {
+        dispatch!(simd => {
             self.logit_on(simd, values, ones, self.network.pools(simd, cells))
         })
     }
 
     /// The same inside a vector kernel, with the cells' sums and maxima.
     #[inline(always)]
-    pub(crate) fn logit_on<S: Simd>(
+    pub fn logit_on<S: Simd>(
         &self,
         simd: S,
         values: &[f32; N],

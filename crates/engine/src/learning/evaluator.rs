@@ -49,7 +49,7 @@ impl<G: Game, F: Features<G>> AnyFeatures<G> for F {
 /// use tilewright::search::{Limits, Searcher};
 /// use tilewright::tetress::{self, LearnedFeatures, Position};
 ///
-/// let weights = tetress::built_in_weights("default").unwrap();
+/// let weights = tetress::LearnedEvaluator::weights();
 /// let mut searcher = Searcher::new(NetworkEvaluator::new(LearnedFeatures, &weights)?);
 /// assert!(searcher.search(&Position::default(), &Limits::new().depth(1)).is_ok());
 /// # Ok::<(), tilewright::PlayerError>(())

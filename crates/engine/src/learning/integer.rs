@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x16, i16x32, i32x16};
-use tilewright_simd::VectorPath;
+use fearless_simd::{f32x16, i16x32, i32x16};
+use tilewright_simd::dispatch;
 
 use super::network::POOL_SCALE;
 use super::shape::{Layer, MAX_BLOCKS, UNITS};
@@ -96,12 +96,10 @@ impl IntegerNetwork {
 
     /// The output for one part of a [`Description`](super::Description).
     pub fn logit(&self, part: &Part) -> f32 {
-        let level = VectorPath::active().level_or_baseline();
-        dispatch!(level, simd => self.logit_on(simd, part.row()))
+        dispatch!(simd => self.logit_on(simd, part.row()))
     }
 
     /// The same inside a vector kernel.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn logit_on<S: Simd>(&self, simd: S, row: Row) -> f32 {
         let (blocks, zero) = (self.shape.blocks().min(MAX_BLOCKS), i16x32::splat(simd, 0));
@@ -215,11 +213,7 @@ impl IntegerNetwork {
 
     /// One cell's units, before they are rectified.
     #[inline(always)]
-    pub(crate) fn cell_units<S: Simd>(
-        &self,
-        simd: S,
-        inputs: impl Iterator<Item = usize>,
-    ) -> i16x32<S> {
+    pub fn cell_units<S: Simd>(&self, simd: S, inputs: impl Iterator<Item = usize>) -> i16x32<S> {
         let (mut sums, rows) = (i16x32::splat(simd, 0), &*self.cells);
         for input in inputs {
             let Some(weights) = rows.get(input) else { continue };

@@ -34,24 +34,36 @@ pub use crate::search::SCORE_PER_LOGIT;
 /// Without priors, a move whose position promises this much more of the win is e times as likely.
 const SHARE_PER_LOGIT: f32 = 0.125;
 
-/// Declares where each block of inputs begins, from their sizes, and how many there are in all.
-macro_rules! blocks {
+/// Declares where each block of a network's inputs begins, from their sizes, and how many inputs
+/// there are in all.
+///
+/// ```
+/// tilewright::input_blocks! {
+///     INPUTS;
+///     BIAS: 1,
+///     OWN_DISCS: 64,
+///     RIVAL_DISCS: 64,
+/// }
+/// assert_eq!((BIAS, OWN_DISCS, RIVAL_DISCS, INPUTS), (0, 1, 65, 129));
+/// ```
+#[macro_export]
+macro_rules! input_blocks {
     ($(#[$doc:meta])* $total:ident; $($name:ident: $size:expr,)+) => {
-        blocks!(@from 0, $(#[$doc])* $total; $($name: $size,)+);
+        $crate::input_blocks!(@from 0, $(#[$doc])* $total; $($name: $size,)+);
     };
     (@from $start:expr, $(#[$doc:meta])* $total:ident;) => {
         $(#[$doc])*
-        pub(super) const $total: usize = $start;
+        pub(crate) const $total: usize = $start;
     };
     (@from $start:expr, $(#[$doc:meta])* $total:ident; $name:ident: $size:expr, $($rest:tt)*) => {
         const $name: usize = $start;
-        blocks!(@from $name + $size, $(#[$doc])* $total; $($rest)*);
+        $crate::input_blocks!(@from $name + $size, $(#[$doc])* $total; $($rest)*);
     };
 }
-pub(crate) use blocks;
 
 /// Turns logits into shares. It is approximate, but unlike `exp` the same on every machine.
-pub(crate) fn softmax(logits: &mut [f32]) {
+#[inline]
+pub fn softmax(logits: &mut [f32]) {
     let top = logits.iter().copied().fold(f32::MIN, f32::max);
     for logit in &mut *logits {
         *logit = (0..10).fold((1.0 + (*logit - top) / 1024.0).max(0.97), |power, _| power * power);

@@ -3,8 +3,8 @@
 //! Each sum is taken in a fixed order and without fused multiplication, so every vector path gives
 //! the same bits.
 
-use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch, f32x16};
-use tilewright_simd::VectorPath;
+use fearless_simd::{Select, Simd, SimdBase, SimdMask, f32x16};
+use tilewright_simd::dispatch;
 
 use super::Row;
 use super::shape::{Layer, Layers, MAX_BLOCKS, Shape, UNITS};
@@ -156,7 +156,7 @@ impl<'a> Network<'a> {
     pub fn predict(&self, inputs: &[(u32, f32)]) -> (f32, Trace) {
         let (mut trace, cells) = (Trace::default(), self.cells_among(inputs));
         let row = Row { cells: &cells, ..Row::default() };
-        let [logit, _] = dispatch!(VectorPath::active().level_or_baseline(), simd => {
+        let [logit, _] = dispatch!(simd => {
             self.forward(simd, row, &inputs.iter().copied(), &mut trace)
         });
         (logit, trace)
@@ -169,7 +169,7 @@ impl<'a> Network<'a> {
         let (cells, slopes) =
             (self.cells_among(inputs), Slopes { logit: slope, ..Slopes::default() });
         let row = Row { cells: &cells, ..Row::default() };
-        dispatch!(VectorPath::active().level_or_baseline(), simd => {
+        dispatch!(simd => {
             self.backward(simd, row, &inputs.iter().copied(), trace, slopes, gradient);
         });
     }
@@ -177,14 +177,12 @@ impl<'a> Network<'a> {
     /// The logit and the margin.
     #[doc(hidden)]
     pub fn predict_row(&self, row: Row, trace: &mut Trace) -> [f32; 2] {
-        let level = VectorPath::active().level_or_baseline();
-        dispatch!(level, simd => self.forward(simd, row, &valued(row), trace))
+        dispatch!(simd => self.forward(simd, row, &valued(row), trace))
     }
 
     #[doc(hidden)]
     pub fn learn_row(&self, row: Row, trace: &Trace, slopes: Slopes, gradient: &mut [f32]) {
-        let level = VectorPath::active().level_or_baseline();
-        dispatch!(level, simd => self.backward(simd, row, &valued(row), trace, slopes, gradient));
+        dispatch!(simd => self.backward(simd, row, &valued(row), trace, slopes, gradient));
     }
 
     fn cells_among(&self, inputs: &[(u32, f32)]) -> Vec<u16> {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, i16x16};
-use tilewright_simd::VectorPath;
+use tilewright_simd::dispatch;
 
 use super::{Features, SCORE_PER_LOGIT};
 use crate::search::Score;
@@ -99,7 +99,7 @@ impl Policy {
 
     /// The score of a move whose inputs come to `sums`.
     pub fn score(&self, sums: PolicySums) -> Score {
-        dispatch!(VectorPath::active().level_or_baseline(), simd => self.score_on(simd, sums))
+        dispatch!(simd => self.score_on(simd, sums))
     }
 
     /// The same inside a vector kernel.

@@ -40,7 +40,7 @@ fn integers_come_close_and_agree_on_every_path() {
         let shape = if width == 32 { Shape::narrow(3) } else { Shape { width, ..WIDE } };
         let parameters = lively(shape, width as u64);
         let (integer, dense) =
-            (IntegerNetwork::of(&parameters), DenseNetwork::of(&parameters, 4.0));
+            (IntegerNetwork::of(&parameters), DenseNetwork::from_parameters(&parameters, 4.0));
         for _ in 0..20 {
             let mut part = Part::default();
             part.add(0, 1.0);

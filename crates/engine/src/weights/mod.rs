@@ -240,11 +240,6 @@ impl Weights {
         sections.ok_or(PlayerError::WrongTable(F::LAYOUT))
     }
 
-    /// The weights in a built-in file, and in its table if it has one. Tests read them all.
-    pub(crate) fn built_in(text: &str, table: &[u8], names: &[String]) -> Self {
-        Self::embedded(text, table, names).expect("the files are valid")
-    }
-
     fn from_toml(
         text: &str,
         base: Option<&Self>,

@@ -3,27 +3,15 @@
 //! A [`Driver`] knows a protocol's words. The [`Link`] beneath it owns the process and its
 //! deadlines, so a driver may wait for an answer in a plain loop.
 
-#[cfg(feature = "tetris2")]
-mod botzone;
-#[cfg(feature = "samegame")]
-mod codingame;
-#[cfg(feature = "blokus")]
-mod gtp;
-#[cfg(test)]
 mod script;
 mod ugi;
 
 use std::time::Duration;
 
-use tilewright::Budget;
-use tilewright::search::{Clock, Score};
+use tilewright_engine::Budget;
+use tilewright_engine::search::{Clock, Score};
 
-#[cfg(feature = "tetris2")]
-pub use botzone::BotzoneDriver;
-#[cfg(feature = "samegame")]
-pub use codingame::CodinGameDriver;
-#[cfg(feature = "blokus")]
-pub use gtp::GtpDriver;
+pub use script::Script;
 pub use ugi::UgiDriver;
 
 /// Lines of text to and from a program.
@@ -99,6 +87,13 @@ pub struct Request {
     pub clocks: Vec<Option<Clock>>,
 }
 
+impl Request {
+    /// A request for the move after these, with no limit.
+    pub fn new(position: Option<String>, moves: Vec<String>, seat: usize) -> Self {
+        Self { position, moves, seat, ..Self::default() }
+    }
+}
+
 /// A program's answer, not yet checked against the rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -117,6 +112,13 @@ pub struct Reply {
     pub nodes: u64,
     /// A tree search's [visits](tilewright::search::Report::visits), if they are known.
     pub visits: Vec<(u16, u32)>,
+}
+
+impl Reply {
+    /// A move, with nothing known of its search.
+    pub fn new(best_move: String) -> Self {
+        Self { best_move, ..Self::default() }
+    }
 }
 
 /// Why a conversation with a program broke down.

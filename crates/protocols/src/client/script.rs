@@ -5,12 +5,15 @@ use std::str::Lines;
 use super::{Fault, Link};
 
 /// Answers with fixed lines, among which `<exit>` closes its output, and keeps what it was sent.
-pub(super) struct Script {
+#[derive(Debug)]
+pub struct Script {
     answers: Lines<'static>,
+    /// The lines that it was sent, with `<close>` and `<restart>` for those calls.
     pub sent: Vec<String>,
 }
 
 impl Script {
+    /// A program that has these lines to say.
     pub fn new(answers: &'static str) -> Self {
         Self { answers: answers.lines(), sent: Vec::new() }
     }

@@ -1,6 +1,6 @@
 //! The referee's side of UGI.
 
-use tilewright::search::Score;
+use tilewright_engine::search::Score;
 
 use super::{Driver, Fault, Link, Reply, Request};
 
@@ -134,10 +134,10 @@ fn mate(moves: &str) -> Option<Score> {
 mod tests {
     use std::time::Duration;
 
-    use tilewright::search::Clock;
+    use tilewright_engine::search::Clock;
 
     use super::*;
-    use crate::client::script::Script;
+    use crate::client::Script;
 
     #[test]
     fn only_offered_options_are_set() {

@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
-use tilewright::blokus::{Duo, Position};
+use tilewright::blokus::{Duo, GtpServer, Position};
 use tilewright::search::{GameOver, Limits, Report, Score, SearcherBuilder};
+use tilewright::tetris2::BotzoneServer;
 use tilewright::{Game, Player, PlayerSpec, Players};
-use tilewright_protocols::{BotzoneServer, GtpServer, UgiServer};
+use tilewright_protocols::UgiServer;
 
 struct FirstMove;
 

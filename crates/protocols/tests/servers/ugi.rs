@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use proptest::sample::select;
 use proptest::{collection, prop_assert_eq, proptest};
 use tilewright::tetress::Position;
-use tilewright::{Game, PlayerSpec};
+use tilewright::{Game, PlayerSpec, Players};
 use tilewright_protocols::UgiServer;
 use tilewright_tests::seeded;
 
@@ -18,7 +18,7 @@ const LOPSIDED: &str = "rrrrrrrr.../rrrrrrrr.../rrrrrrrr.../.........../........
 
 fn server() -> UgiServer<Position> {
     let spec: PlayerSpec = "plain:hash=1".parse().unwrap();
-    UgiServer::new(spec, &mut |warning| panic!("{warning}")).unwrap()
+    UgiServer::with_players(Players::built_in(), spec, &mut |warning| panic!("{warning}")).unwrap()
 }
 
 fn replies(script: impl AsRef<[u8]>) -> Vec<String> {

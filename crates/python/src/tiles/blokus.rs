@@ -3,11 +3,11 @@
 
 use std::fmt::Write;
 
-use tilewright::Terms;
 use tilewright::blokus::{
-    Cell, Colour, LearnedFeatures, MobilityTerms, Move, Position, StartRule, Symmetry, Variant,
+    BlokusContest, Cell, Colour, LearnedFeatures, MobilityTerms, Move, Position, StartRule,
+    Symmetry, Variant,
 };
-use tilewright_arena::{BlokusTable, Contest};
+use tilewright::{Contest, Terms};
 
 use super::{Network, Shape, Tiles, board_text, chosen};
 
@@ -17,7 +17,7 @@ fn place<V: Variant>(cell: Cell<V>) -> usize {
     usize::from(V::SIZE - 1 - cell.row()) * usize::from(V::SIZE) + usize::from(cell.column())
 }
 
-impl<V: Variant> Tiles for BlokusTable<V> {
+impl<V: Variant> Tiles for BlokusContest<V> {
     const COLOURS: usize = V::COLOURS.len();
     const EXTRAS: usize = 2 + V::COLOURS.len();
     const SYMMETRIES: usize = Symmetry::ALL.len();

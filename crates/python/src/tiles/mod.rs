@@ -5,22 +5,21 @@ mod samegame;
 mod tetress;
 mod tetris2;
 
-use tilewright::Game;
 use tilewright::learning::{Features, Table};
-use tilewright_arena::{Contest, MoveOf};
+use tilewright::{Contest, Game, MoveOf};
 
 /// Evaluates `$body` with `$C` as the type of the game called `$name`.
 macro_rules! with_game {
     ($name:expr, $C:ident => $body:expr) => {{
         use tilewright::blokus::{Classic, ClassicTwo, Duo};
-        use tilewright_arena::{BlokusTable, Duel, SameGameTable, Tetris2Table};
+        use tilewright_arena::{BlokusContest, Duel, SameGameContest, Tetris2Contest};
         with_game!(@match $name, $C, $body;
             "tetress" Duel<tilewright::tetress::Position>,
-            "blokus-duo" BlokusTable<Duo>,
-            "blokus" BlokusTable<Classic>,
-            "blokus-two" BlokusTable<ClassicTwo>,
-            "tetris2" Tetris2Table,
-            "samegame" SameGameTable)
+            "blokus-duo" BlokusContest<Duo>,
+            "blokus" BlokusContest<Classic>,
+            "blokus-two" BlokusContest<ClassicTwo>,
+            "tetris2" Tetris2Contest,
+            "samegame" SameGameContest)
     }};
     (@match $name:expr, $C:ident, $body:expr; $($game:literal $type:ty),+) => {
         match $name {

@@ -1,14 +1,13 @@
 //! `SameGame` as arrays. Its one extra is the score so far.
 
-use tilewright::samegame::{self, LearnedFeatures, MAX_COLOURS, Move, Position};
-use tilewright_arena::SameGameTable;
+use tilewright::samegame::{self, LearnedFeatures, MAX_COLOURS, Move, Position, SameGameContest};
 
 use super::{Network, Shape, Tiles};
 
 /// It leaves room for the points of any board.
 const MAX_SCORE: i32 = 1_000_000_000;
 
-impl Tiles for SameGameTable {
+impl Tiles for SameGameContest {
     const COLOURS: usize = MAX_COLOURS;
     const EXTRAS: usize = 1;
 

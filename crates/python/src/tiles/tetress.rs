@@ -2,11 +2,10 @@
 
 use std::sync::LazyLock;
 
-use tilewright::Terms;
 use tilewright::tetress::{
     Bitboard, Cell, Colour, LearnedFeatures, MobilityTerms, Move, Position, SIZE, Symmetry,
 };
-use tilewright_arena::Duel;
+use tilewright::{Duel, Terms};
 
 use super::{Network, Shape, Tiles};
 

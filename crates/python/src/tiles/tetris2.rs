@@ -1,9 +1,10 @@
 //! Tetris2 as arrays. Its extras are, for each side, the piece in hand, the seven counts of pieces
 //! given, the streak and the points; then the rules, and any ending that the fields don't show.
 
-use tilewright::Terms;
-use tilewright::tetris2::{BoardTerms, Cell, Colour, Ending, HEIGHT, Sequential, WIDTH, Who};
-use tilewright_arena::{Contest, Tetris2Table};
+use tilewright::tetris2::{
+    BoardTerms, Cell, Colour, Ending, HEIGHT, Sequential, Tetris2Contest, WIDTH, Who,
+};
+use tilewright::{Contest, Terms};
 
 use super::{Shape, Tiles, board_text, chosen};
 
@@ -20,7 +21,7 @@ const HIDDEN_ENDINGS: [Option<Ending>; 7] = [
     Some(Ending::Forfeit(Who::Both)),
 ];
 
-impl Tiles for Tetris2Table {
+impl Tiles for Tetris2Contest {
     const COLOURS: usize = 2;
     const EXTRAS: usize = 2 * SIDE_EXTRAS + 2;
 

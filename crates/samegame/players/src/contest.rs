@@ -1,27 +1,26 @@
 //! `SameGame` in the arena.
 
-use tilewright::samegame::{Move, Position};
-use tilewright::{Game, Notation, SplitMix};
+use tilewright_engine::{Contest, Game, Notation, SplitMix};
 
-use crate::Contest;
+use crate::{Move, Position};
 
 /// A game of `SameGame`. An opening is a random board of 15×15 tiles in five colours.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct SameGameTable {
+pub struct SameGameContest {
     /// The tiles that are left.
     pub position: Position,
     /// The points so far.
     pub score: u32,
 }
 
-impl From<Position> for SameGameTable {
+impl From<Position> for SameGameContest {
     fn from(position: Position) -> Self {
         Self { position, score: 0 }
     }
 }
 
-impl Contest for SameGameTable {
+impl Contest for SameGameContest {
     type View = Position;
 
     const OPENING_PLIES: u32 = 0;

@@ -16,11 +16,11 @@ struct Layer([f32; WIDTH]);
 /// What each input adds to the first layer, what each of its units adds to the second, the
 /// second's bias, and what its units add to the output.
 #[derive(Clone, Debug)]
-pub(super) struct CountNetwork(Box<[Layer; INPUTS + WIDTH + 2]>);
+pub(crate) struct CountNetwork(Box<[Layer; INPUTS + WIDTH + 2]>);
 
 impl CountNetwork {
     /// Missing parameters are zero. With none, a board is worth just its prize.
-    pub(super) fn new(parameters: &[f32]) -> Self {
+    pub(crate) fn new(parameters: &[f32]) -> Self {
         let mut layers = Box::new([Layer([0.0; WIDTH]); INPUTS + WIDTH + 2]);
         for (layer, numbers) in layers.iter_mut().zip(parameters.as_chunks().0) {
             layer.0 = *numbers;

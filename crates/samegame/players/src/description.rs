@@ -1,12 +1,11 @@
 //! A position's inputs, for the general network and for people.
 
-use fearless_simd::dispatch;
-use tilewright_simd::VectorPath;
+use tilewright_engine::learning::Features;
+use tilewright_engine::simd::dispatch;
 
 use super::features::{BoardFeatures, INPUTS, NAMES, Ranking};
 use super::surroundings::{INPUTS_PER_TILE, LANES, Surroundings, TILE_INPUTS};
 use super::{Board, Cells, Job, Position};
-use crate::learning::Features;
 
 /// What the player `default` sees: counts of the tiles that will be hard to join or to remove, and
 /// the surroundings of each tile.
@@ -37,8 +36,8 @@ pub fn terms(position: &Position) -> Vec<(String, f32)> {
 }
 
 /// Gives a board's counts, and adds its tiles' inputs to `tiles`.
-pub(super) struct Describe<'a> {
-    pub(super) tiles: &'a mut Vec<u16>,
+pub(crate) struct Describe<'a> {
+    pub(crate) tiles: &'a mut Vec<u16>,
 }
 
 impl Job for Describe<'_> {
@@ -53,11 +52,10 @@ impl Job for Describe<'_> {
 }
 
 #[inline(never)]
-pub(super) fn list_inputs(board: &Surroundings, out: &mut Vec<u16>) {
+pub(crate) fn list_inputs(board: &Surroundings, out: &mut Vec<u16>) {
     for column in 0..board.width {
         for first_row in (0..board.height(column)).step_by(LANES) {
-            let level = VectorPath::active().level_or_baseline();
-            let inputs = dispatch!(level, simd => board.inputs(simd, column, first_row));
+            let inputs = dispatch!(simd => board.inputs(simd, column, first_row));
             for lane in 0..LANES.min(board.height(column) - first_row) {
                 out.extend(inputs.iter().map(|input| input[lane] as u16));
             }

@@ -1,5 +1,6 @@
 //! The network that a table has, whatever its width.
 
+use tilewright_engine::learning::{Network, Shape};
 use tilewright_samegame::{Board, Cells};
 
 use super::count_network::CountNetwork;
@@ -8,10 +9,9 @@ use super::features::{BoardFeatures, INPUTS, Ranking};
 use super::puzzle::Evaluation;
 use super::surroundings::Surroundings;
 use super::tile_network::TileNetwork;
-use crate::learning::{Network, Shape};
 
 #[derive(Debug)]
-pub(super) enum AnyNetwork {
+pub(crate) enum AnyNetwork {
     Counts(CountNetwork),
     Tiles(Box<TileNetwork>),
     /// One that takes the tiles' inputs straight into its first layer. `tune` makes none such.
@@ -20,7 +20,7 @@ pub(super) enum AnyNetwork {
 
 impl AnyNetwork {
     /// With no parameters, a board is worth just its prize.
-    pub(super) fn new(parameters: &[f32]) -> Self {
+    pub(crate) fn new(parameters: &[f32]) -> Self {
         let Some(shape) = Shape::of(parameters) else {
             return Self::Counts(CountNetwork::new(&[]));
         };

@@ -17,7 +17,7 @@ macro_rules! inputs {
         derived { $($derived:ident: $value:expr,)+ }
     ) => {
         /// The inputs' names. The first is a constant.
-        pub(super) const NAMES: &[&str] =
+        pub(crate) const NAMES: &[&str] =
             &["constant", $(stringify!($counted),)+ $(stringify!($derived),)+];
 
         #[inline(always)]
@@ -40,7 +40,7 @@ macro_rules! inputs {
     };
 }
 
-pub(super) const INPUTS: usize = NAMES.len();
+pub(crate) const INPUTS: usize = NAMES.len();
 
 inputs! {
     |board, stats| {
@@ -156,20 +156,20 @@ fn prize(tiles: f32) -> f32 {
 }
 
 /// The colours, and which two of them lead.
-pub(super) struct Ranking<C> {
-    pub(super) colours: [C; MAX_COLOURS],
+pub(crate) struct Ranking<C> {
+    pub(crate) colours: [C; MAX_COLOURS],
     sizes: [u16; MAX_COLOURS],
-    pub(super) saved: usize,
-    pub(super) runner_up: usize,
+    pub(crate) saved: usize,
+    pub(crate) runner_up: usize,
     /// The highest colour on the board.
     last: u8,
     /// How many tiles are saved.
-    pub(super) most: u16,
+    pub(crate) most: u16,
 }
 
 impl<C: Cells> Ranking<C> {
     #[inline(always)]
-    pub(super) fn of<const PLANES: usize>(board: &Board<C, PLANES>) -> Self {
+    pub(crate) fn of<const PLANES: usize>(board: &Board<C, PLANES>) -> Self {
         let mut colours = [C::from_columns(|_| 0); MAX_COLOURS];
         for (colour, tiles) in colours.iter_mut().enumerate().take((1 << PLANES) - 1) {
             *tiles = board.colour(colour);
@@ -238,18 +238,18 @@ impl<'a, C: Cells> ColourStats<'a, C> {
 
 /// A board as the network sees it. Its value is `prize + unit × output`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct BoardFeatures {
-    pub(super) inputs: [f32; INPUTS],
+pub(crate) struct BoardFeatures {
+    pub(crate) inputs: [f32; INPUTS],
     /// The points for all the saved tiles in one region.
-    pub(super) prize: f32,
-    pub(super) unit: f32,
+    pub(crate) prize: f32,
+    pub(crate) unit: f32,
     /// What counts have been multiplied by.
-    pub(super) scale: f32,
+    pub(crate) scale: f32,
 }
 
 impl BoardFeatures {
     #[inline(never)]
-    pub(super) fn of<C: Cells, const PLANES: usize>(
+    pub(crate) fn of<C: Cells, const PLANES: usize>(
         board: &Board<C, PLANES>,
         ranking: &Ranking<C>,
     ) -> Self {

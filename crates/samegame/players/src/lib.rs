@@ -16,6 +16,8 @@
 
 // The bot of one file takes `planner` and the modules that it uses, and `count_network`. So those
 // use no other crate than the rules and the beam search.
+mod codingame;
+mod contest;
 mod count_network;
 mod description;
 mod evaluation;
@@ -23,6 +25,8 @@ mod features;
 mod planner;
 mod puzzle;
 mod random;
+#[cfg(feature = "tool")]
+pub mod registration;
 mod reorder;
 mod roster;
 mod schedule;
@@ -31,14 +35,15 @@ mod surroundings;
 #[cfg(test)]
 mod tests;
 mod tile_network;
+#[cfg(feature = "tool")]
 mod training;
 
+pub use codingame::{CodinGameDriver, CodinGameServer};
+pub use contest::SameGameContest;
 pub use description::{LearnedFeatures, terms};
 pub use random::random_board;
-pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
+pub use roster::{BuiltIn, bench, bench_positions, bot};
 pub use tilewright_samegame::{
     Board, CLEAR_BONUS, Cells, IllegalMove, InvalidPosition, Job, Links, MAX_COLOURS, MAX_SIDE,
     Move, ParseMoveError, ParsePositionError, Position, read_boards,
 };
-#[doc(hidden)]
-pub use training::{Lesson, Teacher};

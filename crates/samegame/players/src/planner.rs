@@ -20,31 +20,31 @@ const PROBES: [f64; 2] = [0.002, 0.03];
 const SPARE_TRUSTS: [f32; 4] = [1.0, 0.6, 0.9, 0.7];
 
 /// What a planner tells while it works.
-pub(super) enum PlanEvent<'a> {
+pub(crate) enum PlanEvent<'a> {
     /// It is sweeping, and asks whether to go on.
     Busy,
     /// A sweep has ended, and this is the best game now.
     Swept(&'a Solution<Move>),
 }
 
-pub(super) struct Planner<E> {
+pub(crate) struct Planner<E> {
     evaluation: E,
     /// The best game that is known, and where it starts.
     plan: Option<(Position, Solution<Move>)>,
 }
 
 impl<E: Evaluation> Planner<E> {
-    pub(super) fn new(evaluation: E) -> Self {
+    pub(crate) fn new(evaluation: E) -> Self {
         Self { evaluation, plan: None }
     }
 
-    pub(super) fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.plan = None;
     }
 
     /// The best game from `position` that is found within `limits`, or was before. Its nodes are
     /// this call's.
-    pub(super) fn plan(
+    pub(crate) fn plan(
         &mut self,
         position: &Position,
         limits: Beam,

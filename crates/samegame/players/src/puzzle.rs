@@ -6,7 +6,7 @@ use tilewright_search::beam::{Offer, Puzzle};
 use super::features::{BoardFeatures, Ranking};
 
 /// Foresees the points that a board still holds, beyond those for its saved tiles.
-pub(super) trait Evaluation: Sync {
+pub(crate) trait Evaluation: Sync {
     /// Those points, in the unit of the `features`.
     fn output<C: Cells, const PLANES: usize>(
         &self,
@@ -18,7 +18,7 @@ pub(super) trait Evaluation: Sync {
 
 /// Hears what a search asks of its puzzle. A puzzle that wrapped ours would have the search
 /// compiled a second time.
-pub(super) trait Observer<State>: Sync {
+pub(crate) trait Observer<State>: Sync {
     fn expanded(&self, state: &State);
 
     fn estimated(&self, key: u64, value: f32);
@@ -26,10 +26,10 @@ pub(super) trait Observer<State>: Sync {
 
 /// A colour that a sweep is to save. Left to itself, a beam soon settles on one by chance.
 #[derive(Clone, Copy)]
-pub(super) struct Favourite {
-    pub(super) colour: usize,
+pub(crate) struct Favourite {
+    pub(crate) colour: usize,
     /// Once no colour has more tiles than this, the large region is taken to be gone.
-    pub(super) until: u16,
+    pub(crate) until: u16,
 }
 
 impl Favourite {
@@ -38,17 +38,17 @@ impl Favourite {
 }
 
 /// `SameGame` as a puzzle, whose level is the number of tiles.
-pub(super) struct TilePuzzle<'a, E, C, const PLANES: usize> {
+pub(crate) struct TilePuzzle<'a, E, C, const PLANES: usize> {
     evaluation: &'a E,
     /// How much of the network's output counts. It foresees the losses of a narrow search, and a
     /// wide one avoids some of them.
     trust: f32,
-    pub(super) favourite: Option<Favourite>,
-    pub(super) observer: Option<&'a dyn Observer<Board<C, PLANES>>>,
+    pub(crate) favourite: Option<Favourite>,
+    pub(crate) observer: Option<&'a dyn Observer<Board<C, PLANES>>>,
 }
 
 impl<'a, E: Evaluation, C: Cells, const PLANES: usize> TilePuzzle<'a, E, C, PLANES> {
-    pub(super) fn new(evaluation: &'a E, trust: f32) -> Self {
+    pub(crate) fn new(evaluation: &'a E, trust: f32) -> Self {
         Self { evaluation, trust, favourite: None, observer: None }
     }
 

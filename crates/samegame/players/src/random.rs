@@ -1,9 +1,9 @@
 //! Dealing boards with any generator of the crate `rand`.
 
-use rand::Rng;
+use tilewright_engine::SplitMix;
+use tilewright_engine::rand::Rng;
 
 use super::Position;
-use crate::SplitMix;
 
 /// [`Position::random`], with any generator.
 ///

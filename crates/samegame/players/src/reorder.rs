@@ -7,23 +7,23 @@ use tilewright_samegame::{Board, Cells, Job, Move};
 
 /// One side of the board.
 #[derive(Clone, Copy)]
-pub(super) enum Flank {
+pub(crate) enum Flank {
     Left,
     Right,
 }
 
 /// Which part of a game is kept, once its moves on one flank have been made as early as they can be.
 #[derive(Clone, Copy)]
-pub(super) struct Prefix {
-    pub(super) early: Flank,
+pub(crate) struct Prefix {
+    pub(crate) early: Flank,
     /// How much it has of the moves before the largest.
-    pub(super) share: f64,
+    pub(crate) share: f64,
 }
 
 /// Finds the moves of a game's prefix.
-pub(super) struct Opening<'a> {
-    pub(super) game: &'a [Move],
-    pub(super) prefix: Prefix,
+pub(crate) struct Opening<'a> {
+    pub(crate) game: &'a [Move],
+    pub(crate) prefix: Prefix,
 }
 
 impl Job for Opening<'_> {

@@ -16,24 +16,24 @@ const SMALL_BOARD: u32 = 80;
 
 /// A sweep that is to be made.
 #[derive(Clone, Copy)]
-pub(super) struct SweepPlan {
+pub(crate) struct SweepPlan {
     /// Its part of the time, relative to the others'.
-    pub(super) weight: f64,
+    pub(crate) weight: f64,
     /// How much of the network's output counts.
-    pub(super) trust: f32,
-    pub(super) favourite: Option<Favourite>,
-    pub(super) prefix: Option<Prefix>,
+    pub(crate) trust: f32,
+    pub(crate) favourite: Option<Favourite>,
+    pub(crate) prefix: Option<Prefix>,
 }
 
 impl SweepPlan {
     /// A sweep of the whole game.
-    pub(super) const fn whole(trust: f32) -> Self {
+    pub(crate) const fn whole(trust: f32) -> Self {
         Self { weight: 1.0, trust, favourite: None, prefix: None }
     }
 }
 
 /// The sweeps for limits that afford about this many nodes.
-pub(super) fn schedule(position: &Position, nodes: f64) -> Vec<SweepPlan> {
+pub(crate) fn schedule(position: &Position, nodes: f64) -> Vec<SweepPlan> {
     // The narrowest sweep tries, on each level, about a move for every ten tiles.
     let width = nodes * 10.0 / f64::from(position.tiles_left().pow(2));
     // One cycle from a width of 128, and another whenever that has grown eightfold.

@@ -3,21 +3,21 @@
 use std::ops::ControlFlow;
 
 use tilewright_core::Stopwatch;
+use tilewright_engine::search::beam::{Beam, Solution};
+use tilewright_engine::search::{GameOver, Limits, Line, Report, Score, Team};
+use tilewright_engine::{Game, Player};
 
 use super::evaluation::AnyNetwork;
 use super::planner::{PlanEvent, Planner};
 use super::{Move, Position};
-use crate::search::beam::{Beam, Solution};
-use crate::search::{GameOver, Limits, Line, Report, Score, Team};
-use crate::{Game, Player};
 
 /// Under a game clock, a move gets this share of it. The early plans matter most.
 const CLOCK_SHARE: f64 = 0.25;
 
-pub(super) struct Solver {
-    pub(super) planner: Planner<AnyNetwork>,
-    pub(super) memory: Beam,
-    pub(super) team: Team,
+pub(crate) struct Solver {
+    pub(crate) planner: Planner<AnyNetwork>,
+    pub(crate) memory: Beam,
+    pub(crate) team: Team,
 }
 
 impl Player<Position> for Solver {

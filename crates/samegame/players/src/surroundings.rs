@@ -9,19 +9,19 @@ use tilewright_samegame::{Board, Cells, MAX_COLOURS, MAX_SIDE};
 
 use super::features::Ranking;
 
-pub(super) const INPUTS_PER_TILE: usize = 13;
+pub(crate) const INPUTS_PER_TILE: usize = 13;
 
 /// How many different inputs a tile can have.
-pub(super) const TILE_INPUTS: usize = 10_812;
+pub(crate) const TILE_INPUTS: usize = 10_812;
 
 /// The tiles of a column are described this many at a time, each in a lane.
-pub(super) const LANES: usize = 8;
+pub(crate) const LANES: usize = 8;
 
 /// A set of cells: a bit for each row of each column, with an empty column at each end.
 type Columns = [u32; MAX_SIDE + 2];
 
 /// A board, column by column.
-pub(super) struct Surroundings {
+pub(crate) struct Surroundings {
     tiles: Columns,
     /// The three binary digits of each tile's colour.
     digits: [Columns; 3],
@@ -32,12 +32,12 @@ pub(super) struct Surroundings {
     /// How many saved tiles would be lost if a column cut them in two, from 0 to 3.
     stakes: [u32; MAX_SIDE],
     leaders: usize,
-    pub(super) width: usize,
+    pub(crate) width: usize,
 }
 
 impl Surroundings {
     #[inline(always)]
-    pub(super) fn new<C: Cells, const PLANES: usize>(
+    pub(crate) fn new<C: Cells, const PLANES: usize>(
         board: &Board<C, PLANES>,
         ranking: &Ranking<C>,
     ) -> Self {
@@ -69,7 +69,7 @@ impl Surroundings {
 
     /// For each column, a hash of all that its tiles' inputs depend on. Its high bits are mixed.
     #[inline(always)]
-    pub(super) fn keys(&self) -> [u64; MAX_SIDE] {
+    pub(crate) fn keys(&self) -> [u64; MAX_SIDE] {
         const FACTORS: [u32; 5] = [0x9E37_79B1, 0x85EB_CA77, 0xC2B2_AE3D, 0x27D4_EB2F, 0xD356_67B5];
         let sets = [&self.tiles, &self.digits[0], &self.digits[1], &self.digits[2], &self.loose];
         let (mut own, mut keys) = ([0_u64; MAX_SIDE + 2], [0; MAX_SIDE]);
@@ -89,13 +89,13 @@ impl Surroundings {
         keys
     }
 
-    pub(super) fn height(&self, column: usize) -> usize {
+    pub(crate) fn height(&self, column: usize) -> usize {
         self.tiles[column + 1].count_ones() as usize
     }
 
     /// Each input of the tiles of a column from `first_row` up. Lanes above the top are nonsense.
     #[inline(always)]
-    pub(super) fn inputs<S: Simd>(
+    pub(crate) fn inputs<S: Simd>(
         &self,
         simd: S,
         column: usize,

@@ -3,17 +3,18 @@
 //! The boards of a beam share most of their columns, so each thread remembers what a column adds.
 
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, i16x32, u16x32};
+use fearless_simd::{i16x32, u16x32};
+use tilewright_engine::learning::DenseNetwork;
+use tilewright_engine::simd::dispatch;
 use tilewright_samegame::{Board, Cells};
-use tilewright_simd::VectorPath;
 
 use super::features::{BoardFeatures, INPUTS, Ranking};
 use super::puzzle::Evaluation;
 use super::surroundings::{LANES, Surroundings};
-use crate::learning::DenseNetwork;
 
 /// The sum over the tiles is divided by 2 to this power.
 const POOL_SHIFT: u32 = 4;
@@ -45,7 +46,7 @@ fn boxed<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
 }
 
 #[derive(Debug)]
-pub(super) struct TileNetwork {
+pub(crate) struct TileNetwork {
     dense: DenseNetwork<INPUTS>,
     /// Keeps this network's columns apart from another's in a cache.
     salt: u64,
@@ -64,17 +65,16 @@ impl Evaluation for TileNetwork {
 }
 
 impl TileNetwork {
-    pub(super) fn new(parameters: &[f32]) -> Self {
+    pub(crate) fn new(parameters: &[f32]) -> Self {
         static NETWORKS: AtomicU64 = AtomicU64::new(1);
         let salt = NETWORKS.fetch_add(1, Relaxed).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        Self { dense: DenseNetwork::of(parameters, 512.0), salt }
+        Self { dense: DenseNetwork::from_parameters(parameters, 512.0), salt }
     }
 
     #[inline(never)]
     fn logit(&self, board: &Surroundings, features: &BoardFeatures) -> f32 {
-        let level = VectorPath::active().level_or_baseline();
         CACHE.with_borrow_mut(|cache| {
-            dispatch!(level, simd => {
+            dispatch!(simd => {
                 let Sums([mut sums, peaks]) = self.pool_columns(simd, board, cache);
                 if features.scale < 1.0 {
                     let scaled = sums.to_array().map(|sum| (f32::from(sum) * features.scale) as i16);
@@ -114,7 +114,7 @@ impl TileNetwork {
             let inputs = std::hint::black_box(board.inputs(simd, column, first_row));
             for lane in 0..LANES.min(height - first_row) {
                 let tile = inputs.iter().map(|input| input[lane] as usize);
-                let units = self.dense.network.cell_units(simd, tile);
+                let units = self.dense.integers().cell_units(simd, tile);
                 sums = sums.saturating_add(units.max(zero).bitcast::<u16x32<S>>());
                 peaks = peaks.max(units);
             }

@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use ahash::HashMap;
+use tilewright_engine::search::Team;
+use tilewright_engine::search::beam::Beam;
 
 use super::description::Describe;
 use super::evaluation::AnyNetwork;
 use super::puzzle::{Observer, TilePuzzle};
 use super::{Board, Cells, Job, Position};
-use crate::search::Team;
-use crate::search::beam::Beam;
 
 /// A board that a search expanded, with the points of the best line that it saw after it.
 #[derive(Clone, Debug)]

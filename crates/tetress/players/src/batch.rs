@@ -1,11 +1,12 @@
 //! What the Tetress evaluators share: true scores for finished games, alone or in a batch.
 
-use super::{ACTION_LIMIT, Move, Position, Tally};
-use crate::search::{Children, Score};
+use tilewright_engine::search::{Children, Score};
+
+use crate::{ACTION_LIMIT, Move, Position, Tally};
 
 /// What a position is worth to the side to move, if the game is over.
 #[inline]
-pub(super) fn final_score(actions: u32, tally: Tally) -> Option<Score> {
+pub(crate) fn final_score(actions: u32, tally: Tally) -> Option<Score> {
     if actions >= ACTION_LIMIT {
         Some([-Score::win_in(0), Score::DRAW, Score::win_in(0)][(tally.lead.signum() + 1) as usize])
     } else {
@@ -14,14 +15,14 @@ pub(super) fn final_score(actions: u32, tally: Tally) -> Option<Score> {
 }
 
 #[inline]
-pub(super) fn tally(position: &Position) -> Tally {
+pub(crate) fn tally(position: &Position) -> Tally {
     Tally { mobility: position.mobility(), lead: position.lead() }
 }
 
 /// Adds the tallied children of `position`. `estimate` fills in their scores for the side that moves now,
 /// and need not mind those that end the game.
 #[inline(always)]
-pub(super) fn score_children(
+pub(crate) fn score_children(
     position: &Position,
     (moves, tallies): (&[Move], &[Tally]),
     children: &mut Children<Move>,
@@ -45,7 +46,7 @@ pub(super) fn score_children(
 
 /// The nearest estimate. Unlike a cast, which must saturate, this compiles to vector code.
 #[inline(always)]
-pub(super) fn rounded(value: f32) -> Score {
+pub(crate) fn rounded(value: f32) -> Score {
     // Adding 1.5 × 2²³ leaves the rounded value in the float's low bits.
     const SHIFT: f32 = 12_582_912.0;
     let limit = Score::MAX_ESTIMATE as f32;
@@ -54,6 +55,6 @@ pub(super) fn rounded(value: f32) -> Score {
 
 /// The weighted sum of `values`, in order.
 #[inline(always)]
-pub(super) fn dot<const N: usize>(values: [f32; N], weights: &[f32]) -> f32 {
+pub(crate) fn dot<const N: usize>(values: [f32; N], weights: &[f32]) -> f32 {
     values.iter().zip(&weights[..N]).map(|(value, weight)| value * weight).sum()
 }

@@ -1,21 +1,21 @@
 //! What the learned Tetress player sees. The torus has no special cells, so nothing here depends
 //! on where a thing is, and all 968 images of a position look the same.
 
-use fearless_simd::{Select, Simd, SimdBase, SimdMask, dispatch};
-use tilewright_simd::VectorPath;
+use fearless_simd::{Select, Simd, SimdBase, SimdMask};
+use tilewright_engine::Game;
+use tilewright_engine::learning::Features;
+use tilewright_engine::simd::dispatch;
 use tilewright_tetress::Pair;
 
-use super::lines::{LINE_CLASSES, Lines};
-use super::regions::{self, REGION_CLASSES};
-use super::{ACTION_LIMIT, Bitboard, Cell, Move, Position, Reach, Tally, batch};
-use crate::Game;
-use crate::learning::Features;
+use crate::lines::{LINE_CLASSES, Lines};
+use crate::regions::{self, REGION_CLASSES};
+use crate::{ACTION_LIMIT, Bitboard, Cell, Move, Position, Reach, Tally, batch};
 
 /// The inputs of the player `default`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LearnedFeatures;
 
-pub(super) const MEASURES: usize = 34;
+pub(crate) const MEASURES: usize = 34;
 const CLOCK_CLASSES: usize = 32;
 
 /// Mobility is also seen exactly, up to this many moves.
@@ -32,7 +32,7 @@ const FIRST_OPEN: usize = FIRST_SPACE + (FEW_CELLS + 1) * (FEW_REGIONS + 1);
 const FIRST_REGION: usize = FIRST_OPEN + 2 * 12 * 12;
 const FIRST_LINE: usize = FIRST_REGION + REGION_CLASSES;
 
-pub(super) const MOVE_MEASURES: usize = 12;
+pub(crate) const MOVE_MEASURES: usize = 12;
 /// Every move's measures are weighed by the sum of four sets of weights, out of this many.
 const CONTEXTS: usize = 1 + 8 + 8 + 8;
 const CELL_CLASSES: usize = 32;
@@ -69,13 +69,13 @@ fn mobility_measures(Tally { mobility, .. }: Tally) -> [f32; 10] {
 
 /// The input that a move gets for each of its cells in a line of this class.
 #[inline(always)]
-pub(super) fn line_input(class: u16) -> usize {
+pub(crate) fn line_input(class: u16) -> usize {
     FIRST_MOVE_LINE + usize::from(class)
 }
 
 /// Calls `add` with each of the network's inputs that is 1, and gives the values of the first ones.
 #[inline(always)]
-pub(super) fn position_inputs<S: Simd>(
+pub(crate) fn position_inputs<S: Simd>(
     simd: S,
     position: &Position,
     reach: &Reach,
@@ -184,13 +184,13 @@ fn board_measures<S: Simd>(
 }
 
 /// What the moves of one position have in common.
-pub(super) struct MoveContext {
+pub(crate) struct MoveContext {
     /// Where each set of weights for the measures begins.
-    pub(super) weight_sets: [usize; 4],
+    pub(crate) weight_sets: [usize; 4],
     /// The cells that the moves cover.
-    pub(super) reached: Bitboard,
+    pub(crate) reached: Bitboard,
     /// The classes of the rows, and of the columns.
-    pub(super) lines: [[u16; 11]; 2],
+    pub(crate) lines: [[u16; 11]; 2],
     cell_classes: [u8; 128],
     /// A child's lead after a move that clears nothing.
     quiet_lead: i16,
@@ -198,7 +198,7 @@ pub(super) struct MoveContext {
 
 impl MoveContext {
     #[inline(always)]
-    pub(super) fn new<S: Simd>(simd: S, position: &Position, reach: &Reach) -> Self {
+    pub(crate) fn new<S: Simd>(simd: S, position: &Position, reach: &Reach) -> Self {
         let lines = Lines::new(simd, position, reach);
         let octave = |count: u32| (count / 2 + 1).ilog2().min(7) as usize;
         let left = ACTION_LIMIT.saturating_sub(position.actions());
@@ -225,7 +225,7 @@ impl MoveContext {
 
     /// The measures of the move that leads to `child`.
     #[inline(always)]
-    pub(super) fn measures(&self, child: Tally) -> [f32; MOVE_MEASURES] {
+    pub(crate) fn measures(&self, child: Tally) -> [f32; MOVE_MEASURES] {
         let mut measures = [0.0; MOVE_MEASURES];
         measures[..10].copy_from_slice(&mobility_measures(child));
         measures[10] = f32::from(self.quiet_lead - child.lead) * 0.25;
@@ -235,7 +235,7 @@ impl MoveContext {
 
     /// The input that a move gets for the surroundings of one of its cells.
     #[inline(always)]
-    pub(super) fn cell_input(&self, cell: Cell) -> usize {
+    pub(crate) fn cell_input(&self, cell: Cell) -> usize {
         FIRST_MOVE_CELL + usize::from(self.cell_classes[cell.index() % 128])
     }
 }
@@ -262,9 +262,9 @@ impl Features<Position> for LearnedFeatures {
     const MOVE_INPUTS: usize = FIRST_MOVE_CELL + CELL_CLASSES;
 
     fn of_position(&self, position: &Position, mut add: impl FnMut(usize, usize, f32)) {
-        let (level, reach) = (VectorPath::active().level_or_baseline(), position.reach());
+        let reach = position.reach();
         let one = |index| add(0, index, 1.0);
-        let measures = dispatch!(level, simd => position_inputs(simd, position, &reach, one));
+        let measures = dispatch!(simd => position_inputs(simd, position, &reach, one));
         (0..).zip(measures).for_each(|(index, value)| add(0, index, value));
     }
 
@@ -274,8 +274,7 @@ impl Features<Position> for LearnedFeatures {
         moves: &[Move],
         mut add: impl FnMut(usize, usize, f32),
     ) {
-        let level = VectorPath::active().level_or_baseline();
-        let context = dispatch!(level, simd => MoveContext::new(simd, position, &position.reach()));
+        let context = dispatch!(simd => MoveContext::new(simd, position, &position.reach()));
         for (place, &mv) in moves.iter().enumerate() {
             let measures = context.measures(batch::tally(&position.after(mv)));
             for first in context.weight_sets {

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Simd, SimdBase, dispatch, i16x32};
-use tilewright_simd::VectorPath;
+use fearless_simd::{Simd, SimdBase, i16x32};
+use tilewright_engine::learning::{DenseNetwork, Features, SCORE_PER_LOGIT};
+use tilewright_engine::search::{Children, Evaluator, Score};
+use tilewright_engine::simd::dispatch;
+use tilewright_engine::{EvaluatorTerm, PlayerError, Weights};
 
-use super::features::{MEASURES, MOVE_MEASURES, MoveContext, line_input, position_inputs};
-use super::mobility_cache::MobilityCache;
-use super::{
+use crate::features::{MEASURES, MOVE_MEASURES, MoveContext, line_input, position_inputs};
+use crate::mobility_cache::MobilityCache;
+use crate::{
     ACTION_LIMIT, LearnedFeatures, Lookahead, Move, Position, Tally, batch, time_management,
 };
-use crate::learning::{DenseNetwork, Features, SCORE_PER_LOGIT};
-use crate::search::{Children, Evaluator, Score};
-use crate::{EvaluatorTerm, PlayerError, Weights};
 
 /// The evaluation of the player `default`, over [`LearnedFeatures`].
 #[derive(Clone, Debug)]
@@ -45,9 +45,11 @@ impl LearnedEvaluator {
     }
 
     /// The built-in, trained weights.
-    pub(crate) fn default_weights() -> Weights {
-        let text = include_str!("../../weights/tetress-default.toml");
-        Weights::built_in(text, include_bytes!("../../weights/tetress-default.bin"), &[])
+    #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in files")]
+    pub fn weights() -> Weights {
+        let text = include_str!("../weights/tetress-default.toml");
+        let table = include_bytes!("../weights/tetress-default.bin");
+        Weights::embedded(text, table, &[]).expect("the files are valid")
     }
 
     #[inline(always)]
@@ -107,15 +109,15 @@ impl LearnedEvaluator {
 }
 
 /// The evaluation of the player `default` as one term, called `learned`, for
-/// [more terms](crate::Terms::and) to correct.
+/// [more terms](tilewright_engine::Terms::and) to correct.
 pub fn learned_term() -> EvaluatorTerm<LearnedEvaluator> {
-    let selectivity = LearnedEvaluator::default_weights().selectivity;
+    let selectivity = LearnedEvaluator::weights().selectivity;
     EvaluatorTerm::new("learned", LearnedEvaluator::default()).selectivity(selectivity)
 }
 
 impl Default for LearnedEvaluator {
     fn default() -> Self {
-        Self::new(&Self::default_weights()).expect("the built-in table is for these inputs")
+        Self::new(&Self::weights()).expect("the built-in table is for these inputs")
     }
 }
 
@@ -149,12 +151,11 @@ impl Evaluator<Position> for LearnedEvaluator {
     }
 
     fn score(&mut self, position: &Position) -> Score {
-        dispatch!(VectorPath::active().level_or_baseline(), simd => self.score_on(simd, position))
+        dispatch!(simd => self.score_on(simd, position))
     }
 
     fn score_children(&mut self, position: &Position, children: &mut Children<Move>) {
-        let level = VectorPath::active().level_or_baseline();
-        dispatch!(level, simd => self.rank_on(simd, position, children));
+        dispatch!(simd => self.rank_on(simd, position, children));
     }
 
     #[inline]

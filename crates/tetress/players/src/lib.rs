@@ -1,6 +1,6 @@
 //! Tetress: its rules, evaluations and players.
 //!
-//! [`bot`] is the strongest player. [`Roster::player`](crate::Roster::player) gives any of them
+//! [`bot`] is the strongest player. [`Roster::player`](tilewright_engine::Roster::player) gives any of them
 //! by name, with options.
 
 mod batch;
@@ -11,6 +11,8 @@ mod mobility;
 mod mobility_cache;
 mod plain;
 mod regions;
+#[cfg(feature = "tool")]
+pub mod registration;
 mod roster;
 mod rows;
 mod terms;
@@ -22,7 +24,7 @@ pub use features::LearnedFeatures;
 pub use learned::{LearnedEvaluator, learned_term};
 pub use mobility::{MobilityEvaluator, MobilityTerms, terms};
 pub use plain::PlainEvaluator;
-pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
+pub use roster::{BuiltIn, bench, bench_positions, bot};
 pub use tilewright_tetress::{
     ACTION_LIMIT, Assumption, Bitboard, BoardReader, Cell, Cells, Colour, Detail, Ending,
     IllegalMove, InvalidPosition, LogEnd, LogError, Lookahead, Mobility, Move, MoveSet, Moves,

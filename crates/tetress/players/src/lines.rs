@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask16x16, u16x16};
 
-use super::rows::{self, LINE, Rows};
-use super::{Bitboard, Position, Reach};
+use crate::rows::{self, LINE, Rows};
+use crate::{Bitboard, Position, Reach};
 
 /// Only a line with this few gaps can be finished by one piece, so only then do their places count.
 const CLOSE: u32 = 4;
@@ -32,7 +32,7 @@ const CLASSES: ([u16; 2048], usize) = {
 
 static FIRST_CLASS: [u16; 2048] = CLASSES.0;
 
-pub(super) const LINE_CLASSES: usize = CLASSES.1;
+pub(crate) const LINE_CLASSES: usize = CLASSES.1;
 
 /// The least pattern that is treated like this one: a rotation or reflection of it.
 const fn representative(pattern: u16) -> u16 {
@@ -51,12 +51,12 @@ const fn representative(pattern: u16) -> u16 {
 
 /// The eleven rows of a position, or its eleven columns, each in a lane.
 #[derive(Clone, Copy)]
-pub(super) struct Parallel<S: Simd> {
-    pub(super) gaps: u16x16<S>,
+pub(crate) struct Parallel<S: Simd> {
+    pub(crate) gaps: u16x16<S>,
     /// Those with no dead gap, which can still be filled.
-    pub(super) open: mask16x16<S>,
+    pub(crate) open: mask16x16<S>,
     /// Those among them that have at most four gaps.
-    pub(super) close: mask16x16<S>,
+    pub(crate) close: mask16x16<S>,
     /// How many gaps each open line has, and 11 for the others.
     open_gaps: u16x16<S>,
     /// What each line's class is past the first for its gaps.
@@ -81,7 +81,7 @@ impl<S: Simd> Parallel<S> {
 
     /// Each line's class.
     #[inline(always)]
-    pub(super) fn classes(&self) -> [u16; 11] {
+    pub(crate) fn classes(&self) -> [u16; 11] {
         // From memory each lane is a mere load.
         let lanes = [self.gaps.to_array(), self.variants.to_array()];
         let ([gaps, variants], mut classes) = (std::hint::black_box(&lanes), [0; 11]);
@@ -93,16 +93,16 @@ impl<S: Simd> Parallel<S> {
 }
 
 /// The rows and columns of a position.
-pub(super) struct Lines<S: Simd> {
-    pub(super) rows: Parallel<S>,
-    pub(super) columns: Parallel<S>,
+pub(crate) struct Lines<S: Simd> {
+    pub(crate) rows: Parallel<S>,
+    pub(crate) columns: Parallel<S>,
     /// The cells of the [`Reach`]: the mover's, the opponent's and the live ones.
-    pub(super) reach: [Rows<S>; 3],
+    pub(crate) reach: [Rows<S>; 3],
 }
 
 impl<S: Simd> Lines<S> {
     #[inline(always)]
-    pub(super) fn new(simd: S, position: &Position, reach: &Reach) -> Self {
+    pub(crate) fn new(simd: S, position: &Position, reach: &Reach) -> Self {
         let gaps = rows::of(simd, position.empty_cells());
         let ours = rows::of(simd, position.tokens(position.to_move()));
         let reach = [
@@ -120,23 +120,23 @@ impl<S: Simd> Lines<S> {
     }
 
     #[inline(always)]
-    pub(super) fn open_cells(&self) -> Bitboard {
+    pub(crate) fn open_cells(&self) -> Bitboard {
         rows::cells_of_lines(self.rows.open.to_bitmask(), self.columns.open.to_bitmask())
     }
 
     #[inline(always)]
-    pub(super) fn close_cells(&self) -> Bitboard {
+    pub(crate) fn close_cells(&self) -> Bitboard {
         rows::cells_of_lines(self.rows.close.to_bitmask(), self.columns.close.to_bitmask())
     }
 
     #[inline(always)]
-    pub(super) fn open_count(&self) -> usize {
+    pub(crate) fn open_count(&self) -> usize {
         (self.rows.open.to_bitmask() << 16 | self.columns.open.to_bitmask()).count_ones() as usize
     }
 
     /// The fewest gaps of an open line; 11 if there is none.
     #[inline(always)]
-    pub(super) fn fewest_gaps(&self) -> usize {
+    pub(crate) fn fewest_gaps(&self) -> usize {
         self.rows.open_gaps.min(self.columns.open_gaps).reduce_min().into()
     }
 }

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use tilewright_simd::vectorized;
+use tilewright_engine::search::{Children, Evaluator, Score};
+use tilewright_engine::simd::vectorized;
+use tilewright_engine::{Terms, Weights};
 
-use super::batch::dot;
-use super::terms::{
+use crate::batch::dot;
+use crate::terms::{
     BOARD_TERMS, BoardStats, COUNT_TERMS, PHASES, TERMS_IN_PHASE, board_terms, count_terms,
     phase_shares,
 };
-use super::{ACTION_LIMIT, Lookahead, Move, Position, Tally, batch, time_management};
-use crate::search::{Children, Evaluator, Score};
-use crate::{Terms, Weights};
+use crate::{ACTION_LIMIT, Lookahead, Move, Position, Tally, batch, time_management};
 
 /// The evaluation of the player `mobility`: [`MobilityTerms`], weighted.
 ///
-/// It gives what [`Linear`](crate::Linear) would, but orders children by the terms that need only
+/// It gives what [`Linear`](tilewright_engine::Linear) would, but orders children by the terms that need only
 /// their [`Tally`], which it gets for all of them at once.
 #[derive(Clone, Debug)]
 pub struct MobilityEvaluator {
@@ -38,15 +38,16 @@ impl MobilityEvaluator {
     }
 
     /// The built-in, tuned weights.
-    pub(crate) fn default_weights() -> Weights {
-        let text = include_str!("../../weights/tetress-mobility.toml");
+    #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in file")]
+    pub fn weights() -> Weights {
+        let text = include_str!("../weights/tetress-mobility.toml");
         Weights::parse(text, &MobilityTerms.names(), &mut |_| {}).expect("the file is valid")
     }
 }
 
 impl Default for MobilityEvaluator {
     fn default() -> Self {
-        Self::new(&Self::default_weights())
+        Self::new(&Self::weights())
     }
 }
 
@@ -124,7 +125,7 @@ impl Terms<Position> for MobilityTerms {
 
     /// The weights of the player `mobility`.
     fn start(&self) -> Weights {
-        MobilityEvaluator::default_weights()
+        MobilityEvaluator::weights()
     }
 
     fn evaluator(&self, weights: &Weights) -> impl Evaluator<Position> + use<> + 'static {

@@ -1,14 +1,15 @@
 //! The mobility of positions that a search is about to visit, kept from when their moves were ranked.
 
-use super::{Mobility, Move, Position, Tally};
-use crate::Game;
+use tilewright_engine::Game;
+
+use crate::{Mobility, Move, Position, Tally};
 
 /// Enough for the nodes near the horizon, which are nearly all, and small enough for a core's cache.
 const SLOTS: usize = 512;
 
 /// Each slot has the key of a position, or of a move from one.
 #[derive(Clone, Debug)]
-pub(super) struct MobilityCache(Box<[(u64, Mobility); SLOTS]>);
+pub(crate) struct MobilityCache(Box<[(u64, Mobility); SLOTS]>);
 
 #[inline(always)]
 fn key_of_move(parent: &Position, mv: Move) -> u64 {
@@ -17,7 +18,7 @@ fn key_of_move(parent: &Position, mv: Move) -> u64 {
 }
 
 impl MobilityCache {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let start = Position::default();
         Self(Box::new([(start.key(), start.mobility()); SLOTS]))
     }
@@ -28,7 +29,7 @@ impl MobilityCache {
     }
 
     #[inline(always)]
-    pub(super) fn note_children(&mut self, parent: &Position, moves: &[Move], tallies: &[Tally]) {
+    pub(crate) fn note_children(&mut self, parent: &Position, moves: &[Move], tallies: &[Tally]) {
         for (&mv, tally) in moves.iter().zip(tallies) {
             let key = key_of_move(parent, mv);
             *self.slot(key) = (key, tally.mobility);
@@ -37,7 +38,7 @@ impl MobilityCache {
 
     /// Files what is known of a move under the position that it leads to.
     #[inline(always)]
-    pub(super) fn enter(&mut self, parent: &Position, mv: Move, child: &Position) {
+    pub(crate) fn enter(&mut self, parent: &Position, mv: Move, child: &Position) {
         let key = key_of_move(parent, mv);
         let (found, mobility) = *self.slot(key);
         if found == key {
@@ -46,7 +47,7 @@ impl MobilityCache {
     }
 
     #[inline(always)]
-    pub(super) fn mobility(&mut self, position: &Position) -> Mobility {
+    pub(crate) fn mobility(&mut self, position: &Position) -> Mobility {
         let slot = self.slot(position.key());
         if slot.0 != position.key() {
             *slot = (position.key(), position.mobility());

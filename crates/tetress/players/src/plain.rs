@@ -1,10 +1,11 @@
 //! The fixed reference evaluation.
 
-use super::{
+use tilewright_engine::search::{Children, Evaluator, Score};
+use tilewright_engine::{Game, Weights};
+
+use crate::{
     ACTION_LIMIT, Colour, Detail, Lookahead, Move, Position, Tally, batch, time_management,
 };
-use crate::search::{Children, Evaluator, Score};
-use crate::{Game, Weights};
 
 /// The evaluation of the player `plain`: the difference in mobility plus twice the token lead.
 ///

@@ -4,8 +4,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u64x4};
 
-use super::lines::Lines;
-use super::rows::{self, LINE, Rows};
+use crate::lines::Lines;
+use crate::rows::{self, LINE, Rows};
 
 /// With more live cells than this, the end is far off and the regions are not worth finding.
 const CROWDED: usize = 44;
@@ -13,11 +13,11 @@ const CROWDED: usize = 44;
 const LARGEST_SIZE: usize = 24;
 
 /// Each size, by who can play there, by how much its cells help to fill a line.
-pub(super) const REGION_CLASSES: usize = (LARGEST_SIZE + 1) * 4 * 4;
+pub(crate) const REGION_CLASSES: usize = (LARGEST_SIZE + 1) * 4 * 4;
 
 /// Calls `add` with the class of each region, if the `live_cells` are few.
 #[inline(always)]
-pub(super) fn for_each_class<S: Simd>(
+pub(crate) fn for_each_class<S: Simd>(
     lines: &Lines<S>,
     live_cells: usize,
     mut add: impl FnMut(usize),
@@ -67,12 +67,11 @@ fn first_region<S: Simd>(cells: Rows<S>) -> Rows<S> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::dispatch;
-    use tilewright_simd::VectorPath;
+    use tilewright_engine::SplitMix;
+    use tilewright_engine::simd::dispatch;
 
     use super::*;
-    use crate::SplitMix;
-    use crate::tetress::Bitboard;
+    use crate::Bitboard;
 
     #[test]
     fn the_first_region_is_the_one_that_a_scalar_fill_finds() {
@@ -80,7 +79,7 @@ mod tests {
         for _ in 0..200 {
             let bits = u128::from(random.next_u64()) << 64 | u128::from(random.next_u64());
             let cells = Bitboard::from_bits(bits & Bitboard::FULL.bits()).unwrap();
-            dispatch!(VectorPath::active().level_or_baseline(), simd => {
+            dispatch!(simd => {
                 let expected = rows::of(simd, cells.first_region()).to_array();
                 assert_eq!(first_region(rows::of(simd, cells)).to_array(), expected);
             });

@@ -3,17 +3,17 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask16x16, u8x16, u8x32, u16x16, u64x4};
 
-use super::Bitboard;
+use crate::Bitboard;
 
 /// The bits of a whole line.
-pub(super) const LINE: u16 = 0x7FF;
+pub(crate) const LINE: u16 = 0x7FF;
 
 /// Lanes 0 to 10 are the rows, each with column 0 in its low bit. All other bits are clear, except
 /// in what [`grown`] gives.
-pub(super) type Rows<S> = u16x16<S>;
+pub(crate) type Rows<S> = u16x16<S>;
 
 #[inline(always)]
-pub(super) fn of<S: Simd>(simd: S, cells: Bitboard) -> Rows<S> {
+pub(crate) fn of<S: Simd>(simd: S, cells: Bitboard) -> Rows<S> {
     // A row lies in up to three bytes. Multiplying stands in for a shift that differs by lane.
     let bytes = u8x32::block_splat(u8x16::from_slice(simd, &cells.bits().to_le_bytes()));
     let from = |skipped| {
@@ -27,7 +27,7 @@ pub(super) fn of<S: Simd>(simd: S, cells: Bitboard) -> Rows<S> {
 
 /// The same cells with a column in each lane.
 #[inline(always)]
-pub(super) fn transposed<S: Simd>(rows: Rows<S>) -> Rows<S> {
+pub(crate) fn transposed<S: Simd>(rows: Rows<S>) -> Rows<S> {
     // Each quarter of the board goes into a word, as 8 × 8 bits, and is transposed there.
     let quarters = u8x32::from_fn(rows.simd, |byte| (byte % 8 * 2 + byte / 8 % 2) as u8);
     let mut words: u64x4<S> = rows.swizzle_dyn_within_blocks(quarters).bitcast();
@@ -41,7 +41,7 @@ pub(super) fn transposed<S: Simd>(rows: Rows<S>) -> Rows<S> {
 
 /// The cells of the set and those beside them, with noise off the board.
 #[inline(always)]
-pub(super) fn grown<S: Simd>(rows: Rows<S>) -> Rows<S> {
+pub(crate) fn grown<S: Simd>(rows: Rows<S>) -> Rows<S> {
     let from =
         |step| u8x32::from_fn(rows.simd, |byte| ((byte / 2 + step) % 11 * 2 + byte % 2) as u8);
     let across = (rows << 1 | rows >> 10) | (rows >> 1 | rows << 10);
@@ -50,7 +50,7 @@ pub(super) fn grown<S: Simd>(rows: Rows<S>) -> Rows<S> {
 
 /// The union of all the rows, in every lane.
 #[inline(always)]
-pub(super) fn merged<S: Simd>(rows: Rows<S>) -> u16x16<S> {
+pub(crate) fn merged<S: Simd>(rows: Rows<S>) -> u16x16<S> {
     let mut all = rows | rows.slide::<8>(rows);
     all |= all.slide_within_blocks::<4>(all);
     all |= all.slide_within_blocks::<2>(all);
@@ -59,19 +59,19 @@ pub(super) fn merged<S: Simd>(rows: Rows<S>) -> u16x16<S> {
 
 /// The columns that have a cell of the set, as lanes.
 #[inline(always)]
-pub(super) fn columns_with<S: Simd>(rows: Rows<S>) -> mask16x16<S> {
+pub(crate) fn columns_with<S: Simd>(rows: Rows<S>) -> mask16x16<S> {
     let own_bit = u16x16::from_fn(rows.simd, |column| 1 << column);
     (merged(rows) & own_bit).simd_eq(own_bit)
 }
 
 #[inline(always)]
-pub(super) fn any<S: Simd>(rows: Rows<S>) -> bool {
+pub(crate) fn any<S: Simd>(rows: Rows<S>) -> bool {
     rows.simd_eq(0).any_false()
 }
 
 /// The cells of the rows and of the columns that these bits pick.
 #[inline(always)]
-pub(super) fn cells_of_lines(rows: u64, columns: u64) -> Bitboard {
+pub(crate) fn cells_of_lines(rows: u64, columns: u64) -> Bitboard {
     /// Every choice among the first six rows.
     static SIX_ROWS: [u128; 64] = {
         let (mut cells, mut rows) = ([0; 64], 1_usize);

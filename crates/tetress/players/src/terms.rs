@@ -1,14 +1,14 @@
 //! The named terms of the player `mobility`.
 
-use super::{ACTION_LIMIT, Bitboard, Position, Reach, Tally};
+use crate::{ACTION_LIMIT, Bitboard, Position, Reach, Tally};
 
 /// Declares a group of terms once: each one's name, meaning and formula.
 macro_rules! term_group {
     ($names:ident, fn $measure:ident $arguments:tt { $($name:ident = $formula:expr,)+ }) => {
-        pub(super) const $names: [&str; [$(stringify!($name)),+].len()] = [$(stringify!($name)),+];
+        pub(crate) const $names: [&str; [$(stringify!($name)),+].len()] = [$(stringify!($name)),+];
 
         #[inline(always)]
-        pub(super) fn $measure $arguments -> [f32; $names.len()] {
+        pub(crate) fn $measure $arguments -> [f32; $names.len()] {
             [$($formula),+]
         }
     };
@@ -47,13 +47,13 @@ term_group!(BOARD_TERMS, fn board_terms(stats: &BoardStats) {
 
 /// Each term has a weight for the whole game, and two more that fade in as the limit comes near:
 /// a suffix, and how many actions before the limit it begins.
-pub(super) const PHASES: [(&str, f32); 3] =
+pub(crate) const PHASES: [(&str, f32); 3] =
     [("", f32::INFINITY), ("_late", 40.0), ("_final", 10.0)];
 
-pub(super) const TERMS_IN_PHASE: usize = COUNT_TERMS.len() + BOARD_TERMS.len();
+pub(crate) const TERMS_IN_PHASE: usize = COUNT_TERMS.len() + BOARD_TERMS.len();
 
 /// How much each phase counts after this many actions.
-pub(super) fn phase_shares(actions: u32) -> [f32; PHASES.len()] {
+pub(crate) fn phase_shares(actions: u32) -> [f32; PHASES.len()] {
     let left = ACTION_LIMIT.saturating_sub(actions) as f32;
     PHASES.map(|(_, start)| (1.0 - left / start).max(0.0))
 }
@@ -66,7 +66,7 @@ fn saturated(count: f32, half: f32) -> f32 {
 
 /// A [`Tally`], ready for arithmetic.
 #[derive(Clone, Copy)]
-pub(super) struct Counts {
+pub(crate) struct Counts {
     ours: f32,
     theirs: f32,
     either: f32,
@@ -87,7 +87,7 @@ impl From<Tally> for Counts {
 
 /// What the board terms are made of. Pairs are for the mover, then the opponent.
 #[derive(Default)]
-pub(super) struct BoardStats {
+pub(crate) struct BoardStats {
     private_cells: [f32; 2],
     best_clear: [f32; 2],
     private_clears: [f32; 2],
@@ -97,7 +97,7 @@ pub(super) struct BoardStats {
 
 impl BoardStats {
     #[inline(always)]
-    pub(super) fn new(position: &Position, reach: &Reach) -> Self {
+    pub(crate) fn new(position: &Position, reach: &Reach) -> Self {
         let (empty, ours) = (position.empty_cells(), position.tokens(position.to_move()));
         let private_cells = [reach.mover & !reach.opponent, reach.opponent & !reach.mover];
         let mut stats = Self {

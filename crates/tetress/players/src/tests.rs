@@ -1,9 +1,10 @@
 //! The fast evaluators against the slow, general code that their weights are fitted with.
 
-use super::*;
-use crate::learning::{Features, Network, SCORE_PER_LOGIT};
-use crate::search::{Children, Evaluator, Score};
-use crate::{Game, Linear, SplitMix, TwoPlayer, VectorPath};
+use tilewright_engine::learning::{Features, Network, SCORE_PER_LOGIT};
+use tilewright_engine::search::{Children, Evaluator, Score};
+use tilewright_engine::{Game, Linear, SplitMix, TwoPlayer, VectorPath};
+
+use crate::*;
 
 /// Unfinished positions of random games, each also moved on to a later action.
 fn positions() -> Vec<Position> {
@@ -38,7 +39,7 @@ fn assert_close(score: Score, value: f32) {
 
 #[test]
 fn mobility_is_the_weighted_sum_of_its_terms() {
-    let weights = MobilityEvaluator::default_weights();
+    let weights = MobilityEvaluator::weights();
     let (mut fast, mut general) =
         (MobilityEvaluator::default(), Linear::new(MobilityTerms, &weights));
     let mut as_plain = MobilityEvaluator::new(&PlainEvaluator::weights());
@@ -72,7 +73,7 @@ fn an_answered_child_scores_what_playing_both_moves_gives() {
 
 #[test]
 fn the_learned_evaluator_computes_what_was_trained() {
-    let weights = LearnedEvaluator::default_weights();
+    let weights = LearnedEvaluator::weights();
     let (network, ranking) = weights.table.as_ref().unwrap().parts::<_, LearnedFeatures>().unwrap();
     let mut evaluator = LearnedEvaluator::default();
     for position in &positions() {

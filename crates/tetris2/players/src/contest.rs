@@ -1,16 +1,15 @@
 //! Tetris2 in the arena.
 
-use tilewright::tetris2::{Action, Colour, Ending, Piece, Position, Rules, Sequential, Turn};
-use tilewright::{Side, SplitMix};
+use tilewright_engine::{Contest, Side, SplitMix};
 
-use crate::Contest;
+use crate::{Action, Colour, Ending, Piece, Position, Rules, Sequential, Turn};
 
 /// A game of Tetris2. Both seats move at once; a win scores 1, and a draw ½. Openings take the
 /// seven first pieces in rotation.
 #[derive(Clone, Debug, Default)]
-pub struct Tetris2Table(pub Position);
+pub struct Tetris2Contest(pub Position);
 
-impl Contest for Tetris2Table {
+impl Contest for Tetris2Contest {
     type View = Sequential;
 
     const OPENING_PLIES: u32 = 1;

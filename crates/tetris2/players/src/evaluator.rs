@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use tilewright_simd::vectorized;
+use tilewright_engine::search::{Children, Evaluator, Score};
+use tilewright_engine::simd::vectorized;
+use tilewright_engine::{Game, Outcome, Terms, TwoPlayer, Weights};
 
-use super::single_board::{BoardMove, SingleBoard};
-use super::terms::{SupplySlack, TERM_COUNT, earlier_supply, weigh};
-use super::{Bitboard, Board, BoardTerms, Cell, Field, Rows, WIDTH};
-use crate::search::{Children, Evaluator, Score};
-use crate::{Game, Outcome, Terms, TwoPlayer, Weights};
+use crate::single_board::{BoardMove, SingleBoard};
+use crate::terms::{SupplySlack, TERM_COUNT, earlier_supply, weigh};
+use crate::{Bitboard, Board, BoardTerms, Cell, Field, Rows, WIDTH};
 
 /// Weights are held in sixteenths, since whole numbers add up faster.
 const FRACTION: i32 = 16;
@@ -29,10 +29,10 @@ const MOVE_LIMITS: [(usize, i32); 3] = [(12, 800), (4, 520), (3, 480)];
 const MIN_ATTACK_VALUE: i32 = 10;
 
 /// What sending each number of rows is worth; more count as the last.
-pub(super) type AttackValues = [i16; 16];
+pub(crate) type AttackValues = [i16; 16];
 
 #[derive(Clone, Debug)]
-pub(super) struct BoardEvaluator {
+pub(crate) struct BoardEvaluator {
     weights: [i32; TERM_COUNT],
     /// Those of the search under way.
     attack_values: AttackValues,
@@ -40,7 +40,7 @@ pub(super) struct BoardEvaluator {
 }
 
 impl BoardEvaluator {
-    pub(super) fn new(weights: &Weights) -> Self {
+    pub(crate) fn new(weights: &Weights) -> Self {
         let values = weights.values_of(&BoardTerms.names());
         // The limit keeps the sum of all terms from overflowing.
         let fixed = |term: usize| (values[term].clamp(-1e4, 1e4) * FRACTION as f32).round() as i32;
@@ -48,12 +48,12 @@ impl BoardEvaluator {
     }
 
     /// What a board is worth as it stands.
-    pub(super) fn worth(&self, board: &Board) -> i32 {
+    pub(crate) fn worth(&self, board: &Board) -> i32 {
         weigh(board, &SupplySlack::of(earlier_supply(board)), &self.weights) / FRACTION
     }
 
     /// What each number of rows would take from the worth of `target`.
-    pub(super) fn attack_values(&self, target: &Board) -> AttackValues {
+    pub(crate) fn attack_values(&self, target: &Board) -> AttackValues {
         let (mut attack_values, mut board, mut step) = ([0; 16], Some(*target), 0);
         for rows in 1..attack_values.len() {
             let raised = board.and_then(|board| board.receive(typical_row(rows)));

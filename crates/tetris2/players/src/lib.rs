@@ -1,6 +1,6 @@
 //! Botzone's Tetris2: its rules, evaluation and players.
 //!
-//! [`bot`] is the strongest player. [`Roster::player`](crate::Roster::player) gives any of them
+//! [`bot`] is the strongest player. [`Roster::player`](tilewright_engine::Roster::player) gives any of them
 //! by name, with options. A player is shown the view that it leads.
 //!
 //! ```
@@ -14,15 +14,21 @@
 //! # Ok::<(), tilewright::search::GameOver>(())
 //! ```
 
+mod botzone;
+mod contest;
 mod evaluator;
 mod player;
+#[cfg(feature = "tool")]
+pub mod registration;
 mod roster;
 mod single_board;
 mod terms;
 #[cfg(test)]
 mod tests;
 
-pub use roster::{bench_positions, bot, built_in_weights, weighted_player};
+pub use botzone::{BotzoneDriver, BotzoneHistory, BotzoneServer};
+pub use contest::Tetris2Contest;
+pub use roster::{BuiltIn, bench, bench_positions, bot};
 pub use terms::{BoardTerms, terms};
 pub use tilewright_tetris2::{
     Action, Bitboard, Board, BrokenRule, Cell, Colour, Ending, Field, FullRow, HEIGHT,

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use super::evaluator::BoardEvaluator;
-use super::single_board::{BoardMove, Forecast, Rival, SingleBoard};
-use super::{Action, Board, Colour, HEIGHT, Position, Rows, Rules, Sequential};
-use crate::search::{GameOver, Limits, Line, Report, Score, Searcher, SearcherBuilder};
-use crate::{Game, Outcome, Player, PlayerError, SplitMix, Weights};
+use tilewright_engine::search::{GameOver, Limits, Line, Report, Score, Searcher, SearcherBuilder};
+use tilewright_engine::{Game, Outcome, Player, PlayerError, SplitMix, Weights};
+
+use crate::evaluator::BoardEvaluator;
+use crate::single_board::{BoardMove, Forecast, Rival, SingleBoard};
+use crate::{Action, Board, Colour, HEIGHT, Position, Rows, Rules, Sequential};
 
 /// The shares of what is left of a turn's limits that go to the forecast, and then to the placement.
 /// The choice of the gift has the rest.
@@ -26,7 +27,7 @@ const ITERATION_DIVISOR: u32 = 64;
 const QUICK_DEPTH: u32 = 9;
 const DEPTH_STEP: u32 = 3;
 
-pub(super) struct TwoBoardPlayer {
+pub(crate) struct TwoBoardPlayer {
     searcher: Searcher<SingleBoard, BoardEvaluator>,
     evaluator: BoardEvaluator,
     salts: SplitMix,
@@ -40,7 +41,7 @@ struct TurnBudget {
 }
 
 impl TwoBoardPlayer {
-    pub(super) fn new(weights: &Weights, search: SearcherBuilder) -> Result<Self, PlayerError> {
+    pub(crate) fn new(weights: &Weights, search: SearcherBuilder) -> Result<Self, PlayerError> {
         let evaluator = BoardEvaluator::new(weights);
         Ok(Self { searcher: search.build(evaluator.clone())?, evaluator, salts: SplitMix::new(0) })
     }

@@ -1,17 +1,18 @@
 //! One board as a game for two: one side places the pieces, and the other picks the worst.
 
-use super::terms::earlier_supply;
-use super::{Board, Piece, Pose, Rows, Rules, Supply};
-use crate::{Game, Outcome, Side, SplitMix, TwoPlayer};
+use tilewright_engine::{Game, Outcome, Side, SplitMix, TwoPlayer};
+
+use crate::terms::earlier_supply;
+use crate::{Board, Piece, Pose, Rows, Rules, Supply};
 
 /// Gifts in the order in which they tend to hurt.
 const GIFTS: [Piece; 7] = [Piece::S, Piece::Z, Piece::O, Piece::L, Piece::J, Piece::I, Piece::T];
 
 /// The rows that are expected to arrive on this turn and the next.
-pub(super) type Forecast = [Rows; 2];
+pub(crate) type Forecast = [Rows; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum BoardMove {
+pub(crate) enum BoardMove {
     Place(Pose),
     Give(Piece),
 }
@@ -28,58 +29,58 @@ enum Stage {
 
 /// The placer is the first side.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct SingleBoard {
-    pub(super) board: Board,
+pub(crate) struct SingleBoard {
+    pub(crate) board: Board,
     /// The supply as it was at the last placement. Boards are judged by it, so that the choice of
     /// a piece counts only once the piece has been placed.
-    pub(super) supply: Supply,
+    pub(crate) supply: Supply,
     /// How many pieces have been placed, and how many rows sent.
-    pub(super) turn: u8,
-    pub(super) sent: u8,
+    pub(crate) turn: u8,
+    pub(crate) sent: u8,
     /// Whether the first placement would lose to rows that may come, though none are forecast.
-    pub(super) is_risky: bool,
-    pub(super) rules: Rules,
+    pub(crate) is_risky: bool,
+    pub(crate) rules: Rules,
     stage: Stage,
     promised: Option<Piece>,
-    pub(super) rival: Rival,
+    pub(crate) rival: Rival,
 }
 
 /// What the other board means to this one. It stays the same throughout a search.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rival {
-    pub(super) board: Board,
-    pub(super) forecast: Forecast,
+pub(crate) struct Rival {
+    pub(crate) board: Board,
+    pub(crate) forecast: Forecast,
     /// The most that it can send on this turn.
-    pub(super) threat: Rows,
+    pub(crate) threat: Rows,
     /// Keeps this search's table entries apart from those of the others.
-    pub(super) salt: u64,
+    pub(crate) salt: u64,
 }
 
 impl SingleBoard {
     /// The placer moves first.
-    pub(super) fn placing(board: Board, rules: Rules, rival: Rival) -> Self {
+    pub(crate) fn placing(board: Board, rules: Rules, rival: Rival) -> Self {
         let (supply, stage) = (earlier_supply(&board), Stage::Place);
         let (turn, sent, is_risky, promised) = (0, 0, false, None);
         Self { board, supply, turn, sent, is_risky, rules, stage, promised, rival }
     }
 
     /// The giver moves first, as on a real turn, without seeing where the piece in hand goes.
-    pub(super) fn giving(board: Board, rules: Rules, rival: Rival) -> Self {
+    pub(crate) fn giving(board: Board, rules: Rules, rival: Rival) -> Self {
         Self { stage: Stage::Promise, ..Self::placing(board, rules, rival) }
     }
 
-    pub(super) fn is_placing(&self) -> bool {
+    pub(crate) fn is_placing(&self) -> bool {
         self.stage == Stage::Place
     }
 
     /// The rows that arrive after the coming placement.
-    pub(super) fn arriving(&self) -> Rows {
+    pub(crate) fn arriving(&self) -> Rows {
         self.rival.forecast.get(usize::from(self.turn)).copied().unwrap_or_default()
     }
 
     /// Whether the coming placement, which leaves `placed`, is or follows a risky one.
     #[inline(always)]
-    pub(super) fn is_risky_after(&self, placed: &Board) -> bool {
+    pub(crate) fn is_risky_after(&self, placed: &Board) -> bool {
         let can_be_blocked =
             |raised: Board| raised.supply().allowed().iter().any(|p| raised.field().is_blocked(p));
         self.is_risky
@@ -87,7 +88,7 @@ impl SingleBoard {
     }
 
     /// The rows that the placer sends on the first two turns of `line`.
-    pub(super) fn rows_sent(&self, line: &[BoardMove]) -> Forecast {
+    pub(crate) fn rows_sent(&self, line: &[BoardMove]) -> Forecast {
         let (mut game, mut sent) = (*self, Forecast::default());
         for &mv in line {
             if let (BoardMove::Place(pose), Some(rows)) = (mv, sent.get_mut(usize::from(game.turn)))

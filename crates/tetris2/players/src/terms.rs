@@ -1,9 +1,9 @@
 //! Named terms of one board: its height, holes, surface and ready rows, and the pieces to come.
 
-use tilewright_simd::vectorized;
+use tilewright_engine::simd::vectorized;
+use tilewright_engine::{Terms, Weights};
 
-use super::{Bitboard, Board, Cell, HEIGHT, Piece, Sequential, Supply, WIDTH};
-use crate::{Terms, Weights};
+use crate::{Bitboard, Board, Cell, HEIGHT, Piece, Sequential, Supply, WIDTH};
 
 /// Declares each term once, with its hand-set weight and how it is measured.
 macro_rules! terms {
@@ -12,7 +12,7 @@ macro_rules! terms {
 
         /// The weighted sum of a board's terms.
         #[inline(always)]
-        pub(super) fn weigh($board: &Board, $needs: &SupplySlack, weights: &[i32; TERM_COUNT]) -> i32 {
+        pub(crate) fn weigh($board: &Board, $needs: &SupplySlack, weights: &[i32; TERM_COUNT]) -> i32 {
             $($setup)*
             let mut weights = weights.iter();
             0 $(+ weights.next().map_or(0, |weight| weight * ($value) as i32))+
@@ -26,7 +26,7 @@ macro_rules! terms {
     };
 }
 
-pub(super) const TERM_COUNT: usize = HAND_SET.len();
+pub(crate) const TERM_COUNT: usize = HAND_SET.len();
 
 const FLOOR: Bitboard = block((1, WIDTH), (1, 1));
 const LEFT_WALL: Bitboard = block((1, 1), (1, HEIGHT));
@@ -45,7 +45,7 @@ const fn block(columns: (u8, u8), rows: (u8, u8)) -> Bitboard {
 
 /// What the count rule leaves to the giver.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct SupplySlack {
+pub(crate) struct SupplySlack {
     /// How many more of each piece may be given, until the rarest has been.
     slack: [u32; Piece::ALL.len()],
     /// For how many turns an I can be kept back.
@@ -54,7 +54,7 @@ pub(super) struct SupplySlack {
 
 impl SupplySlack {
     #[inline(always)]
-    pub(super) fn of(supply: Supply) -> Self {
+    pub(crate) fn of(supply: Supply) -> Self {
         let counts = supply.counts().map(u32::from);
         let (least, bars) =
             (counts.into_iter().fold(u32::MAX, u32::min), counts[Piece::I as usize]);
@@ -149,12 +149,12 @@ pub fn terms(position: &Sequential) -> Vec<(String, f32)> {
 }
 
 /// The weights of the player `greedy`, from which tuning starts.
-pub(super) fn hand_set_weights() -> Weights {
+pub(crate) fn hand_set_weights() -> Weights {
     Weights::new(HAND_SET.iter().map(|&(name, weight)| (name, weight.into())))
 }
 
 /// The supply before the piece in hand was given. The search judges boards between two pieces.
-pub(super) fn earlier_supply(board: &Board) -> Supply {
+pub(crate) fn earlier_supply(board: &Board) -> Supply {
     let mut counts = board.supply().counts();
     counts[board.piece() as usize] = counts[board.piece() as usize].saturating_sub(1);
     Supply::new(counts).unwrap_or(board.supply())

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
-use tilewright::search::Clock;
-use tilewright::{Budget, PlayerSpec, parse_clock, parse_duration};
 use tilewright_arena::stats::{Model, Sprt};
 use tilewright_arena::{Openings, Run, Shard};
 use tilewright_catalogue::any::{AnyGame, State};
+use tilewright_engine::search::Clock;
+use tilewright_engine::{Budget, PlayerSpec, parse_clock, parse_duration};
 
 use crate::setup::SetupOptions;
 use crate::{output, threads};

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tilewright::search::StopHandle;
 use tilewright_arena::Progress;
+use tilewright_engine::search::StopHandle;
 
 use crate::{interrupt, output};
 

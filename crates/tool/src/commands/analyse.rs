@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use serde_json::{Map, Value, json};
-use tilewright::search::{Line, Report, Score};
-use tilewright::{Budget, parse_duration};
-use tilewright_arena::phrases::{counted, grouped};
 use tilewright_catalogue::any::{Answer, AnyGame, EngineSpec, Question, State};
+use tilewright_engine::phrases::{counted, grouped};
+use tilewright_engine::search::{Line, Report, Score};
+use tilewright_engine::{Budget, parse_duration};
 
 use crate::interrupt::stop_on_interrupt;
 use crate::output::{self, per_second};

@@ -5,9 +5,9 @@ use std::iter;
 use anyhow::{Context, Result};
 use clap::Args;
 use serde_json::json;
-use tilewright::search::Limits;
-use tilewright::{PlayerSpec, SplitMix, VectorPath};
 use tilewright_catalogue::any::AnyGame;
+use tilewright_engine::search::Limits;
+use tilewright_engine::{PlayerSpec, SplitMix, VectorPath};
 
 use crate::Tool;
 use crate::output::{self, per_second};
@@ -74,7 +74,7 @@ impl Bench {
     }
 }
 
-fn search(game: &dyn AnyGame, spec: &PlayerSpec) -> Result<tilewright::Bench> {
+fn search(game: &dyn AnyGame, spec: &PlayerSpec) -> Result<tilewright_engine::Bench> {
     let mut player = game.player(spec, &mut output::warn).context("--player")?;
     let mut random = SplitMix::new(1);
     let positions = iter::successors(Some(game.usual()), |position| {
@@ -83,7 +83,7 @@ fn search(game: &dyn AnyGame, spec: &PlayerSpec) -> Result<tilewright::Bench> {
         (!next.is_over()).then_some(next)
     });
     let positions: Vec<_> = positions.take(200).collect();
-    let mut bench = tilewright::Bench::default();
+    let mut bench = tilewright_engine::Bench::default();
     for position in positions.iter().step_by(positions.len().div_ceil(POSITIONS)) {
         player.new_game(0);
         let limits = Limits::new().depth(DEPTH).nodes(NODES);

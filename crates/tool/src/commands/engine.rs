@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
-use tilewright::{PlayerSpec, parse_duration};
 use tilewright_catalogue::any::EngineOptions;
+use tilewright_engine::{PlayerSpec, parse_duration};
 
 use crate::setup::RulesOption;
 use crate::{Tool, output};

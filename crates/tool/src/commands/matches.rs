@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tilewright::text;
 use tilewright_arena::{MatchRecord, Progress, Standings, report};
 use tilewright_catalogue::any::{AnyGame, Contender};
+use tilewright_engine::text;
 
 use crate::arena::{RunOptions, TestOptions, Watch};
 use crate::output;

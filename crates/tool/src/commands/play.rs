@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tilewright::{Budget, parse_duration};
 use tilewright_catalogue::any::EngineSpec;
+use tilewright_engine::{Budget, parse_duration};
 use tilewright_viewer::{Host, NewGames};
 
 use crate::start::Start;

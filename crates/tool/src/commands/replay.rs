@@ -5,8 +5,8 @@ use std::io;
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Map, Value, json};
-use tilewright_arena::phrases::counted;
 use tilewright_catalogue::any::Record;
+use tilewright_engine::phrases::counted;
 
 use crate::records::Records;
 use crate::{Tool, output};

@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Args;
 use indicatif::ProgressBar;
-use tilewright::{Budget, parse_duration};
-use tilewright_arena::phrases::counted;
 use tilewright_catalogue::any::{AnyGame, EngineSpec, Record};
 use tilewright_catalogue::{self as catalogue, Mistakes, Reviewer, Verdict};
+use tilewright_engine::phrases::counted;
+use tilewright_engine::{Budget, parse_duration};
 
 use crate::interrupt::stop_on_interrupt;
 use crate::records::Records;

@@ -6,8 +6,8 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use tilewright_arena::phrases::{counted, grouped};
 use tilewright_catalogue::any::{AnyGame, Contender};
+use tilewright_engine::phrases::{counted, grouped};
 
 use crate::arena::{RunOptions, Watch};
 use crate::output;

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 use serde_json::json;
-use tilewright::{Budget, parse_duration};
-use tilewright_arena::phrases::grouped;
 use tilewright_arena::report;
 use tilewright_catalogue::any::{AnyGame, TuneOptions};
+use tilewright_engine::phrases::grouped;
+use tilewright_engine::{Budget, parse_duration};
 use tilewright_tune::{Error, Event, Tuned};
 
 use crate::arena::{OpeningOptions, Watch};

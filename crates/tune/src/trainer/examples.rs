@@ -1,8 +1,8 @@
 //! From a game to the examples of both fits.
 
-use tilewright::SplitMix;
-use tilewright::learning::{Description, Features, Part, Shape};
-use tilewright_arena::{Contest, RawLine, Step, TrainingGame};
+use tilewright_arena::{RawLine, Step, TrainingGame};
+use tilewright_engine::learning::{Description, Features, Part, Shape};
+use tilewright_engine::{Contest, SplitMix};
 
 use super::records::Records;
 use crate::Error;

@@ -8,20 +8,20 @@ mod value;
 
 use std::marker::PhantomData;
 
+use examples::{Extractor, GameExamples, Source};
+use policy::{HiddenLearner, LinearLearner};
 use rayon::prelude::*;
-use tilewright::learning::{Features, Shape, Table};
-use tilewright::{Game, Notation, Weights};
-use tilewright_arena::{Contest, RawLine};
+use records::Records;
+use store::Store;
+use tilewright_arena::RawLine;
+use tilewright_engine::learning::{Features, Shape, Table};
+use tilewright_engine::{Contest, Game, Notation, Weights};
+use value::ValueLearner;
 
 use crate::fit::{Mean, checked, is_held_out};
 use crate::optimiser::Optimiser;
 use crate::subject::OnEpoch;
 use crate::{Curve, Error, Fit};
-use examples::{Extractor, GameExamples, Source};
-use policy::{HiddenLearner, LinearLearner};
-use records::Records;
-use store::Store;
-use value::ValueLearner;
 
 /// The width of a new network that has cells to look at.
 const WIDTH_FOR_CELLS: usize = 128;
@@ -103,7 +103,11 @@ fn sections<G: Game, F: Features<G>>(weights: &Weights) -> Result<[&[f32]; 3], E
 
 /// A table that is given a width takes in all of the features' inputs. Otherwise it stays as it is,
 /// or a new one gets the `usual` width.
-pub(crate) fn starting_network<G: Game, F: Features<G>>(
+///
+/// # Errors
+///
+/// The table is for other features, or cannot have that width.
+pub fn starting_network<G: Game, F: Features<G>>(
     weights: &Weights,
     fit: &Fit,
     usual: usize,

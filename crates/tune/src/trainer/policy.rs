@@ -1,8 +1,8 @@
 //! The policy's loss: how far its shares are from those that the search gave the moves.
 
-use tilewright::SplitMix;
-use tilewright::learning::{Policy, Row};
-use tilewright_simd::vectorized;
+use tilewright_engine::SplitMix;
+use tilewright_engine::learning::{Policy, Row};
+use tilewright_engine::simd::vectorized;
 
 use super::records::{Record, Records};
 use super::{Learner, softmax_loss};

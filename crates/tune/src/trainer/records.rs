@@ -4,7 +4,7 @@
 //! lists of inputs, and those lists.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use tilewright::learning::Row;
+use tilewright_engine::learning::Row;
 
 /// Records, one after another.
 #[derive(Default)]

@@ -10,7 +10,7 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
-use tilewright::SplitMix;
+use tilewright_engine::SplitMix;
 
 use super::records::Records;
 use crate::Error;
@@ -131,7 +131,7 @@ impl Store {
 #[cfg(test)]
 #[test]
 fn a_pass_gives_each_example_once_and_mixes_the_whole_file() {
-    use tilewright::learning::Row;
+    use tilewright_engine::learning::Row;
 
     let (mut store, mut records) = (Store::new(1).unwrap(), Records::default());
     for number in 0..12_000_u16 {

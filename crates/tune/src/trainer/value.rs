@@ -1,6 +1,6 @@
 //! The network's losses: on the shares, and, to help with those, on the margin and the cells.
 
-use tilewright::learning::{Network, Slopes, Trace};
+use tilewright_engine::learning::{Network, Slopes, Trace};
 
 use super::Learner;
 use super::records::Records;

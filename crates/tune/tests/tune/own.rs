@@ -4,7 +4,7 @@ use tilewright::learning::{Features, Network, NetworkEvaluator, Table};
 use tilewright::search::tree::Guide;
 use tilewright::search::{Children, Evaluator, Limits, SearcherBuilder};
 use tilewright::tetress::{self, LearnedEvaluator, LearnedFeatures, MobilityTerms, Position};
-use tilewright::{Formulas, Game, Linear, Seats, Terms, Weights};
+use tilewright::{Formulas, Game, Linear, Roster, Seats, Terms, Weights};
 use tilewright_arena::Duel;
 use tilewright_tune::{Learned, Named, Subject};
 
@@ -37,7 +37,11 @@ fn composed_terms_are_played_as_they_are_measured() {
 #[test]
 fn terms_that_weigh_nothing_leave_our_search_as_it_is() {
     let subject = Named::new(tetress::learned_term().and(empty_cells()));
-    let ours = tetress::weighted_player(&tetress::built_in_weights("default").unwrap(), small());
+    let ours = Position::players().build_with(
+        "default",
+        &Position::players().weights("default").unwrap(),
+        small(),
+    );
     let [ours, theirs] = [ours, subject.player(&subject.start(), small())].map(|player| {
         let report =
             player.unwrap().choose(&tetress::bench_positions()[4], &Limits::new().depth(2));
@@ -51,12 +55,14 @@ fn weights_that_would_be_ignored_are_refused() {
     let refusal = |subject: &dyn Subject<Duel<Position>>, weights: Weights| {
         subject.player(&weights, small()).err().unwrap().to_string()
     };
-    let (own, table) = (Named::new(empty_cells()), tetress::built_in_weights("default").unwrap());
+    let (own, table) = (Named::new(empty_cells()), Position::players().weights("default").unwrap());
     assert!(refusal(&own, table.clone()).contains("a learned table"));
     assert!(refusal(&own, Weights::new([("emtpy", 1.0)])).contains("\"emtpy\""));
     let twice = Named::new(empty_cells().and(empty_cells()));
     assert!(refusal(&twice, Weights::default()).contains("two terms called \"empty\""));
-    let ours = Named::played_by(MobilityTerms.and(empty_cells()), tetress::weighted_player);
+    let ours = Named::played_by(MobilityTerms.and(empty_cells()), |weights, search| {
+        Position::players().build_with("default", weights, search)
+    });
     assert!(refusal(&ours, Weights::new([("empty", 1.0)])).contains("\"empty\""));
     assert!(refusal(&Learned::alpha_beta(Lead), table).contains("layout lead-1"));
 }
@@ -95,7 +101,7 @@ fn a_table_over_own_features_is_played_by_every_kind_of_subject() {
 
 #[test]
 fn the_generic_evaluator_and_guide_agree_with_the_fast_one() {
-    let weights = tetress::built_in_weights("default").unwrap();
+    let weights = Position::players().weights("default").unwrap();
     let mut generic = NetworkEvaluator::new(LearnedFeatures, &weights).unwrap();
     let (mut fast, mut guide) =
         (LearnedEvaluator::default(), generic.clone().guide(Seats::default()));

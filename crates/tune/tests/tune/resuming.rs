@@ -7,13 +7,15 @@ use std::time::Duration;
 
 use tilewright::learning::Shape;
 use tilewright::search::StopHandle;
-use tilewright::tetress::{self, LearnedFeatures, MobilityTerms, PlainEvaluator, Position};
-use tilewright::{Budget, Terms, Weights};
+use tilewright::tetress::{LearnedFeatures, MobilityTerms, PlainEvaluator, Position};
+use tilewright::{Budget, Roster, Terms, Weights};
 use tilewright_arena::{Duel, Openings};
 use tilewright_tune::{Error, Event, Fit, Learned, Named, Spsa, Subject, Tuning};
 
 fn named() -> Named<Duel<Position>, MobilityTerms> {
-    Named::played_by(MobilityTerms, tetress::weighted_player)
+    Named::played_by(MobilityTerms, |weights, search| {
+        Position::players().build_with("default", weights, search)
+    })
 }
 
 fn tuning(subject: impl Subject<Duel<Position>>, folder: &Path) -> Tuning<Duel<Position>> {

@@ -3,11 +3,11 @@
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use tilewright::Budget;
-use tilewright::blokus::{Move, Position, Variant};
-use tilewright_core::excerpt;
+use tilewright_engine::Budget;
+use tilewright_engine::phrases::excerpt;
+use tilewright_protocols::client::{Driver, Fault, Link, Reply, Request};
 
-use super::{Driver, Fault, Link, Reply, Request};
+use crate::{Move, Position, Variant};
 
 /// Drives a program that plays the Blokus game `V` over GTP, in any number of seats.
 ///
@@ -72,7 +72,7 @@ impl<V: Variant> Driver for GtpDriver<V> {
         }
         let best_move = answer.parse::<Move<V>>().map_or(answer, |mv| mv.to_string());
         self.told = Some([&request.moves[..], std::slice::from_ref(&best_move)].concat());
-        let mut reply = Reply { best_move, ..Reply::default() };
+        let mut reply = Reply::new(best_move);
         if self.knows("tilewright-search") {
             note_search(&exchange(link, "tilewright-search")?, &mut reply);
         }
@@ -184,14 +184,15 @@ fn note_search(answer: &str, reply: &mut Reply) {
 
 #[cfg(test)]
 mod tests {
-    use tilewright::blokus::{Classic, Duo};
-    use tilewright::search::Clock;
+    use crate::{Classic, Duo};
+    use tilewright_engine::search::Clock;
+
+    use tilewright_protocols::client::Script;
 
     use super::*;
-    use crate::client::script::Script;
 
     fn after(moves: &str) -> Request {
-        Request { moves: moves.split(' ').map(str::to_owned).collect(), ..Request::default() }
+        Request::new(None, moves.split(' ').map(str::to_owned).collect(), 0)
     }
 
     #[test]
@@ -228,7 +229,7 @@ mod tests {
         };
         assert_eq!(fault("? no\n\n", &after("e10")), "refused `play b e10`: no");
         assert_eq!(fault("=\n\n= resign\n\n", &after("e10")), "resigned");
-        let set_up = Request { position: Some(String::new()), ..Request::default() };
+        let set_up = Request::new(Some(String::new()), Vec::new(), 0);
         assert!(fault("", &set_up).contains("set-up position"));
     }
 }

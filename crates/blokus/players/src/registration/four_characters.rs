@@ -2,8 +2,9 @@
 //! piece and its orientation.
 
 use anyhow::{Context, Result};
-use tilewright::blokus::{Bitboard, Cell, Duo, Move, Variant};
-use tilewright::text::without_comment;
+use tilewright_engine::text::without_comment;
+
+use crate::{Bitboard, Cell, Duo, Move, Variant};
 
 /// The pieces `a` to `u` in orientation 0, in rows from the top. The move names the cell `o`.
 const PIECES: [&str; 21] = [

@@ -8,41 +8,58 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use tilewright::Game;
-use tilewright::blokus::{
-    Cell, Classic, ClassicTwo, Colour, Duo, Move, Played, Position, StartRule, Variant, sgf,
-    solver_order,
+use tilewright_catalogue::{
+    Commentary, Formats, Grid, HandPiece, Learned, Marks, MatchRecord, Named, Paint, Picture,
+    Registration, Scene, Serving, Spot, Transcript, word_of,
 };
-use tilewright_arena::phrases::{counted, words};
-use tilewright_arena::{BlokusTable, MatchRecord};
-use tilewright_protocols::client::GtpDriver;
-use tilewright_protocols::{BlokusHackerServer, GtpServer};
+use tilewright_engine::phrases::{capitalised, counted, listed, words};
+use tilewright_engine::{Budget, Game, Roster};
 
-use crate::any::word_of;
-use crate::story::{capitalised, listed};
+use crate::terms::plain_weights;
 use crate::{
-    Commentary, Formats, Grid, HandPiece, Marks, Paint, Picture, Registration, Scene, Serving,
-    Spot, Transcript,
+    BlokusContest, BlokusHackerServer, BuiltIn, Cell, Classic, ClassicTwo, Colour, Duo, GtpDriver,
+    GtpServer, LearnedFeatures, MobilityTerms, Move, Position, StartRule, Variant, sgf,
+    solver_order,
 };
 
 /// Blokus Duo, over GTP and `BlokusHacker`'s files.
-pub fn blokus_duo() -> Registration<BlokusTable<Duo>> {
+pub fn blokus_duo() -> Registration<BlokusContest<Duo>> {
     variant().solver(solver_order).protocol("blokus-hacker", serve_files)
 }
 
 /// Blokus for four players, over GTP.
-pub fn blokus() -> Registration<BlokusTable<Classic>> {
+pub fn blokus() -> Registration<BlokusContest<Classic>> {
     variant()
 }
 
 /// Blokus for two players with two colours each, over GTP.
-pub fn blokus_two() -> Registration<BlokusTable<ClassicTwo>> {
+pub fn blokus_two() -> Registration<BlokusContest<ClassicTwo>> {
     variant().solver(solver_order)
 }
 
-fn variant<V: Played>() -> Registration<BlokusTable<V>> {
-    Registration::of_roster()
-        .points(|BlokusTable(position), seat| position.seat_score(seat).into())
+fn variant<V: Variant>() -> Registration<BlokusContest<V>>
+where
+    Position<V>: Roster<BuiltIn>,
+{
+    let terms = || {
+        let players = Position::<V>::players();
+        let build = move |weights: &_, search| players.build_with("default", weights, search);
+        let terms = Named::played_by(MobilityTerms, build).with_tree_for_tables();
+        let terms = terms.starting_from(plain_weights());
+        if V::SIDES.len() > 2 { terms.unselective() } else { terms }
+    };
+    Registration::new()
+        .players(Position::players())
+        .bench(crate::bench::<V>)
+        .subject("default", Learned::new(LearnedFeatures, terms()))
+        .subject("mobility", terms())
+        .weights("plain", plain_weights())
+        .tuning(|tuning| {
+            // A random move loses about ten points, so a few are enough to decide a game.
+            let tuning = tuning.random_moves(0.02).games(1_000).test_games(400);
+            tuning.budget(Budget::new().nodes(5_000))
+        })
+        .points(|BlokusContest(position), seat| position.seat_score(seat).into())
         .picture(Blokus)
         .commentary(Blokus)
         .formats(Blokus)
@@ -50,14 +67,14 @@ fn variant<V: Played>() -> Registration<BlokusTable<V>> {
         .driver::<GtpDriver<V>>()
 }
 
-fn serve_gtp<V: Variant>(serving: Serving<BlokusTable<V>>) -> Result<()> {
+fn serve_gtp<V: Variant>(serving: Serving<BlokusContest<V>>) -> Result<()> {
     let Serving { start, players, options, warn, .. } = serving;
     let server = GtpServer::with_players(start.0, players, options.player.clone(), warn);
     let server = options.name.iter().fold(server.context("--player")?, GtpServer::named);
     Ok(server.move_time(options.move_time()).serve(io::stdin().lock(), io::stdout())?)
 }
 
-fn serve_files(serving: Serving<BlokusTable<Duo>>) -> Result<()> {
+fn serve_files(serving: Serving<BlokusContest<Duo>>) -> Result<()> {
     let Serving { start, players, options, warn, .. } = serving;
     let is_usual = start.0.start_rule() == StartRule::Fixed;
     ensure!(is_usual, "--rules: blokus-hacker has only the usual rules");
@@ -69,8 +86,8 @@ fn serve_files(serving: Serving<BlokusTable<Duo>>) -> Result<()> {
 
 struct Blokus;
 
-impl<V: Variant> Picture<BlokusTable<V>> for Blokus {
-    fn scene(&self, BlokusTable(position): &BlokusTable<V>) -> Scene {
+impl<V: Variant> Picture<BlokusContest<V>> for Blokus {
+    fn scene(&self, BlokusContest(position): &BlokusContest<V>) -> Scene {
         let letters = (b'a'..b'a' + V::SIZE).map(char::from);
         let mut grid = Grid::new((1..=V::SIZE).rev(), letters, |row, column| {
             Some(position.colour_at(Cell::new(column, V::SIZE - 1 - row)?)?.index() as u8)
@@ -83,12 +100,12 @@ impl<V: Variant> Picture<BlokusTable<V>> for Blokus {
         Scene::new([grid], paints)
     }
 
-    fn marks(&self, _: &BlokusTable<V>, turn: &[Move<V>]) -> Marks {
+    fn marks(&self, _: &BlokusContest<V>, turn: &[Move<V>]) -> Marks {
         Marks::new(turn[0].cells().map(spot).collect(), Vec::new())
     }
 
     /// A seat with two colours holds the pieces of the one that moves sooner.
-    fn hand(&self, BlokusTable(position): &BlokusTable<V>, seat: usize) -> Vec<HandPiece> {
+    fn hand(&self, BlokusContest(position): &BlokusContest<V>, seat: usize) -> Vec<HandPiece> {
         let Some(colour) = position.to_move().round().find(|colour| colour.seat() == seat) else {
             return Vec::new();
         };
@@ -106,8 +123,8 @@ fn spot<V: Variant>(cell: Cell<V>) -> Spot {
     Spot::at(V::SIZE - 1 - cell.row(), cell.column())
 }
 
-impl<V: Variant> Commentary<BlokusTable<V>> for Blokus {
-    fn rules(&self, BlokusTable(position): &BlokusTable<V>) -> Vec<String> {
+impl<V: Variant> Commentary<BlokusContest<V>> for Blokus {
+    fn rules(&self, BlokusContest(position): &BlokusContest<V>) -> Vec<String> {
         let starts =
             Colour::<V>::all().map(|colour| format!("{} for {}", colour.start(), name(colour)));
         let start = match position.start_rule() {
@@ -128,16 +145,16 @@ impl<V: Variant> Commentary<BlokusTable<V>> for Blokus {
         rules
     }
 
-    fn mover(&self, BlokusTable(position): &BlokusTable<V>, _seat: usize) -> Option<String> {
+    fn mover(&self, BlokusContest(position): &BlokusContest<V>, _seat: usize) -> Option<String> {
         Some(name(position.to_move()).to_owned())
     }
 
-    fn action(&self, _: &BlokusTable<V>, _seat: usize, mv: Move<V>) -> Option<String> {
+    fn action(&self, _: &BlokusContest<V>, _seat: usize, mv: Move<V>) -> Option<String> {
         let piece = mv.piece()?;
         Some(format!("placed {piece}, a piece of {}", counted(piece.size() as usize, "square")))
     }
 
-    fn ending(&self, BlokusTable(position): &BlokusTable<V>) -> Option<String> {
+    fn ending(&self, BlokusContest(position): &BlokusContest<V>) -> Option<String> {
         let bonus = |colour| {
             let (name, bonus) = (capitalised(name(colour)), position.bonus(colour));
             (bonus > 0).then(|| format!(" {name} placed every piece, for a bonus of {bonus}."))
@@ -155,7 +172,7 @@ impl<V: Variant> Commentary<BlokusTable<V>> for Blokus {
 
     fn objection(
         &self,
-        &BlokusTable(mut position): &BlokusTable<V>,
+        &BlokusContest(mut position): &BlokusContest<V>,
         _seat: usize,
         cells: &[Spot],
     ) -> Option<String> {
@@ -169,20 +186,20 @@ fn name<V: Variant>(colour: Colour<V>) -> &'static str {
     (if Colour::<V>::COUNT == 2 { V::SIDES } else { Classic::SIDES })[colour.index()]
 }
 
-impl<V: Variant> Formats<BlokusTable<V>> for Blokus {
+impl<V: Variant> Formats<BlokusContest<V>> for Blokus {
     fn read_records(
         &self,
-        usual: &BlokusTable<V>,
+        usual: &BlokusContest<V>,
         text: &str,
-    ) -> Result<Vec<Transcript<BlokusTable<V>>>> {
+    ) -> Result<Vec<Transcript<BlokusContest<V>>>> {
         records::games(text, usual.0.start_rule())
     }
 
     fn read_openings(
         &self,
-        usual: &BlokusTable<V>,
+        usual: &BlokusContest<V>,
         text: &str,
-    ) -> Result<Vec<Transcript<BlokusTable<V>>>> {
+    ) -> Result<Vec<Transcript<BlokusContest<V>>>> {
         records::variations(text, usual.0.start_rule())
     }
 
@@ -205,7 +222,11 @@ impl<V: Variant> Formats<BlokusTable<V>> for Blokus {
     }
 
     /// An entry may be a colour and its move.
-    fn json_move(&self, BlokusTable(position): &BlokusTable<V>, entry: &Value) -> Result<String> {
+    fn json_move(
+        &self,
+        BlokusContest(position): &BlokusContest<V>,
+        entry: &Value,
+    ) -> Result<String> {
         let Some([colour, mv]) = entry.as_array().map(Vec::as_slice) else {
             return Ok(word_of(entry));
         };
@@ -214,7 +235,7 @@ impl<V: Variant> Formats<BlokusTable<V>> for Blokus {
         Ok(word_of(mv))
     }
 
-    fn json_facts(&self, BlokusTable(position): &BlokusTable<V>) -> Vec<(&'static str, Value)> {
+    fn json_facts(&self, BlokusContest(position): &BlokusContest<V>) -> Vec<(&'static str, Value)> {
         vec![("final_score", sgf::result(position).into())]
     }
 }

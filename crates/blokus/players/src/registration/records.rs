@@ -1,14 +1,13 @@
 //! Games and openings from the records that Blokus players keep.
 
 use anyhow::{Context, Result, ensure};
-use tilewright::blokus::{Move, Position, StartRule, Variant, sgf};
-use tilewright_arena::BlokusTable;
-use tilewright_arena::phrases::words;
+use tilewright_catalogue::Transcript;
+use tilewright_engine::phrases::words;
 
 use super::four_characters;
-use crate::Transcript;
+use crate::{BlokusContest, Move, Position, StartRule, Variant, sgf};
 
-type Transcripts<V> = Vec<Transcript<BlokusTable<V>>>;
+type Transcripts<V> = Vec<Transcript<BlokusContest<V>>>;
 
 /// The main line of each game.
 pub fn games<V: Variant>(text: &str, rule: StartRule) -> Result<Transcripts<V>> {
@@ -48,8 +47,8 @@ fn records<V: Variant>(text: &str, rule: StartRule) -> Result<Vec<sgf::Record<V>
 
 fn transcript<V: Variant>(
     (start, moves): (Position<V>, Vec<Move<V>>),
-) -> Transcript<BlokusTable<V>> {
-    Transcript::new(BlokusTable(start), words(&moves))
+) -> Transcript<BlokusContest<V>> {
+    Transcript::new(BlokusContest(start), words(&moves))
 }
 
 /// Holds a finished game to its `RE`. A resignation or a loss on time states no score.

@@ -1,7 +1,7 @@
 //! Prints the `SameGame` bot as one file for `CodinGame`, from the workspace's own sources.
 //!
 //! ```sh
-//! cargo run -p tilewright-protocols --features samegame --example codingame > bot.rs
+//! cargo run --example codingame > bot.rs
 //! ```
 
 use std::error::Error;
@@ -9,7 +9,8 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::Path;
 
-use tilewright::samegame::{self, LearnedFeatures, Position};
+use tilewright::Roster;
+use tilewright::samegame::{LearnedFeatures, Position};
 
 const CHARACTER_LIMIT: usize = 100_000;
 
@@ -19,24 +20,23 @@ const MODULES: [(&str, &str); 12] = [
     ("rules", "samegame/src/lib.rs"),
     ("crew", "search/src/crew.rs"),
     ("beam", "search/src/beam/mod.rs"),
-    ("features", "tilewright/src/samegame/features.rs"),
-    ("puzzle", "tilewright/src/samegame/puzzle.rs"),
-    ("count_network", "tilewright/src/samegame/count_network.rs"),
-    ("reorder", "tilewright/src/samegame/reorder.rs"),
-    ("schedule", "tilewright/src/samegame/schedule.rs"),
-    ("planner", "tilewright/src/samegame/planner.rs"),
-    ("codingame", "protocols/src/server/codingame.rs"),
-    ("bot", "protocols/examples/codingame/bot.rs"),
+    ("features", "samegame/players/src/features.rs"),
+    ("puzzle", "samegame/players/src/puzzle.rs"),
+    ("count_network", "samegame/players/src/count_network.rs"),
+    ("reorder", "samegame/players/src/reorder.rs"),
+    ("schedule", "samegame/players/src/schedule.rs"),
+    ("planner", "samegame/players/src/planner.rs"),
+    ("codingame", "samegame/players/src/codingame/server.rs"),
+    ("bot", "samegame/players/examples/codingame/bot.rs"),
 ];
 
 /// A source that would take too much room, and the one beside this file that stands in for it.
 const STAND_IN: (&str, &str) = ("notation/boards/mod.rs", "examples/codingame/boards.rs");
 
 /// Where the other crates' items are in the file.
-const PATHS: [(&str, &str); 5] = [
+const PATHS: [(&str, &str); 4] = [
     ("tilewright_core::", "crate::base::"),
     ("tilewright_samegame::", "crate::rules::"),
-    ("tilewright::samegame::", "crate::rules::"),
     ("tilewright_search::beam::", "crate::beam::"),
     ("crate::beam::crew::", "crate::crew::"),
 ];
@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn bundle() -> Result<String, Box<dyn Error>> {
-    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut file = "// Tilewright's SameGame bot, generated from its sources. MIT or Apache-2.0.\n\
                     #![allow(dead_code, unused_imports, unfulfilled_lint_expectations)]\n"
         .to_owned();
@@ -62,7 +62,7 @@ fn bundle() -> Result<String, Box<dyn Error>> {
         writeln!(file, "mod {name} {{\n{code}}}")?;
     }
 
-    let weights = samegame::built_in_weights("default").ok_or("there are no weights")?;
+    let weights = Position::players().weights("default")?;
     let parameters = weights.sections::<Position, LearnedFeatures>()?[0];
     file.push_str("fn main() -> std::io::Result<()> {\nbot::play(r\"\n");
     for row in parameters.chunks(24) {
@@ -112,7 +112,7 @@ mod tests {
     use std::io::{BufRead, BufReader};
     use std::process::{Command, Stdio};
 
-    use tilewright::samegame::Move;
+    use tilewright::samegame::{self, Move};
     use tilewright::search::Limits;
     use tilewright::{Game, SplitMix};
 

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use tilewright::Notation;
-use tilewright::samegame::{IllegalMove, Move, Position};
-use tilewright_core::excerpt;
+use tilewright_engine::Notation;
+use tilewright_engine::phrases::excerpt;
+use tilewright_protocols::client::{Driver, Fault, Link, Reply, Request};
 
-use super::{Driver, Fault, Link, Reply, Request};
-use crate::server::codingame::{FIRST_TURN, LATER_TURN, SIDE};
+use super::server::{FIRST_TURN, LATER_TURN, SIDE};
+use crate::{IllegalMove, Move, Position};
 
 /// Drives a `SameGame` bot as `CodinGame` does: started for each game, and shown the whole board on
 /// each turn. It has that site's time, unless the request gives more.
@@ -45,7 +45,7 @@ impl Driver for CodinGameDriver {
             Err(IllegalMove::Alias(_, name)) => name,
             _ => mv,
         };
-        Ok(Reply { best_move: name.to_string(), ..Reply::default() })
+        Ok(Reply::new(name.to_string()))
     }
 
     fn fair_time(&self, request: &Request) -> Option<Duration> {

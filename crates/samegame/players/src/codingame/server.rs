@@ -5,7 +5,7 @@
 use std::io::{self, BufRead, Read, Write};
 use std::time::{Duration, Instant};
 
-use tilewright::samegame::{Move, Position};
+use tilewright_samegame::{Move, Position};
 
 pub(crate) const FIRST_TURN: Duration = Duration::from_secs(20);
 pub(crate) const LATER_TURN: Duration = Duration::from_millis(50);
@@ -21,9 +21,8 @@ const LINE_LIMIT_BYTES: u64 = 4096;
 /// Answers each board of 15 lines with a move.
 ///
 /// ```
-/// use tilewright::samegame;
+/// use tilewright::samegame::{self, CodinGameServer};
 /// use tilewright::search::Limits;
-/// use tilewright_protocols::CodinGameServer;
 ///
 /// let mut bot = samegame::bot();
 /// let (input, mut output) = (format!("{}\n", ["3"; 15].join(" ")).repeat(15), Vec::new());

@@ -1,24 +1,26 @@
 //! The registration of `SameGame`.
 
+mod fit;
+
 use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use tilewright::samegame::{self, Move, Position};
-use tilewright::text;
-use tilewright_arena::SameGameTable;
-use tilewright_arena::phrases::{counted, words};
-use tilewright_protocols::CodinGameServer;
-use tilewright_protocols::client::CodinGameDriver;
+use tilewright_catalogue::{
+    Commentary, Formats, Grid, Marks, Paint, Picture, Registration, Scene, Serving, Spot, word_of,
+};
+use tilewright_engine::phrases::{counted, words};
+use tilewright_engine::{Budget, Roster, Weights, text};
 
-use crate::any::word_of;
-use crate::{Commentary, Formats, Grid, Marks, Paint, Picture, Registration, Scene, Serving, Spot};
+use crate::{
+    CodinGameDriver, CodinGameServer, MAX_COLOURS, Move, Position, SameGameContest, read_boards,
+};
 
 /// The largest file that a record may name as its board.
 const BOARD_LIMIT_BYTES: u64 = 1 << 20;
 
-const PAINTS: [Paint; samegame::MAX_COLOURS] = [
+const PAINTS: [Paint; MAX_COLOURS] = [
     Paint::RED,
     Paint::BLUE,
     Paint::YELLOW,
@@ -29,12 +31,19 @@ const PAINTS: [Paint; samegame::MAX_COLOURS] = [
     Paint::WHITE,
 ];
 
-const COLOURS: [&str; samegame::MAX_COLOURS] =
+const COLOURS: [&str; MAX_COLOURS] =
     ["red", "blue", "yellow", "green", "purple", "orange", "black", "white"];
 
 /// `SameGame`, over `CodinGame`'s protocol.
-pub fn samegame() -> Registration<SameGameTable> {
-    Registration::<SameGameTable>::of_roster()
+pub fn samegame() -> Registration<SameGameContest> {
+    Registration::<SameGameContest>::new()
+        .players(Position::players())
+        .bench(crate::bench)
+        .subject("default", fit::Points)
+        .weights("greedy", Weights::default())
+        .tuning(|tuning| {
+            tuning.random_moves(0.0).games(300).test_games(200).budget(Budget::new().nodes(1))
+        })
         .points(|game, _seat| game.score.into())
         .picture(SameGame)
         .commentary(SameGame)
@@ -43,7 +52,7 @@ pub fn samegame() -> Registration<SameGameTable> {
         .driver::<CodinGameDriver>()
 }
 
-fn serve(Serving { players, options, warn, .. }: Serving<SameGameTable>) -> Result<()> {
+fn serve(Serving { players, options, warn, .. }: Serving<SameGameContest>) -> Result<()> {
     let mut player = players.build(&options.player, warn).context("--player")?;
     let server = options.time.into_iter().fold(CodinGameServer::new(), CodinGameServer::first_turn);
     Ok(server.serve(io::stdin().lock(), io::stdout(), |position, time| {
@@ -53,8 +62,8 @@ fn serve(Serving { players, options, warn, .. }: Serving<SameGameTable>) -> Resu
 
 struct SameGame;
 
-impl Picture<SameGameTable> for SameGame {
-    fn scene(&self, SameGameTable { position, .. }: &SameGameTable) -> Scene {
+impl Picture<SameGameContest> for SameGame {
+    fn scene(&self, SameGameContest { position, .. }: &SameGameContest) -> Scene {
         let (rows, columns) = (position.rows() as u8, position.columns());
         let grid = Grid::new((0..rows).rev(), 0..columns, |row, column| {
             position.colour_at(Move { column, row: rows - 1 - row })
@@ -63,18 +72,18 @@ impl Picture<SameGameTable> for SameGame {
     }
 
     /// Other tiles fall into the cells that a move empties.
-    fn marks(&self, _: &SameGameTable, _turn: &[Move]) -> Marks {
+    fn marks(&self, _: &SameGameContest, _turn: &[Move]) -> Marks {
         Marks::default()
     }
 
-    fn cells(&self, game: &SameGameTable, _seat: usize, mv: Move) -> Vec<Spot> {
+    fn cells(&self, game: &SameGameContest, _seat: usize, mv: Move) -> Vec<Spot> {
         let top = game.position.rows() as u8 - 1;
         game.position.region(mv).iter().map(|cell| Spot::at(top - cell.row, cell.column)).collect()
     }
 }
 
-impl Commentary<SameGameTable> for SameGame {
-    fn rules(&self, _: &SameGameTable) -> Vec<String> {
+impl Commentary<SameGameContest> for SameGame {
+    fn rules(&self, _: &SameGameContest) -> Vec<String> {
         words(&[
             "Remove a group of two or more tiles of one colour that touch along their edges.",
             "A group of n tiles scores (n − 2)², so large groups are worth building.",
@@ -83,18 +92,18 @@ impl Commentary<SameGameTable> for SameGame {
         ])
     }
 
-    fn note(&self, game: &SameGameTable) -> Option<String> {
+    fn note(&self, game: &SameGameContest) -> Option<String> {
         Some(format!("{} left", counted(game.position.tiles_left() as usize, "tile")))
     }
 
-    fn action(&self, game: &SameGameTable, _seat: usize, mv: Move) -> Option<String> {
+    fn action(&self, game: &SameGameContest, _seat: usize, mv: Move) -> Option<String> {
         let tiles = game.position.region(mv).len();
         let colour = COLOURS[usize::from(game.position.colour_at(mv)?)];
         let points = counted(tiles.saturating_sub(2).pow(2), "point");
         Some(format!("removed {tiles} {colour} tiles for {points}"))
     }
 
-    fn ending(&self, game: &SameGameTable) -> Option<String> {
+    fn ending(&self, game: &SameGameContest) -> Option<String> {
         Some(match game.position.tiles_left() as usize {
             0 => "The board is cleared, which earns a bonus of 1,000 points.".to_owned(),
             left => format!(
@@ -104,14 +113,14 @@ impl Commentary<SameGameTable> for SameGame {
         })
     }
 
-    fn objection(&self, _: &SameGameTable, _seat: usize, _cells: &[Spot]) -> Option<String> {
+    fn objection(&self, _: &SameGameContest, _seat: usize, _cells: &[Spot]) -> Option<String> {
         Some("a group needs two or more tiles of one colour that touch".to_owned())
     }
 }
 
-impl Formats<SameGameTable> for SameGame {
-    fn read_boards(&self, text: &str) -> Result<Vec<SameGameTable>> {
-        Ok(samegame::read_boards(text)?.into_iter().map(Into::into).collect())
+impl Formats<SameGameContest> for SameGame {
+    fn read_boards(&self, text: &str) -> Result<Vec<SameGameContest>> {
+        Ok(read_boards(text)?.into_iter().map(Into::into).collect())
     }
 
     fn start_options(&self) -> Option<&'static str> {
@@ -121,10 +130,10 @@ impl Formats<SameGameTable> for SameGame {
     /// `"board"` is a file beside the record's, the rows joined by `/`, or a list of the rows.
     fn json_start(
         &self,
-        _: &SameGameTable,
+        _: &SameGameContest,
         record: &Value,
         folder: Option<&Path>,
-    ) -> Result<Option<SameGameTable>> {
+    ) -> Result<Option<SameGameContest>> {
         let board: Position = match &record["board"] {
             Value::Null => return Ok(None),
             Value::Array(rows) => {
@@ -140,7 +149,7 @@ impl Formats<SameGameTable> for SameGame {
         word.parse().map_or(Value::Null, |Move { column, row }| json!([column, row]))
     }
 
-    fn json_facts(&self, game: &SameGameTable) -> Vec<(&'static str, Value)> {
+    fn json_facts(&self, game: &SameGameContest) -> Vec<(&'static str, Value)> {
         let left = game.position.tiles_left();
         vec![("score", game.score.into()), ("cleared", (left == 0).into()), ("left", left.into())]
     }
@@ -155,6 +164,6 @@ fn read_board(board: &str, folder: Option<&Path>) -> Result<Position> {
     if let Some(path) = folder.map(|folder| folder.join(board)).filter(|path| path.is_file()) {
         return text::read(&path, BOARD_LIMIT_BYTES)?.parse().with_context(|| text::name(&path));
     }
-    let quoted = tilewright_core::excerpt(board);
+    let quoted = tilewright_engine::phrases::excerpt(board);
     board.parse().with_context(|| format!("{quoted:?} is no file beside the record, nor a board"))
 }

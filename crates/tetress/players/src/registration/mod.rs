@@ -2,19 +2,17 @@
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use tilewright::Side;
-use tilewright::tetress::{
-    ACTION_LIMIT, BoardReader, Cell, Ending, IllegalMove, LogEnd, Move, PlainEvaluator, Position,
-    RefereeLog, SIZE,
+use tilewright_catalogue::{
+    BareBoard, Commentary, Formats, Grid, HandPiece, Learned, Marks, Named, Paint, Picture,
+    Registration, Scene, Spot, Transcript, Warn,
 };
-use tilewright_arena::Duel;
-use tilewright_arena::phrases::{counted, words};
+use tilewright_engine::phrases::{counted, listed, words};
+use tilewright_engine::{Duel, Roster, Side};
 
-use crate::story::listed;
 use crate::{
-    BareBoard, Formats, Grid, HandPiece, Marks, Paint, Picture, Registration, Scene, Spot,
+    ACTION_LIMIT, BoardReader, Cell, Ending, IllegalMove, LearnedFeatures, LogEnd, MobilityTerms,
+    Move, PlainEvaluator, Position, RefereeLog, SIZE, roster,
 };
-use crate::{Commentary, Transcript, Warn};
 
 /// Turned, these give all 19 shapes.
 const PIECES: [(&str, [(u8, u8); 4]); 7] = [
@@ -31,10 +29,18 @@ type Game = Duel<Position>;
 
 /// Tetress, over UGI.
 pub fn tetress() -> Registration<Duel<Position>> {
+    let terms = || {
+        Named::played_by(MobilityTerms, roster::default).starting_from(PlainEvaluator::weights())
+    };
     let tokens = |Duel(position): &Game, seat: usize| {
         position.tokens([Side::First, Side::Second][seat].into()).count().into()
     };
-    Registration::of_roster()
+    Registration::new()
+        .players(Position::players())
+        .bench(crate::bench)
+        .subject("default", Learned::new(LearnedFeatures, terms()))
+        .subject("mobility", terms())
+        .weights("plain", PlainEvaluator::weights())
         .points(tokens)
         .picture(Tetress)
         .commentary(Tetress)
@@ -50,7 +56,9 @@ impl Picture<Game> for Tetress {
         let grid = Grid::new(0..SIZE, 0..SIZE, |row, column| {
             Some(Side::from(position.colour_at(Cell::new(row, column)?)?).index() as u8)
         });
-        Scene { wraps: true, ..Scene::new([grid], &[Paint::RED, Paint::BLUE]) }
+        let mut scene = Scene::new([grid], &[Paint::RED, Paint::BLUE]);
+        scene.wraps = true;
+        scene
     }
 
     fn marks(&self, Duel(position): &Game, turn: &[Move]) -> Marks {

@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 use std::{env, io};
 
-use tilewright::PlayerSpec;
-use tilewright_protocols::BotzoneServer;
+use tilewright::tetris2::BotzoneServer;
+use tilewright::{PlayerSpec, Players};
 
 fn main() -> ExitCode {
-    let server = BotzoneServer::new(PlayerSpec::named("default"));
+    let server = BotzoneServer::with_players(Players::built_in(), PlayerSpec::named("default"));
     let server = match &env::args_os().skip(1).collect::<Vec<_>>()[..] {
         [] => server,
         [option] if option == "--keep-running" => server.keep_running(),

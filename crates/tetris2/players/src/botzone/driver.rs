@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tilewright::tetris2::{Action, Colour, Piece, Position, Rules, Turn};
-use tilewright_core::excerpt;
+use tilewright_engine::phrases::excerpt;
+use tilewright_protocols::client::{Driver, Fault, Link, Reply, Request};
 
-use super::{Driver, Fault, Link, Reply, Request};
 use crate::botzone::{self, KEEP_RUNNING};
+use crate::{Action, Colour, Piece, Position, Rules, Turn};
 
 /// Botzone's time for a turn. A bot's first turn has twice as much.
 const TURN_TIME: Duration = Duration::from_secs(1);
@@ -79,7 +79,7 @@ impl Driver for BotzoneDriver {
         if let (Ok(action), true) = (&answer, output.stays) {
             self.running = Some((request.seat, history.turns.len(), *action));
         }
-        Ok(Reply { best_move: answer.map_err(Fault::Garbled)?.to_string(), ..Reply::default() })
+        Ok(Reply::new(answer.map_err(Fault::Garbled)?.to_string()))
     }
 
     fn fair_time(&self, request: &Request) -> Option<Duration> {
@@ -258,8 +258,9 @@ impl History {
 
 #[cfg(test)]
 mod tests {
+    use tilewright_protocols::client::Script;
+
     use super::*;
-    use crate::client::script::Script;
 
     const TURNS: [&str; 2] = ["3,2,1,2:1,2,1,2", "5,5,1,2:2,1,4,1"];
 
@@ -269,7 +270,7 @@ mod tests {
         let position = Some(Position::new(Piece::J, <_>::default()).to_string());
         for (turn, expected) in ["1,2,1,2", "2,1,4,1", "2,4,2,1"].into_iter().enumerate() {
             let moves = TURNS[..turn].iter().map(|&word| word.to_owned()).collect();
-            let request = Request { position: position.clone(), moves, seat: 1, ..<_>::default() };
+            let request = Request::new(position.clone(), moves, 1);
             assert_eq!(driver.choose(&mut link, &request).unwrap().best_move, expected);
         }
         link.sent

@@ -1,8 +1,15 @@
 //! Botzone's messages for Tetris2, which the bot and the referee both read and write.
 
+mod driver;
+mod server;
+
+pub use driver::BotzoneDriver;
+pub use server::{BotzoneHistory, BotzoneServer};
+
 use serde_json::{Value, json};
-use tilewright::tetris2::{Action, Colour, Piece};
-use tilewright_core::excerpt;
+use tilewright_engine::phrases::excerpt;
+
+use crate::{Action, Colour, Piece};
 
 /// The line with which a bot asks not to be restarted.
 pub(crate) const KEEP_RUNNING: &str = ">>>BOTZONE_REQUEST_KEEP_RUNNING<<<";

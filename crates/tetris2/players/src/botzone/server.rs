@@ -4,13 +4,12 @@ use std::io::{BufRead, Write};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use tilewright::tetris2::{Action, Colour, Piece, Position, Rules, Sequential, Turn};
-use tilewright::{Budget, PlayerSpec, Players};
-use tilewright_core::excerpt;
+use tilewright_engine::phrases::excerpt;
+use tilewright_engine::{Budget, PlayerSpec, Players};
+use tilewright_protocols::{ServeError, lines};
 
-use super::{capped, lines};
-use crate::ServeError;
 use crate::botzone::{self, KEEP_RUNNING};
+use crate::{Action, Colour, Piece, Position, Rules, Sequential, Turn};
 
 /// The part of a turn's time that is spent. The rest is for starting, exiting and a busy host.
 const TIME_SHARE: f64 = 0.85;
@@ -18,10 +17,10 @@ const TIME_SHARE: f64 = 0.85;
 /// Serves a Tetris2 player to Botzone, in simple or JSON interaction as the input has it.
 ///
 /// ```
-/// use tilewright::PlayerSpec;
-/// use tilewright_protocols::BotzoneServer;
+/// use tilewright::tetris2::BotzoneServer;
+/// use tilewright::{PlayerSpec, Players};
 ///
-/// let server = BotzoneServer::new(PlayerSpec::named("random"));
+/// let server = BotzoneServer::with_players(Players::built_in(), PlayerSpec::named("random"));
 /// let mut response = Vec::new();
 /// server.serve("1\n4 0\n".as_bytes(), &mut response, &mut |_warning| {})?;
 /// assert_eq!(String::from_utf8(response)?.split(' ').count(), 4);
@@ -38,11 +37,6 @@ pub struct BotzoneServer {
 }
 
 impl BotzoneServer {
-    /// A server that answers one turn. The player is built only once its request has been read.
-    pub fn new(spec: PlayerSpec) -> Self {
-        Self::with_players(Players::built_in(), spec)
-    }
-
     /// The same for the one of `players` that `spec` describes.
     pub fn with_players(players: Players<Sequential>, spec: PlayerSpec) -> Self {
         let turn_time = Duration::from_secs(1);
@@ -81,7 +75,7 @@ impl BotzoneServer {
         let mut has_leftovers = game.form == Form::Simple;
         loop {
             let time = self.turn_time.mul_f64(TIME_SHARE).saturating_sub(asked.elapsed());
-            let budget = capped(Budget::new().time(time), self.spec.budget);
+            let budget = Budget::new().time(time).capped_by(self.spec.budget);
             let view = Sequential::led_by(game.position, game.colour);
             let report = player.choose(&view, &budget.limits());
             let action = report.map_err(|over| game.fault(over.to_string()))?.best_move;

@@ -1,14 +1,13 @@
 //! Tetris2 in words.
 
-use tilewright::tetris2::{Action, Colour, Ending, Rules, Who};
-use tilewright_arena::Tetris2Table;
-use tilewright_arena::phrases::{counted, words};
+use tilewright_catalogue::Commentary;
+use tilewright_engine::phrases::{counted, words};
 
 use super::Tetris2;
-use crate::Commentary;
+use crate::{Action, Colour, Ending, Rules, Tetris2Contest, Who};
 
-impl Commentary<Tetris2Table> for Tetris2 {
-    fn rules(&self, Tetris2Table(position): &Tetris2Table) -> Vec<String> {
+impl Commentary<Tetris2Contest> for Tetris2 {
+    fn rules(&self, Tetris2Contest(position): &Tetris2Contest) -> Vec<String> {
         let combo = match position.rules() {
             Rules::Combo => " Clearing on three or more turns running sends an extra row.",
             _ => "",
@@ -27,7 +26,7 @@ impl Commentary<Tetris2Table> for Tetris2 {
 
     fn action(
         &self,
-        Tetris2Table(position): &Tetris2Table,
+        Tetris2Contest(position): &Tetris2Contest,
         seat: usize,
         action: Action,
     ) -> Option<String> {
@@ -38,7 +37,7 @@ impl Commentary<Tetris2Table> for Tetris2 {
         Some(format!("placed {}{attack} and gave {}", board.piece().letter(), action.gift.letter()))
     }
 
-    fn ending(&self, Tetris2Table(position): &Tetris2Table) -> Option<String> {
+    fn ending(&self, Tetris2Contest(position): &Tetris2Contest) -> Option<String> {
         let [red, blue] = Colour::ALL.map(|colour| position.board(colour).points());
         let tiebreak = format!("so points decide: red has {red} and blue {blue}");
         Some(match position.ending()? {

@@ -3,12 +3,11 @@
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use tilewright::Game;
-use tilewright::tetris2::{Colour, Field, Piece, Pose};
-use tilewright_arena::Tetris2Table;
-use tilewright_arena::phrases::counted;
+use tilewright_catalogue::PerftTree;
+use tilewright_engine::Game;
+use tilewright_engine::phrases::counted;
 
-use crate::PerftTree;
+use crate::{Colour, Field, Piece, Pose, Tetris2Contest};
 
 /// The poses of a sequence of pieces, on Red's field alone.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +21,7 @@ impl Drops {
     const LONGEST: u32 = u64::BITS / 3;
 
     pub(super) fn tree(
-        Tetris2Table(position): &Tetris2Table,
+        Tetris2Contest(position): &Tetris2Contest,
         depth: u32,
         pieces: Option<&str>,
     ) -> Result<PerftTree> {

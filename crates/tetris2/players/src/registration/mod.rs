@@ -8,26 +8,37 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use tilewright::tetris2::{
-    Action, Bitboard, Cell, Colour, Ending, Field, HEIGHT, Piece, Pose, Position, Turn, WIDTH,
+use tilewright_catalogue::{
+    BareBoard, Formats, Grid, HandPiece, Marks, Menu, Named, Paint, Picture, Registration, Scene,
+    Serving, Spot, Transcript, Warn, word_of,
 };
-use tilewright_arena::Tetris2Table;
-use tilewright_arena::phrases::counted;
-use tilewright_protocols::client::BotzoneDriver;
-use tilewright_protocols::{BotzoneHistory, BotzoneServer};
+use tilewright_engine::phrases::counted;
+use tilewright_engine::{Budget, Roster};
 
 use self::drops::Drops;
-use crate::any::word_of;
-use crate::{BareBoard, Formats, Grid, Marks, Paint, Picture, Registration, Scene};
-use crate::{HandPiece, Menu, Serving, Spot, Transcript, Warn};
+use crate::terms::hand_set_weights;
+use crate::{
+    Action, Bitboard, BoardTerms, BotzoneDriver, BotzoneHistory, BotzoneServer, Cell, Colour,
+    Ending, Field, HEIGHT, Piece, Pose, Position, Sequential, Tetris2Contest, Turn, WIDTH, roster,
+};
 
 /// What stands in a record for an action that never came.
 const NO_ACTION: &str = "none";
 
 /// Tetris2, over Botzone's protocol.
-pub fn tetris2() -> Registration<Tetris2Table> {
-    Registration::of_roster()
-        .points(|Tetris2Table(position), seat| position.board(Colour::ALL[seat]).points().into())
+pub fn tetris2() -> Registration<Tetris2Contest> {
+    let terms = Named::played_by(BoardTerms, roster::default).unselective();
+    Registration::new()
+        .players(Sequential::players())
+        .bench(crate::bench)
+        .subject("default", terms.starting_from(hand_set_weights()))
+        .weights("greedy", hand_set_weights())
+        .tuning(|tuning| {
+            // At 1,500 nodes, matches favour weights that a deeper search beats by far.
+            let tuning = tuning.random_moves(0.02).games(600).test_games(400);
+            tuning.budget(Budget::new().nodes(10_000))
+        })
+        .points(|Tetris2Contest(position), seat| position.board(Colour::ALL[seat]).points().into())
         .picture(Tetris2)
         .commentary(Tetris2)
         .formats(Tetris2)
@@ -36,7 +47,7 @@ pub fn tetris2() -> Registration<Tetris2Table> {
         .driver::<BotzoneDriver>()
 }
 
-fn serve(Serving { start, players, options, warn, .. }: Serving<Tetris2Table>) -> Result<()> {
+fn serve(Serving { start, players, options, warn, .. }: Serving<Tetris2Contest>) -> Result<()> {
     let server = BotzoneServer::with_players(players, options.player.clone());
     let server = server.turn_time(options.move_time()).rules(start.0.rules());
     let server = if options.keep_running { server.keep_running() } else { server };
@@ -45,21 +56,24 @@ fn serve(Serving { start, players, options, warn, .. }: Serving<Tetris2Table>) -
 
 struct Tetris2;
 
-impl Picture<Tetris2Table> for Tetris2 {
-    fn scene(&self, Tetris2Table(position): &Tetris2Table) -> Scene {
+impl Picture<Tetris2Contest> for Tetris2 {
+    fn scene(&self, Tetris2Contest(position): &Tetris2Contest) -> Scene {
         let grid = |colour: Colour| {
             let board = position.board(colour);
-            let grid = Grid::new((1..=HEIGHT).rev(), 1..=WIDTH, |row, column| {
+            let mut grid = Grid::new((1..=HEIGHT).rev(), 1..=WIDTH, |row, column| {
                 let cell = Cell::new(column + 1, HEIGHT - row)?;
                 board.field().cells().contains(cell).then_some(colour as u8)
             });
-            Grid { title: format!("{colour} holds {}", board.piece().letter()), ..grid }
+            grid.title = format!("{colour} holds {}", board.piece().letter());
+            grid
         };
-        Scene { drops: true, ..Scene::new(Colour::ALL.map(grid), &[Paint::RED, Paint::BLUE]) }
+        let mut scene = Scene::new(Colour::ALL.map(grid), &[Paint::RED, Paint::BLUE]);
+        scene.drops = true;
+        scene
     }
 
     /// What is left of each piece, where clearing and the rows received have moved it.
-    fn marks(&self, Tetris2Table(position): &Tetris2Table, turn: &[Action]) -> Marks {
+    fn marks(&self, Tetris2Contest(position): &Tetris2Contest, turn: &[Action]) -> Marks {
         let mut next = *position;
         next.play_unchecked(Turn { red: turn[0], blue: turn[1] });
         let is_exchanged = !matches!(next.ending(), Some(Ending::Overflow(_)));
@@ -82,52 +96,53 @@ impl Picture<Tetris2Table> for Tetris2 {
 
     fn cells(
         &self,
-        Tetris2Table(position): &Tetris2Table,
+        Tetris2Contest(position): &Tetris2Contest,
         seat: usize,
         action: Action,
     ) -> Vec<Spot> {
         covered(seat, position.board(Colour::ALL[seat]).piece(), action.pose)
     }
 
-    fn hand(&self, Tetris2Table(position): &Tetris2Table, seat: usize) -> Vec<HandPiece> {
+    fn hand(&self, Tetris2Contest(position): &Tetris2Contest, seat: usize) -> Vec<HandPiece> {
         vec![in_hand(seat, position.board(Colour::ALL[seat]).piece())]
     }
 
-    fn menu(&self, _: &Tetris2Table, seat: usize) -> Option<Menu> {
+    fn menu(&self, _: &Tetris2Contest, seat: usize) -> Option<Menu> {
         let opponent = !Colour::ALL[seat];
         let gifts = Piece::ALL.map(|piece| in_hand(opponent as usize, piece));
-        let rule = "no kind may get more than two ahead of the kind given least".to_owned();
-        Some(Menu { rule: Some(rule), ..Menu::new(format!("give {opponent}"), gifts.into()) })
+        let mut menu = Menu::new(format!("give {opponent}"), gifts.into());
+        menu.rule = Some("no kind may get more than two ahead of the kind given least".to_owned());
+        Some(menu)
     }
 
-    fn menu_entry(&self, _: &Tetris2Table, _seat: usize, action: Action) -> Option<usize> {
+    fn menu_entry(&self, _: &Tetris2Contest, _seat: usize, action: Action) -> Option<usize> {
         Some(action.gift as usize)
     }
 }
 
-impl Formats<Tetris2Table> for Tetris2 {
+impl Formats<Tetris2Contest> for Tetris2 {
     /// A bare field is Red's, in place of its empty one at the start.
     fn read_position(
         &self,
-        usual: &Tetris2Table,
+        usual: &Tetris2Contest,
         text: &str,
         bare: &BareBoard,
         _: Warn,
-    ) -> Result<Tetris2Table> {
+    ) -> Result<Tetris2Contest> {
         bare.refuse()?;
         if text.contains('|') {
-            return Ok(Tetris2Table(text.parse()?));
+            return Ok(Tetris2Contest(text.parse()?));
         }
         let [empty, field] = [Field::EMPTY, text.parse()?].map(|field| field.to_string());
-        Ok(Tetris2Table(usual.0.to_string().replacen(&empty, &field, 1).parse()?))
+        Ok(Tetris2Contest(usual.0.to_string().replacen(&empty, &field, 1).parse()?))
     }
 
     /// A bot's input on Botzone.
     fn read_records(
         &self,
-        usual: &Tetris2Table,
+        usual: &Tetris2Contest,
         text: &str,
-    ) -> Result<Vec<Transcript<Tetris2Table>>> {
+    ) -> Result<Vec<Transcript<Tetris2Contest>>> {
         let numbers_in = |line: &str| {
             line.split_whitespace()
                 .try_fold(0, |count, word| word.parse::<u32>().ok().map(|_| count + 1))
@@ -150,7 +165,7 @@ impl Formats<Tetris2Table> for Tetris2 {
             counted(history.turns.len() + 1, "request")
         );
         let turns = history.turns.iter().map(Turn::to_string).collect();
-        let mut transcript = Transcript::new(Tetris2Table(history.start), turns);
+        let mut transcript = Transcript::new(Tetris2Contest(history.start), turns);
         transcript.seat = Some(history.colour as usize);
         Ok(vec![transcript])
     }
@@ -159,16 +174,16 @@ impl Formats<Tetris2Table> for Tetris2 {
         Some("\"first_piece\" or --first-piece")
     }
 
-    fn with_first_piece(&self, usual: &Tetris2Table, piece: &str) -> Result<Tetris2Table> {
-        Ok(Tetris2Table(Position::new(piece.parse()?, usual.0.rules())))
+    fn with_first_piece(&self, usual: &Tetris2Contest, piece: &str) -> Result<Tetris2Contest> {
+        Ok(Tetris2Contest(Position::new(piece.parse()?, usual.0.rules())))
     }
 
     fn json_start(
         &self,
-        usual: &Tetris2Table,
+        usual: &Tetris2Contest,
         record: &Value,
         _: Option<&Path>,
-    ) -> Result<Option<Tetris2Table>> {
+    ) -> Result<Option<Tetris2Contest>> {
         let rules = record.get("rules").map(|rules| word_of(rules).parse()).transpose();
         let rules = rules.context("rules")?.unwrap_or(usual.0.rules());
         let Some(piece) = record.get("first_piece") else {
@@ -178,11 +193,14 @@ impl Formats<Tetris2Table> for Tetris2 {
             );
             return Ok(None);
         };
-        Ok(Some(Tetris2Table(Position::new(word_of(piece).parse().context("first_piece")?, rules))))
+        Ok(Some(Tetris2Contest(Position::new(
+            word_of(piece).parse().context("first_piece")?,
+            rules,
+        ))))
     }
 
     /// An entry may hold `"red"` and `"blue"`, each `[t, x, y, o]` or null.
-    fn json_move(&self, _: &Tetris2Table, entry: &Value) -> Result<String> {
+    fn json_move(&self, _: &Tetris2Contest, entry: &Value) -> Result<String> {
         if !entry.is_object() {
             return Ok(word_of(entry));
         }
@@ -194,7 +212,7 @@ impl Formats<Tetris2Table> for Tetris2 {
         Ok(format!("{}:{}", action("red")?, action("blue")?))
     }
 
-    fn json_facts(&self, Tetris2Table(position): &Tetris2Table) -> Vec<(&'static str, Value)> {
+    fn json_facts(&self, Tetris2Contest(position): &Tetris2Contest) -> Vec<(&'static str, Value)> {
         let [red, blue] = Colour::ALL.map(|colour| rows(position.board(colour).field()));
         let points = Colour::ALL.map(|colour| position.board(colour).points());
         vec![("points", points.into()), ("final_red", red.into()), ("final_blue", blue.into())]
@@ -209,7 +227,11 @@ impl Formats<Tetris2Table> for Tetris2 {
         answers(word).is_some()
     }
 
-    fn play_foul(&self, Tetris2Table(position): &mut Tetris2Table, word: &str) -> Option<String> {
+    fn play_foul(
+        &self,
+        Tetris2Contest(position): &mut Tetris2Contest,
+        word: &str,
+    ) -> Option<String> {
         let answers = answers(word).filter(|_| position.ending().is_none())?;
         let verdicts = Colour::ALL.map(|colour| {
             let numbers = answers[colour as usize].ok_or(format!("{colour} gave no answer"))?;

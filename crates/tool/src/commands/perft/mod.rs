@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::{Map, Value, json};
-use tilewright::VectorPath;
-use tilewright::movegen::{Comparison, Counting, bisect};
-use tilewright::search::StopHandle;
-use tilewright_arena::phrases::{counted, grouped};
 use tilewright_catalogue::PerftTree;
 use tilewright_catalogue::any::AnyGame;
+use tilewright_engine::VectorPath;
+use tilewright_engine::movegen::{Comparison, Counting, bisect};
+use tilewright_engine::phrases::{counted, grouped};
+use tilewright_engine::search::StopHandle;
 
 use crate::output::{self, per_second};
 use crate::start::Start;

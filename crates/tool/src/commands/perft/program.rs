@@ -5,10 +5,10 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use tilewright::text;
 use tilewright_arena::any::split_command;
 use tilewright_catalogue::PerftTree;
-use tilewright_core::excerpt;
+use tilewright_engine::phrases::excerpt;
+use tilewright_engine::text;
 
 /// Many times the longest list of moves.
 const OUTPUT_LIMIT_BYTES: u64 = 16 << 20;

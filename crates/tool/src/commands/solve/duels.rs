@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use tilewright::search::{Goal, Proof, Score, SearcherBuilder, StopHandle};
-use tilewright::{Budget, text};
-use tilewright_arena::phrases::{counted, grouped};
 use tilewright_catalogue::any::{AnyGame, AnySolver, State};
+use tilewright_engine::phrases::{counted, grouped};
+use tilewright_engine::search::{Goal, Proof, Score, SearcherBuilder, StopHandle};
+use tilewright_engine::{Budget, text};
 
 use super::options::{FILE_LIMIT_BYTES, Solve};
 use crate::interrupt::stop_on_interrupt;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, value_parser};
-use tilewright::parse_duration;
 use tilewright_catalogue::any::EngineSpec;
+use tilewright_engine::parse_duration;
 
 use crate::threads;
 

@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::{Value, json};
-use tilewright::search::Report;
-use tilewright::{Budget, SplitMix, text};
-use tilewright_arena::phrases::{counted, grouped};
 use tilewright_catalogue::any::{AnyGame, Engine, Question, Record, State};
+use tilewright_engine::phrases::{counted, grouped};
+use tilewright_engine::search::Report;
+use tilewright_engine::{Budget, SplitMix, text};
 
 use super::options::{FILE_LIMIT_BYTES, Solve};
 use crate::interrupt::stop_on_interrupt;

@@ -1,12 +1,11 @@
 //! One Blokus game and its player, behind a trait so that `set_game` can change the type.
 
-use tilewright::blokus::sgf::{self, Record};
-use tilewright::blokus::{
-    Classic, ClassicTwo, Colour, Duo, Move, Played, Position, StartRule, Variant,
-};
-use tilewright::search::{Limits, Score};
-use tilewright::{Game as _, Notation, Player, PlayerError, PlayerSpec, Players};
-use tilewright_core::excerpt;
+use tilewright_engine::phrases::excerpt;
+use tilewright_engine::search::{Limits, Score};
+use tilewright_engine::{Game as _, Notation, Player, PlayerError, PlayerSpec, Players, Roster};
+
+use crate::sgf::{self, Record};
+use crate::{BuiltIn, Classic, ClassicTwo, Colour, Duo, Move, Position, StartRule, Variant};
 
 /// What a search found, in words.
 pub(super) struct Search {
@@ -62,7 +61,10 @@ pub(super) fn named(
     rule: StartRule,
     spec: &PlayerSpec,
 ) -> Result<Box<dyn Board>, String> {
-    fn empty<V: Played>(rule: StartRule, spec: &PlayerSpec) -> Result<Box<dyn Board>, String> {
+    fn empty<V: Variant>(rule: StartRule, spec: &PlayerSpec) -> Result<Box<dyn Board>, String>
+    where
+        Position<V>: Roster<BuiltIn>,
+    {
         let game = Game::<V>::new(Players::built_in(), Position::new(rule), spec, &mut drop);
         Ok(Box::new(game.map_err(|cause| cause.to_string())?))
     }
@@ -172,7 +174,7 @@ impl<V: Variant> Board for Game<V> {
     }
 
     fn own_name(&self, spec: &PlayerSpec) -> Option<&str> {
-        self.players.own_name(spec)
+        self.players.own_name(&spec.name)
     }
 
     fn set_player(&mut self, spec: &PlayerSpec) -> Result<(), PlayerError> {

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use tilewright::Budget;
-use tilewright::search::Clock;
-use tilewright_core::excerpt;
+use tilewright_engine::Budget;
+use tilewright_engine::phrases::excerpt;
+use tilewright_engine::search::Clock;
 
 /// The longest time that is taken at its word: a year.
 const LONGEST_SECONDS: f64 = 365.0 * 24.0 * 3600.0;

@@ -7,12 +7,12 @@ mod session;
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
-use tilewright::blokus::{Played, Position, Variant};
-use tilewright::{PlayerError, PlayerSpec, Players};
+use tilewright_engine::{PlayerError, PlayerSpec, Players};
+use tilewright_protocols::lines;
 
 use self::board::Game;
 use self::session::Session;
-use super::lines;
+use crate::{Position, Variant};
 
 /// What follows the `=` or the `?`.
 type Answer = Result<String, String>;
@@ -20,11 +20,11 @@ type Answer = Result<String, String>;
 /// Serves the Blokus players over the Go Text Protocol, with the commands of `pentobi-gtp`.
 ///
 /// ```
-/// use tilewright::{PlayerSpec, blokus::{Duo, Position}};
-/// use tilewright_protocols::GtpServer;
+/// use tilewright::Players;
+/// use tilewright::blokus::{Duo, GtpServer, Position};
 ///
 /// let start = Position::<Duo>::default();
-/// let server = GtpServer::new(start, PlayerSpec::named("random"), &mut |_warning| {})?;
+/// let server = GtpServer::with_players(start, Players::built_in(), "random".parse()?, &mut drop)?;
 /// let mut replies = Vec::new();
 /// server.serve("play b e10\nfinal_score\n".as_bytes(), &mut replies)?;
 /// assert_eq!(replies, b"= \n\n= B+1\n\n");
@@ -35,22 +35,9 @@ pub struct GtpServer {
 }
 
 impl GtpServer {
-    /// A server that begins at `start`, and keeps its start rule in later games. The spec's time,
-    /// nodes and depth cap every search.
-    ///
-    /// # Errors
-    ///
-    /// The game has no such player, or its weights can't be read.
-    pub fn new<V: Played>(
-        start: Position<V>,
-        spec: PlayerSpec,
-        warn: &mut dyn FnMut(String),
-    ) -> Result<Self, PlayerError> {
-        Self::with_players(start, Players::built_in(), spec, warn)
-    }
-
-    /// The same for the one of `players` that `spec` describes, under that player's name. A player
-    /// that is not built in refuses to change to another board.
+    /// A server for the one of `players` that `spec` describes, under that player's name. It begins
+    /// at `start`, and keeps that start rule in later games. The spec's time, nodes and depth cap
+    /// every search. A player that is not built in refuses to change to another board.
     ///
     /// # Errors
     ///

@@ -6,15 +6,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fs, iter};
 
-use tilewright::blokus::{StartRule, sgf};
-use tilewright::search::Score;
-use tilewright::{Budget, PlayerSpec, text};
-use tilewright_core::excerpt;
+use tilewright_engine::phrases::excerpt;
+use tilewright_engine::search::Score;
+use tilewright_engine::{Budget, PlayerSpec, text};
 
 use super::board::{self, Board, Search};
 use super::clock::Clocks;
 use super::{Answer, first_word};
-use crate::server::capped;
+use crate::{StartRule, sgf};
 
 /// How many moves `move_values` lists when there is no tree.
 const VALUED_MOVES: usize = 10;
@@ -224,7 +223,7 @@ impl Session {
     fn search(&mut self, colour: usize) -> String {
         let usual = Budget::new().time(self.move_time);
         let clock = self.clocks.budget(self.board.seat(colour));
-        let budget = capped(self.limits.or(clock), self.spec.budget).or(usual);
+        let budget = self.limits.or(clock).capped_by(self.spec.budget).or(usual);
         let began = Instant::now();
         self.last = self.board.search(colour, &budget.limits()).map(|search| (search, budget));
         self.searching += began.elapsed();

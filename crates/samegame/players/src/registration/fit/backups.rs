@@ -1,17 +1,15 @@
 //! Teaches the network what a search by that very network finds (Veness's `TreeStrap`).
 
 use rayon::prelude::*;
-use tilewright::SplitMix;
-use tilewright::samegame::{Lesson, Position, Teacher};
-use tilewright_arena::{SameGameTable, TrainingGame};
+use tilewright_arena::TrainingGame;
+use tilewright_engine::SplitMix;
+use tilewright_tune::{Curve, Error, Fit, Mean, OnEpoch, Optimiser, checked, is_held_out};
 
 use super::boards::deal;
 use super::loss::Loss;
 use super::whitening::Whitening;
-use crate::fit::{Mean, checked, is_held_out};
-use crate::optimiser::Optimiser;
-use crate::subject::OnEpoch;
-use crate::{Curve, Error, Fit};
+use crate::training::{Lesson, Teacher};
+use crate::{Position, SameGameContest};
 
 /// The width of the searches that teach.
 const SEARCH_WIDTH: usize = 6;
@@ -90,7 +88,7 @@ fn read_games(fit: &Fit) -> Result<[Vec<Path>; 2], Error> {
     let mut parts = [Vec::new(), Vec::new()];
     for game in fit.games(|_| true)? {
         let (digest, line) = game?;
-        let game = TrainingGame::<SameGameTable>::parse(&line)?;
+        let game = TrainingGame::<SameGameContest>::parse(&line)?;
         parts[usize::from(is_held_out(digest))]
             .push(game.steps().map(|step| step.position).collect());
     }

@@ -1,7 +1,8 @@
 //! The boards that the network learns on.
 
-use tilewright::SplitMix;
-use tilewright::samegame::Position;
+use tilewright_engine::SplitMix;
+
+use crate::Position;
 
 /// A board of the usual kind, or now and then of another.
 pub(super) fn deal(random: &mut SplitMix) -> Position {
@@ -20,7 +21,7 @@ fn shuffled(common: usize, random: &mut SplitMix) -> Position {
     let first = random.below(5);
     let colour = |tile: usize| (first + if tile < common { 0 } else { 1 + tile % 4 }) % 5;
     let mut tiles: Vec<_> = (0..225).map(|tile| colour(tile) as u8).collect();
-    crate::fit::shuffle(&mut tiles, random);
+    tilewright_tune::shuffle(&mut tiles, random);
     Position::new(15, 15, |cell| Some(tiles[usize::from(cell.column * 15 + cell.row)]))
         .expect("the board is full")
 }

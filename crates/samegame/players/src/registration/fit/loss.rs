@@ -1,11 +1,11 @@
 //! What the network's misses cost.
 
 use rayon::prelude::*;
-use tilewright::learning::{Network, Row, Slopes, Trace};
-use tilewright::samegame::Lesson;
+use tilewright_engine::learning::{Network, Row, Slopes, Trace};
+use tilewright_tune::Mean;
 
 use super::whitening::{COUNTS, Whitening};
-use crate::fit::Mean;
+use crate::training::Lesson;
 
 /// The share of the loss that is for falling short. A wide search gets the best of many tries.
 const OPTIMISM: f32 = 0.95;

@@ -5,41 +5,19 @@ mod boards;
 mod loss;
 mod whitening;
 
-use std::sync::Arc;
-
-use tilewright::learning::{Features, Shape, Table};
-use tilewright::samegame::{self, LearnedFeatures, Position};
-use tilewright::search::SearcherBuilder;
-use tilewright::{Budget, Player, PlayerError, Weights};
-use tilewright_arena::SameGameTable;
+use tilewright_engine::learning::{Features, Shape, Table};
+use tilewright_engine::search::SearcherBuilder;
+use tilewright_engine::{Player, PlayerError, Weights};
+use tilewright_tune::{Curve, Epoch, Error, Fit, Subject, starting_network};
 
 use self::whitening::COUNTS;
-use crate::trainer::starting_network;
-use crate::{Curve, Epoch, Error, Fit, Subject, Tunable, Tuning};
+use crate::{LearnedFeatures, Position, SameGameContest};
 
 const NARROW: usize = Shape::WIDTHS[0];
 
-impl Tunable for SameGameTable {
-    const PLAYER: &'static str = "default";
-    const START: &'static str = "greedy";
+pub(super) struct Points;
 
-    fn subject(player: &str) -> Option<Arc<dyn Subject<Self>>> {
-        (player == "default").then(|| Arc::new(Points) as _)
-    }
-
-    fn built_in_weights(player: &str) -> Option<Weights> {
-        samegame::built_in_weights(player)
-    }
-
-    fn suit(tuning: Tuning<Self>) -> Tuning<Self> {
-        let tuning = tuning.random_moves(0.0).games(300).test_games(200);
-        tuning.budget(Budget::new().nodes(1))
-    }
-}
-
-struct Points;
-
-impl Subject<SameGameTable> for Points {
+impl Subject<SameGameContest> for Points {
     fn kind(&self) -> &'static str {
         LearnedFeatures::LAYOUT
     }
@@ -49,7 +27,7 @@ impl Subject<SameGameTable> for Points {
     }
 
     fn read_out(&self, position: &Position) -> Vec<(String, f32)> {
-        samegame::terms(position)
+        crate::terms(position)
     }
 
     fn is_selective(&self) -> bool {
@@ -61,7 +39,7 @@ impl Subject<SameGameTable> for Points {
         weights: &Weights,
         search: SearcherBuilder,
     ) -> Result<Box<dyn Player<Position>>, PlayerError> {
-        samegame::weighted_player(weights, search)
+        crate::roster::default(weights, search)
     }
 
     fn fit(

@@ -1,11 +1,12 @@
 //! The counts all rise and fall with the number of tiles, and gradient descent crawls on inputs so
 //! alike. So the network learns on uncorrelated mixtures of them, which fold into its first layer.
 
-use tilewright::SplitMix;
-use tilewright::learning::{Features, Shape};
-use tilewright::samegame::{LearnedFeatures, Teacher};
+use tilewright_engine::SplitMix;
+use tilewright_engine::learning::{Features, Shape};
 
 use super::boards::deal;
+use crate::LearnedFeatures;
+use crate::training::Teacher;
 
 pub(super) const COUNTS: usize = LearnedFeatures::POSITION_INPUTS - LearnedFeatures::CELL_INPUTS;
 
@@ -58,7 +59,7 @@ impl Whitening {
     }
 
     pub(super) fn whitened(&self, inputs: &[f32; COUNTS]) -> [f32; COUNTS] {
-        tilewright_simd::vectorized(
+        tilewright_engine::simd::vectorized(
             #[inline(always)]
             || {
                 let mut mixtures = [0.0; COUNTS];
@@ -102,8 +103,8 @@ fn with_first_layer_mixed(network: &[f32], weight: impl Fn(usize, usize) -> f32)
 
 #[cfg(test)]
 mod tests {
-    use tilewright::learning::Network;
-    use tilewright::samegame::Position;
+    use crate::Position;
+    use tilewright_engine::learning::Network;
 
     use super::*;
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use tilewright::{Notation, Player, TwoPlayer};
+use tilewright_engine::{Notation, Player, TwoPlayer};
 
 use super::command::Command;
 use super::engine::{Engine, Job};

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use tilewright::search::{Clock, StopHandle};
-use tilewright::{Budget, Side};
+use tilewright_engine::search::{Clock, StopHandle};
+use tilewright_engine::{Budget, Side};
 
 use super::command::quoted;
-use crate::server::capped;
 
 /// The longest time that is taken at its word: a year, in milliseconds.
 const LONGEST_TIME: u64 = 365 * 24 * 60 * 60 * 1000;
@@ -60,7 +59,7 @@ impl Go {
         let mut budget = self.budget;
         budget.clock = self.remaining[mover.index()]
             .map(|remaining| Clock::new(remaining, self.increment[mover.index()]));
-        capped(budget, cap)
+        budget.capped_by(cap)
     }
 }
 

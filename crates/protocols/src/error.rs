@@ -2,7 +2,7 @@
 
 use std::io;
 
-use tilewright::PlayerError;
+use tilewright_engine::PlayerError;
 
 /// Why a server could not go on.
 #[derive(Debug, thiserror::Error)]

@@ -2,16 +2,20 @@
 
 use std::io::{self, BufRead, Read};
 
-/// The longest line, in bytes. A whole game of Tetress takes under 3,000.
+/// The longest line, in bytes. A whole game takes a few thousand.
 const LONGEST_LINE: u64 = 1 << 20;
 
 /// A line that was skipped for its length.
 #[derive(Debug, thiserror::Error)]
 #[error("the line is longer than {LONGEST_LINE} bytes")]
-pub(super) struct TooLong;
+pub struct TooLong;
 
 /// The next line that isn't blank, trimmed, or `None` at the end of the input.
-pub(super) fn next(input: &mut dyn BufRead) -> io::Result<Option<Result<String, TooLong>>> {
+///
+/// # Errors
+///
+/// Reading failed.
+pub fn next(input: &mut dyn BufRead) -> io::Result<Option<Result<String, TooLong>>> {
     loop {
         let mut bytes = Vec::new();
         let length = input.take(LONGEST_LINE + 1).read_until(b'\n', &mut bytes)?;

@@ -1,7 +1,7 @@
 //! The `info` lines that show a search's progress.
 
-use tilewright::search::{Line, Report, Score};
-use tilewright::{Notation, TwoPlayer};
+use tilewright_engine::search::{Line, Report, Score};
+use tilewright_engine::{Notation, TwoPlayer};
 
 /// One `info` line for each of the report's best lines.
 pub(super) fn lines<G: Notation + TwoPlayer>(root: &G, report: &Report<G::Move>) -> String {

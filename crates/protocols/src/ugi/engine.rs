@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use tilewright::search::Limits;
-use tilewright::{
-    Budget, Notation, Outcome, Player, PlayerError, PlayerSpec, Players, Side, TwoPlayer,
+use tilewright_engine::search::Limits;
+use tilewright_engine::{
+    Budget, Notation, Outcome, Player, PlayerError, PlayerSpec, Players, Program, Side, TwoPlayer,
 };
 
 use super::command::Query;
@@ -56,12 +56,13 @@ impl<G: Notation + TwoPlayer> Engine<G> {
 
     /// The answer to `ugi`.
     pub fn introduction(&self) -> String {
-        let identity = match self.name.as_deref().or(self.players.own_name(&self.options.spec)) {
-            Some(name) => format!("id name {name}"),
-            None => format!(
-                "id name Tilewright {}\nid author the Tilewright developers",
-                env!("CARGO_PKG_VERSION")
-            ),
+        let player = &self.options.spec.name;
+        let identity = match (&self.name, self.players.program_of(player)) {
+            (Some(name), _) => format!("id name {name}"),
+            (None, Some(Program { name, version })) => {
+                format!("id name {name} {version}\nid author the {name} developers")
+            }
+            (None, None) => format!("id name {}", self.players.own_name(player).unwrap_or(player)),
         };
         format!("{identity}\n{}\nugiok", self.options.listing(&self.players.names()))
     }

@@ -104,5 +104,5 @@ fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a str) {
 
 /// The start of a client's word, safe to send back.
 pub(super) fn quoted(word: &str) -> String {
-    format!("{:?}", tilewright_core::excerpt(word))
+    format!("{:?}", tilewright_engine::phrases::excerpt(word))
 }

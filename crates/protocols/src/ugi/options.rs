@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use tilewright::PlayerSpec;
+use tilewright_engine::PlayerSpec;
 
 use super::command::quoted;
 

@@ -16,20 +16,21 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use tilewright::{Notation, PlayerError, PlayerSpec, Players, Roster, TwoPlayer};
+use tilewright_engine::{Notation, PlayerError, PlayerSpec, Players, TwoPlayer};
 
 use self::command::Command;
 use self::engine::{Engine, Job};
 use self::session::Session;
-use super::lines;
+use crate::lines;
 
 /// Serves a game's players over the Universal Game Interface.
 ///
 /// ```
-/// use tilewright::{PlayerSpec, tetress::Position};
+/// use tilewright::{Players, tetress::Position};
 /// use tilewright_protocols::UgiServer;
 ///
-/// let server = UgiServer::<Position>::new(PlayerSpec::named("greedy"), &mut |_warning| {})?;
+/// let players = Players::<Position>::built_in();
+/// let server = UgiServer::with_players(players, "greedy".parse()?, &mut |_warning| {})?;
 /// let mut replies = Vec::new();
 /// server.serve("position startpos\ngo depth 1\n".as_bytes(), &mut replies)?;
 /// assert!(String::from_utf8(replies)?.contains("bestmove "));
@@ -39,19 +40,9 @@ pub struct UgiServer<G: Notation + TwoPlayer> {
     engine: Engine<G>,
 }
 
-impl<G: Roster + TwoPlayer> UgiServer<G> {
-    /// A server for this built-in player. The spec's time, nodes and depth cap every bounded `go`.
-    ///
-    /// # Errors
-    ///
-    /// The game has no such player, or its weights can't be read.
-    pub fn new(spec: PlayerSpec, warn: &mut dyn FnMut(String)) -> Result<Self, PlayerError> {
-        Self::with_players(Players::built_in(), spec, warn)
-    }
-}
-
 impl<G: Notation + TwoPlayer> UgiServer<G> {
-    /// A server for the one of `players` that `spec` describes, under that player's name.
+    /// A server for the one of `players` that `spec` describes, under that player's name. The
+    /// spec's time, nodes and depth cap every bounded `go`.
     ///
     /// ```
     /// use tilewright::{Players, tetress::Position};
