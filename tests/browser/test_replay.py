@@ -27,7 +27,7 @@ def test_steps_marks_and_names(page, tool, tmp_path):
 
 
 def test_each_ending_is_put_in_words(page, tool, tmp_path):
-    tetress = ["tetress", DATA / "../tests/data/tetress/games.jsonl", "--record"]
+    tetress = ["tetress", DATA / "tetress/tests/data/games.jsonl", "--record"]
     duo = ["blokus-duo", DATA / "blokus/tests/data/duo-games.jsonl", "--record"]
     tetris2 = ["tetris2", DATA / "tetris2/tests/data/games.jsonl", "--record"]
     samegame = ["samegame", write(tmp_path, "stuck.json", moves=["0,0"]), "--position"]

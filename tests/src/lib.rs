@@ -3,6 +3,7 @@
 //! A game's suite runs a [`Suite`] on its start, and [`perft_file::check`] on its reference counts.
 
 pub mod perft_file;
+pub mod players;
 
 use std::io::{self, Write};
 use std::path::PathBuf;

@@ -1,23 +1,22 @@
-//! The built-in players of every game.
+//! What the players of every game must do.
 //!
-//! A change to search or evaluation changes a bench signature, and gives the new one in its commit.
+//! Each game also pins its bench signature. A change to search or evaluation gives the new one in
+//! its commit.
 
-mod blokus;
-mod samegame;
-mod tetress;
-mod tetris2;
+#![expect(clippy::missing_panics_doc, reason = "a failed check panics")]
 
 use std::time::Duration;
 
 use tilewright::search::{Clock, GameOver, Limits, StopHandle};
 use tilewright::{Game, Player, Roster};
 
-fn player<G: Roster<Home>, Home>(spec: &str) -> Box<dyn Player<G>> {
+/// The player that `spec` describes.
+pub fn player<G: Roster<Home>, Home>(spec: &str) -> Box<dyn Player<G>> {
     G::player(&spec.parse().unwrap(), &mut |warning| panic!("{warning}")).unwrap()
 }
 
 /// What every player of a game must do.
-fn check_players<G: Roster<Home> + Default, Home>(positions: &[G], nodes: u64) {
+pub fn check_players<G: Roster<Home> + Default, Home>(positions: &[G], nodes: u64) {
     for name in G::players().names().into_iter().chain(["default:threads=2", "default:level=1"]) {
         let mut player =
             player::<G, _>(&format!("{name}{}hash=1", if name.contains(':') { ',' } else { ':' }));
@@ -76,7 +75,7 @@ fn finished<G: Game + Default>() -> G {
 }
 
 /// The values that `plain` gives these positions at this depth. They never change.
-fn plain_values<G: Roster<Home>, Home>(positions: &[G], depth: u32) -> Vec<i32> {
+pub fn plain_values<G: Roster<Home>, Home>(positions: &[G], depth: u32) -> Vec<i32> {
     let mut plain = player::<G, _>("plain");
     let value = |position| {
         plain.new_game(0);

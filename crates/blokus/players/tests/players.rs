@@ -1,8 +1,9 @@
+//! The built-in Blokus players.
+
 use tilewright::blokus::{Classic, ClassicTwo, Duo, Position, Symmetry, bench_positions};
 use tilewright::search::{Limits, Report};
 use tilewright::{Game, SplitMix, TwoPlayer};
-
-use crate::{check_players, plain_values, player};
+use tilewright_tests::players::{check_players, plain_values, player};
 
 #[test]
 fn every_player_keeps_to_its_limits() {

@@ -1,10 +1,11 @@
+//! The built-in `SameGame` players.
+
 use std::time::Duration;
 
 use tilewright::samegame::{Move, Position, bench_positions};
 use tilewright::search::{Clock, Limits, Report};
 use tilewright::{Game, SplitMix};
-
-use crate::{check_players, player};
+use tilewright_tests::players::{check_players, player};
 
 #[test]
 fn every_player_keeps_to_its_limits() {

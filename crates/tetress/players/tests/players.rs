@@ -1,8 +1,9 @@
+//! The built-in Tetress players.
+
 use tilewright::search::Limits;
 use tilewright::tetress::{Position, bench_positions};
 use tilewright::{PlayerError, Roster};
-
-use crate::{check_players, plain_values, player};
+use tilewright_tests::players::{check_players, plain_values, player};
 
 #[test]
 fn every_player_keeps_to_its_limits() {

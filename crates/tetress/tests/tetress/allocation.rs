@@ -2,9 +2,9 @@
 
 use std::hint::black_box;
 
-use tilewright::tetress::Position;
 use tilewright::{Game, TwoPlayer, perft};
 use tilewright_tests::random_game;
+use tilewright_tetress::Position;
 
 #[test]
 fn tetress_generates_counts_and_plays_without_allocating() {

@@ -1,7 +1,7 @@
 //! Reading and drawing positions and boards.
 
 use tilewright::Notation;
-use tilewright::tetress::{BoardReader, Colour, Position};
+use tilewright_tetress::{BoardReader, Colour, Position};
 
 use crate::{MIDDLE_GAME, SHORTEST_GAME, after, assert_says};
 

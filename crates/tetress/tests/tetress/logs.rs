@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use serde_json::Value;
-use tilewright::tetress::{Colour, LogEnd, RefereeLog};
+use tilewright_tetress::{Colour, LogEnd, RefereeLog};
 
 use crate::{SHORTEST_GAME, after, assert_says};
 
@@ -66,11 +66,11 @@ fn the_console_commentary_is_a_log_too() {
 
 #[test]
 fn a_draw_has_no_winner() {
-    let games = include_str!("../../data/tetress/games.jsonl");
+    let games = include_str!("../data/games.jsonl");
     let draw: Value =
         serde_json::from_str(games.lines().find(|line| line.contains("draw")).unwrap()).unwrap();
     let word =
-        |cells: &Value| cells.to_string().parse::<tilewright::tetress::Move>().unwrap().to_string();
+        |cells: &Value| cells.to_string().parse::<tilewright_tetress::Move>().unwrap().to_string();
     let words: Vec<String> = draw["moves"].as_array().unwrap().iter().map(word).collect();
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     assert_eq!(

@@ -10,7 +10,7 @@ mod reference;
 mod rules;
 mod symmetry;
 
-use tilewright::tetress::Position;
+use tilewright_tetress::Position;
 
 /// A game in which Red's second piece fills row 6, and so takes all of Blue's tokens.
 const SHORTEST_GAME: [&str; 3] = ["6-0,6-1,6-2,6-3", "6-4,6-5,6-6,6-7", "5-10,6-8,6-9,6-10"];

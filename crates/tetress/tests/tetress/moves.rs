@@ -1,6 +1,6 @@
 //! Reading moves.
 
-use tilewright::tetress::Move;
+use tilewright_tetress::Move;
 
 use crate::assert_says;
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use tilewright::tetress::{Cell, Colour, Ending, Move, Position};
+use tilewright_tetress::{Cell, Colour, Ending, Move, Position};
 
 const SIZE: u8 = 11;
 

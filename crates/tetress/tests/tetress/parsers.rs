@@ -3,9 +3,9 @@
 use proptest::prelude::{Strategy, any};
 use proptest::sample::{Index, select};
 use proptest::{collection, prop_assert_eq, prop_oneof, proptest};
-use tilewright::tetress::{BoardReader, Move, Position, RefereeLog};
 use tilewright::{Notation, text};
 use tilewright_tests::seeded;
+use tilewright_tetress::{BoardReader, Move, Position, RefereeLog};
 
 use crate::MIDDLE_GAME;
 use crate::logs::finished_log;

@@ -3,9 +3,9 @@
 use std::fs;
 
 use serde_json::Value;
-use tilewright::tetress::{Colour, LogEnd, Position, RefereeLog};
 use tilewright::{Outcome, Side, TwoPlayer};
 use tilewright_tests::{perft_file, shared};
+use tilewright_tetress::{Colour, LogEnd, Position, RefereeLog};
 
 /// Returns the number of games.
 fn check_games(text: &str) -> usize {
@@ -29,15 +29,12 @@ fn check_games(text: &str) -> usize {
 
 #[test]
 fn games_with_every_kind_of_ending() {
-    assert_eq!(check_games(include_str!("../../data/tetress/games.jsonl")), 10);
+    assert_eq!(check_games(include_str!("../data/games.jsonl")), 10);
 }
 
 #[test]
 fn perft_counts() {
-    assert!(
-        perft_file::check::<Position>(include_str!("../../data/tetress/perft.txt"), 20_000_000)
-            > 50
-    );
+    assert!(perft_file::check::<Position>(include_str!("../data/perft.txt"), 20_000_000) > 50);
 }
 
 #[test]

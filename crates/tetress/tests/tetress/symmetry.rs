@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use proptest::{prop_assert_eq, proptest};
 use tilewright::Game;
-use tilewright::tetress::{Position, Symmetry};
 use tilewright_tests::seeded;
+use tilewright_tetress::{Position, Symmetry};
 
 use crate::MIDDLE_GAME;
 use crate::rules::boards;

@@ -1,8 +1,9 @@
+//! The built-in Tetris2 players.
+
 use tilewright::search::{Limits, Report, StopHandle};
 use tilewright::tetris2::{Colour, Position, Sequential, Turn, bench_positions};
 use tilewright::{Game, Outcome};
-
-use crate::{check_players, player};
+use tilewright_tests::players::{check_players, player};
 
 #[test]
 fn every_player_keeps_to_its_limits() {
