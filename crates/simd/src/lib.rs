@@ -74,17 +74,10 @@ impl VectorPath {
         ACTIVE.store(index.unwrap_or_default(), Ordering::Relaxed);
     }
 
-    /// What to hand to [`fearless_simd::dispatch!`], or `None` for the scalar path.
+    /// Its instruction set, or `None` for the scalar path.
     #[inline]
     pub fn level(self) -> Option<Level> {
         self.level
-    }
-
-    /// The same, for code that has no scalar twin: on the scalar path it gets only what every
-    /// processor of the target has.
-    #[inline]
-    pub fn level_or_baseline(self) -> Level {
-        self.level.unwrap_or(Level::baseline())
     }
 
     /// Whether the path includes AVX2, for kernels that are written with `std::arch`.
@@ -121,8 +114,8 @@ pub fn vectorized<T>(code: impl FnOnce() -> T) -> T {
     dispatch!(_simd => code())
 }
 
-/// Evaluates an expression on the active path, with `simd` as its token. Mark whatever it calls
-/// `#[inline(always)]`.
+/// Evaluates an expression with `simd` as the token of the active path, or of a [`VectorPath`] that
+/// is given first. Mark whatever it calls `#[inline(always)]`.
 ///
 /// ```
 /// use tilewright_simd::fearless_simd::{i32x8, prelude::*};
@@ -137,16 +130,33 @@ pub fn vectorized<T>(code: impl FnOnce() -> T) -> T {
 #[macro_export]
 macro_rules! dispatch {
     ($simd:ident => $code:expr) => {
-        $crate::fearless_simd::dispatch!(
-            $crate::VectorPath::active().level_or_baseline(),
-            $simd => $code
-        )
+        $crate::dispatch!($crate::VectorPath::active(), $simd => $code)
     };
+    ($path:expr, $simd:ident => $code:expr) => {
+        $crate::vector_or_scalar!($path, $simd => $code, {
+            #[cfg(target_arch = "x86_64")]
+            let result = {
+                let $simd = $crate::sse2();
+                $crate::vector_or_scalar!(@ $simd, $code)
+            };
+            #[cfg(not(target_arch = "x86_64"))]
+            let result = $crate::fearless_simd::dispatch!($crate::fearless_simd::Level::baseline(), $simd => $code);
+            result
+        })
+    };
+}
+
+/// The token of what every x86-64 processor has, on which [`dispatch!`] runs the scalar path.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+#[expect(clippy::missing_panics_doc, reason = "SSE2 is part of x86-64")]
+pub fn sse2() -> fearless_simd::Sse2 {
+    Level::baseline().as_sse2().expect("SSE2 is part of x86-64")
 }
 
 /// Evaluates `vector` on a [`VectorPath`], with `simd` as its token, or `scalar` on the scalar path.
 ///
-/// [`fearless_simd::dispatch!`] would also compile `vector` for the target's baseline, which a
+/// [`dispatch!`] would also compile `vector` for the target's baseline, which a
 /// kernel with a scalar twin never runs on.
 #[macro_export]
 macro_rules! vector_or_scalar {
@@ -156,8 +166,6 @@ macro_rules! vector_or_scalar {
             Some($crate::fearless_simd::Level::Avx512($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Some($crate::fearless_simd::Level::Avx2($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some($crate::fearless_simd::Level::Sse4_2($simd)) => $crate::vector_or_scalar!(@ $simd, $vector),
             #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
             Some(level) => $crate::fearless_simd::dispatch!(level, $simd => $vector),
             _ => $scalar,
@@ -172,8 +180,6 @@ fn detect() -> Vec<VectorPath> {
     #[allow(unused_variables, reason = "some targets have no vector path")]
     let best = Level::new();
     let candidates: [(&str, Option<Level>); _] = [
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         ("avx2", best.as_avx2().map(Level::Avx2)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

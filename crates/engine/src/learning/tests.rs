@@ -52,7 +52,7 @@ fn integers_come_close_and_agree_on_every_path() {
             }
             let [exact, _] =
                 Network::new(&parameters).predict_row(part.row(), &mut Trace::default());
-            let on = |path: &VectorPath| fearless_simd::dispatch!(path.level_or_baseline(), simd => integer.logit_on(simd, part.row()));
+            let on = |path: &VectorPath| tilewright_simd::dispatch!(path, simd => integer.logit_on(simd, part.row()));
             let logits: Vec<f32> = VectorPath::available().iter().map(on).collect();
             assert!((logits[0] - exact).abs() < 0.005, "{width}: {} and {exact}", logits[0]);
             assert!(logits.iter().all(|logit| logit.to_bits() == logits[0].to_bits()));

@@ -11,8 +11,7 @@ mod sets;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::dispatch;
-use tilewright_simd::VectorPath;
+use tilewright_simd::{VectorPath, dispatch};
 
 pub(crate) use children::Scratch;
 pub(crate) use counting::{can_move, reach_with};
@@ -23,19 +22,19 @@ use crate::board::Board;
 use crate::tally::{ChildTallies, Detail, Mobility, Reach};
 
 pub(crate) fn count_moves(path: VectorPath, board: &Board) -> u16 {
-    dispatch!(path.level_or_baseline(), simd => counting::count_moves(simd, board))
+    dispatch!(path, simd => counting::count_moves(simd, board))
 }
 
 pub(crate) fn mobility(path: VectorPath, board: &Board) -> Mobility {
-    dispatch!(path.level_or_baseline(), simd => counting::mobility(simd, board))
+    dispatch!(path, simd => counting::mobility(simd, board))
 }
 
 pub(crate) fn reach(path: VectorPath, board: &Board) -> Reach {
-    dispatch!(path.level_or_baseline(), simd => reach_with(simd, board, counting::mobility(simd, board)))
+    dispatch!(path, simd => reach_with(simd, board, counting::mobility(simd, board)))
 }
 
 pub(crate) fn count_replies(path: VectorPath, board: &Board) -> u64 {
-    dispatch!(path.level_or_baseline(), simd => children::count_replies(simd, board))
+    dispatch!(path, simd => children::count_replies(simd, board))
 }
 
 /// Fills the start of `out`, and returns the numbers of moves and of tallies.
@@ -46,5 +45,5 @@ pub(crate) fn tally_children(
     scratch: &mut Scratch,
     out: &mut ChildTallies,
 ) -> [usize; 2] {
-    dispatch!(path.level_or_baseline(), simd => children::tally(simd, board, detail, scratch, out))
+    dispatch!(path, simd => children::tally(simd, board, detail, scratch, out))
 }
