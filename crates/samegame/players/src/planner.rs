@@ -31,11 +31,13 @@ pub(crate) struct Planner<E> {
     evaluation: E,
     /// The best game that is known, and where it starts.
     plan: Option<(Position, Solution<Move>)>,
+    /// As measured by the last search.
+    time_per_node: Duration,
 }
 
 impl<E: Evaluation> Planner<E> {
     pub(crate) fn new(evaluation: E) -> Self {
-        Self { evaluation, plan: None }
+        Self { evaluation, plan: None, time_per_node: Duration::ZERO }
     }
 
     pub(crate) fn forget(&mut self) {
@@ -53,8 +55,9 @@ impl<E: Evaluation> Planner<E> {
     ) -> &Solution<Move> {
         let (best, evaluation) = (self.recall(position), &self.evaluation);
         let began = Stopwatch::start();
-        // Even the narrowest sweep plays a whole game, which a spent clock cannot pay for at each move.
-        let left = if best.is_some() { limits.less(Duration::ZERO, 0) } else { Some(limits) };
+        // Even the narrowest sweep plays a whole game. Without the time for one, a plan is followed.
+        let narrowest = self.time_per_node * (position.tiles_left().pow(2) / 10);
+        let left = (best.is_none() || limits.less(narrowest, 0).is_some()).then_some(limits);
         let mut search =
             Search { evaluation, position, limits, crew, watch, began, left, best, nodes: 0 };
 
@@ -76,6 +79,9 @@ impl<E: Evaluation> Planner<E> {
 
         let mut best = search.best.expect("there is a plan, or the first sweep makes one");
         best.nodes = search.nodes;
+        if best.nodes > 0 {
+            self.time_per_node = began.elapsed().div_f64(best.nodes as f64);
+        }
         &self.plan.insert((*position, best)).1
     }
 
