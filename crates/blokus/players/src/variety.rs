@@ -5,11 +5,9 @@ use tilewright_engine::{Game, Player, SplitMix};
 
 use crate::{Duo, Move, Pieces, Position, Symmetry, Variant};
 
-/// A colour's moves vary until it has placed this many pieces. By then games have parted.
-const VARIED_PIECES: usize = 3;
-
-/// How far a move's mean score may lie below the best one's: under two percentage points of a win.
-const TOLERANCE: i32 = 28;
+/// For each of a colour's first moves, how far its mean score may lie below the best one's. Sixteen
+/// is at most a percentage point of a win. After these moves, games have parted.
+const TOLERANCES: [i32; 8] = [28, 28, 28, 12, 12, 8, 8, 8];
 
 /// A mean is trusted if the most visited move has at most this many times its visits.
 const VISIT_RATIO: u32 = 8;
@@ -35,10 +33,11 @@ impl<V: Variant> Player<Position<V>> for VariedPlayer<V> {
     ) -> Result<Report<Move<V>>, GameOver> {
         let mut report = self.player.think(position, limits, progress)?;
         let placed = Pieces::ALL.len() - position.pieces_left(position.to_move()).len();
-        if placed >= VARIED_PIECES || report.proven || limits.wants_several_lines() {
+        let is_free = !(report.proven || report.winner_only || limits.wants_several_lines());
+        let Some(&tolerance) = TOLERANCES.get(placed).filter(|_| is_free) else {
             return Ok(report);
-        }
-        let mut moves = near_equals(&report);
+        };
+        let mut moves = near_equals(&report, tolerance);
         if placed == 0 {
             moves = moves.into_iter().flat_map(|mv| mirror_images(position, mv)).collect();
         }
@@ -58,10 +57,10 @@ impl<V: Variant> Player<Position<V>> for VariedPlayer<V> {
 }
 
 /// The best move, and those that a tree search found about as good.
-fn near_equals<V: Variant>(report: &Report<Move<V>>) -> Vec<Move<V>> {
+fn near_equals<V: Variant>(report: &Report<Move<V>>, tolerance: i32) -> Vec<Move<V>> {
     let most_visits = report.visits.first().map_or(0, |&(_, visits)| visits);
     let is_near = |visits: u32, mean: Score| {
-        visits > most_visits / VISIT_RATIO && mean.value() >= report.score.value() - TOLERANCE
+        visits > most_visits / VISIT_RATIO && mean.value() >= report.score.value() - tolerance
     };
     let leading = report.visits.iter().zip(&report.mean_scores);
     let near = leading.filter(|&(&(_, visits), &mean)| is_near(visits, mean));
