@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tilewright_arena::any::{AnyContest, AnyMatch, lock};
 use tilewright_arena::{Openings, Run};
-use tilewright_engine::learning::{Shape, Table};
+use tilewright_engine::learning::Table;
 use tilewright_engine::search::StopHandle;
 use tilewright_engine::{Budget, Weights};
 
@@ -82,14 +82,13 @@ impl Plan {
         for path in self.earlier_games.iter().filter(|_| !has_learned) {
             std::fs::metadata(path).map_err(|cause| Error::file(path, cause))?;
         }
-        let old_width = self.start.table.as_ref().and_then(Table::width);
+        let old_width = self.start.table.as_ref().map(Table::width);
         self.fit.width.map_or(Ok(()), |width| check_width(width, old_width))
     }
 
     /// A run that names no width has that of its start, or else the one that its first fit chose.
     fn width_setting(&self, asked: Option<usize>) -> Setting {
-        let width_of =
-            |weights: &Weights| Some(weights.table.as_ref()?.width().unwrap_or(Shape::WIDTHS[0]));
+        let width_of = |weights: &Weights| weights.table.as_ref().map(Table::width);
         let chosen = || asked.and_then(|_| width_of(&self.load(&self.result_path()).ok()?));
         let show = |width: Option<usize>| width.map(|it| it.to_string()).unwrap_or_default();
         let start = width_of(&self.start);

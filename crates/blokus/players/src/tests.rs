@@ -39,9 +39,10 @@ fn inputs_of<V: Variant>(position: &Position<V>) -> [Vec<(u32, f32)>; 4] {
 }
 
 fn check_against_floats<V: TwoSided>(weights: &Weights) {
-    let table = weights.table.as_ref().unwrap();
-    let (network, ranking) = table.parts::<Position<V>, LearnedFeatures>().unwrap();
-    let hidden: &[[f32; 15]] = table.hidden_policy().as_chunks().0;
+    let layers = weights.layers::<Position<V>, LearnedFeatures>().unwrap();
+    let layers = layers.padded::<Position<V>, LearnedFeatures>();
+    let (network, ranking) = (&layers.network, &layers.ranking);
+    let hidden: &[[f32; 15]] = layers.hidden_policy.as_chunks().0;
     let mut evaluation = Evaluation::<V>::new(weights).unwrap();
     for position in positions().iter().step_by(3) {
         let parts = inputs_of(position).into_iter().filter(|inputs| !inputs.is_empty());

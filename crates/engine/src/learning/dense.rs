@@ -36,7 +36,7 @@ impl<const N: usize> DenseNetwork<N> {
         weights: &Weights,
         largest: f32,
     ) -> Result<Self, PlayerError> {
-        Ok(Self::from_parameters(weights.sections::<G, F>()?[0], largest))
+        Ok(Self::from_parameters(&weights.layers::<G, F>()?.network, largest))
     }
 
     /// The same from the [parameters](super::Shape) of a network.

@@ -5,7 +5,6 @@ use crate::Game;
 
 /// The inputs of one [`Part`], or of one move, wherever they are stored.
 #[derive(Clone, Copy, Debug, Default)]
-#[doc(hidden)]
 pub struct Row<'a> {
     /// Inputs whose value is 1.
     pub ones: &'a [u16],
@@ -18,6 +17,14 @@ pub struct Row<'a> {
 }
 
 /// The inputs of one run of the network.
+///
+/// ```
+/// let mut part = tilewright::learning::Part::default();
+/// part.add(4, 1.0);
+/// part.add(7, 0.5);
+/// assert_eq!(part.row().ones, [4]);
+/// assert_eq!(part.row().valued, [[7, 0.5_f32.to_bits()]]);
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Part {
     ones: Vec<u16>,
@@ -49,13 +56,13 @@ impl Part {
         self.owners.push(owner as u16);
     }
 
-    #[doc(hidden)]
+    /// Its inputs, as a network takes them.
     #[inline(always)]
     pub fn row(&self) -> Row<'_> {
         Row { ones: &self.ones, valued: &self.valued, cells: &self.cells, owners: &self.owners }
     }
 
-    #[doc(hidden)]
+    /// Removes its inputs, and keeps their memory for the next.
     #[inline(always)]
     pub fn clear(&mut self) {
         self.ones.clear();

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Description, Features, IntegerNetwork, Policy, PolicySums, SCORE_PER_LOGIT, SHARE_PER_LOGIT,
+    Description, Features, IntegerNetwork, Layers, Policy, PolicySums, SCORE_PER_LOGIT,
+    SHARE_PER_LOGIT,
 };
 use crate::search::tree::{Guide, Shares};
 use crate::search::{Children, Evaluator, Score};
@@ -51,7 +52,8 @@ impl<G: Game, F: Features<G>> AnyFeatures<G> for F {
 ///
 /// let weights = tetress::LearnedEvaluator::weights();
 /// let mut searcher = Searcher::new(NetworkEvaluator::new(LearnedFeatures, &weights)?);
-/// assert!(searcher.search(&Position::default(), &Limits::new().depth(1)).is_ok());
+/// let report = searcher.search(&Position::default(), &Limits::new().depth(1)).unwrap();
+/// assert_eq!(report.depth, 1);
 /// # Ok::<(), tilewright::PlayerError>(())
 /// ```
 #[derive(Clone)]
@@ -73,14 +75,13 @@ impl<G: Game> NetworkEvaluator<G> {
     ///
     /// They have no table, or one for other features.
     pub fn new<F: Features<G>>(features: F, weights: &Weights) -> Result<Self, PlayerError> {
-        let [network, ranking, hidden] = weights.sections::<G, F>()?;
-        let network = IntegerNetwork::of(network);
+        let Layers { shape, network, ranking, hidden_policy } = weights.layers::<G, F>()?;
         Ok(Self {
             features: Arc::new(features),
-            description: Description::new::<G, F>(network.shape()),
-            network,
+            description: Description::new::<G, F>(shape),
+            network: IntegerNetwork::of(&network),
+            policy: (!hidden_policy.is_empty()).then(|| Policy::of(&ranking, &hidden_policy)),
             ranking: ranking.into(),
-            policy: (!hidden.is_empty()).then(|| Policy::of(ranking, hidden)),
             moves: Vec::new(),
             logits: Vec::new(),
         })

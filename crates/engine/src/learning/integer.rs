@@ -55,7 +55,7 @@ impl IntegerNetwork {
     ///
     /// They have no table, or one for other features.
     pub fn new<G: Game, F: Features<G>>(weights: &Weights) -> Result<Self, PlayerError> {
-        Ok(Self::of(weights.sections::<G, F>()?[0]))
+        Ok(Self::of(&weights.layers::<G, F>()?.network))
     }
 
     pub(crate) fn of(parameters: &[f32]) -> Self {

@@ -26,7 +26,7 @@ pub use integer::IntegerNetwork;
 pub use network::{Network, Slopes, Trace};
 pub use policy::{Policy, PolicySums};
 pub use shape::Shape;
-pub use table::Table;
+pub use table::{Layers, Table};
 
 use crate::Game;
 pub use crate::search::SCORE_PER_LOGIT;

@@ -7,7 +7,7 @@ use fearless_simd::{Select, Simd, SimdBase, SimdMask, f32x16};
 use tilewright_simd::dispatch;
 
 use super::Row;
-use super::shape::{Layer, Layers, MAX_BLOCKS, Shape, UNITS};
+use super::shape::{Layer, LayerRows, MAX_BLOCKS, Shape, UNITS};
 
 /// What the sum over the cells is multiplied by.
 pub(super) const POOL_SCALE: f32 = 1.0 / 16.0;
@@ -104,10 +104,29 @@ pub(super) fn total<S: Simd>(lanes: f32x16<S>) -> f32 {
 ///
 /// If it sees cells, each cell's inputs go through a rectified layer of 32 units. The sums of
 /// those over the cells, and their maxima, are added to the last 64 units of the first layer.
+///
+/// A step against the gradient lowers the logit:
+///
+/// ```
+/// use tilewright::learning::{Network, Row, Shape, Slopes, Trace};
+///
+/// let mut parameters = Shape::narrow(3).random_parameters(1);
+/// let (row, mut trace) = (Row { ones: &[0, 2], ..Row::default() }, Trace::default());
+/// let network = Network::new(&parameters);
+/// let [before, _margin] = network.predict_row(row, &mut trace);
+/// let mut gradient = vec![0.0; parameters.len()];
+/// network.learn_row(row, &trace, Slopes { logit: 1.0, ..Slopes::default() }, &mut gradient);
+///
+/// for (parameter, slope) in parameters.iter_mut().zip(gradient) {
+///     *parameter -= 0.01 * slope;
+/// }
+/// let [after, _margin] = Network::new(&parameters).predict_row(row, &mut trace);
+/// assert!(after < before);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Network<'a> {
     shape: Shape,
-    layers: Layers<&'a [Layer]>,
+    layers: LayerRows<&'a [Layer]>,
 }
 
 /// Each layer's sums, kept from a prediction for its gradient.
@@ -121,9 +140,10 @@ pub struct Trace {
 
 /// The derivatives of a loss with respect to a network's outputs.
 #[derive(Clone, Copy, Debug, Default)]
-#[doc(hidden)]
 pub struct Slopes {
+    /// With respect to the logit.
     pub logit: f32,
+    /// With respect to the margin, which a network of width 32 lacks.
     pub margin: f32,
     /// The weight of the squared error in who ends up with each cell.
     pub owners: f32,
@@ -164,7 +184,6 @@ impl<'a> Network<'a> {
 
     /// Adds `slope` times the gradient of that prediction to `gradient`, which is laid out like
     /// the parameters.
-    #[doc(hidden)]
     pub fn learn(&self, inputs: &[(u32, f32)], trace: &Trace, slope: f32, gradient: &mut [f32]) {
         let (cells, slopes) =
             (self.cells_among(inputs), Slopes { logit: slope, ..Slopes::default() });
@@ -174,13 +193,14 @@ impl<'a> Network<'a> {
         });
     }
 
-    /// The logit and the margin.
-    #[doc(hidden)]
+    /// The logit and the margin for sorted inputs. It is faster than [`predict`](Self::predict),
+    /// and allocates nothing if `trace` is used again.
     pub fn predict_row(&self, row: Row, trace: &mut Trace) -> [f32; 2] {
         dispatch!(simd => self.forward(simd, row, &valued(row), trace))
     }
 
-    #[doc(hidden)]
+    /// Adds the gradient of a loss to `gradient`, given its `slopes` at the outputs of the
+    /// [`predict_row`](Self::predict_row) that left `trace`.
     pub fn learn_row(&self, row: Row, trace: &Trace, slopes: Slopes, gradient: &mut [f32]) {
         dispatch!(simd => self.backward(simd, row, &valued(row), trace, slopes, gradient));
     }
@@ -199,7 +219,7 @@ impl<'a> Network<'a> {
         valued: &(impl Iterator<Item = (u32, f32)> + Clone),
         trace: &mut Trace,
     ) -> [f32; 2] {
-        let (Layers { inputs, hidden, heads, .. }, blocks) = (self.layers, self.shape.blocks());
+        let (LayerRows { inputs, hidden, heads, .. }, blocks) = (self.layers, self.shape.blocks());
         for (block, layer) in trace.first[..blocks].iter_mut().enumerate() {
             let mut sums = Sums::zero(simd);
             for &input in row.ones {
@@ -315,7 +335,7 @@ impl<'a> Network<'a> {
         trace: &Trace,
         [at_total, at_peaks]: [Sums<S>; 2],
         owners_weight: f32,
-        out: &mut Layers<&mut [Layer]>,
+        out: &mut LayerRows<&mut [Layer]>,
     ) {
         let simd = at_total.simd();
         let peaks = Sums::load(simd, &trace.peaks);

@@ -6,12 +6,11 @@ use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 use tilewright_simd::dispatch;
 
+use super::table::HIDDEN_UNITS;
 use super::{Features, SCORE_PER_LOGIT};
 use crate::search::Score;
 use crate::{Game, PlayerError, Weights};
 
-/// With the linear ranking beside them, they fill an AVX2 register.
-pub(super) const HIDDEN_UNITS: usize = 15;
 const LANES: usize = HIDDEN_UNITS + 1;
 
 const SUM_BITS: u32 = 9;
@@ -43,6 +42,12 @@ impl PolicySums {
 }
 
 /// A table's ranking of moves: linear, plus any hidden layer. Clones share the numbers.
+///
+/// ```
+/// let policy = tilewright::learning::Policy::linear(&[0.5, -1.0, 2.0]);
+/// // A score is 400 times the logit.
+/// assert_eq!(policy.score(policy.sum([0, 2])).value(), 1_000);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Policy {
     inputs: Arc<[PolicySums]>,
@@ -59,7 +64,8 @@ impl Policy {
     ///
     /// They have no table, or one for other features.
     pub fn new<G: Game, F: Features<G>>(weights: &Weights) -> Result<Self, PlayerError> {
-        weights.sections::<G, F>().map(|[_, ranking, hidden]| Self::of(ranking, hidden))
+        let layers = weights.layers::<G, F>()?;
+        Ok(Self::of(&layers.ranking, &layers.hidden_policy))
     }
 
     /// The policy of a linear ranking alone.
@@ -103,7 +109,6 @@ impl Policy {
     }
 
     /// The same inside a vector kernel.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn score_on<S: Simd>(&self, simd: S, sums: PolicySums) -> Score {
         // The linear rank is not rectified.

@@ -16,10 +16,8 @@ const HELPING_ROWS: usize = 3;
 
 /// The size of a [`Network`](super::Network).
 ///
-/// Parameters are rows of 32 numbers: `width / 32` for each input, one for each unit of the first
-/// layer, the second layer's bias, and the output. That is all at width 32. A wider network goes
-/// on with a row for the margin, two for who ends up with a cell, one for each cell input, and
-/// last the four numbers of its shape.
+/// Its parameters are those of [one layer after another](Self::layer_sizes). A network that is
+/// wider than 32 ends with the four numbers of its shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shape {
@@ -35,7 +33,7 @@ pub struct Shape {
 
 /// A network's parameters, or their gradient, layer by layer.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layers<Rows> {
+pub(super) struct LayerRows<Rows> {
     pub(super) inputs: Rows,
     pub(super) hidden: Rows,
     /// The second layer's bias, the output, and any helping rows.
@@ -88,6 +86,26 @@ impl Shape {
         (inputs + hidden + heads + cells) * UNITS + if self.is_narrow() { 0 } else { 4 }
     }
 
+    /// The name and the dimensions of each layer, in the order of the parameters, which run row by
+    /// row. The `helpers` are a row for the margin and two for who ends up with a cell. At width 32
+    /// they and the `cells` have no rows.
+    ///
+    /// ```
+    /// let [first, _, bias, ..] = tilewright::learning::Shape::narrow(10).layer_sizes();
+    /// assert_eq!((first, bias), (("first", vec![10, 32]), ("bias", vec![32])));
+    /// ```
+    pub fn layer_sizes(self) -> [(&'static str, Vec<usize>); 6] {
+        let [_, hidden, heads, cells] = self.rows();
+        [
+            ("first", vec![self.inputs, self.width]),
+            ("second", vec![hidden, UNITS]),
+            ("bias", vec![UNITS]),
+            ("output", vec![UNITS]),
+            ("helpers", vec![heads - 2, UNITS]),
+            ("cells", vec![cells, UNITS]),
+        ]
+    }
+
     pub(super) const fn is_narrow(self) -> bool {
         self.width == UNITS
     }
@@ -103,25 +121,25 @@ impl Shape {
     }
 
     #[inline(always)]
-    pub(super) fn layers(self, parameters: &[f32]) -> Layers<&[Layer]> {
+    pub(super) fn layers(self, parameters: &[f32]) -> LayerRows<&[Layer]> {
         let [inputs, hidden, heads, _] = self.rows();
         let (inputs, rest) = parameters.as_chunks().0.split_at(inputs);
         let (hidden, rest) = rest.split_at(hidden);
         let (heads, cells) = rest.split_at(heads);
-        Layers { inputs, hidden, heads, cells }
+        LayerRows { inputs, hidden, heads, cells }
     }
 
     #[inline(always)]
-    pub(super) fn layers_mut(self, parameters: &mut [f32]) -> Layers<&mut [Layer]> {
+    pub(super) fn layers_mut(self, parameters: &mut [f32]) -> LayerRows<&mut [Layer]> {
         let [inputs, hidden, heads, _] = self.rows();
         let (inputs, rest) = parameters.as_chunks_mut().0.split_at_mut(inputs);
         let (hidden, rest) = rest.split_at_mut(hidden);
         let (heads, cells) = rest.split_at_mut(heads);
-        Layers { inputs, hidden, heads, cells }
+        LayerRows { inputs, hidden, heads, cells }
     }
 
     /// Parameters that are all zero, but for the shape.
-    pub(super) fn zeros(self) -> Vec<f32> {
+    pub fn zeros(self) -> Vec<f32> {
         let mut parameters = vec![0.0; self.parameter_count()];
         let sizes = [self.inputs, self.width, self.cell_inputs, self.inputs_per_cell];
         for (number, size) in parameters.as_chunks_mut::<UNITS>().1.iter_mut().zip(sizes) {
@@ -133,7 +151,7 @@ impl Shape {
     /// Random parameters to start training from.
     pub fn random_parameters(self, seed: u64) -> Vec<f32> {
         let (mut parameters, mut random) = (self.zeros(), SplitMix::new(seed));
-        let Layers { inputs, hidden, heads, cells } = self.layers_mut(&mut parameters);
+        let LayerRows { inputs, hidden, heads, cells } = self.layers_mut(&mut parameters);
         let hidden_size = 0.3 / (self.blocks() as f32).sqrt();
         for (rows, size) in [(inputs, 0.05), (hidden, hidden_size), (heads, 0.3), (cells, 0.1)] {
             for number in rows.as_flattened_mut() {

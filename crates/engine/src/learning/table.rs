@@ -1,28 +1,45 @@
-//! The numbers of a learned player.
+//! The numbers of a learned player, as they are stored and as they are used.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::policy::HIDDEN_UNITS;
-use super::{Features, Network, Shape};
-use crate::Game;
+use super::shape::UNITS;
+use super::{Features, Shape};
+use crate::{Game, PlayerError};
 
-/// The numbers of a learned player: its network's, its ranking's, and those of any hidden layer
-/// that the [`Policy`](super::Policy) adds to that ranking.
-#[derive(Clone, Debug)]
+/// The hidden units of a policy. With the linear ranking beside them, they fill an AVX2 register.
+pub(super) const HIDDEN_UNITS: usize = 15;
+
+/// The numbers of a learned player, as its file has them. [`layers`](Self::layers) sorts them out.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     pub(crate) layout: String,
     pub(crate) numbers: Arc<[f32]>,
     /// Those of the network and of the ranking. A table of width 32 with a linear ranking has none.
     pub(crate) lengths: Option<[usize; 2]>,
-    /// The network and the ranking with zeros for the inputs that they lack.
-    grown: OnceLock<[Vec<f32>; 2]>,
 }
 
-impl PartialEq for Table {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.layout, &self.numbers, self.lengths)
-            == (&other.layout, &other.numbers, other.lengths)
-    }
+/// What a [`Table`] holds. It may lack inputs that were added to its features later.
+///
+/// ```
+/// use tilewright::tetress::{LearnedEvaluator, LearnedFeatures};
+///
+/// let layers = LearnedEvaluator::weights().layers::<_, LearnedFeatures>()?;
+/// assert_eq!(layers.shape.width, 64);
+/// assert_eq!(layers.network.len(), layers.shape.parameter_count());
+/// # Ok::<(), tilewright::PlayerError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Layers {
+    /// The size of the network.
+    pub shape: Shape,
+    /// The network's parameters, in the order of [`Shape::layer_sizes`].
+    pub network: Vec<f32>,
+    /// The linear ranking's weight for each input of a move.
+    pub ranking: Vec<f32>,
+    /// The hidden layer for moves: 15 weights of the output, and then 15 for each input of the
+    /// ranking. It is empty if there is none.
+    pub hidden_policy: Vec<f32>,
 }
 
 impl Table {
@@ -31,8 +48,7 @@ impl Table {
         Self::with_hidden_policy::<G, F>(network, ranking, &[])
     }
 
-    /// The same with a hidden layer for moves: 15 weights of the output, and then 15 for each
-    /// input of the ranking.
+    /// The same with a [hidden layer for moves](Layers::hidden_policy).
     pub fn with_hidden_policy<G: Game, F: Features<G>>(
         network: &[f32],
         ranking: &[f32],
@@ -40,78 +56,88 @@ impl Table {
     ) -> Self {
         let lengths = [network.len(), ranking.len()];
         let are_implied = hidden.is_empty() && implied_lengths::<G, F>().contains(&lengths);
-        let numbers = [network, ranking, hidden].concat().into();
-        Self::of(F::LAYOUT, numbers, (!are_implied).then_some(lengths))
-    }
-
-    pub(crate) fn of(layout: &str, numbers: Arc<[f32]>, lengths: Option<[usize; 2]>) -> Self {
-        Self { layout: layout.to_owned(), numbers, lengths, grown: OnceLock::new() }
-    }
-
-    /// The network's parameters and the linear ranking's, if the table was made for `F`. Inputs
-    /// that were added to `F` since get zeros.
-    pub fn parts<G: Game, F: Features<G>>(&self) -> Option<(&[f32], &[f32])> {
-        let [network, ranking, _] = self.sections_for::<G, F>()?;
-        let old = Shape::of(network)?;
-        let whole = if old.cell_inputs > 0 {
-            Shape::new::<G, F>(old.width)?
-        } else {
-            Shape { inputs: F::POSITION_INPUTS, ..old }
-        };
-        if old == whole && ranking.len() == F::MOVE_INPUTS {
-            return Some((network, ranking));
+        Self {
+            layout: F::LAYOUT.to_owned(),
+            numbers: [network, ranking, hidden].concat().into(),
+            lengths: (!are_implied).then_some(lengths),
         }
-        let [network, ranking] = self.grown.get_or_init(|| {
-            let mut ranking = ranking.to_vec();
-            ranking.resize(F::MOVE_INPUTS, 0.0);
-            [whole.grown_from(network, 0), ranking]
-        });
-        let fits = Shape::of(network) == Some(whole) && ranking.len() == F::MOVE_INPUTS;
-        fits.then_some((network, ranking))
     }
 
-    /// The width of its network, if it is not of the first format, whose width is 32.
-    #[doc(hidden)]
-    pub fn width(&self) -> Option<usize> {
-        Some(Shape::of(self.sections()?[0])?.width)
+    /// The width of its network.
+    pub fn width(&self) -> usize {
+        let network = self.lengths.and_then(|[length, _]| self.numbers.get(..length));
+        network.and_then(Shape::of).map_or(UNITS, |shape| shape.width)
     }
 
-    /// The numbers of the hidden layer for moves, if there is one.
-    pub fn hidden_policy(&self) -> &[f32] {
-        self.sections().map_or(&[], |[.., hidden]| hidden)
+    /// Its network and its policy.
+    ///
+    /// # Errors
+    ///
+    /// It was made for other features than `F`.
+    pub fn layers<G: Game, F: Features<G>>(&self) -> Result<Layers, PlayerError> {
+        let is_all = |[network, ranking]: &[usize; 2]| network + ranking == self.numbers.len();
+        let lengths = self.lengths.or_else(|| implied_lengths::<G, F>().into_iter().find(is_all));
+        match lengths.and_then(|lengths| self.split(lengths)) {
+            Some(layers) if self.layout == F::LAYOUT && layers.fit::<G, F>() => Ok(layers),
+            _ => Err(PlayerError::WrongTable(F::LAYOUT)),
+        }
     }
 
-    /// The three sections, if the table gives their lengths and they are sound.
-    pub(crate) fn sections(&self) -> Option<[&[f32]; 3]> {
-        self.split(self.lengths?)
-    }
-
-    fn split(&self, [network, ranking]: [usize; 2]) -> Option<[&[f32]; 3]> {
+    /// Its layers, if a network and a ranking of these lengths make a whole table.
+    pub(crate) fn split(&self, [network, ranking]: [usize; 2]) -> Option<Layers> {
         let (network, rest) = self.numbers.split_at_checked(network)?;
         let (ranking, hidden) = rest.split_at_checked(ranking)?;
-        let is_sound = [0, (ranking.len() + 1) * HIDDEN_UNITS].contains(&hidden.len());
-        (is_sound && Shape::of(network).is_some()).then_some([network, ranking, hidden])
+        if !hidden.is_empty() && hidden.len() != hidden_length(ranking.len()) {
+            return None;
+        }
+        Some(Layers {
+            shape: Shape::of(network)?,
+            network: network.to_vec(),
+            ranking: ranking.to_vec(),
+            hidden_policy: hidden.to_vec(),
+        })
+    }
+}
+
+impl Layers {
+    /// The same layers with zeros for the inputs that were added to `F` since they were trained.
+    #[must_use]
+    pub fn padded<G: Game, F: Features<G>>(mut self) -> Self {
+        let cell_inputs = if self.shape.cell_inputs > 0 { F::CELL_INPUTS } else { 0 };
+        let shape = Shape { inputs: F::POSITION_INPUTS - cell_inputs, cell_inputs, ..self.shape };
+        if shape != self.shape {
+            (self.shape, self.network) = (shape, shape.grown_from(&self.network, 0));
+        }
+        self.ranking.resize(F::MOVE_INPUTS, 0.0);
+        if !self.hidden_policy.is_empty() {
+            self.hidden_policy.resize(hidden_length(F::MOVE_INPUTS), 0.0);
+        }
+        self
     }
 
-    /// The same, if the table was made for `F`.
-    pub(crate) fn sections_for<G: Game, F: Features<G>>(&self) -> Option<[&[f32]; 3]> {
-        let is_all = |lengths: &[usize; 2]| lengths[0] + lengths[1] == self.numbers.len();
-        let implied = || implied_lengths::<G, F>().into_iter().find(is_all);
-        let sections @ [network, ranking, _] = self.split(self.lengths.or_else(implied)?)?;
-        let shape = Shape::of(network)?;
-        let sees_cells = shape.cell_inputs > 0;
-        let fits = self.layout == F::LAYOUT
-            && (self.lengths.is_none() || !shape.is_narrow() || F::FIRST_INPUTS.0 <= shape.inputs)
-            && shape.inputs <= F::POSITION_INPUTS - if sees_cells { F::CELL_INPUTS } else { 0 }
-            && shape.cell_inputs <= F::CELL_INPUTS
-            && (!sees_cells || shape.inputs_per_cell == F::INPUTS_PER_CELL)
-            && ranking.len() <= F::MOVE_INPUTS;
-        fits.then_some(sections)
+    /// Whether `F` has every input that they have. Features gain inputs, and never lose any.
+    fn fit<G: Game, F: Features<G>>(&self) -> bool {
+        let Shape { inputs, cell_inputs, inputs_per_cell, .. } = self.shape;
+        let network_fits = if self.shape.is_narrow() {
+            let fewest = F::FIRST_INPUTS.0.min(F::POSITION_INPUTS);
+            (fewest..=F::POSITION_INPUTS).contains(&inputs)
+        } else if cell_inputs == 0 {
+            // It takes the cells' inputs like any others.
+            inputs <= F::POSITION_INPUTS
+        } else {
+            let cells_fit = cell_inputs <= F::CELL_INPUTS && inputs_per_cell == F::INPUTS_PER_CELL;
+            cells_fit && inputs <= F::POSITION_INPUTS - F::CELL_INPUTS
+        };
+        network_fits && self.ranking.len() <= F::MOVE_INPUTS
     }
+}
+
+const fn hidden_length(move_inputs: usize) -> usize {
+    (move_inputs + 1) * HIDDEN_UNITS
 }
 
 /// The lengths that a file need not give.
 fn implied_lengths<G: Game, F: Features<G>>() -> [[usize; 2]; 2] {
     [(F::POSITION_INPUTS, F::MOVE_INPUTS), F::FIRST_INPUTS]
-        .map(|(position, moves)| [Network::parameter_count(position), moves])
+        .map(|(position, moves)| [Shape::narrow(position).parameter_count(), moves])
 }

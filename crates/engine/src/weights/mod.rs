@@ -14,7 +14,7 @@ use tilewright_core::excerpt;
 use toml::{Table, Value};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
-use crate::learning::{Features, Table as LearnedTable};
+use crate::learning::{Features, Layers, Table as LearnedTable};
 use crate::search::tree::TreeParameters;
 use crate::search::{Parameter, ParameterError, SearcherBuilder, Selectivity};
 use crate::text::{self, TextError};
@@ -232,12 +232,13 @@ impl Weights {
         search.selectivity(self.selectivity.clone()).tree_parameters(self.tree.clone())
     }
 
-    /// The table's network, ranking and hidden policy, as they are stored: each may lack inputs
-    /// that were added to `F` later.
-    #[doc(hidden)]
-    pub fn sections<G: Game, F: Features<G>>(&self) -> Result<[&[f32]; 3], PlayerError> {
-        let sections = self.table.as_ref().and_then(LearnedTable::sections_for::<G, F>);
-        sections.ok_or(PlayerError::WrongTable(F::LAYOUT))
+    /// The network and the policy of their table.
+    ///
+    /// # Errors
+    ///
+    /// They have no table, or one for other features.
+    pub fn layers<G: Game, F: Features<G>>(&self) -> Result<Layers, PlayerError> {
+        self.table.as_ref().ok_or(PlayerError::WrongTable(F::LAYOUT))?.layers::<G, F>()
     }
 
     fn from_toml(

@@ -42,8 +42,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Table, String> {
         return Err("it is cut short".to_owned());
     };
     let numbers = numbers.iter().map(|&bytes| f32::from_le_bytes(bytes));
-    let table = Table::of(layout, numbers.collect(), lengths);
-    if lengths.is_some() && table.sections().is_none() {
+    let table = Table { layout: layout.to_owned(), numbers: numbers.collect(), lengths };
+    if lengths.is_some_and(|lengths| table.split(lengths).is_none()) {
         return Err("it is cut short, or its numbers do not fit the shape that it gives".to_owned());
     }
     match table.numbers.iter().position(|number| !number.is_finite()) {

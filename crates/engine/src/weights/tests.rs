@@ -4,6 +4,11 @@ fn parse(text: &str) -> Result<Weights, WeightsError> {
     Weights::parse(text, &["lead".to_owned(), "odd \"name\"".to_owned()], &mut |_| {})
 }
 
+fn learned(numbers: &[f32]) -> Weights {
+    let table = LearnedTable { layout: "toy-1".to_owned(), numbers: numbers.into(), lengths: None };
+    Weights { table: Some(table), ..Weights::default() }
+}
+
 #[test]
 fn written_weights_read_back_exactly() {
     let mut weights = Weights::new([("lead", 1.0e-7), ("odd \"name\"", -3.0)]);
@@ -15,8 +20,7 @@ fn written_weights_read_back_exactly() {
 
 #[test]
 fn a_table_reads_back_exactly_or_is_refused() {
-    let table = LearnedTable::of("toy-1", [0.5, -2.0].into(), None);
-    let weights = Weights { table: Some(table), ..Weights::default() };
+    let weights = learned(&[0.5, -2.0]);
     let [(_, bytes), (_, toml)] = &weights.files(Path::new("w.toml"))[..] else { panic!() };
     let read = |bytes: &[u8]| {
         Weights::from_toml(str::from_utf8(toml).unwrap(), None, &[], &mut drop, |name| {
@@ -42,24 +46,20 @@ fn names_are_quoted_as_stored_digests_expect() {
 fn what_is_saved_can_be_loaded() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/w.toml");
-    let learned = |number| {
-        let table = LearnedTable::of("toy-1", [number].into(), None);
-        Weights { table: Some(table), ..Weights::default() }
-    };
-    for weights in [Weights::new([("lead", 2.0)]), learned(0.5)] {
+    for weights in [Weights::new([("lead", 2.0)]), learned(&[0.5])] {
         weights.save(&path).unwrap();
         assert_eq!(Weights::load(&path, &["lead".to_owned()], &mut drop).unwrap(), weights);
     }
     for (weights, path, named) in [
-        (learned(1.0), path.with_extension("bin"), "w.bin: that is the table's name"),
-        (learned(f32::NAN), path.clone(), "number 0 of the table"),
+        (learned(&[1.0]), path.with_extension("bin"), "w.bin: that is the table's name"),
+        (learned(&[f32::NAN]), path.clone(), "number 0 of the table"),
         (Weights::new([("lead", f32::INFINITY)]), path.clone(), "\"lead\" must be a finite"),
         (Weights::default(), path.join("w.toml"), "cannot write "),
     ] {
         let message = weights.save(path).unwrap_err().to_string();
         assert!(message.contains(named), "{message}");
     }
-    assert_eq!(Weights::load(&path, &[], &mut drop).unwrap(), learned(0.5));
+    assert_eq!(Weights::load(&path, &[], &mut drop).unwrap(), learned(&[0.5]));
 }
 
 #[test]

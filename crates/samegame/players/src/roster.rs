@@ -53,11 +53,11 @@ impl Roster<BuiltIn> for Position {
 /// With no table, a board is worth its commonest colour.
 pub(crate) fn default(weights: &Weights, search: SearcherBuilder) -> PlayerResult<Position> {
     let parameters = match &weights.table {
-        Some(_) => weights.sections::<Position, LearnedFeatures>()?[0],
-        None => &[],
+        Some(_) => weights.layers::<Position, LearnedFeatures>()?.network,
+        None => Vec::new(),
     };
     let (memory, team) = search.build_beam()?;
-    Ok(Box::new(Solver { planner: Planner::new(AnyNetwork::new(parameters)), memory, team }))
+    Ok(Box::new(Solver { planner: Planner::new(AnyNetwork::new(&parameters)), memory, team }))
 }
 
 /// The strongest `SameGame` player, on one thread with at most 600 MB.

@@ -28,8 +28,8 @@ fn output_in_training(parameters: &[f32], position: &Position) -> f32 {
 
 #[test]
 fn the_solver_sees_what_it_was_trained_on() {
-    let table = Position::players().weights("default").unwrap().table.unwrap();
-    let trained = table.parts::<Position, LearnedFeatures>().unwrap().0;
+    let weights = Position::players().weights("default").unwrap();
+    let trained = &weights.layers::<Position, LearnedFeatures>().unwrap().network;
     let wider = Shape::new::<Position, LearnedFeatures>(128).unwrap().grown_from(trained, 1);
     let fresh = Shape::new::<Position, LearnedFeatures>(64).unwrap().random_parameters(1);
     let narrow = Network::random_parameters(features::INPUTS, 1);

@@ -33,11 +33,11 @@ impl LearnedEvaluator {
     ///
     /// They have no table, or one for other inputs.
     pub fn new(weights: &Weights) -> Result<Self, PlayerError> {
-        let parts = weights.table.as_ref().and_then(|table| table.parts::<_, LearnedFeatures>());
-        let (_, ranking) = parts.ok_or(PlayerError::WrongTable(LearnedFeatures::LAYOUT))?;
+        let mut layers = weights.layers::<_, LearnedFeatures>()?;
+        layers.ranking.resize(LearnedFeatures::MOVE_INPUTS, 0.0);
         Ok(Self {
-            network: DenseNetwork::new::<_, LearnedFeatures>(weights, 32.0)?,
-            ranking: ranking.iter().map(|weight| weight * SCORE_PER_LOGIT).collect(),
+            network: DenseNetwork::from_parameters(&layers.network, 32.0),
+            ranking: layers.ranking.iter().map(|weight| weight * SCORE_PER_LOGIT).collect(),
             lookahead: Box::default(),
             mobilities: MobilityCache::new(),
             cell_sums: vec![0.0; Move::COUNT],

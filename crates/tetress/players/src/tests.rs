@@ -73,8 +73,8 @@ fn an_answered_child_scores_what_playing_both_moves_gives() {
 
 #[test]
 fn the_learned_evaluator_computes_what_was_trained() {
-    let weights = LearnedEvaluator::weights();
-    let (network, ranking) = weights.table.as_ref().unwrap().parts::<_, LearnedFeatures>().unwrap();
+    let layers = LearnedEvaluator::weights().layers::<_, LearnedFeatures>().unwrap();
+    let (network, ranking) = (&layers.network, &layers.ranking);
     let mut evaluator = LearnedEvaluator::default();
     for position in &positions() {
         let mut inputs = Vec::new();

@@ -97,8 +97,10 @@ fn starting_point<C: Contest, F: Features<C::View>>(
     Ok(Sections { shape, network, ranking, hidden })
 }
 
-fn sections<G: Game, F: Features<G>>(weights: &Weights) -> Result<[&[f32]; 3], Error> {
-    Ok(if weights.table.is_some() { weights.sections::<G, F>()? } else { [&[]; 3] })
+fn sections<G: Game, F: Features<G>>(weights: &Weights) -> Result<[Vec<f32>; 3], Error> {
+    let Some(table) = &weights.table else { return Ok(Default::default()) };
+    let layers = table.layers::<G, F>()?;
+    Ok([layers.network, layers.ranking, layers.hidden_policy])
 }
 
 /// A table that is given a width takes in all of the features' inputs. Otherwise it stays as it is,
@@ -113,14 +115,14 @@ pub fn starting_network<G: Game, F: Features<G>>(
     usual: usize,
 ) -> Result<(Shape, Vec<f32>), Error> {
     let [network, ..] = sections::<G, F>(weights)?;
-    let old = Shape::of(network);
+    let old = Shape::of(&network);
     if let (Some(shape), None) = (old, fit.width) {
         return Ok((shape, network.to_vec()));
     }
     let width = fit.width.unwrap_or(usual);
     check_width(width, old.map(|old| old.width))?;
     let shape = Shape::new::<G, F>(width).ok_or(Error::Data(WIDTHS))?;
-    let grown = |_| shape.grown_from(network, fit.seed);
+    let grown = |_| shape.grown_from(&network, fit.seed);
     Ok((shape, old.map_or_else(|| shape.random_parameters(fit.seed), grown)))
 }
 

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tilewright::learning::Shape;
 use tilewright::search::StopHandle;
 use tilewright::tetress::{LearnedFeatures, MobilityTerms, PlainEvaluator, Position};
 use tilewright::{Budget, Roster, Terms, Weights};
@@ -105,9 +104,7 @@ fn a_run_for_a_time_adds_gated_generations_to_a_wider_table() {
             && read("generation-2/games.jsonl").contains("\"cheap\"")
     );
     let latest = Weights::load(&folder.path().join("generation-2/weights.toml"), &[], &mut drop);
-    let table = latest.unwrap().table.unwrap();
-    let (network, _) = table.parts::<Position, LearnedFeatures>().unwrap();
-    assert_eq!(Shape::of(network).unwrap().width, 64);
+    assert_eq!(latest.unwrap().layers::<Position, LearnedFeatures>().unwrap().shape.width, 64);
 }
 
 #[test]

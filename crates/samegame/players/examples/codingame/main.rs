@@ -63,7 +63,7 @@ fn bundle() -> Result<String, Box<dyn Error>> {
     }
 
     let weights = Position::players().weights("default")?;
-    let parameters = weights.sections::<Position, LearnedFeatures>()?[0];
+    let parameters = weights.layers::<Position, LearnedFeatures>()?.network;
     file.push_str("fn main() -> std::io::Result<()> {\nbot::play(r\"\n");
     for row in parameters.chunks(24) {
         file.extend(row.iter().flat_map(|number| digits(number.to_bits())));
