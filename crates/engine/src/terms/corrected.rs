@@ -20,13 +20,19 @@ use crate::{GameValue, TwoPlayer};
 #[derive(Clone, Debug)]
 pub struct Corrected<E, C> {
     base: E,
+    /// What the base is multiplied by.
+    factor: Option<f32>,
     correction: C,
 }
 
 impl<E, C> Corrected<E, C> {
     /// The sum of `base` and `correction`.
     pub fn new(base: E, correction: C) -> Self {
-        Self { base, correction }
+        Self { base, factor: None, correction }
+    }
+
+    pub(super) fn scaled(self, factor: f32) -> Self {
+        Self { factor: Some(factor), ..self }
     }
 
     #[inline]
@@ -37,7 +43,11 @@ impl<E, C> Corrected<E, C> {
         if score.is_win() || score.is_loss() {
             return score;
         }
-        Score::from_value(score.value() + self.correction.evaluate(position).value())
+        let base = match self.factor {
+            Some(factor) => Score::from_value((factor * score.value() as f32) as i32),
+            None => score,
+        };
+        Score::from_value(base.value() + self.correction.evaluate(position).value())
     }
 }
 

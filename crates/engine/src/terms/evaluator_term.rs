@@ -1,10 +1,8 @@
 //! A whole evaluation as one term, so that more terms can correct it.
 
-use std::ops::RangeInclusive;
-
-use super::Terms;
-use crate::search::{Children, Evaluator, Score, Selectivity};
-use crate::{GameValue, TwoPlayer, Weights};
+use super::{Corrected, Terms};
+use crate::search::{Evaluator, Selectivity};
+use crate::{TwoPlayer, Weights};
 
 /// An evaluation as a single term, whose weight starts at 1. [`and`](Terms::and) then adds a
 /// correction that can be tuned.
@@ -45,81 +43,6 @@ impl<G: TwoPlayer, E: Evaluator<G> + Sync + 'static> Terms<G> for EvaluatorTerm<
 
     fn evaluator(&self, weights: &Weights) -> impl Evaluator<G> + use<G, E> + 'static {
         let factor = weights.values_of(&[self.name.to_owned()])[0];
-        Scaled { evaluator: self.evaluator.clone(), factor }
-    }
-}
-
-#[derive(Clone)]
-struct Scaled<E> {
-    evaluator: E,
-    factor: f32,
-}
-
-impl<E> Scaled<E> {
-    #[inline]
-    fn scaled(&self, score: Score) -> Score {
-        let is_estimate = !score.is_win() && !score.is_loss();
-        if is_estimate {
-            Score::from_value((self.factor * score.value() as f32) as i32)
-        } else {
-            score
-        }
-    }
-}
-
-impl<G: TwoPlayer, E: Evaluator<G>> Evaluator<G> for Scaled<E> {
-    /// The children's scores are not scaled.
-    const EXACT_CHILDREN: bool = false;
-    const UNEVEN_COST: bool = E::UNEVEN_COST;
-    const SCORE_PER_POINT: Option<i32> = E::SCORE_PER_POINT;
-    const QUIESCENCE_PLIES: u8 = E::QUIESCENCE_PLIES;
-
-    #[inline]
-    fn evaluate(&mut self, position: &G) -> Score {
-        let score = self.evaluator.evaluate(position);
-        self.scaled(score)
-    }
-
-    #[inline]
-    fn score(&mut self, position: &G) -> Score {
-        let score = self.evaluator.score(position);
-        if position.outcome().is_some() { score } else { self.scaled(score) }
-    }
-
-    #[inline]
-    fn count_moves(&mut self, position: &G) -> usize {
-        self.evaluator.count_moves(position)
-    }
-
-    #[inline]
-    fn is_quiet(&mut self, position: &G) -> bool {
-        self.evaluator.is_quiet(position)
-    }
-
-    #[inline]
-    fn proven_bounds(&mut self, position: &G) -> Option<RangeInclusive<GameValue>> {
-        self.evaluator.proven_bounds(position)
-    }
-
-    fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
-        self.evaluator.score_children(position, children);
-    }
-
-    fn reset(&mut self, root: &G) {
-        self.evaluator.reset(root);
-    }
-
-    #[inline]
-    fn enter(&mut self, parent: &G, mv: G::Move, child: &G) {
-        self.evaluator.enter(parent, mv, child);
-    }
-
-    #[inline]
-    fn leave(&mut self) {
-        self.evaluator.leave();
-    }
-
-    fn time_share(&mut self, position: &G) -> f64 {
-        self.evaluator.time_share(position)
+        Corrected::new(self.evaluator.clone(), |_: &G| 0).scaled(factor)
     }
 }
