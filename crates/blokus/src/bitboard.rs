@@ -1,7 +1,9 @@
 //! Sets of cells.
 
 use std::fmt;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+use std::ops::Not;
+
+use tilewright_simd::bit_operators;
 
 use crate::grid::{Grid, ones};
 use crate::{Cell, Variant};
@@ -179,29 +181,9 @@ impl<V: Variant> Bitboard<V> {
     }
 }
 
-macro_rules! impl_operator {
-    ($Operator:ident, $operate:ident, $Assign:ident, $assign:ident) => {
-        impl<V: Variant> $Operator for Bitboard<V> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $operate(self, other: Self) -> Self {
-                Self(V::Grid::from_fn(|index| self.0.word(index).$operate(other.0.word(index))))
-            }
-        }
-
-        impl<V: Variant> $Assign for Bitboard<V> {
-            #[inline(always)]
-            fn $assign(&mut self, other: Self) {
-                *self = self.$operate(other);
-            }
-        }
-    };
-}
-
-impl_operator!(BitAnd, bitand, BitAndAssign, bitand_assign);
-impl_operator!(BitOr, bitor, BitOrAssign, bitor_assign);
-impl_operator!(BitXor, bitxor, BitXorAssign, bitxor_assign);
+bit_operators!(Bitboard<V> where V: Variant, |a, b, op| {
+    Self(V::Grid::from_fn(|index| op(a.0.word(index), b.0.word(index))))
+});
 
 impl<V: Variant> Not for Bitboard<V> {
     type Output = Self;

@@ -71,9 +71,6 @@ impl<V: Variant> Game for Position<V> {
 }
 
 impl<V: TwoSided> TwoPlayer for Position<V> {
-    /// Stored matches of a `Duel` hold 1, ½ or 0. The arena's `BlokusContest` gives the points.
-    const DUEL_SCORES_MARGIN: bool = false;
-
     #[inline]
     fn side_to_move(&self) -> Side {
         self.to_move().side()

@@ -1,7 +1,9 @@
 //! The 21 pieces, and sets of them.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::Not;
+
+use tilewright_simd::bit_operators;
 
 use crate::grid::ones;
 
@@ -159,23 +161,7 @@ impl FromIterator<Piece> for Pieces {
     }
 }
 
-impl BitAnd for Pieces {
-    type Output = Self;
-
-    #[inline]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Pieces {
-    type Output = Self;
-
-    #[inline]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
+bit_operators!(Pieces, |a, b, op| Self(op(a.0, b.0)));
 
 impl Not for Pieces {
     type Output = Self;

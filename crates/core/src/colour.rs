@@ -1,4 +1,4 @@
-//! The two players of Tetress and of Tetris2.
+//! The two players of a game between Red and Blue.
 
 use std::fmt;
 use std::ops::Not;

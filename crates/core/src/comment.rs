@@ -66,7 +66,7 @@ fn continues_move(text: &str) -> bool {
     row.is_some_and(|row| row.starts_with(is_digit))
 }
 
-/// Whether the word, with one more cell in front, is rows joined by `/` or a row of Tetris2.
+/// Whether the word, with one more cell in front, is rows joined by `/` or a row of ten cells.
 fn begins_board(word: &str) -> bool {
     let mut rows = word.split('/');
     let (first, second) = (rows.next().unwrap_or_default(), rows.next());

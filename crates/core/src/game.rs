@@ -88,10 +88,6 @@ pub trait TwoPlayer: Game {
     /// them through `Limits::history`.
     const REPETITION_DRAWS: bool = false;
 
-    /// Whether the arena's `Duel` scores the [`margin`](Self::margin), if there is one.
-    #[doc(hidden)]
-    const DUEL_SCORES_MARGIN: bool = true;
-
     /// Whose turn it is, or would be if the game were not over.
     fn side_to_move(&self) -> Side;
 

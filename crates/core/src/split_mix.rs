@@ -32,7 +32,6 @@ impl SplitMix {
 }
 
 /// A hash of some bytes that never changes, for telling files and records apart.
-#[doc(hidden)]
 pub fn digest(bytes: &[u8]) -> u64 {
     let (words, tail) = bytes.as_chunks();
     let words = words.iter().map(|&word| u64::from_le_bytes(word));

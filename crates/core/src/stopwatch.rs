@@ -30,7 +30,6 @@ fn now() -> Duration {
 
 /// Measures time by the source that [`set_time_source`] chose, or else by the system's clock.
 #[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
 pub struct Stopwatch(Duration);
 
 impl Stopwatch {

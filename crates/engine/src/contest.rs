@@ -101,12 +101,6 @@ pub trait Contest: Clone + Default + Send + Sync + 'static {
 #[derive(Clone, Debug, Default)]
 pub struct Duel<G>(pub G);
 
-impl<G: TwoPlayer> Duel<G> {
-    fn margin(&self) -> Option<i32> {
-        self.0.margin().filter(|_| G::DUEL_SCORES_MARGIN)
-    }
-}
-
 impl<G: TwoPlayer + Notation> Contest for Duel<G> {
     type View = G;
 
@@ -135,7 +129,7 @@ impl<G: TwoPlayer + Notation> Contest for Duel<G> {
     }
 
     fn scores(&self) -> Vec<f64> {
-        let score = |side: Side| match (self.0.outcome(), self.margin()) {
+        let score = |side: Side| match (self.0.outcome(), self.0.margin()) {
             (None, _) => 0.0,
             (_, Some(lead)) => f64::from(if side == self.0.side_to_move() { lead } else { -lead }),
             (Some(outcome), None) => outcome.points(side),
@@ -144,7 +138,7 @@ impl<G: TwoPlayer + Notation> Contest for Duel<G> {
     }
 
     fn repetition_score(&self) -> Option<f64> {
-        G::REPETITION_DRAWS.then(|| if self.margin().is_some() { 0.0 } else { 0.5 })
+        G::REPETITION_DRAWS.then(|| if self.0.margin().is_some() { 0.0 } else { 0.5 })
     }
 
     fn ending(&self) -> &'static str {

@@ -196,10 +196,16 @@ pub fn compare<G: Game>(
     found
 }
 
-type Divide<'a, P, M, E> = &'a mut dyn FnMut(&P, u32) -> Result<Vec<(M, u64)>, E>;
+/// Counts the paths of some depth from a position, by their first move.
+pub type Divide<'a, P, M, E> = &'a mut dyn FnMut(&P, u32) -> Result<Vec<(M, u64)>, E>;
 
 /// Times both counts, and then follows the first move whose counts differ down to its cause.
-#[doc(hidden)]
+///
+/// It is [`compare`] for positions and moves of any kind, such as those of another program.
+///
+/// # Errors
+///
+/// Those of `ours` and `theirs`.
 pub fn bisect<P, M: Clone + Eq, E>(
     start: P,
     depth: u32,

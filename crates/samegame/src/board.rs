@@ -1,6 +1,24 @@
 //! The tiles as bit planes: regions, gravity and points.
 
-use crate::{Cells, Move};
+use crate::Cells;
+
+/// A cell, counted from the bottom left. As a move, it removes the region that it is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    /// From 0 at the left.
+    pub column: u8,
+    /// From 0 at the bottom.
+    pub row: u8,
+}
+
+impl Move {
+    /// The move that names a region with at least one cell: the lowest of its left column.
+    #[inline(always)]
+    pub fn naming<C: Cells>(region: C) -> Self {
+        let column = region.columns().trailing_zeros() as u8;
+        Self { column, row: region.column(column.into()).trailing_zeros() as u8 }
+    }
+}
 
 /// What removing the last tile adds to the score.
 pub const CLEAR_BONUS: u32 = 1000;
@@ -148,7 +166,6 @@ impl<C: Cells, const PLANES: usize> Board<C, PLANES> {
 
     /// The board seen from behind, which holds the same points.
     #[inline(always)]
-    #[doc(hidden)]
     #[must_use]
     pub fn mirrored(&self) -> Self {
         let (mut mirror, width) = (*self, self.tiles().columns().count_ones() as usize);
@@ -162,7 +179,6 @@ impl<C: Cells, const PLANES: usize> Board<C, PLANES> {
 
     /// A hash of one column's place and tiles.
     #[inline(always)]
-    #[doc(hidden)]
     pub fn column_key(&self, index: usize) -> u64 {
         let tiles = self
             .0

@@ -7,31 +7,13 @@ use tilewright_core::SplitMix;
 #[cfg(target_arch = "x86_64")]
 use crate::cells::Avx2;
 use crate::cells::{Large, Small};
-use crate::{Board, Cells};
+use crate::{Board, Cells, Move};
 
 /// The most rows, and the most columns.
 pub const MAX_SIDE: usize = 32;
 
 /// The most colours. They are numbered from 0.
 pub const MAX_COLOURS: usize = 8;
-
-/// A cell, counted from the bottom left. As a move, it removes the region that it is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    /// From 0 at the left.
-    pub column: u8,
-    /// From 0 at the bottom.
-    pub row: u8,
-}
-
-impl Move {
-    /// The move that names a region with at least one cell: the lowest of its left column.
-    #[inline(always)]
-    pub fn naming<C: Cells>(region: C) -> Self {
-        let column = region.columns().trailing_zeros() as u8;
-        Self { column, row: region.column(column.into()).trailing_zeros() as u8 }
-    }
-}
 
 /// The tiles that are left, on a board of some size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -153,7 +135,6 @@ impl Position {
     }
 
     /// A position of this size with the tiles of `board`, which a [`Job`] on this one has led to.
-    #[doc(hidden)]
     #[inline(always)]
     #[must_use]
     pub fn with_tiles<C: Cells, const PLANES: usize>(&self, board: &Board<C, PLANES>) -> Self {

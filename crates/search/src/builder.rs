@@ -63,8 +63,19 @@ impl SearcherBuilder {
         Self { table_bytes: megabytes.saturating_mul(1 << 20), ..self }
     }
 
+    /// The table's size in bytes.
+    pub fn table_bytes(&self) -> usize {
+        self.table_bytes
+    }
+
     /// The settings for two searchers that take turns, each with half of the table.
-    #[doc(hidden)]
+    ///
+    /// ```
+    /// use tilewright_search::SearcherBuilder;
+    ///
+    /// let [middle_game, endgame] = SearcherBuilder::new().table_megabytes(64).halves();
+    /// assert_eq!([middle_game.table_bytes(), endgame.table_bytes()], [32 << 20; 2]);
+    /// ```
     pub fn halves(self) -> [Self; 2] {
         let half = Self { table_bytes: self.table_bytes / 2, ..self };
         [half.clone(), half]

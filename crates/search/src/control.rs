@@ -5,14 +5,11 @@ use std::time::Duration;
 
 use tilewright_core::Stopwatch;
 
-use crate::{Clock, Limits, StopHandle};
+use crate::clock::{allot, due};
+use crate::{Limits, StopHandle};
 
 /// How often a thread looks at the limits.
 const POLL_PERIOD: Duration = Duration::from_micros(25);
-
-/// No search plans to spend this last part of a game clock. It pays for the time that passes outside
-/// the search, and for the least that each remaining move costs.
-const CLOCK_RESERVE: Duration = Duration::from_millis(30);
 
 /// A limit was reached, or another thread finished the same work first.
 #[derive(Debug)]
@@ -81,21 +78,6 @@ impl Control {
     }
 }
 
-/// The time for a search that has no iterations to stop between, from its soft and hard limits.
-pub(crate) fn due((soft, hard): (Duration, Duration)) -> Duration {
-    soft.saturating_add(soft / 2).min(hard)
-}
-
-/// The soft and hard limits for a move that deserves `share` of the clock.
-pub(crate) fn allot(clock: Clock, share: f64) -> (Duration, Duration) {
-    let usable = clock.remaining.saturating_sub(CLOCK_RESERVE).as_secs_f64();
-    let target = usable * share + clock.increment.as_secs_f64() * 0.9;
-    let seconds = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or_default();
-    // An iteration takes about as long again as all before it, so these average out at the target.
-    let hard = (target * 2.5).min(usable * 0.6);
-    (seconds((target * 0.65).min(hard)), seconds(hard))
-}
-
 /// One thread's count of nodes, which it adds to the total whenever it looks at the limits.
 #[derive(Default)]
 pub(crate) struct NodeCounter {
@@ -142,31 +124,5 @@ impl NodeCounter {
         // Landing on the node limit whatever the stride is what makes that limit reproducible.
         self.next_poll = self.stride.min(control.node_limit - total);
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_move_never_gets_the_whole_clock() {
-        let times = [0, 1, 30, 5_000, u64::MAX].map(Duration::from_millis);
-        for (remaining, increment) in times.into_iter().flat_map(|a| times.map(|b| (a, b))) {
-            for share in [0.0, 0.02, 1.0, 7.0, -1.0, f64::NAN] {
-                let (soft, hard) = allot(Clock::new(remaining, increment), share);
-                assert!(soft <= hard && hard <= remaining.mul_f64(0.61), "{remaining:?} {share}");
-            }
-        }
-    }
-
-    #[test]
-    fn no_number_of_moves_eats_into_the_reserve() {
-        let mut remaining = Duration::from_secs(1);
-        for _ in 0..200 {
-            let (_, hard) = allot(Clock::new(remaining, Duration::ZERO), 0.25);
-            remaining = remaining.saturating_sub(hard);
-        }
-        assert_eq!(remaining.as_millis(), CLOCK_RESERVE.as_millis());
     }
 }

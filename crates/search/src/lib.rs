@@ -14,8 +14,8 @@ mod alphabeta;
 pub mod beam;
 mod builder;
 mod children;
+mod clock;
 mod control;
-mod crew;
 mod evaluator;
 mod game_history;
 mod limits;
@@ -28,14 +28,12 @@ mod score;
 mod team;
 pub mod tree;
 
-#[doc(hidden)]
-pub use alphabeta::EvalCache;
-pub use alphabeta::{Goal, NoEvaluation, Proof, Searcher, Selectivity, Solver};
+pub use alphabeta::{EvalCache, Goal, NoEvaluation, Proof, Searcher, Selectivity, Solver};
 pub use builder::{SearcherBuilder, SetupError};
 pub use children::Children;
-pub use crew::{Alone, Crew};
+pub use clock::Clock;
 pub use evaluator::Evaluator;
-pub use limits::{Clock, Limits, StopHandle};
+pub use limits::{Limits, StopHandle};
 pub use parameters::{Parameter, ParameterError};
 pub use report::{GameOver, Line, Report};
 pub use score::{SCORE_PER_LOGIT, Score};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tilewright_core::TwoPlayer;
 
 use crate::beam::Beam;
-use crate::control::{allot, due};
+use crate::clock::{Clock, allot, due};
 use crate::game_history::{GameHistory, Repeated};
 
 /// What one search may spend. The first limit that it reaches ends it, and so does a proof.
@@ -97,6 +97,19 @@ impl Limits {
     }
 
     /// The limits for a part of the work, which may take this `share` of the time and the nodes.
+    ///
+    /// A player that runs two searches for a move gives the first a share, and the second
+    /// [what is left](Self::less):
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tilewright_search::Limits;
+    ///
+    /// let limits = Limits::new().nodes(1000);
+    /// assert_eq!(limits.clone().share(0.25).node_limit(), Some(250));
+    /// // The first search ended early, after 100 nodes.
+    /// assert_eq!(limits.less(Duration::from_millis(1), 100).node_limit(), Some(900));
+    /// ```
     pub fn share(self, share: f64) -> Self {
         let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
         let part = |time: Duration| {
@@ -111,14 +124,21 @@ impl Limits {
     }
 
     /// Turns a game clock into the time for one move, which deserves this `share` of it.
-    #[doc(hidden)]
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tilewright_search::{Clock, Limits};
+    ///
+    /// let clock = Clock::new(Duration::from_secs(60), Duration::ZERO);
+    /// let limits = Limits::new().clock(clock).one_move(0.1);
+    /// assert_eq!(limits.time_limit().map(|time| time.as_secs()), Some(5));
+    /// ```
     pub fn one_move(self, share: f64) -> Self {
         let Some(clock) = self.clock else { return self };
         Self { clock: None, ..self }.time(due(allot(clock, share)))
     }
 
-    /// What is left once this much has been spent.
-    #[doc(hidden)]
+    /// What is left once this much has been spent. [`share`](Self::share) has an example.
     pub fn less(self, time: Duration, nodes: u64) -> Self {
         let charged =
             |clock: Clock| Clock::new(clock.remaining.saturating_sub(time), clock.increment);
@@ -132,11 +152,17 @@ impl Limits {
 
     /// Adds the time and the nodes to a beam search's limits. Depth `d` stands for a width of
     /// `2^(d - 1)`. Turn a clock into time first, with [`one_move`](Self::one_move).
-    #[doc(hidden)]
-    pub fn limit_beam(&self, beam: Beam) -> Beam {
-        let beam = self.time.into_iter().fold(beam, Beam::time);
-        let beam = self.nodes.into_iter().fold(beam, Beam::nodes);
-        self.depth.map(|depth| 1 << (depth.clamp(1, 31) - 1)).into_iter().fold(beam, Beam::width)
+    pub fn limit_beam(&self, mut beam: Beam) -> Beam {
+        if let Some(time) = self.time {
+            beam = beam.time(time);
+        }
+        if let Some(nodes) = self.nodes {
+            beam = beam.nodes(nodes);
+        }
+        if let Some(depth) = self.depth {
+            beam = beam.width(1 << (depth.clamp(1, 31) - 1));
+        }
+        beam
     }
 
     /// Whether their [`stop`](Self::stop) handle has been used.
@@ -144,22 +170,22 @@ impl Limits {
         self.stop.as_ref().is_some_and(StopHandle::is_stopped)
     }
 
-    /// Whether they would let a search run for longer than this, if its depth did not end it.
-    #[doc(hidden)]
-    pub fn allow_more_than(&self, time: Duration, nodes: u64) -> bool {
-        self.clock.is_none()
-            && self.time.is_none_or(|limit| limit > time)
-            && self.nodes.is_none_or(|limit| limit > nodes)
-    }
-
     /// The limit on depth, if there is one.
-    #[doc(hidden)]
-    pub fn last_depth(&self) -> Option<u32> {
+    pub fn depth_limit(&self) -> Option<u32> {
         self.depth
     }
 
+    /// The limit on nodes, if there is one.
+    pub fn node_limit(&self) -> Option<u64> {
+        self.nodes
+    }
+
+    /// The limit on time, if there is one. A clock is none until [`one_move`](Self::one_move).
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.time
+    }
+
     /// Whether they ask for more than one line.
-    #[doc(hidden)]
     pub fn wants_several_lines(&self) -> bool {
         self.lines > 1
     }
@@ -167,7 +193,10 @@ impl Limits {
     /// The same limits as time and nodes alone, for a solver, which has no iterations.
     pub(crate) fn without_iterations(&self, time_share: impl FnOnce() -> f64) -> Self {
         let limits = self.clone().one_move(self.clock.map_or(0.0, |_| time_share()));
-        self.depth.map(|depth| 16 << depth.min(59)).into_iter().fold(limits, Self::nodes)
+        match self.depth {
+            Some(depth) => limits.nodes(16 << depth.min(59)),
+            None => limits,
+        }
     }
 
     pub(crate) fn is_depth_alone(&self) -> bool {
@@ -177,23 +206,6 @@ impl Limits {
 
 fn tighter<T: Ord + Copy>(old: Option<T>, new: T) -> T {
     old.map_or(new, |old| old.min(new))
-}
-
-/// One side's time for the rest of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Clock {
-    /// What is left now.
-    pub remaining: Duration,
-    /// What is added after each move.
-    pub increment: Duration,
-}
-
-impl Clock {
-    /// A clock with `remaining` left, which gains `increment` after each move.
-    pub const fn new(remaining: Duration, increment: Duration) -> Self {
-        Self { remaining, increment }
-    }
 }
 
 /// Ends searches from another thread. Clones share one flag, which stays set.

@@ -113,9 +113,8 @@ impl Score {
     }
 
     /// A game's value, with a point of margin worth `per_point`.
-    #[doc(hidden)]
     #[inline]
-    pub fn of_value(value: GameValue, per_point: i32) -> Self {
+    pub fn of_game_value(value: GameValue, per_point: i32) -> Self {
         match value {
             GameValue::LossIn(plies) => -Self::win_in(plies),
             GameValue::Draw => Self::DRAW,

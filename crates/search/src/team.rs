@@ -1,10 +1,10 @@
-//! The threads of a search.
+//! The threads of a search. Without the feature `threads`, this uses the standard library alone,
+//! and compiles in edition 2021, for bots that are bundled into one file.
 
-use crate::crew::{Alone, Crew};
 #[cfg(feature = "threads")]
 use crate::pool::Pool;
 
-/// The calling thread, and a pool for any others.
+/// The threads of a search: the calling one, and a pool for any others.
 #[derive(Debug)]
 #[doc(alias = "ThreadPool")]
 pub struct Team {
@@ -24,16 +24,12 @@ impl Default for Team {
     }
 }
 
-impl Crew for Team {
-    fn size(&self) -> usize {
-        self.size
-    }
-
-    fn run<T: Send>(&self, members: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+impl Team {
+    /// Calls `work` with each member and its index, all at once if there are threads for it.
+    pub(crate) fn run<T: Send>(&self, members: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
         #[cfg(feature = "threads")]
-        if let (Some(pool), [leader, helpers @ ..]) = (&self.pool, &mut *members)
-            && !helpers.is_empty()
-            && let Some(pool) = pool.threads()
+        if let (Some(pool), [leader, helpers @ ..]) =
+            (self.helping_pool(members.len()), &mut *members)
         {
             return pool.in_place_scope(|scope| {
                 for (index, helper) in helpers.iter_mut().enumerate() {
@@ -43,6 +39,11 @@ impl Crew for Team {
                 work(0, leader);
             });
         }
-        Alone.run(members, work);
+        members.iter_mut().enumerate().for_each(|(index, member)| work(index, member));
+    }
+
+    #[cfg(feature = "threads")]
+    fn helping_pool(&self, members: usize) -> Option<std::sync::Arc<rayon::ThreadPool>> {
+        self.pool.as_ref().filter(|_| members > 1)?.threads()
     }
 }

@@ -4,6 +4,8 @@
 //! instruction set and the widest that the processor has is picked on first use. Every path gives
 //! the same results.
 
+mod operators;
+
 use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;

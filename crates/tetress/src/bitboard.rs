@@ -1,7 +1,9 @@
 //! Sets of cells.
 
 use std::fmt;
-use std::ops::{BitOrAssign, Not};
+use std::ops::Not;
+
+use tilewright_simd::bit_operators;
 
 use crate::Cell;
 use crate::torus::{ALL, Boards, LEFT_COLUMN, RIGHT_COLUMN, TOP_ROW};
@@ -84,7 +86,6 @@ impl Bitboard {
     /// The connected region that holds the set's first cell.
     #[must_use]
     #[inline(always)]
-    #[doc(hidden)]
     pub fn first_region(self) -> Self {
         let mut region = self.0 & self.0.wrapping_neg();
         loop {
@@ -98,7 +99,6 @@ impl Bitboard {
 
     /// The number of connected regions less the number of loops in them, found without a fill.
     #[inline(always)]
-    #[doc(hidden)]
     pub fn euler_number(self) -> i32 {
         let (across, down) = (self.0 & self.0.east(), self.0 & self.0.south());
         let squares = across & across.south();
@@ -122,34 +122,7 @@ impl Bitboard {
     }
 }
 
-/// Gives `&`, `|` and `^` to a type whose one field has them.
-macro_rules! set_operators {
-    ($operator:ident $method:ident for $set:ty $(, $generic:ident: $bound:ident)?) => {
-        impl$(<$generic: $bound>)? std::ops::$operator for $set {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(std::ops::$operator::$method(self.0, other.0))
-            }
-        }
-    };
-    ($($set:tt)+) => {
-        set_operators!(BitAnd bitand for $($set)+);
-        set_operators!(BitOr bitor for $($set)+);
-        set_operators!(BitXor bitxor for $($set)+);
-    };
-}
-pub(crate) use set_operators;
-
-set_operators!(Bitboard);
-
-impl BitOrAssign for Bitboard {
-    #[inline]
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-}
+bit_operators!(Bitboard, |a, b, op| Self(op(a.0, b.0)));
 
 impl Not for Bitboard {
     type Output = Self;

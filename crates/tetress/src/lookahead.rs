@@ -43,7 +43,6 @@ impl Lookahead {
 
     /// The same, but faster if less [`Detail`] will do.
     #[inline]
-    #[doc(hidden)]
     pub fn children_in(&mut self, position: &Position, detail: Detail) -> (&[Move], &[Tally]) {
         let [moves, tallies] = if position.at_limit() {
             [0; 2]

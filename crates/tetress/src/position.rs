@@ -130,7 +130,6 @@ impl Position {
     }
 
     /// The same inside a vector kernel, given the mobility.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn reach_on<S: fearless_simd::Simd>(&self, simd: S, mobility: Mobility) -> Reach {
         kernels::reach_with(simd, &self.board, mobility)

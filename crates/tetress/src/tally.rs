@@ -44,7 +44,6 @@ pub struct Tally {
 /// How much a [`Lookahead`](crate::Lookahead) works out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub enum Detail {
     /// Each child's whole tally.
     Full,

@@ -1,6 +1,6 @@
 //! What the players do on a turn.
 
-use crate::{Cell, HEIGHT, OutOfRange, Piece, Pose, WIDTH};
+use crate::{Cell, HEIGHT, Piece, Pose, WIDTH};
 
 /// One player's half of a turn, written `t,x,y,o`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,4 +42,21 @@ pub struct Turn {
     pub red: Action,
     /// Blue's action.
     pub blue: Action,
+}
+
+/// A number that is no piece, column, row or orientation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{name} is {value}, but must be from {least} to {most}")]
+pub struct OutOfRange {
+    name: &'static str,
+    value: i64,
+    least: u8,
+    most: u8,
+}
+
+impl OutOfRange {
+    pub(crate) fn check(name: &'static str, value: i64, least: u8, most: u8) -> Result<u8, Self> {
+        let number = u8::try_from(value).ok().filter(|number| (least..=most).contains(number));
+        number.ok_or(Self { name, value, least, most })
+    }
 }

@@ -14,13 +14,13 @@
 //! has its top row in its lowest bit, so the carry of an addition runs down it like a falling
 //! piece, until the spare bit under the floor stops it.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::ops::Not;
 use std::{array, fmt};
 
-use crate::{Cell, HEIGHT, WIDTH};
+use tilewright_simd::bit_operators;
 
-/// The distance between two columns of a word.
-pub(crate) const STRIDE: u32 = HEIGHT as u32 + 1;
+use crate::cell::STRIDE;
+use crate::{Cell, HEIGHT, WIDTH};
 
 /// Row 20 of a word's columns. Multiplying a column by it makes a copy in each.
 pub(crate) const TOP_ROW: u64 = 1 | 1 << STRIDE | 1 << (2 * STRIDE);
@@ -170,7 +170,6 @@ impl Bitboard {
     /// The rows with at least one, two and three cells of the set, each with row `y` in bit
     /// `20 - y`.
     #[inline(always)]
-    #[doc(hidden)]
     pub fn rows_by_count(self) -> [u32; 3] {
         let join = |[a1, a2, a3]: [u64; 3], [b1, b2, b3]: [u64; 3]| {
             [a1 | b1, a2 | b2 | a1 & b1, a3 | b3 | a2 & b1 | a1 & b2]
@@ -213,32 +212,7 @@ pub(crate) const fn height_of(column: u64) -> u8 {
     HEIGHT - (column | 1 << HEIGHT).trailing_zeros() as u8
 }
 
-impl BitAnd for Bitboard {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        self.zip(other, u64::bitand)
-    }
-}
-
-impl BitOr for Bitboard {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        self.zip(other, u64::bitor)
-    }
-}
-
-impl BitXor for Bitboard {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitxor(self, other: Self) -> Self {
-        self.zip(other, u64::bitxor)
-    }
-}
+bit_operators!(Bitboard, |a, b, op| a.zip(b, op));
 
 impl Not for Bitboard {
     type Output = Self;

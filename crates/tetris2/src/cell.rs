@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use crate::bitboard::STRIDE;
 use crate::{HEIGHT, WIDTH};
+
+/// The distance between two columns in a word of a bitboard.
+pub(crate) const STRIDE: u32 = HEIGHT as u32 + 1;
 
 /// A cell, in the judge's coordinates: `x` from 1 at the left, and `y` from 1 at the bottom.
 // It is held as its place among a bitboard's 256 bits, so that listing a set needs no arithmetic.

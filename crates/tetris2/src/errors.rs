@@ -43,20 +43,3 @@ pub enum BrokenRule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("row {0} is full, and would have been cleared")]
 pub struct FullRow(pub u8);
-
-/// A number that is no piece, column, row or orientation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{name} is {value}, but must be from {least} to {most}")]
-pub struct OutOfRange {
-    name: &'static str,
-    value: i64,
-    least: u8,
-    most: u8,
-}
-
-impl OutOfRange {
-    pub(crate) fn check(name: &'static str, value: i64, least: u8, most: u8) -> Result<u8, Self> {
-        let number = u8::try_from(value).ok().filter(|number| (least..=most).contains(number));
-        number.ok_or(Self { name, value, least, most })
-    }
-}

@@ -94,7 +94,7 @@ impl Field {
     #[inline]
     #[must_use]
     pub fn place(&self, piece: Piece, pose: Pose) -> (Self, Rows) {
-        let mut cells = self.0 | Shape::of(piece).stamp(pose);
+        let mut cells = self.0 | Shape::of(piece).stamp(pose.centre(), pose.orientation());
         let mut sent = Rows::EMPTY;
         let mut full = cells.full_rows();
         // From the top down, so that the rows still to go stay where they are.
@@ -139,5 +139,12 @@ impl Field {
                 self.placements(piece).into_iter().map(paths).sum()
             }
         }
+    }
+}
+
+/// A field's rows up to its height, for a search that supposes what may arrive.
+impl From<Field> for Rows {
+    fn from(field: Field) -> Self {
+        Self { cells: field.cells(), len: field.height() }
     }
 }

@@ -44,12 +44,12 @@ mod sequential;
 mod shapes;
 mod supply;
 
-pub use action::{Action, Turn};
+pub use action::{Action, OutOfRange, Turn};
 pub use bitboard::Bitboard;
 pub use board::{Board, Rules};
 pub use cell::Cell;
 pub use ending::{Ending, Who};
-pub use errors::{BrokenRule, FullRow, IllegalAction, OutOfRange};
+pub use errors::{BrokenRule, FullRow, IllegalAction};
 pub use field::Field;
 pub use notation::ParseError;
 pub use piece::{Piece, Pieces};

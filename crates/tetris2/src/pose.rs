@@ -60,7 +60,7 @@ impl Pose {
     pub fn mask(self, piece: Piece) -> Option<Bitboard> {
         let shape = Shape::of(piece);
         let inside = shape.inside[usize::from(self.orientation())].contains(self.centre());
-        inside.then(|| shape.stamp(self))
+        inside.then(|| shape.stamp(self.centre(), self.orientation()))
     }
 }
 

@@ -1,14 +1,14 @@
 //! The rows that pass from one player to the other.
 
 use crate::bitboard::TOP_ROW;
-use crate::{Bitboard, Field, HEIGHT};
+use crate::{Bitboard, HEIGHT};
 
 /// Rows on their way to the opponent: those that a piece filled, without the piece's own cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[doc(alias = "Garbage")]
 pub struct Rows {
-    cells: Bitboard,
-    len: u8,
+    pub(crate) cells: Bitboard,
+    pub(crate) len: u8,
 }
 
 impl Rows {
@@ -38,12 +38,5 @@ impl Rows {
     pub(crate) fn push_under(&mut self, source: Bitboard, y: u8) {
         let floor = source.map(|word| word << (y - 1) & TOP_ROW << (HEIGHT - 1));
         *self = Self { cells: self.cells.up() | floor, len: self.len + 1 };
-    }
-}
-
-/// A field's rows up to its height, for a search that supposes what may arrive.
-impl From<Field> for Rows {
-    fn from(field: Field) -> Self {
-        Self { cells: field.cells(), len: field.height() }
     }
 }

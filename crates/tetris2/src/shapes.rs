@@ -1,6 +1,6 @@
 //! The geometry of the pieces, worked out at compile time from orientation 0.
 
-use crate::{Bitboard, Cell, HEIGHT, Piece, Pose, WIDTH};
+use crate::{Bitboard, Cell, HEIGHT, Piece, WIDTH};
 
 /// Columns to the right of a piece's centre, and rows above it.
 pub(crate) type Offset = (i8, i8);
@@ -72,9 +72,9 @@ impl Shape {
 
     /// The cells that the piece covers, if it lies inside the field.
     #[inline(always)]
-    pub(crate) fn stamp(&self, pose: Pose) -> Bitboard {
-        let stamp = self.stamps[usize::from(pose.orientation())][pose.centre().word()];
-        let distance = pose.centre().bit().wrapping_sub(STAMP_BIT);
+    pub(crate) fn stamp(&self, centre: Cell, orientation: u8) -> Bitboard {
+        let stamp = self.stamps[usize::from(orientation)][centre.word()];
+        let distance = centre.bit().wrapping_sub(STAMP_BIT);
         stamp.map(|word| word.rotate_left(distance)) & Bitboard::FULL
     }
 

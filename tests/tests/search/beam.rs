@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tilewright::SplitMix;
 use tilewright::search::SearcherBuilder;
-use tilewright::search::beam::{Alone, Beam, Offer, Puzzle, Solution};
+use tilewright::search::beam::{Beam, Offer, Puzzle, Solution, Team};
 
 /// A random graph with this many states on each level, in which many paths meet.
 struct Maze(u64);
@@ -97,7 +97,8 @@ fn with_room_for_every_state_it_is_exact_on_any_crew() {
 #[test]
 fn any_limit_gives_a_whole_game_and_no_false_claim() {
     let (maze, beam) = (Maze(2000), Beam::new());
-    let stopped = beam.search_with(&maze, &(60, 0), &Alone, &mut |_| ControlFlow::Break(()));
+    let stopped =
+        beam.search_with(&maze, &(60, 0), &Team::default(), &mut |_| ControlFlow::Break(()));
     let limits =
         [beam.width(0), beam.width(9), beam.nodes(0), beam.time(Duration::ZERO), beam.megabytes(0)];
     for solution in limits.map(|beam| beam.search(&maze, &(60, 0))).iter().chain([&stopped]) {

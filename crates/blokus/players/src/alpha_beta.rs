@@ -6,7 +6,8 @@ use tilewright_engine::search::{Children, Evaluator, Score};
 use tilewright_engine::simd::vectorized;
 use tilewright_engine::{Game, TwoPlayer};
 
-use crate::evaluation::{Evaluation, POINTS_PER_LOGIT};
+use crate::evaluation::Evaluation;
+use crate::features::POINTS_PER_LOGIT;
 use crate::influence::grown;
 use crate::{Duo, Move, Position, TwoSided, mirror};
 

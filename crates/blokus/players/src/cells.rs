@@ -9,8 +9,7 @@ use tilewright_engine::{Game, input_blocks};
 
 use crate::byte_board::{ByteBoard, index_of};
 use crate::contacts::{PATTERN_CLASSES, Patterns, RING_CLASSES};
-use crate::influence::{EVER, Influence, SAFETIES, SITES, SIZES, are_rivals, site};
-use crate::outlook::Outlook;
+use crate::influence::{EVER, Influence, Outlook, SAFETIES, SITES, SIZES, are_rivals, site};
 use crate::{Bitboard, Cell, Colour, Piece, Position, Variant};
 
 pub(crate) const PHASES: usize = 5;

@@ -7,12 +7,12 @@ use tilewright_engine::search::{
     Children, Evaluator, GameOver, Goal, Limits, Line, Proof, Report, Score, SearcherBuilder,
     SetupError, Solver,
 };
-use tilewright_engine::{Game, GameValue, Roster};
+use tilewright_engine::{Game, GameValue};
 
 use crate::alpha_beta::SCORE_PER_POINT;
 use crate::evaluation::Evaluation;
 use crate::regions::Regions;
-use crate::{BuiltIn, Move, Position, TwoSided};
+use crate::{Move, Position, TwoSided};
 
 /// The share of a move's limits that finding the winner may take.
 const WINNER_SHARE: f64 = 0.4;
@@ -34,13 +34,13 @@ pub(crate) fn placements<V: TwoSided>(position: &Position<V>) -> usize {
 /// Orders moves for the solver, and bounds its results.
 /// Unlike the evaluator of the search, it never leaves a move out.
 #[derive(Clone, Debug)]
-struct MoveOrder<V: TwoSided> {
+pub(crate) struct MoveOrder<V: TwoSided> {
     evaluation: Evaluation<V>,
     regions: Regions,
 }
 
 impl<V: TwoSided> MoveOrder<V> {
-    fn new(evaluation: Evaluation<V>) -> Self {
+    pub(crate) fn new(evaluation: Evaluation<V>) -> Self {
         Self { evaluation, regions: Regions::new() }
     }
 }
@@ -81,17 +81,6 @@ impl<V: TwoSided> Evaluator<Position<V>> for MoveOrder<V> {
     fn time_share(&mut self, position: &Position<V>) -> f64 {
         self.evaluation.time_share(position)
     }
-}
-
-/// The order of moves that `default` solves endings with, for
-/// [`build_solver`](SearcherBuilder::build_solver).
-#[expect(clippy::missing_panics_doc, reason = "a test reads the built-in weights")]
-pub fn solver_order<V: TwoSided>() -> impl Evaluator<Position<V>>
-where
-    Position<V>: Roster<BuiltIn>,
-{
-    let weights = Position::<V>::players().weights("default").expect("the files are valid");
-    MoveOrder::new(Evaluation::new(&weights).expect("the built-in table is for this board"))
 }
 
 pub(crate) struct Endgame<V: TwoSided>(Solver<Position<V>, MoveOrder<V>>);

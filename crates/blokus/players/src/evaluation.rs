@@ -6,13 +6,10 @@ use tilewright_engine::search::{Children, Score};
 use tilewright_engine::{Game, PlayerError, Terms, Weights};
 
 use crate::cells::Survey;
-use crate::features::describe_by;
+use crate::features::{POINTS_PER_LOGIT, describe_by};
 use crate::ranking::Ranker;
 use crate::terms::{self, TERM_COUNT};
 use crate::{LearnedFeatures, MobilityTerms, Move, Position, Variant};
-
-/// A lead of this many points counts as odds of e to 1.
-pub(crate) const POINTS_PER_LOGIT: f32 = 4.0;
 
 /// What a finished game is worth to each seat, when players learn from it and in the tree's means.
 /// A win by one point is worth little more than a loss by one, so margins matter.

@@ -5,11 +5,13 @@ use tilewright_engine::learning::{Description, Features, Owner, Part, Shape};
 use tilewright_engine::simd::vectorized;
 
 use crate::cells::{self, Survey};
-use crate::evaluation::POINTS_PER_LOGIT;
 use crate::influence::{
     ColourInfluence, DISTANCES, EVER, Influence, SAFETIES, SITES, SIZES, are_rivals, site,
 };
 use crate::{Bitboard, Colour, Frontier, Move, Piece, Position, Variant, ranking};
+
+/// A lead of this many points counts as odds of e to 1.
+pub(crate) const POINTS_PER_LOGIT: f32 = 4.0;
 
 const PIECES: usize = Piece::ALL.len();
 
@@ -88,7 +90,7 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
     const HIDDEN_POLICY: bool = true;
     const MOVE_INPUTS: usize = ranking::INPUTS;
     const RANKED_ONE_IN: usize = 3 * Colour::<V>::COUNT;
-    const LIKELY_MOVES: usize = 15;
+    const LIKELY_MOVES: usize = ranking::LIKELY_MOVES;
 
     fn of_position(&self, position: &Position<V>, add: impl FnMut(usize, usize, f32)) {
         let widest = Shape::new::<Position<V>, Self>(Shape::WIDTHS[4]).expect("it is a width");

@@ -12,7 +12,7 @@ pub(crate) struct Greedy<V: Variant>(Evaluation<V>);
 
 impl<V: Variant> Default for Greedy<V> {
     fn default() -> Self {
-        Self(Evaluation::new(&plain_weights()).expect("terms suit every board"))
+        Self(Evaluation::new(&plain_weights()).expect("terms fit every board"))
     }
 }
 

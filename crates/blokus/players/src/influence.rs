@@ -1,7 +1,6 @@
 //! What the learned player looks at: how far each colour is from each cell, and its corners.
 
-use crate::outlook::Outlook;
-use crate::{Bitboard, Cell, Colour, Frontier, Piece, Pieces, Position, Variant};
+use crate::{Bitboard, Cell, Colour, Cover, Frontier, Piece, Pieces, Position, Variant};
 
 /// A cell is in one of a colour's rings, or beyond them all.
 pub(crate) const DISTANCES: usize = RINGS + 1;
@@ -76,6 +75,19 @@ pub(crate) const SIZES: usize = 8;
 #[inline(always)]
 fn size_class<V: Variant>(cells: Bitboard<V>) -> u8 {
     [0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6, 7][cells.count().min(13) as usize]
+}
+
+/// Which cells a colour's own pieces can cover.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outlook<V: Variant> {
+    /// By the placements that no rival's next piece can touch.
+    pub(crate) safe: Cover<V>,
+    pub(crate) now: Cover<V>,
+    /// From the corners that any of those could make, too.
+    pub(crate) next: Cover<V>,
+    pub(crate) ever: Cover<V>,
+    /// The cells that it has already.
+    pub(crate) held: Bitboard<V>,
 }
 
 /// What one colour can reach.

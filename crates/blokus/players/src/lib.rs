@@ -41,10 +41,9 @@ mod variety;
 
 pub use blokus_hacker::BlokusHackerServer;
 pub use contest::BlokusContest;
-pub use endgame::solver_order;
 pub use features::LearnedFeatures;
 pub use gtp::{GtpDriver, GtpServer};
-pub use roster::{BuiltIn, bench, bench_positions, bot};
+pub use roster::{BuiltIn, bench, bench_positions, bot, solver_order};
 pub use terms::{MobilityTerms, terms};
 pub use tilewright_blokus::{
     Bitboard, BrokenRule, Cell, Classic, ClassicTwo, Colour, Cover, Duo, Frontier, IllegalMove,

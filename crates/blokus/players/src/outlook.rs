@@ -2,20 +2,8 @@
 
 use tilewright_engine::simd::vectorized;
 
-use crate::influence::{EVER, Influence, are_rivals};
-use crate::{Bitboard, Colour, Cover, Frontier, Position, Variant};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Outlook<V: Variant> {
-    /// By the placements that no rival's next piece can touch.
-    pub(crate) safe: Cover<V>,
-    pub(crate) now: Cover<V>,
-    /// From the corners that any of those could make, too.
-    pub(crate) next: Cover<V>,
-    pub(crate) ever: Cover<V>,
-    /// The cells that it has already.
-    pub(crate) held: Bitboard<V>,
-}
+use crate::influence::{EVER, Influence, Outlook, are_rivals};
+use crate::{Colour, Cover, Frontier, Position, Variant};
 
 impl<V: Variant> Outlook<V> {
     #[inline(always)]

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 
 use fearless_simd::Simd;
-use tilewright_engine::learning::{Features, Policy, PolicySums};
+use tilewright_engine::learning::{Policy, PolicySums};
 use tilewright_engine::search::{Children, Score};
 use tilewright_engine::simd::dispatch;
 use tilewright_engine::{Game, input_blocks};
@@ -16,11 +16,14 @@ use crate::contacts::{
     spot_of,
 };
 use crate::influence::{ColourInfluence, DISTANCES, EVER, SITES, dilated, site};
-use crate::{Bitboard, Cell, LearnedFeatures, Move, MoveSet, Piece, Position, Variant};
+use crate::{Bitboard, Cell, Move, MoveSet, Piece, Position, Variant};
 
 const PIECES: usize = Piece::ALL.len();
 const ZONES: usize = PHASES * DISTANCES * DISTANCES;
 const SCARCITIES: usize = 7;
+
+/// How many of a position's best-ranked moves a fit compares with the one that was played.
+pub(crate) const LIKELY_MOVES: usize = 15;
 
 input_blocks! {
     /// Where the inputs begin that are a cell's own, for each of the three kinds of contact.
@@ -107,9 +110,24 @@ impl<'a, V: Variant> Context<'a, V> {
             |side: usize| rival_distance * DENSITIES + usize::from(maps.fresh[side].at(index));
         let openings = TIP_OPENINGS + (far(distance) * 3 + far(rival_distance)) * OPENINGS;
 
-        let seen = maps.inputs(patterns, cell);
-        let as_kind =
-            |kind: usize| move |block: usize| CELL_CONTACTS + 3 * usize::from(seen[block]) + kind;
+        let [
+            status,
+            _own_room,
+            rival_room,
+            own_corners_near,
+            rival_corners_near,
+            own_walls,
+            rival_walls,
+            own_fresh,
+            _rival_fresh,
+            safety,
+            private,
+            _site,
+            _own_corner,
+            _rival_corner,
+            neighbours,
+        ] = maps.inputs(patterns, cell);
+        let as_kind = |kind: usize| move |input: u16| CELL_CONTACTS + 3 * usize::from(input) + kind;
         let (covered, flanked, tipped) = (as_kind(COVER), as_kind(FLANK), as_kind(TIP));
         CellInputs {
             cover: [
@@ -122,37 +140,37 @@ impl<'a, V: Variant> Context<'a, V> {
                     + far(rival_distance) * PATTERNS
                     + usize::from(patterns.plain[rival_pattern]),
                 COVER_DENSITIES + density(1),
-                covered(0),
-                covered(2),
-                covered(3),
-                covered(4),
-                covered(5),
-                covered(6),
-                covered(7),
-                covered(9),
-                covered(10),
-                covered(14),
+                covered(status),
+                covered(rival_room),
+                covered(own_corners_near),
+                covered(rival_corners_near),
+                covered(own_walls),
+                covered(rival_walls),
+                covered(own_fresh),
+                covered(safety),
+                covered(private),
+                covered(neighbours),
             ],
             flank: [
                 FLANK_ZONES + zone,
                 FLANK_CORNERS + corner,
                 FLANK_PATTERNS + plain,
-                flanked(0),
-                flanked(9),
-                flanked(10),
+                flanked(status),
+                flanked(safety),
+                flanked(private),
             ],
             tip: [
                 TIP_ZONES + zone,
                 TIP_SITES + site,
                 TIP_DENSITIES + density(0),
-                tipped(0),
-                tipped(2),
-                tipped(3),
-                tipped(4),
-                tipped(6),
-                tipped(9),
-                tipped(10),
-                tipped(14),
+                tipped(status),
+                tipped(rival_room),
+                tipped(own_corners_near),
+                tipped(rival_corners_near),
+                tipped(rival_walls),
+                tipped(safety),
+                tipped(private),
+                tipped(neighbours),
             ],
             openings: patterns.openings[pattern].map(|opening| openings + usize::from(opening)),
         }
@@ -209,7 +227,7 @@ pub(crate) fn likely_moves<V: Variant>(ranking: &[f32], position: &Position<V>) 
     Survey::borrowed(|survey| ranker.rank(position, survey, &mut children));
     LAST.set(Some((last, ranker)));
     let mut scored = children.iter().map(|(mv, score)| (Position::move_index(mv), score)).collect();
-    keep_best(&mut scored, <LearnedFeatures as Features<Position<V>>>::LIKELY_MOVES + 1);
+    keep_best(&mut scored, LIKELY_MOVES + 1);
     scored.into_iter().filter_map(|(index, _)| Position::move_at(index)).collect()
 }
 

@@ -1,11 +1,12 @@
 //! The built-in Blokus players.
 
-use tilewright_engine::search::{Limits, SearcherBuilder};
+use tilewright_engine::search::{Evaluator, Limits, SearcherBuilder};
 use tilewright_engine::{
     Bench, Game, Handicap, Player, PlayerResult, PlayerSpec, Players, Program, Roster, Terms,
     Weights,
 };
 
+use crate::endgame::MoveOrder;
 use crate::evaluation::Evaluation;
 use crate::greedy::Greedy;
 use crate::hybrid::HybridPlayer;
@@ -111,6 +112,17 @@ where
     Position<V>: Roster<BuiltIn>,
 {
     named("default")
+}
+
+/// The order of moves that `default` solves endings with, for
+/// [`build_solver`](SearcherBuilder::build_solver).
+#[expect(clippy::missing_panics_doc, reason = "a test reads the built-in weights")]
+pub fn solver_order<V: TwoSided>() -> impl Evaluator<Position<V>>
+where
+    Position<V>: Roster<BuiltIn>,
+{
+    let weights = Position::<V>::players().weights("default").expect("the files are valid");
+    MoveOrder::new(Evaluation::new(&weights).expect("the built-in table is for this board"))
 }
 
 fn named<G: Roster<BuiltIn>>(name: &str) -> Box<dyn Player<G>> {

@@ -41,13 +41,13 @@ impl<V: Variant> Record<V> {
         Ok(record)
     }
 
-    /// Reads a file's text. `usual` is the start rule unless the record names one.
+    /// Reads a file's text. `default_rule` is the start rule unless the record names one.
     ///
     /// # Errors
     ///
     /// Names the line and column of bad syntax, or of an illegal move or setup.
-    pub fn read(text: &str, usual: StartRule) -> Result<Self, ReadError> {
-        Self::checked(syntax::parse(text)?, usual)
+    pub fn read(text: &str, default_rule: StartRule) -> Result<Self, ReadError> {
+        Self::checked(syntax::parse(text)?, default_rule)
     }
 
     /// Reads a file of one game or more, as Pentobi's `twogtp` writes them.
@@ -55,12 +55,15 @@ impl<V: Variant> Record<V> {
     /// # Errors
     ///
     /// As for [`read`](Self::read).
-    pub fn read_all(text: &str, usual: StartRule) -> Result<Vec<Self>, ReadError> {
-        syntax::parse_all(text)?.into_iter().map(|nodes| Self::checked(nodes, usual)).collect()
+    pub fn read_all(text: &str, default_rule: StartRule) -> Result<Vec<Self>, ReadError> {
+        syntax::parse_all(text)?
+            .into_iter()
+            .map(|nodes| Self::checked(nodes, default_rule))
+            .collect()
     }
 
-    fn checked(nodes: Vec<RawNode>, usual: StartRule) -> Result<Self, ReadError> {
-        let empty = semantics::empty_board(&nodes[0], usual)?;
+    fn checked(nodes: Vec<RawNode>, default_rule: StartRule) -> Result<Self, ReadError> {
+        let empty = semantics::empty_board(&nodes[0], default_rule)?;
         let mut states: Vec<State<V>> = Vec::with_capacity(nodes.len());
         for node in &nodes {
             let before = node.parent.map_or(empty, |parent| states[parent].position);

@@ -67,10 +67,10 @@ impl Value {
     }
 }
 
-/// The empty board under the rules that the root names, or else under `usual`.
+/// The empty board under the rules that the root names, or else under `default_rule`.
 pub(super) fn empty_board<V: Variant>(
     root: &RawNode,
-    usual: StartRule,
+    default_rule: StartRule,
 ) -> Result<Position<V>, ReadError> {
     let game = game(root)?;
     if !game.is(V::SGF_NAME) {
@@ -78,7 +78,7 @@ pub(super) fn empty_board<V: Variant>(
         return Err(game.place.error(Fault::OtherGame { found, expected: V::SGF_NAME }));
     }
     let any_corner = root.values(RULES).iter().any(|rules| rules.is(StartRule::ANY_CORNER));
-    Ok(Position::new(if any_corner { StartRule::AnyCorner } else { usual }))
+    Ok(Position::new(if any_corner { StartRule::AnyCorner } else { default_rule }))
 }
 
 /// Applies a node's setup, and then its move.

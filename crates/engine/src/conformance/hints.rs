@@ -54,7 +54,8 @@ impl BruteForce {
         };
         let value = values.iter().copied().max().unwrap_or_default();
         let bounds = position.result_bounds();
-        let [least, most] = [*bounds.start(), *bounds.end()].map(|value| Score::of_value(value, 1));
+        let [least, most] =
+            [*bounds.start(), *bounds.end()].map(|value| Score::of_game_value(value, 1));
         require!(
             least <= value && value <= most,
             SearchHints,

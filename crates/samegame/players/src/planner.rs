@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tilewright_core::Stopwatch;
 use tilewright_samegame::{Board, Cells, Job, Move, Position};
-use tilewright_search::beam::{Beam, Crew, Solution};
+use tilewright_search::beam::{Beam, Solution, Team};
 
 use super::puzzle::{Evaluation, TilePuzzle};
 use super::reorder::Opening;
@@ -50,7 +50,7 @@ impl<E: Evaluation> Planner<E> {
         &mut self,
         position: &Position,
         limits: Beam,
-        crew: &impl Crew,
+        team: &Team,
         watch: &mut dyn FnMut(PlanEvent) -> ControlFlow<()>,
     ) -> &Solution<Move> {
         let (best, evaluation) = (self.recall(position), &self.evaluation);
@@ -59,7 +59,7 @@ impl<E: Evaluation> Planner<E> {
         let narrowest = self.time_per_node * (position.tiles_left().pow(2) / 10);
         let left = (best.is_none() || limits.less(narrowest, 0).is_some()).then_some(limits);
         let mut search =
-            Search { evaluation, position, limits, crew, watch, began, left, best, nodes: 0 };
+            Search { evaluation, position, limits, team, watch, began, left, best, nodes: 0 };
 
         let [_, affordable] = PROBES.map(|share| {
             search.sweep(SweepPlan::whole(0.9), |left| left.share(share)) as f64 / share
@@ -97,11 +97,11 @@ impl<E: Evaluation> Planner<E> {
 }
 
 /// One call's search for a better game.
-struct Search<'a, 'w, E, W> {
+struct Search<'a, 'w, E> {
     evaluation: &'a E,
     position: &'a Position,
     limits: Beam,
-    crew: &'a W,
+    team: &'a Team,
     watch: &'a mut (dyn FnMut(PlanEvent) -> ControlFlow<()> + 'w),
     began: Stopwatch,
     /// What remains of the limits, until the search is over.
@@ -110,7 +110,7 @@ struct Search<'a, 'w, E, W> {
     nodes: u64,
 }
 
-impl<E: Evaluation, W: Crew> Search<'_, '_, E, W> {
+impl<E: Evaluation> Search<'_, '_, E> {
     /// Makes a sweep within a `part` of what is left, unless the search is over. It gives its nodes.
     fn sweep(&mut self, plan: SweepPlan, part: impl Fn(Beam) -> Beam) -> u64 {
         let is_exact = self.best.as_ref().is_some_and(|best| best.exact);
@@ -123,8 +123,8 @@ impl<E: Evaluation, W: Crew> Search<'_, '_, E, W> {
         let points_of = |&mv| start.try_play(mv).expect("a reordered game is legal");
         let points: u32 = opening.iter().map(points_of).sum();
 
-        let Self { evaluation, crew, .. } = *self;
-        let mut found = start.run(Sweep { evaluation, plan, limits, crew, watch: self.watch });
+        let Self { evaluation, team, .. } = *self;
+        let mut found = start.run(Sweep { evaluation, plan, limits, team, watch: self.watch });
         let nodes = found.nodes;
         self.nodes += nodes;
         found.score += points;
@@ -140,20 +140,20 @@ impl<E: Evaluation, W: Crew> Search<'_, '_, E, W> {
     }
 }
 
-struct Sweep<'a, 'w, E, W> {
+struct Sweep<'a, 'w, E> {
     evaluation: &'a E,
     plan: SweepPlan,
     limits: Beam,
-    crew: &'a W,
+    team: &'a Team,
     watch: &'a mut (dyn FnMut(PlanEvent) -> ControlFlow<()> + 'w),
 }
 
-impl<E: Evaluation, W: Crew> Job for Sweep<'_, '_, E, W> {
+impl<E: Evaluation> Job for Sweep<'_, '_, E> {
     type Output = Solution<Move>;
 
     fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> Self::Output {
         let mut tiles = TilePuzzle::new(self.evaluation, self.plan.trust);
         tiles.favourite = self.plan.favourite;
-        self.limits.search_with(&tiles, &board, self.crew, &mut |_| (self.watch)(PlanEvent::Busy))
+        self.limits.search_with(&tiles, &board, self.team, &mut |_| (self.watch)(PlanEvent::Busy))
     }
 }

@@ -1,10 +1,8 @@
 //! What the network learns from: the values that a narrow search backs up.
 
-use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use ahash::HashMap;
-use tilewright_engine::search::Team;
 use tilewright_engine::search::beam::Beam;
 
 use super::description::Describe;
@@ -79,9 +77,7 @@ impl Job for BackUp<'_> {
         let log = Mutex::new(Log { expanded: Vec::new(), values: HashMap::default() });
         let mut puzzle = TilePuzzle::new(self.evaluation, 1.0);
         puzzle.observer = Some(&log);
-        // The solver's own kind of crew, so that both share one copy of the search.
-        let (beam, team) = (Beam::new().width(self.width), Team::default());
-        beam.search_with(&puzzle, &start, &team, &mut |_| ControlFlow::Continue(()));
+        Beam::new().width(self.width).search(&puzzle, &start);
         let Log { expanded, values } = &mut *log.lock().unwrap_or_else(PoisonError::into_inner);
 
         let mut lessons = Vec::new();

@@ -9,7 +9,8 @@ const SLOTS: usize = 1 << 16;
 /// Not zero, which a game's first position may well have as its key.
 const VACANT: u64 = u64::MAX;
 
-/// Each slot is a key with a score in its low bits. The slot's index stands in for those.
+/// The scores of recent positions, by their keys, for an evaluation that is slow.
+// Each slot is a key with a score in its low bits. The slot's index stands in for those.
 #[derive(Clone)]
 pub struct EvalCache(Box<[u64]>);
 

@@ -15,7 +15,6 @@ use super::table::TranspositionTable;
 use super::thread_data::ThreadData;
 use super::worker::{Shared, Worker};
 use crate::control::{Control, NodeCounter};
-use crate::crew::Crew;
 use crate::game_history::Repeated;
 use crate::team::Team;
 use crate::{Children, Evaluator, GameOver, Limits, Line, Report, Score, Selectivity};

@@ -102,9 +102,8 @@ impl Reductions {
 }
 
 impl Selectivity {
-    /// How many of the [`PARAMETERS`](Self::PARAMETERS) version 0.1.0 had. The others do nothing
-    /// by default.
-    #[doc(hidden)]
+    /// How many of the [`PARAMETERS`](Self::PARAMETERS) every weights file lists. The others do
+    /// nothing by default, so files and folders that lack them still mean the same.
     pub const FIRST_PARAMETERS: usize = 13;
 
     #[inline]

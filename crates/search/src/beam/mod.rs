@@ -15,7 +15,7 @@ mod worker;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-pub use crate::crew::{Alone, Crew};
+pub use crate::team::Team;
 
 /// A puzzle, with an evaluation.
 pub trait Puzzle: Sync {
@@ -161,7 +161,6 @@ impl Beam {
     }
 
     /// What is left once this much has been spent, unless that is nothing.
-    #[doc(hidden)]
     pub fn less(self, time: Duration, nodes: u64) -> Option<Self> {
         let time = self.time.map(|limit| limit.saturating_sub(time));
         let nodes = self.nodes.map(|limit| limit.saturating_sub(nodes));
@@ -169,25 +168,24 @@ impl Beam {
     }
 
     /// Whether a time or a number of nodes is among the limits.
-    #[doc(hidden)]
     pub fn has_budget(self) -> bool {
         self.time.is_some() || self.nodes.is_some()
     }
 
     /// Searches on the calling thread.
     pub fn search<P: Puzzle>(self, puzzle: &P, start: &P::State) -> Solution<P::Move> {
-        self.search_with(puzzle, start, &Alone, &mut |_| ControlFlow::Continue(()))
+        self.search_with(puzzle, start, &Team::default(), &mut |_| ControlFlow::Continue(()))
     }
 
-    /// Searches with `crew`, and calls `watch` many times a second. Once that breaks, the search
+    /// Searches with `team`, and calls `watch` many times a second. Once that breaks, the search
     /// finishes the best states that it has, within a few tens of milliseconds.
     pub fn search_with<P: Puzzle>(
         self,
         puzzle: &P,
         start: &P::State,
-        crew: &impl Crew,
+        team: &Team,
         watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Solution<P::Move> {
-        sweep::run(self, puzzle, start, crew, watch)
+        sweep::run(self, puzzle, start, team, watch)
     }
 }

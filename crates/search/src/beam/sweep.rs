@@ -9,7 +9,7 @@ use super::gains::GainTable;
 use super::level::{BackPointer, Candidate, FAR_DIVISOR, Levels, NEAR};
 use super::width::WidthControl;
 use super::worker::{Shared, Worker};
-use super::{Beam, Crew, Progress, Puzzle, Solution};
+use super::{Beam, Progress, Puzzle, Solution, Team};
 
 /// A narrower beam shares too few moves to skip any.
 const SKIPPING_WIDTH: usize = 16;
@@ -36,14 +36,14 @@ pub(super) fn run<P: Puzzle>(
     limits: Beam,
     puzzle: &P,
     start: &P::State,
-    crew: &impl Crew,
+    team: &Team,
     watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
 ) -> Solution<P::Move> {
-    let mut sweep = Sweep::new(limits, puzzle, start, crew.size().max(1));
+    let mut sweep = Sweep::new(limits, puzzle, start, team.size.max(1));
     for level in (0..=puzzle.level(start) as usize).rev() {
         let parents = sweep.select_parents(level);
         for batch in parents.states.chunks(BATCH * sweep.workers.len()) {
-            sweep.expand(puzzle, crew, &parents, batch);
+            sweep.expand(puzzle, team, &parents, batch);
             let (width, expected) = (parents.width, parents.states[0].value);
             if watch(Progress { level: level as u32, width, expected }).is_break() {
                 sweep.control.hurry();
@@ -112,13 +112,7 @@ impl<P: Puzzle> Sweep<P> {
 
     /// The threads find the children of a batch of the parents, while the first of them puts those
     /// of the batch before on their levels.
-    fn expand(
-        &mut self,
-        puzzle: &P,
-        crew: &impl Crew,
-        parents: &Parents<P>,
-        batch: &[Candidate<P>],
-    ) {
+    fn expand(&mut self, puzzle: &P, team: &Team, parents: &Parents<P>, batch: &[Candidate<P>]) {
         let (first, is_alone) = (self.back_pointers.len(), self.workers.len() == 1);
         self.back_pointers.extend(batch.iter().map(|parent| parent.back_pointer));
         if is_alone {
@@ -134,7 +128,7 @@ impl<P: Puzzle> Sweep<P> {
         };
         let (levels, next) = (Mutex::new(&mut self.levels), AtomicUsize::new(0));
         let threads = self.workers.len().min(batch.len().div_ceil(SHARE));
-        crew.run(&mut self.workers[..threads], |place, worker| {
+        team.run(&mut self.workers[..threads], |place, worker| {
             if place == 0 {
                 let mut levels = levels.lock().unwrap_or_else(PoisonError::into_inner);
                 levels.gather(parents.level, parents.width);

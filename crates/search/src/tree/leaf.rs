@@ -3,9 +3,11 @@
 use smallvec::SmallVec;
 use tilewright_core::Game;
 
-use super::nodes::{FIRST_LISTED, Path};
-use super::{Guide, Shares, move_at};
+use super::guide::{Guide, Shares};
 use crate::{Children, SCORE_PER_LOGIT, Score};
+
+/// Below the root, a node begins with this many of its likeliest moves.
+pub(super) const FIRST_LISTED: usize = 12;
 
 /// What a position is worth.
 #[derive(Clone, Copy)]
@@ -86,29 +88,13 @@ pub(super) struct Leaf {
     pub(super) value: Value,
 }
 
-impl Leaf {
-    pub(super) fn of<G: Game>(
-        guide: &mut impl Guide<G>,
-        position: &G,
-        path: &Path,
-        children: &mut Children<G::Move>,
-    ) -> Self {
-        let expansion = (path.moves_wanted > 0 && guide.result(position).is_none()).then(|| {
-            children.clear();
-            guide.rank(position, children);
-            let seat = guide.seat(position);
-            Expansion::ranked::<G>(seat, children, path.moves_wanted, path.temperature)
-        });
-        let first_child = expansion.as_ref().map(|moves| moves.first_child(position));
-        let end = first_child.as_ref().unwrap_or(position);
-        let value = (path.known.or_else(|| guide.result(end).map(Value::exact)))
-            .unwrap_or_else(|| Value::estimate(guide.estimate(end)));
-        Self { expansion, key: end.key(), value }
-    }
-}
-
 /// About e to the power `logit`, which is at most 0. Unlike `exp`, it is the same on every machine.
 #[inline]
 fn odds(logit: f32) -> f32 {
     (0..6).fold((1.0 + logit / 64.0).max(0.7), |power, _| power * power)
+}
+
+/// The tree holds moves by their indices, so that most of it is compiled once for all games.
+pub(super) fn move_at<G: Game>(index: u16) -> G::Move {
+    G::move_at(index).expect("`move_at` undoes `move_index`")
 }

@@ -5,12 +5,14 @@
 //! games are backed up exactly, so endings are solved.
 
 mod gather;
+mod guide;
 mod leaf;
 mod memory;
 mod nodes;
 mod proofs;
 mod puct;
 mod report;
+mod selection;
 
 use std::marker::PhantomData;
 use std::sync::{Mutex, PoisonError};
@@ -18,76 +20,12 @@ use std::sync::{Mutex, PoisonError};
 use tilewright_core::Game;
 
 use crate::control::Control;
-use crate::crew::Crew;
 use crate::team::Team;
 use crate::{Children, GameOver, Limits, Report};
-use leaf::Leaf;
+pub use guide::{Guide, Shares};
+use leaf::{Expansion, Leaf, Value, move_at};
 use nodes::{Path, Tree};
 pub use puct::TreeParameters;
-
-/// Each seat's share of the win. They add up to 1, and a seat that the game lacks has 0.
-pub type Shares = [f32; 4];
-
-/// What the tree search needs to know about a game. Each thread has its own clone.
-#[doc(alias("Policy", "MctsEvaluator"))]
-pub trait Guide<G: Game>: Clone + Send {
-    /// The seat that is to move, from 0 to 3.
-    fn seat(&self, position: &G) -> usize;
-
-    /// The result, if the game is over.
-    fn result(&mut self, position: &G) -> Option<Shares>;
-
-    /// Whether a [`result`](Self::result) gives near misses a share, so that the search plays for
-    /// points too. The seats with the largest share are then the real winners, and proofs are about
-    /// them.
-    fn softens_results(&self) -> bool {
-        false
-    }
-
-    /// The result of a draw by repetition. It is asked for only under [`Limits::history`].
-    fn drawn_result(&self) -> Shares {
-        [0.5, 0.5, 0.0, 0.0]
-    }
-
-    /// The shares that an unfinished position promises.
-    fn estimate(&mut self, position: &G) -> Shares;
-
-    /// Adds each legal move to `children`. One that scores 400 more is e times as likely.
-    fn rank(&mut self, position: &G, children: &mut Children<G::Move>);
-
-    /// Whether the search knows positions by their [keys](Game::key). It then searches a position
-    /// once however it is reached, and keeps what lies below the next root from one move to the
-    /// next.
-    fn uses_keys(&self) -> bool {
-        false
-    }
-
-    /// How many descents a thread may make before it asks about their ends. With more than one, it
-    /// asks through [`estimate_all`](Self::estimate_all) and [`rank_all`](Self::rank_all).
-    fn batch_size(&self) -> usize {
-        1
-    }
-
-    /// Does [`estimate`](Self::estimate) for several positions.
-    fn estimate_all(&mut self, positions: &[G], shares: &mut [Shares]) {
-        for (position, shares) in positions.iter().zip(shares) {
-            *shares = self.estimate(position);
-        }
-    }
-
-    /// Does [`rank`](Self::rank) for several positions.
-    fn rank_all(&mut self, positions: &[G], children: &mut [Children<G::Move>]) {
-        for (position, children) in positions.iter().zip(children) {
-            self.rank(position, children);
-        }
-    }
-
-    /// The share of a game clock that this move deserves, from 0 to 1.
-    fn time_share(&mut self, position: &G) -> f64 {
-        let _ = position;
-        1.0 / 30.0
-    }
-}
 
 /// A tree searcher, from [`SearcherBuilder::build_tree`](crate::SearcherBuilder::build_tree).
 ///
@@ -136,7 +74,7 @@ impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
         let is_symmetric =
             limits.history.as_ref().is_none_or(|history| history.repeated(root.key()).is_empty());
         let distinct = is_symmetric.then(|| root.distinct_moves());
-        let moves = leaf::Expansion::of_root(guide, root, distinct, tree.puct.temperature);
+        let moves = Expansion::of_root(guide, root, distinct, tree.puct.temperature);
         tree.begin(root.key(), &moves, &mut || guide.estimate(root));
         let forced = tree.is_forced() && limits.clock.is_some();
         let last_depth = if forced { 1 } else { limits.depth.unwrap_or(u32::MAX).clamp(1, 29) };
@@ -181,13 +119,28 @@ fn descend<G: Game>(
     while tree.wants_more(descents, control) {
         let position = tree.choose(root, &mut path);
         drop(tree);
-        let leaf = Leaf::of(guide, &position, &path, &mut children);
+        let leaf = evaluate_leaf(guide, &position, &path, &mut children);
         tree = shared.lock().unwrap_or_else(PoisonError::into_inner);
         tree.back_up(&mut path, &leaf);
     }
 }
 
-/// The tree holds moves by their indices, so that most of it is compiled once for all games.
-fn move_at<G: Game>(index: u16) -> G::Move {
-    G::move_at(index).expect("`move_at` undoes `move_index`")
+/// Asks the guide what the path wants to know.
+fn evaluate_leaf<G: Game>(
+    guide: &mut impl Guide<G>,
+    position: &G,
+    path: &Path,
+    children: &mut Children<G::Move>,
+) -> Leaf {
+    let expansion = (path.moves_wanted > 0 && guide.result(position).is_none()).then(|| {
+        children.clear();
+        guide.rank(position, children);
+        let seat = guide.seat(position);
+        Expansion::ranked::<G>(seat, children, path.moves_wanted, path.temperature)
+    });
+    let first_child = expansion.as_ref().map(|moves| moves.first_child(position));
+    let end = first_child.as_ref().unwrap_or(position);
+    let value = (path.known.or_else(|| guide.result(end).map(Value::exact)))
+        .unwrap_or_else(|| Value::estimate(guide.estimate(end)));
+    Leaf { expansion, key: end.key(), value }
 }

@@ -5,16 +5,13 @@ use std::ops::Range;
 use ahash::HashMap;
 use tilewright_core::Game;
 
-use super::leaf::{Expansion, Leaf, Value};
-use super::puct::Puct;
-use super::{Shares, TreeParameters, move_at};
+use super::guide::Shares;
+use super::leaf::{Expansion, FIRST_LISTED, Leaf, Value, move_at};
+use super::puct::{Puct, TreeParameters};
 use crate::control::Control;
 use crate::game_history::{GameHistory, digest};
 
-/// Below the root, a node begins with this many of its likeliest moves.
-pub(super) const FIRST_LISTED: usize = 12;
-
-/// Once those have been tried, it lists this many times as many.
+/// Once a node has tried its moves, it lists this many times as many.
 const WIDENING: usize = 4;
 
 /// A tree always gets this much memory, so that a table of no size still leaves a player.

@@ -48,7 +48,7 @@ fn check_solver<G: TwoPlayer>(
             if random.below(3) == 0 {
                 solver.clear();
             }
-            let limits = nodes.into_iter().fold(Limits::new(), Limits::nodes);
+            let limits = nodes.map_or_else(Limits::new, |nodes| Limits::new().nodes(nodes));
             let (proof, value) = (solver.solve(root, goal, &limits).unwrap(), truth.value(root));
             let case = format!("{goal:?} of {root:?}, worth {value}: {proof:?}");
             assert!(proof.lower <= value && value <= proof.upper, "{case}");

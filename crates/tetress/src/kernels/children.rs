@@ -9,7 +9,7 @@ use fearless_simd::{Simd, u64x4};
 use super::fitting::{legal_moves, placements_in};
 use super::numbering::ByCell;
 use super::pair::Pair;
-use super::sets::{CountReplies, TallyQuiet};
+use super::sets::{CountReplies, TallyQuiet, apart};
 use super::{counting, planes, sets};
 use crate::board::Board;
 use crate::tally::{ChildTallies, Detail, Tally};
@@ -119,10 +119,4 @@ fn list_moves(board: &Board, out: &mut ChildTallies) -> [usize; 2] {
     let moves = legal_moves(board).into_iter();
     let quiet = out.append(0, moves.clone().filter(|&mv| board.cleared_by(mv).is_empty()));
     [quiet, out.append(quiet, moves.filter(|&mv| !board.cleared_by(mv).is_empty()))]
-}
-
-/// Runs `kernel` in a function of its own, so that the others do not pay for its large stack frame.
-#[inline(never)]
-pub(super) fn apart<S: Simd, T>(simd: S, kernel: impl FnOnce() -> T) -> T {
-    simd.vectorize(kernel)
 }

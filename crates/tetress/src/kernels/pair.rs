@@ -3,22 +3,23 @@
 use std::ops::Not;
 
 use fearless_simd::{Simd, SimdBase, SimdInt, u64x4};
+use tilewright_simd::bit_operators;
 
 use crate::Bitboard;
-use crate::bitboard::set_operators;
 use crate::torus::{ALL, Boards};
 
 /// Two sets of cells, for vector kernels. Each is two words, the low one first.
 #[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
 pub struct Pair<S: Simd>(pub(super) u64x4<S>);
 
 impl<S: Simd> Pair<S> {
+    /// Puts two sets in one vector.
     #[inline(always)]
     pub fn new(simd: S, boards: [Bitboard; 2]) -> Self {
         Self(u64x4::from_fn(simd, |word| (boards[word / 2].0 >> (word % 2 * 64)) as u64))
     }
 
+    /// Its two sets.
     #[inline(always)]
     pub fn boards(self) -> [Bitboard; 2] {
         let board =
@@ -98,7 +99,7 @@ impl<S: Simd> Boards for Pair<S> {
     }
 }
 
-set_operators!(Pair<S>, S: Simd);
+bit_operators!(Pair<S> where S: Simd, |a, b, op| Self(op(a.0, b.0)));
 
 impl<S: Simd> Not for Pair<S> {
     type Output = Self;

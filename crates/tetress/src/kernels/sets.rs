@@ -7,7 +7,6 @@ use std::marker::PhantomData;
 
 use fearless_simd::{Simd, SimdBase, SimdInt, u64x4};
 
-use super::children::apart;
 use super::counting;
 use super::numbering::{ByCell, Numbering, Set};
 use super::pair::{Pair, fields};
@@ -340,4 +339,10 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
         }
         u64x4::from_slice(self.simd, &sums)
     }
+}
+
+/// Runs `kernel` in a function of its own, so that the others do not pay for its large stack frame.
+#[inline(never)]
+pub(super) fn apart<S: Simd, T>(simd: S, kernel: impl FnOnce() -> T) -> T {
+    simd.vectorize(kernel)
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod console;
+mod error;
 mod grid;
 mod moves;
 mod position;
@@ -12,8 +13,8 @@ use std::fmt::Write;
 use tilewright_core::{Notation, excerpt};
 
 pub use board::{Assumption, BoardReader};
+pub use error::ParsePositionError;
 pub use moves::ParseMoveError;
-pub use position::ParsePositionError;
 pub use referee_log::{LogEnd, LogError, RefereeLog};
 
 use crate::{Cell, Colour, Ending, IllegalMove, Move, Position, SIZE};

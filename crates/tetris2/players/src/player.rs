@@ -78,10 +78,11 @@ impl TwoBoardPlayer {
             let left = limits.clone().one_move(CLOCK_SHARE).less(elapsed, nodes);
             let room =
                 (elapsed * ITERATION_DIVISOR, nodes.saturating_mul(ITERATION_DIVISOR.into()));
-            let is_preliminary = left
-                .allow_more_than(room.0.max(LONG_TIME), room.1.max(LONG_NODES))
-                && left.last_depth().map_or(size < u64::MAX, |last| depth + DEPTH_STEP <= last);
-            let round = match (is_preliminary, left.last_depth()) {
+            let is_long = left.time_limit().is_none_or(|time| time > room.0.max(LONG_TIME))
+                && left.node_limit().is_none_or(|nodes| nodes > room.1.max(LONG_NODES));
+            let is_preliminary = is_long
+                && left.depth_limit().map_or(size < u64::MAX, |last| depth + DEPTH_STEP <= last);
+            let round = match (is_preliminary, left.depth_limit()) {
                 (false, _) => left,
                 (true, None) => left.nodes(size),
                 (true, Some(_)) => left.depth(depth),

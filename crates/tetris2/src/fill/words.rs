@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
 use crate::Bitboard;
-use crate::bitboard::STRIDE;
+use crate::cell::STRIDE;
 
 /// What the fill does to a bitboard. Unlike [`Bitboard`]'s own shifts these leave noise outside
 /// the field, which vanishes in the AND that every use ends in.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::codingame::CodinGameServer;
 use super::count_network::CountNetwork;
 use super::planner::Planner;
-use tilewright_search::beam::{Alone, Beam};
+use tilewright_search::beam::{Beam, Team};
 
 /// Of the 768 that `CodinGame` allows.
 const MEGABYTES: usize = 600;
@@ -20,13 +20,15 @@ pub(super) fn play(lines: &str) -> io::Result<()> {
     let parameters: Vec<_> = digits.chunks(5).map(bits).map(f32::from_bits).collect();
     let mut planner = Planner::new(CountNetwork::new(&parameters));
     let argument = std::env::args().nth(1).unwrap_or_default();
-    let time = argument.parse().ok().map(Duration::from_millis);
     let nodes = argument.strip_prefix("nodes=").and_then(|nodes| nodes.parse().ok());
-    let server = time.into_iter().fold(CodinGameServer::new(), CodinGameServer::first_turn);
+    let mut server = CodinGameServer::new();
+if let Ok(milliseconds) = argument.parse() {
+server = server.first_turn(Duration::from_millis(milliseconds));
+}
     server.serve(io::stdin().lock(), io::stdout(), |position, time| {
         let beam = Beam::new().megabytes(MEGABYTES);
         let limits = nodes.map_or(beam.time(time), |nodes| beam.nodes(nodes));
-        let plan = planner.plan(position, limits, &Alone, &mut |_| ControlFlow::Continue(()));
+        let plan = planner.plan(position, limits, &Team::default(), &mut |_| ControlFlow::Continue(()));
         plan.moves.first().copied()
     })
 }

@@ -18,7 +18,7 @@ const CHARACTER_LIMIT: usize = 100_000;
 const MODULES: [(&str, &str); 12] = [
     ("base", "core/src/lib.rs"),
     ("rules", "samegame/src/lib.rs"),
-    ("crew", "search/src/crew.rs"),
+    ("team", "search/src/team.rs"),
     ("beam", "search/src/beam/mod.rs"),
     ("features", "samegame/players/src/features.rs"),
     ("puzzle", "samegame/players/src/puzzle.rs"),
@@ -38,7 +38,7 @@ const PATHS: [(&str, &str); 4] = [
     ("tilewright_core::", "crate::base::"),
     ("tilewright_samegame::", "crate::rules::"),
     ("tilewright_search::beam::", "crate::beam::"),
-    ("crate::beam::crew::", "crate::crew::"),
+    ("crate::beam::team::", "crate::team::"),
 ];
 
 /// These lose their spaces and line ends, to keep the file under the limit.
@@ -51,7 +51,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn bundle() -> Result<String, Box<dyn Error>> {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut file = "// Tilewright's SameGame bot, generated from its sources. MIT or Apache-2.0.\n\
-                    #![allow(dead_code, unused_imports, unfulfilled_lint_expectations)]\n"
+                    #![allow(dead_code, unused_imports, unexpected_cfgs, unfulfilled_lint_expectations)]\n"
         .to_owned();
     for (name, path) in MODULES {
         let code = flattened(&crates.join(path))?;

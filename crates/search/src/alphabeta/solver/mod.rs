@@ -14,7 +14,6 @@ use tilewright_core::TwoPlayer;
 use super::busy::BusyNodes;
 use super::order::has_fixed_order;
 use crate::control::Control;
-use crate::crew::Crew;
 use crate::game_history::digest;
 use crate::{Evaluator, GameOver, Limits, Score, Team};
 use bisection::Bisection;

@@ -154,7 +154,7 @@ pub(super) fn bounds<G: TwoPlayer>(
         (GameValue::LossIn(0), GameValue::WinIn(0))
     };
     let most = if has_margin { Score::from_value(i32::MAX) } else { Score::win_in(1) };
-    (Score::of_value(lower, 1).max(-most), Score::of_value(upper, 1).min(most))
+    (Score::of_game_value(lower, 1).max(-most), Score::of_game_value(upper, 1).min(most))
 }
 
 pub(super) struct Worker<'a, G: TwoPlayer, E> {
@@ -275,7 +275,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             return None;
         }
         let (lower, upper) = self.data.evaluator.proven_bounds(position)?.into_inner();
-        let (lower, upper) = (Score::of_value(lower, 1), Score::of_value(upper, 1));
+        let (lower, upper) = (Score::of_game_value(lower, 1), Score::of_game_value(upper, 1));
         let beta = beta.delayed(-(ply as i16));
         let score = (lower >= beta).then_some(lower).or((upper < beta).then_some(upper))?;
         self.shared.table.store(key, score, beta, 1);

@@ -265,8 +265,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         if bounds == unbounded || position.outcome().is_some() {
             return (-Score::INFINITE, Score::INFINITE);
         }
-        let score =
-            |value| Score::of_value(value, E::SCORE_PER_POINT.unwrap_or(1)).delayed(ply as i16);
+        let score = |value| {
+            Score::of_game_value(value, E::SCORE_PER_POINT.unwrap_or(1)).delayed(ply as i16)
+        };
         (score(bounds.0), score(bounds.1))
     }
 

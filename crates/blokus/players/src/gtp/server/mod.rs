@@ -11,11 +11,8 @@ use tilewright_engine::{PlayerError, PlayerSpec, Players};
 use tilewright_protocols::lines;
 
 use self::board::Game;
-use self::session::Session;
+use self::session::{Answer, Session, first_word};
 use crate::{Position, Variant};
-
-/// What follows the `=` or the `?`.
-type Answer = Result<String, String>;
 
 /// Serves the Blokus players over the Go Text Protocol, with the commands of `pentobi-gtp`.
 ///
@@ -100,10 +97,6 @@ impl GtpServer {
 fn tidy(line: &str) -> String {
     let command = line.split('#').next().unwrap_or_default();
     command.replace('\t', " ").replace(char::is_control, "").trim().to_owned()
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(' ').map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 fn reply(id: Option<u64>, answer: &Answer) -> String {

@@ -12,8 +12,10 @@ use tilewright_engine::{Budget, PlayerSpec, text};
 
 use super::board::{self, Board, Search};
 use super::clock::Clocks;
-use super::{Answer, first_word};
 use crate::{StartRule, sgf};
+
+/// What follows the `=` or the `?`.
+pub(super) type Answer = Result<String, String>;
 
 /// How many moves `move_values` lists when there is no tree.
 const VALUED_MOVES: usize = 10;
@@ -221,9 +223,9 @@ impl Session {
     }
 
     fn search(&mut self, colour: usize) -> String {
-        let usual = Budget::new().time(self.move_time);
+        let per_move = Budget::new().time(self.move_time);
         let clock = self.clocks.budget(self.board.seat(colour));
-        let budget = self.limits.or(clock).capped_by(self.spec.budget).or(usual);
+        let budget = self.limits.or(clock).capped_by(self.spec.budget).or(per_move);
         let began = Instant::now();
         self.last = self.board.search(colour, &budget.limits()).map(|search| (search, budget));
         self.searching += began.elapsed();
@@ -324,4 +326,8 @@ fn cpu_time() -> Option<Duration> {
     let user_and_system = status.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
     let ticks = user_and_system.map(|ticks| ticks.parse::<u64>().ok()).sum::<Option<u64>>()?;
     Some(Duration::from_millis(10 * ticks))
+}
+
+pub(super) fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(' ').map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
