@@ -74,7 +74,7 @@ pub trait AnyContest: Any + Send + Sync {
 
 /// Hides a position's type.
 pub fn erase<C: Contest>(contest: C) -> Box<dyn AnyContest> {
-    Box::new(InPlay { now: contest, earlier_keys: Vec::new(), repetition_score: None })
+    Box::new(InPlay::new(contest))
 }
 
 impl dyn AnyContest {
@@ -170,7 +170,7 @@ fn parse_move<C: Contest>(word: &str) -> Result<MoveOf<C>, String> {
 
 /// A contest, and what its rules cannot know: whether it has been drawn by repetition.
 #[derive(Clone)]
-struct InPlay<C> {
+pub struct InPlay<C> {
     now: C,
     /// It stays empty unless the game can repeat.
     earlier_keys: Vec<u64>,
@@ -179,6 +179,16 @@ struct InPlay<C> {
 }
 
 impl<C: Contest> InPlay<C> {
+    /// A position with no past.
+    pub fn new(contest: C) -> Self {
+        Self { now: contest, earlier_keys: Vec::new(), repetition_score: None }
+    }
+
+    /// The present position.
+    pub fn now(&self) -> &C {
+        &self.now
+    }
+
     fn movers_key(&self) -> u64 {
         self.now.view(self.now.next_seat()).key()
     }

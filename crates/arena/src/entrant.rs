@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tilewright_engine::{Budget, Game, Player, PlayerSpec, Players, Roster, text};
+use tilewright_engine::{Budget, Game, Player, PlayerSpec, Players, Roster, SpecError, text};
 use tilewright_protocols::client::Driver;
 
 use crate::Error;
@@ -106,7 +106,9 @@ impl<G: Game> Entrant<G> {
     ///
     /// Names a malformed option or command line. The program is not started yet.
     pub fn program<D: Driver + Default + 'static>(spec: &str) -> Result<Self, Error> {
-        AnyEntrant::program(spec, || Box::new(D::default())).map(Self::of)
+        let refuse =
+            |cause: SpecError| Error::Player { name: spec.into(), cause: cause.to_string() };
+        AnyEntrant::program(&spec.parse().map_err(refuse)?, || Box::new(D::default())).map(Self::of)
     }
 
     /// Gives this player another name in records and reports.
@@ -154,43 +156,21 @@ impl AnyEntrant {
         Self::of_kind(name, Kind::InProcess(Arc::new(factory)))
     }
 
-    /// Whether `spec` names an outside program.
-    pub fn is_program_spec(spec: &str) -> bool {
-        spec.trim().split([':', '[']).next() == Some("cmd")
-    }
-
     /// See [`Entrant::program`].
-    pub fn program(spec: &str, driver: fn() -> Box<dyn Driver>) -> Result<Self, Error> {
-        let refuse = |cause: String| Error::Player { name: spec.to_owned(), cause };
-        let (options, command) = split_program(spec.trim())
-            .ok_or_else(|| refuse("expected cmd:COMMAND or cmd[OPTIONS]:COMMAND".into()))?;
-        let mut settings = PlayerSpec::named("cmd");
-        let mut protocol = None;
-        for option in options.split(',').filter(|option| !option.trim().is_empty()) {
-            let (key, value) = option
-                .split_once('=')
-                .ok_or_else(|| refuse(format!("the option `{option}` is not NAME=VALUE")))?;
-            if key.trim() == "protocol" {
-                protocol = Some(("protocol", value.trim().to_ascii_lowercase()));
-                continue;
-            }
-            settings.set(key.trim(), value.trim()).map_err(|cause| refuse(cause.to_string()))?;
-        }
-        let mut words = split_command(command)
-            .ok_or_else(|| refuse("a quotation mark is not closed".into()))?
+    pub fn program(spec: &PlayerSpec, driver: fn() -> Box<dyn Driver>) -> Result<Self, Error> {
+        let refuse = |cause: &str| Error::Player { name: spec.to_string(), cause: cause.into() };
+        let command =
+            spec.command.as_ref().ok_or_else(|| refuse(&SpecError::NoCommand.to_string()));
+        let mut words = split_command(command?)
+            .ok_or_else(|| refuse("a quotation mark is not closed"))?
             .into_iter();
         let launch = Launch {
-            program: words.next().ok_or_else(|| refuse("the command is empty".into()))?,
+            program: words.next().ok_or_else(|| refuse("the command is empty"))?,
             arguments: words.collect(),
-            options: protocol.into_iter().chain(protocol_options(&settings)).collect(),
+            options: protocol_options(spec),
             driver,
         };
-        Self::of_kind(spec.trim().to_owned(), Kind::Program(launch)).with_spec(&settings)
-    }
-
-    /// The limits of its own.
-    pub fn budget(&self) -> Budget {
-        self.budget
+        Self::of_kind(spec.to_string(), Kind::Program(launch)).with_spec(spec)
     }
 
     pub(crate) fn is_program(&self) -> bool {
@@ -228,17 +208,10 @@ fn a_windows_path_keeps_its_backslashes() {
     assert_eq!(words.unwrap(), [r"C:\bots\bot.exe", r"C:\My Bots\", r"\\host\x"]);
 }
 
-/// The options and the command line of a `cmd` spec.
-fn split_program(spec: &str) -> Option<(&str, &str)> {
-    match spec.strip_prefix("cmd:") {
-        Some(command) => Some(("", command)),
-        None => spec.strip_prefix("cmd[")?.split_once("]:"),
-    }
-}
-
 /// The options that are the program's to apply, since they are not limits.
 fn protocol_options(spec: &PlayerSpec) -> Vec<(&'static str, String)> {
     let options = [
+        ("protocol", spec.protocol.clone()),
         ("threads", spec.threads.map(|threads| threads.to_string())),
         ("hash", spec.hash.map(|megabytes| megabytes.to_string())),
         ("weights", spec.weights.as_ref().map(|path| path.display().to_string())),

@@ -62,7 +62,7 @@ pub use training::{Step, TrainingGame};
 #[doc(hidden)]
 pub mod any {
     pub use crate::any_contest::{
-        AnyContest, AnyPlayer, GameInfo, Listener, erase, erase_player, move_at,
+        AnyContest, AnyPlayer, GameInfo, InPlay, Listener, erase, erase_player, move_at,
     };
     pub use crate::entrant::{AnyEntrant, split_command};
     pub use crate::folder::lock;

@@ -12,6 +12,7 @@
 
 mod any_game;
 mod commentary;
+mod erasure;
 mod formats;
 mod perft;
 mod picture;
@@ -42,14 +43,13 @@ pub use tilewright_tune::{Learned, Named, Subject, Tuning};
 
 /// Registered games, with their types hidden.
 pub mod any {
-    pub use crate::any_game::{AnyGame, find};
-    pub use crate::players::{Answer, Choose, Contender, Engine, EngineSpec, Question};
+    pub use crate::any_game::{AnyGame, State, find};
+    pub use crate::players::{Answer, Choose, Engine, Question};
     pub use crate::reading::{Contents, Reader, Setup, pick};
     pub use crate::record::Record;
     pub use crate::saved::SavedGame;
     pub use crate::serving::EngineOptions;
-    pub use crate::solving::AnySolver;
-    pub use crate::state::State;
+    pub use crate::solving::{SolveOptions, Solver};
     pub use crate::tuning::TuneOptions;
 }
 

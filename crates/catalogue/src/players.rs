@@ -1,14 +1,13 @@
 //! Players of any game: in matches, and asked for one move.
 
-use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use tilewright_arena::any::{AnyContest, AnyEntrant, AnyMatch, AnyPlayer, AnySelfPlay, Listener};
-use tilewright_arena::{Error, Openings, Run};
+use tilewright_arena::{Openings, Run};
 use tilewright_engine::search::{Limits, Line, Report, Score, StopHandle};
-use tilewright_engine::{Budget, PlayerSpec, SpecError};
+use tilewright_engine::{Budget, PlayerSpec};
 use tilewright_protocols::client::Request;
 
 use crate::Warn;
@@ -17,70 +16,36 @@ use crate::any::{AnyGame, Record, State};
 /// Gives the index of a seat's move. Anything but a legal one forfeits the game.
 pub type Choose = Arc<dyn Fn(State, usize) -> Option<u16> + Send + Sync>;
 
-/// Someone to enter in a match of any game.
-#[derive(Clone)]
-pub enum Contender {
-    /// A registered player or an outside program, as the command line names it.
-    Spec(String),
-    /// A registered player under another name.
-    Named(String, PlayerSpec),
-    /// A name, a [fingerprint](tilewright_arena::Entrant::fingerprint), and a function.
-    Function(String, String, Choose),
-    /// One that is ready.
-    Entrant(AnyEntrant),
-}
-
-impl Contender {
-    fn entrant(&self, game: &'static dyn AnyGame, warn: Warn) -> Result<AnyEntrant> {
-        match self.clone() {
-            Self::Spec(text) => match text.parse::<EngineSpec>() {
-                Ok(EngineSpec::Program(text)) => game.program(&text),
-                Ok(EngineSpec::Player(spec)) => game.entrant(&spec, warn),
-                Err(cause) => Err(Error::Player { name: text, cause: cause.to_string() }.into()),
-            },
-            Self::Entrant(entrant) => Ok(entrant),
-            Self::Named(name, spec) => {
-                let mut entrant = game.entrant(&spec, warn)?;
-                entrant.name = name;
-                Ok(entrant)
-            }
-            Self::Function(name, fingerprint, choose) => {
-                let build = move |_: Warn| Ok(Box::new(Function(game, Arc::clone(&choose))) as _);
-                let mut entrant = AnyEntrant::new(name, build);
-                entrant.fingerprint = Some(fingerprint);
-                Ok(entrant)
-            }
-        }
-    }
-}
-
 impl dyn AnyGame {
-    /// A match between these contenders, ready to be played.
+    /// Enters a function as a player.
+    pub fn function_entrant(&'static self, name: String, choose: Choose) -> AnyEntrant {
+        AnyEntrant::new(name, move |_| Ok(Box::new(Function(self, Arc::clone(&choose)))))
+    }
+
+    /// A match between these entrants, ready to be played.
     pub fn arrange_match(
-        &'static self,
-        contenders: &[Contender],
+        &self,
+        entrants: Vec<AnyEntrant>,
         (run, openings): (Run, Openings),
         warn: Warn,
-    ) -> Result<AnyMatch> {
-        let entrants = contenders.iter().map(|contender| contender.entrant(self, warn));
-        let (entrants, listed) =
-            (entrants.collect::<Result<_>>()?, openings.listed_in(self.info()));
-        let contest = AnyMatch::new(self.usual(), entrants, run.openings(openings));
+    ) -> AnyMatch {
+        let listed = openings.listed_in(self.info());
+        let contest = AnyMatch::new(self.usual_start(), entrants, run.openings(openings));
         warn_of_repeats(listed, contest.openings_needed(), warn);
-        Ok(contest)
+        contest
     }
 
     /// Games of self-play, ready to be played.
     pub fn arrange_self_play(
-        &'static self,
-        contender: &Contender,
+        &self,
+        entrant: AnyEntrant,
         (run, openings): (Run, Openings),
         warn: Warn,
-    ) -> Result<AnySelfPlay> {
-        let (entrant, listed) = (contender.entrant(self, warn)?, openings.listed_in(self.info()));
-        let games = AnySelfPlay::new(self.usual(), entrant, run.openings(openings));
+    ) -> AnySelfPlay {
+        let listed = openings.listed_in(self.info());
+        let games = AnySelfPlay::new(self.usual_start(), entrant, run.openings(openings));
         warn_of_repeats(listed, games.openings_needed(), warn);
-        Ok(games)
+        games
     }
 }
 
@@ -103,36 +68,16 @@ impl AnyPlayer for Function {
         _: &Limits,
         _: Listener,
     ) -> Result<Report<String>, String> {
-        let state = State::new(self.0, contest.boxed());
+        let state = self.0.adopt(contest);
         let index = self.1(state.clone(), seat).ok_or("it gave no move")?;
-        let word = contest.move_word(self.0.legal_move(&state, seat, index).unwrap_or(index))?;
+        let word = contest.move_word(state.legal_index(seat, index).unwrap_or(index))?;
         Ok(Report::unsearched((), Score::DRAW).map(|()| word.clone()))
     }
 
     fn new_game(&mut self, _seed: u64) {}
 }
 
-/// Who is asked for moves outside a match.
-#[derive(Clone, Debug)]
-pub enum EngineSpec {
-    /// A registered player.
-    Player(PlayerSpec),
-    /// An outside program, as `cmd:COMMAND LINE`.
-    Program(String),
-}
-
-impl FromStr for EngineSpec {
-    type Err = SpecError;
-
-    fn from_str(text: &str) -> Result<Self, SpecError> {
-        if AnyEntrant::is_program_spec(text) {
-            return Ok(Self::Program(text.to_owned()));
-        }
-        text.parse().map(Self::Player)
-    }
-}
-
-/// An [`EngineSpec`], ready to be asked. A program is started afresh for each question.
+/// A [`PlayerSpec`], ready to be asked. A program is started afresh for each question.
 pub struct Engine {
     asked: Asked,
     /// The limits of its spec.
@@ -167,14 +112,13 @@ pub struct Answer {
 
 impl Engine {
     /// Builds the player, or checks the program's spec.
-    pub fn new(game: &dyn AnyGame, spec: &EngineSpec, warn: Warn) -> Result<Self> {
-        Ok(match spec {
-            EngineSpec::Player(spec) => Self::of_player(game.player(spec, warn)?, spec.budget),
-            EngineSpec::Program(text) => {
-                let program = game.program(text)?;
-                Self { budget: program.budget(), asked: Asked::Program(Box::new(program)) }
-            }
-        })
+    pub fn new(game: &dyn AnyGame, spec: &PlayerSpec, warn: Warn) -> Result<Self> {
+        let asked = if spec.is_program() {
+            Asked::Program(Box::new(game.entrant(spec, warn)?))
+        } else {
+            Asked::Player(game.player(spec, warn)?)
+        };
+        Ok(Self { asked, budget: spec.budget })
     }
 
     /// The limits of its spec.
@@ -211,7 +155,7 @@ impl Engine {
             Asked::Program(program) => program,
             Asked::Player(player) => {
                 let limits = budget.limits().lines(lines).stop(stop.clone());
-                let report = player.think(&*game.end, seat, &limits, listener);
+                let report = player.think(game.end.contest(), seat, &limits, listener);
                 return Ok(Some(Answer {
                     report: report.map_err(|cause| anyhow!(cause))?,
                     is_scored: true,
@@ -221,7 +165,7 @@ impl Engine {
         let (began, mut request) = (Instant::now(), Request::default());
         (request.position, request.moves) = (game.start.unusual_text(), game.moves.clone());
         (request.seat, request.budget) = (seat, budget);
-        let reply = program.consult(&*game.end, &request, stop)?;
+        let reply = program.consult(game.end.contest(), &request, stop)?;
         let forced = reply.forced.map(|score| with_length_of_line(score, &game.end, &reply.line));
         let score = forced.or(reply.score.map(Score::from_value));
         let mut report =

@@ -60,8 +60,8 @@ impl Record {
             bail!("the game goes on after move {}, but {reason}", self.moves.len());
         }
         if let Err(error) = self.play(word) {
-            let (end, reason) = self.end.game().play_foul(&self.end, word).ok_or(error)?;
-            (self.end, self.reason) = (self.end.with(end), Some(reason));
+            let (end, reason) = self.end.play_foul(word).ok_or(error)?;
+            (self.end, self.reason) = (end, Some(reason));
             self.moves.push(word.replace(' ', ""));
         }
         Ok(())

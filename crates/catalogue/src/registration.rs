@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use tilewright_arena::any::InPlay;
 use tilewright_engine::search::{Evaluator, NoEvaluation, SearcherBuilder};
 use tilewright_engine::{
     Bench, Contest, Duel, Notation, PlayerError, PlayerResult, Players, PlayoutGuide, Seats,
@@ -11,9 +12,10 @@ use tilewright_engine::{
 use tilewright_protocols::client::{Driver, UgiDriver};
 use tilewright_tune::{Subject, Tuning};
 
+use crate::any::AnyGame;
 use crate::formats::Plain;
 use crate::serving::serve_ugi;
-use crate::solving::{BuildSolver, erase_solver};
+use crate::solving::Solving;
 use crate::{Commentary, Formats, PerftTree, Picture, Serving};
 
 type Serve<C> = fn(Serving<C>) -> Result<()>;
@@ -45,10 +47,19 @@ pub struct Registration<C: Contest> {
     pub(crate) commentary: Box<dyn Commentary<C>>,
     pub(crate) formats: Box<dyn Formats<C>>,
     pub(crate) perft: Option<Perft<C>>,
-    pub(crate) solver: Option<BuildSolver>,
+    pub(crate) solving: Option<Solving<C>>,
     /// The first is spoken unless another is named.
     pub(crate) protocols: Vec<(&'static str, Serve<C>)>,
     pub(crate) driver: fn() -> Box<dyn Driver>,
+    /// A pointer, so that the tool's code for the game is compiled where the registration is made,
+    /// and not again in each program that adds a player to it.
+    erase: fn(Self) -> &'static dyn AnyGame,
+}
+
+/// A position with its game. This is what an [`AnyGame`] is.
+pub(crate) struct Registered<C: Contest> {
+    pub game: &'static Registration<C>,
+    pub position: InPlay<C>,
 }
 
 /// Registers a game of two sides. It speaks UGI and can be solved, and its players are `random` and `playout`, which
@@ -70,9 +81,13 @@ impl<C: Contest> Default for Registration<C> {
             commentary: Box::new(Plain),
             formats: Box::new(Plain),
             perft: None,
-            solver: None,
+            solving: None,
             protocols: Vec::new(),
             driver: || Box::new(UgiDriver::default()),
+            erase: |game| {
+                let (game, position) = (Box::leak(Box::new(game)), InPlay::new(C::default()));
+                Box::leak(Box::new(Registered { game, position }))
+            },
         }
     }
 }
@@ -187,9 +202,7 @@ impl<C: Contest> Registration<C> {
     where
         C::View: TwoPlayer,
     {
-        let build =
-            move |search: SearcherBuilder| Ok(erase_solver::<C, E>(search.build_solver(order())?));
-        Self { solver: Some(Box::new(build)), ..self }
+        Self { solving: Some(Solving::new(order)), ..self }
     }
 
     /// Adds a protocol that `engine` speaks. The first is the usual one.
@@ -211,6 +224,12 @@ impl<C: Contest> Registration<C> {
     /// default is UGI.
     pub fn driver<D: Driver + Default + 'static>(self) -> Self {
         Self { driver: || Box::new(D::default()), ..self }
+    }
+
+    /// Hides the game's type, as the tool does, and gives its start. The registration then lasts as
+    /// long as the program.
+    pub fn erase(self) -> &'static dyn AnyGame {
+        (self.erase)(self)
     }
 
     fn forget_subject(&mut self, player: &str) {

@@ -68,7 +68,7 @@ impl SavedGame {
     }
 
     /// Plays its moves by the rules.
-    pub fn replay(&self, game: &'static dyn AnyGame) -> Result<Record> {
+    pub fn replay(&self, game: &dyn AnyGame) -> Result<Record> {
         let name = game.info().name;
         ensure!(self.game == name, "the game is {:?}, not {name}", self.game);
         let start = game.read(&self.start).context("start")?;

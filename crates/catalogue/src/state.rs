@@ -1,48 +1,15 @@
-//! Any game in progress.
+//! What can be done with a position of any game.
 
-use std::ops::Deref;
-
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tilewright_arena::any::AnyContest;
 use tilewright_engine::SplitMix;
+use tilewright_engine::phrases::counted;
 
 use crate::Marks;
-use crate::any::AnyGame;
-use crate::any_game::check_turn;
+use crate::any::State;
 use crate::svg::text_svg;
 
-/// A position of a registered game. It dereferences to the rules' own view of it.
-#[derive(Clone)]
-pub struct State {
-    game: &'static dyn AnyGame,
-    contest: Box<dyn AnyContest>,
-}
-
-impl Deref for State {
-    type Target = dyn AnyContest;
-
-    fn deref(&self) -> &Self::Target {
-        &*self.contest
-    }
-}
-
 impl State {
-    /// A position of `game`.
-    pub fn new(game: &'static dyn AnyGame, contest: Box<dyn AnyContest>) -> Self {
-        Self { game, contest }
-    }
-
-    /// Another position of the same game.
-    #[must_use]
-    pub fn with(&self, contest: Box<dyn AnyContest>) -> Self {
-        Self::new(self.game, contest)
-    }
-
-    /// The game.
-    pub fn game(&self) -> &'static dyn AnyGame {
-        self.game
-    }
-
     /// The seats' names.
     pub fn sides(&self) -> &'static [&'static str] {
         self.info().sides
@@ -56,23 +23,18 @@ impl State {
     /// A start under the same rules, with the board or the pieces that `seed` deals.
     #[must_use]
     pub fn dealt(&self, seed: u64) -> Self {
-        self.with(self.deal(seed, &mut SplitMix::new(seed)))
+        self.adopt(&*self.deal(seed, &mut SplitMix::new(seed)))
     }
 
     /// The rule that ended the game, or `None` while it goes on.
     pub fn ending(&self) -> Option<&'static str> {
-        self.is_over().then(|| self.contest.ending())
+        self.is_over().then(|| self.contest().ending())
     }
 
     /// The winner's name or `draw`; with one seat, the ending. It is `None` while the game goes on.
     pub fn result(&self) -> Option<&'static str> {
         self.ending()
-            .map(|ending| if self.sides().len() == 1 { ending } else { self.contest.result() })
-    }
-
-    /// Each seat's points, or nothing if the game counts none.
-    pub fn points(&self) -> Vec<i64> {
-        self.game.points(self)
+            .map(|ending| if self.sides().len() == 1 { ending } else { self.contest().result() })
     }
 
     /// The seat with this name, or without one the seat that moves next.
@@ -92,28 +54,28 @@ impl State {
 
     /// Plays a legal turn, and gives its usual word. Anything else changes nothing.
     pub fn play(&mut self, word: &str) -> Result<String> {
-        let (turn, word) = self.game.legal_turn(self, word)?;
-        self.contest.play(&turn);
+        let (turn, word) = self.legal_turn(word)?;
+        self.0.play_unchecked(&turn);
         Ok(word)
     }
 
     /// Plays a legal move for each mover. Anything else changes nothing.
     pub fn play_indices(&mut self, indices: &[u16]) -> Result<()> {
-        let legal = &|seat, place: usize| self.game.legal_move(self, seat, indices[place]);
-        let turn = check_turn(self, indices.len(), legal)?;
-        self.contest.play(&turn);
+        let legal = &|seat, place: usize| self.legal_index(seat, indices[place]);
+        let turn = check_turn(self.contest(), indices.len(), legal)?;
+        self.0.play_unchecked(&turn);
         Ok(())
     }
 
     /// What a picture points out after this turn; nothing, if it is illegal.
     pub fn marks(&self, word: &str) -> Marks {
-        let turn = self.game.legal_turn(self, word);
-        turn.map(|(turn, _)| self.game.marks(self, &turn)).unwrap_or_default()
+        let turn = self.legal_turn(word);
+        turn.map(|(turn, _)| self.turn_marks(&turn)).unwrap_or_default()
     }
 
     /// The game's picture with these marks, or else its text diagram, as SVG.
     pub fn svg(&self, marks: &Marks) -> String {
-        self.game.scene(self).map_or_else(|| text_svg(&self.diagram()), |scene| scene.svg(marks))
+        self.scene().map_or_else(|| text_svg(&self.diagram()), |scene| scene.svg(marks))
     }
 
     /// The seats' points as the end of a sentence, as in `; red 44, blue 40`, or nothing.
@@ -135,4 +97,21 @@ impl State {
             _ => format!("{result} ({ending})"),
         }
     }
+}
+
+/// Checks a turn of `given` moves, and gives their indices. `legal` checks the move at a place in
+/// the turn for a seat.
+pub(crate) fn check_turn(
+    position: &dyn AnyContest,
+    given: usize,
+    legal: &dyn Fn(usize, usize) -> Result<u16>,
+) -> Result<Vec<u16>> {
+    let movers = position.movers();
+    if movers.is_empty() && given > 0 {
+        // The rules can say best why the game is over.
+        legal(0, 0)?;
+    }
+    ensure!(!movers.is_empty(), "the game is over");
+    ensure!(movers.len() == given, "a turn is {}, not {given}", counted(movers.len(), "move"));
+    movers.into_iter().zip(0..).map(|(seat, place)| legal(seat, place)).collect()
 }

@@ -8,7 +8,7 @@ use crate::any::{Record, State};
 impl State {
     /// The rules, in a few lines.
     pub fn rules_in_words(&self) -> Vec<String> {
-        let own = self.game().rules(self);
+        let own = self.own_rules();
         match self.sides() {
             _ if !own.is_empty() => own,
             [_] => vec!["A game for one player.".to_owned()],
@@ -23,16 +23,16 @@ impl State {
 
     /// Who is about to move for a seat.
     pub fn mover_name(&self, seat: usize) -> String {
-        self.game().mover(self, seat).unwrap_or_else(|| self.sides()[seat].to_owned())
+        self.own_mover(seat).unwrap_or_else(|| self.sides()[seat].to_owned())
     }
 
     /// What a turn does, as in `red placed a piece`.
     pub fn turn_in_words(&self, word: &str) -> String {
-        let Ok((turn, _)) = self.game().legal_turn(self, word) else {
+        let Ok((turn, _)) = self.legal_turn(word) else {
             return "the judge refused the turn".to_owned();
         };
         let describe = |(seat, index): (usize, u16)| {
-            let action = self.game().action(self, seat, index).unwrap_or_else(|| {
+            let action = self.own_action(seat, index).unwrap_or_else(|| {
                 match (self.passes(index), self.count_moves(seat)) {
                     (true, 1) => "had to pass".to_owned(),
                     (true, _) => "passed".to_owned(),
@@ -50,7 +50,7 @@ impl State {
 
     /// Why a mover may not choose these cells.
     pub fn objection(&self, seat: usize, cells: &[Spot]) -> String {
-        let own = self.game().objection(self, seat, cells);
+        let own = self.own_objection(seat, cells);
         own.unwrap_or_else(|| "no move goes there".to_owned())
     }
 
@@ -90,7 +90,7 @@ impl Record {
             let offenders = listed(self.offenders.iter().map(|&seat| sides[seat]));
             sentences.push(format!("{offenders} forfeited the game."));
         } else if let Some(ending) = end.ending() {
-            sentences.push(end.game().ending(end).unwrap_or(format!("the game ended: {ending}.")));
+            sentences.push(end.own_ending().unwrap_or(format!("the game ended: {ending}.")));
             if sides.len() > 2 {
                 let (ranking, scores) = (end.ranking(), end.scores());
                 let entry = |(place, seat): (usize, usize)| {

@@ -9,7 +9,8 @@ use crate::{Budget, parse_clock, parse_duration};
 
 const MAX_HASH_MEGABYTES: usize = 1 << 16;
 
-/// A player and its options, written like `mobility:weights=my.toml,nodes=20000`.
+/// A player and its options, written like `mobility:weights=my.toml,nodes=20000`. An outside
+/// program is written `cmd:COMMAND LINE`, or with options `cmd[time=1s]:COMMAND LINE`.
 ///
 /// ```
 /// let spec: tilewright::PlayerSpec = "plain:depth=3,hash=64".parse()?;
@@ -19,7 +20,7 @@ const MAX_HASH_MEGABYTES: usize = 1 << 16;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PlayerSpec {
-    /// Which player.
+    /// Which player. A program's name is its whole spec, as it was written.
     pub name: String,
     /// The options `time`, `clock`, `nodes` and `depth`. Whoever asks for a move applies them.
     pub budget: Budget,
@@ -33,6 +34,10 @@ pub struct PlayerSpec {
     pub level: Option<u32>,
     /// The seed of the player's random choices.
     pub seed: Option<u64>,
+    /// The command line of an outside program.
+    pub command: Option<String>,
+    /// The protocol in which that program is asked, where the game has several.
+    pub protocol: Option<String>,
 }
 
 /// Why text is no [`PlayerSpec`].
@@ -42,6 +47,9 @@ pub enum SpecError {
     /// There is nothing before the colon.
     #[error("the player has no name")]
     NoName,
+    /// A program's spec has no place for its command line.
+    #[error("expected cmd:COMMAND or cmd[OPTIONS]:COMMAND")]
+    NoCommand,
     /// This option has no `=`.
     #[error("player option {0:?} needs a value, as in nodes=20000")]
     NoValue(String),
@@ -74,7 +82,14 @@ impl PlayerSpec {
             weights: None,
             level: None,
             seed: None,
+            command: None,
+            protocol: None,
         }
+    }
+
+    /// Whether it names an outside program.
+    pub fn is_program(&self) -> bool {
+        self.command.is_some()
     }
 
     /// Sets one option from text.
@@ -113,6 +128,7 @@ impl PlayerSpec {
                 _ => return Err(bad(&"expected a level from 1 to 9")),
             },
             "seed" => self.seed = Some(value.parse().map_err(|_| bad(&"expected a whole number"))?),
+            "protocol" if self.is_program() => self.protocol = Some(value.to_ascii_lowercase()),
             _ => return Err(SpecError::UnknownOption(option)),
         }
         Ok(())
@@ -123,8 +139,15 @@ impl FromStr for PlayerSpec {
     type Err = SpecError;
 
     fn from_str(text: &str) -> Result<Self, SpecError> {
-        let (name, options) = text.split_once(':').unwrap_or((text, ""));
-        let mut spec = Self::named(name);
+        let whole = text.trim();
+        let (mut spec, options) = if whole.split([':', '[']).next() == Some("cmd") {
+            let (options, command) = split_program(whole).ok_or(SpecError::NoCommand)?;
+            let (name, command) = (whole.to_owned(), Some(command.to_owned()));
+            (Self { name, command, ..Self::named("") }, options)
+        } else {
+            let (name, options) = text.split_once(':').unwrap_or((text, ""));
+            (Self::named(name), options)
+        };
         if spec.name.is_empty() {
             return Err(SpecError::NoName);
         }
@@ -134,6 +157,14 @@ impl FromStr for PlayerSpec {
             spec.set(option, value)?;
         }
         Ok(spec)
+    }
+}
+
+/// The options and the command line of a `cmd` spec.
+fn split_program(spec: &str) -> Option<(&str, &str)> {
+    match spec.strip_prefix("cmd:") {
+        Some(command) => Some(("", command)),
+        None => spec.strip_prefix("cmd[")?.split_once("]:"),
     }
 }
 
@@ -148,7 +179,7 @@ impl fmt::Display for PlayerSpec {
             self.seed.map(|seed| format!("seed={seed}")),
         ];
         match options.into_iter().flatten().collect::<Vec<_>>().join(",") {
-            options if options.is_empty() => f.pad(&self.name),
+            options if options.is_empty() || self.is_program() => f.pad(&self.name),
             options => f.pad(&format!("{}:{options}", self.name)),
         }
     }
@@ -168,6 +199,15 @@ mod tests {
     }
 
     #[test]
+    fn a_program_keeps_its_text() {
+        let text = "cmd[depth=2,protocol=GTP]:./Bot --at a:b,c";
+        let spec: PlayerSpec = text.parse().unwrap();
+        assert_eq!(spec.command.as_deref(), Some("./Bot --at a:b,c"));
+        assert_eq!((spec.budget.depth, spec.protocol.as_deref()), (Some(2), Some("gtp")));
+        assert_eq!(spec.to_string(), text);
+    }
+
+    #[test]
     fn an_error_names_the_option() {
         for (text, named) in [
             ("plain:speed=1", "\"speed\""),
@@ -176,6 +216,8 @@ mod tests {
             ("plain:clock=1s+x", "\"x\""),
             ("plain:level=10", "1 to 9"),
             ("plain:hash", "\"hash\" needs a value"),
+            ("plain:protocol=gtp", "\"protocol\""),
+            ("cmd[depth=1:bot", "expected cmd:"),
             (":depth=1", "no name"),
         ] {
             let message = text.parse::<PlayerSpec>().unwrap_err().to_string();

@@ -38,10 +38,8 @@ impl Records {
     pub fn read(&self, game: &'static dyn AnyGame) -> Result<Vec<Record>> {
         let (setup, warn) = (&self.setup.get(), &mut output::warn);
         let usual = setup.start(game)?;
-        let position = |text: &str| {
-            let read = game.read_position(&usual, text, &BareBoard::default(), &mut output::warn);
-            read.map(|position| usual.with(position))
-        };
+        let position =
+            |text: &str| usual.read_position(text, &BareBoard::default(), &mut output::warn);
         let starts = match (&self.position, &self.board) {
             (Some(text), _) => vec![position(text).context("--position")?],
             (_, Some(path)) => match (Reader { game, setup, starts: &[] }).read(path, warn)? {

@@ -63,14 +63,8 @@ impl Start {
         let (setup, mut bare) = (self.setup.get(), BareBoard::default());
         (bare.to_move, bare.actions) = (self.to_move.clone(), self.actions);
         let usual = setup.start(game)?;
-        let read = |text: &str| {
-            Ok(Record::new(usual.with(game.read_position(
-                &usual,
-                text,
-                &bare,
-                &mut output::warn,
-            )?)))
-        };
+        let read =
+            |text: &str| usual.read_position(text, &bare, &mut output::warn).map(Record::new);
         let reader = Reader { game, setup: &setup, starts: &[] };
         let mut record = match (&self.file, self.position.as_deref()) {
             (Some(path), _) => {

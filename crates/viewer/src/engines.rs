@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use tilewright_catalogue::any::{AnyGame, Engine, EngineSpec, Question, Record};
+use tilewright_catalogue::any::{Engine, Question, Record, State};
 use tilewright_catalogue::{Review, Reviewer, Warn};
 use tilewright_engine::search::StopHandle;
-use tilewright_engine::{Budget, SplitMix};
+use tilewright_engine::{Budget, PlayerSpec, SplitMix};
 
 /// One for the opponent, and one for hints.
 const PLAYERS_KEPT: usize = 2;
@@ -42,8 +42,8 @@ struct Kept {
 
 /// One engine at any level, and as a reviewer.
 pub(crate) struct Engines {
-    game: &'static dyn AnyGame,
-    spec: EngineSpec,
+    game: State,
+    spec: PlayerSpec,
     budget: Budget,
     /// The latest used is last.
     players: Vec<Kept>,
@@ -52,14 +52,9 @@ pub(crate) struct Engines {
 
 impl Engines {
     /// Builds one player at once, so that a bad spec is refused before the page is served.
-    pub(crate) fn new(
-        game: &'static dyn AnyGame,
-        spec: EngineSpec,
-        budget: Budget,
-        warn: Warn,
-    ) -> Result<Self> {
+    pub(crate) fn new(game: State, spec: PlayerSpec, budget: Budget, warn: Warn) -> Result<Self> {
         let first =
-            Kept { level: level_of(&spec), seed: None, engine: Engine::new(game, &spec, warn)? };
+            Kept { level: level_of(&spec), seed: None, engine: Engine::new(&*game, &spec, warn)? };
         Ok(Self { game, spec, budget, players: vec![first], reviewer: None })
     }
 
@@ -74,7 +69,7 @@ impl Engines {
         stop: &StopHandle,
     ) -> Result<Turn> {
         ensure!(level.is_none_or(|level| (1..=9).contains(&level)), "the levels are 1 to 9");
-        let own_seed = if let EngineSpec::Player(spec) = &self.spec { spec.seed } else { None };
+        let own_seed = self.spec.seed;
         let (seed, seats) = (seed.map(|seed| own_seed.unwrap_or(seed)), game.end.sides().len());
         let is_early = seats > 1 && game.moves.len() < VARIED_MOVES * seats;
         let varied = seed.filter(|_| is_early && game.start.unusual_text().is_none());
@@ -118,7 +113,7 @@ impl Engines {
             reviewer
         } else {
             let budget = Budget::new().time(self.budget.time.map(|time| time / REVIEW_DIVISOR));
-            Reviewer::with_engine(self.game, self.build(None)?).budget(budget)
+            Reviewer::with_engine(&*self.game, self.build(None)?).budget(budget)
         };
         let began = Instant::now();
         self.reviewer.insert(reviewer.stop(stop.clone())).resume(game, &mut |done| {
@@ -146,14 +141,14 @@ impl Engines {
 
     fn build(&self, level: Option<u32>) -> Result<Engine> {
         let mut spec = self.spec.clone();
-        if let EngineSpec::Player(spec) = &mut spec {
+        if !spec.is_program() {
             spec.level = level;
         }
-        Engine::new(self.game, &spec, &mut drop)
+        Engine::new(&*self.game, &spec, &mut drop)
     }
 }
 
-/// The level that a spec asks for.
-pub(crate) fn level_of(spec: &EngineSpec) -> Option<u32> {
-    if let EngineSpec::Player(spec) = spec { spec.level } else { None }
+/// The level that a spec asks for. A program's level is its own affair.
+pub(crate) fn level_of(spec: &PlayerSpec) -> Option<u32> {
+    spec.level.filter(|_| !spec.is_program())
 }

@@ -9,7 +9,7 @@ const PAINTS: [Paint; 4] = [Paint::RED, Paint::BLUE, Paint::YELLOW, Paint::GREEN
 
 /// Each seat's name and look.
 pub(crate) fn sides(start: &State) -> Value {
-    let (names, scene) = (start.sides(), start.game().scene(start));
+    let (names, scene) = (start.sides(), start.scene());
     let paints = scene.map_or(&[][..], |scene| scene.paints);
     let side = |(seat, name): (usize, _)| {
         let own = paints.iter().skip(seat).step_by(names.len()).filter(|_| names.len() > 1);
@@ -41,7 +41,7 @@ pub(crate) fn frames(record: &Record, first: usize) -> Vec<Value> {
             "movers": state.movers(),
             "mover": state.movers().first().map(|&seat| state.mover_name(seat)),
             "points": state.points(),
-            "note": state.game().note(state).filter(|_| headline.is_none()),
+            "note": state.own_note().filter(|_| headline.is_none()),
             "status": headline.clone().unwrap_or_else(|| to_move(state)),
             "headline": headline,
             "story": is_last.then(|| record.story()),
@@ -73,11 +73,11 @@ pub(crate) fn annotations(record: &Record, review: &Review) -> Value {
 
 /// A seat's legal move: its word, its cells, and what it chooses from the menu.
 fn reviewed(state: &State, seat: usize, word: &str) -> Value {
-    let (game, index) = (state.game(), state.move_index(word).ok());
-    let mut mv = on_board(&index.map(|index| game.cells(state, seat, index)).unwrap_or_default());
+    let index = state.move_index(word).ok();
+    let mut mv = on_board(&index.map(|index| state.cells(seat, index)).unwrap_or_default());
     mv["word"] = word.into();
-    if let Some(menu) = game.menu(state, seat)
-        && let Some(entry) = index.and_then(|index| game.menu_entry(state, seat, index))
+    if let Some(menu) = state.menu(seat)
+        && let Some(entry) = index.and_then(|index| state.menu_entry(seat, index))
         && let Some(piece) = menu.entries.get(entry)
     {
         mv["choice"] = json!({ "action": menu.action, "name": piece.name });

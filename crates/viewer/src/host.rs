@@ -7,10 +7,10 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tilewright_catalogue::any::{AnyGame, Contents, EngineSpec, Reader, Record, SavedGame, Setup};
+use tilewright_catalogue::any::{AnyGame, Contents, Reader, Record, SavedGame, Setup};
 use tilewright_catalogue::{BareBoard, Spot, Warn};
 use tilewright_engine::search::StopHandle;
-use tilewright_engine::{Budget, text};
+use tilewright_engine::{Budget, PlayerSpec, text};
 
 use crate::engines::{Engines, level_of};
 use crate::frames::{annotations, sides};
@@ -27,7 +27,7 @@ pub struct Host {
     /// Tells this run of the server from others.
     launch: String,
     name: String,
-    spec: EngineSpec,
+    spec: PlayerSpec,
     engines: Mutex<Engines>,
 }
 
@@ -69,11 +69,11 @@ impl Host {
     pub fn new(
         opening: Record,
         name: String,
-        spec: EngineSpec,
+        spec: PlayerSpec,
         budget: Budget,
         warn: Warn,
     ) -> Result<Self> {
-        let engines = Mutex::new(Engines::new(opening.start.game(), spec.clone(), budget, warn)?);
+        let engines = Mutex::new(Engines::new(opening.start.clone(), spec.clone(), budget, warn)?);
         let launch = SystemTime::now().duration_since(UNIX_EPOCH)?.as_nanos().to_string();
         Ok(Self {
             opening,
@@ -99,8 +99,8 @@ impl Host {
         Self { file: file.map(Path::to_owned), ..self }
     }
 
-    fn game(&self) -> &'static dyn AnyGame {
-        self.opening.start.game()
+    fn game(&self) -> &dyn AnyGame {
+        &*self.opening.start
     }
 
     /// What the page knows from the start.
@@ -108,7 +108,7 @@ impl Host {
         let (start, mut data) = (&self.opening.start, self.arguments());
         data["game"] = self.game().info().name.into();
         data["sides"] = sides(start);
-        data["drops"] = self.game().scene(start).is_some_and(|scene| scene.drops).into();
+        data["drops"] = start.scene().is_some_and(|scene| scene.drops).into();
         data["opening"] = json!(SavedGame::of(&self.opening));
         data["new_games"] = json!(self.new_games);
         data["level"] = level_of(&self.spec).into();
@@ -122,7 +122,7 @@ impl Host {
             "file": self.file.as_deref().map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()),
             "rules": self.opening.start.rules_name(),
             "engine": self.name,
-            "has_levels": matches!(self.spec, EngineSpec::Player(_)),
+            "has_levels": !self.spec.is_program(),
         })
     }
 
@@ -180,9 +180,9 @@ impl Host {
         let records = match read(&Reader { game, setup: &setup, starts: &[] }, &mut warn)? {
             Contents::Games(records) => records,
             Contents::Other(text) => {
-                let usual = setup.start(game)?;
-                let board = game.read_position(&usual, &text, &BareBoard::default(), &mut warn);
-                vec![Record::new(usual.with(board.context(name.to_owned())?))]
+                let board =
+                    setup.start(game)?.read_position(&text, &BareBoard::default(), &mut warn);
+                vec![Record::new(board.context(name.to_owned())?)]
             }
         };
         if records.len() > GAMES_LISTED {

@@ -8,7 +8,7 @@ use crate::frames::{frames, must_pass, places};
 
 /// The frames from `first` on, and what each seat is offered in the last position.
 pub(crate) fn show(record: &Record, first: usize) -> Value {
-    let (state, scene) = (&record.end, record.end.game().scene(&record.end));
+    let (state, scene) = (&record.end, record.end.scene());
     let grid = scene.as_ref().and_then(|scene| scene.grids.first());
     let paints = scene.as_ref().map_or(&[][..], |scene| scene.paints);
     let movers = if record.result().is_none() { state.movers() } else { Vec::new() };
@@ -31,22 +31,21 @@ pub(crate) fn show(record: &Record, first: usize) -> Value {
 
 /// A seat's pieces, its menu, these legal moves, and the board on which it points at them.
 fn offer(state: &State, seat: usize, legal: &[u16], paints: &[Paint]) -> Value {
-    let game = state.game();
-    let cells: Vec<_> = legal.iter().map(|&index| game.cells(state, seat, index)).collect();
+    let cells: Vec<_> = legal.iter().map(|&index| state.cells(seat, index)).collect();
     let board = cells.iter().flatten().next().map_or(0, |spot| spot.board);
     let moves = legal.iter().zip(&cells).map(|(&index, cells)| {
         let is_on_board = cells.iter().all(|spot| spot.board == board);
         json!({
             "word": state.turn_word(&[index]),
             "cells": places(if is_on_board { cells } else { &[] }),
-            "entry": game.menu_entry(state, seat, index),
+            "entry": state.menu_entry(seat, index),
         })
     });
-    let menu = game.menu(state, seat).map(|menu| {
+    let menu = state.menu(seat).map(|menu| {
         json!({ "action": menu.action, "entries": pieces(&menu.entries, paints), "rule": menu.rule })
     });
     json!({
-        "pieces": pieces(&game.hand(state, seat), paints),
+        "pieces": pieces(&state.hand(seat), paints),
         "menu": menu,
         "moves": moves.collect::<Vec<_>>(),
         "must_pass": !legal.is_empty() && must_pass(state, seat),

@@ -25,11 +25,7 @@ pub fn read(object: &Value, start: Result<State>) -> Result<Record> {
     record.players = object["players"].as_array().into_iter().flatten().map(word_of).collect();
     for (index, entry) in game.moves.iter().enumerate() {
         let number = index + 1;
-        let word = record
-            .end
-            .game()
-            .json_move(&record.end, entry)
-            .with_context(|| format!("move {number}"))?;
+        let word = record.end.json_move(entry).with_context(|| format!("move {number}"))?;
         if let Some(&stated) = game.legal_counts.as_ref().and_then(|counts| counts.get(index)) {
             let actual = record.end.count_moves(record.end.next_seat());
             ensure!(
@@ -42,7 +38,7 @@ pub fn read(object: &Value, start: Result<State>) -> Result<Record> {
     if let Some(stated) = &game.result {
         record.require_result(stated)?;
     }
-    for (field, actual) in record.end.game().json_facts(&record.end) {
+    for (field, actual) in record.end.json_facts() {
         let agrees = match (&object[field], &actual) {
             (Value::Null, _) => true,
             (Value::String(stated), Value::String(actual)) => {

@@ -55,17 +55,17 @@ pub struct Setup {
 
 impl Setup {
     /// The start that the options describe.
-    pub fn start(&self, game: &'static dyn AnyGame) -> Result<State> {
+    pub fn start(&self, game: &dyn AnyGame) -> Result<State> {
         let start = game.start(self.rules.as_deref()).context("--rules")?;
         let Some(piece) = &self.first_piece else { return Ok(start) };
-        Ok(start.with(game.with_first_piece(&start, piece).context("--first-piece")?))
+        start.with_first_piece(piece).context("--first-piece")
     }
 }
 
 /// Reads a game's records.
 pub struct Reader<'a> {
     /// The game.
-    pub game: &'static dyn AnyGame,
+    pub game: &'a dyn AnyGame,
     /// The rules and the deal of games that don't say.
     pub setup: &'a Setup,
     /// Where they begin, in place of that: nothing, one start for all games, or one for each.
@@ -195,17 +195,14 @@ impl Reader<'_> {
         let is_json = json::is_json(text);
         // JSON with no list of moves can only be in a form of the game's own.
         let is_listed = is_json && ["\"moves\"", "\"turns\""].iter().any(|key| text.contains(key));
-        let mut native = if is_listed { Vec::new() } else { game.read_records(usual, text)? };
+        let mut native = if is_listed { Vec::new() } else { usual.read_records(text)? };
         if is_json && native.is_empty() {
             let read_game = |index, record: &Value| {
                 let stated = match record["start"].as_str() {
-                    Some(start) => Some(usual.read(start).map_err(|why| anyhow!("start: {why}"))?),
-                    None => game.json_start(usual, record, folder)?,
+                    Some(start) => Some(usual.read(start).context("start")?),
+                    None => usual.json_start(record, folder)?,
                 };
-                listed::read(
-                    record,
-                    stated.map_or_else(|| starts.of_game(index), |own| Ok(usual.with(own))),
-                )
+                listed::read(record, stated.map_or_else(|| starts.of_game(index), Ok))
             };
             return json::read(text, &read_game, warn);
         }
@@ -218,7 +215,7 @@ impl Reader<'_> {
         if native.is_empty() {
             return Ok(move_list::read(text, &starts, warn)?.into_iter().collect());
         }
-        native.into_iter().map(|told| checked(told.map(|start| usual.with(start)))).collect()
+        native.into_iter().map(checked).collect()
     }
 }
 

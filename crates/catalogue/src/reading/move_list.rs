@@ -9,7 +9,7 @@ use crate::any::Record;
 
 /// Reads one game, or `None` if `text` holds no move at all.
 pub fn read(text: &str, starts: &Starts, warn: Warn) -> Result<Option<Record>> {
-    let is_move = |word: &str| starts.usual.game().check_word(word).is_ok();
+    let is_move = |word: &str| starts.usual.check_word(word).is_ok();
     let lines =
         || (1..).zip(text.lines().map(|line| without_comment(line).trim().trim_matches('`')));
     // A move that has a line to itself may have spaces in it.

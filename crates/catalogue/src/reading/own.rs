@@ -5,7 +5,7 @@ use tilewright_arena::any::AnyTrainingGame;
 use tilewright_arena::{Error, MatchRecord, RawLine};
 
 use super::json::{is_remark, is_title};
-use crate::any::{AnyGame, Record, SavedGame, State};
+use crate::any::{AnyGame, Record, SavedGame};
 
 /// The text without its title or remarks, if it is labelled as one of our own records.
 pub fn recognise(text: &str) -> Option<String> {
@@ -25,7 +25,7 @@ pub fn recognise(text: &str) -> Option<String> {
 
 /// Reads every game. Errors name the file and the line.
 pub fn read(
-    game: &'static dyn AnyGame,
+    game: &dyn AnyGame,
     lines: impl Iterator<Item = Result<RawLine, Error>>,
 ) -> Result<Vec<Record>> {
     let mut records = Vec::new();
@@ -33,7 +33,7 @@ pub fn read(
         let line = line?;
         let placed = |error| line.error(format!("{error:#}"));
         let record = if line.text().contains(r#""tilewright-selfplay""#) {
-            from_selfplay(game, AnyTrainingGame::parse(&*game.usual(), &line)?)?
+            from_selfplay(game, AnyTrainingGame::parse(&*game.usual_start(), &line)?)?
         } else if line.text().contains(&format!("{:?}", SavedGame::FORMAT)) {
             SavedGame::parse(line.text()).and_then(|saved| saved.replay(game)).map_err(placed)?
         } else {
@@ -44,8 +44,8 @@ pub fn read(
     Ok(records)
 }
 
-fn from_selfplay(game: &'static dyn AnyGame, played: AnyTrainingGame) -> Result<Record> {
-    let mut record = Record::new(State::new(game, played.start));
+fn from_selfplay(game: &dyn AnyGame, played: AnyTrainingGame) -> Result<Record> {
+    let mut record = Record::new(game.adopt(&*played.start));
     let mut plies = played.plies.iter();
     while plies.len() > 0 {
         let turn: Vec<_> = plies.by_ref().take(record.end.movers().len()).collect();
@@ -57,7 +57,7 @@ fn from_selfplay(game: &'static dyn AnyGame, played: AnyTrainingGame) -> Result<
     Ok(record)
 }
 
-fn from_match(expected: &'static dyn AnyGame, game: &MatchRecord) -> Result<Record> {
+fn from_match(expected: &dyn AnyGame, game: &MatchRecord) -> Result<Record> {
     let name = expected.info().name;
     ensure!(game.game == name, "the game is {:?}, not {name}", game.game);
     let start = game.position.as_deref();

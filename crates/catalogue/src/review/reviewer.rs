@@ -8,7 +8,7 @@ use std::slice;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tilewright_engine::search::{Score, SearcherBuilder, StopHandle};
+use tilewright_engine::search::{Score, StopHandle};
 use tilewright_engine::{Budget, Contest};
 
 use super::{Phase, Review, ReviewedMove, Verdict};
@@ -49,7 +49,7 @@ const FINDINGS_KEPT: usize = 20_000;
 /// ```
 #[must_use]
 pub struct Reviewer {
-    game: &'static dyn AnyGame,
+    game: State,
     engine: Engine,
     budget: Budget,
     stop: StopHandle,
@@ -107,10 +107,10 @@ impl Reviewer {
 
     /// A reviewer of a game whose type is hidden.
     #[doc(hidden)]
-    pub fn with_engine(game: &'static dyn AnyGame, engine: Engine) -> Self {
+    pub fn with_engine(game: &dyn AnyGame, engine: Engine) -> Self {
         let budget = engine.budget().or(Budget::new().time(USUAL_TIME));
         Self {
-            game,
+            game: game.adopt(game.contest()),
             engine,
             budget,
             stop: StopHandle::new(),
@@ -151,7 +151,7 @@ impl Reviewer {
     ///
     /// Names the place where the file is not valid, or says why the player failed.
     pub fn review_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Review>> {
-        let reader = Reader { game: self.game, setup: &Setup::default(), starts: &[] };
+        let reader = Reader { game: &*self.game, setup: &Setup::default(), starts: &[] };
         let records = reader.games(path.as_ref(), &mut drop)?;
         let review = |record| self.review_record(record, &mut |_| ControlFlow::Continue(()));
         records.iter().map(review).collect()
@@ -186,8 +186,7 @@ impl Reviewer {
             let mut before = Record::new(record.start.clone());
             (before.moves, before.end) = (record.moves[..index].to_vec(), states[index].clone());
             // A foul has no moves to judge.
-            let (turn, _) =
-                self.game.legal_turn(&before.end, &record.moves[index]).unwrap_or_default();
+            let (turn, _) = before.end.legal_turn(&record.moves[index]).unwrap_or_default();
             let phase = Phase::of(index, record.opening_plies, plies);
             let longer_looks = self.longer_looks;
             let judge = |place| self.judge(Choice { before: &before, turn: &turn, place, phase });
@@ -359,10 +358,10 @@ impl Reviewer {
             sign if score.plies_to_end().is_some() || (is_proven && tells_winner) => {
                 f64::from(sign + 1) / 2.0
             }
-            _ => self.game.winning_chances(state, score).clamp(0.0, 1.0),
+            _ => state.winning_chances(score).clamp(0.0, 1.0),
         };
         let best = state.move_index(&report.best_move).map_err(anyhow::Error::msg)?;
-        let best = self.game.legal_move(state, seat, best).context("the player's move")?;
+        let best = state.legal_index(seat, best).context("the player's move")?;
         Ok(Finding { best, value: Value { chances, score }, is_proven, effort })
     }
 }
@@ -390,9 +389,7 @@ fn final_value(end: &State, seat: usize) -> Value {
                 winner if winner == Some(end.sides()[seat]) => (1.0, Score::win_in(0)),
                 _ => (0.0, -Score::win_in(0)),
             };
-            let solver = end.game().solver(SearcherBuilder::new().table_megabytes(0)).ok();
-            let margin = solver.and_then(|solver| solver.final_score(&**end, seat));
-            Value { chances, score: margin.unwrap_or(outcome) }
+            Value { chances, score: end.margin_score(seat).unwrap_or(outcome) }
         }
         (scores, _) => {
             let best = scores.iter().copied().fold(f64::MIN, f64::max);

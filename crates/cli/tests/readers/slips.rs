@@ -79,7 +79,7 @@ fn reading(
             .collect(),
         Contents::Other(text) => {
             let usual = game.start(None).unwrap();
-            let board = game.read_position(&usual, &text, &BareBoard::default(), &mut drop).ok()?;
+            let board = usual.read_position(&text, &BareBoard::default(), &mut drop).ok()?;
             Some(vec![(board.to_text(), Vec::new())])
         }
     }

@@ -99,14 +99,12 @@ pub struct OpeningOptions {
 impl OpeningOptions {
     /// The openings that the options ask for, if they do.
     pub fn get(&self, usual: &State) -> Result<Option<Openings>> {
-        let game = usual.game();
-        let read =
-            self.openings.as_deref().map(|path| game.read_openings(usual, path)).transpose()?;
+        let read = self.openings.as_deref().map(|path| usual.read_openings(path)).transpose()?;
         let openings = read.or(self.opening_plies.map(Openings::random));
         let Some(tolerance) = self.balanced else { return Ok(openings) };
         let judge = self.judge.clone().unwrap_or(PlayerSpec::named("default"));
         ensure!(judge.threads.is_none_or(|threads| threads == 1), "--judge must have one thread");
-        let judge = game.entrant(&judge, &mut output::warn).context("--judge")?;
+        let judge = usual.entrant(&judge, &mut output::warn).context("--judge")?;
         Ok(Some(openings.unwrap_or_default().balanced_by(judge, tolerance)))
     }
 }

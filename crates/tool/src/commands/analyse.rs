@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use serde_json::{Map, Value, json};
-use tilewright_catalogue::any::{Answer, AnyGame, EngineSpec, Question, State};
+use tilewright_catalogue::any::{Answer, AnyGame, Question, State};
 use tilewright_engine::phrases::{counted, grouped};
 use tilewright_engine::search::{Line, Report, Score};
-use tilewright_engine::{Budget, parse_duration};
+use tilewright_engine::{Budget, PlayerSpec, parse_duration};
 
 use crate::interrupt::stop_on_interrupt;
 use crate::output::{self, per_second};
@@ -46,7 +46,7 @@ pub struct Analyse {
     lines: usize,
     /// Who searches: a name with options, such as mobility:weights=my.toml, or 'cmd:COMMAND LINE'
     #[arg(long, value_name = "SPEC", default_value = "default")]
-    player: EngineSpec,
+    player: PlayerSpec,
     /// Threads to search with [default: all cores]
     #[arg(long, value_name = "N", value_parser = threads::parser())]
     threads: Option<usize>,
@@ -73,8 +73,7 @@ impl Analyse {
         let (state, stop) = (&record.end, stop_on_interrupt()?);
         let side = self.side.as_deref().or(record.seat.map(|seat| state.sides()[seat]));
         let seat = state.mover(side).context("--side")?;
-        let player = if let EngineSpec::Player(spec) = &self.player { &spec.name } else { "" };
-        let terms = self.terms.then(|| game.terms(state, seat, player));
+        let terms = self.terms.then(|| state.terms(seat, &self.player.name));
         let mut engine =
             searching::engine(game, &self.player, self.threads, ("--hash", self.hash))?;
         let budget = Budget::new().time(self.time).nodes(self.nodes).depth(self.depth);

@@ -73,6 +73,6 @@ impl Engine {
         (options.name, options.time) = (tool.name_of(game, &options.player), self.time);
         (options.keep_running, options.seat, options.folder) =
             (self.keep_running, self.seat, self.folder);
-        game.serve(index, &self.rules.get().start(game)?, options, &mut output::warn)
+        self.rules.get().start(game)?.serve(index, options, &mut output::warn)
     }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 use tilewright_arena::{MatchRecord, Progress, Standings, report};
-use tilewright_catalogue::any::{AnyGame, Contender};
-use tilewright_engine::text;
+use tilewright_catalogue::any::AnyGame;
+use tilewright_engine::{PlayerSpec, text};
 
 use crate::arena::{RunOptions, TestOptions, Watch};
 use crate::output;
@@ -30,7 +30,7 @@ pub struct Match {
     pub game: String,
     /// Two or more players, like plain, mobility:nodes=20000 or 'cmd:COMMAND LINE'
     #[arg(value_name = "SPEC", required = true)]
-    players: Vec<String>,
+    players: Vec<PlayerSpec>,
     #[command(flatten)]
     options: RunOptions,
     #[command(flatten)]
@@ -49,7 +49,6 @@ pub struct Match {
 impl Match {
     /// Runs the command.
     pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
-        let contenders: Vec<_> = self.players.iter().cloned().map(Contender::Spec).collect();
         let openings = self.options.openings(game)?;
         let mut watch = Watch::start()?;
         let mut run = self.options.run(self.out.as_deref())?.stop(watch.stop_handle());
@@ -77,7 +76,9 @@ impl Match {
                 watch.note(format_args!("warning: {error:#}"));
             }
         };
-        let mut contest = game.arrange_match(&contenders, (run, openings), &mut output::warn)?;
+        let entrants = self.players.iter().map(|spec| game.entrant(spec, &mut output::warn));
+        let entrants = entrants.collect::<Result<_>>()?;
+        let mut contest = game.arrange_match(entrants, (run, openings), &mut output::warn);
         contest.sprt = sprt;
         let standings = contest.play(&mut on_game)?;
         watch.finish(|| {

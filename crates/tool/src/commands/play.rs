@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tilewright_catalogue::any::EngineSpec;
-use tilewright_engine::{Budget, parse_duration};
+use tilewright_engine::{Budget, PlayerSpec, parse_duration};
 use tilewright_viewer::{Host, NewGames};
 
 use crate::start::Start;
@@ -35,7 +34,7 @@ pub struct Play {
     port: Option<u16>,
     /// The engine: a name with options, or 'cmd:COMMAND LINE'. Its level is the page's first choice
     #[arg(long, value_name = "SPEC", default_value = "default")]
-    player: EngineSpec,
+    player: PlayerSpec,
     /// The most time for a move or a hint [default: 1s]
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     time: Option<Duration>,
@@ -47,9 +46,10 @@ impl Play {
     /// Runs the command.
     pub fn run(self, tool: &Tool) -> Result<()> {
         let (game, budget) = (tool.find(&self.game)?, Budget::new().time(self.time));
-        let name = match &self.player {
-            EngineSpec::Player(spec) => tool.name_of(game, spec).unwrap_or("Tilewright".to_owned()),
-            EngineSpec::Program(command) => command.clone(),
+        let name = if self.player.is_program() {
+            self.player.to_string()
+        } else {
+            tool.name_of(game, &self.player).unwrap_or("Tilewright".to_owned())
         };
         let opening = self.start.record(game)?;
         // A file's game is taken up once. A position or a board is what every game begins with.

@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Args;
 use indicatif::ProgressBar;
-use tilewright_catalogue::any::{AnyGame, EngineSpec, Record};
+use tilewright_catalogue::any::{AnyGame, Record};
 use tilewright_catalogue::{self as catalogue, Mistakes, Reviewer, Verdict};
 use tilewright_engine::phrases::counted;
-use tilewright_engine::{Budget, parse_duration};
+use tilewright_engine::{Budget, PlayerSpec, parse_duration};
 
 use crate::interrupt::stop_on_interrupt;
 use crate::records::Records;
@@ -39,7 +39,7 @@ pub struct Review {
     nodes: Option<u64>,
     /// Who judges: a name with options, or 'cmd:COMMAND LINE'
     #[arg(long, value_name = "SPEC", default_value = "default")]
-    player: EngineSpec,
+    player: PlayerSpec,
     /// Threads to search with [default: all cores, but one with --nodes, which then repeats exactly]
     #[arg(long, value_name = "N", value_parser = threads::parser())]
     threads: Option<usize>,
@@ -89,7 +89,7 @@ impl Review {
 
     fn reviewer(&self, game: &'static dyn AnyGame) -> Result<Reviewer> {
         let mut spec = self.player.clone();
-        if let EngineSpec::Player(spec) = &mut spec {
+        if !spec.is_program() {
             spec.threads = spec.threads.or(self.nodes.map(|_| 1));
         }
         let engine = searching::engine(game, &spec, self.threads, ("--hash", None))?;

@@ -6,7 +6,8 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use tilewright_catalogue::any::{AnyGame, Contender};
+use tilewright_catalogue::any::AnyGame;
+use tilewright_engine::PlayerSpec;
 use tilewright_engine::phrases::{counted, grouped};
 
 use crate::arena::{RunOptions, Watch};
@@ -27,7 +28,7 @@ pub struct SelfPlay {
     out: PathBuf,
     /// Who plays every seat
     #[arg(long, value_name = "SPEC", default_value = "default")]
-    player: String,
+    player: PlayerSpec,
     /// The chance that a searched position gets a random move instead of the best
     #[arg(long, value_name = "P", default_value_t = 0.0)]
     random_moves: f64,
@@ -44,14 +45,14 @@ pub struct SelfPlay {
 impl SelfPlay {
     /// Plays the games that the folder still lacks.
     pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
-        let player = Contender::Spec(self.player.clone());
+        let player = game.entrant(&self.player, &mut output::warn)?;
         let openings = self.options.openings(game)?;
         let mut watch = Watch::start()?;
         let run = (self.options.run(Some(&self.out))?.stop(watch.stop_handle()), openings);
 
         let began = Instant::now();
         let mut positions = 0;
-        let mut games = game.arrange_self_play(&player, run, &mut output::warn)?;
+        let mut games = game.arrange_self_play(player, run, &mut output::warn);
         (games.random_moves, games.cheap_moves) = (self.random_moves, self.cheap_moves);
         let progress = games.play(&mut |progress, game| {
             positions += game.plies.len() as u64;

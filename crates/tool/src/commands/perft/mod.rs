@@ -80,7 +80,7 @@ impl From<How> for Counting {
 impl Perft {
     /// Counts, and compares if it is asked to.
     pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
-        let tree = game.perft(&self.start.record(game)?.end, self.depth, self.pieces.as_deref());
+        let tree = self.start.record(game)?.end.perft(self.depth, self.pieces.as_deref());
         let tree = if self.pieces.is_some() { tree.context("--pieces") } else { tree }?;
         if let Some(command) = &self.against {
             return self.compare(tree, command);

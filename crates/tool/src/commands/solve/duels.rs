@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use tilewright_catalogue::any::{AnyGame, AnySolver, State};
+use tilewright_catalogue::any::{AnyGame, SolveOptions, Solver, State};
 use tilewright_engine::phrases::{counted, grouped};
 use tilewright_engine::search::{Goal, Proof, Score, SearcherBuilder, StopHandle};
 use tilewright_engine::{Budget, text};
@@ -28,7 +28,6 @@ const POSITIONS_PER_THREAD: usize = 8;
 struct Answer<'a> {
     position: &'a State,
     proof: Option<Proof<String>>,
-    score_per_point: Option<i32>,
 }
 
 impl Solve {
@@ -41,8 +40,10 @@ impl Solve {
         let threads = self.threads.unwrap_or_else(threads::all_cores);
         let apart = if positions.len() >= POSITIONS_PER_THREAD * threads { threads } else { 1 };
         let megabytes = self.memory.unwrap_or(MEGABYTES) / apart;
-        let setup = SearcherBuilder::new().threads(threads / apart).table_megabytes(megabytes);
-        let solvers = (0..apart).map(|_| game.solver(setup.clone())).collect::<Result<_>>()?;
+        let search = SearcherBuilder::new().threads(threads / apart).table_megabytes(megabytes);
+        let goal = if self.winner { Goal::Winner } else { Goal::Exact };
+        let options = SolveOptions { search, goal, is_warm: self.warm };
+        let solvers = (0..apart).map(|_| game.solver(&options)).collect::<Result<_>>()?;
 
         let (stop, began) = (stop_on_interrupt()?, Instant::now());
         let (mut done, mut complete, mut nodes) = (0, 0, 0);
@@ -88,27 +89,22 @@ impl Solve {
     /// Gives each solver a thread, and shows the answers in the order of the positions.
     fn solve_all(
         &self,
-        solvers: Vec<Box<dyn AnySolver>>,
+        solvers: Vec<Solver>,
         positions: &[State],
         stop: &StopHandle,
         show: &mut dyn FnMut(Answer) -> io::Result<()>,
     ) -> io::Result<()> {
-        let goal = if self.winner { Goal::Winner } else { Goal::Exact };
         let limits = Budget::new().time(self.time).nodes(self.nodes).limits().stop(stop.clone());
         let (next, limits, (sender, answers)) = (&AtomicUsize::new(0), &limits, mpsc::channel());
         std::thread::scope(|scope| {
             for (mut solver, sender) in solvers.into_iter().zip(std::iter::repeat(sender)) {
                 std::thread::Builder::new().spawn_scoped(scope, move || {
-                    let score_per_point = solver.score_per_point();
                     while !stop.is_stopped()
                         && let index = next.fetch_add(1, Relaxed)
                         && let Some(position) = positions.get(index)
                     {
-                        if !self.warm {
-                            solver.clear();
-                        }
-                        let proof = solver.solve(&**position, goal, limits);
-                        let _ = sender.send((index, Answer { position, proof, score_per_point }));
+                        let proof = solver(position.contest(), limits);
+                        let _ = sender.send((index, Answer { position, proof }));
                     }
                 })?;
             }
@@ -143,7 +139,8 @@ impl Answer<'_> {
     fn json(&self) -> Value {
         let (position, proof) = (self.position, self.proof.as_ref());
         let exact = proof.and_then(Proof::score);
-        let value = |score: Score| score.value().saturating_mul(self.score_per_point.unwrap_or(1));
+        let value =
+            |score: Score| score.value().saturating_mul(position.score_per_point().unwrap_or(1));
         let bound =
             |score: Score| (score.value().abs() != Score::MAX_ESTIMATE).then(|| value(score));
         json!({
@@ -153,7 +150,7 @@ impl Answer<'_> {
             "best_move": proof.map(|proof| &proof.best_move),
             "score": proof.map(|proof| value(Score::DRAW.max(proof.lower).min(proof.upper))),
             "plies_to_end": exact.and_then(Score::plies_to_end),
-            "margin": self.score_per_point.and(exact).map(Score::value),
+            "margin": position.score_per_point().and(exact).map(Score::value),
             "proven": proof.is_none() || exact.is_some(),
             "winner_only": exact.is_none() && proof.is_some_and(|proof| proof.sign().is_some()),
             "lower": proof.and_then(|proof| bound(proof.lower)),
@@ -185,13 +182,12 @@ impl Answer<'_> {
     }
 
     fn in_words(&self, score: Score) -> String {
+        let has_margin = self.position.score_per_point().is_some();
         match score.value() {
             0 => "draw".to_owned(),
-            _ if self.score_per_point.is_none() && score.plies_to_end().is_some() => {
-                score.to_string()
-            }
-            points @ 1.. if self.score_per_point.is_some() => format!("win by {points}"),
-            points if self.score_per_point.is_some() => format!("loss by {}", -points),
+            _ if !has_margin && score.plies_to_end().is_some() => score.to_string(),
+            points @ 1.. if has_margin => format!("win by {points}"),
+            points if has_margin => format!("loss by {}", -points),
             1.. => "win".to_owned(),
             _ => "loss".to_owned(),
         }

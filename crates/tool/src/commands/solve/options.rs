@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, value_parser};
-use tilewright_catalogue::any::EngineSpec;
-use tilewright_engine::parse_duration;
+use tilewright_engine::{PlayerSpec, parse_duration};
 
 use crate::threads;
 
@@ -56,7 +55,7 @@ pub struct Solve {
     pub(super) threads: Option<usize>,
     /// Who solves a puzzle: a name with options, such as default:weights=my.toml
     #[arg(long, value_name = "SPEC")]
-    pub(super) player: Option<EngineSpec>,
+    pub(super) player: Option<PlayerSpec>,
     /// In a game of two, find only who wins
     #[arg(long)]
     pub(super) winner: bool,

@@ -71,12 +71,12 @@ impl Attempt {
             "name": self.name,
             "board": start.to_text(),
             "score": self.score(),
-            "moves": moves.iter().map(|word| end.game().move_to_json(word)).collect::<Vec<_>>(),
+            "moves": moves.iter().map(|word| end.move_to_json(word)).collect::<Vec<_>>(),
             "proven": self.is_exact,
             "nodes": self.nodes,
             "seconds": self.elapsed.as_secs_f64(),
         });
-        end.game().json_facts(end).into_iter().for_each(|(field, value)| object[field] = value);
+        end.json_facts().into_iter().for_each(|(field, value)| object[field] = value);
         object
     }
 }
@@ -118,28 +118,25 @@ impl Solve {
     }
 
     fn boards(&self, game: &'static dyn AnyGame) -> Result<Vec<Attempt>> {
-        let (mut attempts, usual) = (Vec::new(), game.start(None)?);
+        let mut attempts = Vec::new();
         if let Some(text) = &self.position {
             attempts.push(Attempt::new("board".to_owned(), game.read(text).context("--position")?));
         }
         let mut random = SplitMix::new(self.seed.unwrap_or(1));
         for number in 1..=self.random.unwrap_or_default() {
-            let board = usual.with(usual.deal((number - 1).into(), &mut random));
+            let board = game.adopt(&*game.deal((number - 1).into(), &mut random));
             attempts.push(Attempt::new(format!("random {number}"), board));
         }
         for path in &self.files {
             let (file, text) = (text::name(path), text::read(path, FILE_LIMIT_BYTES)?);
             let mut boards = game.read_boards(&text).context(file.clone())?;
             if boards.is_empty() {
-                boards.push(game.read(text.trim()).context(file.clone())?.boxed());
+                boards.push(game.read(text.trim()).context(file.clone())?);
             }
             let is_alone = boards.len() == 1;
             let name = |number| if is_alone { file.clone() } else { format!("{file} #{number}") };
-            attempts.extend(
-                (1..)
-                    .zip(boards)
-                    .map(|(number, board)| Attempt::new(name(number), usual.with(board))),
-            );
+            attempts
+                .extend((1..).zip(boards).map(|(number, board)| Attempt::new(name(number), board)));
         }
         let given = counted(attempts.len(), "board");
         ensure!(
