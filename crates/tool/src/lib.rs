@@ -15,8 +15,12 @@
 //! }
 //! ```
 //!
-//! Each built-in game is a cargo feature, and all are on by default. For a game of your own, begin
-//! with [`duel`].
+//! Each built-in game is a cargo feature, and so is `server`, which `play` needs. All are on by
+//! default. For a game of your own, begin with [`duel`].
+#![cfg_attr(
+    not(feature = "server"),
+    allow(dead_code, reason = "only `play` asks some things of a start")
+)]
 
 mod arena;
 mod commands;

@@ -6,6 +6,7 @@ mod completions;
 mod engine;
 mod matches;
 mod perft;
+#[cfg_attr(not(feature = "server"), path = "no_play.rs")]
 mod play;
 mod replay;
 mod review;
