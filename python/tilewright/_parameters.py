@@ -24,18 +24,6 @@ SEARCH_PARAMETERS: Mapping[str, Parameter] = MappingProxyType(
 
 DEFAULTS = tuple(parameter.default for parameter in SEARCH_PARAMETERS.values())
 
-OF_THE_TREE = frozenset(_native.tree_parameters())
-
-
-def heeded(game: str, kind: str) -> frozenset[str]:
-    """Give the parameters that the player of this kind has a use for."""
-    has_weights = kind in ("default", "mobility")
-    names: frozenset[str] = frozenset()
-    if game in ("tetress", "blokus-duo", "blokus-two") and (has_weights or kind == "alpha-beta"):
-        names |= SEARCH_PARAMETERS.keys() - OF_THE_TREE
-    has_tree = has_weights if game == "blokus" else game.startswith("blokus") and kind == "default"
-    return names | OF_THE_TREE if has_tree or kind == "tree" else names
-
 
 def named(values: Sequence[int]) -> dict[str, int]:
     """Give each value its parameter's name."""

@@ -116,8 +116,8 @@ class Player:
             loaded, label = source._for(game), "own weights"
         elif source is not None:
             loaded, label = Weights.load(game, source, _kind(bare)), Path(source).name
-        unheeded = _parameters.SEARCH_PARAMETERS.keys() - _parameters.heeded(game, _kind(bare))
-        if idle := sorted(unheeded.intersection(parameters or ())):
+        unused = _parameters.SEARCH_PARAMETERS.keys() - _parameter_names(game, bare)
+        if idle := sorted(unused.intersection(parameters or ())):
             raise ValueError(f"the player {bare} of {game} has no search parameter {idle[0]}")
         if parameters and model is None:
             loaded = (loaded or Weights.built_in(game, _kind(bare))).with_parameters(parameters)
@@ -132,16 +132,16 @@ class Player:
 
     @property
     def parameters(self) -> dict[str, int]:
-        """The parameters that its searches heed."""
+        """The parameters that its searches use."""
         game, _, spec, weights, model = self._recipe
-        heeded = _parameters.heeded(game, _kind(spec))
-        if not heeded:
+        used = _parameter_names(game, spec)
+        if not used:
             return {}
         if model is not None:
             values = _parameters.named(model.parameters)
         else:
             values = (weights or Weights.built_in(game, _kind(spec))).parameters
-        return {name: value for name, value in values.items() if name in heeded}
+        return {name: value for name, value in values.items() if name in used}
 
     def search(
         self,
@@ -219,10 +219,14 @@ def _kind(spec: str) -> str:
     return spec.partition(":")[0]
 
 
+def _parameter_names(game: str, spec: str) -> list[str]:
+    return _native.Game(game).parameters_of(_kind(spec))
+
+
 def _search_for_a_model(game: str, spec: str) -> str:
     """Put for `default` the search that the game's own strongest player has."""
-    usual = "alpha-beta" if game == "tetress" else "tree"
-    return usual + spec.removeprefix("default") if _kind(spec) == "default" else spec
+    search = _native.Game(game).default_search() or "default"
+    return search + spec.removeprefix("default") if _kind(spec) == "default" else spec
 
 
 def _model(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import struct
+
 from . import _move, _native, _position
 from ._limits import whole
 
@@ -30,17 +32,20 @@ class Position(_position.Position[Move], move=Move):
 
     def __init__(self, text: str | None = None, score: int = 0) -> None:
         text = Move._game.start(None).line() if text is None else text
-        boards = _native.read_samegame_boards(text, whole("score", score, 0, 10**9))
+        score = whole("score", score, 0, 10**9)
+        boards = Move._game.read_boards(text)
         if len(boards) != 1:
             raise _native.NotationError(f"the text holds {len(boards)} boards; see read_boards")
-        self._state = boards[0]
+        cells, shape = _native.Batch(Move._game, [(boards[0], None)]).boards()
+        extras = struct.pack("i", score)
+        self._state = _native.Batch.from_arrays(Move._game, bytes(cells), shape, extras).state(0)
 
     @classmethod
     def random(cls, seed: int, *, columns: int = 15, rows: int = 15, colours: int = 5) -> Position:
         """Deal a full board."""
-        size = whole("columns", columns, 1, 32), whole("rows", rows, 1, 32)
+        shape = 1, whole("rows", rows, 1, 32), whole("columns", columns, 1, 32)
         colours = whole("colours", colours, 1, 8)
-        return cls._of(_native.random_samegame(*size, colours, whole("seed", seed)))
+        return cls._of(_native.Batch.random(Move._game, shape, colours, whole("seed", seed)).state(0))
 
     @property
     def score(self) -> int:
@@ -56,4 +61,4 @@ class Position(_position.Position[Move], move=Move):
 
 def read_boards(text: str) -> list[Position]:
     """Read boards of digits or letters, with rows on lines of their own or joined by `/`."""
-    return [Position._of(state) for state in _native.read_samegame_boards(text, 0)]
+    return [Position._of(state) for state in Move._game.read_boards(text)]

@@ -11,6 +11,7 @@
 )]
 
 mod any_game;
+pub mod arrays;
 mod commentary;
 mod erasure;
 mod formats;

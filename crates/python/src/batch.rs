@@ -4,14 +4,16 @@ use anyhow::{Context, Result};
 use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use tilewright::Contest;
+use tilewright::SplitMix;
 use tilewright_catalogue::any::{self, AnyGame};
+use tilewright_catalogue::arrays::BoardShape;
 
+use crate::bound::{AddInput, bound};
 use crate::errors::{IllegalMoveError, bad_notation, refusal};
 use crate::game::Game;
-use crate::rows::{self, Rows, Seen};
+use crate::rows::Rows;
 use crate::state::State;
-use crate::tiles::{AddInput, Shape, Tiles, with_game};
+use crate::weights::network;
 
 /// After so many positions, other threads and Ctrl-C get their turn.
 const CHUNK: usize = 2048;
@@ -25,7 +27,7 @@ pub fn bytes<'py, T: Pod>(py: Python<'py>, numbers: &[T]) -> Bytes<'py> {
 /// The sizes of a game's arrays: its colours, extras, terms and symmetries.
 #[pyfunction]
 pub fn array_sizes(game: &Game) -> (usize, usize, usize, usize) {
-    with_game!(game.0.info().name, C => (C::COLOURS, C::EXTRAS, C::term_count(), C::SYMMETRIES))
+    bound(game.0).sizes
 }
 
 #[pyfunction]
@@ -35,7 +37,7 @@ pub fn transformed_moves<'py>(
     moves: &[u8],
     symmetries: &[u8],
 ) -> PyResult<Bytes<'py>> {
-    let image = with_game!(game.0.info().name, C => rows::transformed_move::<C> as fn(_, _) -> _);
+    let image = bound(game.0).transformed_move;
     let pairs = pod_collect_to_vec(moves).into_iter().zip(pod_collect_to_vec(symmetries));
     let images = py.detach(|| pairs.map(|(mv, by)| image(mv, by)).collect::<Result<Vec<_>>>());
     Ok(bytes(py, &images.map_err(refusal)?))
@@ -49,14 +51,7 @@ pub struct Batch {
 
 impl Batch {
     fn of_states(game: &'static dyn AnyGame, states: &[(&any::State, usize)]) -> Result<Self> {
-        fn typed<C: Contest>(states: &[(&any::State, usize)]) -> Result<Seen<C>> {
-            let typed =
-                |&(state, seat): &(&any::State, _)| Some((state.downcast::<C>()?.clone(), seat));
-            states.iter().map(typed).collect::<Option<_>>().context("the games differ")
-        }
-        let rows =
-            with_game!(game.info().name, C => Box::new(typed::<C>(states)?) as Box<dyn Rows>);
-        Ok(Self { game, rows })
+        Ok(Self { game, rows: (bound(game).of_states)(states)? })
     }
 
     fn with(&self, rows: Box<dyn Rows>) -> Self {
@@ -92,15 +87,18 @@ impl Batch {
         Ok(bytes(py, &numbers))
     }
 
-    /// Each input's row, place and index, and its value.
+    /// Each input's row, place and index, and its value. A finished game has none.
     fn sparse<'py>(
         &self,
         py: Python<'py>,
-        inputs: impl Fn(usize, AddInput) + Sync,
+        inputs: fn(&dyn Rows, usize, AddInput),
     ) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
         let (mut places, mut values) = (Vec::new(), Vec::new());
         self.each_row(py, |row| {
-            inputs(row, &mut |place, index, value| {
+            if self.rows.is_over(row) {
+ return;
+ }
+ inputs(&*self.rows, row, &mut |place, index, value| {
                 places.push([row, place, index].map(|number| number as i64));
                 values.push(value);
             });
@@ -126,12 +124,19 @@ impl Batch {
         py: Python<'_>,
         game: &Game,
         cells: &[u8],
-        shape: Shape,
+        shape: BoardShape,
         extras: &[u8],
     ) -> PyResult<Self> {
-        let read = with_game!(game.0.info().name, C => rows::from_arrays::<C> as fn(&[u8], Shape, &[i32]) -> Result<Box<dyn Rows>>);
+        let read = bound(game.0).from_arrays;
         let rows = py.detach(|| read(cells, shape, &pod_collect_to_vec(extras)));
         Ok(Self { game: game.0, rows: rows.map_err(bad_notation)? })
+    }
+
+    /// One full board. The package has checked its size.
+    #[staticmethod]
+    fn random(game: &Game, shape: BoardShape, colours: usize, seed: u64) -> PyResult<Self> {
+        let rows = (bound(game.0).random)(shape, colours, &mut SplitMix::new(seed));
+        Ok(Self { game: game.0, rows: rows.map_err(refusal)? })
     }
 
     fn __len__(&self) -> usize {
@@ -146,7 +151,7 @@ impl Batch {
         self.with(self.rows.select(&pod_collect_to_vec(rows)))
     }
 
-    fn boards<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, Shape)> {
+    fn boards<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, BoardShape)> {
         let shape = self.rows.shape().map_err(refusal)?;
         let fill = |row, cells: &mut [u8]| self.rows.fill_boards(row, cells);
         Ok((self.table(py, shape.iter().product(), fill)?, shape))
@@ -223,11 +228,11 @@ impl Batch {
     }
 
     fn inputs<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
-        self.sparse(py, |row, add| self.rows.inputs(row, add))
+        self.sparse(py, network(self.game)?.of_position)
     }
 
     fn move_inputs<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
-        self.sparse(py, |row, add| self.rows.move_inputs(row, add))
+        self.sparse(py, network(self.game)?.of_moves)
     }
 
     /// Plays a turn of `width` moves in each position. A finished one stays, if its moves are -1.

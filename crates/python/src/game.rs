@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use tilewright::samegame::SameGameContest;
-use tilewright::tetress::BoardReader;
-use tilewright::{Contest, Duel, SplitMix, samegame};
+use tilewright::text::decode;
 use tilewright_arena::Lines;
-use tilewright_arena::any::{AnyTrainingGame, erase};
+use tilewright_arena::any::AnyTrainingGame;
+use tilewright_catalogue::BareBoard;
 use tilewright_catalogue::any::{self, AnyGame};
 use tilewright_tool::games;
 
+use crate::bound::bound;
 use crate::errors::{bad_notation, refusal};
 use crate::interrupt::Interrupt;
 use crate::state::State;
@@ -20,11 +20,6 @@ type Step = (u16, Option<i32>, bool);
 /// The built-in game with this name.
 pub fn find(name: &str) -> anyhow::Result<&'static dyn AnyGame> {
     any::find(games::all(), name)
-}
-
-fn state_of(position: impl Contest) -> State {
-    let position = erase(position);
-    State(any::State::new(find(position.info().name).expect("all games are on"), position))
 }
 
 #[pyclass(frozen, module = "tilewright._native")]
@@ -60,6 +55,32 @@ impl Game {
         self.0.read(line).map(State).map_err(bad_notation)
     }
 
+    /// A board in any form, and what had to be assumed for it.
+    fn read_board(&self, text: &str, to_move: Option<String>, actions: Option<u32>) -> PyResult<(State, Vec<String>)> {
+        let (start, mut bare, mut warnings) = (self.start(None)?.0, BareBoard::default(), Vec::new());
+        (bare.to_move, bare.actions) = (to_move, actions);
+        let text = decode(text.as_bytes());
+        let read = self.0.read_position(&start, &text, &bare, &mut |text| warnings.push(text));
+        Ok((State(start.with(read.map_err(bad_notation)?)), warnings))
+    }
+
+    fn read_boards(&self, text: &str) -> PyResult<Vec<State>> {
+        let boards = self.0.read_boards(&decode(text.as_bytes())).map_err(bad_notation)?;
+        Ok(boards.into_iter().map(|board| State(any::State::new(self.0, board))).collect())
+    }
+
+    /// The search that a model gets unless it names one.
+    fn default_search(&self) -> Option<&'static str> {
+        bound(self.0).searches.first().map(|search| search.name)
+    }
+
+    /// The search parameters of a built-in player, or of a search that a model plays by.
+    fn parameters_of(&self, player: &str) -> Vec<&'static str> {
+        let searches = bound(self.0).searches.iter();
+        let used = searches.filter(|search| search.name == player || search.players.contains(&player));
+        used.flat_map(|search| search.parameters).map(|parameter| parameter.name).collect()
+    }
+
     fn move_word(&self, index: u16) -> PyResult<String> {
         self.0.usual().move_word(index).map_err(anyhow::Error::msg).map_err(refusal)
     }
@@ -93,36 +114,4 @@ impl Game {
         let steps = game.plies.iter().map(|ply| (ply.played, ply.score, ply.random)).collect();
         Ok((game.number, State(any::State::new(self.0, game.start)), steps, game.end.shares()))
     }
-}
-
-/// The position, and what had to be assumed for it.
-#[pyfunction]
-pub fn read_tetress_board(
-    text: &str,
-    to_move: Option<&str>,
-    actions: Option<u32>,
-) -> PyResult<(State, Option<String>)> {
-    let to_move = to_move.map(str::parse).transpose().map_err(bad_notation)?;
-    let reader = to_move.into_iter().fold(BoardReader::new(), BoardReader::to_move);
-    let reader = actions.into_iter().fold(reader, BoardReader::actions);
-    let text = tilewright::text::decode(text.as_bytes());
-    let (position, assumption) = reader.read(&text).map_err(bad_notation)?;
-    Ok((state_of(Duel(position)), assumption.map(|assumption| assumption.to_string())))
-}
-
-#[pyfunction]
-pub fn read_samegame_boards(text: &str, score: u32) -> PyResult<Vec<State>> {
-    let boards = samegame::read_boards(&tilewright::text::decode(text.as_bytes()));
-    let state = |position| {
-        let mut table = SameGameContest::from(position);
-        table.score = score;
-        state_of(table)
-    };
-    Ok(boards.map_err(bad_notation)?.into_iter().map(state).collect())
-}
-
-#[pyfunction]
-pub fn random_samegame(columns: usize, rows: usize, colours: usize, seed: u64) -> State {
-    let board = samegame::Position::random(columns, rows, colours, &mut SplitMix::new(seed));
-    state_of(SameGameContest::from(board))
 }

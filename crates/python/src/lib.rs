@@ -5,6 +5,7 @@
 #![allow(clippy::needless_pass_by_value, reason = "Python's arguments arrive as owned values")]
 
 mod batch;
+mod bound;
 mod budget;
 mod engine;
 mod errors;
@@ -16,7 +17,6 @@ mod review;
 mod rows;
 mod runs;
 mod state;
-mod tiles;
 mod tuning;
 mod weights;
 
@@ -31,7 +31,7 @@ mod _native {
     #[pymodule_export]
     use crate::errors::{GameOverError, IllegalMoveError, NotationError};
     #[pymodule_export]
-    use crate::game::{Game, random_samegame, read_samegame_boards, read_tetress_board};
+    use crate::game::Game;
     #[pymodule_export]
     use crate::reading::{read_lines, read_records};
     #[pymodule_export]
@@ -44,7 +44,7 @@ mod _native {
     use crate::tuning::tune;
     #[pymodule_export]
     use crate::weights::{
-        Weights, first_inputs, network_sizes, search_parameters, tree_parameters,
+        Weights, first_inputs, network_sizes, search_parameters,
     };
 
     #[pymodule_export]

@@ -7,18 +7,18 @@ use anyhow::{Result, bail};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use tilewright::blokus::{self, BlokusContest, Classic, ClassicTwo, Duo, TwoSided, Variant};
 use tilewright::learning::{BatchEvaluator, BatchGuide, BatchModel};
 use tilewright::search::SearcherBuilder;
-use tilewright::{Duel, PlayerSpec, Players, Seats, TwoPlayer};
+use tilewright::{PlayerSpec, Players, Seats, TwoPlayer};
 use tilewright_arena::Entrant;
 use tilewright_arena::any::{AnyEntrant, AnyPlayer, erase_player};
 use tilewright_catalogue::any::AnyGame;
+use tilewright_catalogue::arrays::{Arrays, ViewOf};
 
 use crate::batch::Batch;
+use crate::bound::{ALPHA_BETA, TREE, bound};
 use crate::interrupt::Interrupt;
-use crate::rows::seen;
-use crate::tiles::Tiles;
+use crate::rows::Positions;
 
 /// Beyond this, a logit says nothing more, and differences of infinities would be no numbers.
 const MAX_LOGIT: f32 = 1e6;
@@ -65,33 +65,18 @@ impl Shared {
 
     /// The players that search with it. `spec` must name one of them.
     pub fn players(self: &Arc<Self>, spec: &PlayerSpec) -> Result<Box<dyn AnyPlayers>> {
-        let game = self.game.info().name;
-        match (spec.name.as_str(), game) {
-            ("alpha-beta", "blokus") => bail!("alpha-beta needs a game of two; take tree"),
-            ("alpha-beta" | "tree", _) => {}
-            (name, _) => bail!("with evaluate, the player is alpha-beta or tree, not {name:?}"),
+        let (name, searches) = (spec.name.as_str(), &bound(self.game).searches);
+        if let Some(search) = searches.iter().find(|search| search.name == name) {
+            return Ok((search.with_model)(Arc::clone(self)));
         }
-        Ok(match game {
-            "tetress" => {
-                let model = self.model(Duel::<tilewright::tetress::Position>);
-                Box::new(model.clone().with_alpha_beta(model.in_tree(Seats::default())))
-            }
-            "blokus-duo" => self.two_sided_blokus::<Duo>(),
-            "blokus-two" => self.two_sided_blokus::<ClassicTwo>(),
-            "blokus" => Box::new(self.model(BlokusContest::<Classic>).in_tree(blokus_seats())),
-            _ => bail!(
+        let game = self.game.info().name;
+        match name {
+            _ if searches.is_empty() => bail!(
                 "{game} is searched neither by alpha-beta nor in the tree, so takes no evaluate"
             ),
-        })
-    }
-
-    fn model<C: Tiles>(self: &Arc<Self>, wrap: fn(C::View) -> C) -> PythonModel<C> {
-        PythonModel { shared: Arc::clone(self), wrap }
-    }
-
-    fn two_sided_blokus<V: TwoSided>(self: &Arc<Self>) -> Box<dyn AnyPlayers> {
-        let model = self.model(BlokusContest::<V>);
-        Box::new(model.clone().with_alpha_beta(model.in_tree(blokus_seats())))
+            ALPHA_BETA => bail!("alpha-beta needs a game of two; take tree"),
+            _ => bail!("with evaluate, the player is alpha-beta or tree, not {name:?}"),
+        }
     }
 
     /// Adds what `function` answers to `logits`. Once the search is stopped, it adds nothing.
@@ -115,16 +100,6 @@ impl Shared {
     }
 }
 
-/// A finished game counts as it does in self-play's `shares`.
-fn blokus_seats<V: Variant>() -> Seats<blokus::Position<V>> {
-    Seats::<blokus::Position<V>>::new(
-        V::SIDES.len(),
-        |position| position.to_move().seat(),
-        |position| position.is_over().then(|| blokus::final_shares(position)),
-    )
-    .softened()
-}
-
 /// [`Players`] whose game is hidden.
 pub trait AnyPlayers {
     fn player(&self, spec: &PlayerSpec) -> Result<Box<dyn AnyPlayer>>;
@@ -141,16 +116,21 @@ impl<G: tilewright::Game> AnyPlayers for Players<G> {
     }
 }
 
-#[derive(Clone)]
-struct PythonModel<C: Tiles> {
-    shared: Arc<Shared>,
-    wrap: fn(C::View) -> C,
+pub struct PythonModel<A: Arrays> {
+    pub shared: Arc<Shared>,
+    pub contest: fn(ViewOf<A>) -> A::Game,
 }
 
-impl<C: Tiles> PythonModel<C> {
-    fn batch(&self, positions: &[C::View]) -> Batch {
-        let rows: Vec<_> = positions.iter().cloned().map(self.wrap).map(seen).collect();
-        Batch { game: self.shared.game, rows: Box::new(rows) }
+impl<A: Arrays> Clone for PythonModel<A> {
+    fn clone(&self) -> Self {
+        Self { shared: Arc::clone(&self.shared), contest: self.contest }
+    }
+}
+
+impl<A: Arrays> PythonModel<A> {
+    fn batch(&self, positions: &[ViewOf<A>]) -> Batch {
+        let rows = Positions::<A>::boxed(positions.iter().cloned().map(self.contest));
+        Batch { game: self.shared.game, rows }
     }
 
     fn configure(&self, search: SearcherBuilder) -> SearcherBuilder {
@@ -159,31 +139,31 @@ impl<C: Tiles> PythonModel<C> {
             .configure(search)
     }
 
-    fn in_tree(self, seats: Seats<C::View>) -> Players<C::View> {
-        Players::new().with("tree", move |search| {
+    pub fn tree(self, seats: Seats<ViewOf<A>>) -> Players<ViewOf<A>> {
+        Players::new().with(TREE, move |search| {
             Ok(Box::new(self.configure(search).build_tree(BatchGuide::new(self.clone(), seats))?))
         })
     }
 
-    fn with_alpha_beta(self, players: Players<C::View>) -> Players<C::View>
+    pub fn alpha_beta(self) -> Players<ViewOf<A>>
     where
-        C::View: TwoPlayer,
+        ViewOf<A>: TwoPlayer,
     {
-        players.with("alpha-beta", move |search| {
+        Players::new().with(ALPHA_BETA, move |search| {
             Ok(Box::new(self.configure(search).build(BatchEvaluator::new(self.clone()))?))
         })
     }
 }
 
-impl<C: Tiles> BatchModel<C::View> for PythonModel<C> {
-    fn evaluate(&mut self, positions: &[C::View], logits: &mut Vec<f32>) {
+impl<A: Arrays> BatchModel<ViewOf<A>> for PythonModel<A> {
+    fn evaluate(&mut self, positions: &[ViewOf<A>], logits: &mut Vec<f32>) {
         let function = &self.shared.callbacks.evaluate;
         self.shared.call("evaluate", function, self.batch(positions), logits);
         // A stopped search needs some answer to wind up with. What it finds is thrown away.
         logits.resize(logits.len().max(positions.len()), 0.0);
     }
 
-    fn rank(&mut self, positions: &[C::View], logits: &mut Vec<f32>) {
+    fn rank(&mut self, positions: &[ViewOf<A>], logits: &mut Vec<f32>) {
         if let Some(function) = &self.shared.callbacks.priors {
             self.shared.call("priors", function, self.batch(positions), logits);
         }

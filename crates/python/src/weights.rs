@@ -8,11 +8,12 @@ use pyo3::prelude::*;
 use tilewright::learning::{Policy, Shape};
 use tilewright::search::Selectivity;
 use tilewright::search::tree::TreeParameters;
+use tilewright_catalogue::any::AnyGame;
 
 use crate::batch::{Bytes, bytes};
+use crate::bound::{Network, bound};
 use crate::errors::refusal;
 use crate::game::Game;
-use crate::tiles::{Tiles, with_game};
 
 /// Each search parameter's name, default, least value and greatest.
 #[pyfunction]
@@ -20,12 +21,6 @@ pub fn search_parameters() -> Vec<(&'static str, i32, i32, i32)> {
     let usual = Weights(tilewright::Weights::default()).parameters();
     let parameters = Selectivity::PARAMETERS.iter().chain(TreeParameters::PARAMETERS).zip(usual);
     parameters.map(|(range, usual)| (range.name, usual, range.min, range.max)).collect()
-}
-
-/// The names of those that are the tree search's.
-#[pyfunction]
-pub fn tree_parameters() -> Vec<&'static str> {
-    TreeParameters::PARAMETERS.iter().map(|parameter| parameter.name).collect()
 }
 
 /// `weights` with the values of [`search_parameters`].
@@ -36,21 +31,21 @@ pub fn with_parameters(mut weights: tilewright::Weights, values: &[i32]) -> tile
     weights
 }
 
+pub fn network(game: &dyn AnyGame) -> PyResult<&'static Network> {
+    let network = bound(game).network.as_ref();
+    network.ok_or_else(|| refusal(anyhow!("{} has no network", game.info().name)))
+}
+
 /// The number of a position's inputs, of those that describe cells, of each cell's, and of a move's.
 #[pyfunction]
 pub fn network_sizes(game: &Game) -> PyResult<(usize, usize, usize, usize)> {
-    let name = game.0.info().name;
-    let sizes = with_game!(name, C => C::network().map(|own| {
-        (own.position_inputs, own.cell_inputs, own.inputs_per_cell, own.move_inputs)
-    }));
-    sizes.ok_or_else(|| refusal(anyhow!("{name} has no network")))
+    Ok(network(game.0)?.sizes)
 }
 
 /// The number of a position's inputs and of a move's in the game's first tables.
 #[pyfunction]
-pub fn first_inputs(game: &Game) -> (usize, usize) {
-    with_game!(game.0.info().name, C => C::network().map(|own| own.first_inputs))
-        .unwrap_or_default()
+pub fn first_inputs(game: &Game) -> PyResult<(usize, usize)> {
+    Ok(network(game.0)?.first_inputs)
 }
 
 type Sections<'py> = (Bytes<'py>, Bytes<'py>, Bytes<'py>, usize, usize);
@@ -120,7 +115,7 @@ impl Weights {
         let (name, table) = (game.0.info().name, self.0.table.as_ref());
         let table = table
             .ok_or_else(|| refusal(anyhow!("these weights are named terms, with no layers")))?;
-        let parts = with_game!(name, C => C::network().and_then(|own| (own.split)(table)));
+        let parts = (network(game.0)?.split)(table);
         let parts =
             parts.and_then(|(network, ranking)| Some((network, ranking, Shape::of(network)?)));
         let (network, ranking, shape) =
@@ -133,12 +128,13 @@ impl Weights {
     }
 
     /// The package has checked the numbers against `network_sizes`.
-    fn with_table(&self, game: &Game, network: &[u8], ranking: &[u8], hidden: &[u8]) -> Self {
+    fn with_table(&self, game: &Game, network: &[u8], ranking: &[u8], hidden: &[u8]) -> PyResult<Self> {
+ let join = self::network(game.0)?.join;
         let [network, ranking, hidden] =
             [network, ranking, hidden].map(pod_collect_to_vec::<u8, f32>);
         let mut weights = self.0.clone();
         weights.terms.clear();
-        weights.table = with_game!(game.0.info().name, C => C::network().map(|own| (own.join)(&network, &ranking, &hidden)));
-        Self(weights)
+        weights.table = Some(join(&network, &ranking, &hidden));
+Ok(Self(weights))
     }
 }

@@ -13,6 +13,7 @@ pub use tilewright_tetress_players::registration::tetress;
 pub use tilewright_tetris2_players::registration::tetris2;
 
 use tilewright_catalogue::any::AnyGame;
+use tilewright_catalogue::arrays::Bindings;
 
 /// Every built-in game that is on, with its type hidden.
 pub fn all() -> &'static [&'static dyn AnyGame] {
@@ -33,4 +34,17 @@ pub fn all() -> &'static [&'static dyn AnyGame] {
         ]
     });
     &ALL
+}
+
+/// Declares the same games to Python.
+#[allow(unused_variables, reason = "every game may be off")]
+pub fn bind_all(bindings: &mut impl Bindings) {
+    #[cfg(feature = "blokus")]
+    tilewright_blokus_players::registration::bind(bindings);
+    #[cfg(feature = "samegame")]
+    tilewright_samegame_players::registration::bind(bindings);
+    #[cfg(feature = "tetress")]
+    tilewright_tetress_players::registration::bind(bindings);
+    #[cfg(feature = "tetris2")]
+    tilewright_tetris2_players::registration::bind(bindings);
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable
 
-from .. import _move, _native, _position
+from .. import _move, _position
 from .._limits import optional
 
 ACTION_LIMIT = 150
@@ -39,9 +39,9 @@ class Position(_position.Position[Move], move=Move):
     ) -> Position:
         """Read the referee's printed board or the course's CSV, and warn of what is assumed."""
         actions = optional("actions", actions, 0, ACTION_LIMIT)
-        state, assumption = _native.read_tetress_board(text, to_move, actions)
-        if assumption is not None:
-            warnings.warn(f"a bare board: {assumption}", stacklevel=2)
+        state, assumptions = Move._game.read_board(text, to_move, actions)
+        for assumption in assumptions:
+            warnings.warn(assumption, stacklevel=2)
         return cls._of(state)
 
     @property

@@ -2,51 +2,86 @@
 //! ended with the monomino.
 
 use std::fmt::Write;
+use std::marker::PhantomData;
 
-use tilewright::blokus::{
-    BlokusContest, Cell, Colour, LearnedFeatures, MobilityTerms, Move, Position, StartRule,
-    Symmetry, Variant,
+use anyhow::{Error, Result};
+use tilewright_catalogue::arrays::{Arrays, Bindings, BoardShape, board_text, chosen};
+use tilewright_engine::{Contest, Seats, Terms};
+
+use crate::evaluation::final_shares;
+use crate::{
+    BlokusContest, Cell, Classic, ClassicTwo, Colour, Duo, LearnedFeatures, MobilityTerms, Move,
+    Position, StartRule, Symmetry, TwoSided, Variant,
 };
-use tilewright::{Contest, Terms};
-
-use super::{Network, Shape, Tiles, board_text, chosen};
 
 const MONOMINO_LAST_BONUS: u32 = 20;
+
+/// Declares the three Blokus games to Python.
+pub fn bind(bindings: &mut impl Bindings) {
+    bind_two_sided::<Duo>(bindings);
+    bind_two_sided::<ClassicTwo>(bindings);
+    bind_variant::<Classic>(bindings, &["default", "mobility"]);
+}
+
+fn bind_two_sided<V: TwoSided>(bindings: &mut impl Bindings) {
+    bind_variant::<V>(bindings, &["default"]);
+    bindings.alpha_beta::<BlokusArrays<V>>(BlokusContest, &["default", "mobility"]);
+}
+
+fn bind_variant<V: Variant>(bindings: &mut impl Bindings, tree_players: &'static [&'static str]) {
+    // A finished game counts as it does in self-play's `shares`.
+    let seats = Seats::<Position<V>>::new(
+        V::SIDES.len(),
+        |position| position.to_move().seat(),
+        |position| position.is_over().then(|| final_shares(position)),
+    );
+    bindings.arrays::<BlokusArrays<V>>();
+    bindings.network::<BlokusArrays<V>, LearnedFeatures>();
+    bindings.tree::<BlokusArrays<V>>(BlokusContest, seats.softened(), tree_players);
+}
 
 fn place<V: Variant>(cell: Cell<V>) -> usize {
     usize::from(V::SIZE - 1 - cell.row()) * usize::from(V::SIZE) + usize::from(cell.column())
 }
 
-impl<V: Variant> Tiles for BlokusContest<V> {
+struct BlokusArrays<V>(PhantomData<V>);
+
+impl<V: Variant> Arrays for BlokusArrays<V> {
+    type Game = BlokusContest<V>;
+
     const COLOURS: usize = V::COLOURS.len();
     const EXTRAS: usize = 2 + V::COLOURS.len();
     const SYMMETRIES: usize = Symmetry::ALL.len();
 
-    fn shape(&self) -> Shape {
+    fn shape(_: &Self::Game) -> BoardShape {
         [1, V::SIZE.into(), V::SIZE.into()]
     }
 
-    fn fill_boards(&self, cells: &mut [u8]) {
+    fn fill_boards(game: &Self::Game, cells: &mut [u8]) {
         for colour in Colour::all() {
-            self.0.cells(colour).for_each(|cell| cells[place(cell)] = colour.index() as u8 + 1);
+            game.0.cells(colour).for_each(|cell| cells[place(cell)] = colour.index() as u8 + 1);
         }
     }
 
-    fn fill_planes(&self, _seat: usize, planes: &mut [u8]) {
+    fn fill_planes(game: &Self::Game, _seat: usize, planes: &mut [u8]) {
         let area = usize::from(V::SIZE).pow(2);
-        for (plane, colour) in planes.chunks_mut(area).zip(self.0.to_move().round()) {
-            self.0.cells(colour).for_each(|cell| plane[place(cell)] = 1);
+        for (plane, colour) in planes.chunks_mut(area).zip(game.0.to_move().round()) {
+            game.0.cells(colour).for_each(|cell| plane[place(cell)] = 1);
         }
     }
 
-    fn fill_extras(&self, extras: &mut [i32]) {
-        (extras[0], extras[1]) = (self.0.to_move().index() as i32, self.rules() as i32);
+    fn fill_extras(game: &Self::Game, extras: &mut [i32]) {
+        (extras[0], extras[1]) = (game.0.to_move().index() as i32, game.rules() as i32);
         for (extra, colour) in extras[2..].iter_mut().zip(Colour::all()) {
-            *extra = (self.0.bonus(colour) == MONOMINO_LAST_BONUS).into();
+            *extra = (game.0.bonus(colour) == MONOMINO_LAST_BONUS).into();
         }
     }
 
-    fn from_arrays(cells: &[u8], [_, _, columns]: Shape, extras: &[i32]) -> Result<Self, String> {
+    fn from_arrays(
+        cells: &[u8],
+        [_, _, columns]: BoardShape,
+        extras: &[i32],
+    ) -> Result<Self::Game> {
         let mover = chosen("the colour to move", extras[0], V::COLOURS)?;
         let rules = chosen("the rules", extras[1], &["", " any-corner"])?;
         let mut text = format!("{} {mover}{rules}", board_text(cells, columns, V::COLOURS));
@@ -55,7 +90,7 @@ impl<V: Variant> Tiles for BlokusContest<V> {
                 _ = write!(text, " monomino-last={colour}");
             }
         }
-        Self::from_text(&text)
+        BlokusContest::from_text(&text).map_err(Error::msg)
     }
 
     fn fill_terms(position: &Position<V>, terms: &mut [f32]) {
@@ -67,9 +102,9 @@ impl<V: Variant> Tiles for BlokusContest<V> {
     }
 
     /// A colour that has yet to start must keep its start squares.
-    fn allows(&self, symmetry: usize) -> bool {
-        let is_free = self.0.start_rule() == StartRule::AnyCorner;
-        Colour::<V>::all().filter(|&colour| self.0.cells(colour).is_empty()).all(|waiting| {
+    fn allows(game: &Self::Game, symmetry: usize) -> bool {
+        let is_free = game.0.start_rule() == StartRule::AnyCorner;
+        Colour::<V>::all().filter(|&colour| game.0.cells(colour).is_empty()).all(|waiting| {
             let starts = Colour::all().filter(|&colour| is_free || colour == waiting);
             let starts = starts.map(Colour::start);
             let mut images = starts.clone().map(|start| Symmetry::ALL[symmetry].of_cell(start));
@@ -77,21 +112,18 @@ impl<V: Variant> Tiles for BlokusContest<V> {
         })
     }
 
-    fn transformed(&self, symmetry: usize) -> Self {
+    fn transformed(game: &Self::Game, symmetry: usize) -> Self::Game {
         let (mut cells, mut extras) = (vec![0; usize::from(V::SIZE).pow(2)], vec![0; Self::EXTRAS]);
         for colour in Colour::all() {
-            let image = Symmetry::ALL[symmetry].of_cells(self.0.cells(colour));
+            let image = Symmetry::ALL[symmetry].of_cells(game.0.cells(colour));
             image.for_each(|cell| cells[place(cell)] = colour.index() as u8 + 1);
         }
-        self.fill_extras(&mut extras);
-        Self::from_arrays(&cells, self.shape(), &extras).expect("the image of a position is one")
+        Self::fill_extras(game, &mut extras);
+        Self::from_arrays(&cells, Self::shape(game), &extras)
+            .expect("the image of a position is one")
     }
 
     fn transformed_move(mv: Move<V>, symmetry: usize) -> Move<V> {
         Symmetry::ALL[symmetry].of_move(mv)
-    }
-
-    fn network() -> Option<Network<Position<V>>> {
-        Some(Network::of::<LearnedFeatures>())
     }
 }

@@ -1,5 +1,6 @@
 //! The registrations of the three Blokus games.
 
+mod arrays;
 mod four_characters;
 mod records;
 
@@ -21,6 +22,8 @@ use crate::{
     GtpServer, LearnedFeatures, MobilityTerms, Move, Position, StartRule, Variant, sgf,
     solver_order,
 };
+
+pub use arrays::bind;
 
 /// Blokus Duo, over GTP and `BlokusHacker`'s files.
 pub fn blokus_duo() -> Registration<BlokusContest<Duo>> {

@@ -1,62 +1,76 @@
 //! `SameGame` as arrays. Its one extra is the score so far.
 
-use tilewright::samegame::{self, LearnedFeatures, MAX_COLOURS, Move, Position, SameGameContest};
+use anyhow::{Result, ensure};
+use tilewright_catalogue::arrays::{Arrays, Bindings, BoardShape};
+use tilewright_engine::SplitMix;
 
-use super::{Network, Shape, Tiles};
+use crate::{LearnedFeatures, MAX_COLOURS, Move, Position, SameGameContest};
 
 /// It leaves room for the points of any board.
 const MAX_SCORE: i32 = 1_000_000_000;
 
-impl Tiles for SameGameContest {
+/// Declares `SameGame` to Python.
+pub fn bind(bindings: &mut impl Bindings) {
+    bindings.arrays::<SameGameArrays>();
+    bindings.network::<SameGameArrays, LearnedFeatures>();
+}
+
+struct SameGameArrays;
+
+impl Arrays for SameGameArrays {
+    type Game = SameGameContest;
+
     const COLOURS: usize = MAX_COLOURS;
     const EXTRAS: usize = 1;
 
-    fn shape(&self) -> Shape {
-        [1, self.position.rows(), self.position.columns()]
+    fn shape(game: &Self::Game) -> BoardShape {
+        [1, game.position.rows(), game.position.columns()]
     }
 
-    fn fill_boards(&self, cells: &mut [u8]) {
-        for (row, cells) in (0..).zip(cells.chunks_mut(self.position.columns()).rev()) {
+    fn fill_boards(game: &Self::Game, cells: &mut [u8]) {
+        for (row, cells) in (0..).zip(cells.chunks_mut(game.position.columns()).rev()) {
             for (column, cell) in (0..).zip(cells) {
                 *cell =
-                    self.position.colour_at(Move { column, row }).map_or(0, |colour| colour + 1);
+                    game.position.colour_at(Move { column, row }).map_or(0, |colour| colour + 1);
             }
         }
     }
 
-    fn fill_extras(&self, extras: &mut [i32]) {
-        extras[0] = self.score as i32;
+    fn fill_extras(game: &Self::Game, extras: &mut [i32]) {
+        extras[0] = game.score as i32;
     }
 
     fn from_arrays(
         cells: &[u8],
-        [_, rows, columns]: Shape,
+        [_, rows, columns]: BoardShape,
         extras: &[i32],
-    ) -> Result<Self, String> {
+    ) -> Result<Self::Game> {
         let colour_at = |Move { column, row }| {
             cells[(rows - 1 - usize::from(row)) * columns + usize::from(column)].checked_sub(1)
         };
-        let position =
-            Position::new(columns, rows, colour_at).map_err(|cause| cause.to_string())?;
-        if !(0..=MAX_SCORE).contains(&extras[0]) {
-            return Err(format!("the score must be 0 to {MAX_SCORE}, not {}", extras[0]));
-        }
-        let mut table = Self::from(position);
-        table.score = extras[0] as u32;
-        Ok(table)
+        let (position, score) = (Position::new(columns, rows, colour_at)?, extras[0]);
+        ensure!(
+            (0..=MAX_SCORE).contains(&score),
+            "the score must be 0 to {MAX_SCORE}, not {score}"
+        );
+        Ok(SameGameContest { position, score: score as u32 })
+    }
+
+    fn random(
+        [_, rows, columns]: BoardShape,
+        colours: usize,
+        random: &mut SplitMix,
+    ) -> Option<Self::Game> {
+        Some(Position::random(columns, rows, colours, random).into())
     }
 
     fn fill_terms(position: &Position, terms: &mut [f32]) {
-        for (term, (_, value)) in terms.iter_mut().zip(samegame::terms(position)) {
+        for (term, (_, value)) in terms.iter_mut().zip(crate::terms(position)) {
             *term = value;
         }
     }
 
     fn term_count() -> usize {
-        samegame::terms(&Position::default()).len()
-    }
-
-    fn network() -> Option<Network<Position>> {
-        Some(Network::of::<LearnedFeatures>())
+        crate::terms(&Position::default()).len()
     }
 }

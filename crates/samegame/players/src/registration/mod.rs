@@ -1,5 +1,6 @@
 //! The registration of `SameGame`.
 
+mod arrays;
 mod fit;
 
 use std::io;
@@ -16,6 +17,8 @@ use tilewright_engine::{Budget, Roster, Weights, text};
 use crate::{
     CodinGameDriver, CodinGameServer, MAX_COLOURS, Move, Position, SameGameContest, read_boards,
 };
+
+pub use arrays::bind;
 
 /// The largest file that a record may name as its board.
 const BOARD_LIMIT_BYTES: u64 = 1 << 20;

@@ -2,12 +2,21 @@
 
 use std::sync::LazyLock;
 
-use tilewright::tetress::{
+use anyhow::{Context, Result};
+use tilewright_catalogue::arrays::{Arrays, Bindings, BoardShape};
+use tilewright_engine::{Duel, Seats, Terms};
+
+use crate::{
     Bitboard, Cell, Colour, LearnedFeatures, MobilityTerms, Move, Position, SIZE, Symmetry,
 };
-use tilewright::{Duel, Terms};
 
-use super::{Network, Shape, Tiles};
+/// Declares Tetress to Python.
+pub fn bind(bindings: &mut impl Bindings) {
+    bindings.arrays::<TetressArrays>();
+    bindings.network::<TetressArrays, LearnedFeatures>();
+    bindings.alpha_beta::<TetressArrays>(Duel, &["default", "mobility"]);
+    bindings.tree::<TetressArrays>(Duel, Seats::default(), &[]);
+}
 
 static SYMMETRIES: LazyLock<Vec<Symmetry>> = LazyLock::new(|| Symmetry::all().collect());
 
@@ -26,40 +35,44 @@ fn spread(tokens: Bitboard) -> [[u8; 8]; 16] {
     tokens.bits().to_le_bytes().map(|byte| SPREAD[usize::from(byte)])
 }
 
-impl Tiles for Duel<Position> {
+struct TetressArrays;
+
+impl Arrays for TetressArrays {
+    type Game = Duel<Position>;
+
     const COLOURS: usize = 2;
     const EXTRAS: usize = 1;
     const SYMMETRIES: usize = 8 * Cell::COUNT;
 
-    fn shape(&self) -> Shape {
+    fn shape(_: &Self::Game) -> BoardShape {
         [1, SIZE.into(), SIZE.into()]
     }
 
-    fn fill_boards(&self, cells: &mut [u8]) {
-        let [red, blue] = Colour::ALL.map(|colour| spread(self.0.tokens(colour)));
+    fn fill_boards(game: &Self::Game, cells: &mut [u8]) {
+        let [red, blue] = Colour::ALL.map(|colour| spread(game.0.tokens(colour)));
         for ((cell, red), blue) in cells.iter_mut().zip(red.as_flattened()).zip(blue.as_flattened())
         {
             *cell = red + 2 * blue;
         }
     }
 
-    fn fill_planes(&self, seat: usize, planes: &mut [u8]) {
+    fn fill_planes(game: &Self::Game, seat: usize, planes: &mut [u8]) {
         let own = Colour::ALL[seat];
         for (plane, colour) in
             planes.as_chunks_mut::<{ Cell::COUNT }>().0.iter_mut().zip([own, !own])
         {
-            plane.copy_from_slice(&spread(self.0.tokens(colour)).as_flattened()[..Cell::COUNT]);
+            plane.copy_from_slice(&spread(game.0.tokens(colour)).as_flattened()[..Cell::COUNT]);
         }
     }
 
-    fn fill_extras(&self, extras: &mut [i32]) {
-        extras[0] = self.0.actions() as i32;
+    fn fill_extras(game: &Self::Game, extras: &mut [i32]) {
+        extras[0] = game.0.actions() as i32;
     }
 
-    fn from_arrays(cells: &[u8], _shape: Shape, extras: &[i32]) -> Result<Self, String> {
+    fn from_arrays(cells: &[u8], _shape: BoardShape, extras: &[i32]) -> Result<Self::Game> {
         let tokens = |colour| Cell::all().filter(|cell| cells[cell.index()] == colour).collect();
-        let actions = extras[0].try_into().map_err(|_| "the actions cannot be negative")?;
-        Position::new(tokens(1), tokens(2), actions).map(Self).map_err(|cause| cause.to_string())
+        let actions = extras[0].try_into().ok().context("the actions cannot be negative")?;
+        Ok(Duel(Position::new(tokens(1), tokens(2), actions)?))
     }
 
     fn fill_terms(position: &Position, terms: &mut [f32]) {
@@ -70,15 +83,11 @@ impl Tiles for Duel<Position> {
         MobilityTerms.names().len()
     }
 
-    fn transformed(&self, symmetry: usize) -> Self {
-        Self(self.0.transformed(SYMMETRIES[symmetry]))
+    fn transformed(game: &Self::Game, symmetry: usize) -> Self::Game {
+        Duel(game.0.transformed(SYMMETRIES[symmetry]))
     }
 
     fn transformed_move(mv: Move, symmetry: usize) -> Move {
         SYMMETRIES[symmetry].of_move(mv)
-    }
-
-    fn network() -> Option<Network<Position>> {
-        Some(Network::of::<LearnedFeatures>())
     }
 }

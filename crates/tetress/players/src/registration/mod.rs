@@ -1,5 +1,7 @@
 //! The registration of Tetress.
 
+mod arrays;
+
 use anyhow::{Context, Result};
 use serde_json::Value;
 use tilewright_catalogue::{
@@ -13,6 +15,8 @@ use crate::{
     ACTION_LIMIT, BoardReader, Cell, Ending, IllegalMove, LearnedFeatures, LogEnd, MobilityTerms,
     Move, PlainEvaluator, Position, RefereeLog, SIZE, roster,
 };
+
+pub use arrays::bind;
 
 /// Turned, these give all 19 shapes.
 const PIECES: [(&str, [(u8, u8); 4]); 7] = [

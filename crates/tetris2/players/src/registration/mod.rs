@@ -1,5 +1,6 @@
 //! The registration of Tetris2.
 
+mod arrays;
 mod commentary;
 mod drops;
 
@@ -21,6 +22,8 @@ use crate::{
     Action, Bitboard, BoardTerms, BotzoneDriver, BotzoneHistory, BotzoneServer, Cell, Colour,
     Ending, Field, HEIGHT, Piece, Pose, Position, Sequential, Tetris2Contest, Turn, WIDTH, roster,
 };
+
+pub use arrays::bind;
 
 /// What stands in a record for an action that never came.
 const NO_ACTION: &str = "none";

@@ -1,0 +1,147 @@
+//! What each game declares to Python, with its type hidden.
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::Result;
+use tilewright::learning::{Features, Table};
+use tilewright::search::tree::TreeParameters;
+use tilewright::search::{Parameter, Selectivity};
+use tilewright::{Game, Notation, Seats, SplitMix, TwoPlayer};
+use tilewright_catalogue::any::{AnyGame, State};
+use tilewright_catalogue::arrays::{Arrays, Bindings, BoardShape, ViewOf};
+use tilewright_tool::games;
+
+use crate::model::{AnyPlayers, PythonModel, Shared};
+use crate::rows::{Positions, Rows};
+
+type Read = Result<Box<dyn Rows>>;
+
+/// A game's [`Arrays`], and whatever else it has declared.
+pub struct BoundGame {
+    name: &'static str,
+    /// The number of its colours, extras, terms and symmetries.
+    pub sizes: (usize, usize, usize, usize),
+    pub of_states: fn(&[(&State, usize)]) -> Read,
+    pub from_arrays: fn(&[u8], BoardShape, &[i32]) -> Read,
+    pub random: fn(BoardShape, usize, &mut SplitMix) -> Read,
+    pub transformed_move: fn(u16, usize) -> Result<u16>,
+    pub network: Option<Network>,
+    /// The first is a model's default.
+    pub searches: Vec<Search>,
+}
+
+/// What this game has declared.
+pub fn bound(game: &dyn AnyGame) -> &'static BoundGame {
+    static ALL: LazyLock<Vec<BoundGame>> = LazyLock::new(|| {
+        let mut all = BoundGames(Vec::new());
+        games::bind_all(&mut all);
+        all.0
+    });
+    let name = game.info().name;
+    ALL.iter().find(|bound| bound.name == name).expect("every built-in game has arrays")
+}
+
+/// Hears of an input's part or move, its index and its value.
+pub type AddInput<'a> = &'a mut dyn FnMut(usize, usize, f32);
+
+/// A network's parameters and a ranking's.
+type Parts<'a> = Option<(&'a [f32], &'a [f32])>;
+
+/// [`Features`] whose type is hidden.
+pub struct Network {
+    /// The number of a position's inputs, of those that describe cells, of each cell's, and of a
+    /// move's.
+    pub sizes: (usize, usize, usize, usize),
+    pub first_inputs: (usize, usize),
+    pub of_position: fn(&dyn Rows, usize, AddInput),
+    pub of_moves: fn(&dyn Rows, usize, AddInput),
+    pub split: fn(&Table) -> Parts,
+    pub join: fn(&[f32], &[f32], &[f32]) -> Table,
+}
+
+type WithModel = dyn Fn(Arc<Shared>) -> Box<dyn AnyPlayers> + Send + Sync;
+
+/// A search that a model can play by.
+pub struct Search {
+    pub name: &'static str,
+    pub parameters: &'static [Parameter],
+    /// The game's own players that use it.
+    pub players: &'static [&'static str],
+    pub with_model: Box<WithModel>,
+}
+
+pub const ALPHA_BETA: &str = "alpha-beta";
+pub const TREE: &str = "tree";
+
+struct BoundGames(Vec<BoundGame>);
+
+impl BoundGames {
+    fn game<A: Arrays>(&mut self) -> &mut BoundGame {
+        let found = self.0.iter_mut().find(|bound| bound.name == ViewOf::<A>::NAME);
+        found.expect("a game declares its arrays first")
+    }
+}
+
+impl Bindings for BoundGames {
+    fn arrays<A: Arrays>(&mut self) {
+        self.0.push(BoundGame {
+            name: ViewOf::<A>::NAME,
+            sizes: (A::COLOURS, A::EXTRAS, A::term_count(), A::SYMMETRIES),
+            of_states: Positions::<A>::of_states,
+            from_arrays: Positions::<A>::from_arrays,
+            random: Positions::<A>::random,
+            transformed_move: Positions::<A>::transformed_move,
+            network: None,
+            searches: Vec::new(),
+        });
+    }
+
+    fn network<A: Arrays, F: Features<ViewOf<A>> + Default>(&mut self) {
+        self.game::<A>().network = Some(Network {
+            sizes: (F::POSITION_INPUTS, F::CELL_INPUTS, F::INPUTS_PER_CELL, F::MOVE_INPUTS),
+            first_inputs: F::FIRST_INPUTS,
+            of_position: |rows, row, add| {
+                F::default().of_position(&Positions::<A>::behind(rows).view(row), add);
+            },
+            of_moves: |rows, row, add| {
+                let view = Positions::<A>::behind(rows).view(row);
+                F::default().of_moves(&view, &view.move_list(), add);
+            },
+            split: Table::parts::<ViewOf<A>, F>,
+            join: Table::with_hidden_policy::<ViewOf<A>, F>,
+        });
+    }
+
+    fn alpha_beta<A: Arrays>(
+        &mut self,
+        contest: fn(ViewOf<A>) -> A::Game,
+        players: &'static [&'static str],
+    ) where
+        ViewOf<A>: TwoPlayer,
+    {
+        self.game::<A>().searches.push(Search {
+            name: ALPHA_BETA,
+            parameters: Selectivity::PARAMETERS,
+            players,
+            with_model: Box::new(move |shared| {
+                Box::new(PythonModel::<A> { shared, contest }.alpha_beta())
+            }),
+        });
+    }
+
+    fn tree<A: Arrays>(
+        &mut self,
+        contest: fn(ViewOf<A>) -> A::Game,
+        seats: Seats<ViewOf<A>>,
+        players: &'static [&'static str],
+    ) {
+        self.game::<A>().searches.push(Search {
+            name: TREE,
+            parameters: TreeParameters::PARAMETERS,
+            players,
+            with_model: Box::new(move |shared| {
+                Box::new(PythonModel::<A> { shared, contest }.tree(seats))
+            }),
+        });
+    }
+}
