@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import _native
@@ -11,10 +12,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-UNITS = 32
-WIDTHS = (32, 64, 128, 192, 256)
-HELPERS = 3
-POLICY_UNITS = 15
+NARROW_WIDTH = 32
 
 
 class Layers(NamedTuple):
@@ -38,34 +36,26 @@ class Layers(NamedTuple):
 
 def unpack(game: _native.Game, weights: _native.Weights) -> Layers:
     """Copy a table out."""
-    import numpy as np
-
-    network, ranking, hidden, inputs, width = weights.table(game)
-    numbers = array(network, "float32", -1)
-    rows = numbers[: len(numbers) // UNITS * UNITS].reshape(-1, UNITS)
-    ends = np.cumsum([inputs * width // UNITS, width, 1, 1, HELPERS])
-    first, second, (bias,), (output,), helpers, cells = np.split(rows, ends)
-    moves = array(ranking, "float32", -1)
-    policy = array(hidden, "float32", -1).reshape(-1, POLICY_UNITS)
-    return Layers(first.reshape(inputs, width), second, bias, output, moves, helpers, cells, policy)
+    size, content = weights.table(game)
+    numbers, layers = array(content, "float32", -1), {}
+    for name, shape in _native.layer_sizes(size):
+        count = math.prod(shape)
+        layers[name], numbers = numbers[:count].reshape(shape), numbers[count:]
+    return Layers(**layers)
 
 
-def pack(game: _native.Game, layers: Layers) -> tuple[bytes, bytes, bytes]:
-    """Check the layers, and give the bytes of the network, the ranking and the hidden policy."""
+def pack(game: _native.Game, weights: _native.Weights, layers: Layers) -> _native.Weights:
+    """Check the layers, and give the weights with a table of them."""
     import numpy as np
 
     with np.errstate(over="ignore"):
         given = {name: np.asarray(it, np.float32) for name, it in Layers(*layers)._asdict().items()}
     inputs, cell_inputs, inputs_per_cell, move_inputs = _native.network_sizes(game)
-    width = given["first"].shape[-1] if given["first"].ndim == 2 else UNITS
-    if width not in WIDTHS:
-        raise ValueError(f"the layer first must have a width among {WIDTHS}, not {width}")
-    is_wide = width > UNITS
+    width = given["first"].shape[-1] if given["first"].ndim == 2 else NARROW_WIDTH
+    is_wide, has_policy = width > NARROW_WIDTH, bool(given["policy"].size)
     if not (is_wide and given["cells"].size):
         cell_inputs = inputs_per_cell = 0
-    if is_wide and not given["helpers"].size:
-        given["helpers"] = np.zeros((HELPERS, UNITS), np.float32)
-    if not is_wide and not given["policy"].size:
+    if not is_wide and not has_policy:
         old_inputs, old_moves = _native.first_inputs(game)
         first, moves = given["first"], given["ranking"]
         is_padded = (first.shape, moves.shape) == ((inputs, width), (move_inputs,))
@@ -74,16 +64,10 @@ def pack(game: _native.Game, layers: Layers) -> tuple[bytes, bytes, bytes]:
             given["first"], given["ranking"] = first[:old_inputs], moves[:old_moves]
         if given["first"].shape == (old_inputs, width):
             inputs, move_inputs = old_inputs, old_moves
-    shapes = {
-        "first": (inputs - cell_inputs, width),
-        "second": (width, UNITS),
-        "bias": (UNITS,),
-        "output": (UNITS,),
-        "helpers": (HELPERS * is_wide, UNITS),
-        "cells": (cell_inputs, UNITS),
-        "ranking": (move_inputs,),
-        "policy": ((move_inputs + 1) * bool(given["policy"].size), POLICY_UNITS),
-    }
+    size = inputs - cell_inputs, width, cell_inputs, inputs_per_cell, move_inputs, has_policy
+    shapes = {name: tuple(shape) for name, shape in _native.layer_sizes(size)}
+    if not given["helpers"].size:
+        given["helpers"] = np.zeros(shapes["helpers"], np.float32)
     for name, shape in shapes.items():
         numbers = given[name]
         if numbers.shape != shape and (numbers.size or shape[0]):
@@ -91,8 +75,4 @@ def pack(game: _native.Game, layers: Layers) -> tuple[bytes, bytes, bytes]:
         if not np.isfinite(numbers).all():
             place = np.argwhere(~np.isfinite(numbers))[0].tolist()
             raise ValueError(f"{name}{place} is not a finite number")
-    *network, ranking, policy = (given[name].tobytes() for name in shapes)
-    if is_wide:
-        sizes = [inputs - cell_inputs, width, cell_inputs, inputs_per_cell]
-        network.append(np.array(sizes, np.float32).tobytes())
-    return b"".join(network), ranking, policy
+    return weights.with_table(game, size, b"".join(given[name].tobytes() for name in shapes))

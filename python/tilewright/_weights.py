@@ -111,8 +111,7 @@ class Weights:
 
     def with_layers(self, layers: Layers) -> Weights:
         """Give a learned table of these arrays, with the same search parameters."""
-        sections = _layers.pack(self._game, layers)
-        return self._of(self._game, self._values.with_table(self._game, *sections))
+        return self._of(self._game, _layers.pack(self._game, self._values, layers))
 
     def _for(self, game: str) -> Weights:
         if self.game != game:

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
-use tilewright::learning::{Features, Table};
+use tilewright::learning::{Features, Layers, Table};
 use tilewright::search::tree::TreeParameters;
 use tilewright::search::{Parameter, Selectivity};
 use tilewright::{Game, Notation, Seats, SplitMix, TwoPlayer};
@@ -44,9 +44,6 @@ pub fn bound(game: &dyn AnyGame) -> &'static BoundGame {
 /// Hears of an input's part or move, its index and its value.
 pub type AddInput<'a> = &'a mut dyn FnMut(usize, usize, f32);
 
-/// A network's parameters and a ranking's.
-type Parts<'a> = Option<(&'a [f32], &'a [f32])>;
-
 /// [`Features`] whose type is hidden.
 pub struct Network {
     /// The number of a position's inputs, of those that describe cells, of each cell's, and of a
@@ -55,7 +52,8 @@ pub struct Network {
     pub first_inputs: (usize, usize),
     pub of_position: fn(&dyn Rows, usize, AddInput),
     pub of_moves: fn(&dyn Rows, usize, AddInput),
-    pub split: fn(&Table) -> Parts,
+    /// With zeros for the inputs that the table lacks.
+    pub layers: fn(&Table) -> Option<Layers>,
     pub join: fn(&[f32], &[f32], &[f32]) -> Table,
 }
 
@@ -107,7 +105,7 @@ impl Bindings for BoundGames {
                 let view = Positions::<A>::behind(rows).view(row);
                 F::default().of_moves(&view, &view.move_list(), add);
             },
-            split: Table::parts::<ViewOf<A>, F>,
+            layers: |table| Some(table.layers::<ViewOf<A>, F>().ok()?.padded::<ViewOf<A>, F>()),
             join: Table::with_hidden_policy::<ViewOf<A>, F>,
         });
     }

@@ -44,7 +44,7 @@ mod _native {
     use crate::tuning::tune;
     #[pymodule_export]
     use crate::weights::{
-        Weights, first_inputs, network_sizes, search_parameters,
+        Weights, first_inputs, layer_sizes, network_sizes, search_parameters,
     };
 
     #[pymodule_export]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::anyhow;
 use bytemuck::pod_collect_to_vec;
 use pyo3::prelude::*;
-use tilewright::learning::{Policy, Shape};
+use tilewright::learning::{Layers, Policy, Shape};
 use tilewright::search::Selectivity;
 use tilewright::search::tree::TreeParameters;
 use tilewright_catalogue::any::AnyGame;
@@ -48,7 +48,34 @@ pub fn first_inputs(game: &Game) -> PyResult<(usize, usize)> {
     Ok(network(game.0)?.first_inputs)
 }
 
-type Sections<'py> = (Bytes<'py>, Bytes<'py>, Bytes<'py>, usize, usize);
+/// The numbers of a network's [`Shape`], then the number of a move's inputs, and whether the policy
+/// has a hidden layer.
+#[derive(Clone, Copy, FromPyObject, IntoPyObject)]
+pub struct TableSize(usize, usize, usize, usize, usize, bool);
+
+impl TableSize {
+    fn shape(self) -> Shape {
+        let mut shape = Shape::narrow(self.0);
+        (shape.width, shape.cell_inputs, shape.inputs_per_cell) = (self.1, self.2, self.3);
+        shape
+    }
+}
+
+/// The name and the dimensions of each layer of such a table, in the order of its numbers.
+#[pyfunction]
+pub fn layer_sizes(size: TableSize) -> PyResult<Vec<(&'static str, Vec<usize>)>> {
+    let (TableSize(_, width, .., move_inputs, has_policy), widths) = (size, Shape::WIDTHS);
+    if !widths.contains(&width) {
+        return Err(refusal(anyhow!("the layer first must have a width among {widths:?}, not {width}")));
+    }
+    let policy = vec![if has_policy { move_inputs + 1 } else { 0 }, Policy::HIDDEN_UNITS];
+    Ok([&size.shape().layer_sizes()[..], &[("ranking", vec![move_inputs]), ("policy", policy)]].concat())
+}
+
+/// How many of a network's parameters are in its layers. The rest give its shape.
+fn weight_count(shape: Shape) -> usize {
+    shape.layer_sizes().iter().map(|(_, size)| size.iter().product::<usize>()).sum()
+}
 
 #[pyclass(frozen, eq, module = "tilewright._native")]
 #[derive(PartialEq)]
@@ -110,31 +137,27 @@ impl Weights {
         Self(with_parameters(self.0.clone(), &values))
     }
 
-    /// The network's parameters, the ranking's, the hidden policy's, and the network's inputs and width.
-    fn table<'py>(&self, py: Python<'py>, game: &Game) -> PyResult<Sections<'py>> {
-        let (name, table) = (game.0.info().name, self.0.table.as_ref());
-        let table = table
-            .ok_or_else(|| refusal(anyhow!("these weights are named terms, with no layers")))?;
-        let parts = (network(game.0)?.split)(table);
-        let parts =
-            parts.and_then(|(network, ranking)| Some((network, ranking, Shape::of(network)?)));
-        let (network, ranking, shape) =
-            parts.ok_or_else(|| refusal(anyhow!("the table is not one for {name}")))?;
-        let mut hidden = table.hidden_policy().to_vec();
-        if !hidden.is_empty() {
-            hidden.resize((ranking.len() + 1) * Policy::HIDDEN_UNITS, 0.0);
-        }
-        Ok((bytes(py, network), bytes(py, ranking), bytes(py, &hidden), shape.inputs, shape.width))
+    /// The table's size, and its numbers in the order of [`layer_sizes`].
+    fn table<'py>(&self, py: Python<'py>, game: &Game) -> PyResult<(TableSize, Bytes<'py>)> {
+        let table = self.0.table.as_ref();
+        let table = table.ok_or_else(|| refusal(anyhow!("these weights are named terms, with no layers")))?;
+        let Layers { shape, network, ranking, hidden_policy, .. } = (network(game.0)?.layers)(table)
+            .ok_or_else(|| refusal(anyhow!("the table is not one for {}", game.0.info().name)))?;
+        let Shape { inputs, width, cell_inputs, inputs_per_cell, .. } = shape;
+        let has_policy = !hidden_policy.is_empty();
+        let size = TableSize(inputs, width, cell_inputs, inputs_per_cell, ranking.len(), has_policy);
+        Ok((size, bytes(py, &[&network[..weight_count(shape)], &ranking, &hidden_policy].concat())))
     }
 
-    /// The package has checked the numbers against `network_sizes`.
-    fn with_table(&self, game: &Game, network: &[u8], ranking: &[u8], hidden: &[u8]) -> PyResult<Self> {
- let join = self::network(game.0)?.join;
-        let [network, ranking, hidden] =
-            [network, ranking, hidden].map(pod_collect_to_vec::<u8, f32>);
-        let mut weights = self.0.clone();
+    /// The package has checked the numbers against [`layer_sizes`].
+    fn with_table(&self, game: &Game, size: TableSize, numbers: &[u8]) -> PyResult<Self> {
+        let numbers: Vec<f32> = pod_collect_to_vec(numbers);
+        let (layers, rest) = numbers.split_at(weight_count(size.shape()));
+        let (ranking, hidden_policy) = rest.split_at(size.4);
+        let (mut parameters, mut weights) = (size.shape().zeros(), self.0.clone());
+        parameters[..layers.len()].copy_from_slice(layers);
         weights.terms.clear();
-        weights.table = Some(join(&network, &ranking, &hidden));
-Ok(Self(weights))
+        weights.table = Some((network(game.0)?.join)(&parameters, ranking, hidden_policy));
+        Ok(Self(weights))
     }
 }
