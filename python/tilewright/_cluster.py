@@ -9,14 +9,12 @@ from pathlib import Path
 from . import _native
 from ._resume import stored_settings
 from ._task import GAMES_FILE, SETTINGS_FILE, Hooks, Task
-from ._workers import Files, Job, Played, Workers, read_files, write_files
+from ._workers import Job, Played, Workers, read_files, write_files
 
 # Small shards balance the load, and cost little when a worker is lost.
 USUAL_SHARDS = 64
 SHARDS_PER_THREAD = 4
 FEWEST_GAMES_PER_SHARD = 4
-
-TEST_SETTINGS = ("sprt", "model")
 
 
 def stored_shard_count(folder: Path) -> int | None:
@@ -41,8 +39,6 @@ class Run:
     is_settled: bool = False
     finished: list[Path] = field(default_factory=list)
     remarks: set[str] = field(default_factory=set)
-    test: dict[str, str] = field(default_factory=dict)
-    """What the shards' settings say of the SPRT, though no worker hears of it."""
 
     def play(self, count: int | None) -> list[Path]:
         """Play all shards, or enough to settle a test, and give their folders."""
@@ -52,7 +48,6 @@ class Run:
         if count and stored_count and count != stored_count:
             raise ValueError(f"{self.folder} holds a run of {stored_count} shards, not {count}")
         count = count or stored_count or self._usual_count()
-        self.test = self._test_to_keep()
         stored = [index for index in range(1, count + 1) if self._place(index).exists()]
         new = sorted({*range(1, count + 1)} - {*stored})
         try:
@@ -72,39 +67,22 @@ class Run:
             self.workers.cancel()
         return sorted(self.finished)
 
-    def _test_to_keep(self) -> dict[str, str]:
-        wanted, stored = {}, stored_settings(self.folder)
-        if self.task.sprt is not None:
-            wanted = dict(
-                zip(
-                    TEST_SETTINGS,
-                    _native.sprt_settings(self.task.sprt, self.task.model),
-                    strict=True,
-                )
-            )
-        found = {name: stored[name] for name in TEST_SETTINGS if name in stored}
-        if found and found != wanted:
-            raise ValueError(
-                f"{self.folder} holds a test with other settings ({found} there, not "
-                f"{wanted or 'none'}); repeat those settings or choose another folder"
-            )
-        # Shards must agree, so a folder that began without bounds goes on without them.
-        return found if stored else wanted
-
     def _place(self, index: int) -> Path:
         return self.folder / f"shard-{index}"
 
     def _submit(self, indices: list[int], count: int) -> None:
         # A worker plays a shard on each thread, and only all shards together can settle a test.
         settings = self.task.settings._replace(concurrency=1)
-        task = replace(self.task, settings=settings, sprt=None, model=None)
+        task = replace(self.task, settings=settings, stops_at_verdict=False)
+        # Shards must agree, so a folder that began without bounds goes on without them.
+        if (stored := stored_settings(self.folder)) and "sprt" not in stored:
+            task = replace(task, sprt=None, model=None)
         for index in indices:
-            files = _with_test(read_files(self._place(index)), {})
-            self.workers.submit(Job(task, (index, count), files))
+            self.workers.submit(Job(task, (index, count), read_files(self._place(index))))
 
     def _keep(self, played: Played) -> Path:
         place = self._place(played.shard[0])
-        write_files(place, _with_test(played.files, self.test))
+        write_files(place, played.files)
         return place
 
     def _take(self, played: Played) -> None:
@@ -124,13 +102,3 @@ class Run:
     def _usual_count(self) -> int:
         wanted = max(USUAL_SHARDS, SHARDS_PER_THREAD * self.workers.threads())
         return int(max(1, min(wanted, self.task.settings.games // FEWEST_GAMES_PER_SHARD)))
-
-
-def _with_test(files: Files, test: dict[str, str]) -> Files:
-    try:
-        settings = dict(json.loads(files[SETTINGS_FILE]))
-    except (KeyError, ValueError, TypeError):
-        # A new shard has no settings, and the library will say what is wrong with bad ones.
-        return files
-    kept = {name: value for name, value in settings.items() if name not in TEST_SETTINGS}
-    return {**files, SETTINGS_FILE: f"{json.dumps(kept | test, indent=2)}\n".encode()}

@@ -30,7 +30,6 @@ __all__ = [
     "search_parameters",
     "self_play",
     "split_spec",
-    "sprt_settings",
     "transformed_moves",
     "tune",
 ]
@@ -178,7 +177,7 @@ def review(
     game: Game, source: Path | list[str], player: str, limit: Limit
 ) -> tuple[list[str], list[str]]: ...
 def play_match(
-    settings: Settings, site: Site, entries: Sequence[_Entry], bounds: _Bounds, model: str | None
+    settings: Settings, site: Site, entries: Sequence[_Entry], bounds: _Bounds, model: str | None, stops_at_verdict: bool
 ) -> None: ...
 def self_play(
     settings: Settings, site: Site, entry: _Entry, random_moves: float, cheap_moves: float
@@ -187,7 +186,6 @@ def merge(
     folders: Sequence[Path], bounds: _Bounds, model: str | None, same_builds: bool
 ) -> tuple[str, str]: ...
 def count_stats(counts: str, bounds: _Bounds, model: str | None) -> tuple[str, str]: ...
-def sprt_settings(bounds: tuple[float, float], model: str | None) -> tuple[str, str]: ...
 def cores() -> int: ...
 def tune(
     game: Game, options: Mapping[str, object], progress: _Stage, warn: Callable[[str], None]

@@ -104,6 +104,7 @@ class Task:
     """What stands for each player's Python in a folder."""
     sprt: tuple[float, float] | None = None
     model: str | None = None
+    stops_at_verdict: bool = True
     random_moves: float | None = None
     """None in a match."""
     cheap_moves: float = 0.0
@@ -125,7 +126,7 @@ class Task:
             entries = [self._entry(player, mark, files) for player, mark in marked]
             site = Site(Path(_native.__file__), folder, openings, shard, *hooks)
             if self.random_moves is None:
-                _native.play_match(self.settings, site, entries, self.sprt, self.model)
+                _native.play_match(self.settings, site, entries, self.sprt, self.model, self.stops_at_verdict)
             else:
                 chances = self.random_moves, self.cheap_moves
                 _native.self_play(self.settings, site, entries[0], *chances)

@@ -30,6 +30,9 @@ pub struct AnyMatch {
     run: Run,
     /// See [`Match::sprt`].
     pub sprt: Option<Sprt>,
+    /// Whether the test's verdict ends the match, as by default. A shard that is judged together
+    /// with others only records the test.
+    pub stops_at_verdict: bool,
 }
 
 type OnGame<'a> = &'a mut (dyn FnMut(Progress, &MatchRecord, &Standings) + Send);
@@ -66,7 +69,7 @@ impl AnyMatch {
     /// A match of the game that `game` is a position of.
     pub fn new(game: Box<dyn AnyContest>, entrants: Vec<AnyEntrant>, mut run: Run) -> Self {
         run.budget = run.budget.or(Budget::new().time(DEFAULT_TIME));
-        Self { game, entrants, run, sprt: None }
+        Self { game, entrants, run, sprt: None, stops_at_verdict: true }
     }
 
     /// How many openings the whole match needs.
@@ -78,7 +81,7 @@ impl AnyMatch {
     /// See [`Match::play`].
     #[expect(clippy::missing_errors_doc, reason = "as there")]
     pub fn play(&self, on_game: OnGame) -> Result<Standings, Error> {
-        let Self { game, entrants, run, sprt } = self;
+        let Self { game, entrants, run, sprt, .. } = self;
         let schedule = &self.schedule()?;
         let mut settings = Settings::new("match", game.info(), run, entrants);
         if let Some(sprt) = sprt {
@@ -87,7 +90,7 @@ impl AnyMatch {
             settings.details.insert("model".into(), sprt.model().to_string());
         }
         let standings = Standings::new(&settings)?;
-        let mut scorer = Scorer { standings, seed: run.seed, on_game };
+        let mut scorer = Scorer { standings, seed: run.seed, stops_at_verdict: self.stops_at_verdict, on_game };
         let runner = Runner {
             game: &**game,
             run,
@@ -150,6 +153,7 @@ impl AnyMatch {
 struct Scorer<'a> {
     standings: Standings,
     seed: u64,
+    stops_at_verdict: bool,
     on_game: OnGame<'a>,
 }
 
@@ -178,6 +182,6 @@ impl Recorder for Scorer<'_> {
 
     fn is_settled(&self) -> bool {
         let rounds = self.standings.players()[0].rounds();
-        self.standings.sprt().is_some_and(|sprt| sprt.verdict(rounds).is_some())
+        self.stops_at_verdict && self.standings.sprt().is_some_and(|sprt| sprt.verdict(rounds).is_some())
     }
 }

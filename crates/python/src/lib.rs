@@ -37,7 +37,7 @@ mod _native {
     #[pymodule_export]
     use crate::review::review;
     #[pymodule_export]
-    use crate::runs::{cores, count_stats, merge, play_match, self_play, sprt_settings};
+    use crate::runs::{cores, count_stats, merge, play_match, self_play};
     #[pymodule_export]
     use crate::state::State;
     #[pymodule_export]

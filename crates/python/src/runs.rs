@@ -101,15 +101,22 @@ impl Settings {
             None => self.opening_plies.map(Openings::random).unwrap_or_default(),
         };
         openings = openings.rules(usual.rules());
+        if let Some(start) = &self.start {
+ openings = openings.start(start);
+ }
         let mut run = Run::games(self.games).budget(self.limit.into()).seed(self.seed);
-        run = self.margin.map(duration).into_iter().fold(run, Run::margin);
-        run = self.hang_timeout.map(duration).into_iter().fold(run, Run::hang_timeout);
+        if let Some(margin) = self.margin {
+            run = run.margin(duration(margin));
+        }
+        if let Some(timeout) = self.hang_timeout {
+            run = run.hang_timeout(duration(timeout));
+        }
         run = run.shard(Shard::new(site.shard.0, site.shard.1)?).concurrency(self.concurrency);
         if self.same_builds {
             run = run.same_builds();
         }
         let run = run.host(&site.library).folder(&site.folder).stop(interrupt.stop.clone());
-        Ok((run, self.start.iter().fold(openings, Openings::start)))
+        Ok((run, openings))
     }
 }
 
@@ -117,11 +124,10 @@ impl Settings {
 fn sprt(bounds: Bounds, model: Option<&str>, stored: Option<Sprt>) -> PyResult<Option<Sprt>> {
     let model = model.map(str::parse::<Model>).transpose().map_err(refusal)?;
     let given = bounds.map(|(elo0, elo1)| Sprt::new(elo0, elo1)).transpose().map_err(refusal)?;
-    match given.or(stored) {
-        None if model.is_some() => {
-            Err(refusal(anyhow::anyhow!("model needs the bounds of an sprt")))
-        }
-        sprt => Ok(sprt.map(|sprt| model.into_iter().fold(sprt, Sprt::with_model))),
+    match (given.or(stored), model) {
+        (None, Some(_)) => Err(refusal(anyhow::anyhow!("model needs the bounds of an sprt"))),
+        (Some(sprt), Some(model)) => Ok(Some(sprt.with_model(model))),
+        (sprt, None) => Ok(sprt),
     }
 }
 
@@ -133,6 +139,7 @@ pub fn play_match(
     entries: Vec<Entry>,
     bounds: Bounds,
     model: Option<&str>,
+    stops_at_verdict: bool,
 ) -> PyResult<()> {
     let (interrupt, sprt) = (Interrupt::checking(site.check.take()), sprt(bounds, model, None)?);
     let game = find(&settings.game).map_err(refusal)?;
@@ -142,11 +149,13 @@ pub fn play_match(
         let (run, warn) =
             (settings.run(game, &site, &interrupt)?, |text| interrupt.call(&site.warn, (text,)));
         let mut contest = game.arrange_match(&contenders, run, &mut { warn })?;
-        contest.sprt = sprt;
+        (contest.sprt, contest.stops_at_verdict) = (sprt, stops_at_verdict);
         let mut has_played = false;
         let standings = contest.play(&mut |Progress { done, total, .. }, _, standings| {
             has_played = true;
-            site.standing.iter().for_each(|hear| interrupt.call(hear, (reports(standings, sprt),)));
+            if let Some(hear) = &site.standing {
+ interrupt.call(hear, (reports(standings, sprt),));
+}
             interrupt.call(&site.progress, (done, total));
         })?;
         // The folder's own report cannot know that a player has changed since its last game.
@@ -197,13 +206,6 @@ pub fn merge(
         return Err(refusal(anyhow::anyhow!("sprt takes two players, not {players}")));
     }
     Ok(reports(&standings, sprt))
-}
-
-/// A test's bounds and model, as a folder's settings have them.
-#[pyfunction]
-pub fn sprt_settings(bounds: (f64, f64), model: Option<&str>) -> PyResult<(String, String)> {
-    let model = sprt(Some(bounds), model, None)?.map(|sprt| sprt.model()).unwrap_or_default();
-    Ok((format!("{},{}", bounds.0, bounds.1), model.to_string()))
 }
 
 /// The cores that this process may use.
