@@ -153,17 +153,8 @@ def read_records(folders: list[Path]) -> tuple[GameRecord, ...]:
     records = {}
     for folder in folders:
         seed = json.loads((folder / SETTINGS_FILE).read_bytes())["seed"]
-        for game in map(json.loads, _native.read_lines(folder / GAMES_FILE)):
-            records[seed, game["number"]] = GameRecord(
-                game["number"],
-                tuple(game["players"]),
-                game.get("position"),
-                tuple(game["moves"]),
-                game["result"],
-                tuple(game["scores"]),
-                game["ending"],
-                game.get("forfeit", {}).get("detail"),
-                tuple(game["entrants"]),
-                game["opening_plies"],
-            )
+        for fields in _native.read_match(folder / GAMES_FILE):
+            frozen: list[Any] = [tuple(it) if isinstance(it, list) else it for it in fields]
+            record = GameRecord(*frozen)
+            records[seed, record.number] = record
     return tuple(records[number] for number in sorted(records))

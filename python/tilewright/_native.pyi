@@ -1,6 +1,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias, TypeVar, final
+from typing import Any, TypeAlias, TypeVar, final
 
 from ._limits import Limit
 from ._model import Callbacks
@@ -24,7 +24,7 @@ __all__ = [
     "merge",
     "network_sizes",
     "play_match",
-    "read_lines",
+    "read_match",
     "read_records",
     "review",
     "search_parameters",
@@ -165,7 +165,7 @@ def layer_sizes(size: _TableSize) -> list[tuple[str, list[int]]]: ...
 def network_sizes(game: Game) -> tuple[int, int, int, int]: ...
 def search_parameters() -> list[tuple[str, int, int, int]]: ...
 def transformed_moves(game: Game, moves: bytes, symmetries: bytes) -> bytearray: ...
-def read_lines(path: Path) -> list[str]: ...
+def read_match(path: Path) -> list[tuple[Any, ...]]: ...
 def read_records(
     game: Game,
     path: Path,

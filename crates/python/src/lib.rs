@@ -33,7 +33,7 @@ mod _native {
     #[pymodule_export]
     use crate::game::Game;
     #[pymodule_export]
-    use crate::reading::{read_lines, read_records};
+    use crate::reading::{read_match, read_records};
     #[pymodule_export]
     use crate::review::review;
     #[pymodule_export]

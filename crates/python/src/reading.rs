@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use tilewright_arena::Lines;
+use tilewright_arena::{Lines, MatchRecord};
 use tilewright_catalogue::any::{Reader, Record, Setup};
 
 use crate::errors::refusal;
@@ -41,9 +41,17 @@ pub fn read_records(
     })
 }
 
-/// The lines of one of our own files, less a last one that a crash tore.
+/// The fields of a `GameRecord` of `_matches.py`.
+type GameRecord = (u64, Vec<String>, Option<String>, Vec<String>, String, Vec<f64>, String, Option<String>, Vec<usize>, usize);
+
+/// The games in a match's file, less a last one that a crash tore.
 #[pyfunction]
-pub fn read_lines(py: Python<'_>, path: PathBuf) -> PyResult<Vec<String>> {
-    let read = || Lines::open([path])?.map(|line| Ok(line?.text().to_owned())).collect();
+pub fn read_match(py: Python<'_>, path: PathBuf) -> PyResult<Vec<GameRecord>> {
+    let fields = |game: MatchRecord| {
+        let MatchRecord { number, players, position, moves, result, scores, ending, .. } = game;
+        let (forfeit, plies) = (game.forfeit.map(|forfeit| forfeit.detail), game.opening_plies);
+        (number, players, position, moves, result, scores, ending, forfeit, game.entrants, plies)
+    };
+    let read = || Lines::open([path])?.map(|line| Ok(fields(MatchRecord::parse(&line?)?))).collect();
     py.detach::<anyhow::Result<_>, _>(read).map_err(refusal)
 }
