@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-import time
+
+from tqdm import tqdm
 
 PERIOD_SECONDS = 0.25
 
@@ -18,25 +19,24 @@ class ProgressLine:
         is_watched = is_terminal or "ipykernel" in sys.modules
         self.is_shown = progress is True or (progress is None and is_watched)
         # Unasked, it stays away from work that is over at once.
-        self._due = 0.0 if progress is True else time.monotonic() + PERIOD_SECONDS
-        self._text, self._width = "", 0
+        self._delay = 0.0 if progress is True else PERIOD_SECONDS
         self.note = ""
         """Goes after the text."""
 
     def show(self, text: str) -> None:
         """Put this in place of the last line, soon."""
-        self._text = f"{text}  {self.note}".rstrip()
-        if self.is_shown and time.monotonic() >= self._due:
-            self._due = time.monotonic() + PERIOD_SECONDS
-            self._write("")
-
-    def _write(self, end: str) -> None:
-        self._width = max(self._width, len(self._text))
-        print(f"\r{self._text:{self._width}}", end=end, file=sys.stderr, flush=True)
+        self._line.set_description_str(f"{text}  {self.note}".rstrip(), refresh=False)
+        self._line.update()
 
     def __enter__(self) -> ProgressLine:
+        self._line = tqdm(
+            bar_format="{desc}",
+            disable=not self.is_shown,
+            delay=self._delay,
+            mininterval=PERIOD_SECONDS,
+            miniters=1,
+        )
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._width:
-            self._write("\n")
+        self._line.close()
