@@ -158,3 +158,14 @@ def test_the_example_learns_and_its_search_wins():
     main = runpy.run_path(str(Path(__file__).parents[1] / "examples/own_model.py"))["main"]
     result = main(["--training-games=30", "--games=6", "--player=alpha-beta:nodes=4000"])
     assert result.wins > result.losses
+
+
+def test_a_margin_that_the_tree_calls_exact_is_the_true_one():
+    position = tw.blokus_duo.Position(
+        "www.ww.bw.b.bb/..w.w.bbw.bbwb/.w.wwbwbwwwbw./..w..wwwbbbwww/..wbbb.wbb.bbb/"
+        "..w.wb.bwwb.w./..w.wb.bwwbbw./w.w.bwbb.wb.ww/ww.wbwwww.b.w./..wwwbbbbw.w../"
+        "ww.w.ww..www.w/.ww.ww......ww/....w..ww.ww.w/wwww.www..ww.. w"
+    )
+    player = Player("blokus-duo", evaluate=lambda batch: batch.planes.sum(axis=(2, 3)) / 4)
+    report = player.search(position, nodes=3000)
+    assert report.winner_only or (report.proven and report.score == 6400)
