@@ -99,6 +99,20 @@ def test_a_local_cluster_replaces_a_process_that_dies(tmp_path):
     assert result == tw.match("tetress", players, games=8)
 
 
+class TwoPartError(Exception):
+    def __init__(self, what, why):
+        super().__init__(f"{what} {why}")
+
+
+@pytest.mark.parametrize(("kind", "raised"), [(KeyError, KeyError), (TwoPartError, RuntimeError)])
+def test_an_exception_comes_back_from_a_process(kind, raised):
+    def failing(_position):
+        raise kind("the model", "is missing")
+
+    with pytest.raises(raised, match="is missing"):
+        tw.match("tetress", [failing, "random"], games=2, cluster=True, concurrency=1)
+
+
 def test_a_decided_test_is_quiet_and_its_folder_keeps_the_bounds(client, tmp_path):
     options = {"games": 640, "sprt": (0, 100), "out": str(tmp_path)}
     options["cluster"] = client.scheduler.address

@@ -8,7 +8,6 @@ import pickle
 import signal
 import tempfile
 import threading
-import traceback
 from collections.abc import Callable, Iterator
 from concurrent import futures
 from contextlib import contextmanager, suppress
@@ -156,13 +155,15 @@ _unwanted = c_bool(False)
 """In a process of the pool, the flag that it shares with the caller."""
 
 
-def _start_process(unwanted: c_bool) -> None:
+def _start_process(unwanted: c_bool, caller: int) -> None:
     global _unwanted
 
     def end_with_the_caller() -> None:
-        if (caller := multiprocessing.parent_process()) is not None:
-            caller.join()
-            os._exit(1)
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(caller).wait()
+        os._exit(1)
 
     _unwanted = unwanted
     # The caller hears of Ctrl-C too, and sets the flag.
@@ -170,19 +171,18 @@ def _start_process(unwanted: c_bool) -> None:
     threading.Thread(target=end_with_the_caller, daemon=True).start()
 
 
-def _play_pickled(job: bytes) -> bytes:
-    """Only cloudpickle can carry a notebook's functions, or the exceptions that it defines."""
+def _play_in_a_process(job: Job) -> Played:
     import cloudpickle
 
     try:
-        return pickle.dumps(_play(pickle.loads(job), lambda: _unwanted.value))
+        return _play(job, lambda: _unwanted.value)
     except Exception as error:
-        story = RuntimeError(f"in a worker:\n{traceback.format_exc()}")
+        # An exception that cannot travel would break the pool, and be lost.
         try:
-            pickle.loads(answer := cloudpickle.dumps((error, story)))
+            pickle.loads(cloudpickle.dumps(error))
         except Exception:
-            answer = pickle.dumps((story, None))
-        return bytes(answer)
+            raise RuntimeError(f"in a worker: {error!r}") from error
+        raise
 
 
 class Local:
@@ -190,17 +190,22 @@ class Local:
 
     def __init__(self, count: int, *, processes: bool) -> None:
         self.count, self.processes, self.restarts = count, processes, 0
-        self.context = multiprocessing.get_context("spawn")
-        self.unwanted: Any = self.context.RawValue(c_bool, False) if processes else c_bool(False)
-        self.waiting: dict[futures.Future[Any], Job] = {}
+        self.unwanted: Any = multiprocessing.RawValue(c_bool, False) if processes else c_bool(False)
+        self.waiting: dict[futures.Future[Played], Job] = {}
         self.pool = self._new_pool()
 
     def _new_pool(self) -> futures.Executor:
         if not self.processes:
             return futures.ThreadPoolExecutor(self.count)
-        return futures.ProcessPoolExecutor(
-            self.count, self.context, _start_process, (self.unwanted,)
+        from loky import ProcessPoolExecutor
+
+        pool: futures.Executor = ProcessPoolExecutor(
+            self.count,
+            initializer=_start_process,
+            initargs=(self.unwanted, os.getpid()),
+            env={name: os.environ.get(name, "1") for name in THREAD_VARIABLES},
         )
+        return pool
 
     def threads(self) -> int:
         """Give the number of workers."""
@@ -211,18 +216,11 @@ class Local:
         if not self.processes:
             self.waiting[self.pool.submit(_play, job, lambda: self.unwanted.value)] = job
             return
-        import cloudpickle
-
-        unset = [name for name in THREAD_VARIABLES if name not in os.environ]
-        os.environ.update(dict.fromkeys(unset, "1"))
         try:
-            future = self.pool.submit(_play_pickled, cloudpickle.dumps(job))
+            future = self.pool.submit(_play_in_a_process, job)
         except futures.BrokenExecutor as error:
             future = futures.Future()
             future.set_exception(error)
-        finally:
-            for name in unset:
-                del os.environ[name]
         self.waiting[future] = job
 
     def next_played(self) -> Played:
@@ -233,17 +231,14 @@ class Local:
             for future in sorted(done, key=lambda future: self.waiting[future].shard):
                 if not isinstance(future.exception(), futures.BrokenExecutor):
                     del self.waiting[future]
-                    return _unpacked(future.result())
+                    return future.result()
             if done:
                 self._restart()
 
     def _restart(self) -> None:
         self.restarts += 1
         if self.restarts > MOST_RESTARTS:
-            raise RuntimeError(
-                f"a worker process died {self.restarts} times; "
-                'a script must start its run under `if __name__ == "__main__":`'
-            )
+            raise RuntimeError(f"a worker process died {self.restarts} times")
         self.pool.shutdown()
         jobs, self.waiting, self.pool = self.waiting.values(), {}, self._new_pool()
         for job in jobs:
@@ -252,19 +247,14 @@ class Local:
     def cancel(self) -> list[Played]:
         """Stop the shards that are under way, and give the games that they have finished."""
         self.unwanted.value = True
-        self.pool.shutdown(cancel_futures=True)
         waiting, self.waiting, played = self.waiting, {}, []
         for future in waiting:
+            future.cancel()
+        self.pool.shutdown()
+        for future in waiting:
             with suppress(Exception):
-                played.append(_unpacked(future.result(0)))
+                played.append(future.result(0))
         return played
-
-
-def _unpacked(answer: Played | bytes) -> Played:
-    found = pickle.loads(answer) if isinstance(answer, bytes) else answer
-    if isinstance(found, Played):
-        return found
-    raise found[0] from found[1]
 
 
 @contextmanager
@@ -274,9 +264,11 @@ def connect(cluster: bool | str | Client, task: Task, count: int | None) -> Iter
         if cluster is not True:
             from distributed import Client
         elif task.runs_python:
-            import cloudpickle  # noqa: F401
+            import loky  # noqa: F401
     except ImportError as error:
-        raise ImportError("a cluster needs Dask: pip install 'tilewright[cluster]'") from error
+        raise ImportError(
+            "a cluster needs more packages: pip install 'tilewright[cluster]'"
+        ) from error
 
     if cluster is True:
         # Built-in players release the GIL, so only Python's own need processes.
