@@ -41,10 +41,7 @@ _Line: TypeAlias = tuple[int, int | None, list[str]]
 _Step: TypeAlias = tuple[int, int | None, bool]
 _Choose: TypeAlias = Callable[[State, int], int]
 _Entry: TypeAlias = (
-    tuple[str, str]
-    | tuple[str, str, str, Callbacks]
-    | tuple[str, str, Path | None]
-    | tuple[str, str, _Choose]
+    tuple[str, str, str, Callbacks] | tuple[str, str, Path | None] | tuple[str, str, _Choose]
 )
 _Replayed: TypeAlias = tuple[
     State, list[str], State, list[str], str | None, str | None, str | None, int
@@ -177,7 +174,12 @@ def review(
     game: Game, source: Path | list[str], player: str, limit: Limit
 ) -> tuple[list[str], list[str]]: ...
 def play_match(
-    settings: Settings, site: Site, entries: Sequence[_Entry], bounds: _Bounds, model: str | None, stops_at_verdict: bool
+    settings: Settings,
+    site: Site,
+    entries: Sequence[_Entry],
+    bounds: _Bounds,
+    model: str | None,
+    stops_at_verdict: bool,
 ) -> None: ...
 def self_play(
     settings: Settings, site: Site, entry: _Entry, random_moves: float, cheap_moves: float

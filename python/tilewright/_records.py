@@ -62,6 +62,15 @@ def replay(
     states = [position._state for position in starts]
     found = _native.read_records(kind._Move._game, Path(path), setup, states, _runs.warn)
     return [
-        Replay(kind._of(first), tuple(moves), kind._of(last), tuple(players), *rest)
-        for first, moves, last, players, *rest in found
+        Replay(
+            kind._of(first),
+            tuple(moves),
+            kind._of(last),
+            tuple(players),
+            result,
+            ending,
+            reason,
+            plies,
+        )
+        for first, moves, last, players, result, ending, reason, plies in found
     ]

@@ -126,14 +126,16 @@ class Task:
             entries = [self._entry(player, mark, files) for player, mark in marked]
             site = Site(Path(_native.__file__), folder, openings, shard, *hooks)
             if self.random_moves is None:
-                _native.play_match(self.settings, site, entries, self.sprt, self.model, self.stops_at_verdict)
+                _native.play_match(
+                    self.settings, site, entries, self.sprt, self.model, self.stops_at_verdict
+                )
             else:
                 chances = self.random_moves, self.cheap_moves
                 _native.self_play(self.settings, site, entries[0], *chances)
 
     def _entry(self, player: Entrant, fingerprint: str, files: ExitStack) -> _Entry:
         if isinstance(player, Program):
-            return player
+            return player.name, player.spec, None
         if isinstance(player, Recipe):
             if player.model is not None:
                 return player.name, fingerprint, player.spec, player.model.callbacks(player.game)

@@ -45,7 +45,9 @@ class Position(_position.Position[Move], move=Move):
         """Deal a full board."""
         shape = 1, whole("rows", rows, 1, 32), whole("columns", columns, 1, 32)
         colours = whole("colours", colours, 1, 8)
-        return cls._of(_native.Batch.random(Move._game, shape, colours, whole("seed", seed)).state(0))
+        return cls._of(
+            _native.Batch.random(Move._game, shape, colours, whole("seed", seed)).state(0)
+        )
 
     @property
     def score(self) -> int:

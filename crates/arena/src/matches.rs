@@ -90,7 +90,8 @@ impl AnyMatch {
             settings.details.insert("model".into(), sprt.model().to_string());
         }
         let standings = Standings::new(&settings)?;
-        let mut scorer = Scorer { standings, seed: run.seed, stops_at_verdict: self.stops_at_verdict, on_game };
+        let mut scorer =
+            Scorer { standings, seed: run.seed, stops_at_verdict: self.stops_at_verdict, on_game };
         let runner = Runner {
             game: &**game,
             run,
@@ -182,6 +183,7 @@ impl Recorder for Scorer<'_> {
 
     fn is_settled(&self) -> bool {
         let rounds = self.standings.players()[0].rounds();
-        self.stops_at_verdict && self.standings.sprt().is_some_and(|sprt| sprt.verdict(rounds).is_some())
+        self.stops_at_verdict
+            && self.standings.sprt().is_some_and(|sprt| sprt.verdict(rounds).is_some())
     }
 }

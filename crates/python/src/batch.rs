@@ -59,7 +59,7 @@ impl Batch {
     }
 
     fn state_at(&self, row: usize) -> any::State {
-        any::State::new(self.game, self.rows.contest(row))
+        self.game.adopt(&*self.rows.contest(row))
     }
 
     /// A search's batches are small, and are done without giving up the interpreter.
@@ -96,9 +96,9 @@ impl Batch {
         let (mut places, mut values) = (Vec::new(), Vec::new());
         self.each_row(py, |row| {
             if self.rows.is_over(row) {
- return;
- }
- inputs(&*self.rows, row, &mut |place, index, value| {
+                return;
+            }
+            inputs(&*self.rows, row, &mut |place, index, value| {
                 places.push([row, place, index].map(|number| number as i64));
                 values.push(value);
             });

@@ -8,7 +8,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use tilewright::PlayerSpec;
 use tilewright::search::GameOver;
-use tilewright_catalogue::any::{self, EngineSpec, Question, Record};
+use tilewright_catalogue::any::{self, Question, Record};
 
 use crate::budget::Limit;
 use crate::errors::{GameOverError, refusal};
@@ -61,7 +61,7 @@ impl Engine {
                 .players(&spec)
                 .and_then(|players| players.player(&spec))
                 .map(|player| any::Engine::of_player(player, spec.budget)),
-            None => any::Engine::new(game.0, &EngineSpec::Player(spec), &mut drop),
+            None => any::Engine::new(game.0, &spec, &mut drop),
         };
         Ok(Self { player: Mutex::new(player.map_err(refusal)?), model, seed: AtomicU64::new(0) })
     }
@@ -94,7 +94,9 @@ impl Engine {
         let question = Question { seat, budget: limit.into(), lines, stop: interrupt.stop.clone() };
         let think = || {
             let mut player = self.player();
-            self.model.iter().for_each(|model| model.report_to(&interrupt));
+            if let Some(model) = &self.model {
+                model.report_to(&interrupt);
+            }
             let found = player.think(&Record::new(state.0.clone()), &question, None);
             if self.model.is_some() && interrupt.stop.is_stopped() {
                 // Its table holds scores that the model never gave.

@@ -56,17 +56,22 @@ impl Game {
     }
 
     /// A board in any form, and what had to be assumed for it.
-    fn read_board(&self, text: &str, to_move: Option<String>, actions: Option<u32>) -> PyResult<(State, Vec<String>)> {
-        let (start, mut bare, mut warnings) = (self.start(None)?.0, BareBoard::default(), Vec::new());
+    fn read_board(
+        &self,
+        text: &str,
+        to_move: Option<String>,
+        actions: Option<u32>,
+    ) -> PyResult<(State, Vec<String>)> {
+        let (mut bare, mut warnings) = (BareBoard::default(), Vec::new());
         (bare.to_move, bare.actions) = (to_move, actions);
         let text = decode(text.as_bytes());
-        let read = self.0.read_position(&start, &text, &bare, &mut |text| warnings.push(text));
-        Ok((State(start.with(read.map_err(bad_notation)?)), warnings))
+        let read = self.0.read_position(&text, &bare, &mut |text| warnings.push(text));
+        Ok((State(read.map_err(bad_notation)?), warnings))
     }
 
     fn read_boards(&self, text: &str) -> PyResult<Vec<State>> {
         let boards = self.0.read_boards(&decode(text.as_bytes())).map_err(bad_notation)?;
-        Ok(boards.into_iter().map(|board| State(any::State::new(self.0, board))).collect())
+        Ok(boards.into_iter().map(State).collect())
     }
 
     /// The search that a model gets unless it names one.
@@ -77,16 +82,17 @@ impl Game {
     /// The search parameters of a built-in player, or of a search that a model plays by.
     fn parameters_of(&self, player: &str) -> Vec<&'static str> {
         let searches = bound(self.0).searches.iter();
-        let used = searches.filter(|search| search.name == player || search.players.contains(&player));
+        let used =
+            searches.filter(|search| search.name == player || search.players.contains(&player));
         used.flat_map(|search| search.parameters).map(|parameter| parameter.name).collect()
     }
 
     fn move_word(&self, index: u16) -> PyResult<String> {
-        self.0.usual().move_word(index).map_err(anyhow::Error::msg).map_err(refusal)
+        self.0.move_word(index).map_err(anyhow::Error::msg).map_err(refusal)
     }
 
     fn move_index(&self, word: &str) -> PyResult<u16> {
-        self.0.usual().move_index(word).map_err(anyhow::Error::msg).map_err(bad_notation)
+        self.0.move_index(word).map_err(anyhow::Error::msg).map_err(bad_notation)
     }
 
     /// The games of self-play in these files and folders, checked: each one's number and line.
@@ -97,7 +103,7 @@ impl Game {
             let check = |line: Result<_, _>| {
                 let line = line?;
                 Ok((
-                    AnyTrainingGame::parse(&*self.0.usual(), &line)?.number,
+                    AnyTrainingGame::parse(self.0.contest(), &line)?.number,
                     line.text().trim().to_owned(),
                 ))
             };
@@ -110,8 +116,8 @@ impl Game {
         let line = Lines::of_text("the game", line).next();
         let line = line.ok_or_else(|| refusal(anyhow::anyhow!("the line is empty")))?;
         let game =
-            AnyTrainingGame::parse(&*self.0.usual(), &line.map_err(refusal)?).map_err(refusal)?;
+            AnyTrainingGame::parse(self.0.contest(), &line.map_err(refusal)?).map_err(refusal)?;
         let steps = game.plies.iter().map(|ply| (ply.played, ply.score, ply.random)).collect();
-        Ok((game.number, State(any::State::new(self.0, game.start)), steps, game.end.shares()))
+        Ok((game.number, State(self.0.adopt(&*game.start)), steps, game.end.shares()))
     }
 }

@@ -43,9 +43,7 @@ mod _native {
     #[pymodule_export]
     use crate::tuning::tune;
     #[pymodule_export]
-    use crate::weights::{
-        Weights, first_inputs, layer_sizes, network_sizes, search_parameters,
-    };
+    use crate::weights::{Weights, first_inputs, layer_sizes, network_sizes, search_parameters};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -42,7 +42,18 @@ pub fn read_records(
 }
 
 /// The fields of a `GameRecord` of `_matches.py`.
-type GameRecord = (u64, Vec<String>, Option<String>, Vec<String>, String, Vec<f64>, String, Option<String>, Vec<usize>, usize);
+type GameRecord = (
+    u64,
+    Vec<String>,
+    Option<String>,
+    Vec<String>,
+    String,
+    Vec<f64>,
+    String,
+    Option<String>,
+    Vec<usize>,
+    usize,
+);
 
 /// The games in a match's file, less a last one that a crash tore.
 #[pyfunction]
@@ -52,6 +63,7 @@ pub fn read_match(py: Python<'_>, path: PathBuf) -> PyResult<Vec<GameRecord>> {
         let (forfeit, plies) = (game.forfeit.map(|forfeit| forfeit.detail), game.opening_plies);
         (number, players, position, moves, result, scores, ending, forfeit, game.entrants, plies)
     };
-    let read = || Lines::open([path])?.map(|line| Ok(fields(MatchRecord::parse(&line?)?))).collect();
+    let read =
+        || Lines::open([path])?.map(|line| Ok(fields(MatchRecord::parse(&line?)?))).collect();
     py.detach::<anyhow::Result<_>, _>(read).map_err(refusal)
 }

@@ -48,7 +48,8 @@ impl<A: Arrays> Positions<A> {
     }
 
     pub fn of_states(states: &[(&State, usize)]) -> Result<Box<dyn Rows>> {
-        let typed = |&(state, seat): &(&State, _)| Some((state.downcast::<A::Game>()?.clone(), seat));
+        let typed =
+            |&(state, seat): &(&State, _)| Some((state.downcast::<A::Game>()?.clone(), seat));
         let positions = states.iter().map(typed).collect::<Option<_>>();
         Ok(Box::new(Self(positions.context("the games differ")?)))
     }
@@ -57,20 +58,27 @@ impl<A: Arrays> Positions<A> {
     pub fn from_arrays(cells: &[u8], shape: BoardShape, extras: &[i32]) -> Result<Box<dyn Rows>> {
         let boards = cells.chunks(shape.iter().product::<usize>().max(1));
         let position = |(row, (cells, extras))| {
-            A::from_arrays(cells, shape, extras).map(seen).with_context(|| format!("position {row}"))
+            A::from_arrays(cells, shape, extras)
+                .map(seen)
+                .with_context(|| format!("position {row}"))
         };
         let positions = boards.zip(extras.chunks(A::EXTRAS)).enumerate().map(position);
         Ok(Box::new(Self(positions.collect::<Result<_>>()?)))
     }
 
-    pub fn random(shape: BoardShape, colours: usize, random: &mut SplitMix) -> Result<Box<dyn Rows>> {
+    pub fn random(
+        shape: BoardShape,
+        colours: usize,
+        random: &mut SplitMix,
+    ) -> Result<Box<dyn Rows>> {
         Ok(Self::boxed([A::random(shape, colours, random).context("the game deals no boards")?]))
     }
 
     /// The index of a move's image.
     pub fn transformed_move(index: u16, symmetry: usize) -> Result<u16> {
         Self::check_symmetry(symmetry)?;
-        let mv = ViewOf::<A>::move_at(index).with_context(|| format!("no move has the index {index}"))?;
+        let mv = ViewOf::<A>::move_at(index)
+            .with_context(|| format!("no move has the index {index}"))?;
         Ok(ViewOf::<A>::move_index(A::transformed_move(mv, symmetry)))
     }
 
@@ -107,8 +115,14 @@ impl<A: Arrays> Rows for Positions<A> {
     }
 
     fn shape(&self) -> Result<BoardShape> {
-        let first = self.0.first().map_or_else(|| A::shape(&A::Game::default()), |(first, _)| A::shape(first));
-        ensure!(self.0.iter().all(|(other, _)| A::shape(other) == first), "the boards differ in size");
+        let first = self
+            .0
+            .first()
+            .map_or_else(|| A::shape(&A::Game::default()), |(first, _)| A::shape(first));
+        ensure!(
+            self.0.iter().all(|(other, _)| A::shape(other) == first),
+            "the boards differ in size"
+        );
         Ok(first)
     }
 

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use tilewright_arena::any::AnyEntrant;
 use tilewright_arena::stats::{Counts, Model, Sprt};
 use tilewright_arena::{Openings, Progress, Run, Shard, Standings, merge_same_builds, report};
-use tilewright_catalogue::any::{AnyGame, Contender};
+use tilewright_catalogue::any::AnyGame;
 
 use crate::budget::{Limit, duration};
 use crate::engine::with_weights;
@@ -49,8 +50,6 @@ type Bounds = Option<(f64, f64)>;
 
 #[derive(FromPyObject)]
 pub enum Entry {
-    /// A name and a `cmd:` spec.
-    Program(String, String),
     /// A name, a fingerprint, a spec and its functions.
     Modelled(String, String, String, Callbacks),
     /// A name, a spec and a weights file.
@@ -60,29 +59,35 @@ pub enum Entry {
 }
 
 impl Entry {
-    fn contender(self, game: &'static dyn AnyGame, interrupt: &Interrupt) -> PyResult<Contender> {
+    fn entrant(
+        self,
+        game: &'static dyn AnyGame,
+        site: &Site,
+        interrupt: &Interrupt,
+    ) -> PyResult<AnyEntrant> {
         Ok(match self {
-            Self::Program(name, spec) => {
-                let mut entrant = game.program(&spec).map_err(refusal)?;
-                entrant.name = name;
-                Contender::Entrant(entrant)
-            }
             Self::Modelled(name, fingerprint, spec, callbacks) => {
                 let spec = with_weights(&spec, None)?;
                 let players = Shared::new(game, callbacks, interrupt.clone()).players(&spec);
                 let mut entrant = players.and_then(|all| all.entrant(&spec)).map_err(refusal)?;
                 (entrant.name, entrant.fingerprint) = (name, Some(fingerprint));
-                Contender::Entrant(entrant)
+                entrant
             }
             Self::Named(name, spec, weights) => {
-                Contender::Named(name, with_weights(&spec, weights)?)
+                let warn = &mut |text| interrupt.call(&site.warn, (text,));
+                let mut entrant =
+                    game.entrant(&with_weights(&spec, weights)?, warn).map_err(refusal)?;
+                entrant.name = name;
+                entrant
             }
             Self::Function(name, fingerprint, function) => {
                 let interrupt = interrupt.clone();
                 let choose = move |state, seat| {
                     interrupt.attempt(|py| function.call1(py, (State(state), seat))?.extract(py))
                 };
-                Contender::Function(name, fingerprint, Arc::new(choose))
+                let mut entrant = game.function_entrant(name, Arc::new(choose));
+                entrant.fingerprint = Some(fingerprint);
+                entrant
             }
         })
     }
@@ -95,15 +100,15 @@ impl Settings {
         site: &Site,
         interrupt: &Interrupt,
     ) -> anyhow::Result<(Run, Openings)> {
-        let usual = game.start(self.rules.as_deref())?;
+        let start = game.start(self.rules.as_deref())?;
         let mut openings = match &site.openings {
-            Some(path) => game.read_openings(&usual, path)?,
+            Some(path) => start.read_openings(path)?,
             None => self.opening_plies.map(Openings::random).unwrap_or_default(),
         };
-        openings = openings.rules(usual.rules());
+        openings = openings.rules(start.rules());
         if let Some(start) = &self.start {
- openings = openings.start(start);
- }
+            openings = openings.start(start);
+        }
         let mut run = Run::games(self.games).budget(self.limit.into()).seed(self.seed);
         if let Some(margin) = self.margin {
             run = run.margin(duration(margin));
@@ -143,19 +148,19 @@ pub fn play_match(
 ) -> PyResult<()> {
     let (interrupt, sprt) = (Interrupt::checking(site.check.take()), sprt(bounds, model, None)?);
     let game = find(&settings.game).map_err(refusal)?;
-    let contenders = entries.into_iter().map(|entry| entry.contender(game, &interrupt));
-    let contenders = contenders.collect::<PyResult<Vec<_>>>()?;
+    let entrants = entries.into_iter().map(|entry| entry.entrant(game, &site, &interrupt));
+    let entrants = entrants.collect::<PyResult<Vec<_>>>()?;
     interrupt.run_watched(py, || {
         let (run, warn) =
             (settings.run(game, &site, &interrupt)?, |text| interrupt.call(&site.warn, (text,)));
-        let mut contest = game.arrange_match(&contenders, run, &mut { warn })?;
+        let mut contest = game.arrange_match(entrants, run, &mut { warn });
         (contest.sprt, contest.stops_at_verdict) = (sprt, stops_at_verdict);
         let mut has_played = false;
         let standings = contest.play(&mut |Progress { done, total, .. }, _, standings| {
             has_played = true;
             if let Some(hear) = &site.standing {
- interrupt.call(hear, (reports(standings, sprt),));
-}
+                interrupt.call(hear, (reports(standings, sprt),));
+            }
             interrupt.call(&site.progress, (done, total));
         })?;
         // The folder's own report cannot know that a player has changed since its last game.
@@ -177,11 +182,11 @@ pub fn self_play(
 ) -> PyResult<()> {
     let (interrupt, game) =
         (Interrupt::checking(site.check.take()), find(&settings.game).map_err(refusal)?);
-    let contender = entry.contender(game, &interrupt)?;
+    let entrant = entry.entrant(game, &site, &interrupt)?;
     interrupt.run_watched(py, || {
         let (run, warn) =
             (settings.run(game, &site, &interrupt)?, |text| interrupt.call(&site.warn, (text,)));
-        let mut games = game.arrange_self_play(&contender, run, &mut { warn })?;
+        let mut games = game.arrange_self_play(entrant, run, &mut { warn });
         (games.random_moves, games.cheap_moves) = (random_moves, cheap_moves);
         games.play(&mut |Progress { done, total, .. }, _| {
             interrupt.call(&site.progress, (done, total));

@@ -56,7 +56,7 @@ impl State {
     }
 
     fn with_first_piece(&self, piece: &str) -> PyResult<Self> {
-        Ok(Self(self.0.with(self.0.game().with_first_piece(&self.0, piece).map_err(refusal)?)))
+        self.0.with_first_piece(piece).map(Self).map_err(refusal)
     }
 
     fn count_moves(&self, side: Option<&str>) -> PyResult<usize> {
@@ -82,7 +82,7 @@ impl State {
     }
 
     fn is_legal(&self, index: u16, side: Option<&str>) -> PyResult<bool> {
-        Ok(self.0.game().legal_move(&self.0, self.mover(side)?, index).is_ok())
+        Ok(self.0.legal_index(self.mover(side)?, index).is_ok())
     }
 
     fn play(&self, indices: Vec<u16>) -> PyResult<Self> {
@@ -94,11 +94,11 @@ impl State {
     }
 
     fn terms(&self, side: Option<&str>) -> PyResult<Vec<(String, f32)>> {
-        Ok(self.0.game().terms(&self.0, self.mover(side)?, ""))
+        Ok(self.0.terms(self.mover(side)?, ""))
     }
 
     fn pieces(&self, side: Option<&str>) -> PyResult<Vec<String>> {
-        let hand = self.0.game().hand(&self.0, self.0.seat(side).map_err(refusal)?);
+        let hand = self.0.hand(self.0.seat(side).map_err(refusal)?);
         Ok(hand.into_iter().map(|shape| shape.name).collect())
     }
 
@@ -111,7 +111,7 @@ impl State {
     ) -> PyResult<u64> {
         let interrupt = Interrupt::default();
         interrupt.run_watched(py, || {
-            let tree = self.0.game().perft(&self.0, depth, pieces)?;
+            let tree = self.0.perft(depth, pieces)?;
             let branches = tree.divide(depth, Counting::TwoPly, threads, &interrupt.stop)?;
             Ok(if depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() })
         })

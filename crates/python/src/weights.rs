@@ -66,10 +66,13 @@ impl TableSize {
 pub fn layer_sizes(size: TableSize) -> PyResult<Vec<(&'static str, Vec<usize>)>> {
     let (TableSize(_, width, .., move_inputs, has_policy), widths) = (size, Shape::WIDTHS);
     if !widths.contains(&width) {
-        return Err(refusal(anyhow!("the layer first must have a width among {widths:?}, not {width}")));
+        return Err(refusal(anyhow!(
+            "the layer first must have a width among {widths:?}, not {width}"
+        )));
     }
     let policy = vec![if has_policy { move_inputs + 1 } else { 0 }, Policy::HIDDEN_UNITS];
-    Ok([&size.shape().layer_sizes()[..], &[("ranking", vec![move_inputs]), ("policy", policy)]].concat())
+    Ok([&size.shape().layer_sizes()[..], &[("ranking", vec![move_inputs]), ("policy", policy)]]
+        .concat())
 }
 
 /// How many of a network's parameters are in its layers. The rest give its shape.
@@ -140,12 +143,16 @@ impl Weights {
     /// The table's size, and its numbers in the order of [`layer_sizes`].
     fn table<'py>(&self, py: Python<'py>, game: &Game) -> PyResult<(TableSize, Bytes<'py>)> {
         let table = self.0.table.as_ref();
-        let table = table.ok_or_else(|| refusal(anyhow!("these weights are named terms, with no layers")))?;
-        let Layers { shape, network, ranking, hidden_policy, .. } = (network(game.0)?.layers)(table)
-            .ok_or_else(|| refusal(anyhow!("the table is not one for {}", game.0.info().name)))?;
+        let table = table
+            .ok_or_else(|| refusal(anyhow!("these weights are named terms, with no layers")))?;
+        let Layers { shape, network, ranking, hidden_policy, .. } =
+            (network(game.0)?.layers)(table).ok_or_else(|| {
+                refusal(anyhow!("the table is not one for {}", game.0.info().name))
+            })?;
         let Shape { inputs, width, cell_inputs, inputs_per_cell, .. } = shape;
         let has_policy = !hidden_policy.is_empty();
-        let size = TableSize(inputs, width, cell_inputs, inputs_per_cell, ranking.len(), has_policy);
+        let size =
+            TableSize(inputs, width, cell_inputs, inputs_per_cell, ranking.len(), has_policy);
         Ok((size, bytes(py, &[&network[..weight_count(shape)], &ranking, &hidden_policy].concat())))
     }
 
