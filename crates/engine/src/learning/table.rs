@@ -1,6 +1,6 @@
 //! The numbers of a learned player, as they are stored and as they are used.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::shape::UNITS;
 use super::{Features, Shape};
@@ -10,36 +10,12 @@ use crate::{Game, PlayerError};
 pub(super) const HIDDEN_UNITS: usize = 15;
 
 /// The numbers of a learned player, as its file has them. [`layers`](Self::layers) sorts them out.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     pub(crate) layout: String,
     pub(crate) numbers: Arc<[f32]>,
     /// Those of the network and of the ranking. A table of width 32 with a linear ranking has none.
     pub(crate) lengths: Option<[usize; 2]>,
-    pub(crate) padded: OnceLock<Option<Layers>>,
-}
-
-impl PartialEq for Table {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.layout, &self.numbers, self.lengths)
-            == (&other.layout, &other.numbers, other.lengths)
-    }
-}
-
-impl Table {
-    /// The network and the ranking of the [padded](Layers::padded) layers.
-    #[deprecated = "use `layers()?.padded()`, and `Shape::layer_sizes` for the layers' names"]
-    pub fn parts<G: Game, F: Features<G>>(&self) -> Option<(&[f32], &[f32])> {
-        let layers = self.layers::<G, F>().ok()?;
-        let layers = self.padded.get_or_init(|| Some(layers.padded::<G, F>())).as_ref()?;
-        Some((&layers.network, &layers.ranking))
-    }
-
-    /// The hidden layer for moves.
-    #[deprecated = "use `Layers::hidden_policy`"]
-    pub fn hidden_policy(&self) -> &[f32] {
-        self.lengths.and_then(|[a, b]| self.numbers.get(a + b..)).unwrap_or_default()
-    }
 }
 
 /// What a [`Table`] holds. It may lack inputs that were added to its features later.
@@ -84,7 +60,6 @@ impl Table {
             layout: F::LAYOUT.to_owned(),
             numbers: [network, ranking, hidden].concat().into(),
             lengths: (!are_implied).then_some(lengths),
-            padded: OnceLock::new(),
         }
     }
 

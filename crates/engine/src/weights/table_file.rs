@@ -42,12 +42,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Table, String> {
         return Err("it is cut short".to_owned());
     };
     let numbers = numbers.iter().map(|&bytes| f32::from_le_bytes(bytes));
-    let table = Table {
-        layout: layout.to_owned(),
-        numbers: numbers.collect(),
-        lengths,
-        padded: <_>::default(),
-    };
+    let table = Table { layout: layout.to_owned(), numbers: numbers.collect(), lengths };
     if lengths.is_some_and(|lengths| table.split(lengths).is_none()) {
         return Err("it is cut short, or its numbers do not fit the shape that it gives".to_owned());
     }

@@ -5,12 +5,7 @@ fn parse(text: &str) -> Result<Weights, WeightsError> {
 }
 
 fn learned(numbers: &[f32]) -> Weights {
-    let table = LearnedTable {
-        layout: "toy-1".to_owned(),
-        numbers: numbers.into(),
-        lengths: None,
-        padded: <_>::default(),
-    };
+    let table = LearnedTable { layout: "toy-1".to_owned(), numbers: numbers.into(), lengths: None };
     Weights { table: Some(table), ..Weights::default() }
 }
 
