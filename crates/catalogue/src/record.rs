@@ -3,6 +3,7 @@
 use std::iter;
 
 use anyhow::{Context, Result, bail, ensure};
+use tilewright_engine::phrases::listed;
 
 use crate::any::State;
 
@@ -76,7 +77,8 @@ impl Record {
         })
     }
 
-    /// As [`State::result`], but a forfeit leaves the win to the other seat.
+    /// As [`State::result`], but a forfeit leaves the win to the one seat that is left. If both of
+    /// two seats forfeit they draw, and any other forfeit has the result `forfeit`.
     pub fn result(&self) -> Option<&'static str> {
         if self.offenders.is_empty() {
             return self.end.result();
@@ -85,8 +87,8 @@ impl Record {
         let others = (0..sides.len()).filter(|seat| !self.offenders.contains(seat));
         Some(match others.collect::<Vec<_>>()[..] {
             [winner] => sides[winner],
-            _ if sides.len() == 1 => "forfeit",
-            _ => "draw",
+            _ if sides.len() == 2 => "draw",
+            _ => "forfeit",
         })
     }
 
@@ -97,14 +99,21 @@ impl Record {
 
     /// The result in words, as in `red wins (blocked)`, or `None` if the game is unfinished.
     pub fn verdict(&self) -> Option<String> {
-        Some(self.end.result_phrase(self.result()?, self.ending()?))
+        let (result, sides) = (self.result()?, self.end.sides());
+        if result == "forfeit" && sides.len() > 2 {
+            let offenders = self.offenders.iter().map(|&seat| sides[seat]);
+            return Some(format!("forfeited by {}", listed(offenders)));
+        }
+        Some(self.end.result_phrase(result, self.ending()?))
     }
 
     /// Checks the result that a file states for the game.
     pub fn require_result(&self, stated: &str) -> Result<()> {
         let actual = self.result().unwrap_or("no result yet");
+        let says = |result| stated.trim().eq_ignore_ascii_case(result);
+        // A match's record has `draw` for any shared first place, even one that a forfeit leaves.
         ensure!(
-            stated.trim().eq_ignore_ascii_case(actual),
+            says(actual) || (actual == "forfeit" && says("draw")),
             "the record's result is {stated:?}, but the moves give {actual}"
         );
         Ok(())

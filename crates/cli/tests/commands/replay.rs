@@ -78,6 +78,22 @@ fn a_forfeit_is_a_result_and_a_cut_log_has_none() {
 }
 
 #[test]
+fn a_forfeit_among_four_is_no_draw() {
+    let record = json!({
+        "format": "tilewright-match", "version": 1, "game": "blokus", "number": 0,
+        "players": ["a", "b", "c", "d"], "entrants": [0, 1, 2, 3], "opening_plies": 0, "moves": [],
+        "result": "draw", "scores": [0.0, 1.0, 1.0, 1.0], "ending": "crash",
+        "forfeit": {"seat": 0, "offence": "crash", "detail": "it exited"},
+        "effort": vec![json!({"moves": 0, "micros": 0, "depth": 0, "nodes": 0}); 4],
+        "arena_micros": 0,
+    });
+    let replay = |options| run_with(&format!("replay blokus - {options}"), record.to_string());
+    assert_eq!(replay("--json").json()["result"], "forfeit");
+    let shown = replay("");
+    assert!(shown.text().contains("Result: forfeited by blue after 0 moves"), "{shown:?}");
+}
+
+#[test]
 fn a_bad_record_is_refused_with_its_place() {
     let ours = match_record().to_string();
     for (text, cause) in [
