@@ -278,11 +278,10 @@ impl<C: Contest> AnyContest for InPlay<C> {
 
     fn legal_move(&self, seat: usize, word: &str) -> Result<u16, String> {
         let mv = parse_move::<C>(word)?;
-        let next = self.now.view(seat).try_after(mv);
-        next.map(|_| C::View::move_index(mv)).map_err(|cause| match cause.to_string() {
-            whole if whole.contains(&format!("{mv} is illegal")) => whole,
-            rule => format!("`{mv}` is illegal: {rule}"),
-        })
+        match self.now.view(seat).try_after(mv) {
+            Ok(_) => Ok(C::View::move_index(mv)),
+            Err(rule) => Err(format!("the rules refuse `{mv}`: {rule}")),
+        }
     }
 
     fn check(&self, seat: usize, index: u16) -> Result<(), String> {
