@@ -1,7 +1,6 @@
 //! Telling level openings from lopsided ones.
 
 use std::fmt;
-use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tilewright_engine::Budget;
@@ -13,11 +12,11 @@ use crate::any_contest::{AnyContest, AnyPlayer};
 use crate::entrant::{AnyEntrant, Kind};
 
 /// What a judge with no limit of its own may spend on an opening.
-const USUAL_NODES: u64 = 2_000;
+const DEFAULT_NODES: u64 = 2_000;
 
 /// Who judges openings, and how far from level they may be.
 pub(crate) struct Balance {
-    judge: AssertUnwindSafe<AnyEntrant>,
+    judge: AnyEntrant,
     tolerance: u32,
 }
 
@@ -31,11 +30,11 @@ pub(crate) struct OpeningJudge {
 
 impl Balance {
     pub fn new(judge: AnyEntrant, tolerance: u32) -> Self {
-        Self { judge: AssertUnwindSafe(judge), tolerance }
+        Self { judge, tolerance }
     }
 
     fn budget(&self) -> Budget {
-        self.judge.budget.or(Budget::new().nodes(USUAL_NODES))
+        self.judge.budget.or(Budget::new().nodes(DEFAULT_NODES))
     }
 
     fn refusal(&self, cause: &str) -> Error {

@@ -33,7 +33,6 @@ mod openings;
 mod process;
 mod record;
 mod referee;
-#[doc(hidden)]
 pub mod report;
 mod run;
 mod runner;
@@ -58,8 +57,8 @@ pub use standings::{Standing, Standings};
 pub use tilewright_engine::{Contest, Duel, MoveOf};
 pub use training::{Step, TrainingGame};
 
-/// The same for games whose type is hidden. It is internal: any release may change it.
-#[doc(hidden)]
+/// The same for a game that is chosen at run time, as in the tool and in Python. It is for programs
+/// that serve many games, and may change in any release.
 pub mod any {
     pub use crate::any_contest::{
         AnyContest, AnyPlayer, GameInfo, InPlay, Listener, erase, erase_player, move_at,

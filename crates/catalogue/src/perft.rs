@@ -36,26 +36,22 @@ impl PerftTree {
     }
 
     /// The position on one line, and in several.
-    #[doc(hidden)]
     pub fn texts(&self) -> (String, String) {
         self.0.texts()
     }
 
     /// A move as we write it, if the word is one.
-    #[doc(hidden)]
     pub fn usual_word(&self, word: &str) -> Option<String> {
         self.0.usual_word(word)
     }
 
     /// The tree after a legal move.
-    #[doc(hidden)]
     pub fn after(&self, word: &str) -> Option<Self> {
         self.0.after(word)
     }
 
     /// Each move, with the paths of `depth` moves that it begins. Once `stop` is used, the counts
     /// are incomplete.
-    #[doc(hidden)]
     pub fn divide(
         &self,
         depth: u32,

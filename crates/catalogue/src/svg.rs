@@ -18,7 +18,6 @@ const SLASHES: &str = "m-3.5 0l3.5-3.5m-3.5 7l7-7m-3.5 7l3.5-3.5";
 
 impl Scene {
     /// The picture. Each board is a group of the class `board`, with ten units to a cell.
-    #[doc(hidden)]
     pub fn svg(&self, marks: &Marks) -> String {
         let Some(first) = self.grids.first() else { return text_svg("") };
         let pitch = first.columns.len() * CELL + MARGIN + 4;
@@ -47,7 +46,6 @@ impl Scene {
 
 impl Paint {
     /// A picture of one tile.
-    #[doc(hidden)]
     pub fn swatch(&self) -> String {
         let mut svg = opening(CELL, CELL, 1.8);
         self.draw(&mut svg, &[Spot::at(0, 0)]);

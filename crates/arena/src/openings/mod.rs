@@ -7,11 +7,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tilewright_engine::search::StopHandle;
-use tilewright_engine::{Contest, Game, SplitMix, text};
+use tilewright_engine::{Game, SplitMix, text};
 
 use self::dealer::Dealer;
 use self::line::{is_title, parse_line};
-use crate::any_contest::{AnyContest, GameInfo, erase};
+use crate::any_contest::{AnyContest, GameInfo};
 use crate::balance::Balance;
 use crate::entrant::AnyEntrant;
 use crate::history::History;
@@ -47,7 +47,6 @@ enum Source {
 
 impl Openings {
     /// The most bytes in a file of openings.
-    #[doc(hidden)]
     pub const FILE_LIMIT: u64 = 64 << 20;
 
     /// Seeded random openings of this many plies. None is finished, and no two are alike, even by
@@ -67,7 +66,10 @@ impl Openings {
     }
 
     /// The same for the text of a file with this name.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    ///
+    /// The text holds no openings, too many, or a line that is too long.
     pub fn of_text(name: String, text: &str) -> Result<Self, Error> {
         let tidy = |line: &str| {
             let line = text::without_comment(line).replace([';', '"', '`'], " ");
@@ -98,7 +100,7 @@ impl Openings {
         Ok(Self { source: Source::File(name, Arc::new(lines)), title, ..Self::default() })
     }
 
-    /// Plays under the rules with this index in [`Contest::RULES`].
+    /// Plays under the rules with this index in [`Contest::RULES`](crate::Contest::RULES).
     #[must_use]
     pub fn rules(self, index: usize) -> Self {
         Self { rules: index, ..self }
@@ -121,7 +123,6 @@ impl Openings {
     }
 
     /// The same for a game whose type is hidden.
-    #[doc(hidden)]
     #[must_use]
     pub fn balanced_by(self, judge: AnyEntrant, tolerance: u32) -> Self {
         Self { balance: Some(Arc::new(Balance::new(judge, tolerance))), ..self }
@@ -140,12 +141,6 @@ impl Openings {
     }
 
     /// How many openings there are, if they repeat once they have run out.
-    pub fn listed<C: Contest>(&self) -> Option<usize> {
-        self.listed_in(erase(C::default()).info())
-    }
-
-    /// The same for a game whose type is hidden.
-    #[doc(hidden)]
     pub fn listed_in(&self, game: GameInfo) -> Option<usize> {
         match &self.source {
             Source::File(_, lines) => Some(lines.len()),
@@ -156,7 +151,6 @@ impl Openings {
     }
 
     /// Words that differ whenever the openings do.
-    #[doc(hidden)]
     pub fn describe(&self, game: GameInfo) -> String {
         let mut words = vec![if let Source::File(_, lines) = &self.source {
             let lines: Vec<&str> = lines.iter().map(|(_, line)| line.as_str()).collect();

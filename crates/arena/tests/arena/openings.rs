@@ -6,7 +6,8 @@ use std::fs;
 use tilewright::Game;
 use tilewright::search::{Limits, Searcher};
 use tilewright::tetress::{PlainEvaluator, Position};
-use tilewright_arena::{Error, MatchRecord, Openings, Run};
+use tilewright_arena::any::erase;
+use tilewright_arena::{Duel, Error, MatchRecord, Openings, Run};
 
 use crate::{assert_refused, entrant, play, tetress};
 
@@ -66,7 +67,7 @@ fn empty_rows_and_fences_are_not_openings() {
     let folder = tempfile::tempdir().unwrap();
     let book = folder.path().join("book");
     fs::write(&book, "My book,\n,\n```\n0-0,0-1,0-2,0-3\n```\n").unwrap();
-    let listed = Openings::read(&book).unwrap().listed::<tilewright_arena::Duel<Position>>();
+    let listed = Openings::read(&book).unwrap().listed_in(erase(Duel(Position::default())).info());
     assert_eq!(listed, Some(1));
 }
 

@@ -33,7 +33,7 @@ pub fn read(
         let line = line?;
         let placed = |error| line.error(format!("{error:#}"));
         let record = if line.text().contains(r#""tilewright-selfplay""#) {
-            from_selfplay(game, AnyTrainingGame::parse(&*game.usual_start(), &line)?)?
+            from_selfplay(game, &AnyTrainingGame::parse(&*game.usual_start(), &line)?)?
         } else if line.text().contains(&format!("{:?}", SavedGame::FORMAT)) {
             SavedGame::parse(line.text()).and_then(|saved| saved.replay(game)).map_err(placed)?
         } else {
@@ -44,7 +44,7 @@ pub fn read(
     Ok(records)
 }
 
-fn from_selfplay(game: &dyn AnyGame, played: AnyTrainingGame) -> Result<Record> {
+fn from_selfplay(game: &dyn AnyGame, played: &AnyTrainingGame) -> Result<Record> {
     let mut record = Record::new(game.adopt(&*played.start));
     let mut plies = played.plies.iter();
     while plies.len() > 0 {

@@ -151,7 +151,6 @@ impl Review {
     }
 
     /// What one of its moves cost, as a clause.
-    #[doc(hidden)]
     pub fn cost_in_words(&self, mv: &ReviewedMove) -> String {
         if self.is_solo() {
             let (before, after) = (mv.best_score.value(), mv.score.value());

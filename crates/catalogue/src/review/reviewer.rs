@@ -106,7 +106,6 @@ impl Reviewer {
     }
 
     /// A reviewer of a game whose type is hidden.
-    #[doc(hidden)]
     pub fn with_engine(game: &dyn AnyGame, engine: Engine) -> Self {
         let budget = engine.budget().or(Budget::new().time(USUAL_TIME));
         Self {
@@ -158,7 +157,6 @@ impl Reviewer {
     }
 
     /// Reviews a game afresh. `progress` hears how many plies are done, and may end the review.
-    #[doc(hidden)]
     pub fn review_record(
         &mut self,
         record: &Record,
@@ -170,7 +168,6 @@ impl Reviewer {
     }
 
     /// The same, but no position is searched twice.
-    #[doc(hidden)]
     pub fn resume(
         &mut self,
         record: &Record,

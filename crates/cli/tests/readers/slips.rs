@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use tilewright_arena::{Duel, Openings};
+use tilewright_arena::Openings;
 use tilewright_catalogue::BareBoard;
 use tilewright_catalogue::any::{AnyGame, Contents, Reader, Setup};
 use tilewright_tests::seeded;
@@ -106,7 +106,7 @@ proptest! {
         // A line that stays is played when the match starts, and so is read or refused.
         let text = damaged(book, slip);
         let openings = Openings::of_text(String::new(), &text).unwrap();
-        let listed = openings.listed::<Duel<tilewright::tetress::Position>>();
+        let listed = openings.listed_in(games::tetress().erase().info());
         prop_assert_eq!(listed, Some(book.lines().count()), "{}", text);
     }
 }
