@@ -183,10 +183,10 @@ impl<C: Contest> TrainingGame<C> {
 }
 
 impl AnyTrainingGame {
-    /// See [`TrainingGame::parse`]. `usual` is the game's usual start.
+    /// See [`TrainingGame::parse`]. `default_start` is the game's usual start.
     #[expect(clippy::missing_errors_doc, reason = "as there")]
-    pub fn parse(usual: &dyn AnyContest, line: &RawLine) -> Result<Self, Error> {
-        let game = FORMAT.parse(line.text()).and_then(|stored| Self::check(usual, stored));
+    pub fn parse(default_start: &dyn AnyContest, line: &RawLine) -> Result<Self, Error> {
+        let game = FORMAT.parse(line.text()).and_then(|stored| Self::check(default_start, stored));
         game.map_err(|cause| line.error(cause))
     }
 
@@ -210,11 +210,11 @@ impl AnyTrainingGame {
         serde_json::to_string(&stored).expect("a record is plain data")
     }
 
-    fn check(usual: &dyn AnyContest, stored: Stored) -> Result<Self, String> {
+    fn check(default_start: &dyn AnyContest, stored: Stored) -> Result<Self, String> {
         let Stored { game, number, position, moves, scores, random, cheap, visits, result, .. } =
             stored;
-        if game != usual.info().name {
-            return Err(format!("the game is {game}, not {}", usual.info().name));
+        if game != default_start.info().name {
+            return Err(format!("the game is {game}, not {}", default_start.info().name));
         }
         if moves.len() != scores.len() {
             return Err(format!("there are {} moves but {} scores", moves.len(), scores.len()));
@@ -223,7 +223,8 @@ impl AnyTrainingGame {
             let (moves, lists) = (moves.len(), visits.len());
             return Err(format!("there are {moves} moves but {lists} lists of visits"));
         }
-        let start = position.map_or_else(|| Ok(usual.boxed()), |text| usual.read(&text));
+        let start =
+            position.map_or_else(|| Ok(default_start.boxed()), |text| default_start.read(&text));
         let start = start.map_err(|cause| format!("bad position: {cause}"))?;
         let mut replay = Replay::new(start.clone());
         let mut plies = Vec::with_capacity(moves.len());

@@ -1,7 +1,7 @@
 //! Players of any game: in matches, and asked for one move.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use tilewright_arena::any::{AnyContest, AnyEntrant, AnyMatch, AnyPlayer, AnySelfPlay, Listener};
@@ -149,8 +149,8 @@ impl Engine {
         if game.end.is_over() {
             return Ok(None);
         }
-        let usual = Budget::new().time(std::time::Duration::from_secs(1));
-        let budget = self.budget.overruled_by(budget).or(usual);
+        let budget =
+            self.budget.overruled_by(budget).or(Budget::new().time(Duration::from_secs(1)));
         let program = match &mut self.asked {
             Asked::Program(program) => program,
             Asked::Player(player) => {

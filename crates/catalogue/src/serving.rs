@@ -55,8 +55,10 @@ impl EngineOptions {
 
 pub(crate) fn serve_ugi<C: Contest<View: TwoPlayer>>(serving: Serving<C>) -> Result<()> {
     let Serving { players, options, warn, .. } = serving;
-    let server =
+    let mut server =
         UgiServer::with_players(players, options.player.clone(), warn).context("--player")?;
-    let server = options.name.iter().fold(server, UgiServer::named);
+    if let Some(name) = &options.name {
+        server = server.named(name);
+    }
     Ok(server.move_time(options.move_time()).serve(io::stdin().lock(), io::stdout())?)
 }

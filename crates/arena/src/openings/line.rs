@@ -17,14 +17,15 @@ pub(super) fn is_title(line: &str) -> bool {
         && !text::could_be_move(&line)
 }
 
-/// Reads `[POSITION] [MOVE…]`, ignoring the keywords of UGI's `position` command.
-pub(super) fn parse_line(line: &str, usual: &dyn AnyContest) -> Result<History, String> {
+/// Reads `[POSITION] [MOVE…]`, ignoring the keywords of UGI's `position` command. Without a
+/// position, the moves are played from `base`.
+pub(super) fn parse_line(line: &str, base: &dyn AnyContest) -> Result<History, String> {
     let is_keyword = |word: &str| {
         ["position", "startpos", "fen", "moves"].iter().any(|key| key.eq_ignore_ascii_case(word))
     };
     let words: Vec<&str> = text::words(line).filter(|word| !is_keyword(word)).collect();
-    let is_turn = |word: &str| word.split(':').all(|mv| usual.move_index(mv).is_ok());
-    let position_in = |length: usize| usual.read(&words[..length].join(" "));
+    let is_turn = |word: &str| word.split(':').all(|mv| base.move_index(mv).is_ok());
+    let position_in = |length: usize| base.read(&words[..length].join(" "));
     let longest = words.len().min(POSITION_WORDS);
     let (start, turns) = match words.first() {
         Some(first) if !is_turn(first) => (1..=longest)
@@ -32,16 +33,16 @@ pub(super) fn parse_line(line: &str, usual: &dyn AnyContest) -> Result<History, 
             .find_map(|length| Some((position_in(length).ok()?, &words[length..])))
             .ok_or_else(|| {
                 let length = words.iter().take(longest).take_while(|word| !is_turn(word)).count();
-                let as_move = usual.move_index(first).err().unwrap_or_default();
+                let as_move = base.move_index(first).err().unwrap_or_default();
                 let as_position = position_in(length).err().unwrap_or_default();
                 format!("{as_move}; nor is there a position: {as_position}")
             })?,
-        _ => (usual.boxed(), &words[..]),
+        _ => (base.boxed(), &words[..]),
     };
-    if usual.rules() > 0 && start.rules() != usual.rules() {
+    if base.rules() > 0 && start.rules() != base.rules() {
         return Err(format!(
             "the position is not under the rules {}",
-            usual.info().rules[usual.rules()]
+            base.info().rules[base.rules()]
         ));
     }
     let mut history = History::new(start);

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use tilewright_engine::search::StopHandle;
 use tilewright_engine::{Game, SplitMix, text};
 
-use self::dealer::Dealer;
+use self::dealer::{Dealer, Dealing};
 use self::line::{is_title, parse_line};
 use crate::any_contest::{AnyContest, GameInfo};
 use crate::balance::Balance;
@@ -40,7 +40,7 @@ type NumberedLines = Arc<Vec<(u64, String)>>;
 #[derive(Clone, Debug, Default)]
 enum Source {
     #[default]
-    Usual,
+    Default,
     Random(u32),
     File(String, NumberedLines),
 }
@@ -168,20 +168,27 @@ impl Openings {
 
     pub(crate) fn book(
         &self,
-        usual: &dyn AnyContest,
+        contest: &dyn AnyContest,
         random: SplitMix,
         stop: &StopHandle,
     ) -> Result<Book, Error> {
-        let game = usual.info();
+        let game = contest.info();
         let start = match &self.start {
-            Some(text) => usual.read(text).map_err(Error::Setting)?,
-            None => usual.under_rules(self.rules),
+            Some(text) => contest.read(text).map_err(Error::Setting)?,
+            None => contest.under_rules(self.rules),
         };
         if self.are_judged() && self.listed_in(game).is_some() {
             return Err(Error::Setting("only openings of random moves can be balanced".into()));
         }
         let Source::File(file, lines) = &self.source else {
-            return Dealer::new(self, start, random, stop).map(Book::Random);
+            let dealing = Dealing {
+                plies: self.plies(game),
+                lengthens: self.is_endless || matches!(self.source, Source::Default),
+                repeats: self.is_endless,
+                deals_starts: self.start.is_none(),
+                judge: self.balance.as_ref().map(|balance| balance.judge(stop)).transpose()?,
+            };
+            return Ok(Book::Random(Dealer::new(dealing, start, random)));
         };
         let mut lines = Arc::clone(lines);
         if let Some(first) = self.title.as_ref().filter(|(_, it)| parse_line(it, &*start).is_ok()) {

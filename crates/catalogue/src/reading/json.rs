@@ -5,7 +5,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tilewright_engine::text::without_comment;
 
-use super::{GAME_BYTES, add_game};
+use super::limits::{GAME_BYTES, add_game};
 use crate::Warn;
 use crate::any::Record;
 

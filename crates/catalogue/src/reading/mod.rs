@@ -1,6 +1,7 @@
 //! Game records in every form that the tool reads, checked move by move.
 
 mod json;
+mod limits;
 mod listed;
 mod move_list;
 mod own;
@@ -18,23 +19,11 @@ use tilewright_engine::text;
 use crate::any::{AnyGame, Record, State};
 use crate::{Transcript, Warn};
 
-/// The largest file of records: some hundred thousand games.
-const LIMIT_BYTES: u64 = 256 << 20;
-
-const GAME_BYTES: usize = 1 << 20;
-const MOST_GAMES: usize = 1_000_000;
-
 /// Where one game is wanted, this much of a file is tried first.
 const START_BYTES: u64 = 2 << 20;
 
 /// The same for a folder, in games.
 const START_GAMES: usize = 2_000;
-
-fn add_game(records: &mut Vec<Record>, record: Record) -> Result<()> {
-    ensure!(records.len() < MOST_GAMES, "there are more than a million games");
-    records.push(record);
-    Ok(())
-}
 
 /// What a file turns out to hold.
 pub enum Contents {
@@ -75,8 +64,9 @@ pub struct Reader<'a> {
 /// Where the games of a file begin, if they don't say.
 struct Starts<'a> {
     given: &'a [State],
-    usual: State,
-    /// The options that must say so, if the usual start is not to be assumed.
+    /// The start that the options describe.
+    base: State,
+    /// The options that must say so, if that start is not to be assumed.
     needed: Option<&'static str>,
 }
 
@@ -84,7 +74,7 @@ impl Starts<'_> {
     fn of_game(&self, game: usize) -> Result<State> {
         match (self.given, self.needed) {
             ([], Some(option)) => bail!("the record doesn't say how the game began; give {option}"),
-            ([], None) => Ok(self.usual.clone()),
+            ([], None) => Ok(self.base.clone()),
             ([start], _) => Ok(start.clone()),
             (starts, _) => starts.get(game).cloned().with_context(|| {
                 format!(
@@ -105,7 +95,7 @@ impl Reader<'_> {
             ensure!(!games.is_empty(), "{name}: the folder holds no finished game");
             return Ok(Contents::Games(games));
         }
-        self.read_text(&name, text::read(path, LIMIT_BYTES)?, path.parent(), warn)
+        self.read_text(&name, text::read(path, limits::FILE_BYTES)?, path.parent(), warn)
     }
 
     /// The game that `--record` asks for, if it is near the start of a long file with a game on
@@ -160,8 +150,8 @@ impl Reader<'_> {
         let games = if let Some(lines) = own::recognise(&text) {
             own::read(self.game, Lines::of_text(name, lines))?
         } else {
-            let usual = self.setup.start(self.game)?;
-            let games = self.read_foreign(&text, folder, &usual, warn);
+            let base = self.setup.start(self.game)?;
+            let games = self.read_foreign(&text, folder, &base, warn);
             games.map_err(|error| self.with_hint(error, &text, folder)).context(name.to_owned())?
         };
         Ok(if games.is_empty() { Contents::Other(text) } else { Contents::Games(games) })
@@ -170,9 +160,9 @@ impl Reader<'_> {
     /// Adds the other rules under which the text is valid, unless the options name some.
     fn with_hint(&self, error: anyhow::Error, text: &str, folder: Option<&Path>) -> anyhow::Error {
         let fits = |rules: &&&str| {
-            let usual =
+            let base =
                 Setup { rules: Some((**rules).to_owned()), ..self.setup.clone() }.start(self.game);
-            usual.and_then(|usual| self.read_foreign(text, folder, &usual, &mut drop)).is_ok()
+            base.and_then(|base| self.read_foreign(text, folder, &base, &mut drop)).is_ok()
         };
         let mut others =
             self.game.info().rules.iter().skip(1).filter(|_| self.setup.rules.is_none());
@@ -186,21 +176,21 @@ impl Reader<'_> {
         &self,
         text: &str,
         folder: Option<&Path>,
-        usual: &State,
+        base: &State,
         warn: Warn,
     ) -> Result<Vec<Record>> {
         let game = self.game;
         let needed = game.start_options().filter(|_| self.setup.first_piece.is_none());
-        let starts = Starts { given: self.starts, usual: usual.clone(), needed };
+        let starts = Starts { given: self.starts, base: base.clone(), needed };
         let is_json = json::is_json(text);
         // JSON with no list of moves can only be in a form of the game's own.
         let is_listed = is_json && ["\"moves\"", "\"turns\""].iter().any(|key| text.contains(key));
-        let mut native = if is_listed { Vec::new() } else { usual.read_records(text)? };
+        let mut native = if is_listed { Vec::new() } else { base.read_records(text)? };
         if is_json && native.is_empty() {
             let read_game = |index, record: &Value| {
                 let stated = match record["start"].as_str() {
-                    Some(start) => Some(usual.read(start).context("start")?),
-                    None => usual.json_start(record, folder)?,
+                    Some(start) => Some(base.read(start).context("start")?),
+                    None => base.json_start(record, folder)?,
                 };
                 listed::read(record, stated.map_or_else(|| starts.of_game(index), Ok))
             };
@@ -213,7 +203,7 @@ impl Reader<'_> {
             );
         }
         if native.is_empty() {
-            return Ok(move_list::read(text, &starts, warn)?.into_iter().collect());
+            return Ok(move_list::read(game, text, starts.of_game(0), warn)?.into_iter().collect());
         }
         native.into_iter().map(checked).collect()
     }

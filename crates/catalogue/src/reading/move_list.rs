@@ -3,13 +3,17 @@
 use anyhow::{Context, Result};
 use tilewright_engine::text::{could_be_move, without_comment, words};
 
-use super::Starts;
 use crate::Warn;
-use crate::any::Record;
+use crate::any::{AnyGame, Record, State};
 
 /// Reads one game, or `None` if `text` holds no move at all.
-pub fn read(text: &str, starts: &Starts, warn: Warn) -> Result<Option<Record>> {
-    let is_move = |word: &str| starts.usual.check_word(word).is_ok();
+pub fn read(
+    game: &dyn AnyGame,
+    text: &str,
+    start: Result<State>,
+    warn: Warn,
+) -> Result<Option<Record>> {
+    let is_move = |word: &str| game.check_word(word).is_ok();
     let lines =
         || (1..).zip(text.lines().map(|line| without_comment(line).trim().trim_matches('`')));
     // A move that has a line to itself may have spaces in it.
@@ -21,7 +25,7 @@ pub fn read(text: &str, starts: &Starts, warn: Warn) -> Result<Option<Record>> {
     if !lines().any(|(_, line)| has_move(line)) {
         return Ok(None);
     }
-    let mut record = Record::new(starts.of_game(0)?);
+    let mut record = Record::new(start?);
     for (number, line) in lines() {
         if record.moves.is_empty() && could_be_title(line) && !has_move(line) {
             warn(format!("taking line {number} for a title"));

@@ -5,6 +5,7 @@ use tilewright_arena::any::AnyTrainingGame;
 use tilewright_arena::{Error, MatchRecord, RawLine};
 
 use super::json::{is_remark, is_title};
+use super::limits::add_game;
 use crate::any::{AnyGame, Record, SavedGame};
 
 /// The text without its title or remarks, if it is labelled as one of our own records.
@@ -39,7 +40,7 @@ pub fn read(
         } else {
             from_match(game, &MatchRecord::parse(&line)?).map_err(placed)?
         };
-        super::add_game(&mut records, record)?;
+        add_game(&mut records, record)?;
     }
     Ok(records)
 }

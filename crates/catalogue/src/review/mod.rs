@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tilewright_engine::search::Score;
 
 pub use reviewer::Reviewer;
-pub use summary::{Mistakes, Phase};
+pub use summary::Mistakes;
 
 /// The least loss of winning chances that earns each verdict, worst first.
 const THRESHOLDS: [(f64, Verdict); 3] =
@@ -63,6 +63,34 @@ pub struct ReviewedMove {
     pub best_score: Score,
     /// The winning chances after that.
     pub best_chances: f64,
+}
+
+/// A part of a game. The three that players choose in are its thirds, by plies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// The moves that were dealt out before the players took over.
+    Book,
+    /// The first third.
+    Opening,
+    /// The second.
+    Middlegame,
+    /// The last.
+    Endgame,
+}
+
+impl Phase {
+    /// The phase of the ply with this index, in a game of `plies` that begins with `book` of them.
+    fn of(index: usize, book: usize, plies: usize) -> Self {
+        let thirds = [Self::Opening, Self::Middlegame, Self::Endgame];
+        if index < book { Self::Book } else { thirds[3 * index / plies] }
+    }
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["book", "opening", "middlegame", "endgame"][*self as usize])
+    }
 }
 
 /// How good a move was, by the winning chances that it gave up. Worse verdicts are greater.

@@ -15,7 +15,7 @@ use super::{Phase, Review, ReviewedMove, Verdict};
 use crate::Registration;
 use crate::any::{AnyGame, Engine, Question, Reader, Record, Setup, State};
 
-const USUAL_TIME: Duration = Duration::from_millis(200);
+const DEFAULT_TIME: Duration = Duration::from_millis(200);
 
 /// Efforts are multiples of the budget. A move that seems an error is judged again with this one.
 const SECOND_LOOK: f64 = 4.0;
@@ -107,7 +107,7 @@ impl Reviewer {
 
     /// A reviewer of a game whose type is hidden.
     pub fn with_engine(game: &dyn AnyGame, engine: Engine) -> Self {
-        let budget = engine.budget().or(Budget::new().time(USUAL_TIME));
+        let budget = engine.budget().or(Budget::new().time(DEFAULT_TIME));
         Self {
             game: game.adopt(game.contest()),
             engine,

@@ -1,39 +1,10 @@
 //! Each player's errors over many games.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::{Review, Verdict};
-
-/// A part of a game. The three that players choose in are its thirds, by plies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Phase {
-    /// The moves that were dealt out before the players took over.
-    Book,
-    /// The first third.
-    Opening,
-    /// The second.
-    Middlegame,
-    /// The last.
-    Endgame,
-}
-
-impl Phase {
-    /// The phase of the ply with this index, in a game of `plies` that begins with `book` of them.
-    pub(super) fn of(index: usize, book: usize, plies: usize) -> Self {
-        let thirds = [Self::Opening, Self::Middlegame, Self::Endgame];
-        if index < book { Self::Book } else { thirds[3 * index / plies] }
-    }
-}
-
-impl fmt::Display for Phase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["book", "opening", "middlegame", "endgame"][*self as usize])
-    }
-}
+use super::{Phase, Review, Verdict};
 
 /// One player's errors in one phase.
 #[derive(Clone, Debug)]
