@@ -1,6 +1,7 @@
 //! A UGI engine for Tetress that misbehaves on request, for testing the arena.
 //!
-//! `mock_engine VICE` plays the first legal move, but for the vice: see `go`.
+//! `mock_engine VICE` plays the first legal move, but for the vice: see `go`. With
+//! `one-line` it speaks no UGI, and answers each line of moves with a move.
 
 use std::error::Error;
 use std::time::Duration;
@@ -20,6 +21,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     for line in io::stdin().lines() {
         let line = line?;
+        if vice == "one-line" {
+            println!("{}", read_position(&format!("startpos moves {line}"))?.move_list()[0]);
+            continue;
+        }
         match line.split_once(' ').unwrap_or((&line, "")) {
             ("ugi", _) if vice == "broken" => return Err("no licence".into()),
             ("ugi", _) => println!("id name mock\nugiok"),

@@ -5,10 +5,12 @@ use std::{env, fs};
 
 use tilewright::tetress::Position;
 use tilewright::{Budget, Game};
-use tilewright_arena::{Entrant, MatchRecord, Offence, Openings, Run, merge, merge_same_builds};
-use tilewright_protocols::client::UgiDriver;
+use tilewright_arena::{
+    Duel, Entrant, Match, MatchRecord, Offence, Openings, Run, merge, merge_same_builds,
+};
+use tilewright_protocols::client::{Driver, Fault, Link, Reply, Request, UgiDriver};
 
-use crate::{assert_refused, play, tetress};
+use crate::{assert_refused, entrant, play, tetress};
 
 /// A spec for the mock engine, with these options in brackets.
 fn mock(options: &str, vice: &str) -> String {
@@ -33,6 +35,44 @@ fn a_sound_program_plays_whole_games_from_a_set_position() {
     assert!(records.iter().all(|record| record.forfeit.is_none()), "{records:?}");
     let effort = records[0].effort[0];
     assert_eq!((effort.depth, effort.nodes), (2 * effort.moves, 30 * effort.moves));
+}
+
+/// A user's own protocol: the moves so far go out on one line, and a move comes back.
+#[derive(Default)]
+struct OneLine;
+
+impl Driver for OneLine {
+    fn greet(&mut self, _: &mut dyn Link, _: &[(&str, String)]) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn new_game(&mut self, link: &mut dyn Link) -> Result<(), Fault> {
+        link.restart()
+    }
+
+    fn choose(&mut self, link: &mut dyn Link, request: &Request) -> Result<Reply, Fault> {
+        link.send(&request.moves.join(" "))?;
+        let mut reply = Reply::default();
+        reply.best_move = link.receive()?;
+        Ok(reply)
+    }
+
+    fn quit(&mut self, link: &mut dyn Link) -> Result<(), Fault> {
+        link.close_input();
+        Ok(())
+    }
+}
+
+#[test]
+fn a_driver_of_ones_own_plays_the_same_games_as_ours() {
+    let run = Run::games(2).budget(Budget::new().nodes(10));
+    let own = Entrant::program::<OneLine>(&mock("", "one-line")).unwrap();
+    let contest = Match::<Duel<Position>>::new([own, entrant("random")], run.clone());
+    let records = play(&contest).unwrap().1;
+    assert!(records.len() == 2 && records.iter().all(|record| record.forfeit.is_none()));
+    for (own, ugi) in records.iter().zip(against_random(&mock("", ""), run)) {
+        assert_eq!(own.moves, ugi.moves);
+    }
 }
 
 #[test]
