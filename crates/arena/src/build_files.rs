@@ -56,7 +56,7 @@ fn table_digest(path: &Path) -> Option<u64> {
 
 fn files_of(launch: &Launch) -> BTreeSet<PathBuf> {
     let words: Vec<_> = [&launch.program].into_iter().chain(&launch.arguments).collect();
-    let mut files = Vec::from_iter(locate(&launch.program));
+    let mut files = Vec::from_iter(which::which(&launch.program).ok());
     files.extend(python_files(&words).unwrap_or_default());
     for (before, &word) in words.iter().zip(&words[1..]) {
         let (option, value) = match word.split_once('=') {
@@ -122,17 +122,4 @@ fn stem(word: &str) -> &str {
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
-}
-
-/// The file that a command runs.
-fn locate(program: &str) -> Option<PathBuf> {
-    let folders =
-        if Path::new(program).components().count() > 1 { None } else { env::var_os("PATH") };
-    let places =
-        folders.iter().flat_map(env::split_paths).chain([PathBuf::new()]).collect::<Vec<_>>();
-    let names = [program.to_owned(), format!("{program}{}", env::consts::EXE_SUFFIX)];
-    places
-        .iter()
-        .flat_map(|place| names.iter().map(|name| place.join(name)))
-        .find(|path| path.is_file())
 }
