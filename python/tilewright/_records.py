@@ -23,7 +23,10 @@ class Replay:
     players: tuple[str, ...]
     """Their names by seat, if the record has them."""
     result: str | None
-    """The winning side or `draw`; in SameGame, the ending. It is None if the game is unfinished."""
+    """The winning side, `draw`, or among four `forfeit`; in SameGame, the ending.
+
+    It is None if the game is unfinished.
+    """
     ending: str | None
     reason: str | None
     """What is known of a forfeit or a breakdown."""
