@@ -131,7 +131,7 @@ impl<C: Contest> AnyGame for Registered<C> {
         })?;
         let start = options.start_for(self, name, &**subject, warn)?;
         let tuning = tilewright_tune::Tuning::new(Arc::clone(subject), start, &options.out);
-        options.run((self.game.suit)(tuning), events)
+        options.run((self.game.tuning_defaults)(tuning), events)
     }
 
     fn points(&self) -> Vec<i64> {

@@ -40,7 +40,7 @@ pub struct Registration<C: Contest> {
     /// By their players' names. The first is tuned unless another is named.
     pub(crate) subjects: Vec<(String, Arc<dyn Subject<C>>)>,
     pub(crate) named_weights: Vec<(&'static str, Weights)>,
-    pub(crate) suit: Box<dyn Fn(Tuning<C>) -> Tuning<C> + Send + Sync>,
+    pub(crate) tuning_defaults: Box<dyn Fn(Tuning<C>) -> Tuning<C> + Send + Sync>,
     pub(crate) bench: Option<fn() -> Bench>,
     pub(crate) points: Option<fn(&C, usize) -> i64>,
     pub(crate) picture: Option<Box<dyn Picture<C>>>,
@@ -74,7 +74,7 @@ impl<C: Contest> Default for Registration<C> {
             players: Players::new(),
             subjects: Vec::new(),
             named_weights: Vec::new(),
-            suit: Box::new(|tuning| tuning),
+            tuning_defaults: Box::new(|tuning| tuning),
             bench: None,
             points: None,
             picture: None,
@@ -159,8 +159,8 @@ impl<C: Contest> Registration<C> {
     /// Changes some defaults of every tuning of the game, and keeps the rest. The options of `tune`
     /// overrule them.
     pub fn tuning(self, change: fn(Tuning<C>) -> Tuning<C>) -> Self {
-        let earlier = self.suit;
-        Self { suit: Box::new(move |tuning| change(earlier(tuning))), ..self }
+        let earlier = self.tuning_defaults;
+        Self { tuning_defaults: Box::new(move |tuning| change(earlier(tuning))), ..self }
     }
 
     /// Sets the fixed search of `bench`. Without one, `default` searches a few random positions.
@@ -250,7 +250,7 @@ impl<C: Contest> Registration<C> {
     ) -> Self {
         let (judged, played) = (Arc::clone(&subject), Arc::clone(&subject));
         let build = move |weights: &Weights, search| {
-            if played.kind() == "terms" && weights.table.is_some() {
+            if played.fits_terms() && weights.table.is_some() {
                 return Err(PlayerError::UnwantedTable);
             }
             played.player(weights, search)

@@ -1,11 +1,11 @@
 //! Fitting weights.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use pyo3::prelude::*;
+use tilewright::search::StopHandle;
 use tilewright_catalogue::any::TuneOptions;
-use tilewright_tune::Event;
+use tilewright_tune::{Event, Options};
 
 use crate::budget::Limit;
 use crate::game::Game;
@@ -13,30 +13,35 @@ use crate::interrupt::Interrupt;
 use crate::runs::reports;
 use crate::weights::Weights;
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Options {
-    data: Vec<PathBuf>,
-    out: PathBuf,
-    player: Option<String>,
-    start: Option<PathBuf>,
-    generations: Option<u32>,
-    /// In seconds.
-    duration: Option<f64>,
-    window: Option<u16>,
-    earlier_games: Vec<PathBuf>,
-    games: Option<u64>,
-    gate_games: Option<u64>,
-    random_moves: Option<f64>,
-    cheap_moves: Option<f64>,
-    width: Option<usize>,
-    epochs: Option<u16>,
-    lambda: Option<f32>,
-    spsa: Option<u64>,
-    test_games: Option<u64>,
-    limit: Limit,
-    seed: u64,
-    concurrency: usize,
+fn item<'py, T: FromPyObjectOwned<'py>>(given: &Bound<'py, PyAny>, name: &str) -> PyResult<T> {
+    given.get_item(name)?.extract().map_err(Into::into)
+}
+
+/// Reads the dictionary of `_tuning.py`, which has checked it.
+fn options(given: &Bound<'_, PyAny>, stop: StopHandle) -> PyResult<TuneOptions> {
+    let options = Options {
+        data: item(given, "data")?,
+        generations: item(given, "generations")?,
+        games: item(given, "games")?,
+        duration: item::<Option<f64>>(given, "duration")?.map(Duration::from_secs_f64),
+        window: item(given, "window")?,
+        earlier_games: item(given, "earlier_games")?,
+        gate_games: item(given, "gate_games")?,
+        random_moves: item(given, "random_moves")?,
+        cheap_moves: item(given, "cheap_moves")?,
+        width: item(given, "width")?,
+        epochs: item(given, "epochs")?,
+        lambda: item(given, "lambda")?,
+        spsa: item(given, "spsa")?,
+        test_games: item(given, "test_games")?,
+        seed: item(given, "seed")?,
+        budget: item::<Limit>(given, "limit")?.into(),
+        openings: None,
+        concurrency: item(given, "concurrency")?,
+        stop,
+    };
+    let (player, start) = (item(given, "player")?, item(given, "start")?);
+    Ok(TuneOptions { out: item(given, "out")?, player, start, options })
 }
 
 /// The new weights, what moved, and the reports of the closing match.
@@ -66,38 +71,17 @@ fn stage(event: Event) -> Option<Stage> {
 pub fn tune(
     py: Python<'_>,
     game: &Game,
-    options: Options,
+    options: &Bound<'_, PyAny>,
     progress: Py<PyAny>,
     warn: Py<PyAny>,
 ) -> PyResult<Tuned> {
     let interrupt = Interrupt::default();
-    let Options { generations, games, epochs, lambda, spsa, test_games, seed, .. } = options;
-    let options = TuneOptions {
-        data: options.data,
-        out: options.out,
-        player: options.player,
-        start: options.start,
-        generations,
-        duration: options.duration.map(Duration::from_secs_f64),
-        window: options.window,
-        earlier_games: options.earlier_games,
-        games,
-        gate_games: options.gate_games,
-        random_moves: options.random_moves,
-        cheap_moves: options.cheap_moves,
-        width: options.width,
-        epochs,
-        lambda,
-        spsa,
-        test_games,
-        openings: None,
-        budget: options.limit.into(),
-        seed,
-        concurrency: options.concurrency,
-        stop: interrupt.stop.clone(),
+    let options = self::options(options, interrupt.stop.clone())?;
+    let mut tell = |event| {
+        if let Some(stage) = stage(event) {
+            interrupt.call(&progress, stage);
+        }
     };
-    let mut tell =
-        |event| stage(event).into_iter().for_each(|stage| interrupt.call(&progress, stage));
     let tuned = interrupt.run_watched(py, || {
         game.0.tune(&options, &mut tell, &mut |text| interrupt.call(&warn, (text,)))
     })?;

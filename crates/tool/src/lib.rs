@@ -42,6 +42,8 @@ pub use tilewright_catalogue::{
     Verdict, duel, word_of,
 };
 pub use tilewright_engine::{Contest, Duel, MoveOf};
+/// All that a [`Subject`] of your own needs, and the rest of the tuner.
+pub use tilewright_tune as tune;
 pub use tilewright_tune::{Learned, Named, Subject, Tuning};
 pub use tool::Tool;
 /// The errors of [`Formats`] and of protocols, and the JSON of [`Formats`].

@@ -1,14 +1,15 @@
 //! `checkpoint.json`: all that a run of generations needs to go on, so that its games can be deleted.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use tilewright_engine::Weights;
 
+use crate::error::Error;
 use crate::plan::Plan;
 use crate::report::Gate;
-use crate::{Error, files, settings};
+use crate::{files, settings};
 
 const CHECKPOINT_FILE: &str = "checkpoint.json";
 
@@ -54,10 +55,6 @@ impl Plan {
     pub fn fit_of(&self, generation: u32) -> Result<Weights, Error> {
         let path = self.fit_path(generation);
         if generation == 0 && !path.exists() { Ok(self.start.clone()) } else { self.load(&path) }
-    }
-
-    pub fn load(&self, path: &Path) -> Result<Weights, Error> {
-        Ok(Weights::load(path, &self.subject.term_names(), &mut drop)?)
     }
 
     /// Works out where a folder with no checkpoint stands, from whatever is left in it.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tilewright_engine::{Weights, text};
 
-use crate::Error;
+use crate::error::Error;
 
 pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<(), Error> {
     text::replace(path, content).map_err(|cause| Error::file(path, cause))

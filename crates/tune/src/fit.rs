@@ -1,37 +1,32 @@
-//! Streams games through an optimiser, a window at a time, so that memory stays flat.
+//! The settings of a fit, and the loop over its epochs.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
-use ahash::HashSet;
 use rayon::prelude::*;
-use tilewright_arena::{Lines, RawLine};
+use tilewright_engine::learning::{Features, Shape};
 use tilewright_engine::search::StopHandle;
-use tilewright_engine::{SplitMix, digest};
+use tilewright_engine::{Game, SplitMix, Weights};
 
-use crate::optimiser::Optimiser;
-use crate::problem::{Place, Problem};
-use crate::subject::OnEpoch;
-use crate::{Error, Examples, Model, Objective};
+use crate::error::Error;
+use crate::games::{Games, Split};
+use crate::optimiser::{Optimiser, Schedule};
 
-/// A window is cut into this many slices, each of which one thread turns into examples.
-const SLICES: usize = 32;
+const WIDTHS: &str = "a network's width must be 32, 64, 128, 192 or 256";
 
-/// One game in this many is held out.
-const HELD_OUT: u64 = 16;
+/// How many examples a thread measures at a time.
+const EXAMPLES_PER_TASK: usize = 256;
 
 /// How a fit is run. It uses the threads of the current rayon pool.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Fit {
     pub(crate) data: Vec<PathBuf>,
-    /// See [`epochs`](Self::epochs).
-    pub epochs: usize,
+    pub(crate) epochs: usize,
     pub(crate) lambda: f32,
     pub(crate) width: Option<usize>,
-    /// See [`seed`](Self::seed).
-    pub seed: u64,
-    /// See [`stop`](Self::stop).
-    pub stop: StopHandle,
+    pub(crate) seed: u64,
+    pub(crate) stop: StopHandle,
 }
 
 /// The mean losses after one pass over the data.
@@ -44,9 +39,12 @@ pub struct Epoch {
     pub training: f64,
     /// On the examples of the games that were held out, after the pass.
     pub validation: f64,
-    /// How many examples there were, of both kinds.
+    /// How many examples were measured, of both kinds.
     pub examples: usize,
 }
+
+/// Hears of each epoch of the fit with this name.
+pub type OnEpoch<'a> = &'a mut dyn FnMut(&'static str, Epoch);
 
 /// The losses of one fit, epoch by epoch.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +53,149 @@ pub struct Curve {
     pub name: &'static str,
     /// The starting point, then each pass.
     pub epochs: Vec<Epoch>,
+}
+
+/// Makes the examples of a fit, and knows their loss. [`Fit::train`] runs it.
+///
+/// This one finds the mean length of the games.
+///
+/// ```no_run
+/// use tilewright::{Duel, tetress::Position};
+/// use tilewright_tune::{Error, Fit, Learner, Pass, Schedule, TrainingGame};
+///
+/// struct Length {
+///     games: usize,
+/// }
+///
+/// impl Learner for Length {
+///     fn pass(&mut self, pass: &mut Pass) -> Result<(), Error> {
+///         let mut games = pass.games()?;
+///         while let Some(window) = games.next_window(16)? {
+///             let mut lengths = Vec::new();
+///             for line in &window {
+///                 lengths.push(TrainingGame::<Duel<Position>>::parse(line)?.steps().count());
+///             }
+///             self.games += window.len();
+///             pass.advance(window.len());
+///             pass.feed(&lengths, |guess, lengths, gradient| {
+///                 let misses = lengths.iter().map(|&length| guess[0] - length as f32);
+///                 if let Some(gradient) = gradient {
+///                     gradient[0] += misses.clone().sum::<f32>();
+///                 }
+///                 misses.map(|miss| f64::from(miss * miss / 2.0)).sum()
+///             })?;
+///         }
+///         Ok(())
+///     }
+///
+///     fn schedule(&mut self, epochs: usize) -> Schedule {
+///         Schedule::new(vec![1.0], self.games * epochs)
+///     }
+/// }
+///
+/// let (fit, mut guess) = (Fit::new().data(["my-games"]), [50.0]);
+/// fit.train("length", &mut Length { games: 0 }, &mut guess, &mut |_, _| {})?;
+/// println!("a game has {} moves", guess[0]);
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Learner {
+    /// [Feeds](Pass::feed) `pass` the examples of its part of the games. Every epoch has a pass for
+    /// each part. Epoch 0 only measures the starting point, for which a sample will do.
+    ///
+    /// # Errors
+    ///
+    /// The games cannot be read, or the fit was stopped.
+    fn pass(&mut self, pass: &mut Pass) -> Result<(), Error>;
+
+    /// How to descend in this many epochs. It is asked once, after the training pass of epoch 0,
+    /// which can count the games or look at the inputs for it.
+    fn schedule(&mut self, epochs: usize) -> Schedule;
+}
+
+/// One trip of a [`Learner`] through one part of the games.
+pub struct Pass<'a> {
+    fit: &'a Fit,
+    optimiser: &'a mut Optimiser,
+    epoch: usize,
+    split: Split,
+    loss: f64,
+    examples: usize,
+}
+
+/// The summed loss of a range of a batch, with its gradient added to the last argument.
+type BatchLoss<'a> = &'a (dyn Fn(&[f32], Range<usize>, Option<&mut [f32]>) -> f64 + Sync);
+
+impl Pass<'_> {
+    /// The number of its epoch.
+    pub fn epoch(&self) -> usize {
+        self.epoch
+    }
+
+    /// The part of the games that it is for.
+    pub fn split(&self) -> Split {
+        self.split
+    }
+
+    /// Whether it changes the parameters. Otherwise it only measures them.
+    pub fn is_learning(&self) -> bool {
+        self.epoch > 0 && self.split == Split::Training
+    }
+
+    /// The parameters as they now are.
+    pub fn parameters(&self) -> &[f32] {
+        self.optimiser.parameters()
+    }
+
+    /// The games of its part. One that is there twice comes once.
+    ///
+    /// # Errors
+    ///
+    /// The data cannot be opened.
+    pub fn games(&self) -> Result<Games, Error> {
+        Games::open(&self.fit.data, Some(self.split), self.fit.stop.clone())
+    }
+
+    /// Says that the next batches do this much of the [`Schedule`]'s work, which sets their rate.
+    /// Only a pass that learns counts it.
+    pub fn advance(&mut self, work: usize) {
+        if self.is_learning() {
+            self.optimiser.advance(work);
+        }
+    }
+
+    /// Measures a batch of examples and, if the pass learns, takes a step down their gradient.
+    ///
+    /// `loss` gets the parameters and some of the examples. It returns their summed loss, and adds
+    /// the gradient of that to its last argument, if it has one.
+    ///
+    /// # Errors
+    ///
+    /// The fit was stopped.
+    pub fn feed<T: Sync>(
+        &mut self,
+        batch: &[T],
+        loss: impl Fn(&[f32], &[T], Option<&mut [f32]>) -> f64 + Sync,
+    ) -> Result<(), Error> {
+        self.feed_any(batch.len(), &|parameters, part, out| loss(parameters, &batch[part], out))
+    }
+
+    /// It is not generic, so that rayon's machinery is compiled once.
+    fn feed_any(&mut self, size: usize, loss: BatchLoss) -> Result<(), Error> {
+        if self.fit.stop.is_stopped() {
+            return Err(Error::Stopped);
+        }
+        self.examples += size;
+        self.loss += if self.is_learning() && size > 0 {
+            self.optimiser.step(size, &|parameters, part, out| loss(parameters, part, Some(out)))
+        } else {
+            let parameters = self.parameters();
+            let measure =
+                |first: usize| loss(parameters, first..size.min(first + EXAMPLES_PER_TASK), None);
+            let firsts = (0..size).into_par_iter().step_by(EXAMPLES_PER_TASK);
+            firsts.map(measure).collect::<Vec<_>>().iter().sum()
+        };
+        Ok(())
+    }
 }
 
 impl Default for Fit {
@@ -67,21 +208,6 @@ impl Default for Fit {
             seed: 1,
             stop: StopHandle::new(),
         }
-    }
-}
-
-/// A sum of losses, and their number.
-#[derive(Clone, Copy, Default)]
-pub struct Mean(f64, usize);
-
-impl Mean {
-    /// Adds the summed loss of some examples.
-    pub fn add(&mut self, loss: f64, examples: usize) {
-        *self = Self(self.0 + loss, self.1 + examples);
-    }
-
-    fn value(self) -> f64 {
-        self.0 / self.1 as f64
     }
 }
 
@@ -123,179 +249,98 @@ impl Fit {
         Self { stop, ..self }
     }
 
-    /// Improves `parameters`, and returns the losses. One game in 16 is held out, whole, and a
-    /// game that is there twice counts once.
+    /// Random numbers from its [seed](Self::seed).
+    pub fn random(&self) -> SplitMix {
+        SplitMix::new(self.seed)
+    }
+
+    /// The network to begin from: that of `weights`, or else a random one of the `default_width`.
+    /// If the fit has a [width](Self::width), the network grows to it and to all the inputs of `F`.
     ///
     /// # Errors
     ///
-    /// The data cannot be read, is too little, or makes the loss overflow.
-    pub fn run(
+    /// The table is for other features, or cannot have that width.
+    pub fn starting_network<G: Game, F: Features<G>>(
         &self,
-        name: &'static str,
-        objective: &impl Objective,
-        model: &impl Model,
-        parameters: &mut [f32],
-        progress: &mut dyn FnMut(&'static str, Epoch),
-    ) -> Result<Curve, Error> {
-        self.solve(name, &(objective, model), parameters, progress)
+        weights: &Weights,
+        default_width: usize,
+    ) -> Result<(Shape, Vec<f32>), Error> {
+        self.check_width(weights)?;
+        let shape = Shape::new::<G, F>(self.width.unwrap_or(default_width));
+        let shape = shape.ok_or(Error::Data(WIDTHS))?;
+        let Some(table) = &weights.table else {
+            return Ok((shape, shape.random_parameters(self.seed)));
+        };
+        let old = table.layers::<G, F>()?;
+        Ok(match self.width {
+            Some(_) => (shape, shape.grown_from(&old.network, self.seed)),
+            None => (old.shape, old.network),
+        })
     }
 
-    fn solve(
+    /// Whether any table of `weights` can be given the width of the fit.
+    pub(crate) fn check_width(&self, weights: &Weights) -> Result<(), Error> {
+        let Some(width) = self.width else { return Ok(()) };
+        if !Shape::WIDTHS.contains(&width) {
+            return Err(Error::Data(WIDTHS));
+        }
+        if weights.table.as_ref().is_some_and(|table| table.width() > width) {
+            return Err(Error::Data("the table is wider than that, and cannot shrink"));
+        }
+        Ok(())
+    }
+
+    /// Improves `parameters` on the examples of `learner`, and returns the losses.
+    ///
+    /// # Errors
+    ///
+    /// The data cannot be read, is too little, or makes the loss overflow; or the fit was stopped.
+    pub fn train(
         &self,
         name: &'static str,
-        problem: &dyn Problem,
+        learner: &mut dyn Learner,
         parameters: &mut [f32],
         progress: OnEpoch,
     ) -> Result<Curve, Error> {
-        // A step costs as much as there are parameters, so a large model takes larger batches.
-        let batch_size = (parameters.len() / 32).clamp(256, 2048);
-        let mut optimiser = Optimiser::new(parameters, problem.decay());
-        let mut random = SplitMix::new(self.seed);
+        let mut optimiser = Optimiser::new(parameters);
         let mut curve = Curve { name, epochs: Vec::new() };
-        let mut pool = Vec::new();
-        let (mut done, mut planned) = (0, 1);
-
         for number in 0..=self.epochs {
-            let (mut training, mut validation) = (Mean::default(), Mean::default());
-            self.stream(problem, Part::Training { epoch: number }, &mut pool, &mut |pool| {
-                if number == 0 {
-                    return training.add(loss(problem, parameters, pool), count(pool));
-                }
-                if done == 0 {
-                    let mut sample = pool.iter().flat_map(Examples::inputs).copied();
-                    optimiser.step_sizes = problem.step_sizes(parameters.len(), &mut sample);
-                }
-                for batch in shuffled(pool, &mut random).chunks(batch_size) {
-                    // The rate falls to nothing, which averages out the noise of the batches.
-                    let rate = (1.0 - done as f32 / planned as f32).max(0.0);
-                    let loss = optimiser.step(batch.len(), rate, &|parameters, part, gradient| {
-                        problem.loss(parameters, pool, &batch[part], Some(gradient))
-                    });
-                    training.add(loss, batch.len());
-                    done += batch.len();
-                }
-                parameters.copy_from_slice(optimiser.parameters());
-                problem.refresh(parameters);
-            })?;
-            self.stream(problem, Part::HeldOut, &mut pool, &mut |pool| {
-                validation.add(loss(problem, parameters, pool), count(pool));
-            })?;
+            let (training, taught) = self.pass(number, Split::Training, learner, &mut optimiser)?;
             if number == 0 {
-                planned = training.1 * self.epochs;
+                optimiser.follow(learner.schedule(self.epochs));
             }
-            let epoch = checked(number, training, validation)?;
+            let (validation, tested) =
+                self.pass(number, Split::HeldOut, learner, &mut optimiser)?;
+            let epoch = Epoch { number, training, validation, examples: taught + tested };
             progress(name, epoch);
             curve.epochs.push(epoch);
         }
+        parameters.copy_from_slice(optimiser.parameters());
         Ok(curve)
     }
 
-    /// The distinct games whose digests are `wanted`, each with its digest.
-    ///
-    /// # Errors
-    ///
-    /// The data cannot be opened.
-    pub fn games<W: Fn(u64) -> bool>(
+    /// The mean loss of a pass, and how many examples it had.
+    fn pass(
         &self,
-        wanted: W,
-    ) -> Result<impl Iterator<Item = Result<(u64, RawLine), tilewright_arena::Error>>, Error> {
-        if self.data.iter().any(|path| path.as_os_str() == "-") {
-            return Err(Error::Data("the data may be read in every epoch, so it cannot be a pipe"));
+        epoch: usize,
+        split: Split,
+        learner: &mut dyn Learner,
+        optimiser: &mut Optimiser,
+    ) -> Result<(f64, usize), Error> {
+        let mut pass = Pass { fit: self, optimiser, epoch, split, loss: 0.0, examples: 0 };
+        learner.pass(&mut pass)?;
+        if pass.examples == 0 {
+            return Err(Error::Data("too few games to hold some out; a fit needs about a hundred"));
         }
-        let mut seen = HashSet::default();
-        Ok((Lines::open(&self.data)?)
-            .map(|line| line.map(|line| (digest(line.text().as_bytes()), line)))
-            .filter(move |game| {
-                game.as_ref().map_or(true, |&(digest, _)| wanted(digest) && seen.insert(digest))
-            }))
-    }
-
-    /// Calls `visit` with the examples of one window after another of this part of the games.
-    fn stream(
-        &self,
-        problem: &dyn Problem,
-        part: Part,
-        pool: &mut Vec<Examples>,
-        visit: &mut dyn FnMut(&[Examples]),
-    ) -> Result<(), Error> {
-        let salt = match part {
-            Part::Training { epoch } => SplitMix::new(self.seed ^ (epoch as u64) << 32).next_u64(),
-            Part::HeldOut => 0,
-        };
-        let mut games = self.games(move |game| is_held_out(game) == (part == Part::HeldOut))?;
-        while !self.stop.is_stopped() {
-            let window = games.by_ref().take(problem.window()).collect::<Result<Vec<_>, _>>()?;
-            if window.is_empty() {
-                return Ok(());
-            }
-            let slice = problem.window().div_ceil(SLICES);
-            pool.resize_with(window.len().div_ceil(slice), Examples::default);
-            let fill = |(games, out): (&[(u64, RawLine)], &mut Examples)| {
-                out.clear();
-                games.iter().try_for_each(|(digest, game)| {
-                    problem.examples(game, &mut SplitMix::new(digest ^ salt), out)
-                })
-            };
-            // Collected first, so that the error is that of the earliest bad line.
-            let results: Vec<_> = window.par_chunks(slice).zip(&mut *pool).map(fill).collect();
-            results.into_iter().collect::<Result<(), _>>()?;
-            visit(pool);
+        if !pass.loss.is_finite() {
+            return Err(Error::Data("the loss is not finite; is a term infinite or not a number?"));
         }
-        Err(Error::Stopped)
+        Ok((pass.loss / pass.examples as f64, pass.examples))
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Training { epoch: usize },
-    HeldOut,
-}
-
-/// By its content, a game is in the same part in every epoch and every file.
-pub fn is_held_out(digest: u64) -> bool {
-    digest.is_multiple_of(HELD_OUT)
-}
-
-/// The summed loss of all these examples.
-fn loss(problem: &dyn Problem, parameters: &[f32], pool: &[Examples]) -> f64 {
-    let loss = |slice: usize| {
-        let places: Vec<_> = (0..pool[slice].len()).map(|i| (slice as u32, i as u32)).collect();
-        problem.loss(parameters, pool, &places, None)
-    };
-    (0..pool.len()).into_par_iter().map(loss).collect::<Vec<_>>().iter().sum()
-}
-
-/// The losses of a pass.
-///
-/// # Errors
-///
-/// A part had no examples, or a loss is not finite.
-pub fn checked(number: usize, training: Mean, validation: Mean) -> Result<Epoch, Error> {
-    if training.1 == 0 || validation.1 == 0 {
-        return Err(Error::Data("too few games to hold some out; a fit needs about a hundred"));
-    }
-    if !(training.0 + validation.0).is_finite() {
-        return Err(Error::Data("the loss is not finite; is a term infinite or not a number?"));
-    }
-    let examples = training.1 + validation.1;
-    Ok(Epoch { number, training: training.value(), validation: validation.value(), examples })
-}
-
-fn count(pool: &[Examples]) -> usize {
-    pool.iter().map(Examples::len).sum()
-}
-
-fn shuffled(pool: &[Examples], random: &mut SplitMix) -> Vec<Place> {
-    let places = |(slice, examples): (u32, &Examples)| {
-        (0..examples.len() as u32).map(move |index| (slice, index))
-    };
-    let mut order: Vec<_> = (0..).zip(pool).flat_map(places).collect();
-    shuffle(&mut order, random);
-    order
 }
 
 /// Puts the items in a random order.
-pub fn shuffle<T>(items: &mut [T], random: &mut SplitMix) {
+pub(crate) fn shuffle<T>(items: &mut [T], random: &mut SplitMix) {
     for last in (1..items.len()).rev() {
         items.swap(last, random.below(last + 1));
     }

@@ -1,4 +1,4 @@
-//! The loop of self-play, fit and gating match.
+//! Fitting the evaluation, with its loop of self-play, fit and gating match.
 
 use std::fs;
 use std::path::PathBuf;
@@ -7,31 +7,103 @@ use std::time::{Duration, Instant};
 use tilewright_arena::any::{AnyMatch, AnySelfPlay};
 use tilewright_arena::stats::Estimate;
 use tilewright_engine::Weights;
+use tilewright_engine::learning::Table;
 
-use crate::plan::{Events, Plan};
+use crate::error::Error;
+use crate::events::{Event, Events, Tuned};
+use crate::fit::Fit;
+use crate::options::DEFAULT_WINDOW;
+use crate::plan::Plan;
 use crate::report::{self, Gate};
+use crate::settings::Setting;
 use crate::subject::entrant;
-use crate::{Error, Event, files, settings};
+use crate::{files, settings};
 
-pub(crate) const USUAL_WINDOW: usize = 6;
-const USUAL_GATE_GAMES: u64 = 200;
+const DEFAULT_GENERATIONS: u32 = 4;
+const DEFAULT_GATE_GAMES: u64 = 200;
 
 /// Keeps the gates' openings apart from those of the generations.
 const FIRST_GATE_STAGE: u64 = 1 << 48;
 
 impl Plan {
+    /// Fits the evaluation: once to the data if there is any, or else in generations.
+    pub fn run_fits(&self, events: Events) -> Result<Tuned, Error> {
+        let fit = self.options.fit();
+        self.check_options(&fit)?;
+        let data: Vec<_> = fit.data.iter().map(|path| path.to_string_lossy()).collect();
+        let source = match data[..] {
+            [] => format!("a fit to generations of {} games", self.options.games()),
+            _ => format!("a fit to {}", data.join(", ")),
+        };
+        let Fit { epochs, lambda, width, .. } = fit;
+        let earlier: Vec<_> =
+            self.options.earlier_games.iter().map(|path| path.to_string_lossy()).collect();
+        let random_moves = self.options.random_moves().to_string();
+        let details = [
+            Setting::new("epochs", epochs),
+            Setting::new("lambda", lambda),
+            self.width_setting(width),
+            Setting::new("window", self.options.window()).by_default(DEFAULT_WINDOW),
+            Setting::new("cheap moves", self.options.cheap_moves.unwrap_or_default()).by_default(0),
+            Setting::new("earlier games", earlier.join(", ")).by_default(""),
+            Setting::new("chance of a random move", &random_moves)
+                .by_default(self.first_random_moves().unwrap_or(random_moves)),
+        ];
+        let _lock = self.claim_folder(source, details)?;
+
+        let mut weights = self.start.clone();
+        if data.is_empty() {
+            weights = self.run_generations(events)?;
+        } else {
+            self.fit_to(fit.data.clone(), &mut weights, events)?;
+        }
+        self.conclude(weights, events)
+    }
+
+    /// Finds now what the first fit would refuse, when the games are played and the folder is
+    /// bound to these options.
+    fn check_options(&self, fit: &Fit) -> Result<(), Error> {
+        // Once they have been learned from, they may be deleted like any other games.
+        let has_learned = self.folder.join("loss.svg").exists();
+        for path in self.options.earlier_games.iter().filter(|_| !has_learned) {
+            std::fs::metadata(path).map_err(|cause| Error::file(path, cause))?;
+        }
+        if !(0.0..=1.0).contains(&fit.lambda) {
+            return Err(Error::Data("lambda must be from 0 to 1"));
+        }
+        fit.check_width(&self.start)
+    }
+
+    /// A run that names no width has that of its start, or else the one that its first fit chose.
+    fn width_setting(&self, asked: Option<usize>) -> Setting {
+        let width_of = |weights: &Weights| weights.table.as_ref().map(Table::width);
+        let chosen = || asked.and_then(|_| width_of(&self.load(&self.result_path()).ok()?));
+        let show = |width: Option<usize>| width.map(|it| it.to_string()).unwrap_or_default();
+        let start = width_of(&self.start);
+        Setting::new("width", show(asked.or(start))).by_default(show(start.or_else(chosen)))
+    }
+
+    /// The chance of a random move, for a folder whose `tuning.json` lacks it.
+    fn first_random_moves(&self) -> Option<String> {
+        let path = self.generation_folder(1).join("settings.json");
+        let found: serde_json::Value = settings::read(&path).ok()?;
+        found["random moves"].as_str().map(str::to_owned)
+    }
+
     /// Runs the generations that the folder lacks, and gives the best weights. Those play the
     /// games, while each fit goes on from the last, whether that passed its gate or not.
-    pub fn run_generations(&self, events: Events) -> Result<Weights, Error> {
+    fn run_generations(&self, events: Events) -> Result<Weights, Error> {
         let mut checkpoint = self.checkpoint()?;
-        self.refuse_fewer_generations(checkpoint.generations)?;
+        let wanted = self.options.generations.unwrap_or(DEFAULT_GENERATIONS);
+        self.refuse_fewer_generations(checkpoint.generations, wanted)?;
         let mut best = self.fit_of(checkpoint.best)?;
         if checkpoint.generations > 0 {
             self.publish(&best, &checkpoint.gates)?;
         }
         let (began, mut last_took) = (Instant::now(), None::<Duration>);
-        for generation in (checkpoint.generations..self.generations).map(|done| done + 1) {
-            if last_took.zip(self.duration).is_some_and(|(took, all)| began.elapsed() + took > all)
+        for generation in (checkpoint.generations..wanted).map(|done| done + 1) {
+            if let (Some(took), Some(all)) = (last_took, self.options.duration)
+                && began.elapsed() + took > all
             {
                 break;
             }
@@ -54,12 +126,7 @@ impl Plan {
         Ok(best)
     }
 
-    pub fn generation_folder(&self, generation: u32) -> PathBuf {
-        self.folder.join(format!("generation-{generation}"))
-    }
-
-    fn refuse_fewer_generations(&self, done: u32) -> Result<(), Error> {
-        let asked = self.generations;
+    fn refuse_fewer_generations(&self, done: u32, asked: u32) -> Result<(), Error> {
         if done <= asked && !self.fit_path(asked.saturating_add(1)).exists() {
             return Ok(());
         }
@@ -80,11 +147,12 @@ impl Plan {
     }
 
     fn play_games(&self, generation: u32, weights: &Weights, events: Events) -> Result<(), Error> {
-        let run = self.run_of(self.games, generation.into());
+        let run = self.run_of(self.options.games(), generation.into());
         let player = entrant(&self.subject, "self-play", weights)?;
         let run = run.folder(self.generation_folder(generation));
         let mut games = AnySelfPlay::new(self.game.clone(), player, run);
-        (games.random_moves, games.cheap_moves) = (self.random_moves, self.cheap_moves);
+        games.random_moves = self.options.random_moves();
+        games.cheap_moves = self.options.cheap_moves.unwrap_or_default();
         games.play(&mut |progress, _| events(Event::SelfPlay(generation, progress)))?;
         self.check_stop()
     }
@@ -92,8 +160,8 @@ impl Plan {
     /// The games that a generation's fit learns from, as far as they have been kept.
     fn window_up_to(&self, generation: u32) -> Vec<PathBuf> {
         let own = (1..=generation).map(|number| self.generation_folder(number).join("games.jsonl"));
-        let mut all: Vec<_> = self.earlier_games.iter().cloned().chain(own).collect();
-        let mut window = all.split_off(all.len().saturating_sub(self.window));
+        let mut all: Vec<_> = self.options.earlier_games.iter().cloned().chain(own).collect();
+        let mut window = all.split_off(all.len().saturating_sub(self.options.window()));
         window.retain(|games| games.exists());
         window
     }
@@ -105,8 +173,11 @@ impl Plan {
         [candidate, best]: [&Weights; 2],
         events: Events,
     ) -> Result<Option<Gate>, Error> {
-        let usual = candidate.table.as_ref().map_or(0, |_| self.test_games.min(USUAL_GATE_GAMES));
-        let games = self.gate_games.unwrap_or(usual);
+        let default = candidate
+            .table
+            .as_ref()
+            .map_or(0, |_| self.options.test_games().min(DEFAULT_GATE_GAMES));
+        let games = self.options.gate_games.unwrap_or(default);
         let path = self.verdict_path(generation);
         if path.exists() {
             return settings::read(&path).map(Some);
@@ -117,14 +188,6 @@ impl Plan {
         let gate = self.play_gate(generation, games, [candidate, best], events)?;
         settings::write(&path, &gate)?;
         Ok(Some(gate))
-    }
-
-    pub fn verdict_path(&self, generation: u32) -> PathBuf {
-        self.gate_folder(generation).join("verdict.json")
-    }
-
-    fn gate_folder(&self, generation: u32) -> PathBuf {
-        self.folder.join(format!("gate-{generation}"))
     }
 
     /// The candidate passes unless it loses by more than a standard error. A margin says more than

@@ -4,48 +4,114 @@ use tilewright_engine::learning::{Features, NetworkEvaluator};
 use tilewright_engine::search::SearcherBuilder;
 use tilewright_engine::{Contest, Game, PlayerResult, PlayoutGuide, Seats, TwoPlayer, Weights};
 
-use crate::subject::{OnEpoch, TablePlayer};
-use crate::{Curve, Error, Fit, Subject, trainer};
+use crate::error::Error;
+use crate::fit::{Curve, Fit, OnEpoch};
+use crate::subject::{Build, Subject};
+use crate::trainer;
 
 /// A network that evaluates and a ranking that orders moves, over a game's [`Features`].
 ///
+/// This one is trained like any other, and played by an evaluator that was written for speed.
+///
 /// ```
-/// use tilewright::tetress::{LearnedFeatures, Position};
-/// use tilewright_arena::Duel;
+/// use tilewright::Duel;
+/// use tilewright::search::{Limits, SearcherBuilder};
+/// use tilewright::tetress::{LearnedEvaluator, LearnedFeatures, Position};
 /// use tilewright_tune::{Learned, Subject};
 ///
-/// let subject = Learned::<Duel<Position>, _>::alpha_beta(LearnedFeatures);
-/// assert_eq!(subject.kind(), "tetress-1");
+/// let subject = Learned::<Duel<Position>, _>::alpha_beta(LearnedFeatures)
+///     .played_by(|weights, search| Ok(Box::new(search.build(LearnedEvaluator::new(weights)?)?)));
+/// let mut player = subject.player(&LearnedEvaluator::weights(), SearcherBuilder::new())?;
+/// assert_eq!(player.choose(&Position::default(), &Limits::new().depth(1)).unwrap().depth, 1);
+/// # Ok::<(), tilewright::PlayerError>(())
 /// ```
-pub struct Learned<C, F> {
+pub struct Learned<C: Contest, F> {
     features: F,
-    teacher: Box<dyn Subject<C>>,
+    teacher: Teacher<C>,
+    play: Build<C::View>,
+}
+
+/// What plays until there is a table.
+enum Teacher<C: Contest> {
+    Subject(Box<dyn Subject<C>>),
+    /// Random playouts, and the search that the table will get.
+    Playouts(Build<C::View>, Search),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Search {
+    AlphaBeta,
+    Tree,
 }
 
 impl<C: Contest, F: Features<C::View>> Learned<C, F> {
-    /// Before there is a table, the terms of `teacher` play the first games. The table is then
-    /// played by the same kind of search.
-    pub fn new(features: F, teacher: impl Subject<C>) -> Self {
-        Self { features, teacher: Box::new(teacher) }
-    }
-
     /// The table is played by a selective alpha-beta. Random playouts play the first games.
     pub fn alpha_beta(features: F) -> Self
     where
         C::View: TwoPlayer,
     {
-        let table_player: Box<TablePlayer<_>> =
-            Box::new(|network, search| Ok(Box::new(search.build(network)?)));
-        Self::new(features, Playouts { seats: Seats::default(), table_player, is_selective: true })
+        let teacher = Teacher::Playouts(playouts(Seats::default()), Search::AlphaBeta);
+        Self { play: alpha_beta(features.clone()), features, teacher }
     }
 
     /// The table is played by the tree search, which suits many moves or more than two players.
     /// Random playouts play the first games.
     pub fn tree(features: F, seats: Seats<C::View>) -> Self {
-        let table_player: Box<TablePlayer<_>> =
-            Box::new(move |network, search| Ok(Box::new(search.build_tree(network.guide(seats))?)));
-        Self::new(features, Playouts { seats, table_player, is_selective: false })
+        let inputs = features.clone();
+        let play: Build<_> = Box::new(move |weights, search| {
+            let guide = NetworkEvaluator::new(inputs.clone(), weights)?.guide(seats);
+            Ok(Box::new(search.build_tree(guide)?))
+        });
+        Self { features, teacher: Teacher::Playouts(playouts(seats), Search::Tree), play }
     }
+
+    /// The table is played by a selective alpha-beta. The terms of `teacher` play the first games.
+    pub fn new(features: F, teacher: impl Subject<C>) -> Self
+    where
+        C::View: TwoPlayer,
+    {
+        Self::with_teacher(features.clone(), teacher, alpha_beta(features))
+    }
+
+    /// The table is [played by](Self::played_by) `play`, and the terms of `teacher` play the first
+    /// games. The teacher says which search parameters both have a use for.
+    pub fn with_teacher(
+        features: F,
+        teacher: impl Subject<C>,
+        play: impl Fn(&Weights, SearcherBuilder) -> PlayerResult<C::View> + Send + Sync + 'static,
+    ) -> Self {
+        Self { features, teacher: Teacher::Subject(Box::new(teacher)), play: Box::new(play) }
+    }
+
+    /// Has an evaluator or a guide of your own play the table. `play` gets weights that have a
+    /// table, and a search with their parameters.
+    #[must_use]
+    pub fn played_by(
+        self,
+        play: impl Fn(&Weights, SearcherBuilder) -> PlayerResult<C::View> + Send + Sync + 'static,
+    ) -> Self {
+        Self { play: Box::new(play), ..self }
+    }
+
+    fn terms(&self) -> Option<&dyn Subject<C>> {
+        match &self.teacher {
+            Teacher::Subject(terms) => Some(&**terms),
+            Teacher::Playouts(..) => None,
+        }
+    }
+}
+
+fn alpha_beta<G: TwoPlayer>(features: impl Features<G>) -> Build<G> {
+    Box::new(move |weights, search| {
+        Ok(Box::new(search.build(NetworkEvaluator::new(features.clone(), weights)?)?))
+    })
+}
+
+fn playouts<G: Game>(seats: Seats<G>) -> Build<G> {
+    Box::new(move |weights, search| {
+        weights.check_terms(&[])?;
+        Ok(Box::new(weights.configure(search).build_tree(PlayoutGuide::new(seats))?))
+    })
 }
 
 impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
@@ -54,32 +120,38 @@ impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
     }
 
     fn term_names(&self) -> Vec<String> {
-        self.teacher.term_names()
+        self.terms().map(Subject::term_names).unwrap_or_default()
     }
 
     fn read_out(&self, position: &C::View) -> Vec<(String, f32)> {
-        self.teacher.read_out(position)
+        self.terms().map(|terms| terms.read_out(position)).unwrap_or_default()
     }
 
     fn start(&self) -> Weights {
-        self.teacher.start()
+        self.terms().map(Subject::start).unwrap_or_default()
     }
 
     fn is_selective(&self) -> bool {
-        self.teacher.is_selective()
+        match &self.teacher {
+            Teacher::Subject(terms) => terms.is_selective(),
+            Teacher::Playouts(_, search) => *search == Search::AlphaBeta,
+        }
     }
 
     fn uses_tree(&self, weights: &Weights) -> bool {
-        self.teacher.uses_tree(weights)
+        match &self.teacher {
+            Teacher::Subject(terms) => terms.uses_tree(weights),
+            Teacher::Playouts(_, search) => *search == Search::Tree,
+        }
     }
 
     fn player(&self, weights: &Weights, search: SearcherBuilder) -> PlayerResult<C::View> {
-        match self.teacher.table_player().filter(|_| weights.table.is_some()) {
-            Some(play) => play(
-                NetworkEvaluator::new(self.features.clone(), weights)?,
-                weights.configure(search),
-            ),
-            None => self.teacher.player(weights, search),
+        if weights.table.is_some() {
+            return (self.play)(weights, weights.configure(search));
+        }
+        match &self.teacher {
+            Teacher::Subject(terms) => terms.player(weights, search),
+            Teacher::Playouts(play, _) => play(weights, search),
         }
     }
 
@@ -93,43 +165,5 @@ impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
         weights.terms.clear();
         weights.table = Some(table);
         Ok(curves)
-    }
-}
-
-/// The teacher of a game that has no terms.
-struct Playouts<G: Game> {
-    seats: Seats<G>,
-    table_player: Box<TablePlayer<G>>,
-    is_selective: bool,
-}
-
-impl<C: Contest> Subject<C> for Playouts<C::View> {
-    fn kind(&self) -> &'static str {
-        "playouts"
-    }
-
-    fn term_names(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    fn is_selective(&self) -> bool {
-        self.is_selective
-    }
-
-    fn uses_tree(&self, _: &Weights) -> bool {
-        !self.is_selective
-    }
-
-    fn player(&self, weights: &Weights, search: SearcherBuilder) -> PlayerResult<C::View> {
-        weights.check_terms(&[])?;
-        Ok(Box::new(weights.configure(search).build_tree(PlayoutGuide::new(self.seats))?))
-    }
-
-    fn table_player(&self) -> Option<&TablePlayer<C::View>> {
-        Some(&self.table_player)
-    }
-
-    fn fit(&self, _: &mut Weights, _: &Fit, _: OnEpoch) -> Result<Vec<Curve>, Error> {
-        Err(Error::Data("random playouts have no weights to fit"))
     }
 }

@@ -1,41 +1,48 @@
 //! Fitting of evaluation weights and search parameters.
 //!
 //! [`Tuning`] runs the whole loop of self-play, fitting and a closing match for a [`Subject`]:
-//! your own [`Named`] terms, or a [`Learned`] network. [`Spsa`] tunes the search by games.
+//! your own [`Named`] terms, or a [`Learned`] network. It can also [tune the search](Tuning::spsa)
+//! by games.
 //!
 //! Underneath, a [`Fit`] streams games through an [`Objective`], which says what to learn from
-//! them, into a [`Model`]. Either can be swapped.
+//! them, into a [`Model`]. Either can be swapped. A [`Learner`] takes the place of both, for
+//! examples or a loss of any other form.
 
 mod checkpoint;
 mod error;
+mod events;
 mod examples;
 mod files;
 mod fit;
+mod games;
 mod generations;
 mod learned;
 mod model;
 mod named;
 mod objective;
 mod optimiser;
+mod options;
 mod plan;
-mod problem;
 mod report;
 mod settings;
 mod spsa;
+mod streaming;
 mod subject;
 mod trainer;
 mod tuning;
 
 pub use error::Error;
+pub use events::{Event, Tuned};
 pub use examples::{Examples, Input};
-pub use fit::{Curve, Epoch, Fit, Mean, checked, is_held_out, shuffle};
+pub use fit::{Curve, Epoch, Fit, Learner, OnEpoch, Pass};
+pub use games::{Games, Split};
 pub use learned::Learned;
-pub use model::{LinearModel, Model, NetworkModel};
+pub use model::{LinearModel, Model};
 pub use named::Named;
-pub use objective::{BestMoves, Objective, Results};
-pub use optimiser::Optimiser;
+pub use objective::{Objective, Results};
+pub use optimiser::Schedule;
+pub use options::Options;
 pub use settings::began_from;
-pub use spsa::Spsa;
-pub use subject::{OnEpoch, Subject};
-pub use trainer::starting_network;
-pub use tuning::{Event, Tuned, Tuning};
+pub use subject::Subject;
+pub use tilewright_arena::{RawLine, Step, TrainingGame};
+pub use tuning::Tuning;

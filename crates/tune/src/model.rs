@@ -1,8 +1,6 @@
 //! Functions with parameters to fit.
 
-use tilewright_engine::learning::{Network, Trace};
-
-use crate::Input;
+use crate::examples::Input;
 
 /// A differentiable function from sparse inputs to one number, a logit.
 pub trait Model: Sync {
@@ -59,37 +57,5 @@ impl Model for LinearModel {
         }
         let size = |(sum, seen): (f64, f64)| if seen > 0.0 { (sum / seen).sqrt() } else { 1.0 };
         squares.into_iter().map(|squares| (0.02 / size(squares)) as f32).collect()
-    }
-}
-
-/// A [`Network`].
-#[derive(Clone, Copy, Debug)]
-pub struct NetworkModel;
-
-impl Model for NetworkModel {
-    type Trace = Trace;
-
-    fn predict(&self, parameters: &[f32], inputs: &[Input]) -> (f32, Trace) {
-        Network::new(parameters).predict(inputs)
-    }
-
-    fn learn(
-        &self,
-        parameters: &[f32],
-        inputs: &[Input],
-        trace: &Trace,
-        slope: f32,
-        gradient: &mut [f32],
-    ) {
-        Network::new(parameters).learn(inputs, trace, slope, gradient);
-    }
-
-    fn step_sizes(&self, count: usize, _: &mut dyn Iterator<Item = Input>) -> Vec<f32> {
-        // What follows the last whole row is the shape.
-        (0..count).map(|index| if index < count / 32 * 32 { 0.004 } else { 0.0 }).collect()
-    }
-
-    fn decay(&self) -> f32 {
-        0.15
     }
 }

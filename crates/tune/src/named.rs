@@ -4,28 +4,28 @@ use tilewright_engine::learning::SCORE_PER_LOGIT;
 use tilewright_engine::search::SearcherBuilder;
 use tilewright_engine::{Contest, Duel, Notation, PlayerResult, Terms, TwoPlayer, Weights};
 
-use crate::subject::{OnEpoch, TablePlayer};
-use crate::{Curve, Error, Examples, Fit, LinearModel, Results, Subject};
-
-type Build<G> = Box<dyn Fn(&Weights, SearcherBuilder) -> PlayerResult<G> + Send + Sync>;
+use crate::error::Error;
+use crate::examples::Examples;
+use crate::fit::{Curve, Fit, OnEpoch};
+use crate::model::LinearModel;
+use crate::objective::Results;
+use crate::subject::{Build, Subject};
 
 /// A weighted sum of named terms, dense or sparse.
 ///
 /// ```
-/// use tilewright::search::SearcherBuilder;
 /// use tilewright::tetress::{MobilityTerms, Position};
 /// use tilewright::{Formulas, Terms};
 /// use tilewright_tune::{Named, Subject};
 ///
 /// let mine = Formulas::new(["empty"], |position: &Position| [position.empty_cells().count() as f32]);
 /// let subject = Named::new(MobilityTerms.and(mine));
-/// assert!(subject.player(&subject.start(), SearcherBuilder::new()).is_ok());
+/// assert_eq!(subject.term_names().last().unwrap(), "empty");
 /// ```
 pub struct Named<C: Contest, T> {
     terms: T,
     start: Option<Weights>,
     build: Build<C::View>,
-    table_player: Option<Box<TablePlayer<C::View>>>,
     is_selective: bool,
     has_tree_for_tables: bool,
 }
@@ -43,18 +43,15 @@ impl<C: Contest, T: Terms<C::View>> Named<C, T> {
     where
         C::View: TwoPlayer,
     {
-        let named = Self::played_by(terms.clone(), move |weights, search| {
+        Self::played_by(terms.clone(), move |weights, search| {
             weights.check_terms(&terms.names())?;
             let search = search.selectivity(weights.selectivity.clone());
             Ok(Box::new(search.build(terms.evaluator(weights))?))
-        });
-        let table_player: Box<TablePlayer<_>> =
-            Box::new(|network, search| Ok(Box::new(search.build(network)?)));
-        Self { table_player: Some(table_player), ..named }
+        })
     }
 
-    /// These terms, played by another kind of search. To teach a [`Learned`](crate::Learned),
-    /// `build` must also play weights that have a table.
+    /// These terms, played by another kind of search. `build` should refuse weights that have a
+    /// table, unless it plays them.
     pub fn played_by(
         terms: T,
         build: impl Fn(&Weights, SearcherBuilder) -> PlayerResult<C::View> + Send + Sync + 'static,
@@ -63,7 +60,6 @@ impl<C: Contest, T: Terms<C::View>> Named<C, T> {
             terms,
             start: None,
             build: Box::new(build),
-            table_player: None,
             is_selective: true,
             has_tree_for_tables: false,
         }
@@ -93,6 +89,10 @@ impl<C: Contest, T: Terms<C::View>> Subject<C> for Named<C, T> {
         "terms"
     }
 
+    fn fits_terms(&self) -> bool {
+        true
+    }
+
     fn term_names(&self) -> Vec<String> {
         self.terms.names()
     }
@@ -118,10 +118,6 @@ impl<C: Contest, T: Terms<C::View>> Subject<C> for Named<C, T> {
             weights.check_terms(&self.terms.names())?;
         }
         (self.build)(weights, search)
-    }
-
-    fn table_player(&self) -> Option<&TablePlayer<C::View>> {
-        self.table_player.as_deref()
     }
 
     fn fit(

@@ -4,11 +4,12 @@ use std::marker::PhantomData;
 
 use smallvec::{SmallVec, smallvec};
 use tilewright_arena::{RawLine, Step, TrainingGame};
-use tilewright_engine::learning::{Features, SCORE_PER_LOGIT};
+use tilewright_engine::learning::SCORE_PER_LOGIT;
 use tilewright_engine::search::Score;
-use tilewright_engine::{Contest, Game, Notation, SplitMix};
+use tilewright_engine::{Contest, Notation, SplitMix};
 
-use crate::{Error, Examples};
+use crate::error::Error;
+use crate::examples::Examples;
 
 /// Turns games into examples, and scores a model's outputs on them.
 pub trait Objective: Sync {
@@ -30,11 +31,6 @@ pub trait Objective: Sync {
     /// The loss of an example whose rows gave `outputs`. Each output is replaced by the loss's
     /// derivative with respect to it.
     fn loss(&self, outputs: &mut [f32], target: f32) -> f32;
-
-    /// Hears of the parameters after each window, for an objective whose examples depend on them.
-    fn refresh(&self, parameters: &[f32]) {
-        let _ = parameters;
-    }
 }
 
 fn sigmoid(logit: f32) -> f32 {
@@ -143,103 +139,6 @@ fn reshare(shares: &mut [f32], seat: usize, share: f32) {
     shares[seat] = share;
 }
 
-fn is_proven(score: Option<i32>) -> bool {
+pub(crate) fn is_proven(score: Option<i32>) -> bool {
     score.is_some_and(|score| score.unsigned_abs() > Score::MAX_ESTIMATE as u32)
-}
-
-/// How many moves a choice is learned among.
-pub(crate) const COMPARED_MOVES: usize = 24;
-
-/// The move that was chosen and then its likely rivals, if the step is picked to learn from.
-pub(crate) fn chosen_and_likely<G: Game, F: Features<G>>(
-    features: &F,
-    ranking: &[f32],
-    step: &Step<G>,
-    random: &mut SplitMix,
-) -> Option<Vec<G::Move>> {
-    // In a lost position the choice is only the slowest defeat. In a won one it matters most, and
-    // those are few.
-    let wanted = match step.score {
-        score if is_proven(score) => score > Some(0) && random.below(2) == 0,
-        _ => random.below(F::RANKED_ONE_IN) == 0,
-    };
-    (wanted && !step.random && !step.cheap).then(|| {
-        let likely = features.likely_moves(ranking, &step.position).into_iter();
-        let rivals = likely.filter(|&mv| mv != step.played).take(F::LIKELY_MOVES);
-        [step.played].into_iter().chain(rivals).collect()
-    })
-}
-
-/// Adds other legal moves at random until there are `wanted`, and says how many each stands for.
-pub(crate) fn add_sample<G: Game>(
-    position: &G,
-    moves: &mut Vec<G::Move>,
-    wanted: usize,
-    random: &mut SplitMix,
-) -> f32 {
-    let (mut legal, certain) = (position.move_list(), moves.len());
-    let others = legal.len().saturating_sub(certain);
-    while moves.len() < wanted && !legal.is_empty() {
-        let mv = legal.swap_remove(random.below(legal.len()));
-        if !moves[..certain].contains(&mv) {
-            moves.push(mv);
-        }
-    }
-    others.max(1) as f32 / (moves.len() - certain).max(1) as f32
-}
-
-/// Predicts which move the search chose, by softmax loss against a sample of the others.
-pub struct BestMoves<C, F> {
-    features: F,
-    ranking: Vec<f32>,
-    contest: PhantomData<C>,
-}
-
-impl<C, F> BestMoves<C, F> {
-    /// Ranks moves by these features. `ranking` is the best so far, which picks the
-    /// [likely](Features::likely_moves) rivals.
-    pub fn new(features: F, ranking: &[f32]) -> Self {
-        Self { features, ranking: ranking.to_vec(), contest: PhantomData }
-    }
-}
-
-impl<C: Contest, F: Features<C::View>> Objective for BestMoves<C, F> {
-    fn examples(
-        &self,
-        line: &RawLine,
-        random: &mut SplitMix,
-        out: &mut Examples,
-    ) -> Result<(), Error> {
-        for step in TrainingGame::<C>::parse(line)?.steps() {
-            let Some(mut moves) = chosen_and_likely(&self.features, &self.ranking, &step, random)
-            else {
-                continue;
-            };
-            let stands_for = add_sample(&step.position, &mut moves, COMPARED_MOVES, random);
-            let mut row = 0;
-            self.features.of_moves(&step.position, &moves, |place, index, value| {
-                (row..place).for_each(|_| out.end_row());
-                row = place;
-                out.input(index, value);
-            });
-            (row..moves.len()).for_each(|_| out.end_row());
-            // The target is how many moves each sampled rival stands for.
-            out.end_example(stands_for);
-        }
-        Ok(())
-    }
-
-    fn loss(&self, outputs: &mut [f32], stands_for: f32) -> f32 {
-        let top = outputs.iter().copied().fold(f32::MIN, f32::max);
-        let chosen = outputs[0] - top;
-        for (row, output) in outputs.iter_mut().enumerate() {
-            *output = (*output - top).exp() * if row > F::LIKELY_MOVES { stands_for } else { 1.0 };
-        }
-        let total: f32 = outputs.iter().sum();
-        for output in &mut *outputs {
-            *output /= total;
-        }
-        outputs[0] -= 1.0;
-        total.ln() - chosen
-    }
 }

@@ -17,7 +17,7 @@ const GROUPS_PER_THREAD: usize = 2048;
 const MEMORY: [f32; 2] = [0.9, 0.995];
 
 /// Gives the summed loss of a part of the batch, and adds its gradient to the last argument.
-pub(crate) type Loss<'a> = &'a (dyn Fn(&[f32], Range<usize>, &mut [f32]) -> f64 + Sync);
+type Loss<'a> = &'a (dyn Fn(&[f32], Range<usize>, &mut [f32]) -> f64 + Sync);
 
 /// Numbers in whole groups that begin on cache lines, so that no vector straddles two.
 struct Aligned {
@@ -42,12 +42,42 @@ impl Aligned {
     }
 }
 
-/// Adam, over the threads of the current rayon pool.
-pub struct Optimiser {
-    parameters: Aligned,
-    /// How far each parameter may move in a step. Set them before the first.
-    pub step_sizes: Vec<f32>,
+/// How a fit descends. Its rate falls to nothing as its work is done, which averages out the noise
+/// of the batches.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Schedule {
+    step_sizes: Vec<f32>,
+    work: usize,
+    warm_up: usize,
     decay: f32,
+}
+
+impl Schedule {
+    /// `step_sizes` says how far each parameter may move in a step. `work` is that of all the
+    /// epochs, in the unit of [`Pass::advance`](crate::Pass::advance), such as examples or games.
+    pub fn new(step_sizes: Vec<f32>, work: usize) -> Self {
+        Self { step_sizes, work, ..Self::default() }
+    }
+
+    /// Has the rate rise during this much of the work, while Adam learns the gradients' sizes.
+    pub fn warm_up(self, warm_up: usize) -> Self {
+        Self { warm_up, ..self }
+    }
+
+    /// Shrinks each parameter by this share, for each unit of its step size.
+    pub fn decay(self, decay: f32) -> Self {
+        Self { decay, ..self }
+    }
+}
+
+/// Adam, over the threads of the current rayon pool.
+pub(crate) struct Optimiser {
+    parameters: Aligned,
+    schedule: Schedule,
+    work_done: usize,
+    /// The share of the step sizes that the next step takes.
+    rate: f32,
     moments: Vec<[[f32; GROUP]; 2]>,
     /// One for each thread.
     gradients: Vec<Aligned>,
@@ -72,14 +102,14 @@ struct Update {
 }
 
 impl Optimiser {
-    /// `decay` is the share by which a parameter shrinks, for each unit of its step size.
-    pub fn new(start: &[f32], decay: f32) -> Self {
+    pub fn new(start: &[f32]) -> Self {
         let mut parameters = Aligned::zeros(start.len());
         parameters.numbers().copy_from_slice(start);
         Self {
             parameters,
-            step_sizes: Vec::new(),
-            decay,
+            schedule: Schedule::default(),
+            work_done: 0,
+            rate: 1.0,
             moments: vec![[[0.0; GROUP]; 2]; start.len().div_ceil(GROUP)],
             gradients: (0..rayon::current_num_threads())
                 .map(|_| Aligned::zeros(start.len()))
@@ -88,14 +118,24 @@ impl Optimiser {
         }
     }
 
-    /// The parameters as they now are.
+    pub fn follow(&mut self, schedule: Schedule) {
+        self.schedule = schedule;
+        self.schedule.step_sizes.resize(self.moments.len() * GROUP, 0.0);
+    }
+
+    pub fn advance(&mut self, work: usize) {
+        let left = 1.0 - self.work_done as f32 / self.schedule.work as f32;
+        self.work_done += work;
+        let warmth = self.work_done as f32 / self.schedule.warm_up as f32;
+        self.rate = left.min(warmth).max(0.0);
+    }
+
     pub fn parameters(&self) -> &[f32] {
         &self.parameters.padded[self.parameters.used.clone()]
     }
 
-    /// Takes one step down the gradient of a batch, at this share of the full rate, and returns
-    /// the batch's summed loss.
-    pub fn step(&mut self, batch_size: usize, rate: f32, loss: Loss) -> f64 {
+    /// Takes one step down the gradient of a batch, and returns the batch's summed loss.
+    pub fn step(&mut self, batch_size: usize, loss: Loss) -> f64 {
         let (parameters, threads) = (&*self.parameters.numbers(), self.gradients.len());
         let part = |(thread, gradient): (usize, &mut Aligned)| {
             let examples = batch_size * thread / threads..batch_size * (thread + 1) / threads;
@@ -106,8 +146,8 @@ impl Optimiser {
         self.steps = self.steps.saturating_add(1);
         let unbiased =
             (1.0 - MEMORY[1].powi(self.steps)).sqrt() / (1.0 - MEMORY[0].powi(self.steps));
-        let update =
-            Update { per_example: 1.0 / batch_size as f32, unbiased, rate, decay: self.decay };
+        let (rate, decay) = (self.rate, self.schedule.decay);
+        let update = Update { per_example: 1.0 / batch_size as f32, unbiased, rate, decay };
         self.shares().into_par_iter().for_each(|share| {
             vectorized(
                 #[inline(always)]
@@ -118,12 +158,11 @@ impl Optimiser {
     }
 
     fn shares(&mut self) -> Vec<Share<'_>> {
-        self.step_sizes.resize(self.moments.len() * GROUP, 0.0);
         let size = self.moments.len().div_ceil(self.gradients.len()).max(GROUPS_PER_THREAD);
         let mut gradients: Vec<_> =
             self.gradients.iter_mut().map(|all| all.groups().chunks_mut(size)).collect();
         let parameters = self.parameters.groups().chunks_mut(size);
-        let step_sizes = self.step_sizes.as_chunks().0.chunks(size);
+        let step_sizes = self.schedule.step_sizes.as_chunks().0.chunks(size);
         let share = |((parameters, step_sizes), moments)| {
             let gradients = gradients.iter_mut().filter_map(Iterator::next).collect();
             Share { parameters, step_sizes, moments, gradients }

@@ -11,7 +11,7 @@ use tilewright_engine::Weights;
 use tilewright_engine::search::Selectivity;
 use tilewright_engine::search::tree::TreeParameters;
 
-use crate::{Curve, Epoch};
+use crate::fit::{Curve, Epoch};
 
 const BLUE: RGBColor = RGBColor(0, 114, 178);
 const ORANGE: RGBColor = RGBColor(213, 94, 0);

@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tilewright_engine::{Weights, text};
 
-use crate::{Error, files};
+use crate::error::Error;
+use crate::files;
 
 const SETTINGS_FILE: &str = "tuning.json";
 

@@ -1,6 +1,5 @@
 //! Tunes numbers by games, with Spall's simultaneous perturbation.
 
-use std::marker::PhantomData;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -8,11 +7,13 @@ use tilewright_arena::Standing;
 use tilewright_arena::any::AnyMatch;
 use tilewright_engine::search::tree::TreeParameters;
 use tilewright_engine::search::{Parameter, Selectivity};
-use tilewright_engine::{Contest, SplitMix, Weights};
+use tilewright_engine::{SplitMix, Weights};
 
-use crate::plan::{Events, Plan};
+use crate::error::Error;
+use crate::events::{Event, Events, Tuned};
+use crate::plan::Plan;
+use crate::settings;
 use crate::subject::entrant;
-use crate::{Error, Event, Tuned, Tuning, settings};
 
 const GAMES_PER_STEP: u64 = 8;
 
@@ -29,20 +30,6 @@ const RATE: f64 = 0.02;
 /// Keeps the steps' openings apart from those of the generations and the closing match.
 const FIRST_STAGE: u64 = 1 << 32;
 
-/// Tunes the [`Selectivity`] and the [`TreeParameters`] of a [`Tuning`]'s starting weights, as far as
-/// the player has a use for them; or else their terms.
-///
-/// Each step pushes all the numbers one way or the other at random, plays eight games against the
-/// opposite push, and moves towards the winner. It is saved to `spsa.json`, from which a run goes
-/// on.
-#[must_use]
-pub struct Spsa<C: Contest>(AnySpsa, PhantomData<fn() -> C>);
-
-struct AnySpsa {
-    tuning: Plan,
-    steps: u64,
-}
-
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
     version: u32,
@@ -57,40 +44,24 @@ struct Dimension {
     range: (f64, f64),
 }
 
-impl<C: Contest> Spsa<C> {
-    /// A run of this many steps, with the folder, budget and closing match of `tuning`.
-    pub fn new(tuning: Tuning<C>, steps: u64) -> Self {
-        Self(AnySpsa { tuning: tuning.0, steps }, PhantomData)
-    }
-
+impl Plan {
     /// Takes the steps that are not yet in the folder.
-    ///
-    /// # Errors
-    ///
-    /// The folder cannot be written or holds another run, there is nothing to tune, or the run
-    /// was stopped.
-    pub fn run(&self, mut events: impl FnMut(Event) + Send) -> Result<Tuned, Error> {
-        self.0.run(&mut events)
-    }
-}
-
-impl AnySpsa {
-    fn run(&self, events: Events) -> Result<Tuned, Error> {
-        let path = self.tuning.folder.join("spsa.json");
+    pub fn run_spsa(&self, steps: u64, events: Events) -> Result<Tuned, Error> {
+        let path = self.folder.join("spsa.json");
         let dimensions = self.dimensions()?;
-        let _lock = self.tuning.claim_folder("SPSA".to_owned(), [])?;
+        let _lock = self.claim_folder("SPSA".to_owned(), [])?;
         let mut state = self.resume(&path, &dimensions)?;
-        while state.steps_done < self.steps {
+        while state.steps_done < steps {
             self.step(state.steps_done, &dimensions, &mut state.values)?;
             state.steps_done += 1;
             settings::write(&path, &state)?;
-            events(Event::Spsa(state.steps_done, self.steps));
+            events(Event::Spsa(state.steps_done, steps));
         }
-        self.tuning.conclude(self.weights_with(state.values), events)
+        self.conclude(self.weights_with(state.values), events)
     }
 
     fn dimensions(&self) -> Result<Vec<Dimension>, Error> {
-        let Plan { subject, start, .. } = &self.tuning;
+        let Self { subject, start, .. } = self;
         let mut parameters = Vec::new();
         if subject.is_selective() {
             parameters.extend(Selectivity::PARAMETERS.iter().zip(start.selectivity.values()));
@@ -125,7 +96,7 @@ impl AnySpsa {
     }
 
     fn weights_with(&self, values: impl IntoIterator<Item = f64>) -> Weights {
-        let Plan { subject, start, .. } = &self.tuning;
+        let Self { subject, start, .. } = self;
         let (mut weights, mut values) = (start.clone(), values.into_iter());
         let mut whole = values.by_ref().map(|value| value.round() as i32);
         if subject.is_selective() {
@@ -148,7 +119,7 @@ impl AnySpsa {
         let mut stored: Checkpoint = settings::read(path)?;
         // A run may have begun before the later parameters were added.
         let first = Selectivity::FIRST_PARAMETERS;
-        if self.tuning.subject.is_selective() && stored.values.len() == first {
+        if self.subject.is_selective() && stored.values.len() == first {
             stored.values.extend(dimensions[first..].iter().map(|added| added.start));
         }
         if stored.values.len() != dimensions.len() {
@@ -161,7 +132,7 @@ impl AnySpsa {
         // Spall's exponents, over a time scale of a hundred steps.
         let age = 1.0 + step as f64 / 100.0;
         let (reach, rate) = (age.powf(-0.101), RATE * age.powf(-0.602));
-        let mut random = SplitMix::new(self.tuning.seed ^ step << 20);
+        let mut random = SplitMix::new(self.options.seed ^ step << 20);
         let pushes: Vec<_> = dimensions
             .iter()
             .map(|dimension| [-reach, reach][random.below(2)] * dimension.push)
@@ -169,16 +140,16 @@ impl AnySpsa {
 
         let player = |name, sign: f64| {
             let weights = self.weights_with(values.iter().zip(&pushes).map(|(v, p)| v + sign * p));
-            entrant(&self.tuning.subject, name, &weights)
+            entrant(&self.subject, name, &weights)
         };
-        let run = self.tuning.run_of(GAMES_PER_STEP, FIRST_STAGE + step);
+        let run = self.run_of(GAMES_PER_STEP, FIRST_STAGE + step);
         let contest = AnyMatch::new(
-            self.tuning.game.clone(),
+            self.game.clone(),
             vec![player("plus", 1.0)?, player("minus", -1.0)?],
             run,
         );
         let standings = contest.play(&mut |_, _, _| {})?;
-        self.tuning.check_stop()?;
+        self.check_stop()?;
 
         let ahead = games_ahead(&standings.players()[0]);
         for ((value, push), Dimension { range: (min, max), .. }) in

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use tilewright_arena::any::{AnyEntrant, AnyPlayer, erase_player};
-use tilewright_engine::learning::NetworkEvaluator;
 use tilewright_engine::search::SearcherBuilder;
 use tilewright_engine::{Contest, PlayerError, PlayerResult, Weights};
 
-use crate::{Curve, Epoch, Error, Fit};
+use crate::error::Error;
+use crate::files;
+use crate::fit::{Curve, Fit, OnEpoch};
 
 /// Tuning's searches are short, and a table is cleared for every game.
 const TABLE_MEGABYTES: usize = 2;
@@ -15,14 +16,20 @@ const TABLE_MEGABYTES: usize = 2;
 /// A tree takes only what it needs.
 const TREE_MEGABYTES: usize = 16;
 
-/// Hears of each pass of the fit with this name.
-pub type OnEpoch<'a> = &'a mut dyn FnMut(&'static str, Epoch);
+/// Makes the player of some weights.
+pub(crate) type Build<G> = Box<dyn Fn(&Weights, SearcherBuilder) -> PlayerResult<G> + Send + Sync>;
 
 /// An evaluation that can be played with and fitted. [`Named`](crate::Named) and
 /// [`Learned`](crate::Learned) are ready ones.
 pub trait Subject<C: Contest>: Send + Sync + 'static {
-    /// What is fitted, in a word that tells it from the game's other subjects.
+    /// What is fitted, in a word that tells it from the game's other subjects. A tuning's folder
+    /// stores it.
     fn kind(&self) -> &'static str;
+
+    /// Whether its fit gives named terms, so that it can neither start from a table nor grow one.
+    fn fits_terms(&self) -> bool {
+        false
+    }
 
     /// The names of the terms in its weights files.
     fn term_names(&self) -> Vec<String>;
@@ -38,12 +45,12 @@ pub trait Subject<C: Contest>: Send + Sync + 'static {
         Weights::default()
     }
 
-    /// Whether its player heeds the weights' [`selectivity`](Weights::selectivity).
+    /// Whether its player uses the weights' [`selectivity`](Weights::selectivity).
     fn is_selective(&self) -> bool {
         true
     }
 
-    /// Whether the player of these weights heeds their [`tree`](Weights::tree) parameters.
+    /// Whether the player of these weights uses their [`tree`](Weights::tree) parameters.
     fn uses_tree(&self, weights: &Weights) -> bool {
         let _ = weights;
         false
@@ -56,27 +63,14 @@ pub trait Subject<C: Contest>: Send + Sync + 'static {
     /// The weights are for something else, or the search cannot be set up.
     fn player(&self, weights: &Weights, search: SearcherBuilder) -> PlayerResult<C::View>;
 
-    /// For a teacher whose own players know no tables: how to play its pupil's.
-    #[doc(hidden)]
-    fn table_player(&self) -> Option<&TablePlayer<C::View>> {
-        None
-    }
-
     /// Fits `weights` to the games of `fit`.
     ///
     /// # Errors
     ///
-    /// As for [`Fit::run`].
-    fn fit(
-        &self,
-        weights: &mut Weights,
-        fit: &Fit,
-        progress: &mut dyn FnMut(&'static str, Epoch),
-    ) -> Result<Vec<Curve>, Error>;
+    /// As for [`Fit::train`].
+    fn fit(&self, weights: &mut Weights, fit: &Fit, progress: OnEpoch)
+    -> Result<Vec<Curve>, Error>;
 }
-
-pub(crate) type TablePlayer<G> =
-    dyn Fn(NetworkEvaluator<G>, SearcherBuilder) -> PlayerResult<G> + Send + Sync;
 
 /// A [`Subject`] whose game's type is hidden, so that the tuner is compiled once.
 pub(crate) trait AnySubject: Send + Sync {
@@ -143,6 +137,6 @@ pub(crate) fn entrant(
     let mut entrant = AnyEntrant::new(name.to_owned(), move |_| {
         subject.player(&own_weights, megabytes).map_err(|cause| cause.to_string())
     });
-    entrant.fingerprint = Some(crate::files::fingerprint(weights));
+    entrant.fingerprint = Some(files::fingerprint(weights));
     Ok(entrant)
 }

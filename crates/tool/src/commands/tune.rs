@@ -10,7 +10,7 @@ use tilewright_arena::report;
 use tilewright_catalogue::any::{AnyGame, TuneOptions};
 use tilewright_engine::phrases::grouped;
 use tilewright_engine::{Budget, parse_duration};
-use tilewright_tune::{Error, Event, Tuned};
+use tilewright_tune::{Error, Event, Options, Tuned};
 
 use crate::arena::{OpeningOptions, Watch};
 use crate::{output, threads};
@@ -27,9 +27,6 @@ Examples:
 pub struct Tune {
     /// The game
     pub game: String,
-    /// Files or folders that `selfplay` wrote
-    #[arg(conflicts_with_all = ["spsa", "self_play", "generations", "games"])]
-    data: Vec<PathBuf>,
     /// Write the results to this folder, and resume from it
     #[arg(long, value_name = "DIR", default_value = "tuning")]
     out: PathBuf,
@@ -41,30 +38,8 @@ pub struct Tune {
     /// --spsa the player's own]
     #[arg(long, value_name = "WEIGHTS")]
     start: Option<PathBuf>,
-    /// How many times to play and fit [default: set by the game]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
-    generations: Option<u32>,
-    /// Self-play games in each generation [default: set by the game]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(100..))]
-    games: Option<u64>,
     #[command(flatten)]
-    self_play: SelfPlayOptions,
-    /// Grow a learned table to this width: 32, 64, 128, 192 or 256
-    #[arg(long, value_name = "N")]
-    width: Option<usize>,
-    /// Passes over the data in each fit [default: 8]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
-    epochs: Option<u16>,
-    /// From 0, to learn from search scores alone, to 1, from results alone [default: 0.7]
-    #[arg(long, value_name = "X")]
-    lambda: Option<f32>,
-    /// Tune the search parameters instead, or the terms of a player that has none, in this many
-    /// steps of eight games
-    #[arg(long, value_name = "STEPS", conflicts_with_all = ["self_play", "generations", "games", "width", "epochs", "lambda"])]
-    spsa: Option<u64>,
-    /// Games of the result against the start; 0 for none [default: set by the game]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=100_000_000))]
-    test_games: Option<u64>,
+    options: Options,
     /// Nodes for each move [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
@@ -76,9 +51,6 @@ pub struct Tune {
     depth: Option<u32>,
     #[command(flatten)]
     openings: OpeningOptions,
-    /// Seeds the games and the fits
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     /// Games at once, and threads for fitting [default: all cores]
     #[arg(long, value_name = "N", value_parser = threads::parser())]
     concurrency: Option<usize>,
@@ -87,62 +59,20 @@ pub struct Tune {
     json: bool,
 }
 
-#[derive(Args)]
-#[group(id = "self_play", multiple = true)]
-struct SelfPlayOptions {
-    /// Run generations for about this long, like 2h; the same command then goes on for as long again
-    #[arg(long = "for", value_name = "T", value_parser = parse_duration)]
-    duration: Option<Duration>,
-    /// How many generations' games each fit learns from [default: 6]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
-    window: Option<u16>,
-    /// Games that stand for a generation before the first; may be repeated, the oldest first
-    #[arg(long, value_name = "DATA")]
-    earlier_games: Vec<PathBuf>,
-    /// Games of each generation against the best before it [default: for a learned table,
-    /// --test-games but at most 200]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=100_000_000))]
-    gate_games: Option<u64>,
-    /// The chance of a random move in self-play [default: set by the game]
-    #[arg(long, value_name = "P")]
-    random_moves: Option<f64>,
-    /// The chance that a move in self-play gets only a sixth of the time and the nodes [default: 0]
-    #[arg(long, value_name = "P")]
-    cheap_moves: Option<f64>,
-}
-
 impl Tune {
     /// Runs the tuning, or what is left of it.
     pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
         ensure!(self.out != Path::new(""), "--out is empty");
         let mut watch = Watch::start()?;
-        let Self { generations, games, epochs, lambda, spsa, test_games, seed, .. } = *self;
-        let SelfPlayOptions { duration, window, gate_games, random_moves, cheap_moves, .. } =
-            self.self_play;
-        let options = TuneOptions {
-            data: self.data.clone(),
-            out: self.out.clone(),
-            player: self.player.clone(),
-            start: self.start.clone(),
-            generations,
-            duration,
-            window,
-            earlier_games: self.self_play.earlier_games.clone(),
-            games,
-            gate_games,
-            random_moves,
-            cheap_moves,
-            width: self.width,
-            epochs,
-            lambda,
-            spsa,
-            test_games,
+        let options = Options {
             openings: self.openings.get(&game.start(None)?)?,
             budget: Budget::new().time(self.time).nodes(self.nodes).depth(self.depth),
-            seed,
             concurrency: self.concurrency.unwrap_or_else(threads::all_cores),
             stop: watch.stop_handle(),
+            ..self.options.clone()
         };
+        let (player, start) = (self.player.clone(), self.start.clone());
+        let options = TuneOptions { out: self.out.clone(), player, start, options };
 
         let began = Instant::now();
         let mut show = |event| show(&mut watch, event, began);

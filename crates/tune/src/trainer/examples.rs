@@ -2,11 +2,14 @@
 
 use tilewright_arena::{RawLine, Step, TrainingGame};
 use tilewright_engine::learning::{Description, Features, Part, Shape};
-use tilewright_engine::{Contest, SplitMix};
+use tilewright_engine::{Contest, Game, SplitMix};
 
 use super::records::Records;
-use crate::Error;
-use crate::objective::{COMPARED_MOVES, add_sample, chosen_and_likely, for_each_target};
+use crate::error::Error;
+use crate::objective::{for_each_target, is_proven};
+
+/// How many moves a choice is learned among.
+const COMPARED_MOVES: usize = 24;
 
 /// Beside the moves whose visits are known, this many others stand for the rest.
 const SAMPLED_MOVES: usize = 6;
@@ -100,4 +103,42 @@ impl<C: Contest, F: Features<C::View>> Extractor<'_, C, F> {
             ([share, if place < certain { 1.0 } else { stands_for }], row.row())
         }));
     }
+}
+
+/// The move that was chosen and then its likely rivals, if the step is picked to learn from.
+fn chosen_and_likely<G: Game, F: Features<G>>(
+    features: &F,
+    ranking: &[f32],
+    step: &Step<G>,
+    random: &mut SplitMix,
+) -> Option<Vec<G::Move>> {
+    // In a lost position the choice is only the slowest defeat. In a won one it matters most, and
+    // those are few.
+    let wanted = match step.score {
+        score if is_proven(score) => score > Some(0) && random.below(2) == 0,
+        _ => random.below(F::RANKED_ONE_IN) == 0,
+    };
+    (wanted && !step.random && !step.cheap).then(|| {
+        let likely = features.likely_moves(ranking, &step.position).into_iter();
+        let rivals = likely.filter(|&mv| mv != step.played).take(F::LIKELY_MOVES);
+        [step.played].into_iter().chain(rivals).collect()
+    })
+}
+
+/// Adds other legal moves at random until there are `wanted`, and says how many each stands for.
+fn add_sample<G: Game>(
+    position: &G,
+    moves: &mut Vec<G::Move>,
+    wanted: usize,
+    random: &mut SplitMix,
+) -> f32 {
+    let (mut legal, certain) = (position.move_list(), moves.len());
+    let others = legal.len().saturating_sub(certain);
+    while moves.len() < wanted && !legal.is_empty() {
+        let mv = legal.swap_remove(random.below(legal.len()));
+        if !moves[..certain].contains(&mv) {
+            moves.push(mv);
+        }
+    }
+    others.max(1) as f32 / (moves.len() - certain).max(1) as f32
 }

@@ -4,9 +4,9 @@ use tilewright_engine::SplitMix;
 use tilewright_engine::learning::{Policy, Row};
 use tilewright_engine::simd::vectorized;
 
+use super::loss::{Loss, softmax_loss};
 use super::records::{Record, Records};
-use super::{Learner, softmax_loss};
-use crate::{LinearModel, Model};
+use crate::model::{LinearModel, Model};
 
 /// An input's weight in the linear ranking, and then in each hidden unit.
 type Lanes = [f32; 1 + Policy::HIDDEN_UNITS];
@@ -23,9 +23,9 @@ fn inputs(row: Row<'_>) -> impl Iterator<Item = (u32, f32)> {
 }
 
 /// Its parameters are the linear ranking.
-pub(super) struct LinearLearner;
+pub(super) struct LinearLoss;
 
-impl Learner for LinearLearner {
+impl Loss for LinearLoss {
     fn batch_size(&self) -> usize {
         2 * BATCH_SIZE
     }
@@ -39,7 +39,7 @@ impl Learner for LinearLearner {
         0.0
     }
 
-    fn loss(
+    fn sum(
         &self,
         ranking: &[f32],
         pool: &Records,
@@ -67,9 +67,9 @@ impl Learner for LinearLearner {
 }
 
 /// Its parameters are [`Lanes`]: those of the output, and then those of each input.
-pub(super) struct HiddenLearner;
+pub(super) struct HiddenLoss;
 
-impl HiddenLearner {
+impl HiddenLoss {
     /// The parameters for a ranking, and for as much of a hidden layer as there is.
     pub fn joined(ranking: &[f32], hidden: &[f32], seed: u64) -> Vec<f32> {
         let (mut random, mut parameters) = (SplitMix::new(seed), Vec::new());
@@ -125,7 +125,7 @@ fn learn(gradient: &mut [Lanes], row: Row, at_units: Lanes) {
     }
 }
 
-impl Learner for HiddenLearner {
+impl Loss for HiddenLoss {
     fn batch_size(&self) -> usize {
         BATCH_SIZE
     }
@@ -139,7 +139,7 @@ impl Learner for HiddenLearner {
         0.1
     }
 
-    fn loss(
+    fn sum(
         &self,
         parameters: &[f32],
         pool: &Records,

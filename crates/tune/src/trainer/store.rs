@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use tilewright_engine::SplitMix;
 
 use super::records::Records;
-use crate::Error;
+use crate::error::Error;
 use crate::fit::shuffle;
 
 const POOL_WORDS: usize = 4 << 20;
@@ -101,30 +101,27 @@ impl Store {
         Ok(())
     }
 
-    /// Calls `visit` with one shuffled pool after another, for as long as it says to go on.
-    pub fn pass(&mut self, visit: &mut dyn FnMut(&Records) -> bool) -> Result<(), Error> {
+    /// Puts the blocks in a new order, and says how many pools they fill.
+    pub fn reshuffle(&mut self) -> usize {
         self.shards.iter_mut().for_each(|shard| shuffle(&mut shard.blocks, &mut self.random));
         let words: usize = self.shards.iter().map(|shard| words_in(&shard.blocks)).sum();
-        let pools = words.div_ceil(POOL_WORDS);
-        for pool in 0..pools {
-            let parts =
-                self.shards.iter().map(|shard| (&shard.file, shard.blocks_for(pool, pools)));
-            let filled: usize = parts.clone().map(|(_, blocks)| words_in(blocks)).sum();
-            self.pool.words.resize(filled.max(self.pool.words.len()), 0);
-            let mut rest = &mut self.pool.words[..];
-            let mut room_for = |blocks| rest.split_off_mut(..words_in(blocks)).unwrap_or_default();
-            let reads: Vec<_> =
-                parts.map(|(file, blocks)| (file, blocks, room_for(blocks))).collect();
-            let reads =
-                reads.into_par_iter().try_for_each(|(file, blocks, room)| read(file, blocks, room));
-            reads.map_err(failure)?;
-            self.pool.index(filled);
-            shuffle(&mut self.pool.starts, &mut self.random);
-            if !visit(&self.pool) {
-                break;
-            }
-        }
-        Ok(())
+        words.div_ceil(POOL_WORDS)
+    }
+
+    /// One of those pools, shuffled.
+    pub fn read_pool(&mut self, pool: usize, pools: usize) -> Result<&Records, Error> {
+        let parts = self.shards.iter().map(|shard| (&shard.file, shard.blocks_for(pool, pools)));
+        let filled: usize = parts.clone().map(|(_, blocks)| words_in(blocks)).sum();
+        self.pool.words.resize(filled.max(self.pool.words.len()), 0);
+        let mut rest = &mut self.pool.words[..];
+        let mut room_for = |blocks| rest.split_off_mut(..words_in(blocks)).unwrap_or_default();
+        let reads: Vec<_> = parts.map(|(file, blocks)| (file, blocks, room_for(blocks))).collect();
+        let reads =
+            reads.into_par_iter().try_for_each(|(file, blocks, room)| read(file, blocks, room));
+        reads.map_err(failure)?;
+        self.pool.index(filled);
+        shuffle(&mut self.pool.starts, &mut self.random);
+        Ok(&self.pool)
     }
 }
 
@@ -141,15 +138,14 @@ fn a_pass_gives_each_example_once_and_mixes_the_whole_file() {
         store.add(&records).unwrap();
     }
     store.flush().unwrap();
-    let mut seen = Vec::new();
-    let mut visit = |pool: &Records| {
+    let (mut seen, pools) = (Vec::new(), store.reshuffle());
+    for number in 0..pools {
+        let pool = store.read_pool(number, pools).unwrap();
         for ([number, _], row) in pool.iter().flat_map(super::records::Record::rows) {
             assert_eq!((row.ones, row.cells.len()), (&[number as u16; 3][..], 2001));
             seen.push(number as u16);
         }
-        true
-    };
-    store.pass(&mut visit).unwrap();
+    }
     let late = seen[..300].iter().filter(|&&number| number >= 6_000).count();
     assert!((100..200).contains(&late), "{late}");
     seen.sort_unstable();

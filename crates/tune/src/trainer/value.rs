@@ -2,7 +2,7 @@
 
 use tilewright_engine::learning::{Network, Slopes, Trace};
 
-use super::Learner;
+use super::loss::{Loss, softmax_loss};
 use super::records::Records;
 use crate::objective::logistic_loss;
 
@@ -10,14 +10,14 @@ use crate::objective::logistic_loss;
 const MARGIN_WEIGHT: f32 = 0.1;
 const OWNER_WEIGHT: f32 = 0.003;
 
-pub(super) struct ValueLearner {
+pub(super) struct ValueLoss {
     pub width: usize,
     pub seats: usize,
     /// It brings the margins to a size near 1.
     pub margin_scale: f32,
 }
 
-impl Learner for ValueLearner {
+impl Loss for ValueLoss {
     fn batch_size(&self) -> usize {
         512
     }
@@ -32,7 +32,7 @@ impl Learner for ValueLearner {
     }
 
     /// What it returns is the loss on the shares alone.
-    fn loss(
+    fn sum(
         &self,
         parameters: &[f32],
         pool: &Records,
@@ -80,5 +80,5 @@ fn share_loss(logits: &mut [f32], shares: &mut [f32], parts: usize) -> f32 {
     // Seats that have no part are alike to the network.
     let (known, unknown) = shares.split_at_mut(parts.min(logits.len()));
     unknown.fill((1.0 - known.iter().sum::<f32>()) / unknown.len().max(1) as f32);
-    super::softmax_loss(logits, shares)
+    softmax_loss(logits, shares)
 }

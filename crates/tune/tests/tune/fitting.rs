@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use tempfile::TempDir;
-use tilewright::learning::{Features, Network};
+use tilewright::learning::{Features, Network, SCORE_PER_LOGIT, Trace};
 use tilewright::search::{GameOver, Limits, Report, Score};
 use tilewright::tetress::{Move, Position};
 use tilewright::{Game, Player, SplitMix, Terms, Weights};
 use tilewright_arena::{Duel, Entrant, Run, SelfPlay};
 use tilewright_tune::{
-    BestMoves, Error, Examples, Fit, LinearModel, Named, NetworkModel, Results, Subject,
+    Error, Examples, Fit, Input, Learned, LinearModel, Model, Named, Objective, RawLine, Results,
+    Subject, TrainingGame,
 };
 
 type Tetress = Duel<Position>;
@@ -85,6 +86,53 @@ fn known_weights_are_recovered() {
     assert!(curves[0].epochs[12].validation < curves[0].epochs[0].validation);
 }
 
+struct SmallNetwork;
+
+impl Model for SmallNetwork {
+    type Trace = Trace;
+
+    fn predict(&self, parameters: &[f32], inputs: &[Input]) -> (f32, Trace) {
+        Network::new(parameters).predict(inputs)
+    }
+
+    fn learn(&self, weights: &[f32], inputs: &[Input], trace: &Trace, slope: f32, out: &mut [f32]) {
+        Network::new(weights).learn(inputs, trace, slope, out);
+    }
+
+    fn step_sizes(&self, count: usize, _: &mut dyn Iterator<Item = Input>) -> Vec<f32> {
+        vec![0.004; count]
+    }
+}
+
+/// Least squares on the search's scores.
+struct SearchScores;
+
+impl Objective for SearchScores {
+    fn examples(&self, line: &RawLine, _: &mut SplitMix, out: &mut Examples) -> Result<(), Error> {
+        for step in TrainingGame::<Tetress>::parse(line)?.steps() {
+            let Some(score) = step.score else { continue };
+            Known.measure(&step.position, |index, value| out.input(index, value));
+            out.end_row();
+            out.end_example(score as f32 / SCORE_PER_LOGIT);
+        }
+        Ok(())
+    }
+
+    fn loss(&self, outputs: &mut [f32], target: f32) -> f32 {
+        outputs[0] -= target;
+        outputs[0] * outputs[0] / 2.0
+    }
+}
+
+#[test]
+fn the_objective_and_the_model_can_both_be_swapped() {
+    let (_folder, fit) = synthetic(120);
+    let mut parameters = Network::random_parameters(TRUTH.len(), 1);
+    let curve = fit.run("scores", &SearchScores, &SmallNetwork, &mut parameters, &mut |_, _| {});
+    let epochs = curve.unwrap().epochs;
+    assert!(epochs[12].validation < epochs[0].validation / 10.0, "{epochs:?}");
+}
+
 #[test]
 fn a_network_learns_what_no_sum_of_its_inputs_can() {
     let (_folder, fit) = synthetic(400);
@@ -97,7 +145,7 @@ fn a_network_learns_what_no_sum_of_its_inputs_can() {
     let linear = fit.run("sum", &objective, &LinearModel, &mut [0.0; 2], &mut |_, _| {}).unwrap();
     let mut parameters = Network::random_parameters(2, 1);
     let network =
-        fit.run("net", &objective, &NetworkModel, &mut parameters, &mut |_, _| {}).unwrap();
+        fit.run("net", &objective, &SmallNetwork, &mut parameters, &mut |_, _| {}).unwrap();
     assert!(network.epochs[12].validation < linear.epochs[12].validation - 0.002);
 }
 
@@ -122,15 +170,9 @@ impl Features<Position> for OnTop {
 #[test]
 fn a_ranking_finds_what_the_player_likes() {
     let (_folder, fit) = synthetic(800);
-    let mut ranking = [0.0; 2];
-    fit.run(
-        "order",
-        &BestMoves::<Tetress, _>::new(OnTop, &[]),
-        &LinearModel,
-        &mut ranking,
-        &mut |_, _| {},
-    )
-    .unwrap();
+    let (subject, mut weights) = (Learned::<Tetress, _>::alpha_beta(OnTop), Weights::default());
+    subject.fit(&mut weights, &fit.epochs(24), &mut |_, _| {}).unwrap();
+    let ranking = weights.layers::<_, OnTop>().unwrap().ranking;
     assert!(ranking[0] > 0.8 && ranking[1].abs() < 0.2, "{ranking:?}");
 }
 

@@ -4,7 +4,7 @@ use tilewright::learning::{Features, Network, NetworkEvaluator, Table};
 use tilewright::search::tree::Guide;
 use tilewright::search::{Children, Evaluator, Limits, SearcherBuilder};
 use tilewright::tetress::{self, LearnedEvaluator, LearnedFeatures, MobilityTerms, Position};
-use tilewright::{Formulas, Game, Linear, Roster, Seats, Terms, Weights};
+use tilewright::{Formulas, Game, Linear, PlayerResult, Roster, Seats, Terms, Weights};
 use tilewright_arena::Duel;
 use tilewright_tune::{Learned, Named, Subject};
 
@@ -14,6 +14,11 @@ fn empty_cells() -> impl Terms<Position> {
 
 fn small() -> SearcherBuilder {
     SearcherBuilder::new().table_megabytes(0)
+}
+
+fn search_of(player: PlayerResult<Position>) -> impl PartialEq + std::fmt::Debug {
+    let report = player.unwrap().choose(&tetress::bench_positions()[4], &Limits::new().depth(2));
+    report.map(|report| (report.nodes, report.lines)).unwrap()
 }
 
 #[track_caller]
@@ -42,12 +47,7 @@ fn terms_that_weigh_nothing_leave_our_search_as_it_is() {
         &Position::players().weights("default").unwrap(),
         small(),
     );
-    let [ours, theirs] = [ours, subject.player(&subject.start(), small())].map(|player| {
-        let report =
-            player.unwrap().choose(&tetress::bench_positions()[4], &Limits::new().depth(2));
-        report.map(|report| (report.nodes, report.lines)).unwrap()
-    });
-    assert_eq!(ours, theirs);
+    assert_eq!(search_of(ours), search_of(subject.player(&subject.start(), small())));
 }
 
 #[test]
@@ -97,6 +97,15 @@ fn a_table_over_own_features_is_played_by_every_kind_of_subject() {
         });
         assert_ne!(one, other);
     }
+}
+
+#[test]
+fn an_own_evaluator_plays_the_table() {
+    let weights = LearnedEvaluator::weights();
+    let subject = Learned::<Duel<Position>, _>::alpha_beta(LearnedFeatures)
+        .played_by(|weights, search| Ok(Box::new(search.build(LearnedEvaluator::new(weights)?)?)));
+    let ours = Position::players().build_with("default", &weights, small());
+    assert_eq!(search_of(subject.player(&weights, small())), search_of(ours));
 }
 
 #[test]

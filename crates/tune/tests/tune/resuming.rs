@@ -9,10 +9,16 @@ use tilewright::search::StopHandle;
 use tilewright::tetress::{LearnedFeatures, MobilityTerms, PlainEvaluator, Position};
 use tilewright::{Budget, Roster, Terms, Weights};
 use tilewright_arena::{Duel, Openings};
-use tilewright_tune::{Error, Event, Fit, Learned, Named, Spsa, Subject, Tuning};
+use tilewright_tune::{Error, Event, Fit, Learned, Named, Subject, Tuning};
 
 fn named() -> Named<Duel<Position>, MobilityTerms> {
     Named::played_by(MobilityTerms, |weights, search| {
+        Position::players().build_with("default", weights, search)
+    })
+}
+
+fn learned() -> Learned<Duel<Position>, LearnedFeatures> {
+    Learned::with_teacher(LearnedFeatures, named(), |weights, search| {
         Position::players().build_with("default", weights, search)
     })
 }
@@ -59,7 +65,7 @@ fn the_loop_resumes_and_writes_its_files() {
 fn no_run_overwrites_the_weights_of_another() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, path) = (folder.path(), folder.path().join("weights.toml"));
-    let spsa = || Spsa::new(tuning(named(), folder), 1).run(|_| {});
+    let spsa = || tuning(named(), folder).spsa(1).run(|_| {});
     std::fs::write(&path, "lead = 3").unwrap();
     assert!(spsa().unwrap_err().to_string().contains("holds weights.toml"));
 
@@ -74,7 +80,7 @@ fn no_run_overwrites_the_weights_of_another() {
 #[test]
 fn a_learned_table_is_trained_from_nothing_and_reads_back() {
     let folder = tempfile::tempdir().unwrap();
-    let subject = Learned::new(LearnedFeatures, named());
+    let subject = learned();
     let tuned = tuning(subject, folder.path()).generations(1).run(|_| {}).unwrap();
     assert!(tuned.weights.table.is_some());
     assert_eq!(Weights::load(&tuned.path, &[], &mut drop).unwrap(), tuned.weights);
@@ -84,8 +90,7 @@ fn a_learned_table_is_trained_from_nothing_and_reads_back() {
 fn a_run_for_a_time_adds_gated_generations_to_a_wider_table() {
     let folder = tempfile::tempdir().unwrap();
     let run = |gate_games| {
-        let tuning =
-            tuning(Learned::new(LearnedFeatures, named()), folder.path()).gate_games(gate_games);
+        let tuning = tuning(learned(), folder.path()).gate_games(gate_games);
         let tuning = tuning.fit(Fit::new().epochs(1).width(64)).cheap_moves(0.5).window(1);
         let mut gated = Vec::new();
         let tuned = tuning.generations(9).duration(Duration::ZERO).run(|event| {
@@ -110,7 +115,7 @@ fn a_run_for_a_time_adds_gated_generations_to_a_wider_table() {
 #[test]
 fn spsa_resumes_from_its_checkpoint() {
     let (whole, cut) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let spsa = |folder: &Path, steps| Spsa::new(tuning(named(), folder), steps);
+    let spsa = |folder: &Path, steps| tuning(named(), folder).spsa(steps);
     let expected = spsa(whole.path(), 6).run(|_| {}).unwrap();
     assert_ne!(expected.weights.selectivity, PlainEvaluator::weights().selectivity);
 
@@ -123,14 +128,14 @@ fn spsa_resumes_from_its_checkpoint() {
     });
     assert_eq!((resumed.unwrap().weights, steps), (expected.weights, vec![5, 6]));
 
-    let other = Spsa::new(tuning(named(), cut.path()).seed(9), 8).run(|_| {});
+    let other = tuning(named(), cut.path()).seed(9).spsa(8).run(|_| {});
     assert!(other.unwrap_err().to_string().contains("its seed is 1, not 9"));
 }
 
 #[test]
 fn spsa_tunes_the_terms_of_a_player_that_is_not_selective() {
     let (folder, start) = (tempfile::tempdir().unwrap(), PlainEvaluator::weights());
-    let tuned = Spsa::new(tuning(named().unselective(), folder.path()), 4).run(|_| {}).unwrap();
+    let tuned = tuning(named().unselective(), folder.path()).spsa(4).run(|_| {}).unwrap();
     let names = MobilityTerms.names();
     assert_ne!(tuned.weights.values_of(&names), start.values_of(&names));
     assert_eq!(tuned.weights.selectivity, start.selectivity);
@@ -139,7 +144,7 @@ fn spsa_tunes_the_terms_of_a_player_that_is_not_selective() {
 #[test]
 fn a_folder_in_use_is_refused() {
     let (folder, mut second) = (tempfile::tempdir().unwrap(), None);
-    let spsa = || Spsa::new(tuning(named(), folder.path()).test_games(0), 1);
+    let spsa = || tuning(named(), folder.path()).test_games(0).spsa(1);
     spsa().run(|_| second = Some(spsa().run(|_| {}))).unwrap();
     assert!(second.unwrap().unwrap_err().to_string().contains("in use by another run"));
 }
@@ -147,9 +152,10 @@ fn a_folder_in_use_is_refused() {
 #[test]
 fn a_wrong_option_is_refused_before_any_game() {
     let folder = tempfile::tempdir().unwrap();
-    let tuning = || tuning(Learned::new(LearnedFeatures, named()), folder.path());
+    let tuning = || tuning(learned(), folder.path());
     let refusal = |tuning: Tuning<_>| tuning.run(|_| panic!("it began")).unwrap_err().to_string();
     assert!(refusal(tuning().fit(Fit::new().width(100))).contains("width must be"));
+    assert!(refusal(tuning().fit(Fit::new().lambda(1.5))).contains("lambda must be"));
     assert!(refusal(tuning().earlier_games(["nowhere"])).contains("nowhere"));
 }
 

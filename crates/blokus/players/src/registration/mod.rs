@@ -44,9 +44,9 @@ fn variant<V: Variant>() -> Registration<BlokusContest<V>>
 where
     Position<V>: Roster<BuiltIn>,
 {
+    let build =
+        |weights: &_, search| Position::<V>::players().build_with("default", weights, search);
     let terms = || {
-        let players = Position::<V>::players();
-        let build = move |weights: &_, search| players.build_with("default", weights, search);
         let terms = Named::played_by(MobilityTerms, build).with_tree_for_tables();
         let terms = terms.starting_from(plain_weights());
         if V::SIDES.len() > 2 { terms.unselective() } else { terms }
@@ -54,7 +54,7 @@ where
     Registration::new()
         .players(Position::players())
         .bench(crate::bench::<V>)
-        .subject("default", Learned::new(LearnedFeatures, terms()))
+        .subject("default", Learned::with_teacher(LearnedFeatures, terms(), build))
         .subject("mobility", terms())
         .weights("plain", plain_weights())
         .tuning(|tuning| {

@@ -42,7 +42,7 @@ pub fn tetress() -> Registration<Duel<Position>> {
     Registration::new()
         .players(Position::players())
         .bench(crate::bench)
-        .subject("default", Learned::new(LearnedFeatures, terms()))
+        .subject("default", Learned::with_teacher(LearnedFeatures, terms(), roster::default))
         .subject("mobility", terms())
         .weights("plain", PlainEvaluator::weights())
         .points(tokens)

@@ -20,8 +20,8 @@ pub(super) fn deal(random: &mut SplitMix) -> Position {
 fn shuffled(common: usize, random: &mut SplitMix) -> Position {
     let first = random.below(5);
     let colour = |tile: usize| (first + if tile < common { 0 } else { 1 + tile % 4 }) % 5;
-    let mut tiles: Vec<_> = (0..225).map(|tile| colour(tile) as u8).collect();
-    tilewright_tune::shuffle(&mut tiles, random);
+    let mut bag: Vec<_> = (0..225).map(|tile| colour(tile) as u8).collect();
+    let tiles: Vec<_> = (0..225).map(|_| bag.swap_remove(random.below(bag.len()))).collect();
     Position::new(15, 15, |cell| Some(tiles[usize::from(cell.column * 15 + cell.row)]))
         .expect("the board is full")
 }

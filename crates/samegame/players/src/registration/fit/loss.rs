@@ -1,8 +1,6 @@
 //! What the network's misses cost.
 
-use rayon::prelude::*;
 use tilewright_engine::learning::{Network, Row, Slopes, Trace};
-use tilewright_tune::Mean;
 
 use super::whitening::{COUNTS, Whitening};
 use crate::training::Lesson;
@@ -27,15 +25,8 @@ struct Prediction {
 }
 
 impl Loss<'_> {
-    pub(super) fn mean(&self, parameters: &[f32], levels: &[Vec<Lesson>]) -> Mean {
-        let sums: Vec<_> =
-            levels.par_chunks(64).map(|part| self.sum(parameters, part, None)).collect();
-        let mut mean = Mean::default();
-        mean.add(sums.iter().sum(), levels.iter().map(Vec::len).sum());
-        mean
-    }
-
-    /// The summed loss of the boards of these levels, with its gradient added to `gradient`.
+    /// The sum over these levels of a board's mean loss. Every board's gradient is added to
+    /// `gradient`.
     pub(super) fn sum(
         &self,
         parameters: &[f32],
@@ -54,7 +45,7 @@ impl Loss<'_> {
                 predictions.iter().map(|one| slope_of(one.miss)).sum::<f32>() / level.len() as f32;
             for Prediction { counts, tiles, trace, miss } in &*predictions {
                 let logit = slope_of(*miss) + RIVALRY * (slope_of(*miss) - mean);
-                sum += f64::from(logit * miss / 2.0);
+                sum += f64::from(logit * miss / 2.0) / level.len() as f64;
                 if let Some(gradient) = &mut gradient {
                     let row = Row { valued: counts, cells: tiles, ..Row::default() };
                     network.learn_row(row, trace, Slopes { logit, ..Slopes::default() }, gradient);

@@ -5,10 +5,10 @@ mod boards;
 mod loss;
 mod whitening;
 
+use tilewright_catalogue::tune::{Curve, Error, Fit, OnEpoch, Subject};
 use tilewright_engine::learning::{Features, Shape, Table};
 use tilewright_engine::search::SearcherBuilder;
 use tilewright_engine::{Player, PlayerError, Weights};
-use tilewright_tune::{Curve, Epoch, Error, Fit, Subject, starting_network};
 
 use self::whitening::COUNTS;
 use crate::{LearnedFeatures, Position, SameGameContest};
@@ -46,10 +46,10 @@ impl Subject<SameGameContest> for Points {
         &self,
         weights: &mut Weights,
         fit: &Fit,
-        progress: &mut dyn FnMut(&'static str, Epoch),
+        progress: OnEpoch,
     ) -> Result<Vec<Curve>, Error> {
         let (shape, mut network) =
-            starting_network::<Position, LearnedFeatures>(weights, fit, NARROW)?;
+            fit.starting_network::<Position, LearnedFeatures>(weights, NARROW)?;
         if shape.width == NARROW {
             // It has no layer for the tiles, and sees only the counts.
             network.drain(COUNTS.min(shape.inputs) * NARROW..shape.inputs * NARROW);

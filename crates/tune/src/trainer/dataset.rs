@@ -1,0 +1,85 @@
+//! The stored examples of a table's two fits.
+
+use super::examples::{GameExamples, Source};
+use super::loss::Loss;
+use super::store::Store;
+use crate::error::Error;
+use crate::fit::{Fit, Learner, Pass};
+use crate::games::{self, Games, Split};
+use crate::optimiser::Schedule;
+
+/// How many games a thread turns into examples at a time.
+const GAMES_PER_TASK: usize = 4;
+
+/// The rate rises over this many steps, unless the fit is short.
+const WARM_UP_STEPS: usize = 20;
+
+/// The examples of one fit, for each [`Split`].
+pub(super) struct Dataset([Store; 2]);
+
+/// The positions, the choices, and the mean square of the margins.
+pub(super) fn store_examples(source: &dyn Source, fit: &Fit) -> Result<([Dataset; 2], f64), Error> {
+    let dataset = || Ok::<_, Error>(Dataset([Store::new(fit.seed)?, Store::new(fit.seed)?]));
+    let (mut positions, mut choices, mut squares) = (dataset()?, dataset()?, 0.0);
+    let mut games = Games::open(&fit.data, None, fit.stop.clone())?;
+    let mut tasks = Vec::<[GameExamples; 2]>::new();
+    tasks.resize_with(4 * rayon::current_num_threads(), Default::default);
+    while let Some(window) = games.next_window(GAMES_PER_TASK * tasks.len())? {
+        games::convert(&window, GAMES_PER_TASK, &mut tasks, &|game, out| {
+            let digest = games::digest(game);
+            source.add_game(game, digest ^ fit.seed, &mut out[Split::of(digest) as usize])
+        })?;
+        for (split, examples) in tasks.iter_mut().flat_map(|task| task.iter_mut().enumerate()) {
+            positions.0[split].add(&examples.positions)?;
+            choices.0[split].add(&examples.choices)?;
+            examples.positions.clear();
+            examples.choices.clear();
+            squares += std::mem::take(&mut examples.squared_margins);
+        }
+    }
+    positions.0.iter_mut().chain(&mut choices.0).try_for_each(Store::flush)?;
+    let count: usize = positions.0.iter().map(|store| store.examples).sum();
+    Ok(([positions, choices], squares / count.max(1) as f64))
+}
+
+impl Dataset {
+    pub fn learner(self, loss: &dyn Loss) -> impl Learner {
+        Stored { stores: self.0, loss, step_sizes: Vec::new() }
+    }
+}
+
+struct Stored<'a> {
+    stores: [Store; 2],
+    loss: &'a dyn Loss,
+    step_sizes: Vec<f32>,
+}
+
+impl Learner for Stored<'_> {
+    fn pass(&mut self, pass: &mut Pass) -> Result<(), Error> {
+        let (store, loss) = (&mut self.stores[pass.split() as usize], self.loss);
+        let is_sample = pass.epoch() == 0 && pass.split() == Split::Training;
+        let pools = store.reshuffle();
+        for number in 0..pools {
+            let pool = store.read_pool(number, pools)?;
+            let size = pool.starts.len();
+            let batches = if pass.is_learning() { size.div_ceil(loss.batch_size()) } else { 1 };
+            for batch in pool.starts.chunks(size.div_ceil(batches)) {
+                pass.advance(batch.len());
+                pass.feed(batch, |parameters, starts, out| {
+                    loss.sum(parameters, pool, starts, out)
+                })?;
+            }
+            if is_sample {
+                self.step_sizes = loss.step_sizes(pass.parameters().len(), pool);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn schedule(&mut self, epochs: usize) -> Schedule {
+        let work = self.stores[Split::Training as usize].examples * epochs;
+        let warm_up = (WARM_UP_STEPS * self.loss.batch_size()).min(work / 20);
+        Schedule::new(self.step_sizes.clone(), work).decay(self.loss.decay()).warm_up(warm_up)
+    }
+}
