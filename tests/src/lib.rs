@@ -4,11 +4,13 @@
 
 pub mod perft_file;
 pub mod players;
+mod pot;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::{env, iter};
 
+pub use pot::Pot;
 #[cfg(feature = "proptest")]
 use proptest::test_runner::{Config, RngSeed};
 pub use tilewright::conformance::Suite;

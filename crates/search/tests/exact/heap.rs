@@ -1,7 +1,6 @@
-//! Each side takes one to three matches from a heap, and the last match wins. It can be very long.
-
 use tilewright_core::{Game, Outcome, Side, SplitMix, TwoPlayer};
 
+/// Each side takes one to three matches from a heap, and the last match wins. It can be very long.
 #[derive(Clone, Debug)]
 pub struct Heap(pub u16, pub Side);
 

@@ -43,29 +43,16 @@ impl<G: TwoPlayer> Evaluator<G> for NoEvaluation {
 /// [`SearcherBuilder::build_solver`]: crate::SearcherBuilder::build_solver
 ///
 /// ```
-/// # use tilewright_core::{Game, Outcome, Side, SplitMix, TwoPlayer};
-/// # #[derive(Clone, Debug)]
-/// # struct Heap(u16, Side);
-/// # impl Game for Heap {
-/// #     type Move = u16;
-/// #     const MOVE_INDICES: usize = 4;
-/// #     fn move_index(taken: u16) -> u16 { taken }
-/// #     fn move_at(index: u16) -> Option<u16> { (1..4).contains(&index).then_some(index) }
-/// #     fn for_each_move(&self, visit: impl FnMut(u16)) { (1..=self.0.min(3)).for_each(visit) }
-/// #     fn after(&self, taken: u16) -> Self { Self(self.0 - taken, !self.1) }
-/// #     fn key(&self) -> u64 { SplitMix::new(self.0.into()).next_u64() }
-/// # }
-/// # impl TwoPlayer for Heap {
-/// #     fn side_to_move(&self) -> Side { self.1 }
-/// #     fn outcome(&self) -> Option<Outcome> { (self.0 == 0).then_some(Outcome::Win(!self.1)) }
-/// # }
+/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/exact/heap.rs"));
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
 /// use tilewright_search::{Goal, Limits, NoEvaluation, Score, SearcherBuilder};
 ///
 /// // Each side takes one to three of 21 matches, and the last match wins.
 /// let mut solver = SearcherBuilder::new().build_solver(NoEvaluation)?;
 /// let proof = solver.solve(&Heap(21, Side::First), Goal::Exact, &Limits::new())?;
 /// assert_eq!((proof.best_move, proof.score()), (1, Some(Score::win_in(11))));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// # Ok(())
+/// # }
 /// ```
 pub struct Solver<G: TwoPlayer, E = NoEvaluation> {
     table: ProofTable,
