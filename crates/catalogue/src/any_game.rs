@@ -13,7 +13,8 @@ use tilewright_engine::{Bench, PlayerSpec, Weights};
 use tilewright_tune::{Event, Tuned};
 
 use crate::any::{EngineOptions, SolveOptions, Solver, TuneOptions};
-use crate::{BareBoard, HandPiece, Marks, Menu, PerftTree, Scene, Spot, Transcript, Warn};
+use crate::usage::Usage;
+use crate::{Flags, HandPiece, Marks, Menu, PerftTree, Scene, Spot, Transcript, Warn};
 
 /// A position that carries its game's [`Registration`](crate::Registration). Where only the game
 /// matters, any of its positions stands for it.
@@ -42,6 +43,8 @@ pub trait AnyGame: Send + Sync + 'static {
     fn margin_score(&self, seat: usize) -> Option<Score>;
     /// The game's own fixed search, if it has one.
     fn bench(&self) -> Option<Bench>;
+    /// What the game adds to the command line.
+    fn usage(&self) -> &Usage;
     /// The names of its protocols, with the default first.
     fn protocols(&self) -> Vec<&'static str>;
     /// Speaks the protocol with this index, with this position as the start.
@@ -62,7 +65,7 @@ pub trait AnyGame: Send + Sync + 'static {
 
     /// Each seat's points, or nothing if the game counts none.
     fn points(&self) -> Vec<i64>;
-    fn perft(&self, depth: u32, pieces: Option<&str>) -> Result<PerftTree>;
+    fn perft(&self, depth: u32, flags: &Flags) -> Result<PerftTree>;
     /// `None` if the game has no picture.
     fn scene(&self) -> Option<Scene>;
     /// The marks of a legal turn.
@@ -81,13 +84,13 @@ pub trait AnyGame: Send + Sync + 'static {
     /// See [`Commentary::winning_chances`](crate::Commentary::winning_chances).
     fn winning_chances(&self, score: Score) -> f64;
 
-    fn read_position(&self, text: &str, bare: &BareBoard, warn: Warn) -> Result<State>;
+    fn read_position(&self, text: &str, flags: &Flags, warn: Warn) -> Result<State>;
     fn read_boards(&self, text: &str) -> Result<Vec<State>>;
     fn read_records(&self, text: &str) -> Result<Vec<Transcript<State>>>;
     fn read_openings(&self, path: &Path) -> Result<Openings>;
     fn write_record(&self, game: &MatchRecord) -> Result<Option<(&'static str, String)>>;
     fn start_options(&self) -> Option<&'static str>;
-    fn with_first_piece(&self, piece: &str) -> Result<State>;
+    fn with_deal(&self, flags: &Flags) -> Result<State>;
     fn json_start(&self, record: &Value, folder: Option<&Path>) -> Result<Option<State>>;
     fn json_move(&self, entry: &Value) -> Result<String>;
     fn move_to_json(&self, word: &str) -> Value;

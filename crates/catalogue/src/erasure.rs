@@ -18,7 +18,8 @@ use tilewright_tune::{Event, Tuned};
 use crate::any::{AnyGame, EngineOptions, SolveOptions, Solver, State, TuneOptions};
 use crate::registration::Registered;
 use crate::state::check_turn;
-use crate::{BareBoard, HandPiece, Marks, Menu, PerftTree, Scene, Serving, Spot, Transcript, Warn};
+use crate::usage::Usage;
+use crate::{Flags, HandPiece, Marks, Menu, PerftTree, Scene, Serving, Spot, Transcript, Warn};
 
 impl<C: Contest> Registered<C> {
     fn now(&self) -> &C {
@@ -89,6 +90,10 @@ impl<C: Contest> AnyGame for Registered<C> {
         self.game.bench.map(|bench| bench())
     }
 
+    fn usage(&self) -> &Usage {
+        &self.game.usage
+    }
+
     fn protocols(&self) -> Vec<&'static str> {
         self.game.protocols.iter().map(|&(name, _)| name).collect()
     }
@@ -139,11 +144,11 @@ impl<C: Contest> AnyGame for Registered<C> {
         seats.filter_map(|seat| Some(self.game.points?(self.now(), seat))).collect()
     }
 
-    fn perft(&self, depth: u32, pieces: Option<&str>) -> Result<PerftTree> {
+    fn perft(&self, depth: u32, flags: &Flags) -> Result<PerftTree> {
         if let Some(tree) = self.game.perft {
-            return tree(self.now(), depth, pieces);
+            return tree(self.now(), depth, flags);
         }
-        ensure!(pieces.is_none(), "{} has no sequence of pieces", C::View::NAME);
+        ensure!(flags.is_empty(), "{} does not take {flags}", C::View::NAME);
         Ok(PerftTree::new(self.now().view(self.position.next_seat()), C::View::diagram))
     }
 
@@ -205,10 +210,10 @@ impl<C: Contest> AnyGame for Registered<C> {
         self.game.commentary.winning_chances(self.now(), score)
     }
 
-    fn read_position(&self, text: &str, bare: &BareBoard, warn: Warn) -> Result<State> {
+    fn read_position(&self, text: &str, flags: &Flags, warn: Warn) -> Result<State> {
         self.game
             .formats
-            .read_position(self.now(), text, bare, warn)
+            .read_position(self.now(), text, flags, warn)
             .map(|position| self.at(position))
     }
 
@@ -245,8 +250,8 @@ impl<C: Contest> AnyGame for Registered<C> {
         self.game.formats.start_options()
     }
 
-    fn with_first_piece(&self, piece: &str) -> Result<State> {
-        self.game.formats.with_first_piece(self.now(), piece).map(|position| self.at(position))
+    fn with_deal(&self, flags: &Flags) -> Result<State> {
+        self.game.formats.with_deal(self.now(), flags).map(|position| self.at(position))
     }
 
     fn json_start(&self, record: &Value, folder: Option<&Path>) -> Result<Option<State>> {

@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde_json::Value;
 use tilewright_arena::MatchRecord;
 use tilewright_engine::{Contest, MoveOf, Notation};
 
-use crate::Warn;
+use crate::{Flags, Warn};
 
 /// Boards, turns and records beyond a game's [`Notation`]. Every method has a default.
 ///
-/// Methods that read files get `usual`, the start that the command line's options describe.
+/// Methods that read files get the `start` that the command line's options describe.
 #[expect(unused_variables, reason = "the defaults need few of their arguments")]
 pub trait Formats<C: Contest>: Send + Sync + 'static {
-    /// Reads a position or a board in any form, and warns of what it assumes.
-    fn read_position(&self, usual: &C, text: &str, bare: &BareBoard, warn: Warn) -> Result<C> {
-        bare.refuse()?;
+    /// Reads a position or a board in any form, and warns of what it assumes. `flags` are those
+    /// for a [bare board](crate::FlagFor::BareBoard).
+    fn read_position(&self, start: &C, text: &str, flags: &Flags, warn: Warn) -> Result<C> {
         C::from_text(text.trim()).map_err(anyhow::Error::msg)
     }
 
@@ -26,12 +26,12 @@ pub trait Formats<C: Contest>: Send + Sync + 'static {
     }
 
     /// Reads the records that the community keeps. Other text holds none.
-    fn read_records(&self, usual: &C, text: &str) -> Result<Vec<Transcript<C>>> {
+    fn read_records(&self, start: &C, text: &str) -> Result<Vec<Transcript<C>>> {
         Ok(Vec::new())
     }
 
     /// Reads the lines of an opening book in the community's form. Other text holds none.
-    fn read_openings(&self, usual: &C, text: &str) -> Result<Vec<Transcript<C>>> {
+    fn read_openings(&self, start: &C, text: &str) -> Result<Vec<Transcript<C>>> {
         Ok(Vec::new())
     }
 
@@ -45,14 +45,14 @@ pub trait Formats<C: Contest>: Send + Sync + 'static {
         None
     }
 
-    /// The start that `--first-piece` asks for.
-    fn with_first_piece(&self, usual: &C, piece: &str) -> Result<C> {
-        bail!("{} has no first piece", C::View::NAME)
+    /// The start that the flags for the [deal](crate::FlagFor::Deal) ask for. At least one is given.
+    fn with_deal(&self, start: &C, flags: &Flags) -> Result<C> {
+        bail!("{} does not take {flags}", C::View::NAME)
     }
 
     /// The start that a JSON record states in the game's own way. Its file is in `folder`, unless
     /// it came from the page, and so may name no other file.
-    fn json_start(&self, usual: &C, record: &Value, folder: Option<&Path>) -> Result<Option<C>> {
+    fn json_start(&self, start: &C, record: &Value, folder: Option<&Path>) -> Result<Option<C>> {
         Ok(None)
     }
 
@@ -128,28 +128,6 @@ impl<C> Transcript<C> {
     pub(crate) fn map<T>(self, convert: impl FnOnce(C) -> T) -> Transcript<T> {
         let Self { start, moves, players, offenders, reason, seat } = self;
         Transcript { start: convert(start), moves, players, offenders, reason, seat }
-    }
-}
-
-/// What a bare board leaves unsaid, from the options `--to-move` and `--actions`.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct BareBoard {
-    /// Who moves.
-    pub to_move: Option<String>,
-    /// How many actions led to the board.
-    pub actions: Option<u32>,
-}
-
-impl BareBoard {
-    /// Refuses the options, where there is no board for them.
-    pub fn refuse(&self) -> Result<()> {
-        let given = self.to_move.is_some() || self.actions.is_some();
-        ensure!(
-            !given,
-            "--to-move and --actions are for a bare board of tetress, and none was given"
-        );
-        Ok(())
     }
 }
 

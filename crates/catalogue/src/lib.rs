@@ -30,9 +30,10 @@ mod state;
 mod story;
 mod svg;
 mod tuning;
+mod usage;
 
 pub use commentary::Commentary;
-pub use formats::{BareBoard, Formats, Transcript, word_of};
+pub use formats::{Formats, Transcript, word_of};
 pub use perft::PerftTree;
 pub use picture::Picture;
 pub use registration::{Registration, duel};
@@ -43,6 +44,7 @@ pub use tilewright_arena::MatchRecord;
 /// All that a [`Subject`] of your own needs, and the rest of the tuner.
 pub use tilewright_tune as tune;
 pub use tilewright_tune::{Learned, Named, Subject, Tuning};
+pub use usage::{Flag, FlagFor, Flags};
 
 /// Registered games, with their types hidden.
 pub mod any {
@@ -54,6 +56,7 @@ pub mod any {
     pub use crate::serving::EngineOptions;
     pub use crate::solving::{SolveOptions, Solver};
     pub use crate::tuning::TuneOptions;
+    pub use crate::usage::{Example, Usage};
 }
 
 /// Hears of whatever is odd but no reason to stop.

@@ -16,10 +16,11 @@ use crate::any::AnyGame;
 use crate::formats::Plain;
 use crate::serving::serve_ugi;
 use crate::solving::Solving;
-use crate::{Commentary, Formats, PerftTree, Picture, Serving};
+use crate::usage::Usage;
+use crate::{Commentary, Flags, Formats, PerftTree, Picture, Serving};
 
 type Serve<C> = fn(Serving<C>) -> Result<()>;
-type Perft<C> = fn(&C, u32, Option<&str>) -> Result<PerftTree>;
+type Perft<C> = fn(&C, u32, &Flags) -> Result<PerftTree>;
 
 /// A game with its players, ready to be handed to the tool. Only the rules are required.
 ///
@@ -50,6 +51,7 @@ pub struct Registration<C: Contest> {
     pub(crate) solving: Option<Solving<C>>,
     /// The first is spoken unless another is named.
     pub(crate) protocols: Vec<(&'static str, Serve<C>)>,
+    pub(crate) usage: Usage,
     pub(crate) driver: fn() -> Box<dyn Driver>,
     /// A pointer, so that the tool's code for the game is compiled where the registration is made,
     /// and not again in each program that adds a player to it.
@@ -83,6 +85,7 @@ impl<C: Contest> Default for Registration<C> {
             perft: None,
             solving: None,
             protocols: Vec::new(),
+            usage: Usage::default(),
             driver: || Box::new(UgiDriver::default()),
             erase: |game| {
                 let (game, position) = (Box::leak(Box::new(game)), InPlay::new(C::default()));
@@ -191,8 +194,8 @@ impl<C: Contest> Registration<C> {
     }
 
     /// Has `perft` count something other than the game's moves. `tree` gets the position, the
-    /// depth, and the option `--pieces`.
-    pub fn perft(self, tree: fn(&C, u32, Option<&str>) -> Result<PerftTree>) -> Self {
+    /// depth, and the [flags](Self::flag) that are for `perft`.
+    pub fn perft(self, tree: fn(&C, u32, &Flags) -> Result<PerftTree>) -> Self {
         Self { perft: Some(tree), ..self }
     }
 

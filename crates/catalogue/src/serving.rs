@@ -1,14 +1,13 @@
 //! Serving a player over a protocol.
 
 use std::io;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tilewright_engine::{Contest, PlayerSpec, Players, TwoPlayer};
 use tilewright_protocols::UgiServer;
 
-use crate::Warn;
+use crate::{Flags, Warn};
 
 /// What `engine` was asked to serve, on standard input and output.
 #[non_exhaustive]
@@ -33,18 +32,14 @@ pub struct EngineOptions {
     pub name: Option<String>,
     /// The option `--time`.
     pub time: Option<Duration>,
-    /// The option `--keep-running`.
-    pub keep_running: bool,
-    /// The option `--seat`, counted from 1.
-    pub seat: Option<u8>,
-    /// The option `--folder`.
-    pub folder: Option<PathBuf>,
+    /// The protocol's own [flags](crate::Registration::flag).
+    pub flags: Flags,
 }
 
 impl EngineOptions {
     /// Only the player is given.
     pub fn new(player: PlayerSpec) -> Self {
-        Self { player, name: None, time: None, keep_running: false, seat: None, folder: None }
+        Self { player, name: None, time: None, flags: Flags::default() }
     }
 
     /// The time for a move, where the protocol sets no limit: `--time`, or a second.

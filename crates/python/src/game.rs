@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use tilewright::text::decode;
 use tilewright_arena::Lines;
 use tilewright_arena::any::AnyTrainingGame;
-use tilewright_catalogue::BareBoard;
+use tilewright_catalogue::Flags;
 use tilewright_catalogue::any::{self, AnyGame};
 use tilewright_tool::games;
 
@@ -62,8 +62,8 @@ impl Game {
         to_move: Option<String>,
         actions: Option<u32>,
     ) -> PyResult<(State, Vec<String>)> {
-        let (mut bare, mut warnings) = (BareBoard::default(), Vec::new());
-        (bare.to_move, bare.actions) = (to_move, actions);
+        let mut warnings = Vec::new();
+        let bare = Flags::default().with("to-move", to_move).with("actions", actions);
         let text = decode(text.as_bytes());
         let read = self.0.read_position(&text, &bare, &mut |text| warnings.push(text));
         Ok((State(read.map_err(bad_notation)?), warnings))

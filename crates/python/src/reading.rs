@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use tilewright_arena::{Lines, MatchRecord};
+use tilewright_catalogue::Flags;
 use tilewright_catalogue::any::{Reader, Record, Setup};
 
 use crate::errors::refusal;
@@ -26,7 +27,8 @@ pub fn read_records(
     starts: Vec<Py<State>>,
     warn: Py<PyAny>,
 ) -> PyResult<Vec<Replayed>> {
-    let (interrupt, setup) = (Interrupt::default(), Setup { rules: setup.0, first_piece: setup.1 });
+    let deal = Flags::default().with("first-piece", setup.1);
+    let (interrupt, setup) = (Interrupt::default(), Setup { rules: setup.0, deal });
     let starts: Vec<_> = starts.iter().map(|start| start.get().0.clone()).collect();
     let replayed = |record: Record| {
         let (result, ending) = (record.result(), record.ending());

@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use tilewright::movegen::Counting;
+use tilewright_catalogue::Flags;
 use tilewright_catalogue::Marks;
 
 use crate::errors::{IllegalMoveError, refusal};
@@ -56,7 +57,10 @@ impl State {
     }
 
     fn with_first_piece(&self, piece: &str) -> PyResult<Self> {
-        self.0.with_first_piece(piece).map(Self).map_err(refusal)
+        self.0
+            .with_deal(&Flags::default().with("first-piece", Some(piece)))
+            .map(Self)
+            .map_err(refusal)
     }
 
     fn count_moves(&self, side: Option<&str>) -> PyResult<usize> {
@@ -111,7 +115,7 @@ impl State {
     ) -> PyResult<u64> {
         let interrupt = Interrupt::default();
         interrupt.run_watched(py, || {
-            let tree = self.0.perft(depth, pieces)?;
+            let tree = self.0.perft(depth, &Flags::default().with("pieces", pieces))?;
             let branches = tree.divide(depth, Counting::TwoPly, threads, &interrupt.stop)?;
             Ok(if depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() })
         })

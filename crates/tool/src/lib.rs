@@ -24,7 +24,9 @@
 
 mod arena;
 mod commands;
+mod flags;
 pub mod games;
+mod help;
 mod interrupt;
 mod output;
 mod records;
@@ -37,9 +39,9 @@ mod tool;
 pub use tilewright_arena::MatchRecord;
 pub use tilewright_catalogue::any::EngineOptions;
 pub use tilewright_catalogue::{
-    BareBoard, Commentary, Formats, Grid, HandPiece, Marks, Menu, Mistakes, Paint, PerftTree,
-    Phase, Picture, Registration, Review, ReviewedMove, Reviewer, Scene, Serving, Spot, Transcript,
-    Verdict, duel, word_of,
+    Commentary, Flag, FlagFor, Flags, Formats, Grid, HandPiece, Marks, Menu, Mistakes, Paint,
+    PerftTree, Phase, Picture, Registration, Review, ReviewedMove, Reviewer, Scene, Serving, Spot,
+    Transcript, Verdict, Warn, duel, word_of,
 };
 pub use tilewright_engine::{Contest, Duel, MoveOf};
 /// All that a [`Subject`] of your own needs, and the rest of the tuner.

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use tilewright_catalogue::BareBoard;
+use tilewright_catalogue::Flags;
 use tilewright_catalogue::any::{AnyGame, Contents, Reader, Record, pick};
 use tilewright_engine::text;
 
-use crate::output;
 use crate::setup::SetupOptions;
+use crate::{flags, output};
 
 /// A file of games, where they begin, and the page to write.
 #[derive(Args)]
@@ -20,10 +20,10 @@ pub struct Records {
     #[command(flatten)]
     setup: SetupOptions,
     /// Where games begin that don't say so themselves
-    #[arg(long, value_name = "TEXT", conflicts_with = "first_piece")]
+    #[arg(long, value_name = "TEXT", conflicts_with = flags::DEAL)]
     position: Option<String>,
     /// The same from a file, which may hold a board for each game
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["first_piece", "position"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = [flags::DEAL, "position"])]
     board: Option<PathBuf>,
     /// Write one game as a page that steps through it; - is standard output
     #[arg(long, value_name = "OUT")]
@@ -37,9 +37,8 @@ impl Records {
     /// The games that are asked for. For a page, that is one.
     pub fn read(&self, game: &'static dyn AnyGame) -> Result<Vec<Record>> {
         let (setup, warn) = (&self.setup.get(), &mut output::warn);
-        let usual = setup.start(game)?;
-        let position =
-            |text: &str| usual.read_position(text, &BareBoard::default(), &mut output::warn);
+        let start = setup.start(game)?;
+        let position = |text: &str| start.read_position(text, &Flags::default(), &mut output::warn);
         let starts = match (&self.position, &self.board) {
             (Some(text), _) => vec![position(text).context("--position")?],
             (_, Some(path)) => match (Reader { game, setup, starts: &[] }).read(path, warn)? {

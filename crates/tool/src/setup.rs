@@ -3,34 +3,39 @@
 use clap::Args;
 use tilewright_catalogue::any::Setup;
 
-/// `--rules`.
+use crate::flags::DealFlags;
+
+/// `--rules`, whose help lists those of the program's games.
 #[derive(Args)]
 pub struct RulesOption {
-    /// Other rules than the usual ones: any-corner for Blokus, no-combo for Tetris2
     #[arg(long, value_name = "NAME")]
     rules: Option<String>,
 }
 
 impl RulesOption {
-    /// These rules, with the usual deal.
+    /// These rules, with the default deal.
     pub fn get(&self) -> Setup {
-        Setup { rules: self.rules.clone(), first_piece: None }
+        Setup { rules: self.rules.clone(), ..Setup::default() }
     }
 }
 
-/// `--rules` and `--first-piece`.
+/// `--rules` and the games' own flags for the deal.
 #[derive(Args)]
 pub struct SetupOptions {
     #[command(flatten)]
     rules: RulesOption,
-    /// For Tetris2: the piece that both players begin with, 0 to 6 or one of LJSZTIO
-    #[arg(long, value_name = "PIECE")]
-    pub first_piece: Option<String>,
+    #[command(flatten)]
+    deal: DealFlags,
 }
 
 impl SetupOptions {
+    /// Whether they say what is dealt.
+    pub fn has_deal(&self) -> bool {
+        !self.deal.0.is_empty()
+    }
+
     /// These rules and this deal.
     pub fn get(&self) -> Setup {
-        Setup { first_piece: self.first_piece.clone(), ..self.rules.get() }
+        Setup { deal: self.deal.0.clone(), ..self.rules.get() }
     }
 }

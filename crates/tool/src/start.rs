@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use tilewright_catalogue::BareBoard;
 use tilewright_catalogue::any::{AnyGame, Contents, Reader, Record, pick};
 use tilewright_engine::phrases::counted;
 use tilewright_engine::text;
 
+use crate::flags::BareBoardFlags;
 use crate::output;
 use crate::setup::SetupOptions;
 
@@ -30,12 +30,8 @@ pub struct Start {
     moves: Option<String>,
     #[command(flatten)]
     setup: SetupOptions,
-    /// Who moves on a bare board
-    #[arg(long, value_name = "SIDE")]
-    to_move: Option<String>,
-    /// How many actions led to a bare board
-    #[arg(long, value_name = "N")]
-    actions: Option<u32>,
+    #[command(flatten)]
+    bare: BareBoardFlags,
     /// Which game or board of FILE to take, from 1 [default: 1]
     #[arg(long, value_name = "N", requires = "file")]
     record: Option<usize>,
@@ -45,12 +41,12 @@ pub struct Start {
 }
 
 impl Start {
-    /// Whether they give a board or a first piece, rather than leave the game to deal them.
+    /// Whether they give a board or a deal, rather than leave those to the game.
     pub fn is_given(&self) -> bool {
         self.file.is_some()
             || self.position.is_some()
             || self.moves.is_some()
-            || self.setup.first_piece.is_some()
+            || self.setup.has_deal()
     }
 
     /// The file that they name.
@@ -60,18 +56,19 @@ impl Start {
 
     /// The game that leads to that position.
     pub fn record(&self, game: &'static dyn AnyGame) -> Result<Record> {
-        let (setup, mut bare) = (self.setup.get(), BareBoard::default());
-        (bare.to_move, bare.actions) = (self.to_move.clone(), self.actions);
-        let usual = setup.start(game)?;
-        let read =
-            |text: &str| usual.read_position(text, &bare, &mut output::warn).map(Record::new);
+        let (setup, bare) = (self.setup.get(), &self.bare.0);
+        let without_board = |record: Result<Record>| {
+            ensure!(bare.is_empty(), "{bare}: no bare board was given");
+            record
+        };
+        let start = setup.start(game)?;
+        let read = |text: &str| start.read_position(text, bare, &mut output::warn).map(Record::new);
         let reader = Reader { game, setup: &setup, starts: &[] };
         let mut record = match (&self.file, self.position.as_deref()) {
             (Some(path), _) => {
                 let warn = &mut output::warn;
-                let cut = |whole: Result<Record>| {
-                    bare.refuse().and(whole).and_then(|whole| self.cut(whole))
-                };
+                let cut =
+                    |whole: Result<Record>| without_board(whole).and_then(|whole| self.cut(whole));
                 match reader.peek(path, self.record, warn) {
                     Some(whole) => cut(Ok(whole)),
                     None => match reader.read(path, warn)? {
@@ -81,9 +78,7 @@ impl Start {
                 }
                 .with_context(|| text::name(path))?
             }
-            (None, None | Some("startpos")) => {
-                bare.refuse().map(|()| Record::new(usual.clone()))?
-            }
+            (None, None | Some("startpos")) => without_board(Ok(Record::new(start.clone())))?,
             (None, Some(text)) => read(text).context("--position")?,
         };
         if let Some((asked, kept)) = setup.rules.as_ref().zip(record.start.rules_name())

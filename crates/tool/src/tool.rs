@@ -3,20 +3,17 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, StyledStr};
-use clap::{FromArgMatches, Subcommand};
+use clap::{Command, FromArgMatches, Subcommand};
 use tilewright_catalogue::Registration;
 use tilewright_catalogue::any::{AnyGame, find};
 use tilewright_engine::{Contest, PlayerSpec, VectorPath};
 
 use crate::commands::Verb;
-use crate::{games, interrupt, output};
+use crate::help::Help;
+use crate::{flags, games, interrupt, output};
 
 /// The exit status for bad input, which clap uses too.
 const BAD_INPUT: u8 = 2;
-
-/// The name that the help's examples are written with.
-const OUR_NAME: &str = "tilewright";
 
 /// A command-line program with every verb, for the games that it is given. See the
 /// [crate's example](crate).
@@ -59,13 +56,8 @@ impl Tool {
 
     /// Does what the program's arguments say. Bad input gives a message and the status 2.
     pub fn run(self) -> ExitCode {
-        let verb = Verb::from_arg_matches(&self.command().get_matches());
-        let verb = verb.unwrap_or_else(|error| error.exit());
-        // Ctrl-C is one of an analysis's limits.
-        let is_analysis = matches!(verb, Verb::Analyse { .. });
-        match VectorPath::from_env().map_err(Into::into).and_then(|_| verb.run(&self)) {
-            Ok(()) if interrupt::happened() && !is_analysis => ExitCode::from(interrupt::STATUS),
-            Ok(()) => ExitCode::SUCCESS,
+        match self.try_run() {
+            Ok(status) => status,
             Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
             Err(error) if error.is::<output::Failed>() => ExitCode::FAILURE,
             Err(error) => {
@@ -73,6 +65,22 @@ impl Tool {
                 ExitCode::from(BAD_INPUT)
             }
         }
+    }
+
+    fn try_run(&self) -> Result<ExitCode> {
+        let matches = self.command()?.get_matches();
+        let verb = Verb::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        if let Some((_, arguments)) = matches.subcommand()
+            && let Ok(Some(game)) = arguments.try_get_one::<String>("game")
+        {
+            flags::check(arguments, self.find(game)?, &self.games)?;
+        }
+        VectorPath::from_env()?;
+        // Ctrl-C is one of an analysis's limits.
+        let is_analysis = matches!(verb, Verb::Analyse { .. });
+        verb.run(self)?;
+        let is_cut_short = interrupt::happened() && !is_analysis;
+        Ok(if is_cut_short { ExitCode::from(interrupt::STATUS) } else { ExitCode::SUCCESS })
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<&'static dyn AnyGame> {
@@ -85,43 +93,17 @@ impl Tool {
         Some(if name == "default" { self.name } else { name }.to_owned())
     }
 
-    pub(crate) fn command(&self) -> clap::Command {
-        let names: Vec<_> = self.games.iter().map(|game| game.info().name).collect();
-        let with_games = |argument: clap::Arg| match argument.get_id().as_str() {
-            "game" => argument.value_parser(PossibleValuesParser::new(&names)).ignore_case(true),
-            _ => argument,
-        };
-        let command = Verb::augment_subcommands(clap::Command::new(self.name))
+    pub(crate) fn command(&self) -> Result<Command> {
+        let help = Help { program: self.name, games: &self.games };
+        let mut command = Command::new(self.name)
             .about("Search, analyse and tune players for tile games")
-            .long_about(None)
             .version(self.version)
             .subcommand_required(true)
             .arg_required_else_help(true)
-            .after_help(
-                "Example:\n  tilewright analyse tetress --moves \"6-3,7-2,7-3,7-4 2-7,2-8,3-7,3-8\" --time 2s",
-            );
-        self.with_own_examples(command)
-            .mut_subcommands(|verb| self.with_own_examples(verb).mut_args(with_games))
-    }
-
-    /// Puts the program's name in a help's examples, and leaves out those for games that it lacks.
-    fn with_own_examples(&self, command: clap::Command) -> clap::Command {
-        let applies = |line: &&str| {
-            let names_game = |word: &str| {
-                ["tetress", "blokus", "tetris2", "samegame"]
-                    .iter()
-                    .any(|game| word.starts_with(game))
-            };
-            !line.contains(OUR_NAME)
-                || line
-                    .split(' ')
-                    .filter(|word| names_game(word))
-                    .take(1)
-                    .all(|game| self.find(game).is_ok())
-        };
-        let help = command.get_after_help().map(StyledStr::to_string).unwrap_or_default();
-        let help = help.lines().filter(applies).collect::<Vec<_>>().join("\n");
-        let help = help.trim_end_matches("Examples:").trim_end_matches("Example:").trim_end();
-        command.after_help(help.replace(OUR_NAME, self.name))
+            .after_help(help.overview());
+        for verb in Verb::augment_subcommands(Command::new(self.name)).get_subcommands() {
+            command = command.subcommand(flags::add(help.complete(verb.clone()), &self.games)?);
+        }
+        Ok(command)
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tilewright_catalogue::any::{AnyGame, Contents, Reader, Record, SavedGame, Setup};
-use tilewright_catalogue::{BareBoard, Spot, Warn};
+use tilewright_catalogue::{Flags, Spot, Warn};
 use tilewright_engine::search::StopHandle;
 use tilewright_engine::{Budget, PlayerSpec, text};
 
@@ -175,13 +175,12 @@ impl Host {
     ) -> Result<Value> {
         let (game, mut warnings) = (self.game(), Vec::new());
         let setup =
-            Setup { rules: self.opening.start.rules_name().map(Into::into), first_piece: None };
+            Setup { rules: self.opening.start.rules_name().map(Into::into), ..Setup::default() };
         let mut warn = |text| warnings.push(text);
         let records = match read(&Reader { game, setup: &setup, starts: &[] }, &mut warn)? {
             Contents::Games(records) => records,
             Contents::Other(text) => {
-                let board =
-                    setup.start(game)?.read_position(&text, &BareBoard::default(), &mut warn);
+                let board = setup.start(game)?.read_position(&text, &Flags::default(), &mut warn);
                 vec![Record::new(board.context(name.to_owned())?)]
             }
         };

@@ -16,6 +16,7 @@ use tilewright_arena::Lines;
 use tilewright_engine::phrases::counted;
 use tilewright_engine::text;
 
+use crate::Flags;
 use crate::any::{AnyGame, Record, State};
 use crate::{Transcript, Warn};
 
@@ -38,16 +39,18 @@ pub enum Contents {
 pub struct Setup {
     /// The option `--rules`.
     pub rules: Option<String>,
-    /// The option `--first-piece`.
-    pub first_piece: Option<String>,
+    /// The game's own flags for the deal.
+    pub deal: Flags,
 }
 
 impl Setup {
     /// The start that the options describe.
     pub fn start(&self, game: &dyn AnyGame) -> Result<State> {
         let start = game.start(self.rules.as_deref()).context("--rules")?;
-        let Some(piece) = &self.first_piece else { return Ok(start) };
-        start.with_first_piece(piece).context("--first-piece")
+        if self.deal.is_empty() {
+            return Ok(start);
+        }
+        start.with_deal(&self.deal).with_context(|| self.deal.to_string())
     }
 }
 
@@ -180,7 +183,7 @@ impl Reader<'_> {
         warn: Warn,
     ) -> Result<Vec<Record>> {
         let game = self.game;
-        let needed = game.start_options().filter(|_| self.setup.first_piece.is_none());
+        let needed = game.start_options().filter(|_| self.setup.deal.is_empty());
         let starts = Starts { given: self.starts, base: base.clone(), needed };
         let is_json = json::is_json(text);
         // JSON with no list of moves can only be in a form of the game's own.

@@ -73,7 +73,12 @@ fn a_game_has_the_verbs_that_read_and_search() {
             .text()
             .starts_with("id name connect4\n")
     );
-    assert!(!connect4("match --help").text().contains("tilewright"));
+    for verb in ["match", "perft", "engine"] {
+        let help = connect4(&format!("{verb} --help"));
+        for foreign in ["tilewright", "--first-piece", "--to-move", "--seat", "--rules", "gtp"] {
+            assert!(!help.text().contains(foreign), "{help:?}");
+        }
+    }
 }
 
 #[test]

@@ -18,6 +18,19 @@ fn each_help_has_an_example() {
 }
 
 #[test]
+fn the_help_lists_what_each_game_adds() {
+    let help = run("engine --help");
+    for part in [
+        "any-corner for blokus-duo, blokus, blokus-two; no-combo for tetris2",
+        "gtp or blokus-hacker for blokus-duo",
+        "For botzone: ask not to be restarted",
+        r"printf '1\n4 0\n' | tilewright engine tetris2",
+    ] {
+        assert!(help.text().contains(part), "{help:?}");
+    }
+}
+
+#[test]
 fn completions_know_the_options() {
     assert!(run("completions bash").text().contains("--first-piece"));
 }
@@ -41,6 +54,9 @@ fn bad_arguments_are_refused_with_their_place_and_cause() {
         ("engine tetress --protocol gtp", "tetress is played over ugi, not gtp"),
         ("engine blokus --protocol blokus-hacker", "blokus is played over gtp, not"),
         ("engine blokus-duo --keep-running", "--keep-running is for --protocol botzone"),
+        ("engine blokus-duo --seat 2", "--seat is for --protocol blokus-hacker"),
+        ("engine blokus-duo --protocol blokus-hacker --seat 3", "--seat: expected 1 or 2"),
+        ("replay tetris2 - --first-piece J --position x", "cannot be used with"),
         ("perft tetress 1 --rules no-combo", "--rules: tetress has only one"),
         ("perft tetris2 1 --rules any-corner", "--rules: tetris2 has combo and no-combo"),
         ("perft blokus 1 --first-piece 3", "--first-piece: blokus has no first piece"),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use tilewright_arena::Openings;
-use tilewright_catalogue::BareBoard;
+use tilewright_catalogue::Flags;
 use tilewright_catalogue::any::{AnyGame, Contents, Reader, Setup};
 use tilewright_tests::seeded;
 use tilewright_tool::games;
@@ -79,7 +79,7 @@ fn reading(
             .collect(),
         Contents::Other(text) => {
             let usual = game.start(None).unwrap();
-            let board = usual.read_position(&text, &BareBoard::default(), &mut drop).ok()?;
+            let board = usual.read_position(&text, &Flags::default(), &mut drop).ok()?;
             Some(vec![(board.to_text(), Vec::new())])
         }
     }

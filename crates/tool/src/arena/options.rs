@@ -58,7 +58,7 @@ impl RunOptions {
     pub fn openings(&self, game: &'static dyn AnyGame) -> Result<Openings> {
         let start = self.setup.get().start(game)?;
         let mut openings = self.openings.get(&start)?.unwrap_or_default();
-        if self.setup.first_piece.is_some() {
+        if self.setup.has_deal() {
             openings = openings.start(start.to_text());
         }
         Ok(openings.rules(start.rules()))
@@ -70,12 +70,25 @@ impl RunOptions {
         let Self { time, clock, nodes, depth, .. } = *self;
         let mut run = Run::games(self.games)
             .budget(Budget::new().time(time).clock(clock).nodes(nodes).depth(depth));
-        run = self.seed.into_iter().fold(run, Run::seed);
-        run = self.shard.into_iter().fold(run, Run::shard);
-        run = self.concurrency.into_iter().fold(run, Run::concurrency);
-        run = self.margin.into_iter().fold(run, Run::margin);
-        run = self.hang_timeout.into_iter().fold(run, Run::hang_timeout);
-        Ok(folder.into_iter().fold(run, Run::folder))
+        if let Some(seed) = self.seed {
+            run = run.seed(seed);
+        }
+        if let Some(shard) = self.shard {
+            run = run.shard(shard);
+        }
+        if let Some(concurrency) = self.concurrency {
+            run = run.concurrency(concurrency);
+        }
+        if let Some(margin) = self.margin {
+            run = run.margin(margin);
+        }
+        if let Some(hang_timeout) = self.hang_timeout {
+            run = run.hang_timeout(hang_timeout);
+        }
+        if let Some(folder) = folder {
+            run = run.folder(folder);
+        }
+        Ok(run)
     }
 }
 
@@ -98,13 +111,13 @@ pub struct OpeningOptions {
 
 impl OpeningOptions {
     /// The openings that the options ask for, if they do.
-    pub fn get(&self, usual: &State) -> Result<Option<Openings>> {
-        let read = self.openings.as_deref().map(|path| usual.read_openings(path)).transpose()?;
+    pub fn get(&self, start: &State) -> Result<Option<Openings>> {
+        let read = self.openings.as_deref().map(|path| start.read_openings(path)).transpose()?;
         let openings = read.or(self.opening_plies.map(Openings::random));
         let Some(tolerance) = self.balanced else { return Ok(openings) };
         let judge = self.judge.clone().unwrap_or(PlayerSpec::named("default"));
         ensure!(judge.threads.is_none_or(|threads| threads == 1), "--judge must have one thread");
-        let judge = usual.entrant(&judge, &mut output::warn).context("--judge")?;
+        let judge = start.entrant(&judge, &mut output::warn).context("--judge")?;
         Ok(Some(openings.unwrap_or_default().balanced_by(judge, tolerance)))
     }
 }

@@ -22,13 +22,6 @@ use crate::{searching, threads};
 /// The first limit that is reached ends the search, and with no limit it takes a second. Ctrl-C
 /// ends it early and still prints the best move. Scores are for the side to move.
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  tilewright analyse tetress --moves \"6-3,7-2,7-3,7-4 2-7,2-8,3-7,3-8\" --time 5s
-  tilewright analyse tetress board.csv --to-move blue --actions 41 --lines 3
-  tilewright analyse tetress game.log --ply 20 --depth 4 --json
-  tilewright analyse blokus-duo game.blksgf --ply 10
-  tilewright analyse tetris2 --first-piece J --moves 3,2,1,2:1,2,1,2 --side blue")]
 pub struct Analyse {
     /// The game
     pub game: String,

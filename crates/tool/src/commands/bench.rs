@@ -23,10 +23,6 @@ const NODES: u64 = 300_000;
 /// The node count is the search's signature: it is the same on every machine and vector path, and
 /// changes only when the search or the evaluation does. So does the digest of its moves and scores.
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  tilewright bench
-  TILEWRIGHT_SIMD=scalar tilewright bench tetress --json")]
 pub struct Bench {
     /// The game [default: each in turn]
     game: Option<String>,

@@ -10,10 +10,6 @@ use crate::Tool;
 
 /// Print a script that completes the tool's arguments in a shell
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  source <(tilewright completions bash)
-  tilewright completions fish > ~/.config/fish/completions/tilewright.fish")]
 pub struct Completions {
     /// The shell
     shell: Shell,
@@ -23,7 +19,7 @@ impl Completions {
     /// Prints the script.
     pub fn run(&self, tool: &Tool) -> Result<()> {
         // The generator would panic on a closed pipe.
-        let (mut script, mut command) = (Vec::new(), tool.command());
+        let (mut script, mut command) = (Vec::new(), tool.command()?);
         let name = command.get_name().to_owned();
         clap_complete::generate(self.shell, &mut command, name, &mut script);
         Ok(io::stdout().write_all(&script)?)

@@ -16,15 +16,7 @@ const FORFEITS_SHOWN: usize = 10;
 
 /// Play a match or a round robin, and estimate Elo
 #[derive(Args)]
-#[command(after_help = "\
-With no limit given, a move takes 100ms.
-
-Examples:
-  tilewright match tetress mobility plain --games 400 --time 20ms
-  tilewright match tetress mobility:weights=my.toml mobility --games 20000 --nodes 20000 --sprt 0,10 --out my-test
-  tilewright match tetress default 'cmd[time=1s]:python3 bot.py' --games 100
-  tilewright match blokus-duo default 'cmd:pentobi-gtp -l 6 --nobook -q' --games 100 --time 1s
-  tilewright match tetris2 default cmd:./bot --games 28 --opening-plies 0 --time 850ms")]
+#[command(after_help = "With no limit given, a move takes 100ms.")]
 pub struct Match {
     /// The game
     pub game: String,

@@ -21,11 +21,6 @@ const SPARE_PORTS: usize = 100;
 ///
 /// It prints the page's address, and serves it to this computer alone until Ctrl-C.
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  tilewright play tetress
-  tilewright play blokus-duo saved.jsonl --player default:level=7
-  tilewright play samegame board.txt --port 8000")]
 pub struct Play {
     /// The game
     pub game: String,

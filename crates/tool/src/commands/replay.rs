@@ -13,13 +13,6 @@ use crate::{Tool, output};
 
 /// Check game records against the rules, and show them
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  tilewright replay tetress game.log
-  tilewright replay blokus-duo game.blksgf --boards
-  tilewright replay tetress my-match --record 3 --html game.html
-  tilewright replay tetris2 games.jsonl --rules no-combo --json
-  tilewright replay samegame solution.json --board board.txt")]
 pub struct Replay {
     /// The game
     pub game: String,

@@ -21,11 +21,6 @@ use crate::{Tool, output, searching, threads};
 /// A move takes about two searches, and longer ones confirm an error. Several games get a line
 /// each, and then each player's errors by phase. Ctrl-C ends the review early, with the moves that are done.
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  tilewright review tetress game.log
-  tilewright review tetress game.log --time 1s --html review.html
-  tilewright review blokus-duo my-match --nodes 5000")]
 pub struct Review {
     /// The game
     pub game: String,

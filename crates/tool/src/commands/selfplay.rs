@@ -15,11 +15,7 @@ use crate::output;
 
 /// Write games with search scores, for `tune`
 #[derive(Args)]
-#[command(after_help = "\
-With no limit given, a move takes 5,000 nodes.
-
-Example:
-  tilewright selfplay tetress --games 10000 --nodes 2000 --random-moves 0.05 --out my-games")]
+#[command(after_help = "With no limit given, a move takes 5,000 nodes.")]
 pub struct SelfPlay {
     /// The game
     pub game: String,

@@ -12,10 +12,6 @@ use crate::output;
 
 /// Merge the results of matches, and give Elo and the state of an SPRT
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  tilewright stats shard-1 shard-2
-  tilewright stats --counts 34,54,63,64,75 --sprt 0,5")]
 pub struct Stats {
     /// Folders that `match --out` wrote
     #[arg(value_name = "DIR", required_unless_present = "counts", conflicts_with = "counts")]

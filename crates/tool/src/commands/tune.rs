@@ -17,13 +17,7 @@ use crate::{output, threads};
 
 /// Fit evaluation weights, or tune the search with --spsa
 #[derive(Args)]
-#[command(after_help = "\
-Without DATA, it plays its own games: for Tetress, up to five minutes on two cores.
-
-Examples:
-  tilewright tune tetress
-  tilewright tune tetress my-games --start mobility --out refit
-  tilewright tune tetress --spsa 500 --start tuning/weights.toml --time 2ms --out search")]
+#[command(after_help = "Without DATA, it plays its own games.")]
 pub struct Tune {
     /// The game
     pub game: String,

@@ -3,11 +3,12 @@
 mod arrays;
 mod four_characters;
 mod records;
+mod usage;
 
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 use tilewright_catalogue::{
     Commentary, Formats, Grid, HandPiece, Learned, Marks, MatchRecord, Named, Paint, Picture,
@@ -27,7 +28,7 @@ pub use arrays::bind;
 
 /// Blokus Duo, over GTP and `BlokusHacker`'s files.
 pub fn blokus_duo() -> Registration<BlokusContest<Duo>> {
-    variant().solver(solver_order).protocol("blokus-hacker", serve_files)
+    usage::with_usage(variant()).solver(solver_order).protocol("blokus-hacker", serve_files)
 }
 
 /// Blokus for four players, over GTP.
@@ -72,18 +73,27 @@ where
 
 fn serve_gtp<V: Variant>(serving: Serving<BlokusContest<V>>) -> Result<()> {
     let Serving { start, players, options, warn, .. } = serving;
-    let server = GtpServer::with_players(start.0, players, options.player.clone(), warn);
-    let server = options.name.iter().fold(server.context("--player")?, GtpServer::named);
+    let mut server = GtpServer::with_players(start.0, players, options.player.clone(), warn)
+        .context("--player")?;
+    if let Some(name) = &options.name {
+        server = server.named(name);
+    }
     Ok(server.move_time(options.move_time()).serve(io::stdin().lock(), io::stdout())?)
 }
 
 fn serve_files(serving: Serving<BlokusContest<Duo>>) -> Result<()> {
     let Serving { start, players, options, warn, .. } = serving;
-    let is_usual = start.0.start_rule() == StartRule::Fixed;
-    ensure!(is_usual, "--rules: blokus-hacker has only the usual rules");
-    let colour = if options.seat == Some(2) { Colour::FIRST.next() } else { Colour::FIRST };
+    ensure!(
+        start.0.start_rule() == StartRule::Fixed,
+        "--rules: blokus-hacker has only the usual rules"
+    );
+    let colour = match options.flags.get("seat") {
+        None | Some("1") => Colour::FIRST,
+        Some("2") => Colour::FIRST.next(),
+        Some(seat) => bail!("--seat: expected 1 or 2, not {seat:?}"),
+    };
     let server = BlokusHackerServer::with_players(colour, &players, &options.player, warn);
-    let folder = options.folder.as_deref().unwrap_or(Path::new("."));
+    let folder = Path::new(options.flags.get("folder").unwrap_or("."));
     Ok(server.context("--player")?.move_time(options.move_time()).serve(folder)?)
 }
 
@@ -192,18 +202,18 @@ fn name<V: Variant>(colour: Colour<V>) -> &'static str {
 impl<V: Variant> Formats<BlokusContest<V>> for Blokus {
     fn read_records(
         &self,
-        usual: &BlokusContest<V>,
+        start: &BlokusContest<V>,
         text: &str,
     ) -> Result<Vec<Transcript<BlokusContest<V>>>> {
-        records::games(text, usual.0.start_rule())
+        records::games(text, start.0.start_rule())
     }
 
     fn read_openings(
         &self,
-        usual: &BlokusContest<V>,
+        start: &BlokusContest<V>,
         text: &str,
     ) -> Result<Vec<Transcript<BlokusContest<V>>>> {
-        records::variations(text, usual.0.start_rule())
+        records::variations(text, start.0.start_rule())
     }
 
     fn write_record(&self, game: &MatchRecord) -> Result<Option<(&'static str, String)>> {

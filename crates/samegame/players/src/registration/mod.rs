@@ -2,6 +2,7 @@
 
 mod arrays;
 mod fit;
+mod usage;
 
 use std::io;
 use std::path::Path;
@@ -39,7 +40,7 @@ const COLOURS: [&str; MAX_COLOURS] =
 
 /// `SameGame`, over `CodinGame`'s protocol.
 pub fn samegame() -> Registration<SameGameContest> {
-    Registration::<SameGameContest>::new()
+    usage::with_usage(Registration::new())
         .players(Position::players())
         .bench(crate::bench)
         .subject("default", fit::Points)
@@ -57,7 +58,10 @@ pub fn samegame() -> Registration<SameGameContest> {
 
 fn serve(Serving { players, options, warn, .. }: Serving<SameGameContest>) -> Result<()> {
     let mut player = players.build(&options.player, warn).context("--player")?;
-    let server = options.time.into_iter().fold(CodinGameServer::new(), CodinGameServer::first_turn);
+    let mut server = CodinGameServer::new();
+    if let Some(time) = options.time {
+        server = server.first_turn(time);
+    }
     Ok(server.serve(io::stdin().lock(), io::stdout(), |position, time| {
         Some(player.choose(position, &options.player.budget.limits().time(time)).ok()?.best_move)
     })?)

@@ -1,11 +1,12 @@
 //! The registration of Tetress.
 
 mod arrays;
+mod usage;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::Value;
 use tilewright_catalogue::{
-    BareBoard, Commentary, Formats, Grid, HandPiece, Learned, Marks, Named, Paint, Picture,
+    Commentary, Flags, Formats, Grid, HandPiece, Learned, Marks, Named, Paint, Picture,
     Registration, Scene, Spot, Transcript, Warn,
 };
 use tilewright_engine::phrases::{counted, listed, words};
@@ -39,7 +40,7 @@ pub fn tetress() -> Registration<Duel<Position>> {
     let tokens = |Duel(position): &Game, seat: usize| {
         position.tokens([Side::First, Side::Second][seat].into()).count().into()
     };
-    Registration::new()
+    usage::with_usage(Registration::new())
         .players(Position::players())
         .bench(crate::bench)
         .subject("default", Learned::with_teacher(LearnedFeatures, terms(), roster::default))
@@ -141,10 +142,13 @@ impl Commentary<Game> for Tetress {
 }
 
 impl Formats<Game> for Tetress {
-    fn read_position(&self, _: &Game, text: &str, bare: &BareBoard, warn: Warn) -> Result<Game> {
-        let mut reader = bare.actions.into_iter().fold(BoardReader::new(), BoardReader::actions);
-        if let Some(colour) = &bare.to_move {
-            reader = reader.to_move(colour.parse().context("--to-move")?);
+    fn read_position(&self, _: &Game, text: &str, flags: &Flags, warn: Warn) -> Result<Game> {
+        let mut reader = BoardReader::new();
+        if let Some(actions) = flags.parse("actions")? {
+            reader = reader.actions(actions);
+        }
+        if let Some(colour) = flags.parse("to-move")? {
+            reader = reader.to_move(colour);
         }
         let (position, assumption) = reader.read(text)?;
         if let Some(assumption) = assumption {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use tilewright_catalogue::PerftTree;
+use tilewright_catalogue::{Flags, PerftTree};
 use tilewright_engine::Game;
 use tilewright_engine::phrases::counted;
 
@@ -23,10 +23,10 @@ impl Drops {
     pub(super) fn tree(
         Tetris2Contest(position): &Tetris2Contest,
         depth: u32,
-        pieces: Option<&str>,
+        flags: &Flags,
     ) -> Result<PerftTree> {
         let board = position.board(Colour::Red);
-        let pieces = pieces.map_or(Ok(vec![board.piece()]), read_pieces)?;
+        let pieces = flags.get("pieces").map_or(Ok(vec![board.piece()]), read_pieces)?;
         let known = counted(pieces.len(), "piece");
         ensure!(
             depth as usize <= pieces.len(),

@@ -3,6 +3,7 @@
 mod arrays;
 mod commentary;
 mod drops;
+mod usage;
 
 use std::io;
 use std::path::Path;
@@ -10,7 +11,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tilewright_catalogue::{
-    BareBoard, Formats, Grid, HandPiece, Marks, Menu, Named, Paint, Picture, Registration, Scene,
+    Flags, Formats, Grid, HandPiece, Marks, Menu, Named, Paint, Picture, Registration, Scene,
     Serving, Spot, Transcript, Warn, word_of,
 };
 use tilewright_engine::phrases::counted;
@@ -31,7 +32,7 @@ const NO_ACTION: &str = "none";
 /// Tetris2, over Botzone's protocol.
 pub fn tetris2() -> Registration<Tetris2Contest> {
     let terms = Named::played_by(BoardTerms, roster::default).unselective();
-    Registration::new()
+    usage::with_usage(Registration::new())
         .players(Sequential::players())
         .bench(crate::bench)
         .subject("default", terms.starting_from(hand_set_weights()))
@@ -53,7 +54,7 @@ pub fn tetris2() -> Registration<Tetris2Contest> {
 fn serve(Serving { start, players, options, warn, .. }: Serving<Tetris2Contest>) -> Result<()> {
     let server = BotzoneServer::with_players(players, options.player.clone());
     let server = server.turn_time(options.move_time()).rules(start.0.rules());
-    let server = if options.keep_running { server.keep_running() } else { server };
+    let server = if options.flags.has("keep-running") { server.keep_running() } else { server };
     Ok(server.serve(io::stdin().lock(), io::stdout(), warn)?)
 }
 
@@ -127,23 +128,22 @@ impl Formats<Tetris2Contest> for Tetris2 {
     /// A bare field is Red's, in place of its empty one at the start.
     fn read_position(
         &self,
-        usual: &Tetris2Contest,
+        start: &Tetris2Contest,
         text: &str,
-        bare: &BareBoard,
+        _: &Flags,
         _: Warn,
     ) -> Result<Tetris2Contest> {
-        bare.refuse()?;
         if text.contains('|') {
             return Ok(Tetris2Contest(text.parse()?));
         }
         let [empty, field] = [Field::EMPTY, text.parse()?].map(|field| field.to_string());
-        Ok(Tetris2Contest(usual.0.to_string().replacen(&empty, &field, 1).parse()?))
+        Ok(Tetris2Contest(start.0.to_string().replacen(&empty, &field, 1).parse()?))
     }
 
     /// A bot's input on Botzone.
     fn read_records(
         &self,
-        usual: &Tetris2Contest,
+        start: &Tetris2Contest,
         text: &str,
     ) -> Result<Vec<Transcript<Tetris2Contest>>> {
         let numbers_in = |line: &str| {
@@ -160,7 +160,7 @@ impl Formats<Tetris2Contest> for Tetris2 {
             return Ok(Vec::new());
         };
         let mut rest = input.as_bytes();
-        let history = BotzoneHistory::read(&mut rest, usual.0.rules())?;
+        let history = BotzoneHistory::read(&mut rest, start.0.rules())?;
         let unread = String::from_utf8_lossy(rest);
         ensure!(
             unread.lines().all(|line| numbers_in(line) != Some(4)),
@@ -177,21 +177,22 @@ impl Formats<Tetris2Contest> for Tetris2 {
         Some("\"first_piece\" or --first-piece")
     }
 
-    fn with_first_piece(&self, usual: &Tetris2Contest, piece: &str) -> Result<Tetris2Contest> {
-        Ok(Tetris2Contest(Position::new(piece.parse()?, usual.0.rules())))
+    fn with_deal(&self, start: &Tetris2Contest, flags: &Flags) -> Result<Tetris2Contest> {
+        let piece = flags.get("first-piece").unwrap_or_default();
+        Ok(Tetris2Contest(Position::new(piece.parse()?, start.0.rules())))
     }
 
     fn json_start(
         &self,
-        usual: &Tetris2Contest,
+        start: &Tetris2Contest,
         record: &Value,
         _: Option<&Path>,
     ) -> Result<Option<Tetris2Contest>> {
         let rules = record.get("rules").map(|rules| word_of(rules).parse()).transpose();
-        let rules = rules.context("rules")?.unwrap_or(usual.0.rules());
+        let rules = rules.context("rules")?.unwrap_or(start.0.rules());
         let Some(piece) = record.get("first_piece") else {
             ensure!(
-                rules == usual.0.rules(),
+                rules == start.0.rules(),
                 "the record has no \"first_piece\", so give its rules as --rules {rules}"
             );
             return Ok(None);

@@ -14,6 +14,7 @@ use tilewright_engine::movegen::{Comparison, Counting, bisect};
 use tilewright_engine::phrases::{counted, grouped};
 use tilewright_engine::search::StopHandle;
 
+use crate::flags::PerftFlags;
 use crate::output::{self, per_second};
 use crate::start::Start;
 use crate::threads;
@@ -24,12 +25,6 @@ use crate::threads;
 /// a line for each legal move, with the move, a space, and the number of sequences that begin with
 /// it. The exit status is 1 if the counts differ from ours.
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  tilewright perft tetress 3
-  tilewright perft tetress 2 --moves 6-3,7-2,7-3,7-4 --divide
-  tilewright perft tetress 2 --against ./my-perft
-  tilewright perft tetris2 3 --pieces TSI")]
 pub struct Perft {
     /// The game
     pub game: String,
@@ -38,9 +33,8 @@ pub struct Perft {
     /// Also print the count under each first move
     #[arg(long)]
     divide: bool,
-    /// For Tetris2: the pieces that Red places in turn, like 4,2,5 or TSI
-    #[arg(long, value_name = "PIECES")]
-    pieces: Option<String>,
+    #[command(flatten)]
+    flags: PerftFlags,
     /// Check and time this program's counts, and find the first position where they differ
     #[arg(long, value_name = "COMMAND", conflicts_with = "divide")]
     against: Option<String>,
@@ -80,8 +74,9 @@ impl From<How> for Counting {
 impl Perft {
     /// Counts, and compares if it is asked to.
     pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
-        let tree = self.start.record(game)?.end.perft(self.depth, self.pieces.as_deref());
-        let tree = if self.pieces.is_some() { tree.context("--pieces") } else { tree }?;
+        let flags = &self.flags.0;
+        let tree = self.start.record(game)?.end.perft(self.depth, flags);
+        let tree = if flags.is_empty() { tree } else { tree.with_context(|| flags.to_string()) }?;
         if let Some(command) = &self.against {
             return self.compare(tree, command);
         }
@@ -105,12 +100,12 @@ impl Perft {
 
     /// Beside another generator, ours works as that most likely does.
     fn method(&self) -> (How, usize) {
-        let usual = if self.against.is_some() {
+        let (how, threads) = if self.against.is_some() {
             (How::List, 1)
         } else {
             (How::TwoPly, threads::all_cores())
         };
-        (self.counting.unwrap_or(usual.0), self.threads.unwrap_or(usual.1))
+        (self.counting.unwrap_or(how), self.threads.unwrap_or(threads))
     }
 
     fn divide(&self, tree: &PerftTree, depth: u32) -> Result<Vec<(String, u64)>> {

@@ -17,12 +17,7 @@ pub(super) const FILE_LIMIT_BYTES: u64 = 16 << 20;
 /// is ignored. For a puzzle, the search sizes itself to the time and memory given. Ctrl-C prints
 /// what has been found so far, and leaves out the rest.
 #[derive(Args)]
-#[command(group = ArgGroup::new("boards").required(true), after_help = "\
-Examples:
-  tilewright solve blokus-duo endings.txt --time 10s --json
-  tilewright solve samegame board.txt --time 20s
-  tilewright solve samegame board.txt --moves \"3,0 7,2\" --json
-  tilewright solve samegame --random 20 --seed 5 --threads 1")]
+#[command(group = ArgGroup::new("boards").required(true))]
 pub struct Solve {
     /// The game
     pub game: String,
@@ -32,7 +27,7 @@ pub struct Solve {
     /// A position, or a board with its rows joined by /
     #[arg(long, group = "boards", value_name = "TEXT")]
     pub(super) position: Option<String>,
-    /// Solve this many random boards; for samegame, of 15×15 tiles in five colours
+    /// Solve this many random boards
     #[arg(long, group = "boards", value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub(super) random: Option<u16>,
     /// Seeds the random boards [default: 1]
