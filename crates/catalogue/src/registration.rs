@@ -16,7 +16,7 @@ use crate::any::AnyGame;
 use crate::formats::Plain;
 use crate::serving::serve_ugi;
 use crate::solving::Solving;
-use crate::usage::Usage;
+use crate::usage::{Example, Flag, Usage};
 use crate::{Commentary, Flags, Formats, PerftTree, Picture, Serving};
 
 type Serve<C> = fn(Serving<C>) -> Result<()>;
@@ -233,6 +233,43 @@ impl<C: Contest> Registration<C> {
     /// long as the program.
     pub fn erase(self) -> &'static dyn AnyGame {
         (self.erase)(self)
+    }
+
+    /// Adds an option to the command line. Only programs that have this game show it, and it is
+    /// refused for any other game.
+    ///
+    /// ```
+    /// use tilewright_tool::{Flag, FlagFor, games};
+    ///
+    /// let tetress = games::tetress()
+    ///     .protocol("greeting", |serving| {
+    ///         println!("hello, {}", serving.options.flags.get("to").unwrap_or("referee"));
+    ///         Ok(())
+    ///     })
+    ///     .flag(Flag::new(FlagFor::Protocol("greeting"), "to", "NAME", "whom to greet"))
+    ///     .example("engine", "--protocol greeting --to world");
+    /// ```
+    pub fn flag(mut self, flag: Flag) -> Self {
+        self.usage.flags.push(flag);
+        self
+    }
+
+    /// Adds a sentence to a verb's help.
+    pub fn help(mut self, verb: &'static str, sentence: &'static str) -> Self {
+        self.usage.notes.push((verb, sentence));
+        self
+    }
+
+    /// Adds an example to a verb's help. `arguments` is what follows the game's name.
+    pub fn example(mut self, verb: &'static str, arguments: &'static str) -> Self {
+        self.usage.examples.push(Example { input: None, verb, arguments });
+        self
+    }
+
+    /// Adds an example to the help of `engine`, in which `printf` pipes `input` into it.
+    pub fn engine_example(mut self, input: &'static str) -> Self {
+        self.usage.examples.push(Example { input: Some(input), verb: "engine", arguments: "" });
+        self
     }
 
     fn forget_subject(&mut self, player: &str) {

@@ -5,9 +5,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
-use tilewright_engine::Contest;
-
-use crate::Registration;
 
 /// What a [`Flag`] is for. That decides which verbs have it, and who gets its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,14 +14,14 @@ pub enum FlagFor {
     /// What a bare board leaves unsaid. It goes to
     /// [`Formats::read_position`](crate::Formats::read_position).
     BareBoard,
-    /// What `perft` counts. It goes to the function of [`Registration::perft`].
+    /// What `perft` counts. It goes to the function of [`perft`](crate::Registration::perft).
     Perft,
     /// How `engine` speaks the protocol of this name. It goes to the
     /// [`EngineOptions`](crate::any::EngineOptions).
     Protocol(&'static str),
 }
 
-/// An option of the command line that a game adds, with [`Registration::flag`].
+/// An option of the command line that a game adds, with [`Registration::flag`](crate::Registration::flag).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Flag {
@@ -128,43 +125,4 @@ pub struct Usage {
     pub notes: Vec<(&'static str, &'static str)>,
     /// Its examples.
     pub examples: Vec<Example>,
-}
-
-impl<C: Contest> Registration<C> {
-    /// Adds an option to the command line. Only programs that have this game show it, and it is
-    /// refused for any other game.
-    ///
-    /// ```
-    /// use tilewright_tool::{Flag, FlagFor, games};
-    ///
-    /// let tetress = games::tetress()
-    ///     .protocol("greeting", |serving| {
-    ///         println!("hello, {}", serving.options.flags.get("to").unwrap_or("referee"));
-    ///         Ok(())
-    ///     })
-    ///     .flag(Flag::new(FlagFor::Protocol("greeting"), "to", "NAME", "whom to greet"))
-    ///     .example("engine", "--protocol greeting --to world");
-    /// ```
-    pub fn flag(mut self, flag: Flag) -> Self {
-        self.usage.flags.push(flag);
-        self
-    }
-
-    /// Adds a sentence to a verb's help.
-    pub fn help(mut self, verb: &'static str, sentence: &'static str) -> Self {
-        self.usage.notes.push((verb, sentence));
-        self
-    }
-
-    /// Adds an example to a verb's help. `arguments` is what follows the game's name.
-    pub fn example(mut self, verb: &'static str, arguments: &'static str) -> Self {
-        self.usage.examples.push(Example { input: None, verb, arguments });
-        self
-    }
-
-    /// Adds an example to the help of `engine`, in which `printf` pipes `input` into it.
-    pub fn engine_example(mut self, input: &'static str) -> Self {
-        self.usage.examples.push(Example { input: Some(input), verb: "engine", arguments: "" });
-        self
-    }
 }

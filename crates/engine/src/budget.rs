@@ -87,10 +87,20 @@ impl Budget {
 
     /// The limits for one search.
     pub fn limits(&self) -> Limits {
-        let limits = self.time.into_iter().fold(Limits::new(), Limits::time);
-        let limits = self.clock.into_iter().fold(limits, Limits::clock);
-        let limits = self.nodes.into_iter().fold(limits, Limits::nodes);
-        self.depth.into_iter().fold(limits, Limits::depth)
+        let mut limits = Limits::new();
+        if let Some(time) = self.time {
+            limits = limits.time(time);
+        }
+        if let Some(clock) = self.clock {
+            limits = limits.clock(clock);
+        }
+        if let Some(nodes) = self.nodes {
+            limits = limits.nodes(nodes);
+        }
+        if let Some(depth) = self.depth {
+            limits = limits.depth(depth);
+        }
+        limits
     }
 }
 

@@ -151,7 +151,7 @@ impl<G: Game> Players<G> {
 
     /// Has the option `seed` vary the play of the players so far, though they make no random choice
     /// themselves. `vary` wraps one in a player that does, by the seed of [`Player::new_game`].
-    pub fn variety(self, vary: fn(Box<dyn Player<G>>) -> Box<dyn Player<G>>) -> Self {
+    pub fn variety(self, vary: Wrap<G>) -> Self {
         self.change_each(|entry| entry.vary = vary)
     }
 

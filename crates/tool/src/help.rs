@@ -4,24 +4,20 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command};
 use tilewright_catalogue::any::{AnyGame, Example};
 
-/// Writes the help of one program.
-pub struct Help<'a> {
-    pub program: &'a str,
-    pub games: &'a [&'static dyn AnyGame],
-}
+use crate::game_list::GameList;
 
-impl Help<'_> {
+impl GameList {
     /// What ends the overview: the first example of any game.
-    pub fn overview(&self) -> String {
+    pub fn overview_help(&self) -> String {
         let first = self.examples(|_| true).into_iter().next();
         first.map(|line| format!("Example:\n  {line}")).unwrap_or_default()
     }
 
     /// Adds the games' names, rules, protocols, notes and examples to a verb.
-    pub fn complete(&self, verb: Command) -> Command {
+    pub fn complete_help(&self, verb: Command) -> Command {
         let name = verb.get_name();
         let mut notes: Vec<_> = verb.get_after_help().iter().map(ToString::to_string).collect();
-        for game in self.games {
+        for game in &self.games {
             let own = game.usage().notes.iter().filter(|(verb, _)| *verb == name);
             notes.extend(own.map(|&(_, note)| note.to_owned()));
         }
@@ -49,7 +45,7 @@ impl Help<'_> {
                 argument.hide(others.is_empty()).help(help)
             }
             "protocol" => {
-                let spoken = self.by_game(|game| game.protocols());
+                let spoken = self.by_game(AnyGame::protocols);
                 argument
                     .help(format!("The protocol to speak [default: the game's first]: {spoken}"))
             }
@@ -58,7 +54,7 @@ impl Help<'_> {
     }
 
     /// Each game's choices, as in "a or b for one, two; c for three".
-    fn by_game(&self, choices: fn(&dyn AnyGame) -> Vec<&'static str>) -> String {
+    fn by_game(&self, choices: fn(&'static dyn AnyGame) -> Vec<&'static str>) -> String {
         let rows: Vec<_> = (self.games.iter())
             .map(|&game| (choices(game).join(" or "), game.info().name))
             .filter(|(choices, _)| !choices.is_empty())
@@ -72,7 +68,7 @@ impl Help<'_> {
 
     fn examples(&self, is_wanted: impl Fn(&Example) -> bool) -> Vec<String> {
         let mut lines = Vec::new();
-        for game in self.games {
+        for game in &self.games {
             for Example { input, verb, arguments } in
                 game.usage().examples.iter().filter(|example| is_wanted(example))
             {

@@ -25,6 +25,7 @@
 mod arena;
 mod commands;
 mod flags;
+mod game_list;
 pub mod games;
 mod help;
 mod interrupt;

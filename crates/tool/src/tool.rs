@@ -5,11 +5,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Command, FromArgMatches, Subcommand};
 use tilewright_catalogue::Registration;
-use tilewright_catalogue::any::{AnyGame, find};
-use tilewright_engine::{Contest, PlayerSpec, VectorPath};
+use tilewright_engine::{Contest, VectorPath};
 
 use crate::commands::Verb;
-use crate::help::Help;
+use crate::game_list::GameList;
 use crate::{flags, games, interrupt, output};
 
 /// The exit status for bad input, which clap uses too.
@@ -19,16 +18,15 @@ const BAD_INPUT: u8 = 2;
 /// [crate's example](crate).
 #[must_use]
 pub struct Tool {
-    pub(crate) name: &'static str,
+    list: GameList,
     version: Option<&'static str>,
-    pub(crate) games: Vec<&'static dyn AnyGame>,
 }
 
 impl Tool {
     /// A program with this name, and no game yet. A player of yours that is called `default` goes
     /// by the same name.
     pub fn new(name: &'static str) -> Self {
-        Self { name, version: None, games: Vec::new() }
+        Self { list: GameList { program: name, games: Vec::new() }, version: None }
     }
 
     /// Sets what `--version` prints.
@@ -39,16 +37,16 @@ impl Tool {
     /// Adds a game, in place of any with the same name.
     pub fn game<C: Contest>(mut self, game: Registration<C>) -> Self {
         let game = game.erase();
-        self.games.retain(|other| other.info().name != game.info().name);
-        self.games.push(game);
+        self.list.games.retain(|other| other.info().name != game.info().name);
+        self.list.games.push(game);
         self
     }
 
     /// Adds each built-in game whose feature is on, unless one of its name is there already.
     pub fn built_in_games(mut self) -> Self {
         for &game in games::all() {
-            if self.find(game.info().name).is_err() {
-                self.games.push(game);
+            if self.list.find(game.info().name).is_err() {
+                self.list.games.push(game);
             }
         }
         self
@@ -68,41 +66,32 @@ impl Tool {
     }
 
     fn try_run(&self) -> Result<ExitCode> {
-        let matches = self.command()?.get_matches();
+        let command = self.command()?;
+        let matches = command.clone().get_matches();
         let verb = Verb::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         if let Some((_, arguments)) = matches.subcommand()
             && let Ok(Some(game)) = arguments.try_get_one::<String>("game")
         {
-            flags::check(arguments, self.find(game)?, &self.games)?;
+            flags::check(arguments, self.list.find(game)?, &self.list.games)?;
         }
         VectorPath::from_env()?;
         // Ctrl-C is one of an analysis's limits.
         let is_analysis = matches!(verb, Verb::Analyse { .. });
-        verb.run(self)?;
+        verb.run(&self.list, command)?;
         let is_cut_short = interrupt::happened() && !is_analysis;
         Ok(if is_cut_short { ExitCode::from(interrupt::STATUS) } else { ExitCode::SUCCESS })
     }
 
-    pub(crate) fn find(&self, name: &str) -> Result<&'static dyn AnyGame> {
-        find(&self.games, name)
-    }
-
-    /// What a player that is not built in is called in protocols and on pages.
-    pub(crate) fn name_of(&self, game: &dyn AnyGame, player: &PlayerSpec) -> Option<String> {
-        let name = game.own_name(player)?;
-        Some(if name == "default" { self.name } else { name }.to_owned())
-    }
-
-    pub(crate) fn command(&self) -> Result<Command> {
-        let help = Help { program: self.name, games: &self.games };
-        let mut command = Command::new(self.name)
+    fn command(&self) -> Result<Command> {
+        let mut command = Command::new(self.list.program)
             .about("Search, analyse and tune players for tile games")
             .version(self.version)
             .subcommand_required(true)
             .arg_required_else_help(true)
-            .after_help(help.overview());
-        for verb in Verb::augment_subcommands(Command::new(self.name)).get_subcommands() {
-            command = command.subcommand(flags::add(help.complete(verb.clone()), &self.games)?);
+            .after_help(self.list.overview_help());
+        for verb in Verb::augment_subcommands(Command::new(self.list.program)).get_subcommands() {
+            command = command
+                .subcommand(flags::add(self.list.complete_help(verb.clone()), &self.list.games)?);
         }
         Ok(command)
     }

@@ -1,6 +1,13 @@
 //! What can be wrong with a record, and where.
 
-use super::{MAX_BYTES, MAX_DEPTH, MAX_NODES};
+/// The most bytes that a record may have.
+pub const MAX_BYTES: usize = 4 << 20;
+
+/// The most nodes that the records of a file may have together.
+pub const MAX_NODES: usize = 100_000;
+
+/// The most parentheses that may be open at once.
+pub const MAX_DEPTH: usize = 500;
 
 /// A fault in a record.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

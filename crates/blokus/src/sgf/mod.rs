@@ -19,22 +19,13 @@ mod record;
 mod semantics;
 mod syntax;
 
-pub use error::{ReadError, ReservedName};
+pub use error::{MAX_BYTES, MAX_DEPTH, MAX_NODES, ReadError, ReservedName};
 pub use record::{Node, Record};
 
 use std::cmp::Ordering;
 
 use crate::notation::excerpt;
 use crate::{Classic, ClassicTwo, Duo, Position, Variant};
-
-/// The most bytes that a record may have.
-pub const MAX_BYTES: usize = 4 << 20;
-
-/// The most nodes that the records of a file may have together.
-pub const MAX_NODES: usize = 100_000;
-
-/// The most parentheses that may be open at once.
-pub const MAX_DEPTH: usize = 500;
 
 /// The [`Variant::NAME`] of the game that a file's first record is of, to choose a [`Record`]'s type by.
 ///

@@ -85,7 +85,7 @@ fn variations_are_checked_and_the_main_line_is_replayed() {
             "format": "tilewright-game", "version": 1, "game": "tetress", "start": start,
             "moves": ["0-0,0-1,0-2,0-3"], "variations": [{ "moves": [variation] }],
         });
-        run_with("replay tetress - --json", &game.to_string())
+        run_with("replay tetress - --json", game.to_string())
     };
     assert_eq!(saved("1-0,1-1,1-2,1-3").json()["moves"][0], "0-0,0-1,0-2,0-3");
     saved("1-1").assert_refused("variation 1: move 1");

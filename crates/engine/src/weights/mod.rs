@@ -1,5 +1,6 @@
 //! Weights files: TOML with named terms.
 
+mod error;
 mod table_file;
 #[cfg(test)]
 mod tests;
@@ -14,10 +15,11 @@ use tilewright_core::excerpt;
 use toml::{Table, Value};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
+pub use self::error::WeightsError;
 use crate::learning::{Features, Layers, Table as LearnedTable};
 use crate::search::tree::TreeParameters;
 use crate::search::{Parameter, ParameterError, SearcherBuilder, Selectivity};
-use crate::text::{self, TextError};
+use crate::text;
 use crate::{Game, PlayerError};
 
 const VERSION: i64 = 1;
@@ -49,31 +51,6 @@ pub struct Weights {
     pub tree: TreeParameters,
     /// A learned evaluation, which takes the place of the terms.
     pub table: Option<LearnedTable>,
-}
-
-/// Why a weights file was refused, or was not written.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum WeightsError {
-    /// It cannot be read.
-    #[error(transparent)]
-    Unreadable(#[from] TextError),
-    /// Its content is wrong.
-    #[error("{file}: {cause}")]
-    Invalid {
-        /// The file's name.
-        file: String,
-        /// What is wrong, and where.
-        cause: String,
-    },
-    /// It cannot be written.
-    #[error("cannot write {file}: {cause}")]
-    Unwritable {
-        /// The file's name.
-        file: String,
-        /// The system's error.
-        cause: io::Error,
-    },
 }
 
 impl Weights {

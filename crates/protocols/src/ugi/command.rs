@@ -1,6 +1,6 @@
 //! The commands that a client sends.
 
-use super::go::Go;
+use super::go::{Go, quoted};
 
 /// One line of input.
 pub(super) enum Command {
@@ -100,9 +100,4 @@ fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a str) {
         rest = after;
     }
     (text, "")
-}
-
-/// The start of a client's word, safe to send back.
-pub(super) fn quoted(word: &str) -> String {
-    format!("{:?}", tilewright_engine::phrases::excerpt(word))
 }

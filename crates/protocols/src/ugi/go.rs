@@ -5,8 +5,6 @@ use std::time::Duration;
 use tilewright_engine::search::{Clock, StopHandle};
 use tilewright_engine::{Budget, Side};
 
-use super::command::quoted;
-
 /// The longest time that is taken at its word: a year, in milliseconds.
 const LONGEST_TIME: u64 = 365 * 24 * 60 * 60 * 1000;
 
@@ -75,4 +73,9 @@ fn time(limit: &str, word: &str) -> Result<Duration, String> {
         }
         _ => Err(format!("go {limit} needs a number of milliseconds, not {}", quoted(word))),
     }
+}
+
+/// The start of a client's word, safe to send back.
+pub(super) fn quoted(word: &str) -> String {
+    format!("{:?}", tilewright_engine::phrases::excerpt(word))
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use tilewright_engine::PlayerSpec;
 
-use super::command::quoted;
+use super::go::quoted;
 
 const HASH_MEGABYTES: RangeInclusive<usize> = 0..=65_536;
 /// The table that a player has unless its spec says otherwise.

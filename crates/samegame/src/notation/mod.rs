@@ -1,39 +1,15 @@
 //! Moves and boards as text.
 
 mod boards;
+mod error;
 
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
 pub use boards::read_boards;
+pub use error::ParsePositionError;
 
 use crate::{MAX_SIDE, Move, Position};
-
-/// Why some text is not a board.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ParsePositionError {
-    /// The line of the text, from 1.
-    pub line: usize,
-    /// The character in that line, from 1.
-    pub column: usize,
-    /// What is wrong there.
-    pub cause: String,
-}
-
-impl ParsePositionError {
-    fn new(line: usize, column: usize, cause: impl Into<String>) -> Self {
-        Self { line, column, cause: cause.into() }
-    }
-}
-
-impl fmt::Display for ParsePositionError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: {}", self.line, self.column, self.cause)
-    }
-}
-
-impl std::error::Error for ParsePositionError {}
 
 /// Why some text is not a move.
 #[derive(Clone, Debug, PartialEq, Eq)]

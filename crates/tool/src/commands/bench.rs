@@ -9,7 +9,7 @@ use tilewright_catalogue::any::AnyGame;
 use tilewright_engine::search::Limits;
 use tilewright_engine::{PlayerSpec, SplitMix, VectorPath};
 
-use crate::Tool;
+use crate::game_list::GameList;
 use crate::output::{self, per_second};
 
 /// Where a game has no bench of its own, a player searches this many positions of a random game,
@@ -36,10 +36,10 @@ pub struct Bench {
 
 impl Bench {
     /// Runs the chosen game's bench, or every game's.
-    pub fn run(&self, tool: &Tool) -> Result<()> {
+    pub fn run(&self, list: &GameList) -> Result<()> {
         match &self.game {
-            Some(name) => self.run_one(tool.find(name)?),
-            None => tool.games.iter().try_for_each(|&game| self.run_one(game)),
+            Some(name) => self.run_one(list.find(name)?),
+            None => list.games.iter().try_for_each(|&game| self.run_one(game)),
         }
     }
 

@@ -3,10 +3,8 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, Command};
 use clap_complete::Shell;
-
-use crate::Tool;
 
 /// Print a script that completes the tool's arguments in a shell
 #[derive(Args)]
@@ -17,9 +15,9 @@ pub struct Completions {
 
 impl Completions {
     /// Prints the script.
-    pub fn run(&self, tool: &Tool) -> Result<()> {
+    pub fn run(&self, mut command: Command) -> Result<()> {
         // The generator would panic on a closed pipe.
-        let (mut script, mut command) = (Vec::new(), tool.command()?);
+        let mut script = Vec::new();
         let name = command.get_name().to_owned();
         clap_complete::generate(self.shell, &mut command, name, &mut script);
         Ok(io::stdout().write_all(&script)?)

@@ -8,8 +8,9 @@ use tilewright_catalogue::any::EngineOptions;
 use tilewright_engine::{PlayerSpec, parse_duration};
 
 use crate::flags::{self, ProtocolFlags};
+use crate::game_list::GameList;
+use crate::output;
 use crate::setup::RulesOption;
-use crate::{Tool, output};
 
 /// Serve a player to another program, over standard input and output
 #[derive(Args)]
@@ -33,8 +34,8 @@ pub struct Engine {
 
 impl Engine {
     /// Serves until the protocol ends.
-    pub fn run(self, tool: &Tool) -> Result<()> {
-        let game = tool.find(&self.game)?;
+    pub fn run(self, list: &GameList) -> Result<()> {
+        let game = list.find(&self.game)?;
         let (name, spoken) = (game.info().name, game.protocols());
         let first = spoken.first().with_context(|| format!("{name} has no protocol"))?;
         let wanted = self.protocol.as_deref().unwrap_or(first);
@@ -49,7 +50,7 @@ impl Engine {
             "--player: an engine takes its clock from the protocol"
         );
         let mut options = EngineOptions::new(self.player);
-        (options.name, options.time) = (tool.name_of(game, &options.player), self.time);
+        (options.name, options.time) = (list.name_of(game, &options.player), self.time);
         options.flags = self.flags.0;
         self.rules.get().start(game)?.serve(index, options, &mut output::warn)
     }

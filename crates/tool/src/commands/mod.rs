@@ -16,9 +16,9 @@ mod stats;
 mod tune;
 
 use anyhow::Result;
-use clap::Subcommand;
+use clap::{Command, Subcommand};
 
-use crate::Tool;
+use crate::game_list::GameList;
 
 /// A verb, with its arguments. Each one's help is on its own type.
 #[derive(Subcommand)]
@@ -39,22 +39,22 @@ pub enum Verb {
 }
 
 impl Verb {
-    /// Runs the command for the game that it names.
-    pub fn run(self, tool: &Tool) -> Result<()> {
+    /// Runs the command for the game that it names. `command` is the whole command line's definition.
+    pub fn run(self, list: &GameList, command: Command) -> Result<()> {
         match self {
-            Self::Analyse(verb) => verb.run(tool.find(&verb.game)?),
-            Self::Perft(verb) => verb.run(tool.find(&verb.game)?),
-            Self::Bench(verb) => verb.run(tool),
-            Self::Engine(verb) => verb.run(tool),
-            Self::Solve(verb) => verb.run(tool.find(&verb.game)?),
-            Self::Replay(verb) => verb.run(tool),
-            Self::Review(verb) => verb.run(tool),
-            Self::Match(verb) => verb.run(tool.find(&verb.game)?),
+            Self::Analyse(verb) => verb.run(list.find(&verb.game)?),
+            Self::Perft(verb) => verb.run(list.find(&verb.game)?),
+            Self::Bench(verb) => verb.run(list),
+            Self::Engine(verb) => verb.run(list),
+            Self::Solve(verb) => verb.run(list.find(&verb.game)?),
+            Self::Replay(verb) => verb.run(list),
+            Self::Review(verb) => verb.run(list),
+            Self::Match(verb) => verb.run(list.find(&verb.game)?),
             Self::Stats(verb) => verb.run(),
-            Self::Selfplay(verb) => verb.run(tool.find(&verb.game)?),
-            Self::Tune(verb) => verb.run(tool.find(&verb.game)?),
-            Self::Play(verb) => verb.run(tool),
-            Self::Completions(verb) => verb.run(tool),
+            Self::Selfplay(verb) => verb.run(list.find(&verb.game)?),
+            Self::Tune(verb) => verb.run(list.find(&verb.game)?),
+            Self::Play(verb) => verb.run(list),
+            Self::Completions(verb) => verb.run(command),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use crate::Tool;
+use crate::game_list::GameList;
 
 /// Play on a page in your browser. This needs the feature `server` of tilewright-tool
 #[derive(Args)]
@@ -17,11 +17,11 @@ pub struct Play {
 impl Play {
     /// Says how to get the command.
     #[expect(clippy::unused_self, reason = "it stands in for the real command")]
-    pub fn run(self, tool: &Tool) -> Result<()> {
+    pub fn run(self, list: &GameList) -> Result<()> {
         bail!(
             "{} is built without the server that `play` needs. In Cargo.toml, add \"server\" to the \
              features of tilewright-tool, as in features = [\"server\"], and build again",
-            tool.name
+            list.program
         )
     }
 }

@@ -9,8 +9,9 @@ use clap::Args;
 use tilewright_engine::{Budget, PlayerSpec, parse_duration};
 use tilewright_viewer::{Host, NewGames};
 
+use crate::game_list::GameList;
+use crate::output;
 use crate::start::Start;
-use crate::{Tool, output};
 
 /// No browser blocks these, and no system hands them out to connections.
 const HOME_PORTS: Range<u16> = 20_000..30_000;
@@ -39,12 +40,12 @@ pub struct Play {
 
 impl Play {
     /// Runs the command.
-    pub fn run(self, tool: &Tool) -> Result<()> {
-        let (game, budget) = (tool.find(&self.game)?, Budget::new().time(self.time));
+    pub fn run(self, list: &GameList) -> Result<()> {
+        let (game, budget) = (list.find(&self.game)?, Budget::new().time(self.time));
         let name = if self.player.is_program() {
             self.player.to_string()
         } else {
-            tool.name_of(game, &self.player).unwrap_or("Tilewright".to_owned())
+            list.name_of(game, &self.player).unwrap_or("Tilewright".to_owned())
         };
         let opening = self.start.record(game)?;
         // A file's game is taken up once. A position or a board is what every game begins with.

@@ -8,8 +8,9 @@ use serde_json::{Map, Value, json};
 use tilewright_catalogue::any::Record;
 use tilewright_engine::phrases::counted;
 
+use crate::game_list::GameList;
+use crate::output;
 use crate::records::Records;
-use crate::{Tool, output};
 
 /// Check game records against the rules, and show them
 #[derive(Args)]
@@ -28,9 +29,9 @@ pub struct Replay {
 
 impl Replay {
     /// Runs the command.
-    pub fn run(&self, tool: &Tool) -> Result<()> {
-        let records = self.records.read(tool.find(&self.game)?)?;
-        self.records.write_page(|| tilewright_viewer::replay_page(&records[0], tool.name))?;
+    pub fn run(&self, list: &GameList) -> Result<()> {
+        let records = self.records.read(list.find(&self.game)?)?;
+        self.records.write_page(|| tilewright_viewer::replay_page(&records[0], list.program))?;
         let is_shown = !self.records.has_page() || (self.json && !self.records.prints_page());
         if is_shown { self.show_all(&records) } else { Ok(()) }
     }

@@ -12,9 +12,10 @@ use tilewright_catalogue::{self as catalogue, Mistakes, Reviewer, Verdict};
 use tilewright_engine::phrases::counted;
 use tilewright_engine::{Budget, PlayerSpec, parse_duration};
 
+use crate::game_list::GameList;
 use crate::interrupt::stop_on_interrupt;
 use crate::records::Records;
-use crate::{Tool, output, searching, threads};
+use crate::{output, searching, threads};
 
 /// Judge each move of a game, and name the one that decided it
 ///
@@ -48,8 +49,8 @@ pub struct Review {
 
 impl Review {
     /// Runs the command.
-    pub fn run(&self, tool: &Tool) -> Result<()> {
-        let game = tool.find(&self.game)?;
+    pub fn run(&self, list: &GameList) -> Result<()> {
+        let game = list.find(&self.game)?;
         let records = self.records.read(game)?;
         let (mut reviewer, mut reviews) = (self.reviewer(game)?, Vec::new());
         let bar = ProgressBar::new(records.iter().map(|record| record.moves.len() as u64).sum());
@@ -62,7 +63,7 @@ impl Review {
             bar.suspend(|| {
                 self.show(record, &review, (records.len() > 1).then_some(number))?;
                 self.records
-                    .write_page(|| tilewright_viewer::review_page(record, &review, tool.name))
+                    .write_page(|| tilewright_viewer::review_page(record, &review, list.program))
             })?;
             let is_complete = review.is_complete;
             reviews.push(review);
