@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from steps import DATA, expect, point_at, replayed, saved, write
 
 
@@ -73,7 +74,9 @@ def test_samegame_is_played_by_clicking(page, serve):
     expect(page.locator(".points")).to_have_text("1002")
 
 
-def test_a_double_click_removes_one_group(page, serve):
+def test_a_double_click_removes_one_group(browser, page, serve):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright gives Firefox two single clicks")
     page.goto(serve("samegame", "--position", "001122"))
     page.mouse.dblclick(*point_at(page, 0, 0), delay=150)
     page.click("#hint")

@@ -55,7 +55,7 @@ function drawMoves() {
   const { listed } = hand;
   byId("moves").replaceChildren(...listed.map(button));
   // The row stays while the engine replies, so that what is below it doesn't jump.
-  if (isWatching() || mySeat() !== undefined) byId("moves").hidden = listed.length === 0;
+  if (isWatching() || isOver() || mySeat() !== undefined) byId("moves").hidden = listed.length === 0;
 }
 
 function helpLines() {

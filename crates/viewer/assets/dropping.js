@@ -16,11 +16,13 @@ class DroppingHand extends Hand {
     return places.filter(([, column]) => column === nearest);
   }
 
-  /** The one that covers the cursor, or else the first below it, or else the lowest. */
+  /** One that covers the cursor or lies below it. Under an overhang, any that covers it will do. */
   get landing() {
     const places = this.restingPlaces;
     const covers = (place) => includes(shifted(this.held.cells, place), this.cursor);
-    return places.find(covers) ?? places.find(([row]) => row >= this.cursor[0]) ?? places.at(-1);
+    if (places.length === 0) return undefined;
+    const below = places.find(covers) ?? places.find(([row]) => row >= this.cursor[0]);
+    return below ?? this.places(this.held.cells).find(covers) ?? places.at(-1);
   }
 
   get cells() {

@@ -129,7 +129,7 @@ function tap(cell) {
   drawControls();
 }
 
-byId("board").onpointerdown = (event) => (isTouch = event.pointerType !== "mouse");
+document.onpointerdown = (event) => (isTouch = event.pointerType !== "mouse");
 byId("board").onpointermove = (event) => {
   const cell = event.pointerType === "mouse" && cellAt(event);
   if (!cell || String(cell) === String(hand.cursor)) return;

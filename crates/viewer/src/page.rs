@@ -37,8 +37,8 @@ fn record_page(record: &Record, review: &Value, program: &str) -> String {
 /// The page that talks to a [`Host`](crate::Host).
 pub(crate) fn play_page(data: &Value) -> String {
     let script = scripts!(
-        "server", "library", "settings", "hand", "dropping", "game", "opening", "lists", "pointer",
-        "controls"
+        "server", "library", "settings", "hand", "dropping", "game", "actions", "opening", "lists",
+        "pointer", "controls"
     );
     assemble(include_str!("../assets/controls.html"), data, script)
 }
