@@ -77,8 +77,9 @@ const library = {
 
   /** Earlier versions kept a game and the one before it, under a list that began with the opening. */
   migrate() {
+    const now = Date.now();
     for (const key of storedKeys().filter((key) => ifAllowed(() => JSON.parse(key)[0].game) === data.game)) {
-      const add = (old, age) => old && this.add({ ...old, time: Date.now() - age, launch: null });
+      const add = (old, age) => old && this.add({ ...old, time: now - age, launch: null });
       stored(key)?.forEach(add);
       if (this.refused.size === 0) localStorage.removeItem(key);
     }
