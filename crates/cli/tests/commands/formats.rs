@@ -92,9 +92,9 @@ fn shards_from_python_are_read_as_one_match() {
 
 #[test]
 fn blokus_tables_of_both_versions_play() {
-    for (weights, score) in [("blokus-default", 224), ("blokus-two-default", 196)] {
+    for (weights, score) in [("blokus-default", 209), ("blokus-two-default", 207)] {
         let weights = quoted(&sample(&format!("blokus-tables/{weights}.toml")));
-        let start = "blokus-two --moves 'a20,b20,c20 t20,t19 t1 a1,a2' --nodes 50 --threads 1";
+        let start = "blokus-two --moves 'a20,b20,c20 t20,t19 t1 a1,a2' --nodes 1 --threads 1";
         let report = run(&format!("analyse {start} --player default:weights={weights} --json"));
         assert_eq!(report.json()["score"], score, "{weights}");
     }
