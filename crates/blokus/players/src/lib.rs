@@ -38,6 +38,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod variety;
+mod weights;
 
 pub use blokus_hacker::BlokusHackerServer;
 pub use contest::BlokusContest;

@@ -11,7 +11,9 @@ use crate::evaluation::Evaluation;
 use crate::greedy::Greedy;
 use crate::hybrid::HybridPlayer;
 use crate::variety::VariedPlayer;
-use crate::{Classic, ClassicTwo, Duo, MobilityTerms, Position, TwoSided, Variant, alpha_beta};
+use crate::{
+    Classic, ClassicTwo, Duo, MobilityTerms, Position, TwoSided, Variant, alpha_beta, weights,
+};
 
 const LEVELS: [Handicap; 9] = [
     Handicap::nodes(1).blundering(50),
@@ -28,24 +30,6 @@ const LEVELS: [Handicap; 9] = [
 /// For the tree and the tables together.
 const MEGABYTES: usize = 96;
 
-/// The text of a weights file, and its table.
-type Files = (&'static str, &'static [u8]);
-
-const DUO: Files = (
-    include_str!("../weights/blokus-duo-default.toml"),
-    include_bytes!("../weights/blokus-duo-default.bin"),
-);
-const TWO: Files = (
-    include_str!("../weights/blokus-two-default.toml"),
-    include_bytes!("../weights/blokus-two-default.bin"),
-);
-const FOUR: Files = (
-    include_str!("../weights/blokus-default.toml"),
-    include_bytes!("../weights/blokus-default.bin"),
-);
-const DUO_MOBILITY: &str = include_str!("../weights/blokus-duo-mobility.toml");
-const LARGE_MOBILITY: &str = include_str!("../weights/blokus-mobility.toml");
-
 /// The home of the games' [`Roster`].
 #[derive(Clone, Copy, Debug)]
 pub struct BuiltIn;
@@ -53,19 +37,19 @@ pub struct BuiltIn;
 impl Roster<BuiltIn> for Position<Duo> {
     fn players() -> Players<Self> {
         let plain = |search: SearcherBuilder| Ok(Box::new(search.build(alpha_beta::plain)?) as _);
-        finished(weighted(DUO, DUO_MOBILITY, hybrid).with("plain", plain))
+        finished(weighted(hybrid).with("plain", plain))
     }
 }
 
 impl Roster<BuiltIn> for Position<ClassicTwo> {
     fn players() -> Players<Self> {
-        finished(weighted(TWO, LARGE_MOBILITY, hybrid))
+        finished(weighted(hybrid))
     }
 }
 
 impl Roster<BuiltIn> for Position<Classic> {
     fn players() -> Players<Self> {
-        finished(weighted(FOUR, LARGE_MOBILITY, |weights, search| {
+        finished(weighted(|weights, search| {
             Ok(Box::new(weights.configure(search).build_tree(Evaluation::new(weights)?)?))
         }))
     }
@@ -77,19 +61,16 @@ fn hybrid<V: TwoSided>(weights: &Weights, search: SearcherBuilder) -> PlayerResu
 
 /// `default` and `mobility`. `build` plays a table if the weights have one, and otherwise the terms.
 fn weighted<V: Variant>(
-    (learned, table): Files,
-    mobility: &'static str,
     build: fn(&Weights, SearcherBuilder) -> PlayerResult<Position<V>>,
 ) -> Players<Position<V>> {
     let names = || Terms::<Position<V>>::names(&MobilityTerms);
-    let read = move |text, table| move || Ok(Weights::embedded(text, table, &names())?);
     let by_terms = move |weights: &Weights, search| {
         weights.check_terms(&names())?;
         build(weights, search)
     };
     Players::new()
-        .with_weights("default", names(), read(learned, table), build)
-        .with_weights("mobility", names(), read(mobility, &[]), by_terms)
+        .with_weights("default", names(), weights::learned::<V>, build)
+        .with_weights("mobility", names(), weights::mobility::<V>, by_terms)
         .variety(|player| Box::new(VariedPlayer::new(player)))
 }
 
@@ -117,11 +98,8 @@ where
 /// The order of moves that `default` solves endings with, for
 /// [`build_solver`](SearcherBuilder::build_solver).
 #[expect(clippy::missing_panics_doc, reason = "a test reads the built-in weights")]
-pub fn solver_order<V: TwoSided>() -> impl Evaluator<Position<V>>
-where
-    Position<V>: Roster<BuiltIn>,
-{
-    let weights = Position::<V>::players().weights("default").expect("the files are valid");
+pub fn solver_order<V: TwoSided>() -> impl Evaluator<Position<V>> {
+    let weights = weights::learned::<V>().expect("the files are valid");
     MoveOrder::new(Evaluation::new(&weights).expect("the built-in table is for this board"))
 }
 

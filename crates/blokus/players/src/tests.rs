@@ -3,7 +3,7 @@
 use tilewright_engine::learning::{Features, Network, NetworkEvaluator, SCORE_PER_LOGIT, Table};
 use tilewright_engine::search::Children;
 use tilewright_engine::search::tree::Guide;
-use tilewright_engine::{Game, Roster, SplitMix, Terms, TwoPlayer, Weights};
+use tilewright_engine::{Game, SplitMix, Terms, TwoPlayer, Weights};
 
 use crate::evaluation::Evaluation;
 use crate::regions::Regions;
@@ -21,7 +21,7 @@ fn positions<V: Variant>() -> Vec<Position<V>> {
 
 #[test]
 fn mobility_is_the_weighted_sum_of_its_terms() {
-    let weights = Position::<Duo>::players().weights("mobility").unwrap();
+    let weights = weights::mobility::<Duo>().unwrap();
     let values = weights.values_of(&Terms::<Position<Duo>>::names(&MobilityTerms));
     let mut evaluation = Evaluation::<Duo>::new(&weights).unwrap();
     for position in &positions() {
@@ -72,10 +72,8 @@ fn check_against_floats<V: TwoSided>(weights: &Weights) {
 
 #[test]
 fn the_learned_player_sees_what_it_was_trained_on() {
-    check_against_floats::<Duo>(&Position::<Duo>::players().weights("default").unwrap());
-    check_against_floats::<ClassicTwo>(
-        &Position::<ClassicTwo>::players().weights("default").unwrap(),
-    );
+    check_against_floats::<Duo>(&weights::learned::<Duo>().unwrap());
+    check_against_floats::<ClassicTwo>(&weights::learned::<ClassicTwo>().unwrap());
 }
 
 #[test]
@@ -97,7 +95,7 @@ fn a_table_from_before_the_cells_still_plays() {
 
 #[test]
 fn the_general_evaluator_plays_the_same_table() {
-    let weights = Position::<Duo>::players().weights("default").unwrap();
+    let weights = weights::learned::<Duo>().unwrap();
     let mut own = Evaluation::<Duo>::new(&weights).unwrap();
     let mut general = NetworkEvaluator::new(LearnedFeatures, &weights)
         .unwrap()

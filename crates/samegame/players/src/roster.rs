@@ -2,7 +2,8 @@
 
 use tilewright_engine::search::SearcherBuilder;
 use tilewright_engine::{
-    Bench, Handicap, Player, PlayerResult, PlayerSpec, Players, Program, Roster, SplitMix, Weights,
+    Bench, Handicap, Player, PlayerError, PlayerResult, PlayerSpec, Players, Program, Roster,
+    SplitMix, Weights,
 };
 
 use crate::evaluation::AnyNetwork;
@@ -31,15 +32,8 @@ pub struct BuiltIn;
 
 impl Roster<BuiltIn> for Position {
     fn players() -> Players<Self> {
-        let text = include_str!("../weights/samegame-default.toml");
-        let table = include_bytes!("../weights/samegame-default.bin");
         Players::new()
-            .with_weights(
-                "default",
-                Vec::new(),
-                || Ok(Weights::embedded(text, table, &[])?),
-                default,
-            )
+            .with_weights("default", Vec::new(), learned_weights, default)
             .with("greedy", |search| {
                 let player = default(&Weights::default(), search.table_megabytes(0))?;
                 Ok(Handicap::one_ply().apply(player))
@@ -48,6 +42,11 @@ impl Roster<BuiltIn> for Position {
             .megabytes(MEGABYTES)
             .program(Program::TILEWRIGHT)
     }
+}
+
+pub(crate) fn learned_weights() -> Result<Weights, PlayerError> {
+    let text = include_str!("../weights/samegame-default.toml");
+    Ok(Weights::embedded(text, include_bytes!("../weights/samegame-default.bin"), &[])?)
 }
 
 /// With no table, a board is worth its commonest colour.

@@ -1,7 +1,7 @@
 //! The solver's networks against the general one that they are trained as.
 
 use tilewright_engine::learning::{Features, Network, Shape};
-use tilewright_engine::{Game, Roster, SplitMix};
+use tilewright_engine::{Game, SplitMix};
 
 use super::evaluation::AnyNetwork;
 use super::features::{BoardFeatures, Ranking};
@@ -28,7 +28,7 @@ fn output_in_training(parameters: &[f32], position: &Position) -> f32 {
 
 #[test]
 fn the_solver_sees_what_it_was_trained_on() {
-    let weights = Position::players().weights("default").unwrap();
+    let weights = roster::learned_weights().unwrap();
     let trained = &weights.layers::<Position, LearnedFeatures>().unwrap().network;
     let wider = Shape::new::<Position, LearnedFeatures>(128).unwrap().grown_from(trained, 1);
     let fresh = Shape::new::<Position, LearnedFeatures>(64).unwrap().random_parameters(1);
@@ -57,8 +57,13 @@ fn an_opening_in_another_order_is_legal_and_leans_to_its_flank() {
     let mut random = SplitMix::new(2);
     for (columns, rows, colours) in [(15, 15, 5), (16, 16, 3), (32, 8, 4), (20, 10, 8)] {
         let start = Position::random(columns, rows, colours, &mut random);
-        let limits = tilewright_engine::search::Limits::new().nodes(1);
-        let game = &bot().choose(&start, &limits).unwrap().lines[0].moves.clone();
+        let (mut game, mut position) = (Vec::new(), start);
+        while position.count_moves() > 0 {
+            let moves = position.move_list();
+            game.push(moves[random.below(moves.len())]);
+            position = position.after(game[game.len() - 1]);
+        }
+        let game = &game;
         let after = |early, share| {
             let opening = start.run(Opening { game, prefix: Prefix { early, share } });
             let play = |position: Position, &mv| {

@@ -2,7 +2,8 @@
 
 use tilewright_engine::search::{Limits, SearcherBuilder};
 use tilewright_engine::{
-    Bench, Handicap, Player, PlayerResult, PlayerSpec, Players, Program, Roster, Terms, Weights,
+    Bench, Handicap, Player, PlayerError, PlayerResult, PlayerSpec, Players, Program, Roster,
+    Terms, Weights,
 };
 
 use crate::player::TwoBoardPlayer;
@@ -30,10 +31,8 @@ pub struct BuiltIn;
 
 impl Roster<BuiltIn> for Sequential {
     fn players() -> Players<Self> {
-        let text = include_str!("../weights/tetris2-default.toml");
-        let tuned = || Ok(Weights::embedded(text, &[], &BoardTerms.names())?);
         Players::new()
-            .with_weights("default", BoardTerms.names(), tuned, default)
+            .with_weights("default", BoardTerms.names(), tuned_weights, default)
             .with("greedy", |search| {
                 let player = default(&hand_set_weights(), search.table_megabytes(0))?;
                 Ok(Handicap::one_ply().apply(player))
@@ -42,6 +41,11 @@ impl Roster<BuiltIn> for Sequential {
             .megabytes(MEGABYTES)
             .program(Program::TILEWRIGHT)
     }
+}
+
+pub(crate) fn tuned_weights() -> Result<Weights, PlayerError> {
+    let text = include_str!("../weights/tetris2-default.toml");
+    Ok(Weights::embedded(text, &[], &BoardTerms.names())?)
 }
 
 pub(crate) fn default(weights: &Weights, search: SearcherBuilder) -> PlayerResult<Sequential> {

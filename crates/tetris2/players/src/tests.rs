@@ -1,6 +1,6 @@
 //! The fast evaluation against its terms, and the one-board game against the rules.
 
-use tilewright_engine::{Game, Roster, SplitMix, Terms};
+use tilewright_engine::{Game, SplitMix, Terms};
 
 use crate::evaluator::BoardEvaluator;
 use crate::single_board::{Forecast, Rival, SingleBoard};
@@ -23,7 +23,7 @@ fn positions() -> Vec<Sequential> {
 
 #[test]
 fn a_board_is_worth_the_weighted_sum_of_its_terms() {
-    let mut weights = Sequential::players().weights("default").unwrap();
+    let mut weights = roster::tuned_weights().unwrap();
     weights.terms.iter_mut().for_each(|(_, weight)| *weight = weight.round());
     let (evaluator, values) =
         (BoardEvaluator::new(&weights), weights.values_of(&BoardTerms.names()));
