@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
 import pickle
 import signal
 import tempfile
 import threading
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent import futures
 from contextlib import contextmanager, suppress
-from ctypes import c_bool
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
@@ -151,13 +150,7 @@ class Dask:
         return []
 
 
-_unwanted = c_bool(False)
-"""In a process of the pool, the flag that it shares with the caller."""
-
-
-def _start_process(unwanted: c_bool, caller: int) -> None:
-    global _unwanted
-
+def _start_process(caller: int) -> None:
     def end_with_the_caller() -> None:
         import psutil
 
@@ -165,32 +158,35 @@ def _start_process(unwanted: c_bool, caller: int) -> None:
             psutil.Process(caller).wait()
         os._exit(1)
 
-    _unwanted = unwanted
-    # The caller hears of Ctrl-C too, and sets the flag.
+    # The caller hears of Ctrl-C too, and stops the shards.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_the_caller, daemon=True).start()
 
 
-def _play_in_a_process(job: Job) -> Played:
+def _play_in_a_process(job: Job, is_unwanted: Callable[[], bool]) -> Played:
     import cloudpickle
 
     try:
-        return _play(job, lambda: _unwanted.value)
+        return _play(job, is_unwanted)
     except Exception as error:
         # An exception that cannot travel would break the pool, and be lost.
+        story = RuntimeError(f"in a worker:\n{traceback.format_exc()}")
         try:
             pickle.loads(cloudpickle.dumps(error))
         except Exception:
-            raise RuntimeError(f"in a worker: {error!r}") from error
-        raise
+            pass
+        else:
+            raise
+    raise story
 
 
 class Local:
     """This machine. It needs no scheduler, so it opens no port and pauses nothing."""
 
-    def __init__(self, count: int, *, processes: bool) -> None:
+    def __init__(self, count: int, stop_file: Path, *, processes: bool) -> None:
         self.count, self.processes, self.restarts = count, processes, 0
-        self.unwanted: Any = multiprocessing.RawValue(c_bool, False) if processes else c_bool(False)
+        self.stop_file = stop_file
+        """Once it exists, the workers give up their shards."""
         self.waiting: dict[futures.Future[Played], Job] = {}
         self.pool = self._new_pool()
 
@@ -202,7 +198,7 @@ class Local:
         pool: futures.Executor = ProcessPoolExecutor(
             self.count,
             initializer=_start_process,
-            initargs=(self.unwanted, os.getpid()),
+            initargs=(os.getpid(),),
             env={name: os.environ.get(name, "1") for name in THREAD_VARIABLES},
         )
         return pool
@@ -213,11 +209,9 @@ class Local:
 
     def submit(self, job: Job) -> None:
         """Queue a shard."""
-        if not self.processes:
-            self.waiting[self.pool.submit(_play, job, lambda: self.unwanted.value)] = job
-            return
+        play = _play_in_a_process if self.processes else _play
         try:
-            future = self.pool.submit(_play_in_a_process, job)
+            future = self.pool.submit(play, job, self.stop_file.exists)
         except futures.BrokenExecutor as error:
             future = futures.Future()
             future.set_exception(error)
@@ -233,12 +227,12 @@ class Local:
                     del self.waiting[future]
                     return future.result()
             if done:
-                self._restart()
+                self._restart(done.pop().exception())
 
-    def _restart(self) -> None:
+    def _restart(self, cause: BaseException | None) -> None:
         self.restarts += 1
         if self.restarts > MOST_RESTARTS:
-            raise RuntimeError(f"a worker process died {self.restarts} times")
+            raise RuntimeError(f"a worker process died {self.restarts} times: {cause}") from cause
         self.pool.shutdown()
         jobs, self.waiting, self.pool = self.waiting.values(), {}, self._new_pool()
         for job in jobs:
@@ -246,7 +240,7 @@ class Local:
 
     def cancel(self) -> list[Played]:
         """Stop the shards that are under way, and give the games that they have finished."""
-        self.unwanted.value = True
+        self.stop_file.touch()
         waiting, self.waiting, played = self.waiting, {}, []
         for future in waiting:
             future.cancel()
@@ -272,7 +266,8 @@ def connect(cluster: bool | str | Client, task: Task, count: int | None) -> Iter
 
     if cluster is True:
         # Built-in players release the GIL, so only Python's own need processes.
-        yield Local(count or _native.cores(), processes=task.runs_python)
+        with tempfile.TemporaryDirectory() as folder:
+            yield Local(count or _native.cores(), Path(folder, "stop"), processes=task.runs_python)
     elif isinstance(cluster, Client):
         yield Dask(cluster)
     else:
