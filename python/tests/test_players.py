@@ -93,6 +93,7 @@ def test_what_a_weights_file_leaves_out_stays_as_the_player_has_it(tmp_path):
     for name in "default", "mobility":
         expected = Weights.built_in("tetress", name).with_parameters(futility_margin=80)
         assert Weights.load("tetress", path, name) == expected
-        assert Player("tetress", name, weights=path).parameters == expected.parameters
+        changed = Player("tetress", name).parameters | {"futility_margin": 80}
+        assert Player("tetress", name, weights=path).parameters == changed
     with pytest.raises(ValueError, match="learned table"):
         Player("tetress", "mobility", weights=Weights.built_in("tetress"))
