@@ -70,7 +70,7 @@ def test_stats_judges_folders_and_counts_by_either_model(tmp_path):
 
 def test_records_are_read_in_any_form(game, tmp_path):
     name = game.Position.GAME
-    played = tw.match(name, PLAYERS, games=1, out=tmp_path).records[0]
+    played = tw.match(name, PLAYERS, games=1, nodes=1, out=tmp_path).records[0]
     (read,) = tw.replay(name, tmp_path)
     assert (read.moves, read.players) == (played.moves, played.players)
     assert len(read.positions()) == len(read.moves) + 1
@@ -179,9 +179,10 @@ def test_a_folder_of_the_first_release_resumes_with_a_warning(tmp_path):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_player_with_threads_survives_a_fork(game, random_game):
     player = Player(game.Position.GAME, threads=2, hash=4)
+    nodes = 300 if game.Position.GAME.startswith("blokus") else 5000
 
     def search():
-        assert random_game[4].is_legal(player.choose(random_game[4], nodes=5000))
+        assert random_game[4].is_legal(player.choose(random_game[4], nodes=nodes))
 
     search()
     child = multiprocessing.get_context("fork").Process(target=search, daemon=True)
