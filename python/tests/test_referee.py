@@ -111,7 +111,7 @@ def test_an_agent_that_fails_is_named(home):
 def test_a_fixed_first_move_is_explained(home):
     players = [adapted(f"{home}/noisy:Stubborn"), "random"]
     result = tw.match("tetress", players, games=1, openings=["0-0,0-1,0-2,0-3 5-0,5-1,5-2,5-3"])
-    assert result.records[0].forfeit.startswith("the rules refuse `0-0,0-1,0-2,0-3`")
+    assert result.records[0].forfeit.count("0-0,0-1,0-2,0-3") == 1
     assert "cell 0-0 is occupied" in result.records[0].forfeit
     assert "--opening-plies 0" in result.records[0].forfeit
 

@@ -280,7 +280,8 @@ impl<C: Contest> AnyContest for InPlay<C> {
         let mv = parse_move::<C>(word)?;
         match self.now.view(seat).try_after(mv) {
             Ok(_) => Ok(C::View::move_index(mv)),
-            Err(rule) => Err(format!("the rules refuse `{mv}`: {rule}")),
+            Err(rule) if C::View::ERRORS_NAME_THE_MOVE => Err(rule.to_string()),
+            Err(rule) => Err(format!("`{mv}` is illegal: {rule}")),
         }
     }
 

@@ -114,6 +114,7 @@ impl<V: TwoSided> TwoPlayer for Position<V> {
 impl<V: Variant> Notation for Position<V> {
     type IllegalMove = IllegalMove<V>;
 
+    const ERRORS_NAME_THE_MOVE: bool = true;
     const NAME: &'static str = V::NAME;
     const SIDES: &'static [&'static str] = V::SIDES;
 

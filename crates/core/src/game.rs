@@ -145,6 +145,10 @@ pub trait Notation:
     /// Why a move may not be played.
     type IllegalMove: Error + Send + Sync + 'static;
 
+    /// Whether the message of an [`IllegalMove`](Self::IllegalMove) names the move. If not, reports
+    /// put the move before it.
+    const ERRORS_NAME_THE_MOVE: bool = false;
+
     /// The game's name on the command line and in files.
     const NAME: &'static str;
 

@@ -87,6 +87,7 @@ impl Game for Position {
 impl Notation for Position {
     type IllegalMove = IllegalMove;
 
+    const ERRORS_NAME_THE_MOVE: bool = true;
     const NAME: &'static str = "samegame";
     const SIDES: &'static [&'static str] = &["player"];
 

@@ -126,6 +126,7 @@ impl TwoPlayer for Sequential {
 impl Notation for Sequential {
     type IllegalMove = IllegalAction;
 
+    const ERRORS_NAME_THE_MOVE: bool = true;
     const NAME: &'static str = "tetris2";
     const SIDES: &'static [&'static str] = &["red", "blue"];
 
