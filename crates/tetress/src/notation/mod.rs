@@ -22,6 +22,7 @@ use crate::{Cell, Colour, Ending, IllegalMove, Move, Position, SIZE};
 impl Notation for Position {
     type IllegalMove = IllegalMove;
 
+    const ERRORS_NAME_THE_MOVE: bool = true;
     const NAME: &'static str = "tetress";
     const SIDES: &'static [&'static str] = &["red", "blue"];
 
