@@ -37,7 +37,7 @@ pub struct Analyse {
     /// Show this many best moves
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::from(1..=65_535))]
     lines: usize,
-    /// Who searches: a name with options, such as mobility:weights=my.toml, or 'cmd:COMMAND LINE'
+    /// Who searches: a name with options, such as default:weights=my.toml, or 'cmd:COMMAND LINE'
     #[arg(long, value_name = "SPEC", default_value = "default")]
     player: PlayerSpec,
     /// Threads to search with [default: all cores]

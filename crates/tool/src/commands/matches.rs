@@ -20,7 +20,7 @@ const FORFEITS_SHOWN: usize = 10;
 pub struct Match {
     /// The game
     pub game: String,
-    /// Two or more players, like plain, mobility:nodes=20000 or 'cmd:COMMAND LINE'
+    /// Two or more players, like random, default:nodes=20000 or 'cmd:COMMAND LINE'
     #[arg(value_name = "SPEC", required = true)]
     players: Vec<PlayerSpec>,
     #[command(flatten)]

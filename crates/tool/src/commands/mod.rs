@@ -46,7 +46,7 @@ impl Verb {
             Self::Perft(verb) => verb.run(list.find(&verb.game)?),
             Self::Bench(verb) => verb.run(list),
             Self::Engine(verb) => verb.run(list),
-            Self::Solve(verb) => verb.run(list.find(&verb.game)?),
+            Self::Solve(verb) => verb.run(list),
             Self::Replay(verb) => verb.run(list),
             Self::Review(verb) => verb.run(list),
             Self::Match(verb) => verb.run(list.find(&verb.game)?),

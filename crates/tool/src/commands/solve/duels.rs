@@ -32,10 +32,6 @@ struct Answer<'a> {
 
 impl Solve {
     pub(super) fn solve_duels(&self, game: &'static dyn AnyGame) -> Result<()> {
-        ensure!(
-            self.random.is_none() && self.player.is_none(),
-            "--random and --player are for games of one side"
-        );
         let positions = self.positions(game)?;
         let threads = self.threads.unwrap_or_else(threads::all_cores);
         let apart = if positions.len() >= POSITIONS_PER_THREAD * threads { threads } else { 1 };
