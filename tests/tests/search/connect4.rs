@@ -10,6 +10,11 @@ use tilewright::search::{Goal, Limits, NoEvaluation, Score, SearcherBuilder};
 use tilewright::{Game, TwoPlayer};
 use tilewright_tests::{random_game, shared};
 
+/// Two closures would compile two searches.
+fn level(_: &Position) -> i32 {
+    0
+}
+
 fn minimax(position: &Position) -> Score {
     let values =
         position.move_list().into_iter().map(|mv| minimax(&position.after(mv)).for_parent());
@@ -31,7 +36,7 @@ fn what_the_rules_tell_the_search_is_true() {
 #[test]
 fn a_warm_table_does_not_lengthen_a_loss() {
     let moves = "2233572322143744675323611166";
-    let mut searcher = SearcherBuilder::new().build(|_: &Position| 0).unwrap();
+    let mut searcher = SearcherBuilder::new().build(level).unwrap();
     searcher.search(&moves[..26].parse().unwrap(), &Limits::new().nodes(20_000)).unwrap();
     let report = searcher.search(&moves.parse().unwrap(), &Limits::new()).unwrap();
     assert_eq!((report.score, report.proven, report.winner_only), (-Score::win_in(8), true, false));
@@ -40,7 +45,7 @@ fn a_warm_table_does_not_lengthen_a_loss() {
 #[test]
 fn the_published_scores_are_found_with_a_warm_table() {
     let mut solver = SearcherBuilder::new().threads(2).build_solver(NoEvaluation).unwrap();
-    let mut searcher = SearcherBuilder::new().build(|_: &Position| 0).unwrap();
+    let mut searcher = SearcherBuilder::new().build(level).unwrap();
     for (set, count) in
         [("end-easy", 300), ("middle-easy", 100), ("begin-easy", 30), ("middle-medium", 10)]
     {

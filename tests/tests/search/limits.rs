@@ -4,11 +4,7 @@ use std::sync::Arc;
 
 use tilewright::search::{Limits, SearcherBuilder, StopHandle};
 use tilewright::tetress::{PlainEvaluator, Position, bench_positions};
-use tilewright::{Player, Roster};
-
-fn player(spec: &str) -> Box<dyn Player<Position>> {
-    Position::player(&spec.parse().unwrap(), &mut |warning| panic!("{warning}")).unwrap()
-}
+use tilewright_tests::players::player;
 
 #[test]
 fn the_table_is_kept_between_moves() {

@@ -18,6 +18,18 @@ struct Walk {
     choices: u16,
 }
 
+impl Walk {
+    fn seat(&self) -> usize {
+        self.plies % 3
+    }
+
+    fn result(&self) -> Option<Shares> {
+        let [a, b, c] = [0, 20, 40]
+            .map(|shift| f32::from((SplitMix::new(self.key).next_u64() >> shift) as u16) + 1.0);
+        (self.plies == self.length).then(|| [a, b, c, 0.0].map(|part| part / (a + b + c)))
+    }
+}
+
 impl Game for Walk {
     type Move = u16;
 
@@ -52,21 +64,26 @@ impl Game for Walk {
 
 /// Knows only the results, and perhaps the keys.
 #[derive(Clone)]
-struct Blind<const USES_KEYS: bool>;
+struct Blind {
+    uses_keys: bool,
+}
 
-impl<const USES_KEYS: bool> Guide<Walk> for Blind<USES_KEYS> {
+impl Blind {
+    const WITH_KEYS: Self = Self { uses_keys: true };
+    const WITHOUT_KEYS: Self = Self { uses_keys: false };
+}
+
+impl Guide<Walk> for Blind {
     fn uses_keys(&self) -> bool {
-        USES_KEYS
+        self.uses_keys
     }
 
     fn seat(&self, walk: &Walk) -> usize {
-        walk.plies % 3
+        walk.seat()
     }
 
     fn result(&mut self, walk: &Walk) -> Option<Shares> {
-        let [a, b, c] = [0, 20, 40]
-            .map(|shift| f32::from((SplitMix::new(walk.key).next_u64() >> shift) as u16) + 1.0);
-        (walk.plies == walk.length).then(|| [a, b, c, 0.0].map(|part| part / (a + b + c)))
+        walk.result()
     }
 
     fn estimate(&mut self, _: &Walk) -> Shares {
@@ -80,9 +97,9 @@ impl<const USES_KEYS: bool> Guide<Walk> for Blind<USES_KEYS> {
 
 /// The shares when each player chooses what is best for itself.
 fn best_play(walk: &Walk) -> Shares {
-    let seat = Blind::<false>.seat(walk);
+    let seat = walk.seat();
     let results = walk.move_list().into_iter().map(|mv| best_play(&walk.after(mv)));
-    results.max_by(|a, b| a[seat].total_cmp(&b[seat])).or(Blind::<false>.result(walk)).unwrap()
+    results.max_by(|a, b| a[seat].total_cmp(&b[seat])).or(walk.result()).unwrap()
 }
 
 #[test]
@@ -90,7 +107,7 @@ fn a_small_game_is_solved_on_any_number_of_threads() {
     for (key, threads) in (0..12).zip([1, 3].into_iter().cycle()) {
         let walk = Walk { key: key << 8, plies: 0, length: 6, choices: 3 };
         let mut searcher =
-            SearcherBuilder::new().threads(threads).build_tree(Blind::<false>).unwrap();
+            SearcherBuilder::new().threads(threads).build_tree(Blind::WITHOUT_KEYS).unwrap();
         let report =
             searcher.search_with_progress(&walk, &Limits::new().nodes(500_000), |_| {}).unwrap();
         assert!(report.proven);
@@ -108,7 +125,7 @@ fn a_model_is_asked_in_batches_and_solves_the_same_games() {
         LARGEST.fetch_max(walks.len(), Relaxed);
         logits.resize(walks.len(), -0.7);
     };
-    let seats = Seats::new(3, |walk| Blind::<false>.seat(walk), |walk| Blind::<false>.result(walk));
+    let seats = Seats::new(3, Walk::seat, Walk::result);
     for (key, threads) in (0..12).zip([1, 3].into_iter().cycle()) {
         let walk = Walk { key: key << 8, plies: 0, length: 6, choices: 3 };
         let search = SearcherBuilder::new().threads(threads);
@@ -128,7 +145,7 @@ fn a_model_is_asked_in_batches_and_solves_the_same_games() {
 fn a_search_goes_on_when_its_memory_is_full() {
     let walk = Walk { key: 1, plies: 0, length: 60, choices: 3 };
     let mut searcher =
-        SearcherBuilder::new().table_megabytes(1).build_tree(Blind::<false>).unwrap();
+        SearcherBuilder::new().table_megabytes(1).build_tree(Blind::WITHOUT_KEYS).unwrap();
     let report = searcher.search_with_progress(&walk, &Limits::new().depth(14), |_| {}).unwrap();
     assert!(report.nodes >= 4 << 14 && report.lines[0].moves.len() > 3, "{report:?}");
 }
@@ -136,7 +153,7 @@ fn a_search_goes_on_when_its_memory_is_full() {
 #[test]
 fn a_node_widens_until_it_has_every_move() {
     let walk = Walk { key: 7, plies: 0, length: 2, choices: 60 };
-    let mut searcher = SearcherBuilder::new().build_tree(Blind::<false>).unwrap();
+    let mut searcher = SearcherBuilder::new().build_tree(Blind::WITHOUT_KEYS).unwrap();
     let report = searcher.search_with_progress(&walk, &Limits::new().depth(22), |_| {}).unwrap();
     let [found, best] = [walk.after(report.best_move), walk].map(|walk| best_play(&walk));
     assert!(report.proven && found.map(f32::to_bits) == best.map(f32::to_bits), "{report:?}");
@@ -146,7 +163,7 @@ fn a_node_widens_until_it_has_every_move() {
 fn a_kept_tree_with_transpositions_plays_a_whole_game_perfectly() {
     for threads in [1, 3] {
         let search = SearcherBuilder::new().threads(threads);
-        let mut searcher = search.build_tree(Blind::<true>).unwrap();
+        let mut searcher = search.build_tree(Blind::WITH_KEYS).unwrap();
         let mut walk = Walk { key: 3, plies: 0, length: 8, choices: 3 };
         let (best, mut nodes) = (best_play(&walk), Vec::new());
         while let Ok(report) = searcher.search_with_progress(&walk, &Limits::new(), |_| {}) {
@@ -160,7 +177,8 @@ fn a_kept_tree_with_transpositions_plays_a_whole_game_perfectly() {
 
 #[test]
 fn a_kept_tree_makes_room_from_move_to_move() {
-    let mut searcher = SearcherBuilder::new().table_megabytes(1).build_tree(Blind::<true>).unwrap();
+    let mut searcher =
+        SearcherBuilder::new().table_megabytes(1).build_tree(Blind::WITH_KEYS).unwrap();
     let mut walk = Walk { key: 1, plies: 0, length: 60, choices: 20 };
     for _ in 0..4 {
         let report =
@@ -194,7 +212,7 @@ fn a_win_that_a_third_player_could_spoil_is_not_proven() {
         (walk.plies == 2).then_some([first_wins, 0.0, 1.0 - first_wins, 0.0])
     };
     for (choices, is_forced) in [(1, true), (2, false)] {
-        let guide = PlayoutGuide::new(Seats::new(3, |walk: &Walk| walk.plies % 3, result));
+        let guide = PlayoutGuide::new(Seats::new(3, Walk::seat, result));
         let mut searcher = SearcherBuilder::new().build_tree(guide).unwrap();
         let walk = Walk { key: 0, plies: 0, length: 2, choices };
         let report = searcher.search_with_progress(&walk, &Limits::new(), |_| {}).unwrap();

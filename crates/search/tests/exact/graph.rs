@@ -5,30 +5,31 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use tilewright_core::{Game, GameValue, Outcome, Side, SplitMix, TwoPlayer};
-use tilewright_search::{Evaluator, Score};
+use tilewright_search::{Evaluator, NoEvaluation, Score};
 
 use crate::truth::Truth;
 
 const PLACES: u64 = 160;
 
-/// With `CYCLES` a move may lead back. With `HINTS` the game tells the search all that it may,
+/// With `CYCLES` a move may lead back. With `has_hints` the game tells the search all that it may,
 /// loosely and at random, from the truth about the same game without them.
 #[derive(Clone)]
-pub struct Graph<const CYCLES: bool, const HINTS: bool> {
+pub struct Graph<const CYCLES: bool> {
     seed: u64,
     place: u64,
     has_margin: bool,
-    truth: Option<Arc<Truth<Graph<CYCLES, false>>>>,
+    has_hints: bool,
+    truth: Option<Arc<Truth<Self>>>,
 }
 
-impl<const CYCLES: bool, const HINTS: bool> Graph<CYCLES, HINTS> {
-    pub fn truth(seed: u64, has_margin: bool) -> Truth<Self> {
-        let start = Self { seed, place: 0, has_margin, truth: None };
-        Truth::of(&Self { truth: Some(Arc::new(Truth::of(&start.plain()))), ..start })
+impl<const CYCLES: bool> Graph<CYCLES> {
+    pub fn truth(seed: u64, has_margin: bool, has_hints: bool) -> Truth<Self> {
+        let start = Self { seed, place: 0, has_margin, has_hints, truth: None };
+        Truth::of(&Self { truth: has_hints.then(|| Arc::new(Truth::of(&start.plain()))), ..start })
     }
 
-    fn plain(&self) -> Graph<CYCLES, false> {
-        Graph { seed: self.seed, place: self.place, has_margin: self.has_margin, truth: None }
+    fn plain(&self) -> Self {
+        Self { has_hints: false, truth: None, ..*self }
     }
 
     fn draw(&self, purpose: u64, bound: u64) -> u64 {
@@ -37,10 +38,6 @@ impl<const CYCLES: bool, const HINTS: bool> Graph<CYCLES, HINTS> {
 
     fn lead(&self) -> i32 {
         self.draw(22, 19) as i32 - 9
-    }
-
-    fn known(&self) -> Option<&Truth<Graph<CYCLES, false>>> {
-        self.truth.as_deref().filter(|_| HINTS)
     }
 
     /// A true bound, on the side that the sign of `slack` says, and often a loose one.
@@ -54,13 +51,13 @@ impl<const CYCLES: bool, const HINTS: bool> Graph<CYCLES, HINTS> {
     }
 }
 
-impl<const CYCLES: bool, const HINTS: bool> fmt::Debug for Graph<CYCLES, HINTS> {
+impl<const CYCLES: bool> fmt::Debug for Graph<CYCLES> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (CYCLES, HINTS, self.has_margin, self.seed, self.place).fmt(f)
+        (CYCLES, self.has_hints, self.has_margin, self.seed, self.place).fmt(f)
     }
 }
 
-impl<const CYCLES: bool, const HINTS: bool> Game for Graph<CYCLES, HINTS> {
+impl<const CYCLES: bool> Game for Graph<CYCLES> {
     type Move = u16;
     const MOVE_INDICES: usize = 5;
 
@@ -88,7 +85,7 @@ impl<const CYCLES: bool, const HINTS: bool> Game for Graph<CYCLES, HINTS> {
     }
 }
 
-impl<const CYCLES: bool, const HINTS: bool> TwoPlayer for Graph<CYCLES, HINTS> {
+impl<const CYCLES: bool> TwoPlayer for Graph<CYCLES> {
     const MAY_MOVE_TWICE: bool = true;
     const REPETITION_DRAWS: bool = CYCLES;
 
@@ -105,7 +102,7 @@ impl<const CYCLES: bool, const HINTS: bool> TwoPlayer for Graph<CYCLES, HINTS> {
     }
 
     fn plies_left(&self) -> Option<u32> {
-        (HINTS && !CYCLES).then(|| PLACES.saturating_sub(self.place) as u32)
+        (self.has_hints && !CYCLES).then(|| PLACES.saturating_sub(self.place) as u32)
     }
 
     fn margin(&self) -> Option<i32> {
@@ -114,7 +111,7 @@ impl<const CYCLES: bool, const HINTS: bool> TwoPlayer for Graph<CYCLES, HINTS> {
 
     fn result_bounds(&self) -> RangeInclusive<GameValue> {
         let bound = |purpose, sign: i32| {
-            let truth = self.known().filter(|_| self.draw(purpose, 4) == 0)?;
+            let truth = self.truth.as_deref().filter(|_| self.draw(purpose, 4) == 0)?;
             Some(self.bound(truth.value(&self.plain()), sign * self.draw(purpose + 1, 4) as i32))
         };
         bound(30, -1).unwrap_or(GameValue::LossIn(0))..=bound(32, 1).unwrap_or(GameValue::WinIn(0))
@@ -123,23 +120,32 @@ impl<const CYCLES: bool, const HINTS: bool> TwoPlayer for Graph<CYCLES, HINTS> {
     fn can_skip(&self, mv: u16) -> bool {
         let is_worse =
             |truth: &Truth<_>| truth.value_of_move(&self.plain(), mv) < truth.value(&self.plain());
-        self.draw(40 + u64::from(mv), 3) == 0 && self.known().is_some_and(is_worse)
+        self.draw(40 + u64::from(mv), 3) == 0 && self.truth.as_deref().is_some_and(is_worse)
     }
 
     fn move_priority(&self, mv: u16) -> Option<i16> {
-        (HINTS && self.seed.is_multiple_of(2)).then(|| self.draw(50 + u64::from(mv), 3) as i16)
+        (self.has_hints && self.seed.is_multiple_of(2))
+            .then(|| self.draw(50 + u64::from(mv), 3) as i16)
     }
 }
 
-/// An evaluation that means nothing, but now and then knows of a win, and overstates its distance.
+/// The evaluations are one type, since each type compiles a whole search.
 #[derive(Clone, Copy)]
-pub struct Noise;
+pub enum Guess {
+    /// Means nothing, but now and then knows of a win, and overstates its distance.
+    Noise,
+    /// The margin so far, if there is one.
+    Margin,
+}
 
-impl<const CYCLES: bool, const HINTS: bool> Evaluator<Graph<CYCLES, HINTS>> for Noise {
+impl<const CYCLES: bool> Evaluator<Graph<CYCLES>> for Guess {
     const SCORE_PER_POINT: Option<i32> = Some(1);
 
-    fn evaluate(&mut self, position: &Graph<CYCLES, HINTS>) -> Score {
-        let truth = position.known().filter(|_| position.draw(98, 5) == 0);
+    fn evaluate(&mut self, position: &Graph<CYCLES>) -> Score {
+        if let Self::Margin = self {
+            return NoEvaluation.evaluate(position);
+        }
+        let truth = position.truth.as_deref().filter(|_| position.draw(98, 5) == 0);
         match truth.and_then(|truth| truth.value(&position.plain()).plies_to_end()) {
             Some(plies @ 1..) => Score::win_in(plies as u8 + 5),
             _ => Score::from_value(position.draw(99, 41) as i32 - 20),

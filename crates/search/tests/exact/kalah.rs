@@ -1,7 +1,7 @@
 //! Kalah on three pits a side: a last seed in the store earns another move.
 
 use tilewright_core::{Game, Outcome, Side, TwoPlayer, digest};
-use tilewright_search::{Evaluator, Score};
+use tilewright_search::{Children, Evaluator, Score};
 
 const PITS: usize = 3;
 
@@ -88,6 +88,32 @@ impl<const DECLARED: bool> TwoPlayer for Kalah<DECLARED> {
     /// The seeds are held from the mover's side, so who that is makes no difference.
     fn symmetric_key(&self) -> u64 {
         digest(&self.seeds)
+    }
+}
+
+/// Counts the stores, and offers the search the first few moves of each position.
+#[derive(Clone)]
+pub struct Stores {
+    moves: usize,
+}
+
+impl Stores {
+    pub const ALL_MOVES: Self = Self { moves: PITS };
+    pub const FIRST_MOVE: Self = Self { moves: 1 };
+}
+
+impl Evaluator<Kalah<true>> for Stores {
+    const SCORE_PER_POINT: Option<i32> = Some(1);
+
+    fn evaluate(&mut self, position: &Kalah<true>) -> Score {
+        Score::from_value(position.lead())
+    }
+
+    fn score_children(&mut self, position: &Kalah<true>, children: &mut Children<usize>) {
+        for mv in position.move_list().into_iter().take(self.moves) {
+            let child = position.after(mv);
+            children.push(mv, self.score(&child).for_mover(position, &child));
+        }
     }
 }
 

@@ -8,14 +8,13 @@ mod repetition;
 mod rook;
 mod truth;
 
-use graph::Graph;
+use graph::{Graph, Guess};
 use heap::Heap;
-use kalah::Kalah;
+use kalah::{Kalah, Stores};
 use morris::Morris;
 use tilewright_core::{Game, Side, SplitMix, TwoPlayer};
 use tilewright_search::{
-    Children, Evaluator, Goal, Limits, NoEvaluation, Report, Score, SearcherBuilder, Selectivity,
-    StopHandle,
+    Evaluator, Goal, Limits, NoEvaluation, Report, Score, SearcherBuilder, Selectivity, StopHandle,
 };
 use truth::Truth;
 
@@ -109,10 +108,10 @@ fn check_searcher<G: TwoPlayer>(
     exact
 }
 
-fn check_graphs<const CYCLES: bool, const HINTS: bool>(has_margin: bool) {
+fn check_graphs<const CYCLES: bool>(has_margin: bool, has_hints: bool) {
     let mut exact = 0;
     for seed in 0..6 {
-        let (truth, noise) = (Graph::<CYCLES, HINTS>::truth(seed, has_margin), graph::Noise);
+        let (truth, noise) = (Graph::<CYCLES>::truth(seed, has_margin, has_hints), Guess::Noise);
         for (index, setup) in setups().into_iter().enumerate() {
             check_solver(&truth, 12, setup.clone(), (index == 2).then_some(5_000));
             exact += check_searcher(&truth, 12, setup.clone(), noise, true);
@@ -126,16 +125,16 @@ fn check_graphs<const CYCLES: bool, const HINTS: bool>(has_margin: bool) {
 #[test]
 fn random_games_with_double_moves_get_their_true_values() {
     for has_margin in [false, true] {
-        check_graphs::<false, false>(has_margin);
-        check_graphs::<false, true>(has_margin);
+        check_graphs::<false>(has_margin, false);
+        check_graphs::<false>(has_margin, true);
     }
 }
 
 #[test]
 fn random_games_with_cycles_get_their_true_values() {
     for has_margin in [false, true] {
-        check_graphs::<true, false>(has_margin);
-        check_graphs::<true, true>(has_margin);
+        check_graphs::<true>(has_margin, false);
+        check_graphs::<true>(has_margin, true);
     }
 }
 
@@ -144,7 +143,7 @@ fn kalah_is_solved_for_the_margin() {
     let truth = Truth::of(&Kalah::<true>::new(2));
     for setup in &setups()[..2] {
         check_solver(&truth, 200, setup.clone(), None);
-        assert!(check_searcher(&truth, 200, setup.clone(), NoEvaluation, true) > 200);
+        assert!(check_searcher(&truth, 200, setup.clone(), Stores::ALL_MOVES, true) > 200);
     }
 }
 
@@ -174,7 +173,7 @@ fn noisy_positions_are_searched_past_the_horizon() {
     // A position may come at two depths, so only a table too small to matter gives minimax's value.
     let setup = SearcherBuilder::new().table_megabytes(0);
     let mut quiescent = setup.clone().build(kalah::Captures).unwrap();
-    let mut plain = setup.build(NoEvaluation).unwrap();
+    let mut plain = setup.build(Stores::ALL_MOVES).unwrap();
     let mut changed = 0;
     for (root, depth) in Truth::of(&Kalah::new(2)).sample(150).iter().zip([1, 2, 3].repeat(50)) {
         quiescent.clear();
@@ -192,7 +191,7 @@ fn three_mens_morris_is_drawn_by_repetition_and_the_table_stays_true() {
     assert_eq!(truth.value(&Morris::default()), Score::DRAW);
     for setup in &setups()[..2] {
         check_solver(&truth, 40, setup.clone(), None);
-        assert!(check_searcher(&truth, 100, setup.clone(), |_: &Morris| 0, true) > 50);
+        assert!(check_searcher(&truth, 100, setup.clone(), NoEvaluation, true) > 50);
     }
 }
 
@@ -206,28 +205,9 @@ fn a_solve_that_is_stopped_before_it_begins_claims_nothing() {
     assert_eq!((proof.complete, proof.sign()), (false, None));
 }
 
-/// Offers the search only the first move of each position.
-#[derive(Clone)]
-struct Blinkered;
-
-impl Evaluator<Kalah<true>> for Blinkered {
-    const SCORE_PER_POINT: Option<i32> = Some(1);
-
-    fn evaluate(&mut self, _: &Kalah<true>) -> Score {
-        Score::DRAW
-    }
-
-    fn score_children(&mut self, position: &Kalah<true>, children: &mut Children<usize>) {
-        for mv in position.move_list().into_iter().take(1) {
-            let child = position.after(mv);
-            children.push(mv, self.score(&child).for_mover(position, &child));
-        }
-    }
-}
-
 #[test]
 fn a_search_that_is_kept_from_some_root_moves_proves_nothing() {
-    let mut searcher = SearcherBuilder::new().table_megabytes(1).build(Blinkered).unwrap();
+    let mut searcher = SearcherBuilder::new().table_megabytes(1).build(Stores::FIRST_MOVE).unwrap();
     assert!(!searcher.search(&Kalah::new(2), &Limits::new()).unwrap().proven);
 }
 

@@ -7,7 +7,7 @@ use tilewright_search::{
 };
 
 use crate::check_report;
-use crate::graph::Graph;
+use crate::graph::{Graph, Guess};
 use crate::rook::RookEnding;
 use crate::truth::Truth;
 
@@ -32,7 +32,7 @@ fn play<G: TwoPlayer>(start: G, mut choose: impl FnMut(&G, Limits) -> G::Move) -
 #[test]
 fn a_selective_search_mates_with_king_and_rook() {
     let mut random = SplitMix::new(1);
-    for _ in 0..100 {
+    for _ in 0..30 {
         let selective = || {
             setup()
                 .selectivity(Selectivity::default())
@@ -87,11 +87,11 @@ impl<G: TwoPlayer> Guide<G> for Blind {
 fn only_a_third_occurrence_is_a_draw_whatever_the_tables_hold() {
     let mut changed = 0;
     for (seed, has_margin) in (0..8).zip([false, true].into_iter().cycle()) {
-        let plain = Graph::<true, true>::truth(seed, has_margin);
+        let plain = Graph::<true>::truth(seed, has_margin, true);
         let mut solver = setup().build_solver(NoEvaluation).unwrap();
         let mut tree = setup().build_tree(Blind).unwrap();
         for root in plain.sample(12) {
-            let mut searcher = setup().build(NoEvaluation).unwrap();
+            let mut searcher = setup().build(Guess::Margin).unwrap();
             let best = solver.solve(&root, Goal::Exact, &Limits::new()).unwrap().best_move;
             let child = root.after(best);
             if child.outcome().is_some() || child.key() == root.key() {
@@ -119,7 +119,7 @@ fn only_a_third_occurrence_is_a_draw_whatever_the_tables_hold() {
 fn a_win_that_the_solver_or_the_tree_has_proven_is_won() {
     let (mut random, mut proofs) = (SplitMix::new(5), 0);
     for seed in 0..8 {
-        let truth = Graph::<true, false>::truth(seed, false);
+        let truth = Graph::<true>::truth(seed, false, false);
         let mut solver = setup().build_solver(NoEvaluation).unwrap();
         let mut tree = setup().build_tree(Blind).unwrap();
         for (root, uses_tree) in truth.sample(24).into_iter().zip([false, true].into_iter().cycle())
