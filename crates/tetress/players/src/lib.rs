@@ -16,8 +16,6 @@ pub mod registration;
 mod roster;
 mod rows;
 mod terms;
-#[cfg(test)]
-mod tests;
 mod time_management;
 
 pub use features::LearnedFeatures;

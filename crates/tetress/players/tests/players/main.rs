@@ -1,5 +1,7 @@
 //! The built-in Tetress players.
 
+mod evaluators;
+
 use tilewright::search::Limits;
 use tilewright::tetress::{Position, bench_positions};
 use tilewright::{PlayerError, Roster};

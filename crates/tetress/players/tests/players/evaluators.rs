@@ -3,8 +3,10 @@
 use tilewright_engine::learning::{Features, Network, SCORE_PER_LOGIT};
 use tilewright_engine::search::{Children, Evaluator, Score};
 use tilewright_engine::{Game, Linear, SplitMix, TwoPlayer, VectorPath};
-
-use crate::*;
+use tilewright_tetress_players::{
+    ACTION_LIMIT, Colour, LearnedEvaluator, LearnedFeatures, MobilityEvaluator, MobilityTerms,
+    Move, PlainEvaluator, Position, Symmetry, bench_positions,
+};
 
 /// Unfinished positions of random games, each also moved on to a later action.
 fn positions() -> Vec<Position> {
@@ -29,6 +31,20 @@ fn children(evaluator: &mut impl Evaluator<Position>, position: &Position) -> Ve
     let mut children = Children::default();
     evaluator.score_children(position, &mut children);
     children.iter().collect()
+}
+
+/// Each closure compiles the features again, so all tests read them through this and `move_inputs`.
+fn position_inputs(position: &Position) -> Vec<(usize, usize, f32)> {
+    let mut inputs = Vec::new();
+    LearnedFeatures.of_position(position, |part, index, value| inputs.push((part, index, value)));
+    inputs
+}
+
+fn move_inputs(position: &Position, moves: &[Move]) -> Vec<(usize, usize, f32)> {
+    let mut inputs = Vec::new();
+    LearnedFeatures
+        .of_moves(position, moves, |place, index, value| inputs.push((place, index, value)));
+    inputs
 }
 
 #[track_caller]
@@ -77,8 +93,10 @@ fn the_learned_evaluator_computes_what_was_trained() {
     let (network, ranking) = (&layers.network, &layers.ranking);
     let mut evaluator = LearnedEvaluator::default();
     for position in &positions() {
-        let mut inputs = Vec::new();
-        LearnedFeatures.of_position(position, |_, index, value| inputs.push((index as u32, value)));
+        let inputs: Vec<_> = position_inputs(position)
+            .into_iter()
+            .map(|(_, index, value)| (index as u32, value))
+            .collect();
         let (logit, _) = Network::new(network).predict(&inputs);
         // It is played in integers, and was trained in floats.
         let miss = evaluator.evaluate(position).value() as f32 - SCORE_PER_LOGIT * logit;
@@ -87,8 +105,9 @@ fn the_learned_evaluator_computes_what_was_trained() {
         let (moves, scores): (Vec<_>, Vec<_>) =
             children(&mut evaluator, position).into_iter().unzip();
         let mut logits = vec![0.0; moves.len()];
-        LearnedFeatures
-            .of_moves(position, &moves, |place, i, value| logits[place] += ranking[i] * value);
+        for (place, index, value) in move_inputs(position, &moves) {
+            logits[place] += ranking[index] * value;
+        }
         for ((mv, score), logit) in moves.into_iter().zip(scores).zip(logits) {
             match position.after(mv).outcome() {
                 Some(end) => {
@@ -106,13 +125,12 @@ fn the_learned_evaluator_computes_what_was_trained() {
 fn the_inputs_keep_their_meaning() {
     let mut sum = 0_u64;
     for position in &positions() {
-        let mut add = |place: usize, index: usize, value: f32| {
+        let inputs = [position_inputs(position), move_inputs(position, &position.move_list())];
+        for (place, index, value) in inputs.concat() {
             let word =
                 (place as u64) << 48 | (index as u64) << 32 | u64::from((value + 0.0).to_bits());
             sum = sum.wrapping_add(SplitMix::new(position.key() ^ word).next_u64());
-        };
-        LearnedFeatures.of_position(position, &mut add);
-        LearnedFeatures.of_moves(position, &position.move_list(), &mut add);
+        }
     }
     assert_eq!(sum, 0x69F9_23B9_94E4_7172);
 }
@@ -143,7 +161,7 @@ fn evaluations_are_alike_in_all_images_of_a_position() {
 
 #[test]
 fn evaluations_are_the_same_on_every_vector_path() {
-    let positions = positions();
+    let (positions, active) = (positions(), VectorPath::active());
     let scores_on = |path: &VectorPath| -> Vec<_> {
         path.activate();
         let (mut learned, mut mobility) =
@@ -159,6 +177,7 @@ fn evaluations_are_the_same_on_every_vector_path() {
     for path in vector_paths {
         assert!(scores_on(path) == expected, "{path}");
     }
+    active.activate();
 }
 
 #[test]
@@ -167,7 +186,8 @@ fn the_clock_lasts_the_longest_game_and_is_used_in_the_shortest() {
     let (red, blue) = (middle.tokens(Colour::Red), middle.tokens(Colour::Blue));
     let mut left = 1.0;
     for actions in (0..ACTION_LIMIT).step_by(2) {
-        let share = time_management::time_share(&Position::new(red, blue, actions).unwrap());
+        let share =
+            PlainEvaluator::default().time_share(&Position::new(red, blue, actions).unwrap());
         assert!(left * share > 0.001, "action {actions} gets only {}", left * share);
         left -= left * share;
         assert!(actions != 24 || left < 0.85);
