@@ -5,7 +5,7 @@
 //! use tilewright::{Game, tetress::Position};
 //!
 //! // This generator forgets the last move once two pieces are on the board.
-//! let forgetful = |position: &Position| {
+//! let forgetful = |position: &Discs| {
 //!     let mut moves = position.move_list();
 //!     moves.truncate(moves.len() - usize::from(position.actions() == 2));
 //!     moves
@@ -258,30 +258,28 @@ fn first_fault<M: Clone + Eq>(expected: &[(M, u64)], found: &[(M, u64)]) -> Opti
 
 #[cfg(test)]
 mod tests {
-    use tilewright_samegame::{Move, Position};
-
     use super::*;
+    use crate::conformance::tests::Discs;
 
     #[test]
     fn a_generator_that_lists_nothing_never_agrees() {
-        // Every game on this board is over after two moves.
-        let start: Position = "001/001".parse().unwrap();
+        // Every game from here is over after two moves.
+        let start: Discs = "0012".parse().unwrap();
         for depth in [0, 1, 2, 5] {
             let difference = compare(&start, depth, Counting::List, |_, _| Vec::new()).difference;
             assert!(matches!(difference.unwrap().fault, Fault::Missing(_)), "{depth}");
-            assert!(compare_moves(&start, depth, Position::move_list).difference.is_none());
+            assert!(compare_moves(&start, depth, Discs::move_list).difference.is_none());
         }
     }
 
     #[test]
     fn the_right_number_of_wrong_moves_does_not_agree() {
-        let start: Position = "001/001".parse().unwrap();
-        let astray = |position: &Position| {
-            let stray = |mv| if *position == start { mv } else { Move { column: 9, row: 9 } };
+        let start: Discs = "0011".parse().unwrap();
+        let astray = |position: &Discs| {
+            let stray = |mv| if position.key() == start.key() { mv } else { 0 };
             position.move_list().into_iter().map(stray).collect()
         };
         let difference = compare_moves(&start, 2, astray).difference.unwrap();
-        let corner = Move { column: 0, row: 0 };
-        assert_eq!((difference.path, difference.fault), (vec![corner], Fault::Missing(corner)));
+        assert_eq!((difference.path, difference.fault), (vec![2], Fault::Missing(2)));
     }
 }

@@ -37,7 +37,7 @@ mod keys;
 mod moves;
 mod notation;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod turns;
 mod violation;
 

@@ -41,7 +41,7 @@ fn has(bug: Bug) -> bool {
 
 /// Discs are dropped into three columns of two, until all are full. It holds the columns played.
 #[derive(Clone, Debug, Default)]
-struct Discs(Vec<u16>);
+pub(crate) struct Discs(Vec<u16>);
 
 impl Discs {
     /// The owner of each disc in a column, from the bottom.
