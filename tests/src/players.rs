@@ -7,12 +7,35 @@
 
 use std::time::Duration;
 
-use tilewright::search::{Clock, GameOver, Limits, StopHandle};
-use tilewright::{Game, Player, Roster};
+use tilewright::search::{Clock, GameOver, Limits, Report, Score, StopHandle};
+use tilewright::{Game, Player, Players, Roster};
 
 /// The player that `spec` describes.
 pub fn player<G: Roster<Home>, Home>(spec: &str) -> Box<dyn Player<G>> {
     G::player(&spec.parse().unwrap(), &mut |warning| panic!("{warning}")).unwrap()
+}
+
+/// Stands for a user's own player, and plays the first move that is listed.
+pub struct FirstMove;
+
+impl<G: Game> Player<G> for FirstMove {
+    fn think(
+        &mut self,
+        position: &G,
+        _: &Limits,
+        _: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
+        Ok(Report::unsearched(*position.move_list().first().ok_or(GameOver)?, Score::DRAW))
+    }
+
+    fn new_game(&mut self, _: u64) {}
+}
+
+impl FirstMove {
+    /// It alone, under the name `First`.
+    pub fn players<G: Game>() -> Players<G> {
+        Players::new().with("First", |_| Ok(Box::new(Self)))
+    }
 }
 
 /// What every player of a game must do.

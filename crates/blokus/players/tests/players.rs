@@ -1,9 +1,11 @@
 //! The built-in Blokus players.
 
-use tilewright::blokus::{Classic, ClassicTwo, Duo, Position, Symmetry, bench_positions};
+use tilewright::blokus::{
+    Classic, ClassicTwo, Duo, GtpServer, Position, Symmetry, bench_positions,
+};
 use tilewright::search::{Limits, Report};
-use tilewright::{Game, SplitMix, TwoPlayer};
-use tilewright_tests::players::{check_players, plain_values, player};
+use tilewright::{Game, PlayerSpec, SplitMix, TwoPlayer};
+use tilewright_tests::players::{FirstMove, check_players, plain_values, player};
 
 #[test]
 fn every_player_keeps_to_its_limits() {
@@ -111,4 +113,17 @@ fn a_proven_margin_is_the_same_with_several_lines() {
         let report = player("default").choose(&position, &limits).unwrap();
         assert_eq!((report.score.value(), report.proven), (100 * margin(&position), true));
     }
+}
+
+#[test]
+fn gtp_keeps_a_users_own_player_and_its_name() {
+    let start = Position::<Duo>::default();
+    let server =
+        GtpServer::with_players(start, FirstMove::players(), PlayerSpec::named("first"), &mut drop);
+    let (script, mut replies) =
+        ("name\nset_game Blokus Duo\nset_game Blokus\ngenmove b\n", Vec::new());
+    server.unwrap().serve(script.as_bytes(), &mut replies).unwrap();
+    let first = start.move_list()[0];
+    let expected = format!("= First\n\n= \n\n? First plays only blokus-duo\n\n= {first}\n\n");
+    assert_eq!(String::from_utf8(replies).unwrap(), expected);
 }

@@ -1,12 +1,15 @@
 //! The UGI server, driven by scripts.
 
 use std::io::{self, ErrorKind};
+use std::sync::{Arc, Mutex};
 
 use proptest::sample::select;
 use proptest::{collection, prop_assert_eq, proptest};
+use tilewright::search::SearcherBuilder;
 use tilewright::tetress::Position;
 use tilewright::{Game, PlayerSpec, Players};
 use tilewright_protocols::UgiServer;
+use tilewright_tests::players::FirstMove;
 use tilewright_tests::seeded;
 
 const OPENING: &str = "position startpos moves 6-3,7-2,7-3,7-4 2-7,2-8,3-7,3-8";
@@ -196,4 +199,26 @@ proptest! {
         let lines = replies(format!("{}\nuginewgame\nquery result\nquit", words.join(" ")));
         prop_assert_eq!(lines.last().unwrap(), "response none");
     }
+}
+
+#[test]
+fn the_table_is_made_once_the_client_has_chosen_a_size() {
+    let settings = |megabytes| format!("{:?}", SearcherBuilder::new().table_megabytes(megabytes));
+    let tables = |script: &str| {
+        let built = Arc::new(Mutex::new(Vec::new()));
+        let log = Arc::clone(&built);
+        let players = Players::<Position>::new().with("First", move |search| {
+            log.lock().unwrap().push(format!("{search:?}"));
+            Ok(Box::new(FirstMove))
+        });
+        let server = UgiServer::with_players(players, PlayerSpec::named("first"), &mut drop);
+        server.unwrap().serve(script.as_bytes(), Vec::new()).unwrap();
+        let mut built = built.lock().unwrap().clone();
+        built.retain(|search| *search != settings(0));
+        built
+    };
+    let setup = "ugi\nsetoption name hash value 900\nsetoption name hash value 3\nuginewgame\n";
+    assert_eq!(tables(setup), [""; 0]);
+    assert_eq!(tables(&format!("{setup}isready\nisready\ngo depth 1")), [settings(3)]);
+    assert_eq!(tables("go depth 1"), [settings(16)]);
 }

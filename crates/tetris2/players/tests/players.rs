@@ -1,9 +1,9 @@
 //! The built-in Tetris2 players.
 
 use tilewright::search::{Limits, Report, StopHandle};
-use tilewright::tetris2::{Colour, Position, Sequential, Turn, bench_positions};
-use tilewright::{Game, Outcome};
-use tilewright_tests::players::{check_players, player};
+use tilewright::tetris2::{BotzoneServer, Colour, Position, Sequential, Turn, bench_positions};
+use tilewright::{Game, Outcome, PlayerSpec};
+use tilewright_tests::players::{FirstMove, check_players, player};
 
 #[test]
 fn every_player_keeps_to_its_limits() {
@@ -71,4 +71,13 @@ fn a_search_to_a_great_depth_keeps_its_work_when_it_is_stopped() {
     };
     let report = tilewright::tetris2::bot().think(&position, &limits, &mut progress).unwrap();
     assert_eq!((seen, report.depth), (Some((report.best_move, 9)), 9));
+}
+
+#[test]
+fn botzone_asks_a_users_own_player() {
+    let mut response = Vec::new();
+    let server = BotzoneServer::with_players(FirstMove::players(), PlayerSpec::named("first"));
+    server.serve("1\n0 0\n".as_bytes(), &mut response, &mut drop).unwrap();
+    let first = Sequential::default().move_list()[0].to_string();
+    assert_eq!(String::from_utf8(response).unwrap().trim().replace(' ', ","), first);
 }
