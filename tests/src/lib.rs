@@ -25,6 +25,17 @@ pub fn random_game<G: Game>(start: G, seed: u64) -> impl Iterator<Item = G> {
     })
 }
 
+/// Checks the message of an error.
+///
+/// # Panics
+///
+/// If it lacks the expected words.
+#[track_caller]
+pub fn assert_says(error: &impl ToString, expected: &str) {
+    let message = error.to_string();
+    assert!(message.contains(expected), "{message:?} doesn't say {expected:?}");
+}
+
 /// Settings under which proptest tries the same cases on every run.
 #[cfg(feature = "proptest")]
 pub fn seeded(cases: u32) -> Config {

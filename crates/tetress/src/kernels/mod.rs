@@ -8,8 +8,6 @@ mod pair;
 mod planes;
 mod recipes;
 mod sets;
-#[cfg(test)]
-mod tests;
 
 use tilewright_simd::{VectorPath, dispatch};
 

@@ -1,9 +1,10 @@
 //! Reading and drawing positions and boards.
 
 use tilewright::Notation;
+use tilewright_tests::assert_says;
 use tilewright_tetress::{BoardReader, Colour, Position};
 
-use crate::{MIDDLE_GAME, SHORTEST_GAME, after, assert_says};
+use crate::{MIDDLE_GAME, SHORTEST_GAME, after};
 
 fn middle_game() -> Position {
     MIDDLE_GAME.parse().unwrap()

@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use serde_json::Value;
+use tilewright_tests::assert_says;
 use tilewright_tetress::{Colour, LogEnd, RefereeLog};
 
-use crate::{SHORTEST_GAME, after, assert_says};
+use crate::{SHORTEST_GAME, after};
 
 /// A log of these moves up to the last `turn_end`, and then these lines from the referee.
 pub fn log(moves: &[&str], closing: &[&str]) -> String {

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod boards;
+mod kernels;
 mod logs;
 mod moves;
 mod oracle;
@@ -24,10 +25,4 @@ fn after(moves: &[&str]) -> Position {
         position.play(word.parse().unwrap());
     }
     position
-}
-
-#[track_caller]
-fn assert_says(error: &impl ToString, expected: &str) {
-    let message = error.to_string();
-    assert!(message.contains(expected), "{message:?} doesn't say {expected:?}");
 }

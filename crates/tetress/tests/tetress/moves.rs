@@ -1,8 +1,7 @@
 //! Reading moves.
 
+use tilewright_tests::assert_says;
 use tilewright_tetress::Move;
-
-use crate::assert_says;
 
 #[test]
 fn every_form_reads_as_the_same_move() {

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use proptest::prelude::{Just, Strategy};
 use proptest::{collection, option, prop_assert_eq, prop_oneof, proptest};
 use tilewright::Game;
-use tilewright_tests::{Suite, seeded};
+use tilewright_tests::{Suite, assert_says, seeded};
 use tilewright_tetress::{Colour, Ending, Move, Position};
 
 use crate::oracle::{Oracle, PIECES, piece_of};
-use crate::{MIDDLE_GAME, SHORTEST_GAME, after, assert_says};
+use crate::{MIDDLE_GAME, SHORTEST_GAME, after};
 
 #[test]
 fn conforms_from_the_start() {

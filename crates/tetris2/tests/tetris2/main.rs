@@ -28,9 +28,3 @@ fn fields() -> impl Strategy<Value = Field> {
 fn random_game(seed: u64) -> impl Iterator<Item = Position> {
     tilewright_tests::random_game(Sequential::default(), seed).map(|game| *game.position())
 }
-
-#[track_caller]
-fn assert_says(error: &impl ToString, expected: &str) {
-    let message = error.to_string();
-    assert!(message.contains(expected), "{message:?} doesn't say {expected:?}");
-}

@@ -3,10 +3,10 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use tilewright_core::{Game, Notation};
-use tilewright_tests::seeded;
+use tilewright_tests::{assert_says, seeded};
 use tilewright_tetris2::{Action, Board, Field, Piece, Pose, Position, Rules, Sequential, Turn};
 
-use crate::{assert_says, fields, random_game};
+use crate::{fields, random_game};
 
 const EXAMPLE: &str = "#..#...##./########.. 2 0,2,2,0,0,0,0 0 0 | \
     .#......../##......../#........./#####...../###....... 2 0,1,1,1,0,1,0 0 0 | combo";

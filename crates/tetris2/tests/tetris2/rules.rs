@@ -1,13 +1,11 @@
 //! The core traits, and the rules that the recorded games leave out.
 
 use tilewright_core::{Outcome, Side};
-use tilewright_tests::Suite;
+use tilewright_tests::{Suite, assert_says};
 use tilewright_tetris2::{
     Board, BrokenRule, Cell, Colour, Ending, Field, Piece, Position, Rules, Sequential, Supply,
     Turn, Who,
 };
-
-use crate::assert_says;
 
 fn position(red: &str, blue: &str) -> Position {
     format!("{red} | {blue} | combo").parse().unwrap()
