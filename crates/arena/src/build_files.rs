@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
+use std::time::SystemTime;
 use std::{env, fs};
 
 use tilewright_engine::{Weights, digest};
@@ -17,14 +18,54 @@ const LARGEST_READ: u64 = 256 << 20;
 /// Programs write such files, so they say nothing of a build.
 const OUTPUT_EXTENSIONS: [&str; 5] = ["log", "out", "err", "csv", "jsonl"];
 
+/// Code and weights, which a program does not write to by itself.
+const BUILD_EXTENSIONS: [&str; 16] = [
+    "exe", "so", "dll", "py", "js", "sh", "rb", "lua", "rs", "class", "jar", "toml", "bin", "npz",
+    "pt", "onnx",
+];
+
 /// Commands that only prepare the way for another, as in `uv run python bot.py`.
 const LAUNCHERS: [&str; 7] = ["env", "nice", "taskset", "uv", "poetry", "pipenv", "conda"];
 
 /// How far below a project's folder its sources are looked for.
 const SOURCE_DEPTH: usize = 8;
 
+/// The files of an outside program, as they were when a match began or resumed.
+#[derive(Default)]
+pub(crate) struct ProgramFiles(Vec<ProgramFile>);
+
+struct ProgramFile {
+    modified: Option<SystemTime>,
+    digest: u64,
+    path: PathBuf,
+}
+
+impl ProgramFiles {
+    pub fn of(entrant: &AnyEntrant) -> Self {
+        let Kind::Program(launch) = &entrant.kind else { return Self::default() };
+        let read = |path: PathBuf| {
+            Some(ProgramFile { modified: modified(&path), digest: file_digest(&path)?, path })
+        };
+        Self(files_of(launch).into_iter().filter_map(read).collect())
+    }
+
+    /// A file of code or weights that has changed since.
+    pub fn changed(&self) -> Option<&Path> {
+        let has_changed = |ProgramFile { modified: then, digest, path }: &&ProgramFile| {
+            (path.extension().is_none() || has_extension(path, &BUILD_EXTENSIONS))
+                && modified(path) != *then
+                && file_digest(path) != Some(*digest)
+        };
+        self.0.iter().find(has_changed).map(|file| &*file.path)
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|file| file.modified()).ok()
+}
+
 /// A digest of the program that plays for `entrant`, and of the files that it is given.
-pub(crate) fn build_digest(entrant: &AnyEntrant, run: &Run) -> u64 {
+pub(crate) fn build_digest(entrant: &AnyEntrant, files: &ProgramFiles, run: &Run) -> u64 {
     // It stays as it was loaded, whatever becomes of its file.
     static RUNNING: OnceLock<u64> = OnceLock::new();
     let program = match &entrant.kind {
@@ -32,9 +73,7 @@ pub(crate) fn build_digest(entrant: &AnyEntrant, run: &Run) -> u64 {
             let file = run.host.clone().or_else(|| env::current_exe().ok());
             file.as_deref().and_then(file_digest).unwrap_or_default()
         }),
-        Kind::Program(launch) => {
-            files_of(launch).iter().filter_map(|file| file_digest(file)).fold(0, u64::wrapping_add)
-        }
+        Kind::Program(_) => files.0.iter().map(|file| file.digest).fold(0, u64::wrapping_add),
     };
     program.wrapping_add(entrant.weights.as_deref().and_then(table_digest).unwrap_or_default())
 }

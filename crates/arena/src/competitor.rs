@@ -1,5 +1,6 @@
 //! An entrant come to life on one thread: a player in this process, or a running program.
 
+use std::mem;
 use std::process::Command;
 use std::time::Duration;
 
@@ -7,6 +8,8 @@ use tilewright_engine::search::StopHandle;
 use tilewright_protocols::client::{Driver, Fault, Link, Reply, Request};
 
 use crate::any_contest::{AnyContest, AnyPlayer};
+use crate::build_files::ProgramFiles;
+use crate::builds::ADVICE;
 use crate::entrant::{AnyEntrant, Kind, Launch};
 use crate::process::{Log, Process};
 use crate::{Error, Offence, Run};
@@ -27,7 +30,12 @@ pub(crate) enum Competitor<'a> {
 }
 
 impl<'a> Competitor<'a> {
-    pub fn new(entrant: &'a AnyEntrant, log: Log, run: &'a Run) -> Result<Self, Error> {
+    pub fn new(
+        entrant: &'a AnyEntrant,
+        log: Log,
+        files: &'a ProgramFiles,
+        run: &'a Run,
+    ) -> Result<Self, Error> {
         let name = &entrant.name;
         Ok(match &entrant.kind {
             Kind::InProcess(factory) => {
@@ -36,7 +44,7 @@ impl<'a> Competitor<'a> {
                 Self::InProcess(player?, run)
             }
             Kind::Program(launch) => {
-                Self::Program(Box::new(Program { name, launch, log, run, live: None }))
+                Self::Program(Box::new(Program { name, launch, log, files, run, live: None }))
             }
         })
     }
@@ -124,7 +132,8 @@ impl AnyEntrant {
         stop: &StopHandle,
     ) -> Result<Reply, Error> {
         let run = Run::games(1).stop(stop.clone());
-        let mut competitor = Competitor::new(self, Log::default(), &run)?;
+        let files = ProgramFiles::default();
+        let mut competitor = Competitor::new(self, Log::default(), &files, &run)?;
         let answer = competitor.start().and_then(|()| competitor.new_game(0)).and_then(|()| {
             // Nobody is waiting on a clock, so only a program that hangs is cut off.
             let patience = request.budget.time.map(|time| time.saturating_add(run.hang_timeout));
@@ -145,6 +154,7 @@ pub(crate) struct Program<'a> {
     name: &'a str,
     launch: &'a Launch,
     log: Log,
+    files: &'a ProgramFiles,
     run: &'a Run,
     live: Option<(Box<dyn Driver>, Process)>,
 }
@@ -159,7 +169,10 @@ impl Program<'_> {
         let mut command = Command::new(program);
         command.args(arguments);
         let process = Process::spawn(command, self.log.clone(), self.run.stop.clone());
-        self.live = Some((driver(), process.map_err(|cause| fatal(cause.to_string()))?));
+        let mut driver = driver();
+        let words = [program].into_iter().chain(arguments);
+        driver.set_command(&words.map(String::as_str).collect::<Vec<_>>());
+        self.live = Some((driver, process.map_err(|cause| fatal(cause.to_string()))?));
         let timeout = self.run.hang_timeout.max(START_TIMEOUT);
         match self.ask(Some(timeout), |driver, link| driver.greet(link, options)) {
             Err(Failure::Foul(_, detail)) => Err(fatal(format!("when greeted, it {detail}"))),
@@ -176,9 +189,21 @@ impl Program<'_> {
         let (mut driver, mut process) = self.live.take().expect("programs start before a game");
         process.allow(time_limit.unwrap_or(self.run.hang_timeout));
         if time_limit.is_none() || driver.counts_cpu_time() {
-            process.count_cpu_time();
+            process.allow_cpu_time(time_limit.unwrap_or(self.run.thinking_timeout));
         }
-        let fault = match exchange(&mut *driver, &mut process) {
+        let outcome = exchange(&mut *driver, &mut process);
+        // Only a program that starts takes in a change, so one that runs on may be rebuilt.
+        if mem::take(&mut process.is_fresh)
+            && !self.run.same_builds
+            && let Some(file) = self.files.changed()
+        {
+            let cause = format!(
+                "{} changed during the match, so the game under way is dropped; {ADVICE}",
+                file.display()
+            );
+            return Err(Failure::Fatal(Error::Player { name: self.name.to_owned(), cause }));
+        }
+        let fault = match outcome {
             Ok(answer) => {
                 self.live = Some((driver, process));
                 return Ok(answer);

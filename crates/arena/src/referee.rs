@@ -7,6 +7,7 @@ use tilewright_engine::{Budget, SplitMix};
 use tilewright_protocols::client::{Reply, Request};
 
 use crate::any_contest::AnyContest;
+use crate::build_files::ProgramFiles;
 use crate::competitor::{Competitor, Failure};
 use crate::entrant::AnyEntrant;
 use crate::history::History;
@@ -91,12 +92,24 @@ impl Seat {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(run: &'a Run, entrants: &'a [AnyEntrant], logs: &[Log]) -> Result<Self, Error> {
-        let build = |(entrant, log): (_, &Log)| Competitor::new(entrant, log.clone(), run);
+    pub fn new(
+        run: &'a Run,
+        entrants: &'a [AnyEntrant],
+        logs: &[Log],
+        files: &'a [ProgramFiles],
+    ) -> Result<Self, Error> {
+        let build = |((entrant, log), files): ((_, &Log), _)| {
+            Competitor::new(entrant, log.clone(), files, run)
+        };
         Ok(Self {
             run,
             entrants,
-            competitors: entrants.iter().zip(logs).map(build).collect::<Result<_, _>>()?,
+            competitors: entrants
+                .iter()
+                .zip(logs)
+                .zip(files)
+                .map(build)
+                .collect::<Result<_, _>>()?,
             seats: Vec::new(),
             cheap_moves: None,
             follows_opening: false,

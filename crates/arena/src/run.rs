@@ -26,6 +26,8 @@ pub struct Run {
     pub(crate) stop: StopHandle,
     pub(crate) margin: Duration,
     pub(crate) hang_timeout: Duration,
+    /// The CPU time that a program may think for where no time limit applies.
+    pub(crate) thinking_timeout: Duration,
     pub(crate) same_builds: bool,
     pub(crate) host: Option<PathBuf>,
 }
@@ -47,6 +49,7 @@ impl Run {
             stop: StopHandle::new(),
             margin: Duration::from_millis(250),
             hang_timeout: Duration::from_secs(20),
+            thinking_timeout: Duration::from_secs(600),
             same_builds: false,
             host: None,
         }
@@ -94,9 +97,10 @@ impl Run {
         Self { margin, ..self }
     }
 
-    /// How long to wait for an outside program where no time limit applies. The default is 20 s.
+    /// How long to wait for an outside program where no time limit applies. The default is 20 s,
+    /// and on Linux ten minutes of CPU time for one that is still working.
     pub fn hang_timeout(self, hang_timeout: Duration) -> Self {
-        Self { hang_timeout, ..self }
+        Self { hang_timeout, thinking_timeout: hang_timeout, ..self }
     }
 
     /// Says that the players play just as all their earlier builds in the folder did, so that a

@@ -8,7 +8,7 @@ use ahash::HashSet;
 use tilewright_engine::phrases::counted;
 
 use crate::any_contest::AnyContest;
-use crate::build_files::build_digest;
+use crate::build_files::{ProgramFiles, build_digest};
 use crate::builds::{Builds, Lineup};
 use crate::entrant::AnyEntrant;
 use crate::folder::Folder;
@@ -76,7 +76,8 @@ impl Runner<'_> {
         let folder = folder.transpose()?;
         let total = (0..self.run.games).filter(|&game| self.is_ours(game)).count() as u64;
         let mut caveats = Vec::from_iter(self.crowding(concurrency.min(total as usize)));
-        let builds = self.builds(total, &mut caveats)?;
+        let files: Vec<_> = self.entrants.iter().map(|it| self.program_files(it)).collect();
+        let builds = self.builds(total, &files, &mut caveats)?;
         recorder.set_caveats(caveats, builds.as_ref().is_none_or(Builds::can_be_rated));
         let stored = folder.as_ref().map(|folder| self.resume(folder, builds.as_ref(), recorder));
         let stored = stored.transpose()?.unwrap_or_default();
@@ -99,7 +100,7 @@ impl Runner<'_> {
             let shared = Mutex::new(&mut dispatcher);
             let fail =
                 || shared.lock().unwrap_or_else(PoisonError::into_inner).phase = Phase::Failed;
-            in_parallel(threads, || self.work(&shared, &logs, &play), fail)?;
+            in_parallel(threads, || self.work(&shared, &logs, &files, &play), fail)?;
         }
         Ok(dispatcher.progress)
     }
@@ -143,15 +144,29 @@ impl Runner<'_> {
         }
     }
 
-    /// Notes the players' builds in a match's folder. Self-play has no rating to spoil.
-    fn builds(&self, total: u64, caveats: &mut Vec<String>) -> Result<Option<Builds>, Error> {
-        let Some(folder) = self.run.folder.as_ref().filter(|_| self.settings.command == "match")
-        else {
+    /// Self-play has no rating for a change of build to spoil.
+    fn is_match(&self) -> bool {
+        self.settings.command == "match"
+    }
+
+    fn program_files(&self, entrant: &AnyEntrant) -> ProgramFiles {
+        if self.is_match() { ProgramFiles::of(entrant) } else { ProgramFiles::default() }
+    }
+
+    /// Notes the players' builds in a match's folder.
+    fn builds(
+        &self,
+        total: u64,
+        files: &[ProgramFiles],
+        caveats: &mut Vec<String>,
+    ) -> Result<Option<Builds>, Error> {
+        let Some(folder) = self.run.folder.as_ref().filter(|_| self.is_match()) else {
             return Ok(None);
         };
         let names = &self.settings.players;
         let mut builds = Builds::read(folder, names)?;
-        let present = Lineup::new(self.entrants.iter().map(|it| build_digest(it, self.run)));
+        let players = self.entrants.iter().zip(files);
+        let present = Lineup::new(players.map(|(it, files)| build_digest(it, files, self.run)));
         if (builds.games as u64) < total || self.run.same_builds {
             builds.begin(present);
             if self.run.same_builds {
@@ -201,11 +216,12 @@ impl Runner<'_> {
         &self,
         dispatcher: &Mutex<&mut Dispatcher<L>>,
         logs: &[Log],
+        files: &[ProgramFiles],
         play: impl Fn(&mut Referee, Fixture) -> Result<Option<L::Record>, Error>,
     ) -> Result<(), Error> {
         let lock = || dispatcher.lock().unwrap_or_else(PoisonError::into_inner);
         let outcome = panic::catch_unwind(panic::AssertUnwindSafe(|| {
-            let mut referee = Referee::new(self.run, self.entrants, logs)?;
+            let mut referee = Referee::new(self.run, self.entrants, logs, files)?;
             loop {
                 let Some(fixture) = lock().take(self)? else { return Ok(()) };
                 let Some(record) = play(&mut referee, fixture)? else { return Ok(()) };

@@ -42,6 +42,8 @@ pub(crate) struct Process {
     stop: StopHandle,
     wait: Wait,
     meter: Meter,
+    /// Whether the program has been started since this was last cleared.
+    pub is_fresh: bool,
 }
 
 /// One life of the program.
@@ -58,16 +60,18 @@ struct Wait {
     allowed: Duration,
     /// What has been added to that, because the machine is busy.
     extension: Duration,
-    /// The CPU time spent by the last extension, if that is what counts.
-    cpu: Option<Duration>,
+    /// The CPU time up to which it is extended, if that is what counts.
+    cpu_allowed: Option<Duration>,
+    /// The CPU time spent by the last extension.
+    cpu_spent: Duration,
     lines: usize,
     bytes: usize,
 }
 
 impl Wait {
     fn of(allowed: Duration) -> Self {
-        let (began, extension) = (Instant::now(), Duration::ZERO);
-        Self { began, allowed, extension, cpu: None, lines: 0, bytes: 0 }
+        let (began, extension, cpu_spent) = (Instant::now(), Duration::ZERO, Duration::ZERO);
+        Self { began, allowed, extension, cpu_allowed: None, cpu_spent, lines: 0, bytes: 0 }
     }
 
     /// The time left. It is extended while the program works and has CPU time to spare.
@@ -76,9 +80,9 @@ impl Wait {
         if let Some(left) = self.allowed.saturating_add(self.extension).checked_sub(elapsed) {
             return Some(left);
         }
-        let (last, now) = (self.cpu?, cpu_time()?);
-        (self.cpu, self.extension) = (Some(now), elapsed.saturating_sub(self.allowed) + GRACE);
-        (now > last && now < self.allowed).then_some(GRACE)
+        let (limit, last, now) = (self.cpu_allowed?, self.cpu_spent, cpu_time()?);
+        (self.cpu_spent, self.extension) = (now, elapsed.saturating_sub(self.allowed) + GRACE);
+        (now > last && now < limit).then_some(GRACE)
     }
 }
 
@@ -113,6 +117,7 @@ impl Process {
             stop,
             wait: Wait::of(Duration::ZERO),
             meter: Meter::default(),
+            is_fresh: true,
         })
     }
 
@@ -123,9 +128,9 @@ impl Process {
         self
     }
 
-    /// Holds the program to the time allowed on the processor, rather than on the clock.
-    pub fn count_cpu_time(&mut self) {
-        self.wait.cpu = Some(Duration::ZERO);
+    /// Holds the program to this time on the processor, for as long as it keeps working.
+    pub fn allow_cpu_time(&mut self, time: Duration) {
+        self.wait.cpu_allowed = Some(time);
     }
 
     /// The CPU time that the program has spent since the wait began, if the system tells.
@@ -220,15 +225,13 @@ impl Link for Process {
         let _ = self.running.group.kill();
         let running = Running::spawn(&mut self.command, self.log.clone());
         self.running = running.map_err(|_| Fault::Closed)?;
+        self.is_fresh = true;
         Ok(())
     }
 
     fn renew_deadline(&mut self) {
-        let counts_cpu_time = self.wait.cpu.is_some();
-        self.allow(self.wait.allowed);
-        if counts_cpu_time {
-            self.count_cpu_time();
-        }
+        let cpu_allowed = self.wait.cpu_allowed;
+        self.allow(self.wait.allowed).wait.cpu_allowed = cpu_allowed;
     }
 }
 
@@ -248,9 +251,9 @@ fn forward_lines(source: impl Read, lines: &SyncSender<Vec<u8>>) {
 mod tests {
     use super::*;
 
-    /// Whether a wait for a second of CPU time, long past on the clock, outlasts these readings.
+    /// Whether a short wait, long past, that allows a second of CPU time outlasts these readings.
     fn outlasts(readings: &[Option<u64>]) -> bool {
-        let mut wait = Wait { cpu: Some(Duration::ZERO), ..Wait::of(Duration::from_secs(1)) };
+        let mut wait = Wait { cpu_allowed: Some(Duration::from_secs(1)), ..Wait::of(GRACE) };
         readings.iter().all(|millis| {
             wait.began = wait.began.checked_sub(Duration::from_secs(2)).unwrap();
             wait.left(|| millis.map(Duration::from_millis)).is_some()

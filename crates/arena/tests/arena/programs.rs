@@ -157,3 +157,22 @@ fn the_games_of_a_changed_program_are_kept_apart() {
     assert_eq!(go_on(run(10).same_builds(), "three"), (10, String::new()));
     assert_eq!(go_on(run(12), "two"), (12, String::new()));
 }
+
+#[test]
+fn a_program_that_starts_again_after_a_change_stops_the_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("script");
+    let edited_while_playing = |vice: &str, run: Run| {
+        fs::write(&script, "one").unwrap();
+        let old = fs::File::options().write(true).open(&script);
+        old.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        let spec = mock("nodes=10", &format!("{vice} '{}'", script.display()));
+        let contest = tetress(&[&spec, "random"], run.concurrency(1));
+        contest.play(|_, _, _| fs::write(&script, "two").unwrap()).map(|it| it.games())
+    };
+    let out = folder.path().join("out");
+    assert_refused(edited_while_playing("illegal", Run::games(4).folder(&out)), "script changed");
+    assert_eq!(merge([&out]).unwrap().games(), 1);
+    assert_eq!(edited_while_playing("illegal", Run::games(4).same_builds()).unwrap(), 4);
+    assert_eq!(edited_while_playing("none", Run::games(4)).unwrap(), 4, "it never starts again");
+}

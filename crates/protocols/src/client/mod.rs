@@ -47,6 +47,9 @@ pub trait Link {
 /// One protocol, spoken to one program. Every method passes on its link's faults.
 #[expect(clippy::missing_errors_doc, reason = "the trait's own documentation covers them")]
 pub trait Driver {
+    /// Hears of the words of the program's command line, before the greeting.
+    fn set_command(&mut self, _words: &[&str]) {}
+
     /// Opens the conversation, sets the named options and waits until the program is ready.
     fn greet(&mut self, link: &mut dyn Link, options: &[(&str, String)]) -> Result<(), Fault>;
 

@@ -48,7 +48,7 @@ pub struct RunOptions {
     /// How far a clock, or an outside program's --time, may be overrun [default: 250ms]
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     margin: Option<Duration>,
-    /// How long to wait for an outside program that has no time limit [default: 20s]
+    /// How long to wait for an outside program that has no time limit [default: 20s, more if it is busy]
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     hang_timeout: Option<Duration>,
 }

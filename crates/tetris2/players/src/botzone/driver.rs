@@ -1,5 +1,6 @@
 //! The referee's side of Botzone's protocol for Tetris2.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -12,6 +13,13 @@ use crate::{Action, Colour, Piece, Position, Rules, Turn};
 /// Botzone's time for a turn. A bot's first turn has twice as much.
 const TURN_TIME: Duration = Duration::from_secs(1);
 
+/// How many times that Botzone gives the slower languages, known by their launchers and extensions.
+const TIME_FACTORS: [(u32, &[&str]); 3] = [
+    (6, &["python", "pypy", "py", "mono", "dotnet"]),
+    (3, &["java", "jar"]),
+    (2, &["node", "nodejs", "js"]),
+];
+
 /// Botzone's memory for a bot.
 const MEGABYTES: u32 = 256;
 
@@ -23,6 +31,8 @@ const MEGABYTES: u32 = 256;
 #[derive(Clone, Debug, Default)]
 pub struct BotzoneDriver {
     speaks_json: bool,
+    /// If the bot's language is one of the slower ones.
+    time_factor: Option<u32>,
     habit: Habit,
     /// If the bot is still running: its seat, and the turns and the answer that it knows of.
     running: Option<(usize, usize, Action)>,
@@ -44,6 +54,16 @@ enum Habit {
 }
 
 impl Driver for BotzoneDriver {
+    fn set_command(&mut self, words: &[&str]) {
+        let factor_of = |word: &&str| {
+            let name = Path::new(word).file_name()?.to_str()?.trim_end_matches(".exe");
+            let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+            let name = name.rsplit('.').next()?;
+            TIME_FACTORS.iter().find(|(_, names)| names.contains(&name)).map(|&(factor, _)| factor)
+        };
+        self.time_factor = words.iter().find_map(factor_of);
+    }
+
     fn greet(&mut self, _link: &mut dyn Link, options: &[(&str, String)]) -> Result<(), Fault> {
         for (name, value) in options {
             self.speaks_json = match (*name, value.as_str()) {
@@ -83,7 +103,7 @@ impl Driver for BotzoneDriver {
     }
 
     fn fair_time(&self, request: &Request) -> Option<Duration> {
-        let allowed = if self.has_moved { TURN_TIME } else { 2 * TURN_TIME };
+        let allowed = self.turn_time() * if self.has_moved { 1 } else { 2 };
         request.budget.time.map(|time| time.max(allowed))
     }
 
@@ -98,6 +118,10 @@ impl Driver for BotzoneDriver {
 }
 
 impl BotzoneDriver {
+    fn turn_time(&self) -> Duration {
+        TURN_TIME * self.time_factor.unwrap_or(1)
+    }
+
     /// Starts the bot afresh, and tells it the game so far.
     fn start(
         &mut self,
@@ -155,7 +179,7 @@ impl BotzoneDriver {
             let responses: Vec<_> = turns.iter().map(|&(own, _)| botzone::to_json(own)).collect();
             let [data, global] =
                 stored.map(|value| if value.is_null() { json!("") } else { value.clone() });
-            let seconds = request.budget.time.unwrap_or_default().max(TURN_TIME).as_secs();
+            let seconds = request.budget.time.unwrap_or_default().max(self.turn_time()).as_secs();
             return json!({
                 "requests": requests, "responses": responses, "data": data, "globaldata": global,
                 "time_limit": seconds, "memory_limit": MEGABYTES,
@@ -282,6 +306,18 @@ mod tests {
         let inputs = ["1\n1 1", "2\n1 1\n1 2 1 2\n3 2 1 2\nmine"];
         let sent = three_turns(BotzoneDriver::default(), answers);
         assert_eq!(sent[..6], inputs.map(|input| ["<restart>", input, "<close>"]).concat());
+    }
+
+    #[test]
+    fn a_bot_has_the_time_of_its_language() {
+        let first_turn = |command: &str| {
+            let (mut driver, mut request) = (BotzoneDriver::default(), Request::default());
+            driver.set_command(&command.split(' ').collect::<Vec<_>>());
+            request.budget.time = Some(Duration::from_millis(100));
+            driver.fair_time(&request).unwrap().as_secs()
+        };
+        let commands = ["./bot", "node bot", "java -cp . Bot", "bin/python3.12 -m bot", "./bot.py"];
+        assert_eq!(commands.map(first_turn), [2, 4, 6, 12, 12]);
     }
 
     #[test]
