@@ -5,6 +5,8 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use tilewright_catalogue::any::TuneOptions;
+
 use crate::{MIDDLE_GAME, OPENING, Run, engine, quoted, run};
 
 /// The example's path, as one word. Cargo builds examples beside the tool.
@@ -215,4 +217,17 @@ fn every_way_of_counting_gives_the_same_count() {
         });
         assert_eq!(counts, [counts[2]; 3]);
     }
+}
+
+#[test]
+fn a_change_to_a_games_tuning_keeps_its_other_defaults() {
+    let game = tilewright_tool::games::tetris2().tuning(|tuning| tuning.random_moves(0.5)).erase();
+    let folder = tempfile::tempdir().unwrap();
+    let options = tilewright_tool::tune::Options::default();
+    options.stop.stop();
+    let tuning = TuneOptions { out: folder.path().to_owned(), player: None, start: None, options };
+    drop(game.tune(&tuning, &mut |_| {}, &mut drop));
+    let settings = fs::read_to_string(folder.path().join("tuning.json")).unwrap();
+    let settings: serde_json::Value = settings.parse().unwrap();
+    assert_eq!([&settings["chance of a random move"], &settings["limit"]], ["0.5", "nodes=10000"]);
 }
