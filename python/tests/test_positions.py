@@ -72,7 +72,7 @@ def test_a_bare_board_says_what_it_assumes():
     position = tetress.Position().play(SHORTEST_GAME[0])
     board = "\ufeff" + position.text().split()[0].replace("/", "\r\n")
     assert tetress.Position.from_board(board, to_move="blue", actions=1) == position
-    with pytest.warns(UserWarning, match="bare board"):
+    with pytest.warns(UserWarning, match="bare board.*`to_move` and `actions`"):
         tetress.Position.from_board(board)
 
 

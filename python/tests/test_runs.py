@@ -119,3 +119,34 @@ def test_fitting_moves_the_weights():
 def test_errors_name_their_cause(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+@pytest.mark.filterwarnings("ignore:resuming")
+def test_a_folder_is_not_resumed_once_a_file_that_its_function_reads_has_changed(tmp_path):
+    def from_file(position):
+        return position.legal_moves()[int((tmp_path / "place").read_text())]
+
+    def play(games, place, **options):
+        (tmp_path / "place").write_text(place)
+        players = [from_file, "random"]
+        return tw.match("tetress", players, games=games, out=tmp_path / "out", **options).games
+
+    assert (play(1, "0"), play(2, "0")) == (1, 2)
+    with pytest.raises(ValueError, match="place has changed"):
+        play(3, "-1")
+    assert (play(3, "-1", same_builds=True), play(4, "-1")) == (3, 4)
+
+
+def test_an_exception_keeps_the_games_before_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    played = []
+
+    def fails_in_third_game(position):
+        return 1 / 0 if len(played) == 2 else first_move(position)
+
+    players = [fails_in_third_game, "random"]
+    with pytest.raises(ZeroDivisionError):
+        tw.match("tetress", players, games=4, progress=lambda done, _: played.append(done))
+    (kept,) = tmp_path.iterdir()
+    assert str(kept) in capsys.readouterr().err
+    assert tw.stats(kept).games == 2

@@ -66,8 +66,9 @@ def settle(
             continue
         if found == mark:
             warn(
-                f"{resuming}: its code and values are the same, but a change in a file or a "
-                "library that it uses would not be seen; a `fingerprint` answers for those too"
+                f"{resuming}: its code and values are the same, but a change in a library, or in a "
+                "file that is not opened by Python on this machine, would not be seen; a "
+                "`fingerprint` answers for those too"
             )
         elif (
             fingerprint is None

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import shutil
+import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from . import _cluster, _resume, _workers
+from . import _cluster, _files_read, _resume, _workers
 from ._limits import MOST_THREADS, limit, optional, seconds, whole
 from ._move import Move
 from ._position import Position, position_class
 from ._progress import ProgressLine
 from ._task import (
+    GAMES_FILE,
     Contestant,
     Hooks,
     Progress,
@@ -121,14 +124,26 @@ def make_task(game: str, players: Sequence[Contestant], games: int, options: Run
 
 @contextmanager
 def results_folder(out: StrPath | None) -> Iterator[Path]:
-    """Give the caller's folder, or else one that lasts until the results have been read."""
+    """Give the caller's folder, or else one that lasts until the results have been read.
+
+    After an error it stays, if it has games.
+    """
     if out == "":
         raise ValueError("out is empty")
     if out is not None:
         yield Path(out)
         return
-    with tempfile.TemporaryDirectory() as folder:
-        yield Path(folder)
+    folder, is_kept = Path(tempfile.mkdtemp(prefix="tilewright-")), False
+    try:
+        yield folder
+    except Exception:
+        is_kept = any(file.stat().st_size for file in folder.rglob(GAMES_FILE))
+        if is_kept:
+            sys.stderr.write(f"The games played before the error are kept in {folder}\n")
+        raise
+    finally:
+        if not is_kept:
+            shutil.rmtree(folder)
 
 
 def play(
@@ -152,7 +167,9 @@ def play(
     if cluster is None or cluster is False:
         if _cluster.stored_shard_count(folder):
             raise ValueError(f"{folder} holds a cluster's shards; resume it with cluster=True")
-        task.play(folder, (1, 1), hooks)
+        is_watched = out is not None and task.runs_python and not options.get("fingerprint")
+        with _files_read.watch(folder, task) if is_watched else nullcontext():
+            task.play(folder, (1, 1), hooks)
         return [folder]
     shards = optional("shards", options.get("shards"), 1, 100_000)
     with _workers.connect(cluster, task, options.get("concurrency")) as workers:

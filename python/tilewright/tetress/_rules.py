@@ -41,7 +41,8 @@ class Position(_position.Position[Move], move=Move):
         actions = optional("actions", actions, 0, ACTION_LIMIT)
         state, assumptions = Move._game.read_board(text, to_move, actions)
         for assumption in assumptions:
-            warnings.warn(assumption, stacklevel=2)
+            own_words = assumption.replace("--to-move and --actions", "`to_move` and `actions`")
+            warnings.warn(own_words, stacklevel=2)
         return cls._of(state)
 
     @property
