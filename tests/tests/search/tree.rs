@@ -102,20 +102,23 @@ fn best_play(walk: &Walk) -> Shares {
     results.max_by(|a, b| a[seat].total_cmp(&b[seat])).or(walk.result()).unwrap()
 }
 
-#[test]
-fn a_small_game_is_solved_on_any_number_of_threads() {
+fn assert_solves_small_games(guide: &impl Guide<Walk>) {
     for (key, threads) in (0..12).zip([1, 3].into_iter().cycle()) {
         let walk = Walk { key: key << 8, plies: 0, length: 6, choices: 3 };
         let mut searcher =
-            SearcherBuilder::new().threads(threads).build_tree(Blind::WITHOUT_KEYS).unwrap();
-        let report =
-            searcher.search_with_progress(&walk, &Limits::new().nodes(500_000), |_| {}).unwrap();
+            SearcherBuilder::new().threads(threads).build_tree(guide.clone()).unwrap();
+        let report = searcher.choose(&walk, &Limits::new().nodes(500_000)).unwrap();
         assert!(report.proven);
         assert_eq!(
             best_play(&walk.after(report.best_move)).map(f32::to_bits),
             best_play(&walk).map(f32::to_bits)
         );
     }
+}
+
+#[test]
+fn a_small_game_is_solved_on_any_number_of_threads() {
+    assert_solves_small_games(&Blind::WITHOUT_KEYS);
 }
 
 #[test]
@@ -125,19 +128,7 @@ fn a_model_is_asked_in_batches_and_solves_the_same_games() {
         LARGEST.fetch_max(walks.len(), Relaxed);
         logits.resize(walks.len(), -0.7);
     };
-    let seats = Seats::new(3, Walk::seat, Walk::result);
-    for (key, threads) in (0..12).zip([1, 3].into_iter().cycle()) {
-        let walk = Walk { key: key << 8, plies: 0, length: 6, choices: 3 };
-        let search = SearcherBuilder::new().threads(threads);
-        let mut searcher = search.build_tree(BatchGuide::new(model, seats)).unwrap();
-        let report =
-            searcher.search_with_progress(&walk, &Limits::new().nodes(500_000), |_| {}).unwrap();
-        assert!(report.proven);
-        assert_eq!(
-            best_play(&walk.after(report.best_move)).map(f32::to_bits),
-            best_play(&walk).map(f32::to_bits)
-        );
-    }
+    assert_solves_small_games(&BatchGuide::new(model, Seats::new(3, Walk::seat, Walk::result)));
     assert!(LARGEST.load(Relaxed) > 16);
 }
 
@@ -146,7 +137,7 @@ fn a_search_goes_on_when_its_memory_is_full() {
     let walk = Walk { key: 1, plies: 0, length: 60, choices: 3 };
     let mut searcher =
         SearcherBuilder::new().table_megabytes(1).build_tree(Blind::WITHOUT_KEYS).unwrap();
-    let report = searcher.search_with_progress(&walk, &Limits::new().depth(14), |_| {}).unwrap();
+    let report = searcher.choose(&walk, &Limits::new().depth(14)).unwrap();
     assert!(report.nodes >= 4 << 14 && report.lines[0].moves.len() > 3, "{report:?}");
 }
 
@@ -154,7 +145,7 @@ fn a_search_goes_on_when_its_memory_is_full() {
 fn a_node_widens_until_it_has_every_move() {
     let walk = Walk { key: 7, plies: 0, length: 2, choices: 60 };
     let mut searcher = SearcherBuilder::new().build_tree(Blind::WITHOUT_KEYS).unwrap();
-    let report = searcher.search_with_progress(&walk, &Limits::new().depth(22), |_| {}).unwrap();
+    let report = searcher.choose(&walk, &Limits::new().depth(22)).unwrap();
     let [found, best] = [walk.after(report.best_move), walk].map(|walk| best_play(&walk));
     assert!(report.proven && found.map(f32::to_bits) == best.map(f32::to_bits), "{report:?}");
 }
@@ -166,7 +157,7 @@ fn a_kept_tree_with_transpositions_plays_a_whole_game_perfectly() {
         let mut searcher = search.build_tree(Blind::WITH_KEYS).unwrap();
         let mut walk = Walk { key: 3, plies: 0, length: 8, choices: 3 };
         let (best, mut nodes) = (best_play(&walk), Vec::new());
-        while let Ok(report) = searcher.search_with_progress(&walk, &Limits::new(), |_| {}) {
+        while let Ok(report) = searcher.choose(&walk, &Limits::new()) {
             walk = walk.after(report.best_move);
             nodes.push(report.nodes);
         }
@@ -181,8 +172,7 @@ fn a_kept_tree_makes_room_from_move_to_move() {
         SearcherBuilder::new().table_megabytes(1).build_tree(Blind::WITH_KEYS).unwrap();
     let mut walk = Walk { key: 1, plies: 0, length: 60, choices: 20 };
     for _ in 0..4 {
-        let report =
-            searcher.search_with_progress(&walk, &Limits::new().nodes(100_000), |_| {}).unwrap();
+        let report = searcher.choose(&walk, &Limits::new().nodes(100_000)).unwrap();
         assert!(report.nodes >= 100_000 && report.lines[0].moves.len() > 1, "{report:?}");
         walk = walk.after(report.best_move);
     }
@@ -199,7 +189,7 @@ fn one_winning_move_solves_a_position() {
     let guide = BatchGuide::new(level, Seats::default());
     let mut searcher = SearcherBuilder::new().build_tree(guide).unwrap();
     let limits = Limits::new().nodes(10_000);
-    let report = searcher.search_with_progress(&position, &limits, |_| {}).unwrap();
+    let report = searcher.choose(&position, &limits).unwrap();
     assert!(report.proven && position.after(report.best_move).count_moves() == 0);
 }
 
@@ -215,7 +205,7 @@ fn a_win_that_a_third_player_could_spoil_is_not_proven() {
         let guide = PlayoutGuide::new(Seats::new(3, Walk::seat, result));
         let mut searcher = SearcherBuilder::new().build_tree(guide).unwrap();
         let walk = Walk { key: 0, plies: 0, length: 2, choices };
-        let report = searcher.search_with_progress(&walk, &Limits::new(), |_| {}).unwrap();
+        let report = searcher.choose(&walk, &Limits::new()).unwrap();
         assert_eq!(report.proven && report.score > Score::DRAW, is_forced);
     }
 }

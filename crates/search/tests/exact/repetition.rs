@@ -3,7 +3,7 @@
 use tilewright_core::{Game, Outcome, Side, SplitMix, TwoPlayer};
 use tilewright_search::tree::{Guide, Shares};
 use tilewright_search::{
-    Children, Goal, Limits, NoEvaluation, Score, SearcherBuilder, Selectivity,
+    Children, Goal, Limits, NoEvaluation, Report, Score, SearcherBuilder, Selectivity,
 };
 
 use crate::check_report;
@@ -14,6 +14,9 @@ use crate::truth::Truth;
 fn setup() -> SearcherBuilder {
     SearcherBuilder::new().table_megabytes(1)
 }
+
+/// Two closures would compile the search twice.
+fn ignore(_: &Report<u16>) {}
 
 /// Plays until the game ends, or a position comes up for the third time.
 fn play<G: TwoPlayer>(start: G, mut choose: impl FnMut(&G, Limits) -> G::Move) -> Outcome {
@@ -105,7 +108,7 @@ fn only_a_third_occurrence_is_a_draw_whatever_the_tables_hold() {
                 assert_eq!(solver.solve(&root, Goal::Exact, &limits).unwrap().score(), Some(value));
                 let limits = limits.nodes(3_000);
                 check_report(truth, &root, &searcher.search(&root, &limits).unwrap());
-                let report = tree.search_with_progress(&root, &limits, |_| {}).unwrap();
+                let report = tree.search_with_progress(&root, &limits, ignore).unwrap();
                 if report.proven {
                     assert_eq!(report.score.cmp(&Score::DRAW), value.cmp(&Score::DRAW), "{root:?}");
                 }
@@ -130,7 +133,7 @@ fn a_win_that_the_solver_or_the_tree_has_proven_is_won() {
                     position.move_list()[random.below(position.count_moves())]
                 } else if uses_tree {
                     let report =
-                        tree.search_with_progress(position, &limits.nodes(500), |_| {}).unwrap();
+                        tree.search_with_progress(position, &limits.nodes(500), ignore).unwrap();
                     is_proven |= report.proven && report.score > Score::DRAW;
                     report.best_move
                 } else {

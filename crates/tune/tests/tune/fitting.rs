@@ -33,6 +33,11 @@ impl Terms<Position> for Known {
     }
 }
 
+/// A fit plays nothing, so no search is compiled for it.
+fn known() -> Named<Tetress, Known> {
+    Named::played_by(Known, |_, _| unreachable!())
+}
+
 /// Reports the score that the true weights give, and plays a piece on the top row if it can.
 struct Oracle(SplitMix);
 
@@ -78,7 +83,7 @@ fn synthetic(games: u64) -> (TempDir, Fit) {
 fn known_weights_are_recovered() {
     let (_folder, fit) = synthetic(400);
     let mut weights = Weights::default();
-    let curves = Named::new(Known).fit(&mut weights, &fit, &mut |_, _| {}).unwrap();
+    let curves = known().fit(&mut weights, &fit, &mut |_, _| {}).unwrap();
     for (found, truth) in weights.values_of(&Known.names()).into_iter().zip(TRUTH) {
         let tolerance = if truth == 0.0 { 2.0 } else { 0.03 * f32::abs(truth) };
         assert!((found - truth).abs() < tolerance, "{found} for {truth}");
@@ -170,7 +175,8 @@ impl Features<Position> for OnTop {
 #[test]
 fn a_ranking_finds_what_the_player_likes() {
     let (_folder, fit) = synthetic(800);
-    let (subject, mut weights) = (Learned::<Tetress, _>::alpha_beta(OnTop), Weights::default());
+    let subject = Learned::with_teacher(OnTop, known(), |_, _| unreachable!());
+    let mut weights = Weights::default();
     subject.fit(&mut weights, &fit.epochs(24), &mut |_, _| {}).unwrap();
     let ranking = weights.layers::<_, OnTop>().unwrap().ranking;
     assert!(ranking[0] > 0.8 && ranking[1].abs() < 0.2, "{ranking:?}");

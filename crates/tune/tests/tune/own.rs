@@ -58,7 +58,7 @@ fn weights_that_would_be_ignored_are_refused() {
     let (own, table) = (Named::new(empty_cells()), Position::players().weights("default").unwrap());
     assert!(refusal(&own, table.clone()).contains("a learned table"));
     assert!(refusal(&own, Weights::new([("emtpy", 1.0)])).contains("\"emtpy\""));
-    let twice = Named::new(empty_cells().and(empty_cells()));
+    let twice = Named::played_by(empty_cells().and(empty_cells()), |_, _| unreachable!());
     assert!(refusal(&twice, Weights::default()).contains("two terms called \"empty\""));
     let ours = Named::played_by(MobilityTerms.and(empty_cells()), |weights, search| {
         Position::players().build_with("default", weights, search)
