@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tilewright import Batch, Player, tetress
 
-POSITIONS = Path(__file__).parents[1] / "crates/tilewright/src/tetress/bench-positions.txt"
+POSITIONS = Path(__file__).parents[1] / "crates/tetress/players/src/bench-positions.txt"
 SECONDS = 0.3
 
 # The mover's tokens less the opponent's.

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tilewright import Player, tetress
 
-POSITIONS = Path(__file__).parents[1] / "crates/tilewright/src/tetress/bench-positions.txt"
+POSITIONS = Path(__file__).parents[1] / "crates/tetress/players/src/bench-positions.txt"
 NODES = 1_000_000
 ROUNDS = 5
 
