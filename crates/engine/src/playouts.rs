@@ -2,6 +2,7 @@
 
 use crate::search::tree::{Guide, Shares};
 use crate::search::{Children, Score};
+use crate::seats::rules_from_seats;
 use crate::{Game, Seats, SplitMix, TwoPlayer};
 
 /// The tree explores little, so it needs steadier estimates than one random game gives.
@@ -50,25 +51,7 @@ impl<G: Game> PlayoutGuide<G> {
 }
 
 impl<G: Game> Guide<G> for PlayoutGuide<G> {
-    fn seat(&self, position: &G) -> usize {
-        (self.seats.to_move)(position)
-    }
-
-    fn uses_keys(&self) -> bool {
-        true
-    }
-
-    fn result(&mut self, position: &G) -> Option<Shares> {
-        (self.seats.result)(position)
-    }
-
-    fn softens_results(&self) -> bool {
-        self.seats.softens_results
-    }
-
-    fn drawn_result(&self) -> Shares {
-        self.seats.even_shares()
-    }
+    rules_from_seats!();
 
     fn estimate(&mut self, position: &G) -> Shares {
         // Seeded by the position, a search is repeatable.

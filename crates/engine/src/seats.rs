@@ -68,3 +68,30 @@ impl<G> Clone for Seats<G> {
 }
 
 impl<G> Copy for Seats<G> {}
+
+/// The methods of [`Guide`](crate::search::tree::Guide) that follow from the rules alone, for a
+/// guide of the game `G` that has the field `seats`.
+macro_rules! rules_from_seats {
+    () => {
+        fn seat(&self, position: &G) -> usize {
+            (self.seats.to_move)(position)
+        }
+
+        fn uses_keys(&self) -> bool {
+            true
+        }
+
+        fn result(&mut self, position: &G) -> Option<Shares> {
+            (self.seats.result)(position)
+        }
+
+        fn softens_results(&self) -> bool {
+            self.seats.softens_results
+        }
+
+        fn drawn_result(&self) -> Shares {
+            self.seats.even_shares()
+        }
+    };
+}
+pub(crate) use rules_from_seats;

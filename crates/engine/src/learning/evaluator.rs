@@ -8,6 +8,7 @@ use super::{
 };
 use crate::search::tree::{Guide, Shares};
 use crate::search::{Children, Evaluator, Score};
+use crate::seats::rules_from_seats;
 use crate::{Game, PlayerError, Seats, TwoPlayer, Weights};
 
 /// [`Features`] whose type is hidden. One call covers a whole position, so it costs little.
@@ -151,25 +152,7 @@ pub struct NetworkGuide<G: Game> {
 }
 
 impl<G: Game> Guide<G> for NetworkGuide<G> {
-    fn seat(&self, position: &G) -> usize {
-        (self.seats.to_move)(position)
-    }
-
-    fn uses_keys(&self) -> bool {
-        true
-    }
-
-    fn result(&mut self, position: &G) -> Option<Shares> {
-        (self.seats.result)(position)
-    }
-
-    fn softens_results(&self) -> bool {
-        self.seats.softens_results
-    }
-
-    fn drawn_result(&self) -> Shares {
-        self.seats.even_shares()
-    }
+    rules_from_seats!();
 
     fn estimate(&mut self, position: &G) -> Shares {
         let seats = self.seats.count;

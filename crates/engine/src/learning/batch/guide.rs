@@ -4,6 +4,7 @@ use super::{BatchModel, Checked};
 use crate::learning::SHARE_PER_LOGIT;
 use crate::search::tree::{Guide, Shares};
 use crate::search::{Children, Score};
+use crate::seats::rules_from_seats;
 use crate::{Game, Seats};
 
 /// A [`BatchModel`] as a guide for the tree search, which then makes its descents in rounds.
@@ -21,25 +22,7 @@ impl<G: Game, M: BatchModel<G>> BatchGuide<G, M> {
 }
 
 impl<G: Game, M: BatchModel<G>> Guide<G> for BatchGuide<G, M> {
-    fn seat(&self, position: &G) -> usize {
-        (self.seats.to_move)(position)
-    }
-
-    fn uses_keys(&self) -> bool {
-        true
-    }
-
-    fn result(&mut self, position: &G) -> Option<Shares> {
-        (self.seats.result)(position)
-    }
-
-    fn softens_results(&self) -> bool {
-        self.seats.softens_results
-    }
-
-    fn drawn_result(&self) -> Shares {
-        self.seats.even_shares()
-    }
+    rules_from_seats!();
 
     fn estimate(&mut self, position: &G) -> Shares {
         let mut shares = [Shares::default()];
