@@ -13,6 +13,9 @@ use crate::{Bitboard, Cell, Colour, Duo, Move, Position, Variant};
 /// How often the referee's file is read.
 const POLL: Duration = Duration::from_millis(5);
 
+/// After this long without a message, the referee has gone.
+const PATIENCE: Duration = Duration::from_secs(1000);
+
 /// The longest file that can be a message.
 const MESSAGE_LIMIT_BYTES: u64 = 1 << 16;
 
@@ -25,12 +28,11 @@ pub struct BlokusHackerServer {
     player: Box<dyn Player<Position<Duo>>>,
     budget: Budget,
     move_time: Duration,
-    patience: Duration,
     seat: Seat,
 }
 
 impl BlokusHackerServer {
-    /// The same for the one of `players` that `spec` describes.
+    /// Plays `colour` with the one of `players` that `spec` describes.
     ///
     /// # Errors
     ///
@@ -45,7 +47,6 @@ impl BlokusHackerServer {
             player: players.build(spec, warn)?,
             budget: spec.budget,
             move_time: Duration::from_secs(1),
-            patience: Duration::from_secs(1000),
             seat: Seat { colour, position: Position::default(), counter: None },
         })
     }
@@ -54,12 +55,6 @@ impl BlokusHackerServer {
     #[must_use]
     pub fn move_time(self, move_time: Duration) -> Self {
         Self { move_time, ..self }
-    }
-
-    /// How long to wait for a message. The default is 1,000 s, after which the referee has gone.
-    #[must_use]
-    pub fn patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
     }
 
     /// Plays through the files in the referee's folder until it has nothing left to place.
@@ -105,9 +100,9 @@ impl BlokusHackerServer {
             if self.seat.hear(&message).map_err(|cause| fault_in(inbox, cause))? {
                 return Ok(());
             }
-            if began.elapsed() >= self.patience {
-                let (waited, held) = (self.patience, excerpt(&message));
-                let cause = format!("no new message came in {waited:?}; it holds {held:?}");
+            if began.elapsed() >= PATIENCE {
+                let held = excerpt(&message);
+                let cause = format!("no new message came in {PATIENCE:?}; it holds {held:?}");
                 return Err(fault_in(inbox, cause));
             }
             thread::sleep(POLL);

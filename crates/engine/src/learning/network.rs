@@ -150,12 +150,7 @@ pub struct Slopes {
 }
 
 impl<'a> Network<'a> {
-    /// How many parameters a network of width 32 with this many inputs has.
-    pub const fn parameter_count(inputs: usize) -> usize {
-        Shape::narrow(inputs).parameter_count()
-    }
-
-    /// Random parameters for such a network, to start training from.
+    /// Random parameters for a network of width 32 with this many inputs, to start training from.
     pub fn random_parameters(inputs: usize, seed: u64) -> Vec<f32> {
         Shape::narrow(inputs).random_parameters(seed)
     }

@@ -24,7 +24,6 @@ mod evaluation;
 mod features;
 mod planner;
 mod puzzle;
-mod random;
 #[cfg(feature = "tool")]
 pub mod registration;
 mod reorder;
@@ -41,7 +40,6 @@ mod training;
 pub use codingame::{CodinGameDriver, CodinGameServer};
 pub use contest::SameGameContest;
 pub use description::{LearnedFeatures, terms};
-pub use random::random_board;
 pub use roster::{BuiltIn, bench, bench_positions, bot};
 pub use tilewright_samegame::{
     Board, CLEAR_BONUS, Cells, IllegalMove, InvalidPosition, Job, Links, MAX_COLOURS, MAX_SIDE,
