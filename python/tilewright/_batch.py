@@ -114,10 +114,10 @@ class Batch(Sequence[Position[Any]]):
         kind = position_class(game)
         colours, width = sizes(kind.GAME)[:2]
         cells = integers("boards", boards, 0, colours)
-        usual = cls([kind()]).boards.shape[1:]
+        default_shape = cls([kind()]).boards.shape[1:]
         is_free = kind.GAME == "samegame" and cells.ndim == 3 and 0 not in cells.shape[1:]
-        if cells.shape[1:] != usual and not is_free:
-            wanted = ", ".join(map(str, ("positions", *usual)))
+        if cells.shape[1:] != default_shape and not is_free:
+            wanted = ", ".join(map(str, ("positions", *default_shape)))
             raise ValueError(f"boards must have the shape ({wanted}), not {cells.shape}")
         rest = integers("extras", extras, 0, LARGEST_EXTRA)
         rest = rest[:, None] if width == rest.ndim == 1 else rest

@@ -12,7 +12,7 @@ from ._task import GAMES_FILE, SETTINGS_FILE, Hooks, Task
 from ._workers import Job, Played, Workers, read_files, write_files
 
 # Small shards balance the load, and cost little when a worker is lost.
-USUAL_SHARDS = 64
+DEFAULT_SHARDS = 64
 SHARDS_PER_THREAD = 4
 FEWEST_GAMES_PER_SHARD = 4
 
@@ -47,7 +47,7 @@ class Run:
         stored_count = stored_shard_count(self.folder)
         if count and stored_count and count != stored_count:
             raise ValueError(f"{self.folder} holds a run of {stored_count} shards, not {count}")
-        count = count or stored_count or self._usual_count()
+        count = count or stored_count or self._default_count()
         stored = [index for index in range(1, count + 1) if self._place(index).exists()]
         new = sorted({*range(1, count + 1)} - {*stored})
         try:
@@ -99,6 +99,6 @@ class Run:
                 self.hooks.standing(reports)
         self.hooks.progress(self.done, self.task.settings.games)
 
-    def _usual_count(self) -> int:
-        wanted = max(USUAL_SHARDS, SHARDS_PER_THREAD * self.workers.threads())
+    def _default_count(self) -> int:
+        wanted = max(DEFAULT_SHARDS, SHARDS_PER_THREAD * self.workers.threads())
         return int(max(1, min(wanted, self.task.settings.games // FEWEST_GAMES_PER_SHARD)))

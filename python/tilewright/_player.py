@@ -15,7 +15,7 @@ from ._model import Evaluate, Model
 from ._position import M, Position, position_class
 from ._weights import StrPath, Weights
 
-USUAL_BATCH_SIZE = 32
+DEFAULT_BATCH_SIZE = 32
 LARGEST_BATCH_SIZE = 65_536
 
 
@@ -235,5 +235,5 @@ def _model(
     for name, function in ("evaluate", evaluate), ("priors", priors):
         if function is not None and not callable(function):
             raise TypeError(f"{name} must be a function of a Batch, not {function!r}")
-    size = USUAL_BATCH_SIZE if size is None else whole("batch_size", size, 1, LARGEST_BATCH_SIZE)
+    size = DEFAULT_BATCH_SIZE if size is None else whole("batch_size", size, 1, LARGEST_BATCH_SIZE)
     return Model(evaluate, priors, size, _parameters.changed(_parameters.DEFAULTS, parameters))

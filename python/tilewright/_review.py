@@ -83,10 +83,10 @@ def review(
 ) -> Review:
     """Judge each move of a file or folder of records, a match, one game, or a list of moves.
 
-    A list of moves begins at `start`, or at the usual position. `player` is a spec, and `time` and
+    A list of moves begins at `start`, or at the default start. `player` is a spec, and `time` and
     `nodes` limit each of its searches: by default to 0.2 s. Ctrl-C ends the review.
     """
-    usual = position_class(game)()
+    fresh = position_class(game)()
 
     def saved(
         first: Position[Any] | str | None,
@@ -94,8 +94,8 @@ def review(
         players: Iterable[str] = (),
         opening_plies: int = 0,
     ) -> str:
-        text = first if isinstance(first, str) else (usual if first is None else first).text()
-        header = {"format": "tilewright-game", "version": 1, "game": usual.GAME, "start": text}
+        text = first if isinstance(first, str) else (fresh if first is None else first).text()
+        header = {"format": "tilewright-game", "version": 1, "game": fresh.GAME, "start": text}
         played = {"moves": list(map(str, moves)), "opening_plies": opening_plies}
         return json.dumps({**header, **played, "players": list(players)})
 
@@ -113,7 +113,7 @@ def review(
             saved(record.start, record.moves, record.players, record.opening_plies)
             for record in records
         ]
-    found, rows = _native.review(_native.Game(usual.GAME), games, player, limit(time, nodes, None))
+    found, rows = _native.review(_native.Game(fresh.GAME), games, player, limit(time, nodes, None))
     reviews = [_game_review(json.loads(line)) for line in found]
     for index, record in enumerate(records):
         # The moves alone don't show a forfeit.

@@ -29,7 +29,7 @@ pub trait AnyContest: Any + Send + Sync {
     fn info(&self) -> GameInfo;
     fn boxed(&self) -> Box<dyn AnyContest>;
     /// The start that [`Default`] gives.
-    fn usual_start(&self) -> Box<dyn AnyContest>;
+    fn default_start(&self) -> Box<dyn AnyContest>;
     fn under_rules(&self, index: usize) -> Box<dyn AnyContest>;
     fn rules(&self) -> usize;
     fn deal(&self, number: u64, random: &mut SplitMix) -> Box<dyn AnyContest>;
@@ -109,7 +109,7 @@ impl dyn AnyContest {
 
     /// The position on one line, unless it is the usual start.
     pub fn unusual_text(&self) -> Option<String> {
-        Some(self.to_text()).filter(|text| *text != self.usual_start().to_text())
+        Some(self.to_text()).filter(|text| *text != self.default_start().to_text())
     }
 }
 
@@ -214,7 +214,7 @@ impl<C: Contest> AnyContest for InPlay<C> {
         Box::new(self.clone())
     }
 
-    fn usual_start(&self) -> Box<dyn AnyContest> {
+    fn default_start(&self) -> Box<dyn AnyContest> {
         erase(C::default())
     }
 

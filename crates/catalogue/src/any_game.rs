@@ -117,7 +117,7 @@ impl dyn AnyGame {
     /// The start under the rules of this name, or under the default ones.
     pub fn start(&self, rules: Option<&str>) -> Result<State> {
         let (game, known) = (self.info().name, self.info().rules);
-        let Some(name) = rules else { return Ok(self.adopt(&*self.usual_start())) };
+        let Some(name) = rules else { return Ok(self.adopt(&*self.default_start())) };
         match known.iter().position(|known| known.eq_ignore_ascii_case(name)) {
             Some(index) => Ok(self.adopt(&*self.under_rules(index))),
             None if known.is_empty() => bail!("{game} has only one set of rules"),

@@ -32,7 +32,7 @@ impl<C: Contest> Registered<C> {
 
     fn legal(&self, seat: usize, mv: MoveOf<C>) -> Result<u16> {
         let view = self.now().view(seat);
-        let mv = self.game.formats.usual_name(&view, mv);
+        let mv = self.game.formats.canonical_move(&view, mv);
         Ok(view.try_after(mv).map(|_| C::View::move_index(mv))?)
     }
 }

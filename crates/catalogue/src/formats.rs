@@ -81,7 +81,7 @@ pub trait Formats<C: Contest>: Send + Sync + 'static {
     }
 
     /// The name under which a move is listed, where it has several.
-    fn usual_name(&self, view: &C::View, mv: MoveOf<C>) -> MoveOf<C> {
+    fn canonical_move(&self, view: &C::View, mv: MoveOf<C>) -> MoveOf<C> {
         mv
     }
 

@@ -21,7 +21,7 @@ pub struct PerftTree(Arc<dyn Node>);
 
 trait Node: Send + Sync {
     fn texts(&self) -> (String, String);
-    fn usual_word(&self, word: &str) -> Option<String>;
+    fn canonical_word(&self, word: &str) -> Option<String>;
     fn after(&self, word: &str) -> Option<PerftTree>;
     fn divide(&self, depth: u32, counting: Counting, stop: &StopHandle) -> Vec<(String, u64)>;
 }
@@ -41,8 +41,8 @@ impl PerftTree {
     }
 
     /// A move as we write it, if the word is one.
-    pub fn usual_word(&self, word: &str) -> Option<String> {
-        self.0.usual_word(word)
+    pub fn canonical_word(&self, word: &str) -> Option<String> {
+        self.0.canonical_word(word)
     }
 
     /// The tree after a legal move.
@@ -71,7 +71,7 @@ impl<G: Game<Move: Display + FromStr> + Display> Node for (G, fn(&G) -> String) 
         (self.0.to_string(), self.1(&self.0))
     }
 
-    fn usual_word(&self, word: &str) -> Option<String> {
+    fn canonical_word(&self, word: &str) -> Option<String> {
         word.parse::<G::Move>().ok().map(|mv| mv.to_string())
     }
 

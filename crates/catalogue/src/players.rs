@@ -30,7 +30,7 @@ impl dyn AnyGame {
         warn: Warn,
     ) -> AnyMatch {
         let listed = openings.listed_in(self.info());
-        let contest = AnyMatch::new(self.usual_start(), entrants, run.openings(openings));
+        let contest = AnyMatch::new(self.default_start(), entrants, run.openings(openings));
         warn_of_repeats(listed, contest.openings_needed(), warn);
         contest
     }
@@ -43,7 +43,7 @@ impl dyn AnyGame {
         warn: Warn,
     ) -> AnySelfPlay {
         let listed = openings.listed_in(self.info());
-        let games = AnySelfPlay::new(self.usual_start(), entrant, run.openings(openings));
+        let games = AnySelfPlay::new(self.default_start(), entrant, run.openings(openings));
         warn_of_repeats(listed, games.openings_needed(), warn);
         games
     }

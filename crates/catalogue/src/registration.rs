@@ -64,8 +64,8 @@ pub(crate) struct Registered<C: Contest> {
     pub position: InPlay<C>,
 }
 
-/// Registers a game of two sides. It speaks UGI and can be solved, and its players are `random` and `playout`, which
-/// is also its `default`.
+/// Registers a game of two sides. It speaks UGI and can be solved, and its players are `random` and
+/// `playout`, which is also its `default`.
 pub fn duel<G: TwoPlayer + Notation>() -> Registration<Duel<G>> {
     Registration::new().playouts(Seats::default()).ugi().solver(|| NoEvaluation)
 }
@@ -120,11 +120,10 @@ impl<C: Contest> Registration<C> {
 
     /// Adds the players `playout` and `default`, which search a tree by random games.
     pub fn playouts(self, seats: Seats<C::View>) -> Self {
-        ["playout", "default"].into_iter().fold(self, |game, name| {
-            game.player(name, move |search| {
-                Ok(Box::new(search.build_tree(PlayoutGuide::new(seats))?))
-            })
-        })
+        let build = move |search: SearcherBuilder| -> PlayerResult<C::View> {
+            Ok(Box::new(search.build_tree(PlayoutGuide::new(seats))?))
+        };
+        self.player("playout", build).player("default", build)
     }
 
     /// Adds a player whose weights `tune` fits, and which takes the option `weights`. Without that
@@ -208,7 +207,7 @@ impl<C: Contest> Registration<C> {
         Self { solving: Some(Solving::new(order)), ..self }
     }
 
-    /// Adds a protocol that `engine` speaks. The first is the usual one.
+    /// Adds a protocol that `engine` speaks. The first is the default.
     pub fn protocol(mut self, name: &'static str, serve: fn(Serving<C>) -> Result<()>) -> Self {
         self.protocols.retain(|(other, _)| *other != name);
         self.protocols.push((name, serve));

@@ -18,9 +18,9 @@ use crate::game::Game;
 /// Each search parameter's name, default, least value and greatest.
 #[pyfunction]
 pub fn search_parameters() -> Vec<(&'static str, i32, i32, i32)> {
-    let usual = Weights(tilewright::Weights::default()).parameters();
-    let parameters = Selectivity::PARAMETERS.iter().chain(TreeParameters::PARAMETERS).zip(usual);
-    parameters.map(|(range, usual)| (range.name, usual, range.min, range.max)).collect()
+    let defaults = Weights(tilewright::Weights::default()).parameters();
+    let parameters = Selectivity::PARAMETERS.iter().chain(TreeParameters::PARAMETERS).zip(defaults);
+    parameters.map(|(range, default)| (range.name, default, range.min, range.max)).collect()
 }
 
 /// `weights` with the values of [`search_parameters`].

@@ -26,8 +26,8 @@ from ._rules import ACTION_LIMIT, Move
 __all__ = ["main"]
 
 # What the agent is told where the match sets no limit: the course's own.
-USUAL_SECONDS = 180.0
-USUAL_MEGABYTES = 250.0
+DEFAULT_SECONDS = 180.0
+DEFAULT_MEGABYTES = 250.0
 
 
 class _AdapterError(Exception):
@@ -62,7 +62,7 @@ class _Seat:
 
 
 def _limits(seconds: float) -> dict[str, float]:
-    space = USUAL_MEGABYTES
+    space = DEFAULT_MEGABYTES
     return {"time_remaining": max(seconds, 0.001), "space_remaining": space, "space_limit": space}
 
 
@@ -133,7 +133,7 @@ class _Adapter:
             print("note: agents know only a clock for the game; try --clock 180s", file=sys.stderr)
             seconds = int(limits["movetime"]) / 1000 * ((ACTION_LIMIT - len(self.moves) + 1) // 2)
         else:
-            seconds = USUAL_SECONDS - (time.process_time() - self.seat.began if self.seat else 0)
+            seconds = DEFAULT_SECONDS - (time.process_time() - self.seat.began if self.seat else 0)
         deadline = time.process_time() + seconds
         self.seat = self.seat or _Seat(self.agent_class, colour, seconds)
         return self.seat.choose(self.moves, deadline)

@@ -34,7 +34,7 @@ pub fn read(
         let line = line?;
         let placed = |error| line.error(format!("{error:#}"));
         let record = if line.text().contains(r#""tilewright-selfplay""#) {
-            from_selfplay(game, &AnyTrainingGame::parse(&*game.usual_start(), &line)?)?
+            from_selfplay(game, &AnyTrainingGame::parse(&*game.default_start(), &line)?)?
         } else if line.text().contains(&format!("{:?}", SavedGame::FORMAT)) {
             SavedGame::parse(line.text()).and_then(|saved| saved.replay(game)).map_err(placed)?
         } else {

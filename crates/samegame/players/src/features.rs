@@ -6,7 +6,7 @@
 use tilewright_samegame::{Board, Cells, MAX_COLOURS};
 
 /// The network learns on boards of up to about this many tiles. A larger one is scaled down.
-const USUAL_TILES: f32 = 256.0;
+const TRAINED_TILES: f32 = 256.0;
 
 /// Declares each input once: first the sets that are counted, then what follows from the counts.
 macro_rules! inputs {
@@ -214,7 +214,7 @@ impl<'a, C: Cells> ColourStats<'a, C> {
             lowest = lowest | (tiles & beside.underneath());
         }
         let tiles: u16 = ranking.sizes.iter().sum();
-        let scale = if C::SIDE > 16 { (USUAL_TILES / f32::from(tiles)).min(1.0) } else { 1.0 };
+        let scale = if C::SIDE > 16 { (TRAINED_TILES / f32::from(tiles)).min(1.0) } else { 1.0 };
         Self { ranking, no_neighbours, sole, lowest, scale }
     }
 

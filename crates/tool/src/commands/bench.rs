@@ -73,7 +73,7 @@ impl Bench {
 fn search(game: &dyn AnyGame, spec: &PlayerSpec) -> Result<tilewright_engine::Bench> {
     let mut player = game.player(spec, &mut output::warn).context("--player")?;
     let mut random = SplitMix::new(1);
-    let positions = iter::successors(Some(game.usual_start()), |position| {
+    let positions = iter::successors(Some(game.default_start()), |position| {
         let (mut next, movers) = (position.clone(), position.movers().into_iter());
         next.play(&movers.map(|seat| position.random_move(seat, &mut random)).collect::<Vec<_>>());
         (!next.is_over()).then_some(next)

@@ -162,7 +162,7 @@ impl Formats<SameGameContest> for SameGame {
     }
 
     /// Any cell of a region names it.
-    fn usual_name(&self, position: &Position, mv: Move) -> Move {
+    fn canonical_move(&self, position: &Position, mv: Move) -> Move {
         position.region(mv).first().copied().unwrap_or(mv)
     }
 }

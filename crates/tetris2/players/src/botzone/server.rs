@@ -37,7 +37,7 @@ pub struct BotzoneServer {
 }
 
 impl BotzoneServer {
-    /// The same for the one of `players` that `spec` describes.
+    /// Plays with the one of `players` that `spec` describes.
     pub fn with_players(players: Players<Sequential>, spec: PlayerSpec) -> Self {
         let turn_time = Duration::from_secs(1);
         Self { players, spec, turn_time, rules: Rules::default(), keeps_running: false }
