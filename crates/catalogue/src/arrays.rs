@@ -57,11 +57,8 @@ pub trait Arrays: 'static {
         None
     }
 
-    /// Adds up the terms of the player that is usually tuned.
+    /// Adds up the terms of the player that is tuned by default, in the order of their read-out.
     fn fill_terms(view: &ViewOf<Self>, terms: &mut [f32]);
-
-    /// How many terms that player has.
-    fn term_count() -> usize;
 
     /// Whether the position's image under a symmetry has the same future.
     fn allows(game: &Self::Game, symmetry: usize) -> bool {

@@ -11,6 +11,7 @@ use tilewright_catalogue::any::{AnyGame, State};
 use tilewright_catalogue::arrays::{Arrays, Bindings, BoardShape, ViewOf};
 use tilewright_tool::games;
 
+use crate::game::find;
 use crate::model::{AnyPlayers, PythonModel, Shared};
 use crate::rows::{Positions, Rows};
 
@@ -82,9 +83,11 @@ impl BoundGames {
 
 impl Bindings for BoundGames {
     fn arrays<A: Arrays>(&mut self) {
+        let name = ViewOf::<A>::NAME;
+        let terms = find(name).expect("only built-in games are bound").terms(0, "").len();
         self.0.push(BoundGame {
-            name: ViewOf::<A>::NAME,
-            sizes: (A::COLOURS, A::EXTRAS, A::term_count(), A::SYMMETRIES),
+            name,
+            sizes: (A::COLOURS, A::EXTRAS, terms, A::SYMMETRIES),
             of_states: Positions::<A>::of_states,
             from_arrays: Positions::<A>::from_arrays,
             random: Positions::<A>::random,

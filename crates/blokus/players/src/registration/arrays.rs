@@ -97,10 +97,6 @@ impl<V: Variant> Arrays for BlokusArrays<V> {
         MobilityTerms.measure(position, |index, value| terms[index] += value);
     }
 
-    fn term_count() -> usize {
-        Terms::<Position<V>>::names(&MobilityTerms).len()
-    }
-
     /// A colour that has yet to start must keep its start squares.
     fn allows(game: &Self::Game, symmetry: usize) -> bool {
         let is_free = game.0.start_rule() == StartRule::AnyCorner;

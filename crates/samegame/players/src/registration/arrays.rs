@@ -69,8 +69,4 @@ impl Arrays for SameGameArrays {
             *term = value;
         }
     }
-
-    fn term_count() -> usize {
-        crate::terms(&Position::default()).len()
-    }
 }

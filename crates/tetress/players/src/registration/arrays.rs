@@ -79,10 +79,6 @@ impl Arrays for TetressArrays {
         MobilityTerms.measure(position, |index, value| terms[index] += value);
     }
 
-    fn term_count() -> usize {
-        MobilityTerms.names().len()
-    }
-
     fn transformed(game: &Self::Game, symmetry: usize) -> Self::Game {
         Duel(game.0.transformed(SYMMETRIES[symmetry]))
     }

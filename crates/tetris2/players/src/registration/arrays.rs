@@ -82,8 +82,4 @@ impl Arrays for Tetris2Arrays {
     fn fill_terms(view: &Sequential, terms: &mut [f32]) {
         BoardTerms.measure(view, |index, value| terms[index] += value);
     }
-
-    fn term_count() -> usize {
-        BoardTerms.names().len()
-    }
 }
