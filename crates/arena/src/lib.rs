@@ -66,6 +66,7 @@ pub mod any {
     pub use crate::entrant::{AnyEntrant, split_command};
     pub use crate::folder::lock;
     pub use crate::matches::AnyMatch;
+    pub use crate::runner::all_cores;
     pub use crate::selfplay::AnySelfPlay;
     pub use crate::training::{AnyTrainingGame, Ply};
 }

@@ -316,6 +316,7 @@ fn in_parallel(
     })
 }
 
-fn all_cores() -> usize {
+/// The number of cores that this process may use.
+pub fn all_cores() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }

@@ -216,7 +216,7 @@ pub fn merge(
 /// The cores that this process may use.
 #[pyfunction]
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, Into::into)
+    tilewright_arena::any::all_cores()
 }
 
 /// The report on bare counts, which are joined by commas.
