@@ -99,7 +99,7 @@ def make_task(game: str, players: Sequence[Contestant], games: int, options: Run
         raise TypeError(f"fingerprint must be some text, not {fingerprint!r}")
     entered = tuple(portable_player(kind.GAME, player) for player in players)
     # A function may keep state, and the interpreter would run only one call at a time anyway.
-    usual_concurrency = 1 if any(python_part(player) is not None for player in entered) else 0
+    default_concurrency = 1 if any(python_part(player) is not None for player in entered) else 0
     settings = Settings(
         kind.GAME,
         whole("games", games, 1, MOST_GAMES),
@@ -114,7 +114,7 @@ def make_task(game: str, players: Sequence[Contestant], games: int, options: Run
         optional("opening_plies", options.get("opening_plies"), 0, 100),
         options.get("rules"),
         None if start is None else start.text(),
-        optional("concurrency", options.get("concurrency"), 1, MOST_THREADS) or usual_concurrency,
+        optional("concurrency", options.get("concurrency"), 1, MOST_THREADS) or default_concurrency,
         seconds("margin", options.get("margin")),
         seconds("hang_timeout", options.get("hang_timeout")),
         bool(options.get("same_builds")),

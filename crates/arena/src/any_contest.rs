@@ -107,8 +107,8 @@ impl dyn AnyContest {
         turn.iter().flat_map(|&index| self.move_word(index)).collect::<Vec<_>>().join(":")
     }
 
-    /// The position on one line, unless it is the usual start.
-    pub fn unusual_text(&self) -> Option<String> {
+    /// The position on one line, unless it is the default start.
+    pub fn text_unless_default(&self) -> Option<String> {
         Some(self.to_text()).filter(|text| *text != self.default_start().to_text())
     }
 }

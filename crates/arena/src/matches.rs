@@ -137,7 +137,7 @@ impl AnyMatch {
             number,
             players: lineup.iter().map(|&entrant| self.entrants[entrant].name.clone()).collect(),
             entrants: lineup,
-            position: history.start.unusual_text(),
+            position: history.start.text_unless_default(),
             opening_plies,
             moves: history.words(),
             result: result_name(self.game.info().sides, &scores).into(),

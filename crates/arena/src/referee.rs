@@ -261,7 +261,7 @@ impl<'a> Referee<'a> {
         }
         // Only a program needs the game as text, which would cost more than a quick search.
         if self.entrants[fixture.lineup[seat]].is_program() {
-            request.position = fixture.history.start.unusual_text();
+            request.position = fixture.history.start.text_unless_default();
             request.moves = fixture.history.words();
         }
         request

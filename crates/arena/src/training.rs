@@ -199,7 +199,7 @@ impl AnyTrainingGame {
             version: FORMAT.version,
             game: self.start.info().name.into(),
             number: self.number,
-            position: self.start.unusual_text(),
+            position: self.start.text_unless_default(),
             moves: plies().map(|ply| ply.played).collect(),
             scores: plies().map(|ply| ply.score).collect(),
             random: (0..self.plies.len()).filter(|&index| self.plies[index].random).collect(),

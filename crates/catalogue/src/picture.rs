@@ -20,6 +20,7 @@ use crate::{HandPiece, Marks, Menu, Scene, Spot};
 ///     Scene::new([Grid::new(0..11, 0..11, colour_at)], &[Paint::RED, Paint::BLUE])
 /// });
 /// ```
+#[expect(unused_variables, reason = "the defaults need few of their arguments")]
 pub trait Picture<C: Contest>: Send + Sync + 'static {
     /// What there is to see.
     fn scene(&self, game: &C) -> Scene;
@@ -40,20 +41,17 @@ pub trait Picture<C: Contest>: Send + Sync + 'static {
 
     /// The pieces that a seat may choose from, to turn and to lay on the board.
     fn hand(&self, game: &C, seat: usize) -> Vec<HandPiece> {
-        let _ = (game, seat);
         Vec::new()
     }
 
     /// What a seat chooses with each move, besides its cells. An entry that no legal move has is
     /// shown as forbidden.
     fn menu(&self, game: &C, seat: usize) -> Option<Menu> {
-        let _ = (game, seat);
         None
     }
 
     /// The index of the entry of the [`menu`](Self::menu) that a seat's legal move chooses.
     fn menu_entry(&self, game: &C, seat: usize, mv: MoveOf<C>) -> Option<usize> {
-        let _ = (game, seat, mv);
         None
     }
 }

@@ -163,7 +163,7 @@ impl Engine {
             }
         };
         let (began, mut request) = (Instant::now(), Request::default());
-        (request.position, request.moves) = (game.start.unusual_text(), game.moves.clone());
+        (request.position, request.moves) = (game.start.text_unless_default(), game.moves.clone());
         (request.seat, request.budget) = (seat, budget);
         let reply = program.consult(game.end.contest(), &request, stop)?;
         let forced = reply.forced.map(|score| with_length_of_line(score, &game.end, &reply.line));

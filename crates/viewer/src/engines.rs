@@ -72,7 +72,7 @@ impl Engines {
         let own_seed = self.spec.seed;
         let (seed, seats) = (seed.map(|seed| own_seed.unwrap_or(seed)), game.end.sides().len());
         let is_early = seats > 1 && game.moves.len() < VARIED_MOVES * seats;
-        let varied = seed.filter(|_| is_early && game.start.unusual_text().is_none());
+        let varied = seed.filter(|_| is_early && game.start.text_unless_default().is_none());
 
         let mut question = Question { budget: self.budget, stop: stop.clone(), ..<_>::default() };
         if varied.is_some() {

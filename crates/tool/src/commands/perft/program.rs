@@ -58,11 +58,8 @@ fn read(output: &str, tree: &PerftTree) -> Result<Divided> {
         let (label, value) = line.rsplit_once(char::is_whitespace).unwrap_or(("", line));
         let label = label.trim_end().trim_end_matches(':');
         let seconds = || Duration::try_from_secs_f64(value.parse().ok()?).ok();
-        match (
-            label.to_ascii_lowercase().as_str(),
-            value.parse::<u64>(),
-            tree.canonical_word(label),
-        ) {
+        let word = tree.canonical_word(label);
+        match (label.to_ascii_lowercase().as_str(), value.parse::<u64>(), word) {
             _ if line.is_empty() || line.starts_with('#') => {}
             ("seconds", ..) if seconds().is_some() => divided.time = seconds(),
             ("" | "total" | "nodes" | "nodes searched", Ok(paths), _) => total = Some(paths),
