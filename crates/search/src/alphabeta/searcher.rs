@@ -82,6 +82,16 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         limits: &Limits,
         mut progress: impl FnMut(&Report<G::Move>),
     ) -> Result<Report<G::Move>, GameOver> {
+        self.deepen(root, limits, &mut progress)
+    }
+
+    /// It is not generic over `progress`, so that all callers share one copy.
+    fn deepen(
+        &mut self,
+        root: &G,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
         if root.outcome().is_some() {
             return Err(GameOver);
         }

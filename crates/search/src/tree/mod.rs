@@ -64,6 +64,16 @@ impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
         limits: &Limits,
         mut progress: impl FnMut(&Report<G::Move>),
     ) -> Result<Report<G::Move>, GameOver> {
+        self.deepen(root, limits, &mut progress)
+    }
+
+    /// It is not generic over `progress`, so that all callers share one copy.
+    fn deepen(
+        &mut self,
+        root: &G,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
         let guide = &mut self.guides[0];
         if guide.result(root).is_some() {
             return Err(GameOver);
