@@ -134,7 +134,7 @@ impl<C: Contest> AnyGame for Registered<C> {
             Some(name) => format!("the player {:?} has no weights to tune", name.to_lowercase()),
             None => "no player of this game has weights to tune".to_owned(),
         })?;
-        let start = options.start_for(self, name, &**subject, warn)?;
+        let start = options.start_for(&|name| self.weights(name), name, &**subject, warn)?;
         let tuning = tilewright_tune::Tuning::new(Arc::clone(subject), start, &options.out);
         options.run((self.game.tuning_defaults)(tuning), events)
     }

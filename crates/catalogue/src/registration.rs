@@ -271,6 +271,15 @@ impl<C: Contest> Registration<C> {
         self
     }
 
+    /// The player of this name, or else the one that is tuned by default, with its subject.
+    pub(crate) fn subject_of(
+        &self,
+        player: Option<&str>,
+    ) -> Option<&(String, Arc<dyn Subject<C>>)> {
+        let is_wanted = |name: &str| player.is_none_or(|player| player.eq_ignore_ascii_case(name));
+        self.subjects.iter().find(|(name, _)| is_wanted(name))
+    }
+
     fn forget_subject(&mut self, player: &str) {
         self.subjects.retain(|(name, _)| !name.eq_ignore_ascii_case(player));
     }

@@ -1,26 +1,13 @@
 //! Tuning the registered players of any game.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use rayon::ThreadPoolBuilder;
 use tilewright_engine::{Contest, Weights};
 use tilewright_tune::{Event, Options, Subject, Tuned, Tuning, began_from};
 
-use crate::any::AnyGame;
-use crate::{Registration, Warn};
-
-impl<C: Contest> Registration<C> {
-    /// The player of this name, or else the one that is tuned by default, with its subject.
-    pub(crate) fn subject_of(
-        &self,
-        player: Option<&str>,
-    ) -> Option<&(String, Arc<dyn Subject<C>>)> {
-        let is_wanted = |name: &str| player.is_none_or(|player| player.eq_ignore_ascii_case(name));
-        self.subjects.iter().find(|(name, _)| is_wanted(name))
-    }
-}
+use crate::Warn;
 
 /// What `tilewright tune` is asked to do.
 pub struct TuneOptions {
@@ -38,16 +25,16 @@ impl TuneOptions {
     /// The weights that tuning the player of this name starts from.
     pub(crate) fn start_for<C: Contest>(
         &self,
-        game: &dyn AnyGame,
+        weights_named: &dyn Fn(&str) -> Result<Option<Weights>>,
         name: &str,
         subject: &dyn Subject<C>,
         warn: Warn,
     ) -> Result<Weights> {
-        let own = || anyhow::Ok(game.weights(name)?.unwrap_or_else(|| subject.start()));
+        let own = || anyhow::Ok(weights_named(name)?.unwrap_or_else(|| subject.start()));
         let Some(given) = &self.start else {
             return if self.options.spsa.is_some() { own() } else { Ok(subject.start()) };
         };
-        let named = given.to_str().map_or(Ok(None), |name| game.weights(name))?;
+        let named = given.to_str().map_or(Ok(None), weights_named)?;
         let start = if let Some(weights) = named {
             weights
         } else {
