@@ -5,10 +5,11 @@ import json
 import sys
 import sysconfig
 from contextlib import suppress
+from fnmatch import fnmatch
 from importlib.util import find_spec
 from pathlib import Path
 
-ADAPTER = "tilewright.tetress.adapter"
+ADAPTERS = "tilewright.*.adapter"
 LIBRARIES = ("site-packages", "dist-packages")
 
 found: "set[Path]" = set()
@@ -77,7 +78,8 @@ def main(words: "list[str]") -> None:
     for before, word in zip(["", *words], words):  # noqa: B905
         if before == "-m":
             rest = words[words.index(word) + 1 :]
-            for option, agent in zip(["", *rest], rest if word == ADAPTER else ()):  # noqa: B905
+            agents = rest if fnmatch(word, ADAPTERS) else ()
+            for option, agent in zip(["", *rest], agents):  # noqa: B905
                 if not agent.startswith("-") and option != "--referee":
                     add_agent(agent)
             add_module(word, is_main=True)

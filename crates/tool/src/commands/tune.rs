@@ -24,8 +24,8 @@ pub struct Tune {
     /// Write the results to this folder, and resume from it
     #[arg(long, value_name = "DIR", default_value = "tuning")]
     out: PathBuf,
-    /// Whose weights to fit: the named terms of mobility, the learned table of default, or a player
-    /// of your own [default: the last one added, or else mobility where the game has it]
+    /// Whose weights to fit: a player of named terms, or of a learned table [default: the last one
+    /// that the game added]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// The weights to start from: a file, or a player's name [default: hand-set ones, or with
