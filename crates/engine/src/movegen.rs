@@ -5,7 +5,7 @@
 //! use tilewright::{Game, tetress::Position};
 //!
 //! // This generator forgets the last move once two pieces are on the board.
-//! let forgetful = |position: &Discs| {
+//! let forgetful = |position: &Position| {
 //!     let mut moves = position.move_list();
 //!     moves.truncate(moves.len() - usize::from(position.actions() == 2));
 //!     moves

@@ -37,7 +37,7 @@ const FINDINGS_KEPT: usize = 20_000;
 ///
 /// ```
 /// use tilewright::{Budget, tetress::Position};
-/// # use tilewright_catalogue::{Reviewer, Verdict, games};
+/// # use tilewright_tool::{Reviewer, Verdict, games};
 ///
 /// let mut reviewer = Reviewer::new(games::tetress(), "default")?.budget(Budget::new().nodes(9_000));
 /// let moves = ["6-0,6-1,6-2,6-3", "6-4,6-5,6-6,6-7", "5-10,6-8,6-9,6-10"];
