@@ -26,6 +26,7 @@ impl Default for Team {
 
 impl Team {
     /// Calls `work` with each member and its index, all at once if there are threads for it.
+    #[cfg_attr(not(feature = "threads"), expect(clippy::unused_self, reason = "it has no pool"))]
     pub(crate) fn run<T: Send>(&self, members: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
         #[cfg(feature = "threads")]
         if let (Some(pool), [leader, helpers @ ..]) =
