@@ -28,7 +28,7 @@ pub struct PlayerSpec {
     pub threads: Option<usize>,
     /// The table's size in megabytes.
     pub hash: Option<usize>,
-    /// A weights file. What it leaves out [stays as the player has it](Weights::with_file).
+    /// A weights file. What it leaves out [stays as the player has it](crate::Weights::with_file).
     pub weights: Option<PathBuf>,
     /// Strength, from 1 to 9, in place of full strength.
     pub level: Option<u32>,

@@ -113,7 +113,7 @@ pub struct Reply {
     pub depth: u32,
     /// The last node count reported, or 0.
     pub nodes: u64,
-    /// A tree search's [visits](tilewright::search::Report::visits), if they are known.
+    /// A tree search's [visits](tilewright_engine::search::Report::visits), if they are known.
     pub visits: Vec<(u16, u32)>,
 }
 
