@@ -17,6 +17,7 @@ SHORTEST_GAME = ["6-0,6-1,6-2,6-3", "6-4,6-5,6-6,6-7", "5-10,6-8,6-9,6-10"]
 def place_of(page, row, column, board=0):
     """The middle of a cell, on the screen."""
     script = """(board, [x, y]) => {
+        board.scrollIntoView({ block: "nearest" });
         const point = new DOMPoint(x, y).matrixTransform(board.getScreenCTM());
         return [point.x, point.y];
     }"""

@@ -49,6 +49,7 @@ def test_tapping_an_error_brings_the_board_into_view(page, serve, tmp_path):
 
 def test_tetris2_is_played_by_tapping(page, serve):
     page.goto(serve("tetris2", "--first-piece", "T", "--player", "random"))
+    expect(page.locator("#hint")).to_be_enabled()
     page.tap("#rotate")
     page.touchscreen.tap(*place_of(page, 5, 2))
     page.touchscreen.tap(*place_of(page, 9, 2))
@@ -61,6 +62,7 @@ def test_tetris2_is_played_by_tapping(page, serve):
 
 def test_a_hint_is_played_from_any_of_its_cells(page, serve):
     page.goto(serve("tetress"))
+    expect(page.locator("#hint")).to_be_enabled()
     with page.expect_response(lambda reply: '"think"' in (reply.request.post_data or "")) as reply:
         page.tap("#hint")
     hint = reply.value.json()["answer"]["words"][0]
