@@ -24,6 +24,7 @@ pub(crate) struct Control {
     node_limit: u64,
     handle: Option<StopHandle>,
     nodes: AtomicU64,
+    positions: AtomicU64,
     stopped: AtomicBool,
 }
 
@@ -41,6 +42,7 @@ impl Control {
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             handle: limits.stop.clone(),
             nodes: AtomicU64::new(0),
+            positions: AtomicU64::new(0),
             stopped: AtomicBool::new(false),
         }
     }
@@ -51,6 +53,10 @@ impl Control {
 
     pub(crate) fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
+    }
+
+    pub(crate) fn positions(&self) -> u64 {
+        self.positions.load(Relaxed)
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
@@ -82,6 +88,7 @@ impl Control {
 #[derive(Default)]
 pub(crate) struct NodeCounter {
     nodes: u64,
+    positions: u64,
     next_poll: u64,
     /// Nodes between polls. It adapts, since an evaluation may take nanoseconds or milliseconds.
     stride: u64,
@@ -92,6 +99,12 @@ impl NodeCounter {
     #[inline]
     pub(crate) fn count(&mut self, nodes: usize) {
         self.nodes += nodes as u64;
+    }
+
+    /// Notes that the search has stepped into a position. No limit rests on that count.
+    #[inline]
+    pub(crate) fn note_position(&mut self) {
+        self.positions += 1;
     }
 
     #[inline]
@@ -106,6 +119,7 @@ impl NodeCounter {
     pub(crate) fn flush(&mut self, control: &Control) -> u64 {
         let nodes = std::mem::take(&mut self.nodes);
         self.next_poll = 0;
+        control.positions.fetch_add(std::mem::take(&mut self.positions), Relaxed);
         control.nodes.fetch_add(nodes, Relaxed) + nodes
     }
 

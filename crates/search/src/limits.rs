@@ -44,7 +44,7 @@ impl Limits {
         Self { depth: Some(tighter(self.depth, plies)), ..self }
     }
 
-    /// Ends once this many positions have been visited or evaluated. A batch that has begun is
+    /// Ends once this many positions have been searched or ranked. A batch that has begun is
     /// finished, and no search does less than it needs for a move: alpha-beta scores all the
     /// root's children, and a beam search plays one whole game.
     pub fn nodes(self, nodes: u64) -> Self {

@@ -20,8 +20,12 @@ pub struct Report<M> {
     pub winner_only: bool,
     /// The deepest iteration that the result rests on, which may not have been finished.
     pub depth: u32,
-    /// Positions visited or evaluated, by all threads.
+    /// The work of all threads, as a [limit](crate::Limits::nodes) counts it: the positions
+    /// searched, and the moves that were scored in a batch to rank them.
     pub nodes: u64,
+    /// The positions that all threads stepped into, without the moves that were only ranked. This
+    /// is what most engines call nodes.
+    pub positions: u64,
     /// Time since the search began.
     pub elapsed: Duration,
     /// The best lines, best first; at least one.
@@ -69,7 +73,8 @@ impl<M> Report<M> {
         let line =
             |line: &Line<M>| Line::new(line.score, line.moves.iter().map(&convert).collect());
         let (best_move, lines) = (convert(&self.best_move), self.lines.iter().map(line).collect());
-        let Self { score, proven, winner_only, depth, nodes, elapsed, points, .. } = *self;
+        let Self { score, proven, winner_only, depth, nodes, positions, elapsed, points, .. } =
+            *self;
         let (visits, mean_scores) = (self.visits.clone(), self.mean_scores.clone());
         Report {
             best_move,
@@ -78,6 +83,7 @@ impl<M> Report<M> {
             winner_only,
             depth,
             nodes,
+            positions,
             elapsed,
             lines,
             visits,
@@ -102,6 +108,7 @@ impl<M: Copy> Report<M> {
             winner_only: false,
             depth: 0,
             nodes: 0,
+            positions: 0,
             elapsed: Duration::ZERO,
             lines: vec![Line { score, moves: vec![best_move] }],
             visits: Vec::new(),

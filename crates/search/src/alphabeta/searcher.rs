@@ -237,6 +237,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             winner_only: false,
             depth,
             nodes: control.nodes(),
+            positions: control.positions(),
             elapsed: control.elapsed(),
             lines: Line::descending(best.iter().map(line)),
         }

@@ -104,8 +104,10 @@ pub struct Solution<M> {
     pub score: u32,
     /// Whether no state had to be dropped, so that no game scores more.
     pub exact: bool,
-    /// How many moves were played.
+    /// How many moves were played, to rank them.
     pub nodes: u64,
+    /// How many states were kept, and had their own moves tried.
+    pub positions: u64,
 }
 
 impl Default for Beam {

@@ -165,6 +165,7 @@ impl<P: Puzzle> Sweep<P> {
         let path = std::iter::successors(at(last), |&(before, _)| at(before));
         let mut moves: Vec<_> = path.map(|(_, mv)| mv).collect();
         moves.reverse();
-        Solution { moves, score, exact: self.levels.exact, nodes: self.control.nodes }
+        let (nodes, positions) = (self.control.nodes, self.back_pointers.len() as u64);
+        Solution { moves, score, exact: self.levels.exact, nodes, positions }
     }
 }

@@ -103,6 +103,8 @@ pub(super) struct Tree {
     pub(super) bytes: usize,
     /// Positions visited or evaluated by this search.
     pub(super) visited: u64,
+    /// Of those, the moves that were only ranked.
+    pub(super) ranked: u64,
 }
 
 /// A node's key. With the ply in it, no path can go round in a circle.
@@ -124,6 +126,7 @@ impl Tree {
             history: None,
             bytes: bytes.max(MIN_BYTES),
             visited: 0,
+            ranked: 0,
         }
     }
 
@@ -153,7 +156,7 @@ impl Tree {
             self.nodes.push(Node { visits: 1, sums, key, ..Node::default() });
             (0, 0)
         });
-        (self.inherited, self.visited) = (self.root().visits, 1);
+        (self.inherited, self.visited, self.ranked) = (self.root().visits, 1, 0);
         self.expand(self.root as usize, moves);
     }
 
@@ -319,6 +322,7 @@ impl Tree {
     /// Gives a node those of these moves that it lacks. Its edges move to the end of the list.
     fn expand(&mut self, index: usize, expansion: &Expansion) {
         self.visited += expansion.visited as u64;
+        self.ranked += expansion.visited as u64;
         let (node, start) = (&mut self.nodes[index], self.edges.len());
         let listed = node.edges.len();
         if listed > 0 && node.has_every_move {

@@ -36,6 +36,7 @@ impl Tree {
             winner_only,
             depth,
             nodes: self.visited,
+            positions: self.visited - self.ranked,
             elapsed,
             lines,
             visits: leading.iter().map(|edge| (edge.mv, edge.visits)).collect(),

@@ -138,6 +138,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Solver<G, E> {
             best_move: bisection.best_move,
             complete: bisection.is_complete(),
             nodes: control.nodes(),
+            positions: control.positions(),
             elapsed: control.elapsed(),
         })
     }

@@ -43,8 +43,11 @@ pub struct Proof<M> {
     pub best_move: M,
     /// Whether the [`Goal`] was reached.
     pub complete: bool,
-    /// Positions visited, by all threads.
+    /// The work of all threads, as a [limit](crate::Limits::nodes) counts it: the positions
+    /// searched, and the moves that were scored or looked up in a batch.
     pub nodes: u64,
+    /// The positions that all threads stepped into, without the moves that were only ranked.
+    pub positions: u64,
     /// How long it took.
     pub elapsed: Duration,
 }
@@ -52,8 +55,8 @@ pub struct Proof<M> {
 impl<M> Proof<M> {
     /// The same proof, with its move in another form.
     pub fn map<N>(self, convert: impl FnOnce(M) -> N) -> Proof<N> {
-        let Self { lower, upper, best_move, complete, nodes, elapsed } = self;
-        Proof { lower, upper, best_move: convert(best_move), complete, nodes, elapsed }
+        let Self { lower, upper, best_move, complete, nodes, positions, elapsed } = self;
+        Proof { lower, upper, best_move: convert(best_move), complete, nodes, positions, elapsed }
     }
 
     /// The exact score, if the bounds have met.

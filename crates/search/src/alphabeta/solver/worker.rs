@@ -372,6 +372,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             if index > start && self.shared.busy.is_some() && self.is_large(node) {
                 self.search_move(node, mv, true)?;
             } else {
+                self.counter.note_position();
                 self.search_child(node, mv, &node.position.after(mv), key)?;
             }
         }
@@ -420,6 +421,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         let child = node.position.after(mv);
         let (passes, beta) = node.beta_of(&child);
         self.nodes += 1;
+        self.counter.note_position();
         match self.look_up(&child, node.ply + 1, beta) {
             Ok(score) => node.record(mv, score.negated_if(passes)),
             Err(key) => match self.shared.busy.filter(|_| may_defer && self.is_large(node)) {

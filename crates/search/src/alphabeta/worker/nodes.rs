@@ -65,6 +65,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             }
         }
         self.counter.count(1);
+        self.counter.note_position();
         if window.is_open() {
             self.data.stack[ply].line.clear();
         }
@@ -130,6 +131,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             let Some(mv) = refutation.filter(|&mv| position.is_legal(mv)) else { continue };
             let child = position.after(mv);
             self.counter.count(1);
+            self.counter.note_position();
             evaluator.enter(position, mv, &child);
             let score = evaluator.score(&child).for_mover(position, &child).delayed(ply as i16);
             evaluator.leave();
