@@ -35,6 +35,8 @@ pub struct Entrant<G: Game>(AnyEntrant, PhantomData<fn() -> G>);
 #[expect(missing_docs, reason = "see the methods of `Entrant`")]
 pub struct AnyEntrant {
     pub name: String,
+    /// Its spec, without what a folder keeps apart: the name, the limits and the weights.
+    pub(crate) spec: Option<String>,
     pub(crate) budget: Budget,
     pub fingerprint: Option<String>,
     pub(crate) weights: Option<PathBuf>,
@@ -88,7 +90,7 @@ impl<G: Game> Entrant<G> {
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, Error> {
         let (players, recipe) = (players.clone(), spec.clone());
-        let entrant = AnyEntrant::new(spec.to_string(), move |warn| {
+        let entrant = AnyEntrant::new(spec.display_name(), move |warn| {
             players.build(&recipe, warn).map(erase_player).map_err(|cause| cause.to_string())
         });
         // One is built now, so that mistakes and warnings show once, before any game.
@@ -170,7 +172,7 @@ impl AnyEntrant {
             options: protocol_options(spec),
             driver,
         };
-        Self::of_kind(spec.to_string(), Kind::Program(launch)).with_spec(spec)
+        Self::of_kind(spec.display_name(), Kind::Program(launch)).with_spec(spec)
     }
 
     pub(crate) fn is_program(&self) -> bool {
@@ -178,7 +180,7 @@ impl AnyEntrant {
     }
 
     fn of_kind(name: String, kind: Kind) -> Self {
-        Self { name, budget: Budget::default(), fingerprint: None, weights: None, kind }
+        Self { name, spec: None, budget: Budget::default(), fingerprint: None, weights: None, kind }
     }
 
     fn with_spec(mut self, spec: &PlayerSpec) -> Result<Self, Error> {
@@ -186,6 +188,17 @@ impl AnyEntrant {
             let weights = text::read(path, WEIGHTS_LIMIT)?;
             self.fingerprint = Some(format!("weights {:016x}", digest(weights.as_bytes())));
         }
+        let mut bare = spec.clone();
+        (bare.label, bare.budget, bare.weights) = (None, Budget::default(), None);
+        self.spec = Some(match (&self.kind, &spec.command) {
+            (Kind::Program(launch), Some(command)) => {
+                let options = launch.options.iter().filter(|(name, _)| *name != "weights");
+                let options: Vec<_> =
+                    options.map(|(name, value)| format!("{name}={value}")).collect();
+                format!("cmd[{}]:{command}", options.join(",")).replacen("cmd[]", "cmd", 1)
+            }
+            _ => bare.to_string(),
+        });
         Ok(Self { budget: spec.budget, weights: spec.weights.clone(), ..self })
     }
 }

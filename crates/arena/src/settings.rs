@@ -38,6 +38,9 @@ impl Settings {
         for (number, entrant) in (1..).zip(entrants) {
             let budget = run.budget_of(entrant);
             details.insert(format!("limits of player {number}"), budget.to_string());
+            if let Some(spec) = &entrant.spec {
+                details.insert(format!("spec of player {number}"), spec.clone());
+            }
             if let Some(fingerprint) = &entrant.fingerprint {
                 details.insert(format!("fingerprint of player {number}"), fingerprint.clone());
             }
@@ -82,6 +85,10 @@ impl Settings {
         names.sort();
         names.dedup();
         names.retain(|&name| wanted[name] != found[name] && !ignored.contains(&name.as_str()));
+        // Older folders have no specs.
+        names.retain(|&name| {
+            !name.starts_with("spec of") || !(wanted[name].is_null() || found[name].is_null())
+        });
         let show = |value: &Value| if value.is_null() { "none".into() } else { value.to_string() };
         let describe = |&name: &&String| {
             format!("{name}: {} there, not {}", show(&found[name]), show(&wanted[name]))

@@ -22,6 +22,8 @@ const MAX_HASH_MEGABYTES: usize = 1 << 16;
 pub struct PlayerSpec {
     /// Which player. A program's name is its whole spec, as it was written.
     pub name: String,
+    /// The option `name`: what records and reports call the player, in place of its spec.
+    pub label: Option<String>,
     /// The options `time`, `clock`, `nodes` and `depth`. Whoever asks for a move applies them.
     pub budget: Budget,
     /// Threads for one search.
@@ -56,7 +58,7 @@ pub enum SpecError {
     /// There is no option of this name.
     #[error(
         "unknown player option {0:?}; the options are time, clock, nodes, depth, threads, hash, \
-         weights, level and seed"
+         weights, level, seed and name"
     )]
     UnknownOption(String),
     /// An option's value is wrong.
@@ -76,6 +78,7 @@ impl PlayerSpec {
     pub fn named(name: &str) -> Self {
         Self {
             name: name.trim().to_ascii_lowercase(),
+            label: None,
             budget: Budget::default(),
             threads: None,
             hash: None,
@@ -90,6 +93,11 @@ impl PlayerSpec {
     /// Whether it names an outside program.
     pub fn is_program(&self) -> bool {
         self.command.is_some()
+    }
+
+    /// What records and reports call the player: its option `name`, or else the whole spec.
+    pub fn display_name(&self) -> String {
+        self.label.clone().unwrap_or_else(|| self.to_string())
     }
 
     /// Sets one option from text.
@@ -128,6 +136,10 @@ impl PlayerSpec {
                 _ => return Err(bad(&"expected a level from 1 to 9")),
             },
             "seed" => self.seed = Some(value.parse().map_err(|_| bad(&"expected a whole number"))?),
+            "name" if value.is_empty() || value.contains(char::is_control) => {
+                return Err(bad(&"expected a name, on one line"));
+            }
+            "name" => self.label = Some(value.to_owned()),
             "protocol" if self.is_program() => self.protocol = Some(value.to_ascii_lowercase()),
             _ => return Err(SpecError::UnknownOption(option)),
         }
@@ -177,6 +189,7 @@ impl fmt::Display for PlayerSpec {
             self.threads.map(|threads| format!("threads={threads}")),
             self.hash.map(|hash| format!("hash={hash}")),
             self.seed.map(|seed| format!("seed={seed}")),
+            self.label.as_ref().map(|label| format!("name={label}")),
         ];
         match options.into_iter().flatten().collect::<Vec<_>>().join(",") {
             options if options.is_empty() || self.is_program() => f.pad(&self.name),
@@ -192,9 +205,10 @@ mod tests {
     #[test]
     fn every_option_survives_being_written_and_read() {
         let text = "Default: weights=a b.toml,level=3,time=1.5s,clock=180s+2s,nodes=9,DEPTH=4,\
-                    threads=2,hash=8,seed=0,";
+                    threads=2,hash=8,seed=0,name=My Bot,";
         let spec: PlayerSpec = text.parse().unwrap();
         assert_eq!(spec.budget.time.unwrap().as_millis(), 1500);
+        assert_eq!(spec.display_name(), "My Bot");
         assert_eq!(spec.to_string().parse(), Ok(spec));
     }
 
@@ -215,6 +229,7 @@ mod tests {
             ("plain:time=5", "time=5"),
             ("plain:clock=1s+x", "\"x\""),
             ("plain:level=10", "1 to 9"),
+            ("plain:name=", "expected a name"),
             ("plain:hash", "\"hash\" needs a value"),
             ("plain:protocol=gtp", "\"protocol\""),
             ("cmd[depth=1:bot", "expected cmd:"),
