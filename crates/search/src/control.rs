@@ -6,7 +6,7 @@ use std::time::Duration;
 use tilewright_core::Stopwatch;
 
 use crate::clock::{allot, due};
-use crate::{Limits, StopHandle};
+use crate::{Limits, PonderHandle, StopHandle};
 
 /// How often a thread looks at the limits.
 const POLL_PERIOD: Duration = Duration::from_micros(25);
@@ -21,7 +21,14 @@ pub(crate) struct Control {
     /// After this, no new iteration begins.
     soft_limit: Duration,
     hard_limit: Duration,
+    /// Unlike the other two, it runs from the end of pondering.
+    move_time: Duration,
     node_limit: u64,
+    ponder: Option<PonderHandle>,
+    /// When the search was last seen to ponder, in nanoseconds from its start.
+    pondered: AtomicU64,
+    /// Whether it would have ended by now, had it not been pondering.
+    is_overdue: AtomicBool,
     handle: Option<StopHandle>,
     nodes: AtomicU64,
     positions: AtomicU64,
@@ -34,12 +41,16 @@ impl Control {
         let start = Stopwatch::start();
         let no_clock = (Duration::MAX, Duration::MAX);
         let (soft_limit, hard_limit) =
-            limits.clock.map_or(no_clock, |clock| allot(clock, time_share()));
+            limits.clock.map_or(no_clock, |clock| allot(clock, time_share() * limits.pace()));
         Self {
             start,
             soft_limit,
-            hard_limit: hard_limit.min(limits.time.unwrap_or(Duration::MAX)),
+            hard_limit,
+            move_time: limits.time.unwrap_or(Duration::MAX),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
+            ponder: limits.ponder.clone(),
+            pondered: AtomicU64::new(0),
+            is_overdue: AtomicBool::new(false),
             handle: limits.stop.clone(),
             nodes: AtomicU64::new(0),
             positions: AtomicU64::new(0),
@@ -67,20 +78,39 @@ impl Control {
         self.handle.as_ref().is_some_and(StopHandle::is_stopped)
     }
 
+    fn is_pondering(&self) -> bool {
+        self.ponder.as_ref().is_some_and(|handle| !handle.is_hit())
+    }
+
+    /// When the search must end, as things stand `now`, if the clock lets it run until `limit`.
+    fn deadline(&self, now: Duration, limit: Duration) -> Duration {
+        if self.is_pondering() {
+            self.pondered.store(now.as_nanos() as u64, Relaxed);
+            return Duration::MAX;
+        }
+        if self.is_overdue.load(Relaxed) {
+            return now;
+        }
+        limit.min(self.move_time.saturating_add(Duration::from_nanos(self.pondered.load(Relaxed))))
+    }
+
     /// For a search without iterations: whether it has had its due.
     pub(crate) fn is_spent(&self, nodes: u64) -> bool {
-        let due = due((self.soft_limit, self.hard_limit));
-        nodes >= self.node_limit || self.is_told_to_stop() || self.elapsed() >= due
+        let (now, due) = (self.elapsed(), due((self.soft_limit, self.hard_limit)));
+        nodes >= self.node_limit || self.is_told_to_stop() || now >= self.deadline(now, due)
     }
 
     /// For the same: what is left of the nearest limit, as a multiple of what has been spent.
     pub(crate) fn left_for_each_spent(&self, nodes: u64) -> f64 {
-        let time = due((self.soft_limit, self.hard_limit)).div_duration_f64(self.elapsed());
+        let (now, due) = (self.elapsed(), due((self.soft_limit, self.hard_limit)));
+        let time = self.deadline(now, due).div_duration_f64(now);
         time.min(self.node_limit as f64 / nodes as f64) - 1.0
     }
 
     pub(crate) fn may_deepen(&self) -> bool {
-        !self.is_stopped() && !self.is_told_to_stop() && self.elapsed() < self.soft_limit
+        let has_time = self.elapsed() < self.soft_limit;
+        self.is_overdue.store(!has_time, Relaxed);
+        !self.is_stopped() && !self.is_told_to_stop() && (has_time || self.is_pondering())
     }
 }
 
@@ -126,7 +156,8 @@ impl NodeCounter {
     #[cold]
     pub(crate) fn poll(&mut self, control: &Control) -> Result<(), Interrupted> {
         let (total, now) = (self.flush(control), control.elapsed());
-        if control.is_told_to_stop() || total >= control.node_limit || now >= control.hard_limit {
+        let is_late = now >= control.deadline(now, control.hard_limit);
+        if control.is_told_to_stop() || total >= control.node_limit || is_late {
             control.stopped.store(true, Relaxed);
         }
         if control.is_stopped() {

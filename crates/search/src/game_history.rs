@@ -18,6 +18,10 @@ impl GameHistory {
         Self { digest: digest(&keys), keys: keys.into() }
     }
 
+    pub(crate) fn followed_by(&self, keys: &[u64]) -> Self {
+        Self::new(self.keys.iter().chain(keys).copied())
+    }
+
     pub(crate) fn occurrences(&self, key: u64) -> usize {
         self.keys.partition_point(|&other| other <= key)
             - self.keys.partition_point(|&other| other < key)

@@ -23,6 +23,7 @@ mod memory;
 mod parameters;
 #[cfg(feature = "threads")]
 mod pool;
+mod ponder;
 mod report;
 mod score;
 mod team;
@@ -35,6 +36,7 @@ pub use clock::Clock;
 pub use evaluator::Evaluator;
 pub use limits::{Limits, StopHandle};
 pub use parameters::{Parameter, ParameterError};
+pub use ponder::PonderHandle;
 pub use report::{GameOver, Line, Report};
 pub use score::{SCORE_PER_LOGIT, Score};
 pub use team::Team;

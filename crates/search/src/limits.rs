@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tilewright_core::TwoPlayer;
 
+use crate::PonderHandle;
 use crate::beam::Beam;
 use crate::clock::{Clock, allot, due};
 use crate::game_history::{GameHistory, Repeated};
@@ -28,6 +29,8 @@ pub struct Limits {
     pub(crate) clock: Option<Clock>,
     pub(crate) lines: usize,
     pub(crate) stop: Option<StopHandle>,
+    pub(crate) ponder: Option<PonderHandle>,
+    pub(crate) expects_hits: bool,
     /// Present in a game that can repeat.
     pub(crate) history: Option<GameHistory>,
 }
@@ -119,6 +122,8 @@ impl Limits {
             nodes: self.nodes.map(|nodes| (nodes as f64 * share) as u64),
             time: self.time.map(part),
             clock: self.clock.map(|clock| Clock::new(part(clock.remaining), part(clock.increment))),
+            // Or else this part would take all of the opponent's time, and leave the rest none.
+            ponder: None,
             ..self
         }
     }
