@@ -41,11 +41,14 @@ class Report(Generic[M]):
     """Whether the score is the game's true result."""
     depth: int
     nodes: int
+    """The work as the limit `nodes` counts it, with the moves that were only ranked."""
     seconds: float
     lines: tuple[Line[M], ...]
     """The best lines, best first. In SameGame the one line is the whole game."""
     winner_only: bool = False
     """Whether the winner is certain, but not how soon the game ends or by what margin."""
+    positions: int = 0
+    """The positions that the search stepped into, which is what most engines call nodes."""
 
 
 class Recipe(NamedTuple):
@@ -196,10 +199,12 @@ class Player:
         if not isinstance(position, Position):
             raise TypeError(f"expected a position of {self._recipe.game}, not {position!r}")
         found = self._own_engine().search(position._state, side, spend, lines, watched)
-        word, proven, depth, nodes, seconds, raw, winner_only = found
+        word, proven, depth, nodes, seconds, raw, winner_only, positions = found
         move = position._Move
         best = tuple(Line(score, plies, tuple(map(move, words))) for score, plies, words in raw)
-        return Report(move(word), best[0].score, proven, depth, nodes, seconds, best, winner_only)
+        return Report(
+            move(word), best[0].score, proven, depth, nodes, seconds, best, winner_only, positions
+        )
 
     def __repr__(self) -> str:
         return f"<Player of {self._recipe.game}: {self.name}>"

@@ -87,6 +87,7 @@ fn repeats_itself_after_a_new_game<G: Game>(
     };
     let first = run();
     assert!(first.iter().all(|report| report.nodes < nodes + nodes / 8 + 2_000));
+    assert!(first.iter().all(|report| report.positions <= report.nodes));
     assert!(first.iter().all(|report| report.lines.is_sorted_by(|a, b| a.score >= b.score)));
     assert_eq!(first, run());
 }

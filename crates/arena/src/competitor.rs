@@ -108,6 +108,7 @@ impl<'a> Competitor<'a> {
                 let report = report.map_err(|why| Failure::Foul(Offence::IllegalMove, why))?;
                 let mut reply = Reply::default();
                 reply.score = (report.depth > 0).then(|| report.score.value());
+                reply.positions = Some(report.positions);
                 (reply.best_move, reply.depth, reply.nodes, reply.visits) =
                     (report.best_move, report.depth, report.nodes, report.visits);
                 Ok(reply)

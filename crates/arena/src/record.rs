@@ -155,6 +155,9 @@ pub struct Effort {
     pub depth: u64,
     /// The sum of the nodes reported.
     pub nodes: u64,
+    /// The sum of the positions searched, if every search told them from its nodes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub positions: Option<u64>,
 }
 
 impl Effort {
@@ -187,6 +190,11 @@ impl Effort {
     pub fn mean_nodes(&self) -> f64 {
         self.nodes as f64 / self.moves.max(1) as f64
     }
+
+    /// The mean positions searched for a move, which leaves out moves that were only ranked.
+    pub fn mean_positions(&self) -> Option<f64> {
+        self.positions.map(|positions| positions as f64 / self.moves.max(1) as f64)
+    }
 }
 
 impl AddAssign for Effort {
@@ -199,6 +207,12 @@ impl AddAssign for Effort {
             self.cpu_micros.into_iter().chain(other.cpu_micros).reduce(u64::saturating_add);
         self.longest_cpu_micros = self.longest_cpu_micros.max(other.longest_cpu_micros);
         self.depth = self.depth.saturating_add(other.depth);
+        self.positions = match (self.positions, other.positions) {
+            (Some(ours), Some(theirs)) => Some(ours.saturating_add(theirs)),
+            (known, None) if other.nodes == 0 => known,
+            (None, known) if self.nodes == 0 => known,
+            _ => None,
+        };
         self.nodes = self.nodes.saturating_add(other.nodes);
     }
 }

@@ -213,6 +213,7 @@ impl<'a> Referee<'a> {
         }
 
         let (depth, nodes) = reply.as_ref().map_or((0, 0), |r| (r.depth.into(), r.nodes));
+        let positions = reply.as_ref().ok().and_then(|reply| reply.positions);
         let visits = reply.as_mut().map(|reply| std::mem::take(&mut reply.visits)).ok();
         let judged =
             reply.map(|Reply { best_move, score, .. }| (now.legal_move(seat, &best_move), score));
@@ -228,6 +229,7 @@ impl<'a> Referee<'a> {
                 longest_cpu_micros,
                 depth,
                 nodes,
+                positions,
             };
         }
         let (legal, score) = judged.map_err(|failure| match failure {

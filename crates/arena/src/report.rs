@@ -10,7 +10,7 @@ use crate::stats::{Counts, Estimate, Sprt, Verdict};
 use crate::{Standing, Standings};
 
 /// The columns of the table of players. One that would be empty is left out.
-const HEADINGS: [&str; 11] = [
+const HEADINGS: [&str; 12] = [
     "Player",
     "Score",
     "Points",
@@ -20,6 +20,7 @@ const HEADINGS: [&str; 11] = [
     "Most CPU",
     "Depth",
     "Nodes/move",
+    "Positions/move",
     "Forfeits",
     "Elo",
 ];
@@ -121,6 +122,7 @@ pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
             "margin_error": player.mean_margin().and_then(|mean| mean.margin),
             "depth": effort.mean_depth(),
             "nodes_per_move": effort.mean_nodes(),
+            "positions_per_move": effort.mean_positions(),
         })
     });
     let mut object = counts_json(first.rounds(), sprt);
@@ -207,6 +209,7 @@ fn player_table(standings: &Standings) -> Vec<String> {
             time(effort.longest_cpu_time()),
             Some(format!("{:.1}", effort.mean_depth())),
             Some(grouped(effort.mean_nodes().round() as u64)),
+            effort.mean_positions().map(|positions| grouped(positions.round() as u64)),
             Some(player.forfeits().to_string()),
             is_round_robin.then(|| format!("{rating:.0}")),
         ]

@@ -174,6 +174,7 @@ impl Engine {
             report.lines = vec![Line::new(report.score, reply.line)];
         }
         (report.depth, report.nodes, report.elapsed) = (reply.depth, reply.nodes, began.elapsed());
+        report.positions = reply.positions.unwrap_or(reply.nodes);
         Ok(Some(Answer { report, is_scored: score.is_some() }))
     }
 }

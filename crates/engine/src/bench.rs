@@ -11,6 +11,8 @@ use crate::{Game, Player, SplitMix};
 pub struct Bench {
     /// The signature: the same on every machine and vector path, until the search changes.
     pub nodes: u64,
+    /// The [positions searched](Report::positions), without the moves that were only ranked.
+    pub positions: u64,
     /// A digest of the moves and the scores. It notices a new evaluation where the nodes cannot,
     /// as in a tree search.
     pub choices: u32,
@@ -36,6 +38,7 @@ impl Bench {
         let choice = u64::from(move_index) << 16 | u64::from(report.score.value() as u16);
         self.choices = SplitMix::new(u64::from(self.choices) << 32 | choice).next_u64() as u32;
         self.nodes += report.nodes;
+        self.positions += report.positions;
         self.elapsed += report.elapsed;
     }
 }

@@ -20,9 +20,9 @@ use crate::state::State;
 /// A score, the plies to a proven end, and the moves.
 type Line = (i64, Option<i32>, Vec<String>);
 
-/// The best move, whether it is proven, the depth, the nodes, the seconds, the lines, and whether
-/// only the winner is certain.
-type ReportFields = (String, bool, u32, u64, f64, Vec<Line>, bool);
+/// The best move, whether it is proven, the depth, the nodes, the seconds, the lines, whether
+/// only the winner is certain, and the positions searched.
+type ReportFields = (String, bool, u32, u64, f64, Vec<Line>, bool, u64);
 
 #[pyclass(frozen, module = "tilewright._native")]
 pub struct Engine {
@@ -125,6 +125,7 @@ impl Engine {
             seconds,
             lines,
             found.winner_only,
+            found.positions,
         ))
     }
 }

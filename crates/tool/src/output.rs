@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use serde::Serialize;
+use tilewright_engine::phrases::grouped;
 
 /// Prints a result and a line end.
 pub fn line(text: impl Display) -> io::Result<()> {
@@ -36,6 +37,19 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 /// How many of something there were in a second.
 pub fn per_second(count: u64, elapsed: Duration) -> u64 {
     (count as f64 / elapsed.as_secs_f64().max(1e-9)) as u64
+}
+
+/// Both counts of a search, each with its rate and what it counts.
+pub fn search_rates(positions: u64, nodes: u64, elapsed: Duration) -> String {
+    let rate = |count| grouped(per_second(count, elapsed));
+    format!(
+        "{} positions in {elapsed:.2?}, {} a second\n\
+         With the moves that were only ranked, that is {} nodes, {} a second",
+        grouped(positions),
+        rate(positions),
+        grouped(nodes),
+        rate(nodes),
+    )
 }
 
 /// A check has failed, and the output has said how.

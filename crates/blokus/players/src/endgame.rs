@@ -114,6 +114,7 @@ impl<V: TwoSided> Endgame<V> {
         }
         proof.upper = proof.upper.min(winner.upper);
         proof.nodes += winner.nodes;
+        proof.positions += winner.positions;
         proof.elapsed += winner.elapsed;
         Ok(proof)
     }
@@ -126,7 +127,8 @@ impl<V: TwoSided> Endgame<V> {
         limits: &Limits,
     ) -> Report<Move<V>> {
         let mut report = Report::unsearched(proof.best_move, in_score_units(proof.lower));
-        (report.proven, report.nodes, report.elapsed) = (true, proof.nodes, proof.elapsed);
+        (report.proven, report.elapsed) = (true, proof.elapsed);
+        (report.nodes, report.positions) = (proof.nodes, proof.positions);
         let (mut position, mut margin) = (position.after(proof.best_move), -proof.lower);
         // The table has most of each answer already.
         while let rest = limits.clone().less(report.elapsed, report.nodes)
@@ -134,6 +136,7 @@ impl<V: TwoSided> Endgame<V> {
             && let Ok(next) = self.0.solve(&position, reach, &rest)
         {
             report.nodes += next.nodes;
+            report.positions += next.positions;
             report.elapsed += next.elapsed;
             if !next.complete {
                 break;
@@ -154,6 +157,7 @@ fn in_score_units(points: Score) -> Score {
 /// known to be the best or to win.
 pub(crate) fn with_proof<M: Copy + Eq>(mut report: Report<M>, proof: &Proof<M>) -> Report<M> {
     report.nodes += proof.nodes;
+    report.positions += proof.positions;
     report.elapsed += proof.elapsed;
     if report.proven {
         return report;

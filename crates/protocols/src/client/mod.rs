@@ -113,6 +113,8 @@ pub struct Reply {
     pub depth: u32,
     /// The last node count reported, or 0.
     pub nodes: u64,
+    /// The last count of positions searched, from a program that tells them from its nodes.
+    pub positions: Option<u64>,
     /// A tree search's [visits](tilewright_engine::search::Report::visits), if they are known.
     pub visits: Vec<(u16, u32)>,
 }

@@ -114,6 +114,7 @@ fn note_info(words: &[&str], reply: &mut Reply) {
             ["multipv", rank] => is_best_line = rank == "1",
             ["depth", value] => reply.depth = value.parse().unwrap_or(reply.depth),
             ["nodes", value] => reply.nodes = value.parse().unwrap_or(reply.nodes),
+            ["positions", value] => reply.positions = value.parse().ok(),
             ["cp", value] if is_best_line => {
                 (reply.score, reply.forced) = (value.parse().ok(), None);
             }
@@ -155,7 +156,8 @@ mod tests {
         let mut request = Request { clocks: vec![None, Some(clock)], ..Request::default() };
         (request.position, request.moves) = (Some("x y".into()), vec!["a".into(), "b".into()]);
         (request.budget.clock, request.budget.nodes) = (Some(clock), Some(9));
-        let answer = "info depth 3 score cp -7 nodes 80 pv c\ninfo string depth 9\n bestmove c d";
+        let answer = "info depth 3 score cp -7 nodes 80 positions 20 pv c\n\
+                      info string depth 9\n bestmove c d";
         let mut link = Script::new(answer);
         let reply = UgiDriver::default().choose(&mut link, &request).unwrap();
         let (best_move, moves) = ("c".to_owned(), vec!["c".to_owned()]);
@@ -167,6 +169,7 @@ mod tests {
                 line: moves,
                 depth: 3,
                 nodes: 80,
+                positions: Some(20),
                 ..Reply::default()
             }
         );

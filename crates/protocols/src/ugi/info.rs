@@ -5,16 +5,16 @@ use tilewright_engine::{Notation, TwoPlayer};
 
 /// One `info` line for each of the report's best lines.
 pub(super) fn lines<G: Notation + TwoPlayer>(root: &G, report: &Report<G::Move>) -> String {
-    let Report { depth, nodes, elapsed, .. } = report;
+    let Report { depth, nodes, positions, elapsed, .. } = report;
     let time = elapsed.as_millis();
-    let rate = u128::from(*nodes) * 1_000_000 / elapsed.as_micros().max(1);
+    let rate = |count: u64| u128::from(count) * 1_000_000 / elapsed.as_micros().max(1);
+    let (nps, pps) = (rate(*nodes), rate(*positions));
+    let effort = format!("nodes {nodes} time {time} nps {nps} positions {positions} pps {pps}");
     let describe = |(rank, line): (usize, &Line<G::Move>)| {
         let rank = if report.lines.len() > 1 { format!(" multipv {rank}") } else { String::new() };
         let score = score(root, line) + bound(report, line.score);
         let moves = line.moves.iter().map(G::Move::to_string).collect::<Vec<_>>().join(" ");
-        format!(
-            "info depth {depth}{rank} score {score} nodes {nodes} time {time} nps {rate} pv {moves}"
-        )
+        format!("info depth {depth}{rank} score {score} {effort} pv {moves}")
     };
     (1..).zip(&report.lines).map(describe).collect::<Vec<_>>().join("\n")
 }

@@ -44,7 +44,7 @@ impl<E: Evaluation> Planner<E> {
         self.plan = None;
     }
 
-    /// The best game from `position` that is found within `limits`, or was before. Its nodes are
+    /// The best game from `position` that is found within `limits`, or was before. Its counts are
     /// this call's.
     pub(crate) fn plan(
         &mut self,
@@ -58,8 +58,18 @@ impl<E: Evaluation> Planner<E> {
         // Even the narrowest sweep plays a whole game. Without the time for one, a plan is followed.
         let narrowest = self.time_per_node * (position.tiles_left().pow(2) / 10);
         let left = (best.is_none() || limits.less(narrowest, 0).is_some()).then_some(limits);
-        let mut search =
-            Search { evaluation, position, limits, team, watch, began, left, best, nodes: 0 };
+        let mut search = Search {
+            evaluation,
+            position,
+            limits,
+            team,
+            watch,
+            began,
+            left,
+            best,
+            nodes: 0,
+            positions: 0,
+        };
 
         let [_, affordable] = PROBES.map(|share| {
             search.sweep(SweepPlan::whole(0.9), |left| left.share(share)) as f64 / share
@@ -78,7 +88,7 @@ impl<E: Evaluation> Planner<E> {
         }
 
         let mut best = search.best.expect("there is a plan, or the first sweep makes one");
-        best.nodes = search.nodes;
+        (best.nodes, best.positions) = (search.nodes, search.positions);
         if best.nodes > 0 {
             self.time_per_node = began.elapsed().div_f64(best.nodes as f64);
         }
@@ -108,6 +118,7 @@ struct Search<'a, 'w, E> {
     left: Option<Beam>,
     best: Option<Solution<Move>>,
     nodes: u64,
+    positions: u64,
 }
 
 impl<E: Evaluation> Search<'_, '_, E> {
@@ -127,13 +138,14 @@ impl<E: Evaluation> Search<'_, '_, E> {
         let mut found = start.run(Sweep { evaluation, plan, limits, team, watch: self.watch });
         let nodes = found.nodes;
         self.nodes += nodes;
+        self.positions += found.positions;
         found.score += points;
         found.exact &= opening.is_empty();
         found.moves.splice(..0, opening);
 
         let known = self.best.take().filter(|known| known.score >= found.score && !found.exact);
         let best = self.best.insert(known.unwrap_or(found));
-        best.nodes = self.nodes;
+        (best.nodes, best.positions) = (self.nodes, self.positions);
         let goes_on = (self.watch)(PlanEvent::Swept(best)).is_continue();
         self.left = self.limits.less(self.began.elapsed(), self.nodes).filter(|_| goes_on);
         nodes

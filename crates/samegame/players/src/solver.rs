@@ -38,6 +38,7 @@ impl Player<Position> for Solver {
             (report.proven, report.depth) = (plan.exact, plan.moves.len() as u32);
             report.points = Some(plan.score);
             (report.nodes, report.elapsed) = (plan.nodes, began.elapsed());
+            report.positions = plan.positions;
             report
         };
         let beam = limits.clone().one_move(CLOCK_SHARE).limit_beam(self.memory);

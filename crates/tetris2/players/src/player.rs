@@ -37,6 +37,7 @@ pub(crate) struct TwoBoardPlayer {
 struct TurnBudget {
     limits: Limits,
     nodes: u64,
+    positions: u64,
     elapsed: Duration,
 }
 
@@ -59,6 +60,7 @@ impl TwoBoardPlayer {
         let report = self.searcher.search(game, limits)?;
         (budget.nodes, budget.elapsed) =
             (budget.nodes + report.nodes, budget.elapsed + report.elapsed);
+        budget.positions += report.positions;
         budget.limits = budget.limits.clone().less(report.elapsed, report.nodes);
         Ok(report)
     }
@@ -89,8 +91,10 @@ impl TwoBoardPlayer {
             };
             let planned = self.plan(position, colour, &round)?;
             let effort = (elapsed + planned.elapsed, nodes + planned.nodes);
+            let positions = planned.positions + last.as_ref().map_or(0, |last| last.positions);
             let mut report = last.filter(|_| limits.is_stopped()).unwrap_or(planned);
             (report.elapsed, report.nodes) = effort;
+            report.positions = positions;
             if !is_preliminary || limits.is_stopped() {
                 return Ok(report);
             }
@@ -107,7 +111,8 @@ impl TwoBoardPlayer {
     ) -> Result<Report<Action>, GameOver> {
         let (own, other, rules) =
             (position.board(colour), position.board(!colour), position.rules());
-        let mut budget = TurnBudget { limits: limits.clone(), nodes: 0, elapsed: Duration::ZERO };
+        let mut budget =
+            TurnBudget { limits: limits.clone(), nodes: 0, positions: 0, elapsed: Duration::ZERO };
 
         // Step 1: what the opponent is likely to send.
         let theirs =
@@ -145,6 +150,7 @@ impl TwoBoardPlayer {
         let mut report = Report::unsearched(lines[0].moves[0], lines[0].score);
         (report.lines, report.depth) = (lines, placing.depth);
         (report.nodes, report.elapsed) = (budget.nodes, budget.elapsed);
+        report.positions = budget.positions;
         Ok(report)
     }
 }

@@ -13,7 +13,7 @@ use tilewright_engine::search::{Line, Report, Score};
 use tilewright_engine::{Budget, PlayerSpec, parse_duration};
 
 use crate::interrupt::stop_on_interrupt;
-use crate::output::{self, per_second};
+use crate::output::{self, search_rates};
 use crate::start::Start;
 use crate::{searching, threads};
 
@@ -143,6 +143,7 @@ fn summary(state: &State, seat: usize, answer: Option<&Answer>) -> Value {
         "winner_only": report.is_some_and(|report| report.winner_only),
         "depth": report.map_or(0, |report| report.depth),
         "nodes": report.map_or(0, |report| report.nodes),
+        "positions": report.map_or(0, |report| report.positions),
         "seconds": report.map_or(0.0, |report| report.elapsed.as_secs_f64()),
         "lines": scored.iter().flat_map(|report| &report.lines).map(line).collect::<Vec<_>>(),
     })
@@ -179,7 +180,7 @@ fn shown_score(report: &Report<String>, score: Score) -> String {
 }
 
 fn show_verdict(report: &Report<String>) -> io::Result<()> {
-    let Report { ref best_move, score, depth, nodes, elapsed, .. } = *report;
+    let Report { ref best_move, score, depth, nodes, positions, elapsed, .. } = *report;
     let proven = match (report.proven, report.winner_only) {
         (true, true) if score.plies_to_end().is_some() => " at most, proven",
         (_, true) => ", winner proven",
@@ -187,7 +188,6 @@ fn show_verdict(report: &Report<String>) -> io::Result<()> {
         (false, false) => "",
     };
     let score = shown_score(report, score);
-    let (rate, nodes) = (grouped(per_second(nodes, elapsed)), grouped(nodes));
-    output::line(format_args!("\nSearched {nodes} nodes in {elapsed:.2?}, {rate} a second"))?;
+    output::line(format_args!("\nSearched {}", search_rates(positions, nodes, elapsed)))?;
     output::line(format_args!("Best move: {best_move} ({score}{proven}, depth {depth})"))
 }

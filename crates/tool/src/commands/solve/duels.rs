@@ -10,7 +10,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tilewright_catalogue::any::{AnyGame, SolveOptions, Solver, State};
-use tilewright_engine::phrases::{counted, grouped};
+use tilewright_engine::phrases::counted;
 use tilewright_engine::search::{Goal, Proof, Score, SearcherBuilder, StopHandle};
 use tilewright_engine::{Budget, text};
 
@@ -42,21 +42,21 @@ impl Solve {
         let solvers = (0..apart).map(|_| game.solver(&options)).collect::<Result<_>>()?;
 
         let (stop, began) = (stop_on_interrupt()?, Instant::now());
-        let (mut done, mut complete, mut nodes) = (0, 0, 0);
+        let (mut done, mut complete, mut nodes, mut searched) = (0, 0, 0, 0);
         self.solve_all(solvers, &positions, &stop, &mut |answer| {
             done += 1;
             complete += usize::from(answer.proof.as_ref().is_none_or(|proof| proof.complete));
             nodes += answer.proof.as_ref().map_or(0, |proof| proof.nodes);
+            searched += answer.proof.as_ref().map_or(0, |proof| proof.positions);
             if self.json { output::json(&answer.json()) } else { output::line(answer.text()) }
         })?;
         if stop.is_stopped() {
             output::note(format_args!("interrupted on position {done} of {}", positions.len()));
         }
         if !self.json {
-            let (all, nodes, time) = (counted(done, "position"), grouped(nodes), began.elapsed());
-            output::line(format_args!(
-                "\nSolved {complete} of {all}: {nodes} nodes in {time:.2?}"
-            ))?;
+            let rates = output::search_rates(searched, nodes, began.elapsed());
+            let all = counted(done, "position");
+            output::line(format_args!("\nSolved {complete} of {all}: searched {rates}"))?;
         }
         Ok(())
     }
@@ -152,6 +152,7 @@ impl Answer<'_> {
             "lower": proof.and_then(|proof| bound(proof.lower)),
             "upper": proof.and_then(|proof| bound(proof.upper)),
             "nodes": proof.map_or(0, |proof| proof.nodes),
+            "positions": proof.map_or(0, |proof| proof.positions),
             "seconds": proof.map_or(0.0, |proof| proof.elapsed.as_secs_f64()),
         })
     }

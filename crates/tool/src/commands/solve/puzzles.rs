@@ -22,12 +22,14 @@ struct Attempt {
     /// Whether nothing after the given moves scores more.
     is_exact: bool,
     nodes: u64,
+    positions: u64,
     elapsed: Duration,
 }
 
 impl Attempt {
     fn new(name: String, start: State) -> Self {
-        Self { name, game: Record::new(start), is_exact: true, nodes: 0, elapsed: Duration::ZERO }
+        let game = Record::new(start);
+        Self { name, game, is_exact: true, nodes: 0, positions: 0, elapsed: Duration::ZERO }
     }
 
     fn play(&mut self, word: &str) -> Result<()> {
@@ -58,10 +60,11 @@ impl Attempt {
             let Some(answer) = engine.think(&self.game, question, Some(&mut show))? else {
                 return Ok(());
             };
-            let Report { proven, nodes, elapsed, ref lines, .. } = answer.report;
+            let Report { proven, nodes, positions, elapsed, ref lines, .. } = answer.report;
             lines[0].moves.iter().try_for_each(|word| self.play(word))?;
             self.is_exact &= proven;
             (self.nodes, self.elapsed) = (self.nodes + nodes, self.elapsed + elapsed);
+            self.positions += positions;
         }
     }
 
@@ -74,6 +77,7 @@ impl Attempt {
             "moves": moves.iter().map(|word| end.move_to_json(word)).collect::<Vec<_>>(),
             "proven": self.is_exact,
             "nodes": self.nodes,
+            "positions": self.positions,
             "seconds": self.elapsed.as_secs_f64(),
         });
         end.json_facts().into_iter().for_each(|(field, value)| object[field] = value);
