@@ -5,7 +5,7 @@ use std::fmt::{Debug, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{GameValue, Outcome, Side};
+use crate::{GameValue, Outcome, Side, SplitMix};
 
 /// A position in a game, with the rules that lead on from it.
 ///
@@ -72,6 +72,15 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     fn canonical_key(&self) -> u64 {
         self.key()
     }
+
+    /// In a game with a counter such as the fifty-move rule, the plies until that draws the game
+    /// unless a move sets it back. At 0 the game is over. Give it for every position or for none.
+    ///
+    /// Such a counter may be left out of the [`key`](Self::key), and the search is stronger if it is.
+    #[doc(alias("halfmove_clock", "fifty"))]
+    fn plies_to_draw(&self) -> Option<u32> {
+        None
+    }
 }
 
 /// A game of two sides, in which one's win is the other's loss.
@@ -87,6 +96,10 @@ pub trait TwoPlayer: Game {
     /// position need not remember the past: the arena counts repeated keys, and tells the search of
     /// them through `Limits::history`.
     const REPETITION_DRAWS: bool = false;
+
+    /// How many plies past its horizon the search follows [noisy moves](Self::for_each_noisy_move).
+    #[doc(alias("quiescence", "qsearch"))]
+    const NOISY_PLIES: u8 = 0;
 
     /// Whose turn it is, or would be if the game were not over.
     fn side_to_move(&self) -> Side;
@@ -125,10 +138,32 @@ pub trait TwoPlayer: Game {
         None
     }
 
+    /// Calls `visit` with each legal move that an evaluation cannot foresee, such as a capture.
+    /// At the horizon, the mover has the choice between these and the evaluation as it stands.
+    /// It needs [`NOISY_PLIES`](Self::NOISY_PLIES).
+    fn for_each_noisy_move(&self, visit: impl FnMut(Self::Move)) {
+        let _ = visit;
+    }
+
+    /// Whether the mover must answer a threat, as in check. The search then does not take the
+    /// evaluation for what the mover can have, and among noisy moves it tries every answer.
+    #[doc(alias = "in_check")]
+    fn is_threatened(&self) -> bool {
+        false
+    }
+
+    /// The same position with the other side to move, if it is safe to assume that some legal move
+    /// is better than doing nothing. A selective search spends little on a position that is good
+    /// enough even so.
+    fn after_null_move(&self) -> Option<Self> {
+        None
+    }
+
     /// A key that only positions of the same value share, such as mirror images. The solver asks
     /// for it at every node, so unlike [`canonical_key`](Game::canonical_key) it must be cheap.
     fn symmetric_key(&self) -> u64 {
-        self.key()
+        let counter = self.plies_to_draw().map(|plies| SplitMix::new(plies.into()).next_u64());
+        self.key() ^ counter.unwrap_or_default()
     }
 }
 

@@ -23,7 +23,23 @@ pub(super) fn check<G: TwoPlayer>(case: &Case<G>) -> Result<(), Failure> {
     }
     let leaves_one = legal.iter().any(|&mv| !position.can_skip(mv));
     require!(leaves_one, SearchHints, "can_skip leaves no move");
+    check_noisy_and_null_moves(case)?;
     BruteForce { budget: BUDGET, values: HashMap::default() }.check(case)
+}
+
+fn check_noisy_and_null_moves<G: TwoPlayer>(case: &Case<G>) -> Result<(), Failure> {
+    let Case { position, legal, printer, .. } = *case;
+    let mut noisy = Vec::new();
+    position.for_each_noisy_move(|mv| noisy.push(mv));
+    for mv in noisy {
+        require!(legal.contains(&mv), SearchHints, "{} is noisy and illegal", (printer.mv)(mv));
+        require!(G::NOISY_PLIES > 0, SearchHints, "there are noisy moves, and NOISY_PLIES is 0");
+    }
+    let Some(passed) = position.after_null_move() else { return Ok(()) };
+    let differs =
+        passed.side_to_move() != position.side_to_move() && passed.key() != position.key();
+    require!(differs, SearchHints, "after_null_move must change the side to move and the key");
+    Ok(())
 }
 
 struct BruteForce {

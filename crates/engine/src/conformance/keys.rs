@@ -28,6 +28,10 @@ impl<'a, G: Game> KeyLog<'a, G> {
         let children = case.legal.iter().take(SIBLINGS).map(|&mv| Some(mv));
         for step in std::iter::once(None).chain(children) {
             let position = step.map_or_else(|| case.position.clone(), |mv| case.position.after(mv));
+            // Its key is that of positions in which the game goes on.
+            if position.plies_to_draw() == Some(0) {
+                continue;
+            }
             let Some(earlier) = self.first.get(&position.key()) else {
                 self.first.insert(position.key(), position);
                 continue;

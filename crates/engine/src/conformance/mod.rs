@@ -139,7 +139,7 @@ impl<G: Game> Suite<G> {
         G: TwoPlayer,
     {
         self.checks.extend([turns::check, hints::check] as [Check<G>; 2]);
-        self.may_repeat = G::REPETITION_DRAWS;
+        self.may_repeat = G::REPETITION_DRAWS || self.start.plies_to_draw().is_some();
         self.properties.push(("the margin differs", |a, b| a.margin() == b.margin()));
         self.properties
             .push(("the side to move differs", |a, b| a.side_to_move() == b.side_to_move()));

@@ -24,8 +24,17 @@ pub(super) fn check<G: TwoPlayer>(case: &Case<G>) -> Result<(), Failure> {
             "it is {margin} for {side:?}, and the outcome is {outcome:?}"
         );
     }
+    let counter = position.plies_to_draw();
+    require!(counter != Some(0) || count == 0, Ending, "plies_to_draw is 0, and there are moves");
     for &mv in legal {
         let child = position.after(mv);
+        let next = child.plies_to_draw();
+        require!(
+            next.is_some() == counter.is_some() && next.map(|plies| plies + 1) >= counter,
+            Ending,
+            "plies_to_draw goes from {counter:?} to {next:?} with {}",
+            (printer.mv)(mv)
+        );
         require!(
             G::MAY_MOVE_TWICE || child.side_to_move() != side,
             Turns,

@@ -40,7 +40,7 @@ impl fmt::Display for Contract {
             Self::DistinctMoves => "the distinct moves must stand for all the legal ones",
             Self::Keys => "the key must cover everything that bears on the rest of the game",
             Self::Turns => "the sides must alternate, with a forced pass as a move, unless MAY_MOVE_TWICE is set",
-            Self::Repetition => "no position may come back unless REPETITION_DRAWS is set",
+            Self::Repetition => "no position may come back without REPETITION_DRAWS or plies_to_draw",
             Self::Margin => "the margin must be the mover's lead in every position, within ±30,000",
             Self::SearchHints => "what a game tells the search must be true",
             Self::Ending => "a game must be over exactly when it has no legal move",

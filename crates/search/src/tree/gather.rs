@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use tilewright_core::Game;
 
-use super::leaf::{Expansion, Leaf, Value};
+use super::leaf::{Expansion, Keys, Leaf, Value};
 use super::nodes::{Path, Tree};
 use super::{Guide, Shares};
 use crate::Children;
@@ -84,7 +84,7 @@ fn judge<G: Game>(
     let known =
         |(path, end): (&Path, &G)| path.known.or_else(|| guide.result(end).map(Value::exact));
     let known: Vec<Option<Value>> = paths.iter().zip(&ends).map(known).collect();
-    let keys: Vec<u64> = ends.iter().map(G::key).collect();
+    let keys: Vec<Keys> = ends.iter().map(Keys::of).collect();
     let open = ends.into_iter().zip(&known).filter(|(_, known)| known.is_none());
     let open: Vec<G> = open.map(|(end, _)| end).collect();
     let mut estimates = vec![Shares::default(); open.len()];
@@ -93,9 +93,9 @@ fn judge<G: Game>(
     }
 
     let mut estimates = estimates.into_iter();
-    let leaf = |((expansion, known), key): ((_, Option<Value>), _)| Leaf {
+    let leaf = |((expansion, known), keys): ((_, Option<Value>), _)| Leaf {
         expansion,
-        key,
+        keys,
         value: known.unwrap_or_else(|| Value::estimate(estimates.next().unwrap_or_default())),
     };
     expansions.into_iter().zip(known).zip(keys).map(leaf).collect()

@@ -1,7 +1,7 @@
 //! What the guide is asked at the end of a descent.
 
 use smallvec::SmallVec;
-use tilewright_core::Game;
+use tilewright_core::{Game, SplitMix};
 
 use super::guide::{Guide, Shares};
 use crate::{Children, SCORE_PER_LOGIT, Score};
@@ -81,10 +81,10 @@ impl Expansion {
 
 /// What a thread learns at the end of a path.
 pub(super) struct Leaf {
-    /// The moves there, if they were wanted. The key and a new value are then those of the
+    /// The moves there, if they were wanted. The keys and a new value are then those of the
     /// position after the first.
     pub(super) expansion: Option<Expansion>,
-    pub(super) key: u64,
+    pub(super) keys: Keys,
     pub(super) value: Value,
 }
 
@@ -97,4 +97,21 @@ fn odds(logit: f32) -> f32 {
 /// The tree holds moves by their indices, so that most of it is compiled once for all games.
 pub(super) fn move_at<G: Game>(index: u16) -> G::Move {
     G::move_at(index).expect("`move_at` undoes `move_index`")
+}
+
+/// What a position is known by.
+#[derive(Clone, Copy)]
+pub(super) struct Keys {
+    /// The game's key, by which it repeats.
+    pub(super) position: u64,
+    /// That with any [counter](Game::plies_to_draw), on which a proof may depend.
+    pub(super) exact: u64,
+}
+
+impl Keys {
+    pub(super) fn of(position: &impl Game) -> Self {
+        let counter = position.plies_to_draw().map(|plies| SplitMix::new(plies.into()).next_u64());
+        let key = position.key();
+        Self { position: key, exact: key ^ counter.unwrap_or_default() }
+    }
 }

@@ -23,7 +23,7 @@ use crate::control::Control;
 use crate::team::Team;
 use crate::{Children, GameOver, Limits, Report};
 pub use guide::{Guide, Shares};
-use leaf::{Expansion, Leaf, Value, move_at};
+use leaf::{Expansion, Keys, Leaf, Value, move_at};
 use nodes::{Path, Tree};
 pub use puct::TreeParameters;
 
@@ -85,7 +85,7 @@ impl<G: Game, U: Guide<G>> TreeSearcher<G, U> {
             limits.history.as_ref().is_none_or(|history| history.repeated(root.key()).is_empty());
         let distinct = is_symmetric.then(|| root.distinct_moves());
         let moves = Expansion::of_root(guide, root, distinct, tree.puct.temperature);
-        tree.begin(root.key(), &moves, &mut || guide.estimate(root));
+        tree.begin(Keys::of(root).exact, &moves, &mut || guide.estimate(root));
         let forced = tree.is_forced() && limits.clock.is_some();
         let last_depth = if forced { 1 } else { limits.depth.unwrap_or(u32::MAX).clamp(1, 29) };
         let mut depth = 0;
@@ -152,5 +152,5 @@ fn evaluate_leaf<G: Game>(
     let end = first_child.as_ref().unwrap_or(position);
     let value = (path.known.or_else(|| guide.result(end).map(Value::exact)))
         .unwrap_or_else(|| Value::estimate(guide.estimate(end)));
-    Leaf { expansion, key: end.key(), value }
+    Leaf { expansion, keys: Keys::of(end), value }
 }

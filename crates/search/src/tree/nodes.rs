@@ -6,7 +6,7 @@ use ahash::HashMap;
 use tilewright_core::Game;
 
 use super::guide::Shares;
-use super::leaf::{Expansion, FIRST_LISTED, Leaf, Value, move_at};
+use super::leaf::{Expansion, FIRST_LISTED, Keys, Leaf, Value, move_at};
 use super::puct::{Puct, TreeParameters};
 use crate::control::Control;
 use crate::game_history::{GameHistory, digest};
@@ -212,7 +212,7 @@ impl Tree {
             let Some(edge) = self.enter(index, path) else { break };
             position = position.after(move_at::<G>(self.edges[edge].mv));
             if self.edges[edge].child == 0 {
-                self.link(edge, position.key(), path);
+                self.link(edge, Keys::of(&position), path);
             }
             next = self.follow(edge, path);
         }
@@ -235,16 +235,14 @@ impl Tree {
         edge
     }
 
-    /// Gives an untried edge of the path's last node its child, whose position has this key.
-    fn link(&mut self, edge: usize, position_key: u64, path: &Path) {
-        let key = key_at(
-            self.key_after(&path.keys, position_key),
-            self.root_ply + path.nodes.len() as u64,
-        );
+    /// Gives an untried edge of the path's last node its child, whose position has these keys.
+    fn link(&mut self, edge: usize, keys: Keys, path: &Path) {
+        let key =
+            key_at(self.key_after(&path.keys, keys.exact), self.root_ply + path.nodes.len() as u64);
         let new = self.nodes.len() as u32;
         let child = self.by_key.as_mut().map_or(new, |known| *known.entry(key).or_insert(new));
         if child == new {
-            let draw = self.repetition(&path.keys, position_key);
+            let draw = self.repetition(&path.keys, keys.position);
             let sums = draw.unwrap_or_default().map(f64::from);
             self.nodes.push(Node { key, sums, is_solved: draw.is_some(), ..Node::default() });
         }
@@ -270,7 +268,7 @@ impl Tree {
         if let Some(expansion) = &leaf.expansion {
             let parent = path.nodes[path.nodes.len() - 1] as usize;
             self.expand(parent, expansion);
-            ends_in_leaf = path.known.is_none() && self.enter_first_child(parent, leaf.key, path);
+            ends_in_leaf = path.known.is_none() && self.enter_first_child(parent, leaf.keys, path);
         }
         is_exact &= ends_in_leaf;
         let mut has_winner = false;
@@ -296,12 +294,12 @@ impl Tree {
     }
 
     /// Says whether the child is new. Another thread or another way may have got there first.
-    fn enter_first_child(&mut self, parent: usize, key: u64, path: &mut Path) -> bool {
+    fn enter_first_child(&mut self, parent: usize, keys: Keys, path: &mut Path) -> bool {
         let edge = self.nodes[parent].edges.start as usize;
         if self.nodes[parent].edges.is_empty() || self.edges[edge].child != 0 {
             return false;
         }
-        self.link(edge, key, path);
+        self.link(edge, keys, path);
         let child = self.edges[edge].child;
         self.edges[edge].visits = 1;
         let is_new = self.nodes[child as usize].visits == 0;
