@@ -1,5 +1,6 @@
 //! The three searches.
 
+mod ataxx;
 mod beam;
 mod connect4;
 mod limits;
