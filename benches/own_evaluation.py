@@ -31,7 +31,7 @@ def measure(spec: str, positions: list[tetress.Position]) -> str:
     for position in positions:
         player.search(position, time=SECONDS)
     rate = sum(sizes) / (time.perf_counter() - began)
-    return f"{spec}: {rate:,.0f} positions a second, {np.mean(sizes):.0f} to a call"
+    return f"{spec}: {rate:,.0f} positions evaluated a second, {np.mean(sizes):.0f} to a call"
 
 
 def main() -> None:
