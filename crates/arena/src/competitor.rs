@@ -4,6 +4,7 @@ use std::mem;
 use std::process::Command;
 use std::time::Duration;
 
+use tilewright_engine::Parameters;
 use tilewright_engine::search::StopHandle;
 use tilewright_protocols::client::{Driver, Fault, Link, Reply, Request};
 
@@ -142,12 +143,34 @@ impl AnyEntrant {
             let legal = contest.legal_move(request.seat, &reply.best_move);
             legal.map(|_| reply).map_err(|why| Failure::Foul(Offence::IllegalMove, why))
         });
+        answer.map_err(|failure| self.blame(failure))
+    }
+
+    /// Starts a program, asks it for its numeric options with their defaults, and ends it. Any
+    /// other entrant gives none.
+    ///
+    /// # Errors
+    ///
+    /// It can't be started, or does not answer.
+    pub fn offered_parameters(&self, stop: &StopHandle) -> Result<Parameters, Error> {
+        let (run, files) = (Run::games(1).stop(stop.clone()), ProgramFiles::default());
+        let Competitor::Program(mut program) = Competitor::new(self, Log::default(), &files, &run)?
+        else {
+            return Ok(Parameters::new());
+        };
+        let answer = program
+            .start()
+            .and_then(|()| program.ask(None, |driver, link| driver.parameters(link)));
+        answer.map_err(|failure| self.blame(failure))
+    }
+
+    fn blame(&self, failure: Failure) -> Error {
         let blamed = |cause| Error::Player { name: self.name.clone(), cause };
-        answer.map_err(|failure| match failure {
+        match failure {
             Failure::Fatal(error) => error,
             Failure::Foul(offence, detail) => blamed(format!("{}: {detail}", offence.name())),
             Failure::Interrupted => blamed("it was stopped before it answered".to_owned()),
-        })
+        }
     }
 }
 
@@ -174,8 +197,10 @@ impl Program<'_> {
         let words = [program].into_iter().chain(arguments);
         driver.set_command(&words.map(String::as_str).collect::<Vec<_>>());
         self.live = Some((driver, process.map_err(|cause| fatal(cause.to_string()))?));
+        let options: Vec<_> =
+            options.iter().map(|(name, value)| (&**name, value.clone())).collect();
         let timeout = self.run.hang_timeout.max(START_TIMEOUT);
-        match self.ask(Some(timeout), |driver, link| driver.greet(link, options)) {
+        match self.ask(Some(timeout), |driver, link| driver.greet(link, &options)) {
             Err(Failure::Foul(_, detail)) => Err(fatal(format!("when greeted, it {detail}"))),
             other => other,
         }

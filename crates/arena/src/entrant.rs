@@ -4,7 +4,9 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tilewright_engine::{Budget, Game, Player, PlayerSpec, Players, Roster, SpecError, text};
+use tilewright_engine::{
+    Budget, Game, Player, PlayerSpec, Players, Roster, SpecError, WeightsError, text,
+};
 use tilewright_protocols::client::Driver;
 
 use crate::Error;
@@ -54,7 +56,7 @@ pub(crate) enum Kind {
 pub(crate) struct Launch {
     pub program: String,
     pub arguments: Vec<String>,
-    pub options: Vec<(&'static str, String)>,
+    pub options: Vec<(String, String)>,
     pub driver: fn() -> Box<dyn Driver>,
 }
 
@@ -169,7 +171,7 @@ impl AnyEntrant {
         let launch = Launch {
             program: words.next().ok_or_else(|| refuse("the command is empty"))?,
             arguments: words.collect(),
-            options: protocol_options(spec),
+            options: protocol_options(spec).map_err(|cause| refuse(&cause.to_string()))?,
             driver,
         };
         Self::of_kind(spec.display_name(), Kind::Program(launch)).with_spec(spec)
@@ -187,6 +189,12 @@ impl AnyEntrant {
         if let Some(path) = &spec.weights {
             let weights = text::read(path, WEIGHTS_LIMIT)?;
             self.fingerprint = Some(format!("weights {:016x}", digest(weights.as_bytes())));
+        }
+        if let Some(path) = &spec.parameters {
+            let mark =
+                format!("parameters {:016x}", digest(text::read(path, WEIGHTS_LIMIT)?.as_bytes()));
+            self.fingerprint =
+                Some(self.fingerprint.map_or(mark.clone(), |it| format!("{it}, {mark}")));
         }
         let mut bare = spec.clone();
         (bare.label, bare.budget, bare.weights) = (None, Budget::default(), None);
@@ -222,7 +230,7 @@ fn a_windows_path_keeps_its_backslashes() {
 }
 
 /// The options that are the program's to apply, since they are not limits.
-fn protocol_options(spec: &PlayerSpec) -> Vec<(&'static str, String)> {
+fn protocol_options(spec: &PlayerSpec) -> Result<Vec<(String, String)>, WeightsError> {
     let options = [
         ("protocol", spec.protocol.clone()),
         ("threads", spec.threads.map(|threads| threads.to_string())),
@@ -231,5 +239,9 @@ fn protocol_options(spec: &PlayerSpec) -> Vec<(&'static str, String)> {
         ("level", spec.level.map(|level| level.to_string())),
         ("seed", spec.seed.map(|seed| seed.to_string())),
     ];
-    options.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    let options = options.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
+    let mut options: Vec<_> = options.chain(spec.settings()?).collect();
+    // The choice of a player comes before what is set for it.
+    options.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case("player"));
+    Ok(options)
 }

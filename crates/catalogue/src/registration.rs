@@ -6,8 +6,8 @@ use anyhow::Result;
 use tilewright_arena::any::InPlay;
 use tilewright_engine::search::{Evaluator, NoEvaluation, SearcherBuilder};
 use tilewright_engine::{
-    Bench, Contest, Duel, Notation, PlayerError, PlayerResult, Players, PlayoutGuide, Seats,
-    TwoPlayer, Weights,
+    Bench, Contest, Duel, Notation, Parameters, PlayerError, PlayerResult, Players, PlayoutGuide,
+    Searches, Seats, TwoPlayer, Weights,
 };
 use tilewright_protocols::client::{Driver, UgiDriver};
 use tilewright_tune::{Subject, Tuning};
@@ -116,6 +116,18 @@ impl<C: Contest> Registration<C> {
     ) -> Self {
         self.forget_subject(name);
         Self { players: self.players.with(name, build), ..self }
+    }
+
+    /// Adds a player with parameters of its own, which a spec sets and `tune` tunes by play; see
+    /// [`Players::with_parameters`].
+    pub fn player_with(
+        mut self,
+        name: &str,
+        parameters: Parameters,
+        build: impl Fn(&Parameters, SearcherBuilder) -> PlayerResult<C::View> + Send + Sync + 'static,
+    ) -> Self {
+        self.forget_subject(name);
+        Self { players: self.players.with_parameters(name, parameters, build), ..self }
     }
 
     /// Adds the players `playout` and `default`, which search a tree by random games.
@@ -286,8 +298,12 @@ impl<C: Contest> Registration<C> {
 
     fn with_subject(mut self, player: &str, subject: Arc<dyn Subject<C>>) -> Self {
         self.forget_subject(player);
-        self.subjects.insert(0, (player.to_owned(), subject));
-        self
+        self.subjects.insert(0, (player.to_owned(), Arc::clone(&subject)));
+        let searches = move |weights: &Weights| Searches {
+            selective: subject.is_selective(),
+            tree: subject.uses_tree(weights),
+        };
+        Self { players: self.players.searches(player, searches), ..self }
     }
 
     fn with_tuned(

@@ -2,7 +2,7 @@
 
 use crate::search::tree::{Guide, TreeSearcher};
 use crate::search::{Evaluator, GameOver, Limits, Report, Score, Searcher, SetupError};
-use crate::{Game, SplitMix, TwoPlayer, WeightsError};
+use crate::{Game, ParameterError, SplitMix, TwoPlayer, WeightsError};
 
 /// Chooses moves in the game `G`. Every [`Searcher`] is one.
 pub trait Player<G: Game>: Send {
@@ -118,6 +118,17 @@ pub enum PlayerError {
         /// The option.
         option: &'static str,
     },
+    /// The option is neither one that every player takes, nor one of this player's parameters.
+    #[error("unknown player option {name:?}; the options are {known}")]
+    UnknownOption {
+        /// The name that was given.
+        name: String,
+        /// The names that there are.
+        known: String,
+    },
+    /// A parameter is declared wrongly, or cannot take a value.
+    #[error(transparent)]
+    Parameter(#[from] ParameterError),
     /// The weights have no learned table, or one that was made for other inputs.
     #[error("the weights have no table of the layout {0}")]
     WrongTable(&'static str),

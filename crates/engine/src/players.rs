@@ -4,7 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::search::{GameOver, Limits, Report, SearcherBuilder};
-use crate::{Game, Handicap, Player, PlayerError, PlayerResult, PlayerSpec, RandomPlayer, Weights};
+use crate::{
+    Game, Handicap, ParameterError, Parameters, Player, PlayerError, PlayerResult, PlayerSpec,
+    RandomPlayer, Searches, Weights,
+};
 
 /// They suit a search of unknown speed.
 const DEFAULT_LEVELS: [Handicap; 9] = [
@@ -21,9 +24,10 @@ const DEFAULT_LEVELS: [Handicap; 9] = [
 
 const DEFAULT_MEGABYTES: usize = 16;
 
-type Build<G> = dyn Fn(&Weights, SearcherBuilder) -> PlayerResult<G> + Send + Sync;
+type Build<G> = dyn Fn(&Weights, &Parameters, SearcherBuilder) -> PlayerResult<G> + Send + Sync;
 type Wrap<G> = fn(Box<dyn Player<G>>) -> Box<dyn Player<G>>;
 type OwnWeights = dyn Fn() -> Result<Weights, PlayerError> + Send + Sync;
+type SearchesOf = dyn Fn(&Weights) -> Searches + Send + Sync;
 
 /// The players that a [`PlayerSpec`] may name. The protocol servers, the arena and the tool take
 /// them.
@@ -50,10 +54,53 @@ struct Entry<G: Game> {
     build: Arc<Build<G>>,
     /// The names of its terms and its own weights, if it takes the option `weights`.
     weights: Option<(Vec<String>, Arc<OwnWeights>)>,
+    searches: Arc<SearchesOf>,
+    /// Those that it declared, if it has no weights.
+    parameters: Parameters,
     levels: [Handicap; 9],
     megabytes: usize,
     program: Option<Program>,
     vary: Wrap<G>,
+}
+
+impl<G: Game> Entry<G> {
+    /// Its own weights, or those of the spec's file.
+    fn weights(
+        &self,
+        spec: &PlayerSpec,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Weights, PlayerError> {
+        match (&self.weights, &spec.weights) {
+            (Some((names, own)), Some(path)) => Ok(own()?.with_file(path, names, warn)?),
+            (Some((_, own)), None) => own(),
+            (None, Some(_)) => Err(no_weights(&spec.name)),
+            (None, None) => Ok(Weights::default()),
+        }
+    }
+
+    /// Its parameters when it has these weights, with the values that the spec sets.
+    fn parameters(&self, spec: &PlayerSpec, weights: &Weights) -> Result<Parameters, PlayerError> {
+        self.parameters.check()?;
+        let own = match &self.weights {
+            Some((names, _)) => weights.parameters(names, (self.searches)(weights)),
+            None => self.parameters.clone(),
+        };
+        configured(own, spec)
+    }
+}
+
+fn configured(mut parameters: Parameters, spec: &PlayerSpec) -> Result<Parameters, PlayerError> {
+    if let Some(path) = &spec.parameters {
+        parameters = parameters.with_file(path)?;
+    }
+    let has_any = !parameters.as_slice().is_empty();
+    parameters.with_settings(&spec.options).map_err(|error| match error {
+        ParameterError::Unknown { name, known } => {
+            let own = if has_any { format!(", and the parameters {known}") } else { String::new() };
+            PlayerError::UnknownOption { name, known: PlayerSpec::OPTIONS.join(", ") + &own }
+        }
+        other => other.into(),
+    })
 }
 
 /// What an engine calls itself, whichever of its players it serves.
@@ -123,7 +170,30 @@ impl<G: Game> Players<G> {
         name: &str,
         build: impl Fn(SearcherBuilder) -> PlayerResult<G> + Send + Sync + 'static,
     ) -> Self {
-        self.add(name, None, Arc::new(move |_, search| build(search)))
+        self.with_parameters(name, Parameters::new(), move |_, search| build(search))
+    }
+
+    /// Adds a player with parameters of its own. A spec sets them, as in `hoarder:lead=3`, an engine
+    /// offers them as options, and `tune` tunes them. `build` gets the values to play with.
+    ///
+    /// ```
+    /// use tilewright::{Parameters, Players, tetress::Position};
+    ///
+    /// let parameters = Parameters::new().whole("lead", 10, 0..=100);
+    /// let players = Players::new().with_parameters("hoarder", parameters, |values, search| {
+    ///     let lead = values["lead"] as i32;
+    ///     Ok(Box::new(search.build(move |position: &Position| lead * i32::from(position.lead()))?))
+    /// });
+    /// assert_eq!(players.parameters(&"hoarder:lead=3".parse()?)?["lead"], 3.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_parameters(
+        self,
+        name: &str,
+        parameters: Parameters,
+        build: impl Fn(&Parameters, SearcherBuilder) -> PlayerResult<G> + Send + Sync + 'static,
+    ) -> Self {
+        self.add(name, None, parameters, Arc::new(move |_, values, search| build(values, search)))
     }
 
     /// Adds a player that takes the option `weights`, a file with the terms called `term_names`.
@@ -135,7 +205,23 @@ impl<G: Game> Players<G> {
         own: impl Fn() -> Result<Weights, PlayerError> + Send + Sync + 'static,
         build: impl Fn(&Weights, SearcherBuilder) -> PlayerResult<G> + Send + Sync + 'static,
     ) -> Self {
-        self.add(name, Some((term_names, Arc::new(own))), Arc::new(build))
+        let build: Arc<Build<G>> = Arc::new(move |weights, _, search| build(weights, search));
+        self.add(name, Some((term_names, Arc::new(own))), Parameters::new(), build)
+    }
+
+    /// Says which search parameters of its weights the player of this name has a use for. A spec
+    /// may set only those. By default it may set any.
+    pub fn searches(
+        self,
+        name: &str,
+        searches: impl Fn(&Weights) -> Searches + Send + Sync + 'static,
+    ) -> Self {
+        let searches: Arc<SearchesOf> = Arc::new(searches);
+        self.change_each(|entry| {
+            if entry.name.eq_ignore_ascii_case(name) {
+                entry.searches = Arc::clone(&searches);
+            }
+        })
     }
 
     /// Says what `level=1` to `level=9` mean for the players so far. By default they go from one ply
@@ -186,6 +272,17 @@ impl<G: Game> Players<G> {
         own()
     }
 
+    /// The parameters of the player that `spec` describes, with the values that it sets. Those of
+    /// a player with weights are its named terms and its search parameters.
+    ///
+    /// # Errors
+    ///
+    /// There is no such player, or it cannot be set up as asked.
+    pub fn parameters(&self, spec: &PlayerSpec) -> Result<Parameters, PlayerError> {
+        let entry = self.find(&spec.name)?;
+        entry.parameters(spec, &entry.weights(spec, &mut drop)?)
+    }
+
     /// The player that `spec` describes. `warn` hears of anything odd in its weights file.
     ///
     /// # Errors
@@ -193,15 +290,14 @@ impl<G: Game> Players<G> {
     /// There is no such player, or it cannot be set up as asked.
     pub fn build(&self, spec: &PlayerSpec, warn: &mut dyn FnMut(String)) -> PlayerResult<G> {
         let entry = self.find(&spec.name)?;
-        let weights = match (&entry.weights, &spec.weights) {
-            (Some((names, own)), Some(path)) => own()?.with_file(path, names, warn)?,
-            (Some((_, own)), None) => own()?,
-            (None, Some(_)) => return Err(no_weights(&spec.name)),
-            (None, None) => Weights::default(),
-        };
+        let mut weights = entry.weights(spec, warn)?;
+        let parameters = entry.parameters(spec, &weights)?;
+        if let Some((names, _)) = &entry.weights {
+            weights = weights.with_parameters(names, &parameters);
+        }
         let search = SearcherBuilder::new().threads(spec.threads.unwrap_or(1));
         let search = search.table_megabytes(spec.hash.unwrap_or(entry.megabytes));
-        let mut player = (entry.build)(&weights, search)?;
+        let mut player = (entry.build)(&weights, &parameters, search)?;
         if spec.seed.is_some() {
             player = (entry.vary)(player);
         }
@@ -227,7 +323,7 @@ impl<G: Game> Players<G> {
         search: SearcherBuilder,
     ) -> PlayerResult<G> {
         match self.find(name)? {
-            Entry { weights: Some(_), build, .. } => build(weights, search),
+            Entry { weights: Some(_), build, .. } => build(weights, &Parameters::new(), search),
             _ => Err(no_weights(name)),
         }
     }
@@ -236,6 +332,7 @@ impl<G: Game> Players<G> {
         mut self,
         name: &str,
         weights: Option<(Vec<String>, Arc<OwnWeights>)>,
+        parameters: Parameters,
         build: Arc<Build<G>>,
     ) -> Self {
         self.entries.retain(|entry| !entry.name.eq_ignore_ascii_case(name));
@@ -243,6 +340,8 @@ impl<G: Game> Players<G> {
             name: name.to_owned(),
             build,
             weights,
+            searches: Arc::new(|_| Searches { selective: true, tree: true }),
+            parameters,
             levels: DEFAULT_LEVELS,
             megabytes: DEFAULT_MEGABYTES,
             program: None,

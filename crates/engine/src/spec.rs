@@ -5,12 +5,19 @@ use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::{Budget, parse_clock, parse_duration};
+use crate::parameters::read_settings;
+use crate::{Budget, WeightsError, parse_clock, parse_duration};
 
 const MAX_HASH_MEGABYTES: usize = 1 << 16;
 
+/// Marks a player's own option that has the name of one of ours.
+const OWN_PREFIX: &str = "option.";
+
 /// A player and its options, written like `mobility:weights=my.toml,nodes=20000`. An outside
 /// program is written `cmd:COMMAND LINE`, or with options `cmd[time=1s]:COMMAND LINE`.
+///
+/// An option that is not among [`OPTIONS`](Self::OPTIONS) is the player's own: a parameter, or
+/// anything that a program offers. `option.depth=3` sets one that has the name of one of ours.
 ///
 /// ```
 /// let spec: tilewright::PlayerSpec = "plain:depth=3,hash=64".parse()?;
@@ -40,6 +47,10 @@ pub struct PlayerSpec {
     pub command: Option<String>,
     /// The protocol in which that program is asked, where the game has several.
     pub protocol: Option<String>,
+    /// A file of lines `name = value`, which set the player's parameters.
+    pub parameters: Option<PathBuf>,
+    /// The player's own options, each with its value. They overrule that file.
+    pub options: Vec<(String, String)>,
 }
 
 /// Why text is no [`PlayerSpec`].
@@ -55,12 +66,6 @@ pub enum SpecError {
     /// This option has no `=`.
     #[error("player option {0:?} needs a value, as in nodes=20000")]
     NoValue(String),
-    /// There is no option of this name.
-    #[error(
-        "unknown player option {0:?}; the options are time, clock, nodes, depth, threads, hash, \
-         weights, level, seed and name"
-    )]
-    UnknownOption(String),
     /// An option's value is wrong.
     #[error("player option {option}={value}: {cause}")]
     BadValue {
@@ -74,6 +79,21 @@ pub enum SpecError {
 }
 
 impl PlayerSpec {
+    /// The options that every spec takes.
+    pub const OPTIONS: &[&str] = &[
+        "time",
+        "clock",
+        "nodes",
+        "depth",
+        "threads",
+        "hash",
+        "weights",
+        "parameters",
+        "level",
+        "seed",
+        "name",
+    ];
+
     /// This player, with no options.
     pub fn named(name: &str) -> Self {
         Self {
@@ -87,6 +107,8 @@ impl PlayerSpec {
             seed: None,
             command: None,
             protocol: None,
+            parameters: None,
+            options: Vec::new(),
         }
     }
 
@@ -104,9 +126,11 @@ impl PlayerSpec {
     ///
     /// # Errors
     ///
-    /// The option is unknown or its value is wrong; then nothing changes.
+    /// Its value is wrong; then nothing changes. The player's own options are checked when it is
+    /// built.
     pub fn set(&mut self, option: &str, value: &str) -> Result<(), SpecError> {
-        let (option, value) = (option.trim().to_ascii_lowercase(), value.trim());
+        let written = option.trim();
+        let (option, value) = (written.to_ascii_lowercase(), value.trim());
         let bad = |cause: &dyn fmt::Display| SpecError::BadValue {
             option: option.clone(),
             value: value.to_owned(),
@@ -129,7 +153,10 @@ impl PlayerSpec {
                 Ok(megabytes @ 0..=MAX_HASH_MEGABYTES) => self.hash = Some(megabytes),
                 _ => return Err(bad(&format!("expected 0 to {MAX_HASH_MEGABYTES} megabytes"))),
             },
-            "weights" if value.is_empty() => return Err(bad(&"expected a file name")),
+            "weights" | "parameters" if value.is_empty() => {
+                return Err(bad(&"expected a file name"));
+            }
+            "parameters" => self.parameters = Some(value.into()),
             "weights" => self.weights = Some(value.into()),
             "level" => match value.parse() {
                 Ok(level @ 1..=9) => self.level = Some(level),
@@ -141,9 +168,58 @@ impl PlayerSpec {
             }
             "name" => self.label = Some(value.to_owned()),
             "protocol" if self.is_program() => self.protocol = Some(value.to_ascii_lowercase()),
-            _ => return Err(SpecError::UnknownOption(option)),
+            _ if value.contains(char::is_control) => return Err(bad(&"expected one line")),
+            _ if option.starts_with(OWN_PREFIX) => {
+                self.set_own(&written[OWN_PREFIX.len()..], value);
+            }
+            _ => self.set_own(written, value),
         }
         Ok(())
+    }
+
+    /// Sets one of the player's own [`options`](Self::options), whatever its name.
+    pub fn set_own(&mut self, option: &str, value: &str) {
+        self.options.retain(|(name, _)| !name.eq_ignore_ascii_case(option));
+        self.options.push((option.to_owned(), value.to_owned()));
+    }
+
+    /// What the file of [`parameters`](Self::parameters) sets, and then the player's own options.
+    ///
+    /// # Errors
+    ///
+    /// The file cannot be read, or has something other than numbers.
+    pub fn settings(&self) -> Result<Vec<(String, String)>, WeightsError> {
+        let mut settings = self.parameters.as_deref().map_or(Ok(Vec::new()), read_settings)?;
+        settings.extend_from_slice(&self.options);
+        Ok(settings)
+    }
+
+    /// The spec, written from its options as they now are. `to_string` gives a program's as it was
+    /// first written.
+    pub fn rewritten(&self) -> String {
+        let own = self.options.iter().map(|(name, value)| {
+            let mut ours = Self::OPTIONS.iter().chain(&["protocol"]);
+            let is_ours = ours.any(|ours| ours.eq_ignore_ascii_case(name));
+            format!("{}{name}={value}", if is_ours { OWN_PREFIX } else { "" })
+        });
+        let options = [
+            self.protocol.as_ref().map(|protocol| format!("protocol={protocol}")),
+            self.weights.as_ref().map(|path| format!("weights={}", path.display())),
+            self.parameters.as_ref().map(|path| format!("parameters={}", path.display())),
+            self.level.map(|level| format!("level={level}")),
+            (!self.budget.is_empty()).then(|| self.budget.to_string()),
+            self.threads.map(|threads| format!("threads={threads}")),
+            self.hash.map(|hash| format!("hash={hash}")),
+            self.seed.map(|seed| format!("seed={seed}")),
+            self.label.as_ref().map(|label| format!("name={label}")),
+        ];
+        let options = options.into_iter().flatten().chain(own).collect::<Vec<_>>().join(",");
+        match (&self.command, options.is_empty()) {
+            (Some(command), true) => format!("cmd:{command}"),
+            (Some(command), false) => format!("cmd[{options}]:{command}"),
+            (None, true) => self.name.clone(),
+            (None, false) => format!("{}:{options}", self.name),
+        }
     }
 }
 
@@ -182,19 +258,7 @@ fn split_program(spec: &str) -> Option<(&str, &str)> {
 
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let options = [
-            self.weights.as_ref().map(|path| format!("weights={}", path.display())),
-            self.level.map(|level| format!("level={level}")),
-            (!self.budget.is_empty()).then(|| self.budget.to_string()),
-            self.threads.map(|threads| format!("threads={threads}")),
-            self.hash.map(|hash| format!("hash={hash}")),
-            self.seed.map(|seed| format!("seed={seed}")),
-            self.label.as_ref().map(|label| format!("name={label}")),
-        ];
-        match options.into_iter().flatten().collect::<Vec<_>>().join(",") {
-            options if options.is_empty() || self.is_program() => f.pad(&self.name),
-            options => f.pad(&format!("{}:{options}", self.name)),
-        }
+        if self.is_program() { f.pad(&self.name) } else { f.pad(&self.rewritten()) }
     }
 }
 
@@ -205,9 +269,10 @@ mod tests {
     #[test]
     fn every_option_survives_being_written_and_read() {
         let text = "Default: weights=a b.toml,level=3,time=1.5s,clock=180s+2s,nodes=9,DEPTH=4,\
-                    threads=2,hash=8,seed=0,name=My Bot,";
+                    threads=2,hash=8,seed=0,name=My Bot,Lead=2.5,option.Depth=7,parameters=p.toml,";
         let spec: PlayerSpec = text.parse().unwrap();
         assert_eq!(spec.budget.time.unwrap().as_millis(), 1500);
+        assert_eq!(spec.options[1], ("Depth".to_owned(), "7".to_owned()));
         assert_eq!(spec.display_name(), "My Bot");
         assert_eq!(spec.to_string().parse(), Ok(spec));
     }
@@ -224,14 +289,13 @@ mod tests {
     #[test]
     fn an_error_names_the_option() {
         for (text, named) in [
-            ("plain:speed=1", "\"speed\""),
             ("plain:nodes=0", "nodes=0"),
             ("plain:time=5", "time=5"),
             ("plain:clock=1s+x", "\"x\""),
             ("plain:level=10", "1 to 9"),
             ("plain:name=", "expected a name"),
             ("plain:hash", "\"hash\" needs a value"),
-            ("plain:protocol=gtp", "\"protocol\""),
+            ("cmd[Style=a\nquit]:bot", "one line"),
             ("cmd[depth=1:bot", "expected cmd:"),
             (":depth=1", "no name"),
         ] {

@@ -1,6 +1,7 @@
 //! Weights files: TOML with named terms.
 
 mod error;
+mod parameters;
 mod table_file;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use toml::{Table, Value};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
 pub use self::error::WeightsError;
+pub use self::parameters::Searches;
 use crate::learning::{Features, Layers, Table as LearnedTable};
 use crate::search::tree::TreeParameters;
 use crate::search::{Parameter, ParameterError, SearcherBuilder, Selectivity};
@@ -292,7 +294,7 @@ fn read_evaluation(
     Ok((Vec::new(), Some(table.map_err(|cause| format!("table {name}: {cause}"))?)))
 }
 
-fn parse_toml(text: &str) -> Result<Table, String> {
+pub(crate) fn parse_toml(text: &str) -> Result<Table, String> {
     if text.bytes().filter(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_').count()
         > SIGN_LIMIT
     {
@@ -385,7 +387,7 @@ fn write_parameters(text: &mut String, heading: &str, parameters: &[Parameter], 
 }
 
 /// A list of names that stays readable when there are thousands.
-fn some_of(names: &[String]) -> String {
+pub(crate) fn some_of(names: &[String]) -> String {
     const SHOWN: usize = 60;
     match names.len().checked_sub(SHOWN) {
         None | Some(0) => names.join(", "),
@@ -394,7 +396,7 @@ fn some_of(names: &[String]) -> String {
 }
 
 /// Folders store digests of these files, so quotes are always double ones.
-fn toml_key(name: &str) -> String {
+pub(crate) fn toml_key(name: &str) -> String {
     let key = TomlKeyBuilder::new(name);
     key.as_unquoted().unwrap_or_else(|| key.as_basic()).to_toml_key()
 }

@@ -3,13 +3,14 @@
 //! A [`Driver`] knows a protocol's words. The [`Link`] beneath it owns the process and its
 //! deadlines, so a driver may wait for an answer in a plain loop.
 
+mod options;
 mod script;
 mod ugi;
 
 use std::time::Duration;
 
-use tilewright_engine::Budget;
 use tilewright_engine::search::{Clock, Score};
+use tilewright_engine::{Budget, Parameters};
 
 pub use script::Script;
 pub use ugi::UgiDriver;
@@ -52,6 +53,12 @@ pub trait Driver {
 
     /// Opens the conversation, sets the named options and waits until the program is ready.
     fn greet(&mut self, link: &mut dyn Link, options: &[(&str, String)]) -> Result<(), Fault>;
+
+    /// Asks a program that has been greeted for its numeric options, with their defaults. A protocol
+    /// that cannot list any gives none.
+    fn parameters(&mut self, _link: &mut dyn Link) -> Result<Parameters, Fault> {
+        Ok(Parameters::new())
+    }
 
     /// Announces a new game and waits until the program is ready.
     fn new_game(&mut self, link: &mut dyn Link) -> Result<(), Fault>;
@@ -145,6 +152,9 @@ pub enum Fault {
     /// It doesn't offer an option that was to be set.
     #[error("has no option `{0}`")]
     NoSuchOption(String),
+    /// An option does not fit those that it offers, as these words say.
+    #[error("{0}")]
+    BadOption(String),
     /// It answered a valid command with an error.
     #[error("refused `{command}`: {reason}")]
     Refused {

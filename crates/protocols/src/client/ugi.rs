@@ -1,7 +1,9 @@
 //! The referee's side of UGI.
 
+use tilewright_engine::Parameters;
 use tilewright_engine::search::Score;
 
+use super::options::Offers;
 use super::{Driver, Fault, Link, Reply, Request};
 
 /// Drives a program that speaks UGI. Lines that it doesn't know are ignored.
@@ -13,22 +15,35 @@ pub struct UgiDriver {
     counts_cpu_time: bool,
 }
 
-impl Driver for UgiDriver {
-    fn greet(&mut self, link: &mut dyn Link, options: &[(&str, String)]) -> Result<(), Fault> {
+impl UgiDriver {
+    fn ask_for_offers(&mut self, link: &mut dyn Link) -> Result<Offers, Fault> {
         link.send("ugi")?;
-        let mut offered = Vec::new();
+        let mut offers = Offers::default();
         read_until(link, "ugiok", |words| {
             self.counts_cpu_time |= words == ["id", "clock", "cpu"];
-            if let ["option", "name", name, "type", ..] = words {
-                offered.push((*name).to_owned());
-            }
+            offers.note(words);
         })?;
-        for (wanted, value) in options {
-            let name = offered.iter().find(|name| name.eq_ignore_ascii_case(wanted));
-            let name = name.ok_or_else(|| Fault::NoSuchOption((*wanted).to_owned()))?;
-            link.send(&format!("setoption name {name} value {value}"))?;
+        Ok(offers)
+    }
+}
+
+impl Driver for UgiDriver {
+    fn greet(&mut self, link: &mut dyn Link, options: &[(&str, String)]) -> Result<(), Fault> {
+        let mut offers = self.ask_for_offers(link)?;
+        for (name, value) in options {
+            link.send(&offers.command(name, value)?)?;
+            // Another player, or other weights, may come with other parameters.
+            if ["player", "weights"].iter().any(|chooser| name.eq_ignore_ascii_case(chooser))
+                && !options.iter().all(|(name, _)| offers.has(name))
+            {
+                offers = self.ask_for_offers(link)?;
+            }
         }
         synchronise(link)
+    }
+
+    fn parameters(&mut self, link: &mut dyn Link) -> Result<Parameters, Fault> {
+        Ok(self.ask_for_offers(link)?.parameters())
     }
 
     fn new_game(&mut self, link: &mut dyn Link) -> Result<(), Fault> {
@@ -147,7 +162,7 @@ mod tests {
         UgiDriver::default().greet(&mut link, &[("hash", "8".into())]).unwrap();
         assert_eq!(link.sent, ["ugi", "setoption name Hash value 8", "isready"]);
         let refusal = UgiDriver::default().greet(&mut script(), &[("level", "2".into())]);
-        assert_eq!(refusal, Err(Fault::NoSuchOption("level".into())));
+        assert_eq!(refusal.unwrap_err().to_string(), "has no option `level`; it offers Hash");
     }
 
     #[test]

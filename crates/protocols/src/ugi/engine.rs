@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use tilewright_engine::search::Limits;
 use tilewright_engine::{
-    Budget, Notation, Outcome, Player, PlayerError, PlayerSpec, Players, Program, Side, TwoPlayer,
+    Budget, Notation, Outcome, Parameters, Player, PlayerError, PlayerSpec, Players, Program, Side,
+    TwoPlayer,
 };
 
 use super::command::Query;
@@ -64,12 +65,18 @@ impl<G: Notation + TwoPlayer> Engine<G> {
             }
             (None, None) => format!("id name {}", self.players.own_name(player).unwrap_or(player)),
         };
-        format!("{identity}\n{}\nugiok", self.options.listing(&self.players.names()))
+        let options = self.options.listing(&self.players.names(), &self.parameters());
+        format!("{identity}\n{options}\nugiok")
+    }
+
+    /// The player's own. There are none if its weights file has gone, which building it reports.
+    fn parameters(&self) -> Parameters {
+        self.players.parameters(&self.options.spec).unwrap_or_default()
     }
 
     /// Changes an option, and returns any warnings about the new player.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<String>, String> {
-        let options = self.options.with(name, value)?;
+        let options = self.options.with(name, value, &self.parameters())?;
         let mut warnings = Vec::new();
         if options.spec != self.options.spec {
             let warn = &mut |warning| warnings.push(warning);

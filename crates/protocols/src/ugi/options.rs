@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use tilewright_engine::PlayerSpec;
+use tilewright_engine::{Parameter, Parameters, PlayerSpec};
 
 use super::go::quoted;
 
@@ -13,6 +13,9 @@ const THREADS: RangeInclusive<usize> = 1..=1024;
 const LINES: RangeInclusive<usize> = 1..=256;
 /// Level 0 is full strength.
 const LEVELS: RangeInclusive<usize> = 0..=9;
+/// An evaluation may have more terms than a client would read. All can be set even so.
+const MOST_LISTED: usize = 1_000;
+const OURS: [&str; 7] = ["hash", "threads", "multipv", "player", "weights", "level", "seed"];
 /// How the protocol writes an empty string.
 const EMPTY: &str = "<empty>";
 
@@ -25,7 +28,7 @@ pub(super) struct Options {
 
 impl Options {
     /// The `option` lines, with the present values as the defaults.
-    pub fn listing(&self, players: &[&str]) -> String {
+    pub fn listing(&self, players: &[&str], parameters: &Parameters) -> String {
         let spin = |name, value, range: RangeInclusive<usize>| {
             format!(
                 "option name {name} type spin default {value} min {} max {}",
@@ -36,7 +39,7 @@ impl Options {
         let spec = &self.spec;
         let weights =
             spec.weights.as_ref().map_or(EMPTY.to_owned(), |path| path.display().to_string());
-        [
+        let ours = [
             spin("hash", spec.hash.unwrap_or(DEFAULT_HASH), HASH_MEGABYTES),
             spin("threads", spec.threads.unwrap_or(1), THREADS),
             spin("multipv", self.lines, LINES),
@@ -48,12 +51,14 @@ impl Options {
             format!("option name weights type string default {weights}"),
             spin("level", spec.level.unwrap_or(0) as usize, LEVELS),
             format!("option name seed type string default {}", spec.seed.unwrap_or(0)),
-        ]
-        .join("\n")
+        ];
+        let is_free = |own: &&Parameter| !OURS.contains(&own.name.to_lowercase().as_str());
+        let own = parameters.as_slice().iter().filter(is_free).take(MOST_LISTED).map(offer);
+        ours.into_iter().chain(own).collect::<Vec<_>>().join("\n")
     }
 
-    /// These options with one changed, or what is wrong with the change.
-    pub fn with(&self, name: &str, value: &str) -> Result<Self, String> {
+    /// These options with one changed, or what is wrong with the change. The player checks its own.
+    pub fn with(&self, name: &str, value: &str, parameters: &Parameters) -> Result<Self, String> {
         let number = |range: RangeInclusive<usize>| {
             value.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
                 format!(
@@ -69,13 +74,35 @@ impl Options {
             "hash" => spec.hash = Some(number(HASH_MEGABYTES)?),
             "threads" => spec.threads = Some(number(THREADS)?),
             "multipv" => lines = number(LINES)?,
-            "player" => spec.name = value.to_ascii_lowercase(),
+            "player" if spec.name.eq_ignore_ascii_case(value) => {}
+            "player" => {
+                (spec.name, spec.parameters) = (value.to_ascii_lowercase(), None);
+                spec.options.clear();
+            }
             "weights" if value == "-" => return Err("weights must come from a file".to_owned()),
             "weights" => spec.weights = (!matches!(value, "" | EMPTY)).then(|| value.into()),
             "level" => spec.level = Some(number(LEVELS)? as u32).filter(|&level| level > 0),
             "seed" => spec.set(name, value).map_err(|error| error.to_string())?,
-            _ => return Err(format!("unknown option {}", quoted(name))),
+            _ if parameters.get(name).is_some() => spec.set_own(name, value),
+            _ => {
+                let known = [OURS.map(str::to_owned).to_vec(), parameters.names()].concat();
+                let known = known[..known.len().min(MOST_LISTED)].join(", ");
+                return Err(format!("unknown option {}; the options are {known}", quoted(name)));
+            }
         }
         Ok(Self { spec, lines })
     }
+}
+
+/// A `spin` holds only whole numbers. Fractions go as strings, unless there is a range to tell of.
+fn offer(parameter: &Parameter) -> String {
+    let Parameter { name, min, max, .. } = parameter;
+    let ends = [("min", min), ("max", max)].into_iter().filter(|(_, end)| end.is_finite());
+    let range = ends.map(|(keyword, end)| format!(" {keyword} {end}")).collect::<Vec<_>>().concat();
+    let kind = match (parameter.is_whole, range.is_empty()) {
+        (true, _) => "spin",
+        (false, true) => "string",
+        (false, false) => "float",
+    };
+    format!("option name {name} type {kind} default {}{range}", parameter.text())
 }

@@ -49,7 +49,8 @@ fn the_handshake_lists_the_options() {
         .iter()
         .filter_map(|line| line.strip_prefix("option name ")?.split(' ').next())
         .collect();
-    assert_eq!(options, ["hash", "threads", "multipv", "player", "weights", "level", "seed"]);
+    assert_eq!(options[..7], ["hash", "threads", "multipv", "player", "weights", "level", "seed"]);
+    assert!(options.contains(&"overdraft"), "{options:?}");
     assert_eq!(lines[lines.len() - 2..], ["ugiok", "readyok"]);
 }
 
