@@ -33,6 +33,8 @@ fn options(given: &Bound<'_, PyAny>, stop: StopHandle) -> PyResult<TuneOptions> 
         epochs: item(given, "epochs")?,
         lambda: item(given, "lambda")?,
         spsa: item(given, "spsa")?,
+        only: Vec::new(),
+        freeze: Vec::new(),
         test_games: item(given, "test_games")?,
         seed: item(given, "seed")?,
         budget: item::<Limit>(given, "limit")?.into(),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tilewright_engine::{PlayerError, WeightsError};
+use tilewright_engine::{ParameterError, PlayerError, WeightsError};
 
 /// Why tuning could not go on.
 #[derive(Debug, thiserror::Error)]
@@ -14,6 +14,9 @@ pub enum Error {
     /// The weights give no player.
     #[error(transparent)]
     Player(#[from] PlayerError),
+    /// A parameter is unknown, or cannot take a value.
+    #[error(transparent)]
+    Parameter(#[from] ParameterError),
     /// Weights that an earlier run left cannot be read.
     #[error(transparent)]
     Weights(#[from] WeightsError),

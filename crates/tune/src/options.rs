@@ -7,8 +7,9 @@ use clap::builder::RangedU64ValueParser;
 use clap::{ArgGroup, Args, value_parser};
 use tilewright_arena::Openings;
 use tilewright_engine::search::StopHandle;
-use tilewright_engine::{Budget, parse_duration};
+use tilewright_engine::{Budget, ParameterError, parse_duration};
 
+use crate::error::Error;
 use crate::fit::Fit;
 
 pub(crate) const DEFAULT_WINDOW: usize = 6;
@@ -61,6 +62,12 @@ pub struct Options {
     /// steps of eight games
     #[arg(long, value_name = "STEPS", conflicts_with_all = ["self_play", "generations", "games", "width", "epochs", "lambda"])]
     pub spsa: Option<u64>,
+    /// Tune only these parameters or terms; a * in a name stands for any letters
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Keep these parameters or terms as they start
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub freeze: Vec<String>,
     /// Games of the result against the start; 0 for none [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MOST_GAMES))]
     pub test_games: Option<u64>,
@@ -85,6 +92,15 @@ fn count() -> RangedU64ValueParser<usize> {
     (1..=u64::from(u16::MAX)).into()
 }
 
+/// Whether a name fits a pattern, in any letter case. One `*` stands for any letters.
+fn matches(pattern: &str, name: &str) -> bool {
+    let (pattern, name) = (pattern.trim().to_lowercase(), name.to_lowercase());
+    match pattern.split_once('*') {
+        Some((head, tail)) => name.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail)),
+        None => pattern == name,
+    }
+}
+
 impl Options {
     /// These options, with those of `defaults` for what they leave out.
     pub(crate) fn or(self, defaults: Self) -> Self {
@@ -101,10 +117,33 @@ impl Options {
             epochs: self.epochs.or(defaults.epochs),
             lambda: self.lambda.or(defaults.lambda),
             test_games: self.test_games.or(defaults.test_games),
+            only: if self.only.is_empty() { defaults.only } else { self.only },
+            freeze: if self.freeze.is_empty() { defaults.freeze } else { self.freeze },
             budget: self.budget.or(defaults.budget),
             openings: self.openings.or(defaults.openings),
             ..self
         }
+    }
+
+    /// Whether [`only`](Self::only) and [`freeze`](Self::freeze) leave each of `names` to be tuned.
+    ///
+    /// # Errors
+    ///
+    /// One of theirs matches no name, or they leave nothing.
+    pub fn tuned_among(&self, names: &[String]) -> Result<Vec<bool>, Error> {
+        let mut patterns = self.only.iter().chain(&self.freeze);
+        if let Some(unknown) = patterns.find(|it| !names.iter().any(|name| matches(it, name))) {
+            let (name, known) = (unknown.clone(), names[..names.len().min(200)].join(", "));
+            return Err(ParameterError::Unknown { name, known }.into());
+        }
+        let is_in = |patterns: &[String], name| patterns.iter().any(|it| matches(it, name));
+        let is_tuned =
+            |name| (self.only.is_empty() || is_in(&self.only, name)) && !is_in(&self.freeze, name);
+        let tuned: Vec<bool> = names.iter().map(String::as_str).map(is_tuned).collect();
+        if !names.is_empty() && !tuned.contains(&true) {
+            return Err(Error::Data("everything is frozen, so there is nothing to tune"));
+        }
+        Ok(tuned)
     }
 
     pub(crate) fn games(&self) -> u64 {
