@@ -1,15 +1,18 @@
 //! Counting move paths on several threads.
 
 use std::fmt::Display;
+use std::hint::black_box;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use rayon::ThreadPoolBuilder;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use tilewright_engine::Game;
 use tilewright_engine::movegen::Counting;
 use tilewright_engine::search::StopHandle;
+use tilewright_engine::timing::repeat;
 
 /// Deeper counts are split further, since a late position may have fewer moves than there are
 /// threads. That is also where they can be stopped.
@@ -24,6 +27,8 @@ trait Node: Send + Sync {
     fn canonical_word(&self, word: &str) -> Option<String>;
     fn after(&self, word: &str) -> Option<PerftTree>;
     fn divide(&self, depth: u32, counting: Counting, stop: &StopHandle) -> Vec<(String, u64)>;
+    fn paths(&self, depth: u32, counting: Counting) -> u64;
+    fn branches(&self, depth: u32, counting: Counting, stop: &StopHandle) -> Vec<u64>;
 }
 
 impl PerftTree {
@@ -59,11 +64,36 @@ impl PerftTree {
         threads: usize,
         stop: &StopHandle,
     ) -> Result<Vec<(String, u64)>> {
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-        Ok(pool
-            .context("cannot start the threads")?
-            .install(|| self.0.divide(depth, counting, stop)))
+        Ok(pool(threads)?.install(|| self.0.divide(depth, counting, stop)))
     }
+
+    /// A function that counts the paths of all these trees so many times, and says how long that
+    /// took. Its threads are started beforehand, and it writes no moves.
+    pub fn repeater(
+        trees: &[Self],
+        depth: u32,
+        counting: Counting,
+        threads: usize,
+    ) -> Result<impl Fn(u64) -> Duration> {
+        // The plies that are counted in one go cannot be shared out.
+        let is_shared = threads > 1 && depth > 1 + u32::from(counting == Counting::TwoPly);
+        let (pool, stop) = (is_shared.then(|| pool(threads)).transpose()?, StopHandle::new());
+        Ok(move |runs| {
+            let count_all = |count: &dyn Fn(&dyn Node) -> u64| {
+                repeat(runs, || trees.iter().map(|tree| count(black_box(&*tree.0))).sum::<u64>())
+            };
+            match &pool {
+                Some(pool) => pool.install(|| {
+                    count_all(&|tree| tree.branches(depth, counting, &stop).iter().sum())
+                }),
+                None => count_all(&|tree| tree.paths(depth, counting)),
+            }
+        })
+    }
+}
+
+fn pool(threads: usize) -> Result<ThreadPool> {
+    ThreadPoolBuilder::new().num_threads(threads).build().context("cannot start the threads")
 }
 
 impl<G: Game<Move: Display + FromStr> + Display> Node for (G, fn(&G) -> String) {
@@ -82,6 +112,14 @@ impl<G: Game<Move: Display + FromStr> + Display> Node for (G, fn(&G) -> String) 
     fn divide(&self, depth: u32, counting: Counting, stop: &StopHandle) -> Vec<(String, u64)> {
         let words = self.0.move_list().into_iter().map(|mv| mv.to_string());
         words.zip(branches(&self.0, depth, counting, stop)).collect()
+    }
+
+    fn paths(&self, depth: u32, counting: Counting) -> u64 {
+        counting.perft(&self.0, depth)
+    }
+
+    fn branches(&self, depth: u32, counting: Counting, stop: &StopHandle) -> Vec<u64> {
+        branches(&self.0, depth, counting, stop)
     }
 }
 

@@ -20,6 +20,7 @@ mod seats;
 mod spec;
 mod terms;
 pub mod text;
+pub mod timing;
 mod weights;
 
 pub use bench::Bench;

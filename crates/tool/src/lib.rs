@@ -35,6 +35,7 @@ mod searching;
 mod setup;
 mod start;
 mod threads;
+mod timing;
 mod tool;
 
 pub use tilewright_arena::MatchRecord;

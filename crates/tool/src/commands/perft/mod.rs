@@ -1,25 +1,35 @@
 //! `tilewright perft`.
 
 mod program;
+mod timed;
 
+use std::io;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
-use serde_json::{Map, Value, json};
+use clap::Args;
+use serde_json::{Map, json};
 use tilewright_catalogue::PerftTree;
 use tilewright_catalogue::any::AnyGame;
-use tilewright_engine::VectorPath;
-use tilewright_engine::movegen::{Comparison, Counting, bisect};
-use tilewright_engine::phrases::{counted, grouped};
+use tilewright_engine::movegen::{Comparison, Difference, bisect};
 use tilewright_engine::search::StopHandle;
+use tilewright_engine::timing::Timing;
 
+use self::timed::{Count, How, Theirs, Timed};
 use crate::flags::PerftFlags;
-use crate::output::{self, per_second};
 use crate::start::Start;
-use crate::threads;
+use crate::timing::{Timer, TimingOptions};
+use crate::{output, threads};
+
+/// How long a count is repeated for.
+const BUDGET: Duration = Duration::from_millis(500);
+
+/// A count of fewer paths is timed on one thread, or its time would mostly be that of sharing it.
+const WORTH_SHARING: u64 = 100_000_000;
 
 /// Count the sequences of legal moves of a given length
+///
+/// To time it, a short count is repeated for 500ms, or for 3s with a baseline.
 ///
 /// With --against, it runs COMMAND with two more arguments: a depth and a position. That must print
 /// a line for each legal move, with the move, a space, and the number of sequences that begin with
@@ -41,7 +51,7 @@ pub struct Perft {
     /// How the last moves are found [default: two-ply, or list with --against]
     #[arg(long, value_name = "HOW")]
     counting: Option<How>,
-    /// Threads to count with [default: all cores, or one with --against]
+    /// Threads to count with [default: all cores, or one for a small count or with --against]
     #[arg(long, value_name = "N", value_parser = threads::parser())]
     threads: Option<usize>,
     /// Print one JSON object
@@ -49,49 +59,52 @@ pub struct Perft {
     json: bool,
     #[command(flatten)]
     start: Start,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum How {
-    /// Each is listed, as most generators do
-    List,
-    /// They are counted together
-    OnePly,
-    /// The last two plies are counted together
-    TwoPly,
-}
-
-impl From<How> for Counting {
-    fn from(how: How) -> Self {
-        match how {
-            How::List => Self::List,
-            How::OnePly => Self::OnePly,
-            How::TwoPly => Self::TwoPly,
-        }
-    }
+    #[command(flatten)]
+    timing: TimingOptions,
 }
 
 impl Perft {
     /// Counts, and compares if it is asked to.
     pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
+        // A list of moves is mostly read by another program, which wants no rate.
+        let is_list = self.divide && !self.json;
+        let mut timer = self.timing.timer(if is_list { Duration::ZERO } else { BUDGET })?;
         let flags = &self.flags.0;
         let tree = self.start.record(game)?.end.perft(self.depth, flags);
         let tree = if flags.is_empty() { tree } else { tree.with_context(|| flags.to_string()) }?;
-        if let Some(command) = &self.against {
-            return self.compare(tree, command);
+        let name = format!("perft {}", game.info().name);
+        match &self.against {
+            Some(command) => self.compare(name, tree, command, &mut timer)?,
+            None => self.count(name, tree, &mut timer)?,
         }
+        timer.finish()
+    }
+
+    fn count(&self, name: String, tree: PerftTree, timer: &mut Timer) -> Result<()> {
         let began = Instant::now();
         let branches = self.divide(&tree, self.depth)?;
+        let (elapsed, (how, most_threads)) = (began.elapsed(), self.method());
         let paths = if self.depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() };
-        let (mut object, rate) = self.rate(paths, began.elapsed());
+
+        // For a baseline the choice must not hang on the clock.
+        let is_quick = timer.has_baseline() || elapsed * (most_threads as u32) < timer.budget;
+        let is_small = self.threads.is_none() && paths < WORTH_SHARING && is_quick;
+        let threads = if is_small { 1 } else { most_threads };
+        let count = Count { name, trees: &[tree], depth: self.depth, paths, how, threads };
+        let timings = count.time((threads == most_threads).then_some(elapsed), timer)?;
+
         if self.json {
+            let mut object = timings.json();
             if self.divide {
                 let entries = branches.into_iter().map(|(mv, paths)| (mv, paths.into()));
                 object["divide"] = entries.collect::<Map<_, _>>().into();
             }
             return Ok(output::json(&object)?);
         }
-        output::note(rate);
+        output::note(timings.our_rate());
+        if let Some(judgement) = timings.judgement {
+            output::note(judgement);
+        }
         for (mv, paths) in branches.iter().filter(|_| self.divide) {
             output::line(format_args!("{mv} {paths}"))?;
         }
@@ -113,30 +126,13 @@ impl Perft {
         tree.divide(depth, how.into(), threads, &StopHandle::new())
     }
 
-    /// Our rate and how it came about, as JSON and as text.
-    fn rate(&self, paths: u64, elapsed: Duration) -> (Value, String) {
-        let ((how, threads), path) = (self.method(), VectorPath::active());
-        let rate = per_second(paths, elapsed);
-        let object = json!({
-            "depth": self.depth,
-            "count": paths,
-            "seconds": elapsed.as_secs_f64(),
-            "per_second": rate,
-            "counting": how.to_possible_value().map(|how| how.get_name().to_owned()),
-            "threads": threads,
-            "vector_path": path.to_string(),
-        });
-        let (rate, counting, threads) =
-            (grouped(rate), Counting::from(how), counted(threads, "thread"));
-        (
-            object,
-            format!(
-                "{elapsed:.2?}, {rate} paths a second, {counting}, {threads}, vector path {path}"
-            ),
-        )
-    }
-
-    fn compare(&self, tree: PerftTree, command: &str) -> Result<()> {
+    fn compare(
+        &self,
+        name: String,
+        tree: PerftTree,
+        command: &str,
+        timer: &mut Timer,
+    ) -> Result<()> {
         ensure!(self.depth > 0, "--against needs a depth of at least 1");
         ensure!(
             !self.divide(&tree, 1)?.is_empty(),
@@ -152,49 +148,52 @@ impl Perft {
         };
         let after = |tree: &PerftTree, word: &String| tree.after(word).unwrap_or(tree.clone());
         let Comparison { paths, our_time, their_time, difference, .. } = bisect(
-            tree,
+            tree.clone(),
             self.depth,
             &mut |tree, depth| self.divide(tree, depth),
             &mut theirs,
             &after,
         )?;
         let (their_paths, stated_time) = first.unwrap_or_default();
-        let their_time = stated_time.unwrap_or(their_time);
-        let (mut object, our_rate) = self.rate(paths, our_time);
-        let their_rate = per_second(their_paths, their_time);
+        let theirs = Theirs::once(their_paths, their_time, stated_time);
+        let ((how, threads), trees) = (self.method(), &[tree]);
+        let count = Count { name, trees, depth: self.depth, paths, how, threads };
+        let timings = if difference.is_some() {
+            let (ours, theirs) = (Timing::once(our_time), Some(theirs));
+            Timed { count: &count, ours, theirs, judgement: None }
+        } else {
+            let run = |depth| Ok(program::divide(command, &trees[0], depth)?.time);
+            count.time_beside(&run, (Some(our_time), &theirs), timer)?
+        };
+        self.print_comparison(&timings, difference.as_ref())?;
+        difference.map_or(Ok(()), |_| Err(output::Failed.into()))
+    }
+
+    fn print_comparison(
+        &self,
+        timings: &Timed,
+        difference: Option<&Difference<PerftTree, String>>,
+    ) -> io::Result<()> {
         if self.json {
-            object["against"] = json!({ "count": their_paths, "seconds": their_time.as_secs_f64(), "per_second": their_rate });
-            object["difference"] = difference.as_ref().map(|found| {
+            let mut object = timings.json();
+            object["difference"] = difference.map(|found| {
                 json!({ "moves": found.path, "position": found.position.texts().0, "fault": found.fault.to_string() })
             }).into();
-            output::json(&object)?;
-        } else {
-            let timed =
-                if stated_time.is_some() { "by its own clock" } else { "its start included" };
-            output::line(format_args!("Ours:   {paths} paths in {our_rate}"))?;
-            output::line(format_args!(
-                "Yours:  {their_paths} paths in {their_time:.2?}, {} paths a second, {timed}",
-                grouped(their_rate)
-            ))?;
-            output::line(match &difference {
-                None => format!(
-                    "The counts agree. Ours is {:.2} times as fast.",
-                    their_time.div_duration_f64(our_time)
-                ),
-                Some(found) => {
-                    let (line, diagram) = found.position.texts();
-                    let place = if found.path.is_empty() {
-                        "at the start".to_owned()
-                    } else {
-                        format!("after {}", found.path.join(" "))
-                    };
-                    format!(
-                        "\nThey first differ {place}:\n\n{diagram}\n\n{line}\nHere your program {}.",
-                        found.fault
-                    )
-                }
-            })?;
+            return output::json(&object);
         }
-        difference.map_or(Ok(()), |_| Err(output::Failed.into()))
+        output::line(timings.both_rates())?;
+        let Some(found) = difference else {
+            return output::line(format_args!("The counts agree. {}", timings.conclusion()));
+        };
+        let (line, diagram) = found.position.texts();
+        let place = if found.path.is_empty() {
+            "at the start".to_owned()
+        } else {
+            format!("after {}", found.path.join(" "))
+        };
+        output::line(format_args!(
+            "\nThey first differ {place}:\n\n{diagram}\n\n{line}\nHere your program {}.",
+            found.fault
+        ))
     }
 }
