@@ -132,6 +132,9 @@ pub trait AnyPlayer: Send {
 
     /// See [`Player::new_game`].
     fn new_game(&mut self, seed: u64);
+
+    /// See [`Player::stop_pondering`].
+    fn stop_pondering(&mut self) {}
 }
 
 /// Hides a player's game.
@@ -154,6 +157,10 @@ impl<G: Game> AnyPlayer for Erased<Box<dyn Player<G>>> {
 
     fn new_game(&mut self, seed: u64) {
         self.0.new_game(seed);
+    }
+
+    fn stop_pondering(&mut self) {
+        self.0.stop_pondering();
     }
 }
 

@@ -42,6 +42,7 @@ pub struct AnyEntrant {
     pub(crate) budget: Budget,
     pub fingerprint: Option<String>,
     pub(crate) weights: Option<PathBuf>,
+    pub(crate) ponders: bool,
     pub(crate) kind: Kind,
 }
 
@@ -182,17 +183,24 @@ impl AnyEntrant {
     }
 
     fn of_kind(name: String, kind: Kind) -> Self {
-        Self { name, spec: None, budget: Budget::default(), fingerprint: None, weights: None, kind }
+        Self {
+            name,
+            spec: None,
+            budget: Budget::default(),
+            fingerprint: None,
+            weights: None,
+            ponders: false,
+            kind,
+        }
     }
 
     fn with_spec(mut self, spec: &PlayerSpec) -> Result<Self, Error> {
-        if let Some(path) = &spec.weights {
-            let weights = text::read(path, WEIGHTS_LIMIT)?;
-            self.fingerprint = Some(format!("weights {:016x}", digest(weights.as_bytes())));
-        }
-        if let Some(path) = &spec.parameters {
+        let files =
+            [("weights", &spec.weights), ("parameters", &spec.parameters), ("book", &spec.book)];
+        for (option, path) in files {
+            let Some(path) = path else { continue };
             let mark =
-                format!("parameters {:016x}", digest(text::read(path, WEIGHTS_LIMIT)?.as_bytes()));
+                format!("{option} {:016x}", digest(text::read(path, WEIGHTS_LIMIT)?.as_bytes()));
             self.fingerprint =
                 Some(self.fingerprint.map_or(mark.clone(), |it| format!("{it}, {mark}")));
         }
@@ -207,7 +215,12 @@ impl AnyEntrant {
             }
             _ => bare.to_string(),
         });
-        Ok(Self { budget: spec.budget, weights: spec.weights.clone(), ..self })
+        Ok(Self {
+            budget: spec.budget,
+            weights: spec.weights.clone(),
+            ponders: spec.ponder,
+            ..self
+        })
     }
 }
 
@@ -238,6 +251,7 @@ fn protocol_options(spec: &PlayerSpec) -> Result<Vec<(String, String)>, WeightsE
         ("weights", spec.weights.as_ref().map(|path| path.display().to_string())),
         ("level", spec.level.map(|level| level.to_string())),
         ("seed", spec.seed.map(|seed| seed.to_string())),
+        ("ponder", spec.ponder.then(|| "true".to_owned())),
     ];
     let options = options.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
     let mut options: Vec<_> = options.chain(spec.settings()?).collect();

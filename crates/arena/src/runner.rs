@@ -112,7 +112,7 @@ impl Runner<'_> {
             return Err(Error::Setting(format!("a run has 1 to {limit} games, not {games}")));
         }
         match self.run.concurrency.map(NonZero::get) {
-            None => Ok(all_cores()),
+            None => Ok((all_cores() / self.cores_per_game()).max(1)),
             Some(threads @ ..=CONCURRENCY_LIMIT) => Ok(threads),
             Some(threads) => Err(Error::Setting(format!(
                 "a concurrency of {threads} is above the limit of {CONCURRENCY_LIMIT}"
@@ -120,13 +120,20 @@ impl Runner<'_> {
         }
     }
 
+    /// A player that ponders works while another does.
+    fn cores_per_game(&self) -> usize {
+        let pondering = self.entrants.iter().any(|entrant| entrant.ponders);
+        if pondering { self.game.info().sides.len() } else { 1 }
+    }
+
     /// A caveat, if timed games have to share cores.
     fn crowding(&self, games_at_once: usize) -> Option<String> {
         let cores = all_cores();
+        let pondering = if self.cores_per_game() > 1 { " with pondering" } else { "" };
         let mut budgets = self.entrants.iter().map(|entrant| self.run.budget_of(entrant));
-        (games_at_once > cores && budgets.any(|budget| budget.time.is_some() || budget.clock.is_some())).then(|| {
+        (games_at_once * self.cores_per_game() > cores && budgets.any(|budget| budget.time.is_some() || budget.clock.is_some())).then(|| {
             format!(
-                "{games_at_once} timed games run at once on {}, so players think less and may lose on time",
+                "{games_at_once} timed games{pondering} run at once on {}, so players think less and may lose on time",
                 counted(cores, "core")
             )
         })

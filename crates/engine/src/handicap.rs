@@ -69,4 +69,8 @@ impl<G: Game> Player<G> for Handicapped<G> {
         self.player.new_game(seed);
         Player::<G>::new_game(&mut self.blunderer, seed);
     }
+
+    fn stop_pondering(&mut self) {
+        self.player.stop_pondering();
+    }
 }

@@ -4,6 +4,7 @@
 //! this crate's public items alone.
 
 mod bench;
+mod book;
 mod budget;
 pub mod conformance;
 mod contest;
@@ -15,6 +16,7 @@ pub mod phrases;
 mod player;
 mod players;
 mod playouts;
+mod pondering;
 mod random;
 mod seats;
 mod spec;
@@ -24,6 +26,7 @@ pub mod timing;
 mod weights;
 
 pub use bench::Bench;
+pub use book::{Book, BookError, BookPlan};
 pub use budget::{Budget, InvalidTime, parse_clock, parse_duration};
 pub use contest::{Contest, Duel, MoveOf, result_name};
 pub use handicap::Handicap;
@@ -31,6 +34,7 @@ pub use parameters::{Parameter, ParameterError, Parameters};
 pub use player::{Player, PlayerError, PlayerResult, RandomPlayer};
 pub use players::{Players, Program, Roster};
 pub use playouts::PlayoutGuide;
+pub use pondering::Pondering;
 pub use rand;
 pub use random::random_move;
 pub use seats::Seats;

@@ -2,7 +2,7 @@
 
 use crate::search::tree::{Guide, TreeSearcher};
 use crate::search::{Evaluator, GameOver, Limits, Report, Score, Searcher, SetupError};
-use crate::{Game, ParameterError, SplitMix, TwoPlayer, WeightsError};
+use crate::{BookError, Game, ParameterError, SplitMix, TwoPlayer, WeightsError};
 
 /// Chooses moves in the game `G`. Every [`Searcher`] is one.
 pub trait Player<G: Game>: Send {
@@ -30,6 +30,10 @@ pub trait Player<G: Game>: Send {
     /// Forgets earlier games. From here on, one thread's play under a depth or node limit depends
     /// only on the player's settings and on `seed`.
     fn new_game(&mut self, seed: u64);
+
+    /// Ends any thinking on the opponent's time, as when the game is over. Only a player that is
+    /// [`Pondering`](crate::Pondering), or wraps one, has anything to do here.
+    fn stop_pondering(&mut self) {}
 }
 
 impl<G: TwoPlayer, E: Evaluator<G>> Player<G> for Searcher<G, E> {
@@ -144,6 +148,12 @@ pub enum PlayerError {
     /// The weights file is wrong.
     #[error(transparent)]
     Weights(#[from] WeightsError),
+    /// The book's file is wrong.
+    #[error(transparent)]
+    Book(#[from] BookError),
+    /// A book was asked for, without [`Players::with_books`](crate::Players::with_books).
+    #[error("these players take no option book until Players::with_books is called")]
+    NoBooks,
     /// The search cannot be set up.
     #[error(transparent)]
     Setup(#[from] SetupError),

@@ -1,12 +1,13 @@
 //! Players by name.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::search::{GameOver, Limits, Report, SearcherBuilder};
 use crate::{
-    Game, Handicap, ParameterError, Parameters, Player, PlayerError, PlayerResult, PlayerSpec,
-    RandomPlayer, Searches, Weights,
+    Book, BookError, Game, Handicap, Notation, ParameterError, Parameters, Player, PlayerError,
+    PlayerResult, PlayerSpec, Pondering, RandomPlayer, Searches, Weights,
 };
 
 /// They suit a search of unknown speed.
@@ -26,6 +27,7 @@ const DEFAULT_MEGABYTES: usize = 16;
 
 type Build<G> = dyn Fn(&Weights, &Parameters, SearcherBuilder) -> PlayerResult<G> + Send + Sync;
 type Wrap<G> = fn(Box<dyn Player<G>>) -> Box<dyn Player<G>>;
+type LoadBook<G> = fn(&Path) -> Result<Book<G>, BookError>;
 type OwnWeights = dyn Fn() -> Result<Weights, PlayerError> + Send + Sync;
 type SearchesOf = dyn Fn(&Weights) -> Searches + Send + Sync;
 
@@ -46,6 +48,7 @@ type SearchesOf = dyn Fn(&Weights) -> Searches + Send + Sync;
 #[must_use]
 pub struct Players<G: Game> {
     entries: Vec<Entry<G>>,
+    load_book: Option<LoadBook<G>>,
 }
 
 #[derive(Clone)]
@@ -137,7 +140,8 @@ pub trait Roster<Home = Self>: Game {
 
 impl<G: Game> Default for Players<G> {
     fn default() -> Self {
-        Self { entries: Vec::new() }.with("random", |_| Ok(Box::new(RandomPlayer::new(0))))
+        Self { entries: Vec::new(), load_book: None }
+            .with("random", |_| Ok(Box::new(RandomPlayer::new(0))))
     }
 }
 
@@ -241,6 +245,15 @@ impl<G: Game> Players<G> {
         self.change_each(|entry| entry.vary = vary)
     }
 
+    /// Lets every player take the option `book`. That is a step of its own, since only a game with
+    /// a notation can read a [`Book`]. The tool and the UGI server take it for you.
+    pub fn with_books(self) -> Self
+    where
+        G: Notation,
+    {
+        Self { load_book: Some(|path| Book::load(path)), ..self }
+    }
+
     /// Has the players so far go by the name of one program. By default each goes by its own.
     pub fn program(self, program: Program) -> Self {
         self.change_each(|entry| entry.program = Some(program))
@@ -304,9 +317,15 @@ impl<G: Game> Players<G> {
         if let Some(level) = spec.level {
             player = entry.levels[level.clamp(1, 9) as usize - 1].apply(player);
         }
+        if let Some(path) = &spec.book {
+            player = self.load_book.ok_or(PlayerError::NoBooks)?(path)?.apply(player);
+        }
         if let Some(seed) = spec.seed {
             player.new_game(seed);
             player = Box::new(Seeded { player, seed });
+        }
+        if spec.ponder {
+            player = Box::new(Pondering::new(player));
         }
         Ok(player)
     }
@@ -387,5 +406,9 @@ impl<G: Game> Player<G> for Seeded<G> {
 
     fn new_game(&mut self, seed: u64) {
         self.player.new_game(self.seed ^ seed);
+    }
+
+    fn stop_pondering(&mut self) {
+        self.player.stop_pondering();
     }
 }

@@ -43,6 +43,10 @@ pub struct PlayerSpec {
     pub level: Option<u32>,
     /// The seed of the player's random choices.
     pub seed: Option<u64>,
+    /// The file of a [`Book`](crate::Book) to open from. A program's `book` is its own option.
+    pub book: Option<PathBuf>,
+    /// Whether it [thinks on its opponent's time](crate::Pondering).
+    pub ponder: bool,
     /// The command line of an outside program.
     pub command: Option<String>,
     /// The protocol in which that program is asked, where the game has several.
@@ -91,6 +95,8 @@ impl PlayerSpec {
         "parameters",
         "level",
         "seed",
+        "book",
+        "ponder",
         "name",
     ];
 
@@ -105,6 +111,8 @@ impl PlayerSpec {
             weights: None,
             level: None,
             seed: None,
+            book: None,
+            ponder: false,
             command: None,
             protocol: None,
             parameters: None,
@@ -163,6 +171,15 @@ impl PlayerSpec {
                 _ => return Err(bad(&"expected a level from 1 to 9")),
             },
             "seed" => self.seed = Some(value.parse().map_err(|_| bad(&"expected a whole number"))?),
+            "book" if !self.is_program() => match value {
+                // Each thread of a match reads it anew, which standard input would not allow.
+                "" | "-" => return Err(bad(&"expected a file name")),
+                _ => self.book = Some(value.into()),
+            },
+            "ponder" => match value.to_ascii_lowercase().parse() {
+                Ok(ponder) => self.ponder = ponder,
+                Err(_) => return Err(bad(&"expected true or false")),
+            },
             "name" if value.is_empty() || value.contains(char::is_control) => {
                 return Err(bad(&"expected a name, on one line"));
             }
@@ -211,6 +228,8 @@ impl PlayerSpec {
             self.threads.map(|threads| format!("threads={threads}")),
             self.hash.map(|hash| format!("hash={hash}")),
             self.seed.map(|seed| format!("seed={seed}")),
+            self.book.as_ref().map(|path| format!("book={}", path.display())),
+            self.ponder.then(|| "ponder=true".to_owned()),
             self.label.as_ref().map(|label| format!("name={label}")),
         ];
         let options = options.into_iter().flatten().chain(own).collect::<Vec<_>>().join(",");
@@ -269,7 +288,7 @@ mod tests {
     #[test]
     fn every_option_survives_being_written_and_read() {
         let text = "Default: weights=a b.toml,level=3,time=1.5s,clock=180s+2s,nodes=9,DEPTH=4,\
-                    threads=2,hash=8,seed=0,name=My Bot,Lead=2.5,option.Depth=7,parameters=p.toml,";
+                    threads=2,hash=8,book=b,ponder=TRUE,seed=0,name=My Bot,Lead=2.5,option.Depth=7,parameters=p.toml,";
         let spec: PlayerSpec = text.parse().unwrap();
         assert_eq!(spec.budget.time.unwrap().as_millis(), 1500);
         assert_eq!(spec.options[1], ("Depth".to_owned(), "7".to_owned()));
@@ -293,6 +312,7 @@ mod tests {
             ("plain:time=5", "time=5"),
             ("plain:clock=1s+x", "\"x\""),
             ("plain:level=10", "1 to 9"),
+            ("plain:ponder=1", "true or false"),
             ("plain:name=", "expected a name"),
             ("plain:hash", "\"hash\" needs a value"),
             ("cmd[Style=a\nquit]:bot", "one line"),

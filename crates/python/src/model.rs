@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -66,6 +66,8 @@ impl Shared {
     /// The players that search with it. `spec` must name one of them.
     pub fn players(self: &Arc<Self>, spec: &PlayerSpec) -> Result<Box<dyn AnyPlayers>> {
         let (name, searches) = (spec.name.as_str(), &bound(self.game).searches);
+        // A thread that calls Python cannot be waited for by one that holds the interpreter.
+        ensure!(!spec.ponder, "a player with evaluate cannot ponder");
         if let Some(search) = searches.iter().find(|search| search.name == name) {
             return Ok((search.with_model)(Arc::clone(self)));
         }
@@ -140,7 +142,7 @@ impl<A: Arrays> PythonModel<A> {
     }
 
     pub fn tree(self, seats: Seats<ViewOf<A>>) -> Players<ViewOf<A>> {
-        Players::new().with(TREE, move |search| {
+        Players::new().with_books().with(TREE, move |search| {
             Ok(Box::new(self.configure(search).build_tree(BatchGuide::new(self.clone(), seats))?))
         })
     }
@@ -149,7 +151,7 @@ impl<A: Arrays> PythonModel<A> {
     where
         ViewOf<A>: TwoPlayer,
     {
-        Players::new().with(ALPHA_BETA, move |search| {
+        Players::new().with_books().with(ALPHA_BETA, move |search| {
             Ok(Box::new(self.configure(search).build(BatchEvaluator::new(self.clone()))?))
         })
     }

@@ -21,9 +21,9 @@ mod game_history;
 mod limits;
 mod memory;
 mod parameters;
+mod ponder;
 #[cfg(feature = "threads")]
 mod pool;
-mod ponder;
 mod report;
 mod score;
 mod team;

@@ -99,6 +99,18 @@ impl<M> Report<M> {
 }
 
 impl<M: Copy> Report<M> {
+    /// The move that the best line has after the best move, if it is that long.
+    #[doc(alias = "ponder")]
+    pub fn expected_reply(&self) -> Option<M>
+    where
+        M: PartialEq,
+    {
+        match self.lines.first()?.moves[..] {
+            [first, reply, ..] if first == self.best_move => Some(reply),
+            _ => None,
+        }
+    }
+
     /// The report of a player that chose a move without searching.
     pub fn unsearched(best_move: M, score: Score) -> Self {
         Self {

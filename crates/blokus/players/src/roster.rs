@@ -78,6 +78,7 @@ fn weighted<V: Variant>(
 fn finished<V: Variant>(players: Players<Position<V>>) -> Players<Position<V>> {
     players
         .with("greedy", |_| Ok(Box::new(Greedy::default())))
+        .with_books()
         .levels(LEVELS)
         .megabytes(MEGABYTES)
         .program(Program::TILEWRIGHT)

@@ -27,6 +27,7 @@ impl Roster<BuiltIn> for Position {
     fn players() -> Players<Self> {
         let names = MobilityTerms.names();
         Players::new()
+            .with_books()
             .with_weights("default", names.clone(), || Ok(LearnedEvaluator::weights()), default)
             .with_weights("mobility", names, || Ok(MobilityEvaluator::weights()), mobility)
             .with("plain", plain)
