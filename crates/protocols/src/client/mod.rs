@@ -66,6 +66,17 @@ pub trait Driver {
     /// Asks for a move.
     fn choose(&mut self, link: &mut dyn Link, request: &Request) -> Result<Reply, Fault>;
 
+    /// Has the program think about a request that it may get next, without waiting for it. That is
+    /// the game after its move and the [reply that it expects](Reply::ponder).
+    fn ponder(&mut self, _link: &mut dyn Link, _request: &Request) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Ends any such thinking, and waits until it has ended.
+    fn stop_pondering(&mut self, _link: &mut dyn Link) -> Result<(), Fault> {
+        Ok(())
+    }
+
     /// How long the program may fairly take over a request, or `None` for no limit. This is the
     /// request's own time for a move, unless the program can't be told of that.
     fn fair_time(&self, request: &Request) -> Option<Duration> {
@@ -110,6 +121,8 @@ impl Request {
 pub struct Reply {
     /// The move, as a word.
     pub best_move: String,
+    /// The opponent's move that the program expects, if it is to [ponder](Driver::ponder).
+    pub ponder: Option<String>,
     /// The last evaluation reported, for the side to move, unless it was a forced result.
     pub score: Option<i32>,
     /// The forced result, if that was reported last.

@@ -1,10 +1,11 @@
 //! The commands that a client sends.
 
 use super::go::{Go, quoted};
+use crate::Dialect;
 
 /// One line of input.
 pub(super) enum Command {
-    Ugi,
+    Greeting(Dialect),
     IsReady,
     SetOption {
         name: String,
@@ -17,6 +18,7 @@ pub(super) enum Command {
         moves: String,
     },
     Go(Go),
+    PonderHit,
     Stop,
     Query(Query),
     Quit,
@@ -35,15 +37,19 @@ pub(super) enum Query {
 
 impl Command {
     /// Reads a line. Keywords may be in either case.
-    pub fn parse(line: &str) -> Self {
+    pub fn parse(line: &str, dialect: Dialect) -> Self {
         let (verb, rest) = first_word(line);
-        match verb.to_ascii_lowercase().as_str() {
-            "ugi" => Self::Ugi,
+        let keyword = verb.to_ascii_lowercase();
+        if let Some(dialect) = Dialect::named(&keyword) {
+            return Self::Greeting(dialect);
+        }
+        match keyword.as_str() {
             "isready" => Self::IsReady,
             "setoption" => set_option(rest),
-            "uginewgame" => Self::NewGame,
+            "uginewgame" | "uainewgame" | "ucinewgame" => Self::NewGame,
             "position" => position(rest),
-            "go" => Go::parse(rest).map_or_else(Self::Bad, Self::Go),
+            "go" => Go::parse(rest, dialect).map_or_else(Self::Bad, Self::Go),
+            "ponderhit" => Self::PonderHit,
             "stop" => Self::Stop,
             "query" => query(rest),
             "quit" => Self::Quit,

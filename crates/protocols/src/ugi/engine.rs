@@ -11,6 +11,7 @@ use tilewright_engine::{
 use super::command::Query;
 use super::go::Go;
 use super::options::Options;
+use crate::dialect::Wording;
 
 /// A position, a player and its options. A change that fails changes nothing.
 pub(super) struct Engine<G: Notation> {
@@ -20,6 +21,7 @@ pub(super) struct Engine<G: Notation> {
     pub player: Option<Box<dyn Player<G>>>,
     /// What it calls itself, in place of its player's name.
     pub name: Option<String>,
+    pub wording: Wording,
     players: Players<G>,
     options: Options,
     /// What the player was last built from in full. Its memory and threads wait until a client
@@ -35,6 +37,9 @@ pub(super) struct Job<G: Notation> {
     pub player: Box<dyn Player<G>>,
     pub position: G,
     pub limits: Limits,
+    pub wording: Wording,
+    /// Whether the client will want a reply to ponder on.
+    pub may_ponder: bool,
 }
 
 impl<G: Notation + TwoPlayer> Engine<G> {
@@ -43,19 +48,21 @@ impl<G: Notation + TwoPlayer> Engine<G> {
         spec: PlayerSpec,
         warn: &mut dyn FnMut(String),
     ) -> Result<Self, PlayerError> {
+        let (players, options) = (players.with_books(), Options::new(spec));
         Ok(Self {
             move_time: Duration::from_secs(1),
-            player: Some(players.build(&smallest(&spec), warn)?),
+            player: Some(players.build(&smallest(&options.spec), warn)?),
             name: None,
+            wording: Wording::of::<G>(),
             players,
-            options: Options { spec, lines: 1 },
+            options,
             built: None,
             position: G::default(),
             earlier: Vec::new(),
         })
     }
 
-    /// The answer to `ugi`.
+    /// The answer to a greeting.
     pub fn introduction(&self) -> String {
         let player = &self.options.spec.name;
         let identity = match (&self.name, self.players.program_of(player)) {
@@ -65,8 +72,9 @@ impl<G: Notation + TwoPlayer> Engine<G> {
             }
             (None, None) => format!("id name {}", self.players.own_name(player).unwrap_or(player)),
         };
-        let options = self.options.listing(&self.players.names(), &self.parameters());
-        format!("{identity}\n{options}\nugiok")
+        let dialect = self.wording.dialect;
+        let options = self.options.listing(&self.players.names(), &self.parameters(), dialect);
+        format!("{identity}\n{options}\n{}ok", dialect.name())
     }
 
     /// The player's own. There are none if its weights file has gone, which building it reports.
@@ -122,7 +130,11 @@ impl<G: Notation + TwoPlayer> Engine<G> {
             fen.map_or_else(|| Ok(G::default()), str::parse).map_err(|error| error.to_string())?;
         let mut earlier = Vec::new();
         for (number, word) in (1..).zip(moves.split_whitespace()) {
-            let mv = word.parse().map_err(|error| format!("move {number}: {error}"))?;
+            let mv = self
+                .wording
+                .heard(word)
+                .parse()
+                .map_err(|error| format!("move {number}: {error}"))?;
             earlier.extend(G::REPETITION_DRAWS.then(|| position.clone()));
             position = position.try_after(mv).map_err(|error| format!("move {number}: {error}"))?;
         }
@@ -157,9 +169,17 @@ impl<G: Notation + TwoPlayer> Engine<G> {
             budget.time = Some(self.move_time);
             budget = go.budget(mover, self.options.spec.budget).or(budget);
         }
-        let limits =
+        let mut limits =
             budget.limits().lines(self.options.lines).stop(go.stop.clone()).history(&self.earlier);
-        Some(Job { player: self.player.take()?, position: self.position.clone(), limits })
+        let may_ponder = self.options.ponder || go.ponder.is_some();
+        if may_ponder {
+            limits = limits.expecting_hits();
+        }
+        if let Some(handle) = &go.ponder {
+            limits = limits.ponder(handle.clone());
+        }
+        let (position, wording) = (self.position.clone(), self.wording.clone());
+        Some(Job { player: self.player.take()?, position, limits, wording, may_ponder })
     }
 }
 

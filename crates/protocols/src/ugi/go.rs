@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use tilewright_engine::search::{Clock, StopHandle};
+use tilewright_engine::search::{Clock, PonderHandle, StopHandle};
 use tilewright_engine::{Budget, Side};
+
+use crate::Dialect;
 
 /// The longest time that is taken at its word: a year, in milliseconds.
 const LONGEST_TIME: u64 = 365 * 24 * 60 * 60 * 1000;
@@ -13,6 +15,10 @@ const LONGEST_TIME: u64 = 365 * 24 * 60 * 60 * 1000;
 pub(super) struct Go {
     /// Whether `bestmove` must wait for `stop`.
     pub infinite: bool,
+    /// Present if it is on the opponent's time.
+    pub ponder: Option<PonderHandle>,
+    /// The first word that was passed over. UCI and UAI ask that unknown ones be.
+    pub ignored: Option<String>,
     /// Ends this search, even before it has begun.
     pub stop: StopHandle,
     budget: Budget,
@@ -22,9 +28,11 @@ pub(super) struct Go {
 
 impl Go {
     /// Reads what follows `go`, or says what is wrong with it.
-    pub fn parse(arguments: &str) -> Result<Self, String> {
+    pub fn parse(arguments: &str, dialect: Dialect) -> Result<Self, String> {
         let mut go = Self {
             infinite: false,
+            ponder: None,
+            ignored: None,
             stop: StopHandle::new(),
             budget: Budget::default(),
             remaining: [None; 2],
@@ -33,23 +41,39 @@ impl Go {
         let mut words = arguments.split_whitespace();
         while let Some(word) = words.next() {
             let mut next = || words.next().unwrap_or_default();
-            match word.to_ascii_lowercase().as_str() {
+            let keyword = word.to_ascii_lowercase();
+            let side = |suffix| {
+                dialect.sides().iter().position(|&side| keyword.strip_suffix(suffix) == Some(side))
+            };
+            if let Some(side) = side("time") {
+                go.remaining[side] = Some(time(word, next())?);
+                continue;
+            }
+            if let Some(side) = side("inc") {
+                go.increment[side] = time(word, next())?;
+                continue;
+            }
+            match keyword.as_str() {
                 "infinite" => go.infinite = true,
+                "ponder" => go.ponder = Some(PonderHandle::new()),
                 "depth" => {
                     go.budget.depth = Some(count(word, next())?.try_into().unwrap_or(u32::MAX));
                 }
                 "nodes" => go.budget.nodes = Some(count(word, next())?),
                 "movetime" => go.budget.time = Some(time(word, next())?),
-                "p1time" => go.remaining[0] = Some(time(word, next())?),
-                "p2time" => go.remaining[1] = Some(time(word, next())?),
-                "p1inc" => go.increment[0] = time(word, next())?,
-                "p2inc" => go.increment[1] = time(word, next())?,
                 // Match runners send it, but the player knows better how long its game lasts.
                 "movestogo" => _ = count(word, next())?,
+                _ if dialect != Dialect::Ugi => _ = go.ignored.get_or_insert_with(|| quoted(word)),
                 _ => return Err(format!("go has no limit called {}", quoted(word))),
             }
         }
         Ok(go)
+    }
+
+    /// Whether `bestmove` must wait for a word from the client.
+    pub fn is_open_ended(&self) -> bool {
+        let is_pondering = self.ponder.as_ref().is_some_and(|ponder| !ponder.is_hit());
+        (self.infinite || is_pondering) && !self.stop.is_stopped()
     }
 
     /// The limits for this mover, none of them looser than in `cap`.

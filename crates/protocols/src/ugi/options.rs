@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use tilewright_engine::{Parameter, Parameters, PlayerSpec};
 
 use super::go::quoted;
+use crate::Dialect;
 
 const HASH_MEGABYTES: RangeInclusive<usize> = 0..=65_536;
 /// The table that a player has unless its spec says otherwise.
@@ -15,7 +16,8 @@ const LINES: RangeInclusive<usize> = 1..=256;
 const LEVELS: RangeInclusive<usize> = 0..=9;
 /// An evaluation may have more terms than a client would read. All can be set even so.
 const MOST_LISTED: usize = 1_000;
-const OURS: [&str; 7] = ["hash", "threads", "multipv", "player", "weights", "level", "seed"];
+const OURS: [&str; 9] =
+    ["hash", "threads", "multipv", "player", "weights", "level", "seed", "book", "ponder"];
 /// How the protocol writes an empty string.
 const EMPTY: &str = "<empty>";
 
@@ -24,11 +26,17 @@ const EMPTY: &str = "<empty>";
 pub(super) struct Options {
     pub spec: PlayerSpec,
     pub lines: usize,
+    /// Whether the client may have it ponder. It never does so unasked, so this is not in `spec`.
+    pub ponder: bool,
 }
 
 impl Options {
+    pub fn new(mut spec: PlayerSpec) -> Self {
+        Self { ponder: std::mem::take(&mut spec.ponder), spec, lines: 1 }
+    }
+
     /// The `option` lines, with the present values as the defaults.
-    pub fn listing(&self, players: &[&str], parameters: &Parameters) -> String {
+    pub fn listing(&self, players: &[&str], parameters: &Parameters, dialect: Dialect) -> String {
         let spin = |name, value, range: RangeInclusive<usize>| {
             format!(
                 "option name {name} type spin default {value} min {} max {}",
@@ -37,12 +45,17 @@ impl Options {
             )
         };
         let spec = &self.spec;
-        let weights =
-            spec.weights.as_ref().map_or(EMPTY.to_owned(), |path| path.display().to_string());
+        let [weights, book] = [&spec.weights, &spec.book]
+            .map(|path| path.as_ref().map_or(EMPTY.to_owned(), |path| path.display().to_string()));
+        // Runners of the older dialects look for these names as they are usually written.
+        let [hash, threads, multipv] = match dialect {
+            Dialect::Ugi => ["hash", "threads", "multipv"],
+            _ => ["Hash", "Threads", "MultiPV"],
+        };
         let ours = [
-            spin("hash", spec.hash.unwrap_or(DEFAULT_HASH), HASH_MEGABYTES),
-            spin("threads", spec.threads.unwrap_or(1), THREADS),
-            spin("multipv", self.lines, LINES),
+            spin(hash, spec.hash.unwrap_or(DEFAULT_HASH), HASH_MEGABYTES),
+            spin(threads, spec.threads.unwrap_or(1), THREADS),
+            spin(multipv, self.lines, LINES),
             format!(
                 "option name player type combo default {} var {}",
                 spec.name,
@@ -51,9 +64,16 @@ impl Options {
             format!("option name weights type string default {weights}"),
             spin("level", spec.level.unwrap_or(0) as usize, LEVELS),
             format!("option name seed type string default {}", spec.seed.unwrap_or(0)),
+            format!("option name book type string default {book}"),
+            format!("option name Ponder type check default {}", self.ponder),
         ];
         let is_free = |own: &&Parameter| !OURS.contains(&own.name.to_lowercase().as_str());
-        let own = parameters.as_slice().iter().filter(is_free).take(MOST_LISTED).map(offer);
+        let own = parameters
+            .as_slice()
+            .iter()
+            .filter(is_free)
+            .take(MOST_LISTED)
+            .map(|own| offer(own, dialect));
         ours.into_iter().chain(own).collect::<Vec<_>>().join("\n")
     }
 
@@ -69,7 +89,7 @@ impl Options {
                 )
             })
         };
-        let Self { mut spec, mut lines } = self.clone();
+        let Self { mut spec, mut lines, mut ponder } = self.clone();
         match name {
             "hash" => spec.hash = Some(number(HASH_MEGABYTES)?),
             "threads" => spec.threads = Some(number(THREADS)?),
@@ -82,7 +102,12 @@ impl Options {
             "weights" if value == "-" => return Err("weights must come from a file".to_owned()),
             "weights" => spec.weights = (!matches!(value, "" | EMPTY)).then(|| value.into()),
             "level" => spec.level = Some(number(LEVELS)? as u32).filter(|&level| level > 0),
-            "seed" => spec.set(name, value).map_err(|error| error.to_string())?,
+            "book" if matches!(value, "" | EMPTY) => spec.book = None,
+            "ponder" => {
+                spec.set(name, value).map_err(|error| error.to_string())?;
+                ponder = std::mem::take(&mut spec.ponder);
+            }
+            "seed" | "book" => spec.set(name, value).map_err(|error| error.to_string())?,
             _ if parameters.get(name).is_some() => spec.set_own(name, value),
             _ => {
                 let known = [OURS.map(str::to_owned).to_vec(), parameters.names()].concat();
@@ -90,14 +115,17 @@ impl Options {
                 return Err(format!("unknown option {}; the options are {known}", quoted(name)));
             }
         }
-        Ok(Self { spec, lines })
+        Ok(Self { spec, lines, ponder })
     }
 }
 
-/// A `spin` holds only whole numbers. Fractions go as strings, unless there is a range to tell of.
-fn offer(parameter: &Parameter) -> String {
+/// A `spin` holds only whole numbers. Fractions go as strings, unless there is a range to tell of
+/// and the dialect is UGI: the others have no `float`.
+fn offer(parameter: &Parameter, dialect: Dialect) -> String {
     let Parameter { name, min, max, .. } = parameter;
-    let ends = [("min", min), ("max", max)].into_iter().filter(|(_, end)| end.is_finite());
+    let has_range = parameter.is_whole || dialect == Dialect::Ugi;
+    let ends =
+        [("min", min), ("max", max)].into_iter().filter(|(_, end)| has_range && end.is_finite());
     let range = ends.map(|(keyword, end)| format!(" {keyword} {end}")).collect::<Vec<_>>().concat();
     let kind = match (parameter.is_whole, range.is_empty()) {
         (true, _) => "spin",

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use tilewright_engine::search::PonderHandle;
 use tilewright_engine::{Notation, Player, TwoPlayer};
 
 use super::command::Command;
@@ -17,7 +18,7 @@ pub(super) struct Session<G: Notation, W> {
     write_error: Option<io::Error>,
     /// The `go` whose `bestmove` is still owed.
     current: Option<Go>,
-    /// That `bestmove` line, once the search is over. An infinite search's waits here for `stop`.
+    /// That `bestmove` line, once the search is over. It may wait here for `stop` or `ponderhit`.
     answer: Option<String>,
     /// Commands that arrived behind that `go`.
     waiting: VecDeque<Command>,
@@ -38,11 +39,14 @@ impl<G: Notation + TwoPlayer, W: Write> Session<G, W> {
     /// Takes a command from the client, and returns the search to run next, if any.
     pub fn receive(&mut self, command: Command) -> Option<Job<G>> {
         // A client that waits for an answer before it sends `stop` must get one.
-        let is_open_ended = self.waiting.is_empty()
-            && self.current.as_ref().is_some_and(|go| go.infinite && !go.stop.is_stopped());
+        let is_open_ended =
+            self.waiting.is_empty() && self.current.as_ref().is_some_and(Go::is_open_ended);
         match command {
             Command::Stop | Command::Quit => self.stop_searches(|_| true),
-            Command::EndOfInput => self.stop_searches(|go| go.infinite),
+            Command::EndOfInput => self.stop_searches(Go::is_open_ended),
+            Command::PonderHit => {
+                self.searches().filter_map(|go| go.ponder.as_ref()).for_each(PonderHandle::hit);
+            }
             Command::IsReady => return self.execute(command),
             Command::Query(_) | Command::Bad(_) if is_open_ended => return self.execute(command),
             _ => self.waiting.push_back(command),
@@ -51,14 +55,9 @@ impl<G: Notation + TwoPlayer, W: Write> Session<G, W> {
     }
 
     /// Takes the player back from a search, and returns the search to run next, if any.
-    pub fn finish(
-        &mut self,
-        player: Box<dyn Player<G>>,
-        best_move: Option<G::Move>,
-    ) -> Option<Job<G>> {
+    pub fn finish(&mut self, player: Box<dyn Player<G>>, answer: String) -> Option<Job<G>> {
         self.engine.player = Some(player);
-        self.answer =
-            Some(best_move.map_or("bestmove none".to_owned(), |mv| format!("bestmove {mv}")));
+        self.answer = Some(answer);
         self.advance()
     }
 
@@ -80,19 +79,24 @@ impl<G: Notation + TwoPlayer, W: Write> Session<G, W> {
         self.write_error.take()
     }
 
-    /// Stops searches among those running or waiting. Each still answers with a move.
-    fn stop_searches(&self, chosen: impl Fn(&Go) -> bool) {
+    /// The searches that are running or waiting.
+    fn searches(&self) -> impl Iterator<Item = &Go> {
         let waiting = self.waiting.iter().filter_map(|command| match command {
             Command::Go(go) => Some(go),
             _ => None,
         });
-        self.current.iter().chain(waiting).filter(|go| chosen(go)).for_each(|go| go.stop.stop());
+        self.current.iter().chain(waiting)
+    }
+
+    /// Stops some of those. Each still answers with a move.
+    fn stop_searches(&self, chosen: impl Fn(&Go) -> bool) {
+        self.searches().filter(|go| chosen(go)).for_each(|go| go.stop.stop());
     }
 
     /// Gives the answer that is due, and works through the waiting commands up to the next `go`.
     fn advance(&mut self) -> Option<Job<G>> {
         if let Some(go) = &self.current {
-            if go.infinite && !go.stop.is_stopped() {
+            if go.is_open_ended() {
                 return None;
             }
             let answer = self.answer.take()?;
@@ -114,7 +118,10 @@ impl<G: Notation + TwoPlayer, W: Write> Session<G, W> {
             self.remark("error", &error.to_string());
         }
         match command {
-            Command::Ugi => self.say(self.engine.introduction()),
+            Command::Greeting(dialect) => {
+                self.engine.wording.dialect = dialect;
+                self.say(self.engine.introduction());
+            }
             Command::IsReady => self.say("readyok"),
             Command::SetOption { name, value } => match self.engine.set_option(&name, &value) {
                 Ok(warnings) => warnings.iter().for_each(|text| self.remark("warning", text)),
@@ -126,10 +133,15 @@ impl<G: Notation + TwoPlayer, W: Write> Session<G, W> {
                     self.remark("error", &reason);
                 }
             }
-            Command::Go(go) => return self.engine.job(self.current.insert(go)),
+            Command::Go(go) => {
+                if let Some(word) = &go.ignored {
+                    self.remark("warning", &format!("go has no limit called {word}"));
+                }
+                return self.engine.job(self.current.insert(go));
+            }
             Command::Query(query) => self.say(format!("response {}", self.engine.answer(query))),
             Command::Bad(reason) => self.remark("error", &reason),
-            Command::Stop | Command::Quit | Command::EndOfInput => {}
+            Command::PonderHit | Command::Stop | Command::Quit | Command::EndOfInput => {}
         }
         None
     }
