@@ -24,7 +24,12 @@ use std::time::Duration;
 
 use tilewright_core::Stopwatch;
 
+use crate::timing::{by_turns, repeat};
 use crate::{Game, perft};
+
+/// A comparison repeats its counts for this many times what they first took, up to a limit.
+const REPEATS: u32 = 8;
+const LONGEST_REPEATS: Duration = Duration::from_millis(500);
 
 /// How the last moves of a perft are found. Rates are comparable only for the same one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +58,13 @@ impl Counting {
         }
         paths
     }
+
+    /// Each move, with the paths of `depth` moves that it begins.
+    fn divide<G: Game>(self, position: &G, depth: u32) -> Vec<(G::Move, u64)> {
+        let branch =
+            |mv| (mv, if depth > 1 { self.perft(&position.after(mv), depth - 1) } else { 1 });
+        position.move_list().into_iter().map(branch).collect()
+    }
 }
 
 impl Display for Counting {
@@ -71,12 +83,22 @@ impl Display for Counting {
 pub struct Comparison<P, M> {
     /// Our count of paths.
     pub paths: u64,
-    /// How long that took.
+    /// How long that took. If the generators agree, both times are medians of runs taken by turns.
     pub our_time: Duration,
     /// How long the other generator took for its own count.
     pub their_time: Duration,
     /// Where the two first disagree, if they do.
     pub difference: Option<Difference<P, M>>,
+}
+
+impl<P, M> Comparison<P, M> {
+    fn time_by_turns(&mut self, ours: &mut dyn FnMut(), theirs: &mut dyn FnMut()) {
+        let budget = (REPEATS * (self.our_time + self.their_time)).min(LONGEST_REPEATS);
+        let mut ours = |runs| Ok::<_, Infallible>(repeat(runs, &mut *ours));
+        let mut theirs = |runs| Ok(repeat(runs, &mut *theirs));
+        let Ok(timings) = by_turns(&mut [&mut ours, &mut theirs], budget);
+        (self.our_time, self.their_time) = (timings[0].duration(), timings[1].duration());
+    }
 }
 
 /// The place where two generators disagree.
@@ -122,8 +144,8 @@ impl<M: Display> Display for Fault<M> {
 }
 
 /// Compares a generator that lists a position's moves with ours, over all paths of `depth` moves.
-/// The moves are played by our rules, and ours lists every move too. If the counts agree, the lists
-/// themselves are compared, outside the time.
+/// The moves are played by our rules, and the lists are compared as well as the counts. Our time is
+/// that of the same walk with [`Game::move_list`].
 pub fn compare_moves<G: Game>(
     start: &G,
     depth: u32,
@@ -145,7 +167,7 @@ pub fn compare_moves<G: Game>(
     ) -> u64 {
         if position.is_legal(mv) { paths(&position.after(mv), depth - 1, moves) } else { 1 }
     }
-    let mut comparison = compare(start, depth, Counting::List, |position, depth| {
+    let mut comparison = check(start, depth, Counting::List, &mut |position, depth| {
         let listed = moves(position).into_iter();
         listed.map(|mv| (mv, branch(position, mv, depth, &mut moves))).collect()
     });
@@ -153,7 +175,19 @@ pub fn compare_moves<G: Game>(
         // A wrong move in place of a right one leaves the counts as they should be.
         comparison.difference = first_wrong_list(start, depth, &mut moves);
     }
+    if comparison.difference.is_none() {
+        let walk = |moves: &mut dyn FnMut(&G) -> _| walk(black_box(start), depth, moves);
+        comparison.time_by_turns(&mut || walk(&mut G::move_list), &mut || walk(&mut moves));
+    }
     comparison
+}
+
+/// Lists the moves of every position that is fewer than `depth` moves on, and trusts them.
+fn walk<G: Game>(position: &G, depth: u32, moves: &mut dyn FnMut(&G) -> Vec<G::Move>) {
+    let listed = black_box(moves(position));
+    if depth > 1 {
+        listed.into_iter().for_each(|mv| walk(&position.after(mv), depth - 1, moves));
+    }
 }
 
 /// The first position, fewer than `depth` moves on, at which `moves` are not the legal ones.
@@ -186,10 +220,24 @@ pub fn compare<G: Game>(
     counting: Counting,
     mut divide: impl FnMut(&G, u32) -> Vec<(G::Move, u64)>,
 ) -> Comparison<G, G::Move> {
-    let mut ours = |position: &G, depth: u32| {
-        let branch = |mv| (mv, counting.perft(&position.after(mv), depth - 1));
-        Ok(position.move_list().into_iter().map(branch).collect())
-    };
+    let mut comparison = check(start, depth, counting, &mut divide);
+    let is_short = comparison.our_time + comparison.their_time < LONGEST_REPEATS;
+    if comparison.difference.is_none() && is_short {
+        comparison.time_by_turns(
+            &mut || drop(black_box(counting.divide(black_box(start), depth.max(1)))),
+            &mut || drop(black_box(divide(black_box(start), depth.max(1)))),
+        );
+    }
+    comparison
+}
+
+fn check<G: Game>(
+    start: &G,
+    depth: u32,
+    counting: Counting,
+    divide: &mut impl FnMut(&G, u32) -> Vec<(G::Move, u64)>,
+) -> Comparison<G, G::Move> {
+    let mut ours = |position: &G, depth| Ok(counting.divide(position, depth));
     let mut theirs = |position: &G, depth| Ok::<_, Infallible>(divide(position, depth));
     let Ok(found) =
         bisect(start.clone(), depth, &mut ours, &mut theirs, &|from, &mv| from.after(mv));
@@ -199,7 +247,7 @@ pub fn compare<G: Game>(
 /// Counts the paths of some depth from a position, by their first move.
 pub type Divide<'a, P, M, E> = &'a mut dyn FnMut(&P, u32) -> Result<Vec<(M, u64)>, E>;
 
-/// Times both counts, and then follows the first move whose counts differ down to its cause.
+/// Times one run of each count, and then follows the first move whose counts differ down to its cause.
 ///
 /// It is [`compare`] for positions and moves of any kind, such as those of another program.
 ///
