@@ -33,7 +33,7 @@ impl Lineup {
     /// The name of the first player that has another build in `other`.
     pub fn changed<'a>(&self, other: &Self, names: &'a [String]) -> Option<&'a String> {
         let mut players = self.0.iter().zip(&other.0).zip(names);
-        let changed = players.find(|((own, other), _)| own != other && own.is_disjoint(other));
+        let changed = players.find(|((own, other), _)| are_other_builds(own, other));
         changed.map(|(_, name)| name)
     }
 
@@ -42,6 +42,11 @@ impl Lineup {
             own.extend(other.iter().cloned());
         }
     }
+}
+
+/// Whether two sets of a player's digests are not known to be of one build.
+pub(crate) fn are_other_builds(own: &BTreeSet<String>, other: &BTreeSet<String>) -> bool {
+    own != other && own.is_disjoint(other)
 }
 
 /// Consecutive lines of the games file.
@@ -95,6 +100,11 @@ impl Builds {
     /// The builds whose games count, unless there are no games.
     pub fn latest(&self) -> Option<&Lineup> {
         self.periods.last().map(|period| &period.builds)
+    }
+
+    /// Those of one entrant.
+    pub fn latest_of(&self, entrant: usize) -> BTreeSet<String> {
+        self.latest().and_then(|builds| builds.0.get(entrant)).cloned().unwrap_or_default()
     }
 
     /// Notes that these builds play from now on.

@@ -37,7 +37,7 @@ pub struct Entrant<G: Game>(AnyEntrant, PhantomData<fn() -> G>);
 #[expect(missing_docs, reason = "see the methods of `Entrant`")]
 pub struct AnyEntrant {
     pub name: String,
-    /// Its spec, without what a folder keeps apart: the name, the limits and the weights.
+    /// Its spec, without what a folder keeps apart: the name, the limits and the files.
     pub(crate) spec: Option<String>,
     pub(crate) budget: Budget,
     pub fingerprint: Option<String>,
@@ -206,15 +206,8 @@ impl AnyEntrant {
         }
         let mut bare = spec.clone();
         (bare.label, bare.budget, bare.weights) = (None, Budget::default(), None);
-        self.spec = Some(match (&self.kind, &spec.command) {
-            (Kind::Program(launch), Some(command)) => {
-                let options = launch.options.iter().filter(|(name, _)| *name != "weights");
-                let options: Vec<_> =
-                    options.map(|(name, value)| format!("{name}={value}")).collect();
-                format!("cmd[{}]:{command}", options.join(",")).replacen("cmd[]", "cmd", 1)
-            }
-            _ => bare.to_string(),
-        });
+        (bare.parameters, bare.book) = (None, None);
+        self.spec = Some(bare.rewritten());
         Ok(Self {
             budget: spec.budget,
             weights: spec.weights.clone(),

@@ -156,12 +156,13 @@ impl Source {
             let mut bytes = Vec::new();
             let read = self.reader.by_ref().take(LINE_LIMIT + 1).read_until(b'\n', &mut bytes);
             self.lines_read += 1;
-            let text = String::from_utf8_lossy(&bytes).into_owned();
+            let text = String::from_utf8(bytes)
+                .unwrap_or_else(|damaged| String::from_utf8_lossy(damaged.as_bytes()).into_owned());
             let line = RawLine { file: Arc::clone(&self.name), number: self.lines_read, text };
             if read.map_err(|cause| line.error(cause))? as u64 > LINE_LIMIT {
                 return Err(line.error(format!("longer than the limit of {LINE_LIMIT} bytes")));
             }
-            if !bytes.ends_with(b"\n") && is_torn(&line.text) {
+            if !line.text.ends_with('\n') && is_torn(&line.text) {
                 return Ok(None);
             }
             if !line.text().is_empty() {
@@ -207,7 +208,7 @@ pub(crate) fn files_at(path: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(files)
 }
 
-fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .map_err(Error::io(folder))

@@ -7,6 +7,7 @@ use tilewright_engine::{Budget, Contest, result_name};
 
 use crate::any_contest::{AnyContest, erase};
 use crate::entrant::AnyEntrant;
+use crate::origin::Origin;
 use crate::record::MATCH_FORMAT;
 use crate::referee::{Fixture, Referee};
 use crate::runner::{Recorder, Runner};
@@ -19,7 +20,7 @@ use crate::{Entrant, Error, MatchRecord, Progress, RawLine, Run, Standings};
 const DEFAULT_TIME: Duration = Duration::from_millis(100);
 
 /// A match in which each opening is played from every seat. More entrants than seats play a round
-/// robin. See the [crate's example](crate).
+/// robin, or a [gauntlet](Self::gauntlet). See the [crate's example](crate).
 #[must_use]
 pub struct Match<C: Contest>(AnyMatch, PhantomData<fn() -> C>);
 
@@ -30,6 +31,8 @@ pub struct AnyMatch {
     run: Run,
     /// See [`Match::sprt`].
     pub sprt: Option<Sprt>,
+    /// See [`Match::gauntlet`].
+    pub is_gauntlet: bool,
     /// Whether the test's verdict ends the match, as by default. A shard that is judged together
     /// with others only records the test.
     pub stops_at_verdict: bool,
@@ -47,6 +50,12 @@ impl<C: Contest> Match<C> {
     /// Ends the match once this test of the first entrant against the second is decided.
     pub fn sprt(self, sprt: Sprt) -> Self {
         Self(AnyMatch { sprt: Some(sprt), ..self.0 }, PhantomData)
+    }
+
+    /// Has the first entrant meet each of the others, who don't meet each other. That is all that a
+    /// new player needs to [join a league](crate::merge).
+    pub fn gauntlet(self) -> Self {
+        Self(AnyMatch { is_gauntlet: true, ..self.0 }, PhantomData)
     }
 
     /// Plays the games that are not yet in the run's folder, calling `on_game` after each, and
@@ -69,7 +78,7 @@ impl AnyMatch {
     /// A match of the game that `game` is a position of.
     pub fn new(game: Box<dyn AnyContest>, entrants: Vec<AnyEntrant>, mut run: Run) -> Self {
         run.budget = run.budget.or(Budget::new().time(DEFAULT_TIME));
-        Self { game, entrants, run, sprt: None, stops_at_verdict: true }
+        Self { game, entrants, run, sprt: None, is_gauntlet: false, stops_at_verdict: true }
     }
 
     /// How many openings the whole match needs.
@@ -89,9 +98,14 @@ impl AnyMatch {
             settings.details.insert("sprt".into(), format!("{elo0},{elo1}"));
             settings.details.insert("model".into(), sprt.model().to_string());
         }
-        let standings = Standings::new(&settings)?;
+        if self.is_gauntlet && entrants.len() > 2 {
+            settings.details.insert("pairings".into(), "gauntlet".into());
+        }
+        let names = settings.players.clone();
+        let standings = Standings::new(&settings, settings.kind(), names, settings.sprt()?);
+        let origin = Origin::new(&settings, (0..entrants.len()).collect())?;
         let mut scorer =
-            Scorer { standings, seed: run.seed, stops_at_verdict: self.stops_at_verdict, on_game };
+            Scorer { standings, origin, stops_at_verdict: self.stops_at_verdict, on_game };
         let runner = Runner {
             game: &**game,
             run,
@@ -105,7 +119,7 @@ impl AnyMatch {
     }
 
     fn schedule(&self) -> Result<Schedule, Error> {
-        Schedule::for_match(self.entrants.len(), self.game.info().sides.len())
+        Schedule::for_match(self.entrants.len(), self.game.info().sides.len(), self.is_gauntlet)
     }
 
     fn play_game(
@@ -146,6 +160,7 @@ impl AnyMatch {
             forfeit: forfeits.next(),
             second_forfeit: forfeits.next(),
             effort: account.effort,
+            searches: account.searches,
             arena_micros: account.overhead.as_micros() as u64,
         }))
     }
@@ -153,7 +168,7 @@ impl AnyMatch {
 
 struct Scorer<'a> {
     standings: Standings,
-    seed: u64,
+    origin: Origin,
     stops_at_verdict: bool,
     on_game: OnGame<'a>,
 }
@@ -162,7 +177,7 @@ impl Recorder for Scorer<'_> {
     type Record = MatchRecord;
 
     fn parse(&self, line: &RawLine) -> Result<(u64, MatchRecord), Error> {
-        self.standings.parse(line).map(|record| (record.number, record))
+        self.origin.parse(line).map(|record| (record.number, record))
     }
 
     fn to_json(record: &MatchRecord) -> String {
@@ -170,7 +185,7 @@ impl Recorder for Scorer<'_> {
     }
 
     fn add(&mut self, record: &MatchRecord) {
-        self.standings.add(self.seed, record);
+        self.standings.add((0, &self.origin), record);
     }
 
     fn announce(&mut self, progress: Progress, record: &MatchRecord) {

@@ -1,9 +1,11 @@
 //! The record of one game of a match.
 
+use std::fmt;
 use std::ops::AddAssign;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tilewright_engine::search::Score;
 
 use crate::lines::Format;
 use crate::{Error, RawLine};
@@ -55,6 +57,10 @@ pub struct MatchRecord {
     pub second_forfeit: Option<Forfeit>,
     /// What each seat spent on its moves.
     pub effort: Vec<Effort>,
+    /// One for each move after the opening, in the order of play, and so two for a turn on which two
+    /// seats move. Older records have none.
+    #[serde(default)]
+    pub searches: Vec<MoveSearch>,
     /// The microseconds that the arena itself spent on the game.
     pub arena_micros: u64,
 }
@@ -83,6 +89,50 @@ impl MatchRecord {
     /// The offences that ended the game: none, one or two.
     pub fn forfeits(&self) -> impl Iterator<Item = &Forfeit> {
         self.forfeit.iter().chain(&self.second_forfeit)
+    }
+}
+
+/// What a player made of one move. It is stored as `[score, depth, microseconds]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "StoredSearch", into = "StoredSearch")]
+#[non_exhaustive]
+pub struct MoveSearch {
+    /// The position's [value](Score::value) to the mover, if it gave one.
+    pub score: Option<i32>,
+    /// The depth that it reported, or 0.
+    pub depth: u32,
+    /// How long the arena waited for the move.
+    pub time: Duration,
+}
+
+type StoredSearch = (Option<i32>, u32, u64);
+
+impl From<StoredSearch> for MoveSearch {
+    fn from((score, depth, micros): StoredSearch) -> Self {
+        Self { score, depth, time: Duration::from_micros(micros) }
+    }
+}
+
+impl From<MoveSearch> for StoredSearch {
+    fn from(search: MoveSearch) -> Self {
+        (search.score, search.depth, search.time.as_micros() as u64)
+    }
+}
+
+impl fmt::Display for MoveSearch {
+    /// As in `score +35, depth 4, 1.2ms`, without what the player didn't report.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(score) = self.score {
+            match u8::try_from(i64::from(Score::win_in(0).value()) - i64::from(score).abs()) {
+                Ok(plies) if score > 0 => write!(f, "{}, ", Score::win_in(plies))?,
+                Ok(plies) => write!(f, "{}, ", -Score::win_in(plies))?,
+                Err(_) => write!(f, "score {score:+}, ")?,
+            }
+        }
+        if self.depth > 0 {
+            write!(f, "depth {}, ", self.depth)?;
+        }
+        write!(f, "{:.1}ms", self.time.as_secs_f64() * 1e3)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use tilewright_engine::search::Clock;
+use tilewright_engine::search::{Clock, Score};
 use tilewright_engine::{Budget, SplitMix};
 use tilewright_protocols::client::{Reply, Request};
 
@@ -13,7 +13,7 @@ use crate::entrant::AnyEntrant;
 use crate::history::History;
 use crate::process::Log;
 use crate::seeds::Stream;
-use crate::{Effort, Error, Forfeit, Offence, Run};
+use crate::{Effort, Error, Forfeit, MoveSearch, Offence, Run};
 
 const CLOCK_RAN_OUT: &str = "its clock for the game ran out";
 
@@ -49,6 +49,7 @@ pub(crate) struct Fixture {
 /// What the referee has to say about a finished game.
 pub(crate) struct Account {
     pub effort: Vec<Effort>,
+    pub searches: Vec<MoveSearch>,
     /// The offences of the last turn.
     pub forfeits: Vec<Forfeit>,
     /// All the time since the thread's last game that was not spent in a player.
@@ -59,8 +60,12 @@ pub(crate) struct Account {
 pub(crate) struct Referee<'a> {
     run: &'a Run,
     entrants: &'a [AnyEntrant],
-    competitors: Vec<Competitor<'a>>,
+    logs: &'a [Log],
+    files: &'a [ProgramFiles],
+    /// The copies of each entrant that have been needed so far.
+    competitors: Vec<Vec<Competitor<'a>>>,
     seats: Vec<Seat>,
+    searches: Vec<MoveSearch>,
     /// The chance that a search is a cheap one, and the dice for that.
     pub cheap_moves: Option<(f64, SplitMix)>,
     /// Whether the present game began with moves that nobody chose.
@@ -70,6 +75,9 @@ pub(crate) struct Referee<'a> {
 }
 
 struct Seat {
+    entrant: usize,
+    /// Which copy of the entrant plays here.
+    copy: usize,
     budget: Budget,
     /// What is on the clock, and the margin, which is granted once a game.
     credit: Option<Duration>,
@@ -95,27 +103,37 @@ impl<'a> Referee<'a> {
     pub fn new(
         run: &'a Run,
         entrants: &'a [AnyEntrant],
-        logs: &[Log],
+        logs: &'a [Log],
         files: &'a [ProgramFiles],
     ) -> Result<Self, Error> {
-        let build = |((entrant, log), files): ((_, &Log), _)| {
-            Competitor::new(entrant, log.clone(), files, run)
-        };
-        Ok(Self {
+        let mut referee = Self {
             run,
             entrants,
-            competitors: entrants
-                .iter()
-                .zip(logs)
-                .zip(files)
-                .map(build)
-                .collect::<Result<_, _>>()?,
+            logs,
+            files,
+            competitors: entrants.iter().map(|_| Vec::new()).collect(),
             seats: Vec::new(),
+            searches: Vec::new(),
             cheap_moves: None,
             follows_opening: false,
             last_game_ended: Instant::now(),
             time_in_players: Duration::ZERO,
-        })
+        };
+        (0..entrants.len()).try_for_each(|entrant| referee.add_copy(entrant))?;
+        referee.last_game_ended = Instant::now();
+        Ok(referee)
+    }
+
+    fn add_copy(&mut self, entrant: usize) -> Result<(), Error> {
+        let (log, files) = (self.logs[entrant].clone(), &self.files[entrant]);
+        let copy = Competitor::new(&self.entrants[entrant], log, files, self.run)?;
+        self.competitors[entrant].push(copy);
+        Ok(())
+    }
+
+    fn competitor(&mut self, seat: usize) -> &mut Competitor<'a> {
+        let Seat { entrant, copy, .. } = self.seats[seat];
+        &mut self.competitors[entrant][copy]
     }
 
     /// Plays a fixture out, or gives `None` if the run is stopped first.
@@ -132,7 +150,7 @@ impl<'a> Referee<'a> {
         for (seat, failure) in failures {
             match failure {
                 Failure::Foul(offence, detail) if !self.run.stop.is_stopped() => {
-                    self.competitors[fixture.lineup[seat]].dismiss();
+                    self.competitor(seat).dismiss();
                     forfeits.push(Forfeit { seat, offence, detail });
                 }
                 Failure::Fatal(error) => return Err(error),
@@ -142,32 +160,49 @@ impl<'a> Referee<'a> {
         let elapsed = std::mem::replace(&mut self.last_game_ended, Instant::now()).elapsed();
         let overhead = elapsed.saturating_sub(std::mem::take(&mut self.time_in_players));
         let effort = self.seats.iter().map(|seat| seat.effort).collect();
-        Ok(Some(Account { effort, forfeits, overhead }))
+        Ok(Some(Account {
+            effort,
+            searches: std::mem::take(&mut self.searches),
+            forfeits,
+            overhead,
+        }))
     }
 
     fn prepare(&mut self, fixture: &Fixture) -> Result<(), (usize, Failure)> {
-        let seat = |&entrant: &usize| {
+        // A copy in several seats would carry its search from one to the next, and so outthink a
+        // rival in one seat. Self-play has no rival, and keeps that gain.
+        let has_rivals = self.entrants.len() > 1;
+        let seat = |(seat, &entrant): (usize, &usize)| {
+            let earlier = fixture.lineup[..seat].iter().filter(|&&other| other == entrant);
+            let copy = if has_rivals { earlier.count() } else { 0 };
             let budget = self.run.budget_of(&self.entrants[entrant]);
             let credit = budget.clock.map(|clock| clock.remaining.saturating_add(self.run.margin));
-            Seat { budget, credit, effort: Effort::default() }
+            Seat { entrant, copy, budget, credit, effort: Effort::default() }
         };
-        self.seats = fixture.lineup.iter().map(seat).collect();
+        self.seats = fixture.lineup.iter().enumerate().map(seat).collect();
+        self.searches.clear();
         self.follows_opening = !fixture.history.turns.is_empty();
 
         let began = Instant::now();
-        let started = self.competitors.iter_mut().try_for_each(Competitor::start);
         let mut seeds = Stream::Players.generator(self.run.seed, fixture.number);
-        let ready = started.map_err(|failure| (0, failure)).and_then(|()| {
-            let mut seated = fixture.lineup.iter().copied().enumerate();
-            seated.try_for_each(|(seat, entrant)| {
-                if fixture.lineup[..seat].contains(&entrant) {
-                    return Ok(());
-                }
-                self.competitors[entrant].new_game(seeds.next_u64()).map_err(|why| (seat, why))
+        let copies = if has_rivals { self.seats.len() } else { 1 };
+        let ready = self.start_copies().map_err(|failure| (0, failure)).and_then(|()| {
+            (0..copies).try_for_each(|seat| {
+                self.competitor(seat).new_game(seeds.next_u64()).map_err(|why| (seat, why))
             })
         });
         self.time_in_players += began.elapsed();
         ready
+    }
+
+    fn start_copies(&mut self) -> Result<(), Failure> {
+        for seat in 0..self.seats.len() {
+            let Seat { entrant, copy, .. } = self.seats[seat];
+            if copy == self.competitors[entrant].len() {
+                self.add_copy(entrant).map_err(Failure::Fatal)?;
+            }
+        }
+        self.competitors.iter_mut().flatten().try_for_each(Competitor::start)
     }
 
     /// Plays to the end, or to a turn on which some seats fail. All of a turn's movers are asked
@@ -187,6 +222,7 @@ impl<'a> Referee<'a> {
                 }
             }
             if turn.is_empty() || !failures.is_empty() {
+                self.searches.truncate(self.searches.len() - turn.len());
                 return failures;
             }
             fixture.history.play(turn);
@@ -198,7 +234,7 @@ impl<'a> Referee<'a> {
         let cheap = self.cheap_moves.as_mut().is_some_and(|(chance, dice)| happens(*chance, dice));
         let (request, now) = (self.request(fixture, seat, cheap), &*fixture.history.now);
         let state = &mut self.seats[seat];
-        let competitor = &mut self.competitors[fixture.lineup[seat]];
+        let competitor = &mut self.competitors[state.entrant][state.copy];
         let move_limit =
             competitor.fair_time(&request).map(|time| time.saturating_add(self.run.margin));
         let time_limit = move_limit.into_iter().chain(state.credit).min();
@@ -214,6 +250,10 @@ impl<'a> Referee<'a> {
 
         let (depth, nodes) = reply.as_ref().map_or((0, 0), |r| (r.depth.into(), r.nodes));
         let positions = reply.as_ref().ok().and_then(|reply| reply.positions);
+        let search = reply.as_ref().ok().map(|reply| {
+            let score = reply.forced.map(Score::value).or(reply.score);
+            MoveSearch::from((score, reply.depth, spent.as_micros() as u64))
+        });
         let visits = reply.as_mut().map(|reply| std::mem::take(&mut reply.visits)).ok();
         let judged =
             reply.map(|Reply { best_move, score, .. }| (now.legal_move(seat, &best_move), score));
@@ -247,6 +287,7 @@ impl<'a> Referee<'a> {
             ""
         };
         let mv = legal.map_err(|why| Failure::Foul(Offence::IllegalMove, why + hint))?;
+        self.searches.extend(search);
         Ok(Choice { seat, mv, score, visits: visits.unwrap_or_default(), cheap })
     }
 

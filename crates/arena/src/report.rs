@@ -1,17 +1,24 @@
 //! A match's results, as text and as JSON.
 
+mod league;
+
+use std::fmt;
 use std::time::Duration;
-use std::{fmt, iter};
 
 use serde_json::{Value, json};
 use tilewright_engine::phrases::{counted, grouped};
 
+use self::league::League;
 use crate::stats::{Counts, Estimate, Sprt, Verdict};
 use crate::{Standing, Standings};
 
 /// The columns of the table of players. One that would be empty is left out.
-const HEADINGS: [&str; 12] = [
+const HEADINGS: [&str; 15] = [
+    "#",
     "Player",
+    "Group",
+    "Elo",
+    "Games",
     "Score",
     "Points",
     "Time/move",
@@ -22,7 +29,6 @@ const HEADINGS: [&str; 12] = [
     "Nodes/move",
     "Positions/move",
     "Forfeits",
-    "Elo",
 ];
 
 impl fmt::Display for Standings {
@@ -40,10 +46,12 @@ impl fmt::Display for Standing {
     }
 }
 
-/// The first player's score so far, in a few words.
+/// The results so far, in a few words: the first player's score, or among several the best ratings.
 pub fn running_score(standings: &Standings) -> String {
-    let first = &standings.players()[0];
-    let mut parts = vec![results(first)];
+    let [first, _] = standings.players() else { return league::leaders(standings) };
+    // With more seats, most games are not first places even for an equal.
+    let score = if standings.seats() > 2 { percent(first.score()) } else { results(first) };
+    let mut parts = vec![format!("{}: {score}", league::short_name(first))];
     parts.extend(first.rounds().elo().map(|elo| format!("Elo {elo:.0}")));
     parts.extend(standings.sprt().map(|sprt| format!("LLR {:.2}", sprt.llr(first.rounds()))));
     parts.join("  ")
@@ -51,14 +59,14 @@ pub fn running_score(standings: &Standings) -> String {
 
 /// The whole report, for people.
 pub fn text(standings: &Standings, sprt: Option<Sprt>) -> String {
-    let games = counted(standings.games() as usize, "game");
+    let (games, league) = (counted(standings.games() as usize, "game"), League::of(standings));
     let mut lines = match standings.players() {
         [first, second] => vec![
             format!("{} against {}: {games} of {}", first.name(), second.name(), standings.game()),
             score_text(first, standings),
             counts_text(first.rounds(), sprt),
         ],
-        _ => vec![format!("Round robin: {games} of {}", standings.game())],
+        _ => vec![format!("{}: {games} of {}", standings.kind, standings.game())],
     };
     if let [first, _] = standings.players()
         && let Some(margin) = first.mean_margin().filter(|_| has_points(standings))
@@ -71,9 +79,10 @@ pub fn text(standings: &Standings, sprt: Option<Sprt>) -> String {
         lines.push(row("Endings", &endings.collect::<Vec<_>>().join(", ")));
         lines.push(row("Arena", &format!("{overhead} of the games' time")));
         lines.push(String::new());
-        lines.extend(player_table(standings));
+        lines.extend(player_table(standings, &league));
+        lines.extend(league.crosstable_text());
     }
-    lines.extend(standings.warnings().iter().map(|warning| format!("\nWarning: {warning}.")));
+    lines.extend(league.warnings().iter().map(|warning| format!("\nWarning: {warning}.")));
     lines.join("\n")
 }
 
@@ -103,16 +112,23 @@ pub fn counts_text(counts: &Counts, sprt: Option<Sprt>) -> String {
 /// The whole report, for programs. The top level is about the first player.
 pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
     let first = &standings.players()[0];
-    let players = standings.players().iter().zip(standings.ratings()).map(|(player, rating)| {
-        let effort = player.effort();
+    let league = League::of(standings);
+    let players = standings.players().iter().enumerate().map(|(place, player)| {
+        let (effort, rating) = (player.effort(), league.rating(place));
+        let (elo, elo_error) = (rating.map(|it| it.value), rating.and_then(|it| it.margin));
         json!({
             "name": player.name(),
+            "elo": elo,
+            "elo_error": elo_error,
+            "group": league.group(place),
+            "games": player.games(),
+            "score": player.score(),
             "wins": player.wins(),
             "draws": player.draws(),
             "losses": player.losses(),
             "forfeits": player.forfeits(),
-            "rating": rating.value,
-            "rating_error": rating.margin,
+            "rating": elo.unwrap_or_default(),
+            "rating_error": elo_error,
             "seconds_per_move": effort.mean_time().as_secs_f64(),
             "longest_seconds": effort.longest_time().as_secs_f64(),
             "cpu_seconds_per_move": effort.mean_cpu_time().map(|time| time.as_secs_f64()),
@@ -129,7 +145,8 @@ pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
     object["game"] = standings.game().into();
     object["games"] = standings.games().into();
     object["distinct_games"] = standings.distinct_games().into();
-    object["warnings"] = standings.warnings().into();
+    object["warnings"] = league.warnings().into();
+    object["summary"] = running_score(standings).into();
     object["wins"] = first.wins().into();
     object["draws"] = first.draws().into();
     object["losses"] = first.losses().into();
@@ -139,6 +156,12 @@ pub fn json(standings: &Standings, sprt: Option<Sprt>) -> Value {
     object["endings"] = json!(standings.endings());
     object["overhead"] = standings.overhead().into();
     object["players"] = players.collect();
+    object["crosstable"] = league.crosstable_json();
+    if standings.players().len() > 2 {
+        for key in ["elo", "elo_error"] {
+            object[key] = object["players"][0][key].clone();
+        }
+    }
     object
 }
 
@@ -188,19 +211,19 @@ fn elo_text(elo: Estimate, counts: &Counts) -> String {
     }
 }
 
-/// A line for each player. A round robin's are rated, and the best comes first.
-fn player_table(standings: &Standings) -> Vec<String> {
-    let mut players: Vec<_> = standings.players().iter().zip(standings.ratings()).collect();
-    let is_round_robin = players.len() > 2;
-    if is_round_robin {
-        players.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
-    }
-    let has_points = has_points(standings);
-    let cells = |(player, rating): (&Standing, Estimate)| {
+/// A line for each player. More than two are rated, and the best comes first.
+fn player_table(standings: &Standings, league: &League) -> Vec<String> {
+    let (is_league, has_points) = (standings.players().len() > 2, has_points(standings));
+    let cells = |(rank, &place): (usize, &usize)| {
+        let player = &standings.players()[place];
         let effort = player.effort();
         let time = |time: Option<Duration>| time.map(|time| format!("{time:.2?}"));
         [
+            is_league.then(|| rank.to_string()),
             Some(player.name().to_owned()),
+            league.has_groups().then(|| league.group(place).to_string()),
+            league.rating(place).filter(|_| is_league).map(|rating| format!("{rating:.0}")),
+            is_league.then(|| grouped(player.games())),
             Some(percent(player.score())),
             player.mean_points().filter(|_| has_points).map(|points| format!("{points:.1}")),
             time(Some(effort.mean_time())),
@@ -211,25 +234,28 @@ fn player_table(standings: &Standings) -> Vec<String> {
             Some(grouped(effort.mean_nodes().round() as u64)),
             effort.mean_positions().map(|positions| grouped(positions.round() as u64)),
             Some(player.forfeits().to_string()),
-            is_round_robin.then(|| format!("{rating:.0}")),
         ]
     };
-    let rows: Vec<_> = players.into_iter().map(cells).collect();
-    let mut lines = vec![String::new(); rows.len() + 1];
-    for (column, heading) in HEADINGS.into_iter().enumerate() {
-        let cells = || rows.iter().map(|row| row[column].as_deref());
-        if cells().all(|cell| cell.is_none()) {
-            continue;
-        }
-        let texts = || iter::once(heading).chain(cells().map(|cell| cell.unwrap_or("-")));
-        let width = texts().map(|text| text.chars().count()).max().unwrap_or(0);
-        for (line, text) in lines.iter_mut().zip(texts()) {
-            let cell =
-                if column == 0 { format!("{text:<width$}") } else { format!("  {text:>width$}") };
-            line.push_str(&cell);
+    let rows: Vec<_> = (1..).zip(&league.order).map(cells).collect();
+    let column = |(index, heading): (usize, &str)| {
+        let cells = rows.iter().map(|row| row[index].as_deref().unwrap_or("-"));
+        let has_cells = rows.iter().any(|row| row[index].is_some());
+        has_cells.then(|| [heading].into_iter().chain(cells).map(str::to_owned).collect())
+    };
+    aligned(&HEADINGS.into_iter().enumerate().filter_map(column).collect::<Vec<_>>())
+}
+
+/// The lines of a table, from columns that begin with their headings.
+fn aligned(columns: &[Vec<String>]) -> Vec<String> {
+    let mut lines = vec![Vec::new(); columns[0].len()];
+    for column in columns {
+        let width = column.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        for (line, cell) in lines.iter_mut().zip(column) {
+            let is_name = column[0] == "Player";
+            line.push(if is_name { format!("{cell:<width$}") } else { format!("{cell:>width$}") });
         }
     }
-    lines
+    lines.iter().map(|cells| cells.join("  ").trim_end().to_owned()).collect()
 }
 
 /// Where seats score 1, ½ or 0, points and margins say no more than the score does.

@@ -7,7 +7,7 @@ use crate::Error;
 
 const ENTRANT_LIMIT: usize = 64;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Schedule {
     pub seats: usize,
     pub round_length: usize,
@@ -15,8 +15,9 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    /// A round robin. With one seat, two entrants take turns at the same board.
-    pub fn for_match(entrants: usize, seats: usize) -> Result<Self, Error> {
+    /// A round robin, or a gauntlet of the first entrant against each other one. With one seat, two
+    /// entrants take turns at the same board.
+    pub fn for_match(entrants: usize, seats: usize, is_gauntlet: bool) -> Result<Self, Error> {
         if !(2..=ENTRANT_LIMIT).contains(&entrants) {
             let cause = format!("a match takes 2 to {ENTRANT_LIMIT} players, not {entrants}");
             return Err(Error::Setting(cause));
@@ -25,7 +26,12 @@ impl Schedule {
             return Err(Error::Setting(format!("a game has 1 to 4 seats, not {seats}")));
         }
         let round_length = seats.max(2);
-        Ok(Self { seats, round_length, tables: combinations(entrants, entrants.min(round_length)) })
+        let tables = if is_gauntlet {
+            (1..entrants).map(|rival| vec![0, rival]).collect()
+        } else {
+            combinations(entrants, entrants.min(round_length))
+        };
+        Ok(Self { seats, round_length, tables })
     }
 
     /// One entrant in every seat, and an opening for every game.

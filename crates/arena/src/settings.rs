@@ -10,6 +10,7 @@ use tilewright_engine::text;
 use crate::any_contest::GameInfo;
 use crate::entrant::AnyEntrant;
 use crate::lines::{Format, LINE_LIMIT};
+use crate::stats::Sprt;
 use crate::{Error, Run};
 
 pub(crate) const SETTINGS_FILE: &str = "settings.json";
@@ -68,6 +69,28 @@ impl Settings {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(SETTINGS_FILE);
         FORMAT.parse(&text::read(&path, LINE_LIMIT)?).map_err(|cause| Error::Folder { path, cause })
+    }
+
+    pub fn is_gauntlet(&self) -> bool {
+        self.details.get("pairings").is_some_and(|pairings| pairings == "gauntlet")
+    }
+
+    /// What a report calls a match of more than two players.
+    pub fn kind(&self) -> &'static str {
+        if self.is_gauntlet() { "Gauntlet" } else { "Round robin" }
+    }
+
+    /// The test that a match is played under.
+    pub fn sprt(&self) -> Result<Option<Sprt>, Error> {
+        match (self.details.get("sprt"), self.details.get("model"), self.players.len()) {
+            (Some(_), _, count @ 3..) => {
+                Err(Error::Setting(format!("an SPRT takes two players, not {count}")))
+            }
+            (Some(bounds), Some(model), _) => {
+                Ok(Some(bounds.parse::<Sprt>()?.with_model(model.parse()?)))
+            }
+            _ => Ok(None),
+        }
     }
 
     /// Replaces the file atomically.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use ahash::{HashMap, HashSet};
 
-use crate::schedule::Schedule;
+use crate::origin::Origin;
 use crate::seeds::digest;
 use crate::settings::Settings;
-use crate::stats::{Counts, Estimate, Margins, Sprt, ratings};
-use crate::{Effort, Error, MatchRecord, RawLine};
+use crate::stats::{Counts, Estimate, Margins, Meetings, Sprt};
+use crate::{Effort, MatchRecord};
 
 /// An entrant, and what it scored from one seat.
 type Seated = (usize, f64);
@@ -16,22 +16,28 @@ type Seated = (usize, f64);
 /// The games so far of a round, and the sum of their digests.
 type OpenRound = (Vec<Vec<Seated>>, u64);
 
-/// The results of a match.
+/// The results of a match, or of several that are [pooled](crate::merge).
 #[derive(Clone, Debug)]
 pub struct Standings {
     game: String,
-    schedule: Schedule,
+    /// What a report calls it, if it has more than two players.
+    pub(crate) kind: &'static str,
+    seats: usize,
     sprt: Option<Sprt>,
     players: Vec<Standing>,
-    /// The points that each entrant has taken from each other one.
-    points: Vec<Vec<f64>>,
+    /// Each entrant's losses, draws and wins against each other one.
+    crosstable: Vec<Vec<[u64; 3]>>,
+    /// It stays empty with two players, whose rounds say it all.
+    pub(crate) meetings: Meetings,
     endings: BTreeMap<String, u64>,
     arena_micros: u64,
-    /// The games of unfinished rounds, by seed and round, with the sum of their digests.
-    open_rounds: HashMap<(u64, u64), OpenRound>,
+    /// The games of unfinished rounds, by origin and round, with the sum of their digests.
+    open_rounds: HashMap<(usize, u64), OpenRound>,
     /// The digests of the games and of the finished rounds. One that comes again is no evidence.
     distinct_games: HashSet<u64>,
     distinct_rounds: HashSet<u64>,
+    /// The games in which one copy of a player had several seats, which only older records have.
+    games_with_shared_seats: u64,
     /// What else casts doubt on the results.
     pub(crate) caveats: Vec<String>,
     /// Games that mix builds have a score, but no rating.
@@ -61,6 +67,11 @@ impl Standing {
     /// The entrant's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The games that have a result. With one seat, two tries at a board make one.
+    pub fn games(&self) -> u64 {
+        self.results.iter().sum()
     }
 
     /// The games won.
@@ -101,7 +112,8 @@ impl Standing {
         self.margins.mean()
     }
 
-    /// The scores of the distinct finished rounds (with two seats, pairs of games). Elo comes from these.
+    /// The scores of the distinct finished rounds (with two seats, pairs of games). Their Elo is
+    /// against whoever it met; among more than two players, see [`Standings::ratings`].
     pub fn rounds(&self) -> &Counts {
         &self.rounds
     }
@@ -113,40 +125,41 @@ impl Standing {
 }
 
 impl Standings {
-    pub(crate) fn new(settings: &Settings) -> Result<Self, Error> {
-        let count = settings.players.len();
-        let schedule = Schedule::for_match(count, settings.seats)?;
-        let standing = |name: &String| Standing {
-            name: name.clone(),
+    /// No results yet for these players, in the game of `settings`, which must be valid.
+    pub(crate) fn new(
+        settings: &Settings,
+        kind: &'static str,
+        names: Vec<String>,
+        sprt: Option<Sprt>,
+    ) -> Self {
+        let count = names.len();
+        let standing = |name| Standing {
+            name,
             results: [0; 3],
             standings: [0; 3],
             points: (0, 0),
-            rounds: Counts::for_samples_of(schedule.seats),
+            rounds: Counts::for_samples_of(settings.seats),
             margins: Margins::default(),
             forfeits: 0,
             effort: Effort::default(),
         };
-        let sprt = match (settings.details.get("sprt"), settings.details.get("model")) {
-            (Some(_), _) if count > 2 => {
-                return Err(Error::Setting(format!("an SPRT takes two players, not {count}")));
-            }
-            (Some(bounds), Some(model)) => Some(bounds.parse::<Sprt>()?.with_model(model.parse()?)),
-            _ => None,
-        };
-        Ok(Self {
+        Self {
             game: settings.game.clone(),
-            players: settings.players.iter().map(standing).collect(),
-            schedule,
+            kind,
+            seats: settings.seats,
             sprt,
-            points: vec![vec![0.0; count]; count],
+            players: names.into_iter().map(standing).collect(),
+            crosstable: vec![vec![[0; 3]; count]; count],
+            meetings: Meetings::new(count),
             endings: BTreeMap::new(),
             arena_micros: 0,
             open_rounds: HashMap::default(),
             distinct_games: HashSet::default(),
             distinct_rounds: HashSet::default(),
+            games_with_shared_seats: 0,
             caveats: Vec::new(),
             is_rated: true,
-        })
+        }
     }
 
     /// The name of the game played.
@@ -156,7 +169,7 @@ impl Standings {
 
     /// How many seats the game has.
     pub fn seats(&self) -> usize {
-        self.schedule.seats
+        self.seats
     }
 
     /// How many games have been played.
@@ -183,7 +196,14 @@ impl Standings {
                 "only {distinct} of the {games} games differ, and repeated rounds are not rated"
             )
         });
-        self.caveats.iter().cloned().chain(repeats).collect()
+        let shared = (self.games_with_shared_seats > 0).then(|| {
+            format!(
+                "in {} of the games, from an older version, a player kept one search for several \
+                 seats, which favours it; play them again",
+                self.games_with_shared_seats
+            )
+        });
+        self.caveats.iter().cloned().chain(repeats).chain(shared).collect()
     }
 
     /// Each entrant's results, in the order of entry. There are at least two.
@@ -201,14 +221,35 @@ impl Standings {
         self.sprt
     }
 
-    /// Each entrant's Elo by the Bradley–Terry model, with a mean of zero. The margin is that of
-    /// the entrant's score against the field.
+    /// Each entrant's Elo by the Bradley–Terry model, with a mean of zero in each of the
+    /// [groups](Self::groups). One that won or lost every game has no margin.
     pub fn ratings(&self) -> Vec<Estimate> {
-        let estimate = |(value, player): (f64, &Standing)| Estimate {
-            value,
-            margin: player.rounds.elo().and_then(|elo| elo.margin),
+        if self.players.len() > 2 {
+            return self.meetings.ratings();
+        }
+        let half_of_lead = |player: &Standing| {
+            let lead = player.rounds.elo().unwrap_or(Estimate { value: 0.0, margin: None });
+            Estimate { value: lead.value / 2.0, margin: lead.margin.map(|margin| margin / 2.0) }
         };
-        ratings(&self.points).into_iter().zip(&self.players).map(estimate).collect()
+        self.players.iter().map(half_of_lead).collect()
+    }
+
+    /// The sets of entrants that rated games link, directly or through others, as places in
+    /// [`players`](Self::players). Ratings can be compared only within one.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        match &self.players[..] {
+            [first, _] if first.rounds.samples() > 0 => vec![vec![0, 1]],
+            _ => self.meetings.groups(),
+        }
+    }
+
+    /// A cell of the crosstable: one entrant's losses, draws and wins against another.
+    ///
+    /// # Panics
+    ///
+    /// Unless both are places in [`players`](Self::players).
+    pub fn head_to_head(&self, player: usize, rival: usize) -> Counts {
+        Counts::games(self.crosstable[player][rival])
     }
 
     /// The share of the games' time, from 0 to 1, that was spent outside the players.
@@ -217,22 +258,47 @@ impl Standings {
         self.arena_micros as f64 / (self.arena_micros as f64 + thinking).max(1.0)
     }
 
-    /// Reads a record that [`add`](Self::add) can take.
-    pub(crate) fn parse(&self, line: &RawLine) -> Result<MatchRecord, Error> {
-        let record = MatchRecord::parse(line)?;
-        if record.game != self.game || record.entrants != self.schedule.lineup(record.number) {
-            return Err(line.error("the game or its players are not those of the folder's match"));
+    /// Counts a game of this origin, which comes with a number of its own. No game may be added twice.
+    pub(crate) fn add(&mut self, (id, origin): (usize, &Origin), record: &MatchRecord) {
+        let Origin { seed, schedule, places, .. } = origin;
+        let entrants: Vec<_> = record.entrants.iter().map(|&entrant| places[entrant]).collect();
+        let game = self.add_seats(&entrants, record);
+        let MatchRecord { position, moves, ending, .. } = record;
+        let identity =
+            digest(format!("{entrants:?} {position:?} {ending} {}", moves.join(" ")).as_bytes());
+        self.distinct_games.insert(identity);
+        let is_older = record.searches.is_empty() && moves.len() > record.opening_plies;
+        self.games_with_shared_seats +=
+            u64::from(is_older && entrants_of(&game).len() < self.seats);
+        let is_solitaire = self.seats == 1;
+        if !is_solitaire {
+            self.add_result(&game);
         }
-        Ok(record)
+
+        let key = (id, schedule.round(record.number));
+        let (mut round, sum) = self.open_rounds.remove(&key).unwrap_or_default();
+        let identity = identity.wrapping_add(sum);
+        round.push(game);
+        if round.len() < schedule.round_length {
+            self.open_rounds.insert(key, (round, identity));
+            return;
+        }
+        if is_solitaire {
+            round = vec![round.concat()];
+            self.add_result(&round[0]);
+        }
+        if self.is_rated && self.distinct_rounds.insert(identity) {
+            self.rate_round((*seed, schedule.opening(record.number)), &round);
+        }
     }
 
-    /// Counts a game of the match with this seed. No game may be added twice.
-    pub(crate) fn add(&mut self, seed: u64, record: &MatchRecord) {
+    /// Counts what each seat spent and scored, and gives the scores with a forfeit as the lowest.
+    fn add_seats(&mut self, entrants: &[usize], record: &MatchRecord) -> Vec<Seated> {
         *self.endings.entry(record.ending.clone()).or_default() += 1;
         self.arena_micros = self.arena_micros.saturating_add(record.arena_micros);
         let mut game: Vec<Seated> =
-            record.entrants.iter().copied().zip(record.scores.iter().copied()).collect();
-        for (&entrant, &effort) in record.entrants.iter().zip(&record.effort) {
+            entrants.iter().copied().zip(record.scores.iter().copied()).collect();
+        for (&entrant, &effort) in entrants.iter().zip(&record.effort) {
             self.players[entrant].effort += effort;
         }
         for &(entrant, score) in game.iter().filter(|_| record.forfeit.is_none()) {
@@ -245,42 +311,7 @@ impl Standings {
             self.players[*entrant].forfeits += 1;
             *score = f64::NEG_INFINITY;
         }
-        let is_solitaire = self.schedule.seats == 1;
-        let MatchRecord { entrants, position, moves, ending, .. } = record;
-        let identity =
-            digest(format!("{entrants:?} {position:?} {ending} {}", moves.join(" ")).as_bytes());
-        let is_new = self.distinct_games.insert(identity);
-        if !is_solitaire {
-            self.add_result(&game);
-            if is_new && self.is_rated {
-                self.add_points(&game);
-            }
-        }
-
-        let key = (seed, self.schedule.round(record.number));
-        let (mut round, sum) = self.open_rounds.remove(&key).unwrap_or_default();
-        let identity = identity.wrapping_add(sum);
-        round.push(game);
-        if round.len() < self.schedule.round_length {
-            self.open_rounds.insert(key, (round, identity));
-            return;
-        }
-        if is_solitaire {
-            round = vec![round.concat()];
-            self.add_result(&round[0]);
-        }
-        if !self.is_rated || !self.distinct_rounds.insert(identity) {
-            return;
-        }
-        if is_solitaire {
-            self.add_points(&round[0]);
-        }
-        for entrant in entrants_of(&round[0]) {
-            let total = round.iter().map(|game| half_points(game, entrant, |_| true)).sum();
-            self.players[entrant].rounds.add(total);
-            let margins = round.iter().map(|game| margin(game, entrant));
-            self.players[entrant].margins.add(margins.sum::<f64>() / round.len() as f64);
-        }
+        game
     }
 
     fn add_result(&mut self, game: &[Seated]) {
@@ -288,17 +319,36 @@ impl Standings {
             self.players[entrant].results[first_place(game, entrant)] += 1;
             self.players[entrant].standings[half_points(game, entrant, |_| true)] += 1;
         }
+        for (entrant, rival, taken) in duels(game) {
+            self.crosstable[entrant][rival][taken] += 1;
+            self.crosstable[rival][entrant][2 - taken] += 1;
+        }
     }
 
-    fn add_points(&mut self, game: &[Seated]) {
-        let entrants = entrants_of(game);
-        for &entrant in &entrants {
-            for &rival in entrants.iter().filter(|&&rival| rival != entrant) {
-                let taken = half_points(game, entrant, |other| other == rival);
-                self.points[entrant][rival] += taken as f64 / 2.0;
+    fn rate_round(&mut self, opening: (u64, u64), round: &[Vec<Seated>]) {
+        for entrant in entrants_of(&round[0]) {
+            let total = round.iter().map(|game| half_points(game, entrant, |_| true)).sum();
+            self.players[entrant].rounds.add(total);
+            let margins = round.iter().map(|game| margin(game, entrant));
+            self.players[entrant].margins.add(margins.sum::<f64>() / round.len() as f64);
+        }
+        if self.players.len() > 2 {
+            for (entrant, rival, taken) in round.iter().flat_map(|game| duels(game)) {
+                self.meetings.add(opening, entrant, rival, taken as f32 / 2.0);
             }
         }
     }
+}
+
+/// Each two entrants of a game, and the half points that the first took from the second.
+fn duels(game: &[Seated]) -> Vec<(usize, usize, usize)> {
+    let (entrants, mut duels) = (entrants_of(game), Vec::new());
+    for (index, &entrant) in entrants.iter().enumerate() {
+        for &rival in &entrants[index + 1..] {
+            duels.push((entrant, rival, half_points(game, entrant, |other| other == rival)));
+        }
+    }
+    duels
 }
 
 fn entrants_of(game: &[Seated]) -> Vec<usize> {

@@ -18,5 +18,5 @@ mod tests;
 
 pub use counts::{Counts, Estimate};
 pub(crate) use margins::Margins;
-pub(crate) use ratings::ratings;
+pub(crate) use ratings::Meetings;
 pub use sprt::{Model, Sprt, Verdict};

@@ -1,6 +1,8 @@
 //! The reference values are from the tests of Disservin/fastchess.
 
-use super::{Counts, Model, Sprt, Verdict};
+use tilewright_engine::SplitMix;
+
+use super::{Counts, Meetings, Model, Sprt, Verdict};
 
 fn counts(text: &str) -> Counts {
     text.parse().unwrap()
@@ -85,11 +87,54 @@ fn nonsense_is_refused() {
     }
 }
 
-#[test]
-fn ratings_recover_known_strengths() {
-    let elo = [150.0, -50.0, -100.0];
-    let points = |own: f64| elo.map(|rival| 1e5 / (1.0 + 10f64.powf((rival - own) / 400.0))).into();
-    for (found, expected) in super::ratings(&elo.map(points)).into_iter().zip(elo) {
-        assert_near(found, expected, 0.01);
+/// Pairs of games between players of these strengths. An opening may favour one colour, and suit
+/// one player more than another, so its games are far from independent.
+fn simulated(elo: &[f64], pairings: &[(usize, usize)], openings: u64, seed: u64) -> Meetings {
+    let (mut meetings, mut random) = (Meetings::new(elo.len()), SplitMix::new(seed));
+    // The difference of two Gumbel variates is logistic, so the Elo model holds exactly.
+    let mut luck = || -(-((random.below(1 << 30) as f64 + 0.5) / 2f64.powi(30)).ln()).ln();
+    for opening in 0..openings {
+        let form: Vec<_> = elo.iter().map(|elo| elo / 173.7178 + luck()).collect();
+        let is_decided = opening % 4 == 0 && elo.iter().all(|&elo| elo == 0.0);
+        for &(player, rival) in pairings {
+            let points = f32::from(form[player] > form[rival]);
+            meetings.add((0, opening), player, rival, points);
+            meetings.add(
+                (0, opening),
+                player,
+                rival,
+                if is_decided { 1.0 - points } else { points },
+            );
+        }
     }
+    meetings
+}
+
+#[test]
+fn ratings_cover_the_truth_as_often_as_they_say() {
+    let round_robin = [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)];
+    let (gauntlet, chain) = (&round_robin[..3], [(0, 1), (1, 2), (2, 3)]);
+    for elo in [[150.0, 50.0, -50.0, -150.0], [0.0; 4]] {
+        for pairings in [&round_robin[..], gauntlet, &chain] {
+            let ratings = (0..150).flat_map(|seed| simulated(&elo, pairings, 40, seed).ratings());
+            let covered = ratings.zip(elo.iter().cycle()).filter(|(rating, truth)| {
+                rating.margin.is_some_and(|margin| (rating.value - **truth).abs() < margin)
+            });
+            assert_near(covered.count() as f64 / 600.0, 0.955, 0.03);
+        }
+    }
+}
+
+#[test]
+fn a_sweep_has_no_error_and_leaves_the_others_theirs() {
+    let mut meetings = simulated(&[50.0, -50.0, 0.0, 0.0, 0.0], &[(0, 1), (3, 4)], 100, 1);
+    let before = meetings.ratings();
+    (0..100).for_each(|opening| meetings.add((0, opening), 1, 2, 1.0));
+    let after = meetings.ratings();
+    assert_eq!(meetings.groups(), [vec![0, 1, 2], vec![3, 4]]);
+    assert_near(after[1].value - after[2].value, 400.0 * 401f64.log10(), 0.01);
+    assert_near(after[0].value - after[1].value, before[0].value - before[1].value, 0.01);
+    assert_near(after[0].margin.unwrap(), before[0].margin.unwrap(), 0.01);
+    assert_near(after[3].value + after[4].value, 0.0, 0.01);
+    assert_eq!(after[2].margin, None);
 }

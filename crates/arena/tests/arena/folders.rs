@@ -34,10 +34,6 @@ fn merged_shards_equal_one_run() {
     let whole = in_one_go(14);
     assert_eq!(summary(&merge(&folders).unwrap()), whole);
     assert_eq!(summary(&merge([root.path(), &folders[0]]).unwrap()), whole, "overlap counts once");
-
-    let other = root.path().join("other");
-    play(&tetress(&["greedy", "random"], Run::games(2).folder(&other))).unwrap();
-    assert_refused(merge([root.path()]), "players: [\"greedy\",\"random\"] there");
 }
 
 #[test]

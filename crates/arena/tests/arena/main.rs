@@ -2,6 +2,7 @@
 
 mod duels;
 mod folders;
+mod league;
 mod matches;
 mod openings;
 mod programs;

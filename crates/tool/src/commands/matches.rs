@@ -1,8 +1,9 @@
 //! `tilewright match`.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use tilewright_arena::{MatchRecord, Progress, Standings, report};
 use tilewright_catalogue::any::AnyGame;
@@ -14,15 +15,21 @@ use crate::output;
 /// More forfeits than this are only recorded, so that they don't bury everything else.
 const FORFEITS_SHOWN: usize = 10;
 
-/// Play a match or a round robin, and estimate Elo
+/// Ratings can take longer than a quick game, so the running score is worked out only this often.
+const SCORE_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Play a match, a round robin or a gauntlet, and estimate Elo
 #[derive(Args)]
 #[command(after_help = "With no limit given, a move takes 100ms.")]
 pub struct Match {
     /// The game
     pub game: String,
-    /// Two or more players, like random, default:nodes=20000 or 'cmd:COMMAND LINE'
+    /// Two or more players, like random, default:nodes=20000,name=mine or 'cmd:COMMAND LINE'
     #[arg(value_name = "SPEC", required = true)]
     players: Vec<PlayerSpec>,
+    /// The first player meets each of the others, who don't meet each other
+    #[arg(long)]
+    gauntlet: bool,
     #[command(flatten)]
     options: RunOptions,
     #[command(flatten)]
@@ -41,6 +48,7 @@ pub struct Match {
 impl Match {
     /// Runs the command.
     pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
+        self.check_names()?;
         let openings = self.options.openings(game)?;
         let mut watch = Watch::start()?;
         let mut run = self.options.run(self.out.as_deref())?.stop(watch.stop_handle());
@@ -49,7 +57,7 @@ impl Match {
         }
         let sprt = self.test.sprt(None);
 
-        let mut forfeits = 0;
+        let (mut forfeits, mut score, mut score_due) = (0, String::new(), Instant::now());
         let mut on_game = |progress: Progress, record: &MatchRecord, standings: &Standings| {
             if progress.done == progress.resumed + 1 {
                 standings
@@ -57,7 +65,11 @@ impl Match {
                     .iter()
                     .for_each(|text| watch.note(format_args!("warning: {text}")));
             }
-            watch.show(progress, &report::running_score(standings));
+            if score_due <= Instant::now() {
+                score = report::running_score(standings);
+                score_due = Instant::now() + SCORE_INTERVAL;
+            }
+            watch.show(progress, &score);
             for warning in forfeit_warnings(record).take(FORFEITS_SHOWN - forfeits) {
                 forfeits += 1;
                 watch.note(warning);
@@ -71,7 +83,7 @@ impl Match {
         let entrants = self.players.iter().map(|spec| game.entrant(spec, &mut output::warn));
         let entrants = entrants.collect::<Result<_>>()?;
         let mut contest = game.arrange_match(entrants, (run, openings), &mut output::warn);
-        contest.sprt = sprt;
+        (contest.sprt, contest.is_gauntlet) = (sprt, self.gauntlet);
         let standings = contest.play(&mut on_game)?;
         watch.finish(|| {
             if self.json {
@@ -80,6 +92,15 @@ impl Match {
                 output::line(report::text(&standings, sprt))
             }
         })
+    }
+
+    fn check_names(&self) -> Result<()> {
+        for (index, spec) in self.players.iter().enumerate() {
+            let name = spec.display_name();
+            let clashes = |other: &PlayerSpec| other != spec && other.display_name() == name;
+            ensure!(!self.players[..index].iter().any(clashes), "two players are called `{name}`");
+        }
+        Ok(())
     }
 }
 

@@ -10,10 +10,10 @@ use tilewright_arena::{merge, merge_same_builds, report};
 use crate::arena::TestOptions;
 use crate::output;
 
-/// Merge the results of matches, and give Elo and the state of an SPRT
+/// Pool the results of matches, and give ratings or the state of an SPRT
 #[derive(Args)]
 pub struct Stats {
-    /// Folders that `match --out` wrote
+    /// Folders that `match --out` wrote, or a folder of them; they may have different players
     #[arg(value_name = "DIR", required_unless_present = "counts", conflicts_with = "counts")]
     folders: Vec<PathBuf>,
     /// Losses, draws and wins; or five counts of pairs, from worst to best
