@@ -5,11 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _native, _runs
 from ._position import Position, position_class
 from ._weights import StrPath
+
+
+class MoveSearch(NamedTuple):
+    """What a player made of one move in a match."""
+
+    score: int | None
+    """What the position was worth to the mover, if it said."""
+    depth: int
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,8 @@ class Replay:
     """What is known of a forfeit or a breakdown."""
     opening_plies: int = field(default=0, repr=False)
     """How many of the turns were dealt out as the opening."""
+    searches: tuple[tuple[MoveSearch, ...], ...] = field(default=(), repr=False, compare=False)
+    """From a match, one for each mover of each turn. The opening's turns have none."""
 
     def positions(self) -> list[Position[Any]]:
         """List the position before each turn, and the last."""
@@ -74,6 +85,7 @@ def replay(
             ending,
             reason,
             plies,
+            tuple(tuple(map(MoveSearch._make, turn)) for turn in searches),
         )
-        for first, moves, last, players, result, ending, reason, plies in found
+        for first, moves, last, players, result, ending, reason, plies, searches in found
     ]

@@ -26,6 +26,13 @@ def test_steps_marks_and_names(page, tool, tmp_path):
     expect(page.locator(".cleared")).to_have_count(0)
 
 
+def test_a_match_shows_each_search(page, tool, tmp_path):
+    match = ["match", "tetress", "plain", "plain", "--depth", "1", "--games", "1"]
+    subprocess.run([tool, *match, "--out", tmp_path / "match"], check=True)
+    open_page(page, tool, tmp_path, "replay", "tetress", tmp_path / "match")
+    expect(page.locator("#caption")).to_contain_text(re.compile(r", depth 1, [\d.]+ms\)"))
+
+
 def test_each_ending_is_put_in_words(page, tool, tmp_path):
     tetress = ["tetress", DATA / "tetress/tests/data/games.jsonl", "--record"]
     duo = ["blokus-duo", DATA / "blokus/tests/data/duo-games.jsonl", "--record"]

@@ -3,6 +3,7 @@
 use std::iter;
 
 use anyhow::{Context, Result, bail, ensure};
+use tilewright_arena::MoveSearch;
 use tilewright_engine::phrases::listed;
 
 use crate::any::State;
@@ -18,6 +19,8 @@ pub struct Record {
     pub moves: Vec<String>,
     /// How many of them a match dealt out as the opening.
     pub opening_plies: usize,
+    /// For each move, what a match kept of its movers' searches. Other records have none.
+    pub searches: Vec<Vec<MoveSearch>>,
     /// Where that led.
     pub end: State,
     /// The seats that forfeited there, for a fault that the moves don't show.
@@ -39,6 +42,7 @@ impl Record {
             players,
             moves,
             opening_plies: 0,
+            searches: Vec::new(),
             end,
             offenders,
             reason: None,
@@ -66,6 +70,12 @@ impl Record {
             self.moves.push(word.replace(' ', ""));
         }
         Ok(())
+    }
+
+    /// The score, depth and time of the move with this index, for each of its movers, if known.
+    pub fn searches_in_words(&self, index: usize) -> Option<String> {
+        let searches = self.searches.get(index)?.iter().map(MoveSearch::to_string);
+        searches.reduce(|first, second| format!("{first}; {second}"))
     }
 
     /// The position before each move, and the last.

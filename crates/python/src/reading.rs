@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use tilewright_arena::{Lines, MatchRecord};
+use tilewright_arena::{Lines, MatchRecord, MoveSearch};
 use tilewright_catalogue::Flags;
 use tilewright_catalogue::any::{Reader, Record, Setup};
 
@@ -14,9 +14,13 @@ use crate::state::State;
 
 type Name = Option<&'static str>;
 
-/// The start, the turns, the end, the players, the result, the ending, a forfeit's reason, and how
-/// many turns were dealt.
-type Replayed = (State, Vec<String>, State, Vec<String>, Name, Name, Option<String>, usize);
+/// The start, the turns, the end, the players, the result, the ending, a forfeit's reason, how many
+/// turns were dealt, and each turn's searches.
+type Replayed =
+    (State, Vec<String>, State, Vec<String>, Name, Name, Option<String>, usize, Searches);
+
+/// Each is a score, a depth and seconds.
+type Searches = Vec<Vec<(Option<i32>, u32, f64)>>;
 
 #[pyfunction]
 pub fn read_records(
@@ -32,8 +36,11 @@ pub fn read_records(
     let starts: Vec<_> = starts.iter().map(|start| start.get().0.clone()).collect();
     let replayed = |record: Record| {
         let (result, ending) = (record.result(), record.ending());
+        let fields = |search: &MoveSearch| (search.score, search.depth, search.time.as_secs_f64());
+        let searches = record.searches.iter().map(|turn| turn.iter().map(fields).collect());
+        let searches = searches.collect();
         let Record { start, moves, end, players, reason, opening_plies, .. } = record;
-        (State(start), moves, State(end), players, result, ending, reason, opening_plies)
+        (State(start), moves, State(end), players, result, ending, reason, opening_plies, searches)
     };
     interrupt.run_watched(py, || {
         setup.start(game.0)?;

@@ -47,13 +47,16 @@ impl Records {
             },
             _ => Vec::new(),
         };
-        let records = Reader { game, setup, starts: &starts }.games(&self.file, warn)?;
+        let reader = Reader { game, setup, starts: &starts };
         if let Some(path) = &self.html {
             check_replaceable(path).with_context(|| cannot_write(path))?;
         } else if self.record.is_none() {
-            return Ok(records);
+            return reader.games(&self.file, warn);
         }
-        Ok(vec![pick(records, self.record, warn)?])
+        Ok(vec![match reader.peek(&self.file, self.record, warn) {
+            Some(record) => record,
+            None => pick(reader.games(&self.file, warn)?, self.record, warn)?,
+        }])
     }
 
     /// Whether `--html` is given.

@@ -95,10 +95,11 @@ class Viewer {
   }
 
   caption() {
-    const { move, words, is_book } = this.frames[this.index];
+    const { move, words, search, is_book } = this.frames[this.index];
     if (move === null) return ["The start"];
     const text = `Move ${this.index} of ${this.frames.length - 1}${is_book ? " (book)" : ""}: ${words}`;
-    return words.endsWith(move) ? [text] : [text, " ", notation(move)];
+    const parts = words.endsWith(move) ? [text] : [text, " ", notation(move)];
+    return search ? [...parts, ` (${search})`] : parts;
   }
 
   /** The review's notes on the next move, or how the game ended. */

@@ -34,6 +34,7 @@ pub(crate) fn frames(record: &Record, first: usize) -> Vec<Value> {
             "svg": state.svg(&marks),
             "move": turn.map(|(_, word)| word),
             "words": turn.map(|(before, word)| before.turn_in_words(word)),
+            "search": index.checked_sub(1).and_then(|last| record.searches_in_words(last)),
             "is_forced_pass": turn.is_some_and(|(before, _)| before.movers().into_iter().all(|seat| must_pass(before, seat))),
             "is_book": (1..=record.opening_plies).contains(&index),
             "is_forfeit": is_last && (record.reason.is_some() || !record.offenders.is_empty()) && headline.is_some(),

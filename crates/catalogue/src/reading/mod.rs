@@ -23,9 +23,6 @@ use crate::{Transcript, Warn};
 /// Where one game is wanted, this much of a file is tried first.
 const START_BYTES: u64 = 2 << 20;
 
-/// The same for a folder, in games.
-const START_GAMES: usize = 2_000;
-
 /// What a file turns out to hold.
 pub enum Contents {
     /// At least one game.
@@ -101,29 +98,32 @@ impl Reader<'_> {
         self.read_text(&name, text::read(path, limits::FILE_BYTES)?, path.parent(), warn)
     }
 
-    /// The game that `--record` asks for, if it is near the start of a long file with a game on
-    /// each line, or of a large folder. Otherwise [`read`](Self::read) it all.
+    /// The game that `--record` asks for, if it can be had without checking all the others: one of
+    /// our own records, or one near the start of a long file with a game on each line. Otherwise
+    /// [`read`](Self::read) it all.
     pub fn peek(&self, path: &Path, number: Option<usize>, warn: Warn) -> Option<Record> {
-        let games = if path.is_dir() {
-            let games = own::read(self.game, Lines::open([path]).ok()?.take(START_GAMES)).ok()?;
-            Some(games).filter(|games| games.len() == START_GAMES)?
-        } else {
-            // Anything but a file could not be read a second time.
-            path.metadata().ok().filter(|file| file.is_file() && file.len() > START_BYTES)?;
-            let mut start = Vec::new();
-            File::open(path).ok()?.take(START_BYTES).read_to_end(&mut start).ok()?;
-            let start = text::decode(&start);
-            let lines = Some(start.rsplit_once('\n')?.0).filter(|lines| json::is_json(lines))?;
-            match self.read_text("", lines.to_owned(), path.parent(), &mut drop).ok()? {
-                Contents::Games(games) => games,
-                Contents::Other(_) => return None,
-            }
-        };
-        let record = games.into_iter().nth(number.unwrap_or(1).checked_sub(1)?)?;
-        if number.is_none() {
-            warn("taking the first of many games (see --record)".to_owned());
+        // Anything but a file or a folder could not be read a second time.
+        let file = path.metadata().ok().filter(|file| file.is_file() || file.is_dir())?;
+        let index = number.unwrap_or(1).checked_sub(1)?;
+        let (record, has_more) = own::read_nth(self.game, path, index).or_else(|| {
+            let is_long = file.is_file() && file.len() > START_BYTES;
+            Some((is_long.then(|| self.first_games(path))??.into_iter().nth(index)?, true))
+        })?;
+        if number.is_none() && has_more {
+            warn("taking the first of several games (see --record)".to_owned());
         }
         Some(record)
+    }
+
+    fn first_games(&self, path: &Path) -> Option<Vec<Record>> {
+        let mut start = Vec::new();
+        File::open(path).ok()?.take(START_BYTES).read_to_end(&mut start).ok()?;
+        let start = text::decode(&start);
+        let lines = Some(start.rsplit_once('\n')?.0).filter(|lines| json::is_json(lines))?;
+        match self.read_text("", lines.to_owned(), path.parent(), &mut drop).ok()? {
+            Contents::Games(games) => Some(games),
+            Contents::Other(_) => None,
+        }
     }
 
     /// The same as [`read`](Self::read), where anything but games is an error.

@@ -1,8 +1,10 @@
 //! The records that `match`, `selfplay` and `play` write.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 use tilewright_arena::any::AnyTrainingGame;
-use tilewright_arena::{Error, MatchRecord, RawLine};
+use tilewright_arena::{Error, Lines, MatchRecord, RawLine};
 
 use super::json::{is_remark, is_title};
 use super::limits::add_game;
@@ -22,6 +24,15 @@ pub fn recognise(text: &str) -> Option<String> {
         if (index < heading && is_title(line)) || is_remark(line) { "" } else { line }
     };
     Some(text.lines().enumerate().map(kept).flat_map(|line| ["\n", line]).skip(1).collect())
+}
+
+/// Reads only the game with this index in a folder or a file, and says whether another follows.
+/// There is none if it is damaged, or if a line before it is not just as we write it.
+pub fn read_nth(game: &dyn AnyGame, path: &Path, index: usize) -> Option<(Record, bool)> {
+    let is_ours = |line: &RawLine| line.text().starts_with(r#"{"format":"tilewright-"#);
+    let mut lines = Lines::open([path]).ok()?;
+    let line = lines.by_ref().map_while(|line| line.ok().filter(is_ours)).nth(index)?;
+    Some((read(game, [Ok(line)].into_iter()).ok()?.pop()?, lines.next().is_some()))
 }
 
 /// Reads every game. Errors name the file and the line.
@@ -69,7 +80,12 @@ fn from_match(expected: &dyn AnyGame, game: &MatchRecord) -> Result<Record> {
     let mut record = Record::new(start);
     record.players.clone_from(&game.players);
     record.opening_plies = game.opening_plies;
-    game.moves.iter().try_for_each(|word| record.play(word))?;
+    let mut searches = game.searches.iter().copied();
+    for (index, word) in game.moves.iter().enumerate() {
+        let movers = if index < game.opening_plies { 0 } else { record.end.movers().len() };
+        record.searches.push(searches.by_ref().take(movers).collect());
+        record.play(word)?;
+    }
     record.offenders = game.forfeits().map(|forfeit| forfeit.seat).collect();
     let reasons = game.forfeits().map(|foul| format!("{}: {}", foul.offence.name(), foul.detail));
     record.reason = reasons.reduce(|first, second| format!("{first}\n{second}"));

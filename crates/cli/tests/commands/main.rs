@@ -7,6 +7,7 @@ mod cases;
 mod engine;
 mod formats;
 mod gtp;
+mod league;
 mod own;
 mod peers;
 mod perft;

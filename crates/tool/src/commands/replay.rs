@@ -5,6 +5,7 @@ use std::io;
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Map, Value, json};
+use tilewright_arena::MoveSearch;
 use tilewright_catalogue::any::Record;
 use tilewright_engine::phrases::counted;
 
@@ -54,11 +55,13 @@ impl Replay {
     fn show(&self, record: &Record) -> io::Result<()> {
         let sides = record.start.sides();
         let width = sides.iter().map(|side| side.len()).fold(5, usize::max);
+        let longest = record.moves.iter().map(String::len).max().unwrap_or(0);
         let mut states = record.states().peekable();
         for (number, mv) in (1..).zip(&record.moves) {
             let movers = states.next().map(|state| state.movers()).unwrap_or_default();
             let mover = if let [seat] = movers[..] { sides[seat] } else { "both" };
-            output::line(format_args!("{number:3}. {mover:width$} {mv}"))?;
+            let search = record.searches_in_words(number - 1).unwrap_or_default();
+            output::line(format!("{number:3}. {mover:width$} {mv:longest$}  {search}").trim_end())?;
             if let Some(state) =
                 states.peek().filter(|_| self.boards && number < record.moves.len())
             {
@@ -89,6 +92,14 @@ fn summary(record: &Record) -> Value {
         "scores": scores.collect::<Map<_, _>>(),
         "position": record.end.to_text(),
     });
+    if record.searches.iter().any(|turn| !turn.is_empty()) {
+        let search = |search: &MoveSearch| {
+            let seconds = search.time.as_secs_f64();
+            json!({"score": search.score, "depth": search.depth, "seconds": seconds})
+        };
+        let turns = record.searches.iter().map(|turn| turn.iter().map(search).collect::<Value>());
+        object["searches"] = turns.collect();
+    }
     if let [score] = points[..] {
         object["score"] = score.into();
         object["cleared"] = (record.ending() == Some("cleared")).into();
