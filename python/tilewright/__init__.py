@@ -12,13 +12,13 @@ Each game is a module with a `Position` and a `Move`::
 from . import _native, batch, blokus, blokus_duo, blokus_two, samegame, tetress, tetris2
 from ._batch import Batch
 from ._layers import Layers
-from ._matches import GameRecord, MatchResult, match
+from ._matches import GameRecord, HeadToHead, MatchResult, Rating, match
 from ._move import Move
 from ._native import GameOverError, IllegalMoveError, NotationError
 from ._parameters import SEARCH_PARAMETERS, Parameter
 from ._player import Line, Player, Report
 from ._position import Outcome, Position
-from ._records import Replay, replay
+from ._records import MoveSearch, Replay, replay
 from ._review import GameReview, Mistakes, Review, ReviewedMove, review
 from ._runs import Interrupted
 from ._selfplay import Step, TrainingGame, TrainingSet, selfplay
@@ -35,6 +35,7 @@ __all__ = [
     "GameOverError",
     "GameRecord",
     "GameReview",
+    "HeadToHead",
     "IllegalMoveError",
     "Interrupted",
     "Layers",
@@ -43,11 +44,13 @@ __all__ = [
     "MatchResult",
     "Mistakes",
     "Move",
+    "MoveSearch",
     "NotationError",
     "Outcome",
     "Parameter",
     "Player",
     "Position",
+    "Rating",
     "Replay",
     "Report",
     "Review",

@@ -6,11 +6,11 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from . import _native, _resume, _runs
 from ._progress import ProgressLine
-from ._task import GAMES_FILE, SETTINGS_FILE, Contestant
+from ._task import GAMES_FILE, SETTINGS_FILE, Contestant, Task
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -41,8 +41,31 @@ class GameRecord:
 
 
 @dataclass(frozen=True)
+class Rating:
+    """A player's line in the table."""
+
+    name: str
+    elo: float | None
+    """The mean of a group's players is zero. It is None without a rated game."""
+    elo_error: float | None
+    """Half the width of the 95% interval."""
+    games: int
+    score: float | None
+    group: int
+    """Players that no games link are in different groups, and their ratings don't compare."""
+
+
+class HeadToHead(NamedTuple):
+    """One player's results against another."""
+
+    wins: int
+    draws: int
+    losses: int
+
+
+@dataclass(frozen=True)
 class MatchResult:
-    """How the first player did. `print` shows the whole report.
+    """How the first player did, and everyone's `ratings`. `print` shows the whole report.
 
     Results are equal if their games and counts are, whatever time those took.
     """
@@ -53,6 +76,7 @@ class MatchResult:
     losses: int
     score: float | None
     elo: float | None
+    """Its lead over the second, or among more than two its rating in the table."""
     elo_error: float | None
     """Half the width of the 95% interval."""
     llr: float | None
@@ -63,15 +87,37 @@ class MatchResult:
     """All that `tilewright match --json` prints, such as each player's effort."""
     _text: str = field(repr=False, compare=False)
 
+    @property
+    def ratings(self) -> dict[str, Rating]:
+        """Each player's rating by its name, best first."""
+        keys = ("elo", "elo_error", "games", "score", "group")
+        players = zip(self._names(), self.details["players"], strict=True)
+        ratings = [Rating(name, *(player[key] for key in keys)) for name, player in players]
+        ratings.sort(key=lambda rating: (rating.group, -(rating.elo or 0)))
+        return {rating.name: rating for rating in ratings}
+
+    @property
+    def crosstable(self) -> dict[str, dict[str, HeadToHead]]:
+        """Each player's results against each one that it has met, by their names."""
+        names = self._names()
+        return {
+            name: {rival: HeadToHead(**it) for rival, it in zip(names, row, strict=True) if it}
+            for name, row in zip(names, self.details["crosstable"], strict=True)
+        }
+
+    def _names(self) -> list[str]:
+        return _resume.told_apart([player["name"] for player in self.details["players"]])
+
     def __str__(self) -> str:
         return self._text
 
 
 def match(
     game: str,
-    players: Sequence[Contestant],
+    players: Sequence[Contestant] | Mapping[str, Contestant],
     *,
     games: int,
+    gauntlet: bool = False,
     sprt: tuple[float, float] | None = None,
     model: SprtModel | None = None,
     watch: Callable[[MatchResult], object] | None = None,
@@ -81,9 +127,12 @@ def match(
 
     A player is a spec as on the command line, a `Player`, or a function from a position to a move.
     In Tetris2 a function is also given its side. An illegal move forfeits the game, and an
-    exception ends the match. With no limit given, a move takes 0.1 s. `sprt` ends the match once it
-    is clear which of two Elo differences is the truer, on the scale of `model`. `watch` is given
-    the running result, without its records, after each game. Ctrl-C raises `Interrupted`.
+    exception ends the match. A dictionary of players names them by its keys. More than two play a
+    round robin, but in a `gauntlet` only the first meets the others.
+
+    With no limit given, a move takes 0.1 s. `sprt` ends the match once it is clear which of two Elo
+    differences is the truer, on the scale of `model`. `watch` is given the running result, without
+    its records, after each game. Ctrl-C raises `Interrupted`.
     """
     if isinstance(players, str):
         raise TypeError(f"players must be a list, like [{players!r}, 'random']")
@@ -94,12 +143,17 @@ def match(
         raise ValueError("model needs the bounds of an sprt")
     if watch is not None and not callable(watch):
         raise TypeError(f"watch must be a function, not {watch!r}")
-    task = replace(_runs.make_task(game, players, games, options), sprt=bounds, model=model)
+    if isinstance(players, Mapping):
+        task = _named(_runs.make_task(game, [*players.values()], games, options), [*players])
+    else:
+        task = _runs.make_task(game, players, games, options)
+    settings = task.settings._replace(gauntlet=bool(gauntlet))
+    task = replace(task, settings=settings, sprt=bounds, model=model)
     line = ProgressLine(options.get("progress"))
 
     def tell(reports: tuple[str, str]) -> None:
         running = make_result(reports)
-        line.note = _running_score(running)
+        line.note = running.details["summary"]
         if watch is not None:
             watch(running)
 
@@ -125,14 +179,12 @@ def checked_bounds(sprt: tuple[float, float] | None) -> tuple[float, float] | No
     return None if sprt is None else (sprt[0], sprt[1])
 
 
-def _running_score(result: MatchResult) -> str:
-    parts = [f"+{result.wins} ={result.draws} -{result.losses}"]
-    if result.elo is not None:
-        error = "" if result.elo_error is None else f" ± {result.elo_error:.0f}"
-        parts.append(f"Elo {result.elo:+.0f}{error}")
-    if result.llr is not None:
-        parts.append(f"LLR {result.llr:.2f}")
-    return "  ".join(parts)
+def _named(task: Task, names: list[str]) -> Task:
+    for name in names:
+        if not (isinstance(name, str) and name.strip() and name.isprintable()):
+            raise ValueError(f"a player's name is some text on one line, not {name!r}")
+    players = zip(task.players, names, strict=True)
+    return replace(task, players=tuple(player._replace(name=name) for player, name in players))
 
 
 def make_result(reports: tuple[str, str], records: tuple[GameRecord, ...] = ()) -> MatchResult:
@@ -152,9 +204,10 @@ def read_records(folders: list[Path]) -> tuple[GameRecord, ...]:
     """Read the games of folders that the library has checked, in order."""
     records = {}
     for folder in folders:
-        seed = json.loads((folder / SETTINGS_FILE).read_bytes())["seed"]
+        settings = json.loads((folder / SETTINGS_FILE).read_bytes())
+        origin = [repr(settings.get(key)) for key in ("players", "pairings", "openings")]
         for fields in _native.read_match(folder / GAMES_FILE):
             frozen: list[Any] = [tuple(it) if isinstance(it, list) else it for it in fields]
             record = GameRecord(*frozen)
-            records[seed, record.number] = record
-    return tuple(records[number] for number in sorted(records))
+            records[(*origin, settings["seed"], record.number)] = record
+    return tuple(records[key] for key in sorted(records))

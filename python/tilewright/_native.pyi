@@ -43,8 +43,9 @@ _Choose: TypeAlias = Callable[[State, int], int]
 _Entry: TypeAlias = (
     tuple[str, str, str, Callbacks] | tuple[str, str, Path | None] | tuple[str, str, _Choose]
 )
+_Searches: TypeAlias = list[list[tuple[int | None, int, float]]]
 _Replayed: TypeAlias = tuple[
-    State, list[str], State, list[str], str | None, str | None, str | None, int
+    State, list[str], State, list[str], str | None, str | None, str | None, int, _Searches
 ]
 _TableSize: TypeAlias = tuple[int, int, int, int, int, bool]
 _Stage: TypeAlias = Callable[[str, int, int | None, tuple[float, float] | None], object]
@@ -188,6 +189,8 @@ def merge(
     folders: Sequence[Path], bounds: _Bounds, model: str | None, same_builds: bool
 ) -> tuple[str, str]: ...
 def count_stats(counts: str, bounds: _Bounds, model: str | None) -> tuple[str, str]: ...
+def match_folders(paths: Sequence[Path]) -> list[Path]: ...
+def spec_name(spec: str) -> str | None: ...
 def cores() -> int: ...
 def tune(
     game: Game, options: Mapping[str, object], progress: _Stage, warn: Callable[[str], None]

@@ -125,7 +125,7 @@ class Player:
         if parameters and model is None:
             loaded = (loaded or Weights.built_in(game, _kind(bare))).with_parameters(parameters)
             label = label or "own parameters"
-        name = name or (f"{bare} ({label})" if label else bare)
+        name = name or _native.spec_name(spec) or (f"{bare} ({label})" if label else bare)
         self.__setstate__((game, name, bare, loaded, model))
 
     @property

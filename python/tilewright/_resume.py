@@ -54,8 +54,8 @@ def settle(
         player._replace(name=name) for player, name in zip(task.players, names, strict=True)
     )
     functions = [python_part(player) for player in players]
-    mark = fingerprint or ("" if out is None else _fingerprint.of_values(functions))
-    marks = [mark] * len(players)
+    # Each has its own, so that a league knows it whoever it plays.
+    marks = [fingerprint or ("" if out is None else _fingerprint.of_values(it)) for it in functions]
     if stored.get("players") != names:
         return replace(task, players=players, fingerprints=tuple(marks))
 
@@ -64,7 +64,10 @@ def settle(
         resuming = f"resuming the games of {player.name} in {out}"
         if functions[place] is None or found == fingerprint:
             continue
-        if found == mark:
+        mark = marks[place]
+        # Older folders have one fingerprint for all their players.
+        if found == mark or (fingerprint is None and found == _fingerprint.of_values(functions)):
+            marks[place] = found
             warn(
                 f"{resuming}: its code and values are the same, but a change in a library, or in a "
                 "file that is not opened by Python on this machine, would not be seen; a "

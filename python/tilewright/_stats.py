@@ -11,7 +11,6 @@ from typing import Any, overload
 from . import _native
 from ._limits import whole
 from ._matches import MatchResult, SprtModel, checked_bounds, make_result, read_records
-from ._task import GAMES_FILE
 from ._weights import StrPath
 
 
@@ -53,19 +52,21 @@ def stats(
     model: SprtModel | None = None,
     same_builds: bool = False,
 ) -> MatchResult | Statistics:
-    """Merge the folders of matches, as `tilewright stats` does, or judge bare `counts`.
+    """Pool the folders of matches, as `tilewright stats` does, or judge bare `counts`.
 
-    Those are losses, draws and wins, or five counts of pairs from worst to best. Without `sprt`,
-    folders are judged by the test that they were played for. `same_builds` says that all builds of
-    a player play alike, so that their games count together.
+    The folders may have different players, who are known by their names: see the result's
+    `ratings`. Without `sprt`, they are judged by the test that they were played for. `same_builds`
+    says that all builds of a player play alike, so that their games count together.
+
+    The counts are losses, draws and wins, or five counts of pairs from worst to best.
     """
     if bool(folders) == (counts is not None):
         raise ValueError("give folders or counts, and not both")
     bounds = checked_bounds(sprt)
     if counts is None:
-        paths = [Path(folder) for folder in folders]
+        paths = _native.match_folders([Path(folder) for folder in folders])
         reports = _native.merge(paths, bounds, model, same_builds)
-        return make_result(reports, read_records([run for path in paths for run in _runs_at(path)]))
+        return make_result(reports, read_records(paths))
     numbers = [whole("a count", count) for count in counts]
     if not any(numbers):
         raise ValueError("the counts hold no games")
@@ -77,11 +78,3 @@ def stats(
         details=details,
         _text=text,
     )
-
-
-def _runs_at(path: Path) -> list[Path]:
-    if path.is_file():
-        return [path.parent]
-    if (path / GAMES_FILE).exists():
-        return [path]
-    return sorted(file.parent for file in path.glob(f"*/{GAMES_FILE}"))

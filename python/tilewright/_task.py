@@ -43,6 +43,7 @@ class Settings(NamedTuple):
     margin: float | None
     hang_timeout: float | None
     same_builds: bool
+    gauntlet: bool = False
 
 
 class Hooks(NamedTuple):
@@ -154,9 +155,10 @@ class Task:
 def portable_player(game: str, player: Contestant) -> Entrant:
     """Check a player, and take in any weights file that it names."""
     if isinstance(player, str):
+        name = _native.spec_name(player) or player.strip()
         if player.strip().startswith(("cmd:", "cmd[")):
-            return Program(player.strip(), player)
-        player = Player(game, player, name=player.strip())
+            return Program(name, player)
+        player = Player(game, player, name=name)
     if isinstance(player, Player):
         if player._recipe.game != game:
             raise ValueError(f"{player.name} plays {player._recipe.game}, not {game}")

@@ -37,7 +37,7 @@ mod _native {
     #[pymodule_export]
     use crate::review::review;
     #[pymodule_export]
-    use crate::runs::{cores, count_stats, merge, play_match, self_play};
+    use crate::runs::{cores, count_stats, match_folders, merge, play_match, self_play, spec_name};
     #[pymodule_export]
     use crate::state::State;
     #[pymodule_export]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use tilewright::PlayerSpec;
 use tilewright_arena::any::AnyEntrant;
 use tilewright_arena::stats::{Counts, Model, Sprt};
 use tilewright_arena::{Openings, Progress, Run, Shard, Standings, merge_same_builds, report};
@@ -31,6 +32,7 @@ pub struct Settings {
     margin: Option<f64>,
     hang_timeout: Option<f64>,
     same_builds: bool,
+    gauntlet: bool,
 }
 
 /// A `Site` of `_task.py`: the files and callbacks on the machine that plays.
@@ -155,6 +157,7 @@ pub fn play_match(
             (settings.run(game, &site, &interrupt)?, |text| interrupt.call(&site.warn, (text,)));
         let mut contest = game.arrange_match(entrants, run, &mut { warn });
         (contest.sprt, contest.stops_at_verdict) = (sprt, stops_at_verdict);
+        contest.is_gauntlet = settings.gauntlet;
         let mut has_played = false;
         let standings = contest.play(&mut |Progress { done, total, .. }, _, standings| {
             has_played = true;
@@ -211,6 +214,18 @@ pub fn merge(
         return Err(refusal(anyhow::anyhow!("sprt takes two players, not {players}")));
     }
     Ok(reports(&standings, sprt))
+}
+
+/// The folders of matches that these paths stand for.
+#[pyfunction]
+pub fn match_folders(paths: Vec<PathBuf>) -> PyResult<Vec<PathBuf>> {
+    tilewright_arena::any::match_folders(paths).map_err(refusal)
+}
+
+/// A spec's option `name`.
+#[pyfunction]
+pub fn spec_name(spec: &str) -> PyResult<Option<String>> {
+    Ok(spec.parse::<PlayerSpec>().map_err(refusal)?.label)
 }
 
 /// The cores that this process may use.
