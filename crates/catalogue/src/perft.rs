@@ -75,9 +75,7 @@ impl PerftTree {
         counting: Counting,
         threads: usize,
     ) -> Result<impl Fn(u64) -> Duration> {
-        // The plies that are counted in one go cannot be shared out.
-        let is_shared = threads > 1 && depth > 1 + u32::from(counting == Counting::TwoPly);
-        let (pool, stop) = (is_shared.then(|| pool(threads)).transpose()?, StopHandle::new());
+        let (pool, stop) = ((threads > 1).then(|| pool(threads)).transpose()?, StopHandle::new());
         Ok(move |runs| {
             let count_all = |count: &dyn Fn(&dyn Node) -> u64| {
                 repeat(runs, || trees.iter().map(|tree| count(black_box(&*tree.0))).sum::<u64>())

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 use tilewright_catalogue::PerftTree;
-use tilewright_engine::VectorPath;
 use tilewright_engine::movegen::Counting;
-use tilewright_engine::phrases::{counted, grouped};
+use tilewright_engine::phrases::{capitalised, counted, grouped};
 use tilewright_engine::timing::Timing;
+use tilewright_engine::{VectorPath, digest};
 
 use crate::timing::{self, Judgement, Measurement, Timer, Turns};
 
@@ -18,6 +18,9 @@ const DWARFS_SET_UP: Duration = Duration::from_millis(100);
 
 /// The most of a program's own time that is believed, so that sums of it cannot overflow.
 const LONGEST_STATED: Duration = Duration::from_secs(1 << 24);
+
+const TOO_QUICK: &str = "your program's counting can't be told from its start: count deeper, or \
+                         have it print `seconds S` by a fine clock";
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum How {
@@ -81,10 +84,11 @@ impl Theirs {
     /// Takes the start off, if what is left stands well clear of the noise.
     fn less_start(self, start: &Timing) -> Self {
         let error = |timing: &Timing| timing.seconds * timing.spread.unwrap_or_default();
-        let (mut timing, error) = (self.timing, error(&self.timing) + error(start));
+        let (mut timing, start_error) = (self.timing, error(start));
+        let error = error(&timing) + start_error;
         timing.seconds -= start.seconds;
         timing.spread = timing.spread.map(|_| error / timing.seconds);
-        let is_clear = timing.seconds > (4.0 * error).max(start.seconds / 4.0);
+        let is_clear = timing.seconds > error.max(4.0 * start_error).max(start.seconds / 4.0);
         if is_clear { Self { timing, clock: Clock::LessStart, ..self } } else { self }
     }
 
@@ -178,9 +182,16 @@ impl Count<'_> {
         first: Option<Duration>,
         budget: Duration,
     ) -> Result<impl FnMut(u64) -> Result<Duration>> {
-        let count = PerftTree::repeater(self.trees, self.depth, self.how.into(), self.threads)?;
+        let count =
+            PerftTree::repeater(self.trees, self.depth, self.how.into(), self.busy_threads())?;
         let first = first.filter(|&first| first >= DWARFS_SET_UP);
         Ok(beginning_with(first, budget, move |runs| Ok(count(runs))))
+    }
+
+    /// The plies that are counted in one go cannot be shared out.
+    fn busy_threads(&self) -> usize {
+        let together = if matches!(self.how, How::TwoPly) { 2 } else { 1 };
+        if self.depth > together { self.threads } else { 1 }
     }
 
     fn counting(&self) -> Option<String> {
@@ -193,19 +204,16 @@ impl Count<'_> {
             "generator": generator,
             "position": match &positions[..] {
                 [only] => only.clone(),
-                all => format!("{:016x}", tilewright_engine::digest(all.join("\n").as_bytes())),
+                all => format!("{:016x}", digest(all.join("\n").as_bytes())),
             },
             "depth": self.depth,
             "count": self.paths,
             "counting": self.counting(),
-            "threads": self.threads,
+            "threads": self.busy_threads(),
         });
         Measurement::new(self.name.clone(), &work, timing)
     }
 }
-
-const TOO_QUICK: &str = "your program's count is too quick to time: count deeper, or have it print \
-                         `seconds S` by a fine clock";
 
 /// Work whose first run has been made already. That run is used if it was too long to need warming.
 fn beginning_with(
@@ -224,7 +232,7 @@ impl Timed<'_> {
         object["depth"] = count.depth.into();
         object["count"] = count.paths.into();
         object["counting"] = count.counting().into();
-        object["threads"] = count.threads.into();
+        object["threads"] = count.busy_threads().into();
         object["vector_path"] = VectorPath::active().to_string().into();
         if let Some(theirs) = theirs {
             object["against"] = theirs.json(ours);
@@ -240,7 +248,7 @@ impl Timed<'_> {
             "{ours}, {} paths a second, {}, {}, vector path {}",
             grouped(ours.per_second(count.paths)),
             Counting::from(count.how),
-            counted(count.threads, "thread"),
+            counted(count.busy_threads(), "thread"),
             VectorPath::active(),
         )
     }
@@ -256,7 +264,7 @@ impl Timed<'_> {
         let faster = match self.theirs.as_ref().and_then(|theirs| theirs.ratio(&self.ours)) {
             Some(ratio) if ratio < 1.0 => format!("Yours is {:.2} times as fast.", 1.0 / ratio),
             Some(ratio) => format!("Ours is {ratio:.2} times as fast."),
-            None => format!("{}.", tilewright_engine::phrases::capitalised(TOO_QUICK)),
+            None => format!("{}.", capitalised(TOO_QUICK)),
         };
         match &self.judgement {
             Some(judgement) => format!("{faster}\n{judgement}"),
