@@ -17,6 +17,7 @@ mod review;
 mod samegame;
 mod solve;
 mod tetris2;
+mod timing;
 mod usage;
 
 use std::io::Write;
@@ -36,9 +37,16 @@ const MIDDLE_GAME: &str = ".....r.b.../...rrr.bb../...rrr...../....rr...../...rr
 /// The tool, with these arguments split as a shell would.
 fn tool(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tilewright"));
-    command.args(shlex::split(arguments).unwrap());
+    command.args(words(arguments));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
+}
+
+/// The verbs that time their work do it only once, unless a test says otherwise.
+fn words(arguments: &str) -> Vec<String> {
+    let is_timed = arguments.starts_with("perft ") || arguments.starts_with("bench ");
+    let once = if is_timed && !arguments.contains("--repeat-for") { "--repeat-for 0" } else { "" };
+    shlex::split(&format!("{arguments} {once}")).unwrap()
 }
 
 /// The tool's own `engine`, as a quoted SPEC with these options in brackets.

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use tilewright_catalogue::any::TuneOptions;
 
-use crate::{MIDDLE_GAME, OPENING, Run, engine, quoted, run};
+use crate::{MIDDLE_GAME, OPENING, Run, engine, quoted, run, words};
 
 /// The example's path, as one word. Cargo builds examples beside the tool.
 fn example_path(name: &str) -> String {
@@ -15,9 +15,12 @@ fn example_path(name: &str) -> String {
 }
 
 fn example_with(name: &str, arguments: &str, input: &str) -> Run {
-    let words = shlex::split(&format!("{} {arguments}", example_path(name))).unwrap();
-    let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut command = Command::new(&words(&example_path(name))[0]);
+    command
+        .args(words(arguments))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().expect("`cargo test` builds the examples");
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     Run::of(child)
