@@ -1,5 +1,8 @@
 //! Checking and timing a move generator against ours.
 //!
+//! A game's [`Suite`] looks for any bug. [`compare_moves`] and [`compare`] look at one position, to
+//! any depth, and time both generators there.
+//!
 //! ```
 //! use tilewright::movegen::{Fault, compare_moves};
 //! use tilewright::{Game, tetress::Position};
@@ -17,11 +20,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod suite;
+
 use std::convert::Infallible;
 use std::fmt::{self, Display};
 use std::hint::black_box;
 use std::time::Duration;
 
+pub use suite::{
+    Answer, AnySuite, Branch, Case, Check, Coverage, Failure, Mishap, Phase, Random, Suite,
+};
 use tilewright_core::Stopwatch;
 
 use crate::timing::{by_turns, repeat};
