@@ -34,6 +34,7 @@ mod regions;
 #[cfg(feature = "tool")]
 pub mod registration;
 mod roster;
+mod suite;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -45,6 +46,7 @@ pub use contest::BlokusContest;
 pub use features::LearnedFeatures;
 pub use gtp::{GtpDriver, GtpServer};
 pub use roster::{BuiltIn, bench, bench_positions, bot, solver_order};
+pub use suite::suite;
 pub use terms::{MobilityTerms, terms};
 pub use tilewright_blokus::{
     Bitboard, BrokenRule, Cell, Classic, ClassicTwo, Colour, Cover, Duo, Frontier, IllegalMove,

@@ -30,6 +30,7 @@ mod reorder;
 mod roster;
 mod schedule;
 mod solver;
+mod suite;
 mod surroundings;
 #[cfg(test)]
 mod tests;
@@ -41,6 +42,7 @@ pub use codingame::{CodinGameDriver, CodinGameServer};
 pub use contest::SameGameContest;
 pub use description::{LearnedFeatures, terms};
 pub use roster::{BuiltIn, bench, bench_positions, bot};
+pub use suite::suite;
 pub use tilewright_samegame::{
     Board, CLEAR_BONUS, Cells, IllegalMove, InvalidPosition, Job, Links, MAX_COLOURS, MAX_SIDE,
     Move, ParseMoveError, ParsePositionError, Position, read_boards,

@@ -15,6 +15,7 @@ mod regions;
 pub mod registration;
 mod roster;
 mod rows;
+mod suite;
 mod terms;
 mod time_management;
 
@@ -23,6 +24,7 @@ pub use learned::{LearnedEvaluator, learned_term};
 pub use mobility::{MobilityEvaluator, MobilityTerms, terms};
 pub use plain::PlainEvaluator;
 pub use roster::{BuiltIn, bench, bench_positions, bot};
+pub use suite::suite;
 pub use tilewright_tetress::{
     ACTION_LIMIT, Assumption, Bitboard, BoardReader, Cell, Cells, Colour, Detail, Ending,
     IllegalMove, InvalidPosition, LogEnd, LogError, Lookahead, Mobility, Move, MoveSet, Moves,

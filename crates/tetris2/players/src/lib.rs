@@ -16,19 +16,23 @@
 
 mod botzone;
 mod contest;
+mod drops;
 mod evaluator;
 mod player;
 #[cfg(feature = "tool")]
 pub mod registration;
 mod roster;
 mod single_board;
+mod suite;
 mod terms;
 #[cfg(test)]
 mod tests;
 
 pub use botzone::{BotzoneDriver, BotzoneHistory, BotzoneServer};
 pub use contest::Tetris2Contest;
+pub use drops::Drops;
 pub use roster::{BuiltIn, bench, bench_positions, bot};
+pub use suite::suite;
 pub use terms::{BoardTerms, terms};
 pub use tilewright_tetris2::{
     Action, Bitboard, Board, BrokenRule, Cell, Colour, Ending, Field, FullRow, HEIGHT,

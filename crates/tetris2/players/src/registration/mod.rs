@@ -17,7 +17,6 @@ use tilewright_catalogue::{
 use tilewright_engine::phrases::counted;
 use tilewright_engine::{Budget, Roster};
 
-use self::drops::Drops;
 use crate::terms::hand_set_weights;
 use crate::{
     Action, Bitboard, BoardTerms, BotzoneDriver, BotzoneHistory, BotzoneServer, Cell, Colour,
@@ -46,7 +45,7 @@ pub fn tetris2() -> Registration<Tetris2Contest> {
         .picture(Tetris2)
         .commentary(Tetris2)
         .formats(Tetris2)
-        .perft(Drops::tree)
+        .perft(drops::tree)
         .protocol("botzone", serve)
         .driver::<BotzoneDriver>()
 }
