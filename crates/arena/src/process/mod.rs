@@ -5,6 +5,7 @@
 mod cpu;
 mod group;
 mod log;
+mod once;
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 use cpu::Meter;
 use group::Group;
 pub(crate) use log::Log;
+pub use once::{End, Finished, run_once};
 use tilewright_engine::search::StopHandle;
 use tilewright_protocols::client::{Fault, Link};
 
