@@ -56,6 +56,13 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         count
     }
 
+    /// The sum of that over all legal moves: perft 3.
+    fn count_three_plies(&self) -> u64 {
+        let mut count = 0;
+        self.for_each_move(|mv| count += self.after(mv).count_replies());
+        count
+    }
+
     /// Whether `mv` may be played here.
     fn is_legal(&self, mv: Self::Move) -> bool {
         let mut found = false;

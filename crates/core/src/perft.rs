@@ -10,6 +10,7 @@ pub fn perft<G: Game>(position: &G, depth: u32) -> u64 {
         0 => 1,
         1 => position.count_moves() as u64,
         2 => position.count_replies(),
+        3 => position.count_three_plies(),
         _ => {
             let mut paths = 0;
             position.for_each_move(|mv| paths += perft(&position.after(mv), depth - 1));

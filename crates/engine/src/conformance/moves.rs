@@ -71,6 +71,12 @@ fn check_counts<G: Game>(&Case { position, legal, .. }: &Case<G>) -> Result<(), 
     let replies: u64 = legal.iter().map(|&mv| position.after(mv).count_moves() as u64).sum();
     let said = position.count_replies();
     require!(said == replies, LegalMoves, "count_replies gives {said} for {replies} replies");
+    // The work grows with the cube of the moves.
+    if replies <= 200 {
+        let paths: u64 = legal.iter().map(|&mv| position.after(mv).count_replies()).sum();
+        let said = position.count_three_plies();
+        require!(said == paths, LegalMoves, "count_three_plies gives {said} for {paths} paths");
+    }
     Ok(())
 }
 
