@@ -1,6 +1,6 @@
 //! Move generation on each vector path, against the scalar baseline.
 
-use tilewright::tetress::{Detail, Lookahead, Position};
+use tilewright::tetress::{Detail, Lookahead, Position, Symmetry};
 use tilewright::{Game, VectorPath, perft};
 use tilewright_benches::{Comparison, baseline, stages, timed};
 
@@ -38,8 +38,15 @@ fn main() {
             root.move_list().into_iter().map(|mv| root.after(mv)).collect::<Vec<_>>()
         };
         let nodes: Vec<_> = roots.iter().flat_map(after_each).collect();
-        let ours = |node: &Position| children_mobility(&mut lookahead, node);
+        let mut ours = |node: &Position| children_mobility(&mut lookahead, node);
         let group = format!("children's mobility/{stage}");
+        compare(&mut comparison, &group, &nodes, baseline::children_mobility, &mut ours);
+
+        // Each is turned or moved in its own way, so that none can use the work on another.
+        let symmetries: Vec<_> = Symmetry::all().collect();
+        let scattered = nodes.iter().zip(symmetries.iter().cycle().step_by(37));
+        let nodes: Vec<_> = scattered.map(|(node, &symmetry)| node.transformed(symmetry)).collect();
+        let group = format!("unrelated nodes' mobility/{stage}");
         compare(&mut comparison, &group, &nodes, baseline::children_mobility, ours);
 
         let group = format!("perft 3/{stage}");

@@ -16,8 +16,8 @@
 #[macro_export]
 macro_rules! bit_operators {
     (@one $Operator:ident $operate:ident $Assign:ident $assign:ident,
-     $set:ty $(where $generic:ident: $bound:path)?, |$a:ident, $b:ident, $op:ident| $rule:expr) => {
-        impl$(<$generic: $bound>)? ::std::ops::$Operator for $set {
+     $set:ty $(where $($generic:ident: $bound:path);+)?, |$a:ident, $b:ident, $op:ident| $rule:expr) => {
+        impl$(<$($generic: $bound),+>)? ::std::ops::$Operator for $set {
             type Output = Self;
 
             #[inline(always)]
@@ -27,7 +27,7 @@ macro_rules! bit_operators {
             }
         }
 
-        impl$(<$generic: $bound>)? ::std::ops::$Assign for $set {
+        impl$(<$($generic: $bound),+>)? ::std::ops::$Assign for $set {
             #[inline(always)]
             fn $assign(&mut self, other: Self) {
                 *self = ::std::ops::$Operator::$operate(*self, other);

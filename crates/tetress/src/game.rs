@@ -53,6 +53,13 @@ impl Game for Position {
         kernels::count_replies(VectorPath::active(), &self.board)
     }
 
+    fn count_three_plies(&self) -> u64 {
+        if self.actions() + 2 >= ACTION_LIMIT {
+            return 0;
+        }
+        kernels::count_three_plies(VectorPath::active(), &self.board)
+    }
+
     #[inline]
     fn is_legal(&self, mv: Move) -> bool {
         self.allows(mv)

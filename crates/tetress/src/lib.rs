@@ -36,7 +36,7 @@ mod zobrist;
 pub use bitboard::{Bitboard, Cells};
 pub use cell::Cell;
 pub use errors::{IllegalMove, InvalidPosition};
-pub use kernels::Pair;
+pub use kernels::{Packed, Pair, Words};
 pub use lookahead::Lookahead;
 pub use move_set::{MoveSet, Moves};
 pub use notation::{

@@ -2,14 +2,15 @@
 
 use tilewright_simd::VectorPath;
 
-use crate::kernels::Scratch;
+use crate::kernels::Recent;
 use crate::tally::{ChildTallies, Detail, Tally};
 use crate::{Move, Position, kernels};
 
 /// Room for the [`Tally`] of every child of a position. Filling it is several times faster than
 /// playing and counting each move.
 ///
-/// It is 35 kB large, so keep one and use it again.
+/// Keep one and use it again. It is 76 kB large, and it remembers work that the children and siblings
+/// of a position can use.
 ///
 /// ```
 /// use tilewright_tetress::{Lookahead, Position};
@@ -25,13 +26,13 @@ use crate::{Move, Position, kernels};
 #[doc(alias = "BatchMobility")]
 pub struct Lookahead {
     out: ChildTallies,
-    scratch: Scratch,
+    recent: Recent,
 }
 
 impl Lookahead {
     /// An empty buffer.
     pub fn new() -> Self {
-        Self { out: ChildTallies::new(), scratch: Scratch::EMPTY }
+        Self { out: ChildTallies::new(), recent: Recent::EMPTY }
     }
 
     /// Every legal move, and beside it the tally of the position that it leads to, in which the
@@ -51,7 +52,7 @@ impl Lookahead {
                 VectorPath::active(),
                 &position.board,
                 detail,
-                &mut self.scratch,
+                &mut self.recent,
                 &mut self.out,
             )
         };

@@ -53,8 +53,8 @@ pub enum Detail {
     QuietSides,
 }
 
-/// Tallies are written four at a time.
-const ROOM: usize = Move::COUNT.next_multiple_of(4);
+/// Tallies are written two at a time.
+const ROOM: usize = Move::COUNT.next_multiple_of(2);
 
 /// Room for every move of a position, and for the tally of the position that each leads to.
 #[derive(Clone, Debug)]

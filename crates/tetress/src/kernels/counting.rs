@@ -4,9 +4,9 @@
 //! path of four cells. The paths whose middle is a given edge number the product of the branches at
 //! its two ends, a T is a cell with three of its neighbours, and a square is four paths.
 
-use fearless_simd::{Simd, SimdInt, u64x4};
+use fearless_simd::Simd;
 
-use super::pair::Pair;
+use super::pair::{Packed, Pair, Words};
 use crate::Bitboard;
 use crate::board::Board;
 use crate::tally::{Mobility, Reach};
@@ -47,10 +47,10 @@ fn full_adder<B: Boards>(a: B, b: B, c: B) -> (B, B) {
     (a ^ b ^ c, (a & b) | ((a ^ b) & c))
 }
 
-impl<S: Simd> Degrees<Pair<S>> {
-    /// How many placements lie wholly in each set.
+impl<S: Simd, V: Words<S>> Degrees<Packed<S, V>> {
+    /// How many placements lie wholly in each set, in both of its words.
     #[inline(always)]
-    fn count_fits(&self) -> [u16; 2] {
+    fn fits(&self) -> V {
         let Self { cells, three: high, even: low, .. } = *self;
         let (low_s, high_s, low_e, high_e) = (low.south(), high.south(), low.east(), high.east());
         // An adder costs less than the popcount that it saves.
@@ -62,13 +62,25 @@ impl<S: Simd> Degrees<Pair<S>> {
         // A cell with four neighbours has three more Ts, and a square was counted thrice too often.
         let threes = (high & low).0.count_ones() - (dominoes & dominoes.south()).0.count_ones();
         let fours = fours.0.count_ones() + second_carry.0.count_ones() + threes;
-        let words: u64x4<S> = ones.0.count_ones() - threes
+        let words = ones.0.count_ones() - threes
             + (twos.0.count_ones() << 1)
             + (fours << 2)
             + (eights.0.count_ones() << 3);
-        let sums = words + Pair(words).other_words();
-        [sums[0] as u16, sums[2] as u16]
+        words + Packed::of(words).other_words()
     }
+}
+
+/// How many placements lie wholly in each set, in both of its words.
+#[inline(always)]
+pub(super) fn fits<S: Simd, V: Words<S>>(cells: Packed<S, V>) -> V {
+    Degrees::new(cells).fits()
+}
+
+/// How many placements lie wholly in each of two sets.
+#[inline(always)]
+pub(super) fn count_fits<S: Simd>(cells: Pair<S>) -> [u16; 2] {
+    let sums = fits(cells);
+    [sums[0] as u16, sums[2] as u16]
 }
 
 /// The cells that a tetromino could cover.
@@ -85,7 +97,7 @@ pub(crate) fn can_move(board: &Board) -> bool {
 #[inline(always)]
 pub(super) fn count_moves<S: Simd>(simd: S, board: &Board) -> u16 {
     let touched = Pair::new(simd, [Bitboard::EMPTY, board.footholds()[0]]).beside();
-    let [all, apart] = Degrees::new(touched.filled((!board.occupied()).0) & !touched).count_fits();
+    let [all, apart] = count_fits(touched.filled((!board.occupied()).0) & !touched);
     all - apart
 }
 
@@ -95,23 +107,9 @@ pub(super) fn mobility<S: Simd>(simd: S, board: &Board) -> Mobility {
     let (touched, empty) = (Pair::new(simd, board.footholds()).beside(), !board.occupied());
     let second = Pair::new(simd, [Bitboard::EMPTY, Bitboard::FULL]);
     let (by_either, empty) = ((touched | touched.swapped()) & second, touched.filled(empty.0));
-    let [all, either] = Degrees::new(empty & !by_either).count_fits();
-    let [mover, opponent] = Degrees::new(empty & !touched).count_fits();
+    let [all, either] = count_fits(empty & !by_either);
+    let [mover, opponent] = count_fits(empty & !touched);
     Mobility { mover: all - mover, opponent: all - opponent, either: all - either }
-}
-
-/// [`mobility`] without `either`, for two boards, which then fill three vectors rather than four.
-#[inline(always)]
-pub(super) fn sides_mobility<S: Simd>(simd: S, boards: &[Board; 2]) -> [Mobility; 2] {
-    let all =
-        Degrees::new(Pair::new(simd, [!boards[0].occupied(), !boards[1].occupied()])).count_fits();
-    let mut both = [Mobility::default(); 2];
-    for ((board, all), mobility) in boards.iter().zip(all).zip(&mut both) {
-        let touched = Pair::new(simd, board.footholds()).beside();
-        let apart = Degrees::new(touched.filled((!board.occupied()).0) & !touched).count_fits();
-        (mobility.mover, mobility.opponent) = (all - apart[0], all - apart[1]);
-    }
-    both
 }
 
 #[inline(always)]

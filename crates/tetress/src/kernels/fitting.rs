@@ -63,3 +63,11 @@ pub(super) fn placements_in<S: Simd>(cells: Pair<S>, [first, second]: [&mut Move
         [first.0[shape], second.0[shape]] = room.fits(shape).boards();
     });
 }
+
+/// The placements that lie wholly in one set of cells.
+#[inline(always)]
+pub(super) fn live_placements<S: Simd>(simd: S, cells: Bitboard) -> MoveSet {
+    let mut live = MoveSet::default();
+    placements_in(Pair::new(simd, [cells; 2]), [&mut live, &mut MoveSet::default()]);
+    live
+}

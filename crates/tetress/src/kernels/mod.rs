@@ -5,17 +5,23 @@ mod counting;
 mod fitting;
 mod numbering;
 mod pair;
+mod paths;
 mod planes;
+mod played;
+mod quiet;
+mod recent;
 mod recipes;
 mod sets;
 
+use fearless_simd::Simd;
 use tilewright_simd::{VectorPath, dispatch};
 
-pub(crate) use children::Scratch;
 pub(crate) use counting::{can_move, reach_with};
 pub(crate) use fitting::legal_moves;
-pub use pair::Pair;
+pub use pair::{Packed, Pair, Words};
+pub(crate) use recent::Recent;
 
+use self::numbering::Numbering;
 use crate::board::Board;
 use crate::tally::{ChildTallies, Detail, Mobility, Reach};
 
@@ -32,7 +38,11 @@ pub(crate) fn reach(path: VectorPath, board: &Board) -> Reach {
 }
 
 pub(crate) fn count_replies(path: VectorPath, board: &Board) -> u64 {
-    dispatch!(path, simd => children::count_replies(simd, board))
+    dispatch!(path, simd => paths::count_replies(simd, board, &mut { Numbering::EMPTY }))
+}
+
+pub(crate) fn count_three_plies(path: VectorPath, board: &Board) -> u64 {
+    dispatch!(path, simd => paths::count_three_plies(simd, board))
 }
 
 /// Fills the start of `out`, and returns the numbers of moves and of tallies.
@@ -40,8 +50,15 @@ pub(crate) fn tally_children(
     path: VectorPath,
     board: &Board,
     detail: Detail,
-    scratch: &mut Scratch,
+    recent: &mut Recent,
     out: &mut ChildTallies,
 ) -> [usize; 2] {
-    dispatch!(path, simd => children::tally(simd, board, detail, scratch, out))
+    dispatch!(path, simd => children::tally(simd, board, detail, recent, out))
+}
+
+/// Runs `kernel` in a function of its own, so that it is compiled once, and so that the others do
+/// not pay for its large stack frame.
+#[inline(never)]
+fn apart<S: Simd, T>(simd: S, kernel: impl FnOnce() -> T) -> T {
+    simd.vectorize(kernel)
 }

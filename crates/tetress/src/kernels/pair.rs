@@ -1,5 +1,6 @@
-//! Two bitboards in one vector.
+//! Bitboards side by side in one vector.
 
+use std::marker::PhantomData;
 use std::ops::Not;
 
 use fearless_simd::{Simd, SimdBase, SimdInt, u64x4};
@@ -8,15 +9,41 @@ use tilewright_simd::bit_operators;
 use crate::Bitboard;
 use crate::torus::{ALL, Boards};
 
-/// Two sets of cells, for vector kernels. Each is two words, the low one first.
+/// Sets of cells, for vector kernels. Each is two words, the low one first.
 #[derive(Clone, Copy, Debug)]
-pub struct Pair<S: Simd>(pub(super) u64x4<S>);
+pub struct Packed<S, V>(pub(super) V, PhantomData<S>);
+
+/// Two sets of cells in one vector.
+pub type Pair<S> = Packed<S, u64x4<S>>;
+
+/// A vector of 64-bit words.
+pub trait Words<S: Simd>: SimdInt<S, Element = u64> {}
+
+impl<S: Simd, V: SimdInt<S, Element = u64>> Words<S> for V {}
+
+impl<S: Simd, V: Words<S>> Packed<S, V> {
+    #[inline(always)]
+    pub(super) fn of(words: V) -> Self {
+        Self(words, PhantomData)
+    }
+
+    /// Each word's fellow in its board.
+    #[inline(always)]
+    pub(super) fn other_words(self) -> V {
+        self.0.slide_within_blocks::<1>(self.0)
+    }
+
+    #[inline(always)]
+    fn by_word(self, low: u64, high: u64) -> V {
+        V::from_fn(self.0.token(), |word| [low, high][word % 2])
+    }
+}
 
 impl<S: Simd> Pair<S> {
     /// Puts two sets in one vector.
     #[inline(always)]
     pub fn new(simd: S, boards: [Bitboard; 2]) -> Self {
-        Self(u64x4::from_fn(simd, |word| (boards[word / 2].0 >> (word % 2 * 64)) as u64))
+        Self::of(u64x4::from_fn(simd, |word| (boards[word / 2].0 >> (word % 2 * 64)) as u64))
     }
 
     /// Its two sets.
@@ -31,7 +58,7 @@ impl<S: Simd> Pair<S> {
     #[inline(always)]
     #[must_use]
     pub fn swapped(self) -> Self {
-        Self(self.0.slide::<2>(self.0))
+        Self::of(self.0.slide::<2>(self.0))
     }
 
     /// As [`Bitboard::neighbours`].
@@ -48,20 +75,9 @@ impl<S: Simd> Pair<S> {
             | b.0.count_ones() << 16
             | c.0.count_ones() << 32
             | d.0.count_ones() << 48;
-        let sums = words + Self(words).other_words();
+        let sums = words + Self::of(words).other_words();
         let (first, second) = (fields(sums[0]), fields(sums[2]));
         [[first[0], second[0]], [first[1], second[1]], [first[2], second[2]], [first[3], second[3]]]
-    }
-
-    /// Each word's fellow in its board.
-    #[inline(always)]
-    pub(super) fn other_words(self) -> u64x4<S> {
-        self.0.slide_within_blocks::<1>(self.0)
-    }
-
-    #[inline(always)]
-    fn by_word(self, low: u64, high: u64) -> u64x4<S> {
-        u64x4::from_slice(self.0.simd, &[low, high, low, high])
     }
 }
 
@@ -71,16 +87,16 @@ pub(super) fn fields(word: u64) -> [u16; 4] {
     [word as u16, (word >> 16) as u16, (word >> 32) as u16, (word >> 48) as u16]
 }
 
-impl<S: Simd> Boards for Pair<S> {
+impl<S: Simd, V: Words<S>> Boards for Packed<S, V> {
     #[inline(always)]
     fn filled(self, bits: u128) -> Self {
-        Self(self.by_word(bits as u64, (bits >> 64) as u64))
+        Self::of(self.by_word(bits as u64, (bits >> 64) as u64))
     }
 
     #[inline(always)]
     fn rotated(self, bits: i32) -> Self {
         let (by, other) = (bits.unsigned_abs(), self.other_words());
-        Self(if bits > 0 {
+        Self::of(if bits > 0 {
             self.0 >> by | other << (64 - by)
         } else {
             self.0 << by | other >> (64 - by)
@@ -90,22 +106,22 @@ impl<S: Simd> Boards for Pair<S> {
     // One shift of the other word both carries between the words and wraps the last row round.
     #[inline(always)]
     fn north(self) -> Self {
-        Self(self.0 << 11 | self.other_words() >> self.by_word(46, 53))
+        Self::of(self.0 << 11 | self.other_words() >> self.by_word(46, 53))
     }
 
     #[inline(always)]
     fn south(self) -> Self {
-        Self(self.0 >> 11 | self.other_words() << self.by_word(53, 46))
+        Self::of(self.0 >> 11 | self.other_words() << self.by_word(53, 46))
     }
 }
 
-bit_operators!(Pair<S> where S: Simd, |a, b, op| Self(op(a.0, b.0)));
+bit_operators!(Packed<S, V> where S: Simd; V: Words<S>, |a, b, op| Self::of(op(a.0, b.0)));
 
-impl<S: Simd> Not for Pair<S> {
+impl<S: Simd, V: Words<S>> Not for Packed<S, V> {
     type Output = Self;
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(!self.0)
+        Self::of(!self.0)
     }
 }

@@ -6,7 +6,7 @@
 
 use fearless_simd::{Simd, SimdBase, u8x16, u8x32};
 
-use super::fitting::placements_in;
+use super::fitting::{live_placements, placements_in};
 use super::pair::Pair;
 use super::recipes::{BESIDE, CONTAINING, MARGIN, OVERLAPPING, PATTERNS, PLANE, ROW, Recipe};
 use crate::board::Board;
@@ -129,10 +129,10 @@ fn for_each_quiet(board: &Board, moves: &MoveSet, mut visit: impl FnMut(usize, C
     clearing
 }
 
-/// The number of replies to the moves that clear nothing, and the other moves. `live` has the
-/// placements that fit.
+/// The number of replies to the moves that clear nothing, and the other moves.
 #[inline(always)]
-pub(super) fn count_replies<S: Simd>(simd: S, board: &Board, live: &MoveSet) -> (u64, MoveSet) {
+pub(super) fn count_replies<S: Simd>(simd: S, board: &Board) -> (u64, MoveSet) {
+    let live = live_placements(simd, !board.occupied());
     let [not_ours, not_theirs] = out_of_touch(simd, board);
     let (replies, mut planes, mut lost) = (live.without(&not_theirs), Planes::EMPTY, Counts::EMPTY);
     planes.count(simd, &replies, &OVERLAPPING, &mut lost);
@@ -154,10 +154,10 @@ pub(super) fn count_replies<S: Simd>(simd: S, board: &Board, live: &MoveSet) -> 
 pub(super) fn tally_quiet<S: Simd>(
     simd: S,
     board: &Board,
-    live: &MoveSet,
     wants_either: bool,
     out: &mut ChildTallies,
 ) -> (usize, MoveSet) {
+    let live = live_placements(simd, !board.occupied());
     let [not_ours, not_theirs] = out_of_touch(simd, board);
     let (ours, theirs) = (live.without(&not_ours), live.without(&not_theirs));
     let neither = not_ours.without(&theirs);

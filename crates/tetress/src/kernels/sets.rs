@@ -1,88 +1,75 @@
-//! Mobility after every move of a crowded position.
+//! A crowded position's moves, as sets of [numbered](super::numbering) placements.
 //!
-//! With the placements that fit [numbered](super::numbering), those that overlap a move are the
-//! union of four small sets, and so are those that touch it.
+//! The placements that overlap a move are then the union of four small sets, and so are those that
+//! touch it.
 
 use std::marker::PhantomData;
 
-use fearless_simd::{Simd, SimdBase, SimdInt, u64x4};
+use fearless_simd::{Simd, u64x2, u64x4};
 
-use super::counting;
-use super::numbering::{ByCell, Numbering, Set};
-use super::pair::{Pair, fields};
+use super::numbering::{ByCell, Numbering, Set, Slot};
+use super::pair::{Pair, Words};
+use super::{apart, counting};
 use crate::board::Board;
-use crate::tally::{ChildTallies, Mobility, Tally};
 use crate::torus::{Boards, LEFT_COLUMN, RIGHT_COLUMN, TOP_ROW};
-use crate::{Bitboard, Cell, Move, MoveSet};
-
-/// Each cell's four neighbours.
-static NEIGHBOURS: [[Cell; 4]; 128] = {
-    let mut neighbours = [[Cell(0); 4]; 128];
-    let mut index = 0;
-    while index < Cell::COUNT {
-        let cell = Cell(index as u8);
-        neighbours[index] =
-            [cell.offset(-1, 0), cell.offset(1, 0), cell.offset(0, -1), cell.offset(0, 1)];
-        index += 1;
-    }
-    neighbours
-};
+use crate::{Bitboard, Cell, Move};
 
 /// What to work out for a position's children.
-pub(super) trait Job<const WORDS: usize> {
+pub(super) trait Job {
     type Output;
 
-    fn run<S: Simd, V: SimdInt<S, Element = u64>>(
+    fn run<S: Simd, V: Words<S>, const WORDS: usize>(
         self,
         node: &Node<'_, S, V, WORDS>,
     ) -> Self::Output;
 }
 
-/// Runs `job` on the `count` placements that fit, which must be fewer than `64 × WORDS`.
+/// Runs `job` on a board whose empty cells are among those of `numbering`.
 #[inline(always)]
-pub(super) fn run<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize, J: Job<WORDS>>(
+pub(super) fn run<S: Simd, J: Job>(
     simd: S,
     board: &Board,
-    live: &MoveSet,
-    count: usize,
+    numbering: &Numbering,
     job: J,
 ) -> J::Output {
     apart(
         simd,
         #[inline(always)]
-        || {
-            let live_cells = counting::live_cells(Pair::new(simd, [!board.occupied(); 2]));
-            let touched = Pair::new(simd, board.footholds()).beside() & live_cells;
-            let mut numbering = Numbering::EMPTY;
-            numbering.fill(live, count);
-            job.run(&Node::<S, V, WORDS> {
-                simd,
-                board,
-                numbering: &numbering,
-                live_cells: live_cells.boards()[0],
-                touched: touched.boards(),
-                lanes: PhantomData,
-            })
+        || match numbering.count {
+            ..128 => job.run(&Node::<S, u64x2<S>, 2>::new(simd, board, numbering)),
+            128..256 => job.run(&Node::<S, u64x4<S>, 4>::new(simd, board, numbering)),
+            _ => job.run(&Node::<S, S::u64s, 8>::new(simd, board, numbering)),
         },
     )
 }
 
 /// A position with its placements numbered, in sets that are read a `V` at a time.
 pub(super) struct Node<'a, S, V, const WORDS: usize> {
-    simd: S,
-    board: &'a Board,
-    numbering: &'a Numbering<WORDS>,
-    live_cells: Bitboard,
+    pub(super) simd: S,
+    pub(super) board: &'a Board,
+    pub(super) numbering: &'a Numbering,
+    /// The numbered placements that no longer fit.
+    pub(super) blocked: Set<WORDS>,
+    pub(super) live_cells: Bitboard,
     /// The live cells beside the mover's foothold, and beside the opponent's.
     touched: [Bitboard; 2],
     lanes: PhantomData<V>,
 }
 
-impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, WORDS> {
-    const PARTS: usize = WORDS / V::LEN;
+impl<'a, S: Simd, V: Words<S>, const WORDS: usize> Node<'a, S, V, WORDS> {
+    pub(super) const PARTS: usize = WORDS / V::LEN;
 
     #[inline(always)]
-    fn part(&self, set: &Set<WORDS>, part: usize) -> V {
+    fn new(simd: S, board: &'a Board, numbering: &'a Numbering) -> Self {
+        let live_cells = counting::live_cells(Pair::new(simd, [!board.occupied(); 2]));
+        let touched = (Pair::new(simd, board.footholds()).beside() & live_cells).boards();
+        let (live_cells, blocked, lanes) = (live_cells.boards()[0], Set::EMPTY, PhantomData);
+        let node = Self { simd, board, numbering, blocked, live_cells, touched, lanes };
+        Self { blocked: node.covering_any(numbering.cells & board.occupied()), ..node }
+    }
+
+    #[inline(always)]
+    pub(super) fn part(&self, set: &Set<WORDS>, part: usize) -> V {
         set.part(self.simd, part)
     }
 
@@ -95,44 +82,61 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
         set
     }
 
-    /// One part of the union of four cells' sets.
+    /// One part of a cell's set.
     #[inline(always)]
-    fn union(&self, sets: &ByCell<WORDS>, [a, b, c, d]: [Cell; 4], part: usize) -> V {
-        self.part(&sets.0[a.index() % 128], part)
-            | self.part(&sets.0[b.index() % 128], part)
-            | self.part(&sets.0[c.index() % 128], part)
-            | self.part(&sets.0[d.index() % 128], part)
+    fn at<U: Words<S>>(&self, sets: &ByCell, slot: Slot, part: usize) -> U {
+        U::from_slice(self.simd, &sets.set::<WORDS>(slot)[part * U::LEN..][..U::LEN])
     }
 
-    /// The placements of the mover, for 0, or of the opponent.
+    /// One part of the union of four cells' sets.
     #[inline(always)]
-    fn moves_of(&self, side: usize) -> Set<WORDS> {
-        self.touched[side].into_iter().fold(
+    #[expect(clippy::trivially_copy_pass_by_ref, reason = "four loads beat one and its shifts")]
+    pub(super) fn union<U: Words<S>>(&self, sets: &ByCell, slots: &[Slot; 4], part: usize) -> U {
+        self.at::<U>(sets, slots[0], part)
+            | self.at::<U>(sets, slots[1], part)
+            | self.at::<U>(sets, slots[2], part)
+            | self.at::<U>(sets, slots[3], part)
+    }
+
+    /// One part of the placements that cover a cell.
+    #[inline(always)]
+    fn covering(&self, cell: Cell, part: usize) -> V {
+        self.at(&self.numbering.covering, Slot::of(cell), part)
+    }
+
+    #[inline(always)]
+    fn covering_any(&self, cells: Bitboard) -> Set<WORDS> {
+        cells.into_iter().fold(
             Set::EMPTY,
             #[inline(always)]
             |set, cell| {
-                let covering = &self.numbering.covering.0[cell.index() % 128];
                 Self::set(
                     #[inline(always)]
-                    |part| self.part(&set, part) | self.part(covering, part),
+                    |part| self.part(&set, part) | self.covering(cell, part),
                 )
             },
         )
     }
 
+    /// The placements of the mover, for 0, or of the opponent.
+    #[inline(always)]
+    pub(super) fn moves_of(&self, side: usize) -> Set<WORDS> {
+        self.without(&self.covering_any(self.touched[side]), &self.blocked)
+    }
+
     /// The legal moves that clear nothing, and those that clear a line.
     #[inline(always)]
-    fn quiet_and_clearing(&self, legal: &Set<WORDS>) -> [Set<WORDS>; 2] {
+    pub(super) fn quiet_and_clearing(&self, legal: &Set<WORDS>) -> [Set<WORDS>; 2] {
         let empty = !self.board.occupied();
         let dead = empty & !self.live_cells;
         let mut quiet = *legal;
         // A piece fills a line only if the gaps are in one run, and it covers both ends of that.
-        let (mut rows, mut columns) = lines_with_one_run(empty, dead);
+        let (rows, mut columns) = lines_with_one_run(empty, dead);
         let [starts, ends] = [empty.0 & !empty.0.west(), empty.0 & !empty.0.east()];
-        while rows != 0 {
-            let line = Bitboard::LINES[rows.trailing_zeros() as usize / 11].0;
-            rows &= rows - 1;
-            quiet = self.without_filling(&quiet, [starts & line, ends & line]);
+        let (mut starts, mut ends) = (starts & rows, ends & rows);
+        while starts != 0 {
+            quiet = self.without_filling(&quiet, [starts, ends]);
+            (starts, ends) = (starts & (starts - 1), ends & ends.wrapping_sub(1));
         }
         let [starts, ends] = [empty.0 & !empty.0.north(), empty.0 & !empty.0.south()];
         while columns != 0 {
@@ -143,15 +147,13 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
         [quiet, self.without(legal, &quiet)]
     }
 
-    /// The placements of `set` but those that cover both of two single cells.
+    /// The placements of `set` but those that cover the first cell of both `ends`.
     #[inline(always)]
     fn without_filling(&self, set: &Set<WORDS>, ends: [u128; 2]) -> Set<WORDS> {
-        let covering =
-            |end: usize| &self.numbering.covering.0[ends[end].trailing_zeros() as usize % 128];
-        let (a, b) = (covering(0), covering(1));
+        let (a, b) = (Cell(ends[0].trailing_zeros() as u8), Cell(ends[1].trailing_zeros() as u8));
         Self::set(
             #[inline(always)]
-            |part| self.part(set, part) & !(self.part(a, part) & self.part(b, part)),
+            |part| self.part(set, part) & !(self.covering(a, part) & self.covering(b, part)),
         )
     }
 
@@ -165,7 +167,7 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
 
     /// Writes the moves of `set` to the start of `out`, and returns their number.
     #[inline(always)]
-    fn list(&self, set: &Set<WORDS>, out: &mut [Move]) -> usize {
+    pub(super) fn list(&self, set: &Set<WORDS>, out: &mut [Move]) -> usize {
         let mut count = 0;
         self.for_each(
             set,
@@ -176,7 +178,7 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
     }
 
     #[inline(always)]
-    fn for_each(&self, set: &Set<WORDS>, mut visit: impl FnMut(Move)) {
+    pub(super) fn for_each(&self, set: &Set<WORDS>, mut visit: impl FnMut(Move)) {
         for (mut word, moves) in set.0.into_iter().zip(&self.numbering.moves) {
             while word != 0 {
                 visit(moves[word.trailing_zeros() as usize]);
@@ -186,8 +188,8 @@ impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, W
     }
 }
 
-/// The lines whose gaps lie side by side, with none `dead`: the last cell of each such row, and
-/// the first of each such column.
+/// The lines whose gaps lie side by side, with none `dead`: the cells of such rows, and the
+/// first cell of each such column.
 #[inline(always)]
 fn lines_with_one_run(Bitboard(empty): Bitboard, dead: Bitboard) -> (u128, u64) {
     let rows_with = |cells: u128| ((cells & !RIGHT_COLUMN) + (RIGHT_COLUMN - LEFT_COLUMN)) | cells;
@@ -198,151 +200,14 @@ fn lines_with_one_run(Bitboard(empty): Bitboard, dead: Bitboard) -> (u128, u64) 
     let rows = any & !rows_with(later_starts | dead.0);
 
     let starts = empty & !empty.north();
-    let (mut once, mut spoilt) = (0, 0);
-    for row in 0..11 {
-        let (starts, dead) = ((starts >> (11 * row)) as u64, (dead.0 >> (11 * row)) as u64);
-        (once, spoilt) = (once | starts, spoilt | (once & starts) | dead);
-    }
-    (rows, once & !spoilt & TOP_ROW as u64)
-}
-
-/// Sums the number of replies.
-pub(super) struct CountReplies;
-
-impl<const WORDS: usize> Job<WORDS> for CountReplies {
-    type Output = u64;
-
-    #[inline(always)]
-    fn run<S: Simd, V: SimdInt<S, Element = u64>>(self, node: &Node<'_, S, V, WORDS>) -> u64 {
-        let [quiet, clearing] = node.quiet_and_clearing(&node.moves_of(0));
-        let replies = node.moves_of(1);
-
-        let mut after_quiet = V::splat(node.simd, 0);
-        node.for_each(
-            &quiet,
-            #[inline(always)]
-            |mv| {
-                for part in 0..WORDS / V::LEN {
-                    let overlapped =
-                        node.union(&node.numbering.covering, mv.unsorted_cells(), part);
-                    after_quiet += (node.part(&replies, part) & !overlapped).count_ones();
-                }
-            },
-        );
-        let mut total = after_quiet.reduce_sum();
-        node.for_each(
-            &clearing,
-            #[inline(always)]
-            |mv| total += u64::from(counting::count_moves(node.simd, &node.board.after(mv))),
-        );
-        total
-    }
-}
-
-/// Lists the moves, with those that clear a line last, and tallies the others. It gives their number,
-/// and that of all. The mover must be past its free action.
-pub(super) struct TallyQuiet<'a, const WORDS: usize> {
-    pub(super) wants_either: bool,
-    /// Room to work in, which need not be cleared.
-    pub(super) beside: &'a mut ByCell<WORDS>,
-    pub(super) out: &'a mut ChildTallies,
-}
-
-impl<const WORDS: usize> Job<WORDS> for TallyQuiet<'_, WORDS> {
-    type Output = [usize; 2];
-
-    #[inline(always)]
-    fn run<S: Simd, V: SimdInt<S, Element = u64>>(
-        self,
-        node: &Node<'_, S, V, WORDS>,
-    ) -> [usize; 2] {
-        let (legal, replies) = (node.moves_of(0), node.moves_of(1));
-        let [quiet, clearing] = node.quiet_and_clearing(&legal);
-        let quiet = node.list(&quiet, &mut self.out.moves);
-        let clearing = node.list(&clearing, &mut self.out.moves[quiet..]);
-
-        let beside = self.beside;
-        node.live_cells.into_iter().for_each(
-            #[inline(always)]
-            |cell| {
-                let neighbours = NEIGHBOURS[cell.index() % 128];
-                beside.0[cell.index() % 128] = Node::<S, V, WORDS>::set(
-                    #[inline(always)]
-                    |part| {
-                        node.union(&node.numbering.covering, neighbours, part)
-                            | node.part(&legal, part)
-                    },
-                );
-            },
-        );
-        if self.wants_either {
-            node.tally_quiet::<true>(quiet, &replies, beside, self.out);
-        } else {
-            node.tally_quiet::<false>(quiet, &replies, beside, self.out);
-        }
-        [quiet, quiet + clearing]
-    }
-}
-
-impl<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize> Node<'_, S, V, WORDS> {
-    /// Tallies the first `count` moves of `out`. `beside` holds, for each cell, the
-    /// placements next to it or to the mover's tokens.
-    #[inline(always)]
-    fn tally_quiet<const EITHER: bool>(
-        &self,
-        count: usize,
-        replies: &Set<WORDS>,
-        beside: &ByCell<WORDS>,
-        out: &mut ChildTallies,
-    ) {
-        let lead = u64::from(-(self.board.lead() + 4) as u16) << 48;
-        let batches = out.moves.as_chunks::<4>().0.iter().zip(out.tallies.as_chunks_mut::<4>().0);
-        // Four moves share the work of adding up the lanes.
-        for (moves, tallies) in batches.take(count.div_ceil(4)) {
-            let mut counts = [u64x4::splat(self.simd, 0); 4];
-            for (counts, mv) in counts.iter_mut().zip(moves) {
-                *counts = self.counts_after::<EITHER>(mv.unsorted_cells(), replies, beside);
-            }
-            let [a, b, c, d] = counts;
-            let ((a, b), (c, d)) = (a.deinterleave(b), c.deinterleave(d));
-            let (even, odd) = (a + b).deinterleave(c + d);
-            for (tally, word) in tallies.iter_mut().zip((even + odd + lead).to_array()) {
-                let [mover, opponent, either, lead] = fields(word);
-                *tally =
-                    Tally { mobility: Mobility { mover, opponent, either }, lead: lead as i16 };
-            }
-        }
-    }
-
-    /// The fields of the [`Mobility`] after a move, 16 bits each, as four words that add up to them.
-    #[inline(always)]
-    fn counts_after<const EITHER: bool>(
-        &self,
-        cells: [Cell; 4],
-        replies: &Set<WORDS>,
-        beside: &ByCell<WORDS>,
-    ) -> u64x4<S> {
-        let mut counts = [V::splat(self.simd, 0); 3];
-        for part in 0..WORDS / V::LEN {
-            let open = !self.union(&self.numbering.covering, cells, part);
-            let (ours, theirs) =
-                (self.union(beside, cells, part) & open, self.part(replies, part) & open);
-            counts[0] += theirs.count_ones();
-            counts[1] += ours.count_ones();
-            if EITHER {
-                counts[2] += (ours | theirs).count_ones();
-            }
-        }
-        let (words, mut sums) = (counts[0] | counts[1] << 16 | counts[2] << 32, [0; 4]);
-        for lane in 0..V::LEN {
-            sums[lane % 4] += words[lane];
-        }
-        u64x4::from_slice(self.simd, &sums)
-    }
-}
-
-/// Runs `kernel` in a function of its own, so that the others do not pay for its large stack frame.
-#[inline(never)]
-pub(super) fn apart<S: Simd, T>(simd: S, kernel: impl FnOnce() -> T) -> T {
-    simd.vectorize(kernel)
+    // Fold the eleven rows onto five, two and one, noting the columns with a start and with more.
+    let fold = |(once, more): (u64, u64), (other, others): (u64, u64)| {
+        (once | other, more | others | (once & other))
+    };
+    let from_row = |row: u32| ((starts >> (11 * row)) as u64, (dead.0 >> (11 * row)) as u64);
+    let down = |(once, more): (u64, u64), rows: u32| (once >> (11 * rows), more >> (11 * rows));
+    let five = fold(from_row(0), from_row(5));
+    let two = fold(five, down(five, 2));
+    let (once, spoilt) = fold(fold(two, down(two, 1)), fold(down(five, 4), from_row(10)));
+    ((rows << 1) - (rows >> 10), once & !spoilt & TOP_ROW as u64)
 }

@@ -34,7 +34,7 @@ fn positions() -> Vec<Position> {
     // A lone token leaves a move the most placements to gain.
     positions.push(Position::new(cell(0), cell(60), 2).unwrap());
     // Counts of placements on either side of where the kernels change.
-    for wanted in [255, 256, 511, 512] {
+    for wanted in [127, 128, 255, 256, 384, 385, 511, 512] {
         let (mut occupied, mut count) = (Bitboard::EMPTY, Move::COUNT);
         while count != wanted || !occupied.full_lines().is_empty() {
             let cell = cell(random.below(Cell::COUNT));
@@ -92,8 +92,8 @@ fn check_counts_and_reach(position: &Position) {
 }
 
 /// Against playing each move. They must come in one order, with the quiet moves first.
-fn check_tallies(position: &Position, lookahead: &mut Lookahead) {
-    let (moves, quiet) = lookahead.children_in(position, Detail::QuietSides);
+fn check_tallies(position: &Position, lookaheads: &mut [Lookahead]) {
+    let (moves, quiet) = lookaheads[0].children_in(position, Detail::QuietSides);
     let (moves, quiet) = (moves.to_vec(), quiet.len());
     let mut sorted = moves.clone();
     sorted.sort_unstable();
@@ -107,7 +107,7 @@ fn check_tallies(position: &Position, lookahead: &mut Lookahead) {
         full.iter().map(|&([ours, theirs, _], lead)| ([ours, theirs, 0], lead)).collect();
     let replies = full.iter().map(|&([mover, ..], _)| mover as u64).sum::<u64>();
 
-    for path in VectorPath::available() {
+    for (path, lookahead) in VectorPath::available().iter().zip(&mut lookaheads[1..]) {
         path.activate();
         assert_eq!(position.count_replies(), replies, "{path}: {position}");
         let details = [
@@ -125,13 +125,31 @@ fn check_tallies(position: &Position, lookahead: &mut Lookahead) {
     }
 }
 
+/// A lookahead shares work among siblings and with their children, and perft 3 among children.
+fn check_family(position: &Position, lookaheads: &mut [Lookahead]) {
+    let children: Vec<_> = position.move_list().into_iter().map(|mv| position.after(mv)).collect();
+    for child in children.iter().step_by(children.len() / 4 + 1) {
+        check_tallies(child, lookaheads);
+    }
+    let paths: u64 = children.iter().map(Position::count_replies).sum();
+    for path in VectorPath::available() {
+        path.activate();
+        assert_eq!(position.count_three_plies(), paths, "{path}: {position}");
+    }
+}
+
 /// The active path is global, so no other test may switch it.
 #[test]
 fn counts_reach_and_tallies_are_right_on_every_vector_path() {
-    let (active, mut lookahead) = (VectorPath::active(), Lookahead::new());
-    for position in &positions() {
+    let active = VectorPath::active();
+    // Each path fills one of its own, and one more lists the moves.
+    let mut lookaheads = vec![Lookahead::new(); VectorPath::available().len() + 1];
+    for (index, position) in positions().iter().enumerate() {
         check_counts_and_reach(position);
-        check_tallies(position, &mut lookahead);
+        check_tallies(position, &mut lookaheads);
+        if index % 7 == 0 && position.count_moves() < 400 {
+            check_family(position, &mut lookaheads);
+        }
     }
     active.activate();
 }
