@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod phases;
 mod suite;
 
 use std::convert::Infallible;
@@ -27,6 +28,7 @@ use std::fmt::{self, Display};
 use std::hint::black_box;
 use std::time::Duration;
 
+pub use phases::PhaseTiming;
 pub use suite::{
     Answer, AnySuite, Branch, Case, Check, Coverage, Failure, Mishap, Phase, Random, Suite,
 };
@@ -194,7 +196,9 @@ pub fn compare_moves<G: Game>(
 fn walk<G: Game>(position: &G, depth: u32, moves: &mut dyn FnMut(&G) -> Vec<G::Move>) {
     let listed = black_box(moves(position));
     if depth > 1 {
-        listed.into_iter().for_each(|mv| walk(&position.after(mv), depth - 1, moves));
+        for mv in listed {
+            walk(&position.after(mv), depth - 1, moves);
+        }
     }
 }
 
