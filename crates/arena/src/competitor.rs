@@ -73,6 +73,24 @@ impl<'a> Competitor<'a> {
         Ok(())
     }
 
+    /// Has a program think about the request that it expects. A player in this process needs no
+    /// telling.
+    pub fn ponder(&mut self, request: &Request) -> Result<(), Failure> {
+        let Self::Program(program) = self else { return Ok(()) };
+        program.ask(None, |driver, link| driver.ponder(link, request))
+    }
+
+    /// Frees its core after a game. A program that fails now is only started afresh for the next.
+    pub fn stop_pondering(&mut self) {
+        match self {
+            Self::InProcess(player, _) => player.stop_pondering(),
+            Self::Program(program) if program.live.is_some() => {
+                _ = program.ask(None, |driver, link| driver.stop_pondering(link));
+            }
+            Self::Program(_) => {}
+        }
+    }
+
     /// How long a move may fairly take. A program that can't be told of a limit isn't held to it.
     pub fn fair_time(&self, request: &Request) -> Option<Duration> {
         match self {

@@ -146,6 +146,7 @@ impl<'a> Referee<'a> {
             Ok(()) => self.play_turns(fixture, decide),
             Err(failure) => vec![failure],
         };
+        self.competitors.iter_mut().flatten().for_each(Competitor::stop_pondering);
         let mut forfeits = Vec::new();
         for (seat, failure) in failures {
             match failure {
@@ -254,6 +255,7 @@ impl<'a> Referee<'a> {
             let score = reply.forced.map(Score::value).or(reply.score);
             MoveSearch::from((score, reply.depth, spent.as_micros() as u64))
         });
+        let guess = reply.as_mut().ok().and_then(|reply| reply.ponder.take());
         let visits = reply.as_mut().map(|reply| std::mem::take(&mut reply.visits)).ok();
         let judged =
             reply.map(|Reply { best_move, score, .. }| (now.legal_move(seat, &best_move), score));
@@ -287,8 +289,23 @@ impl<'a> Referee<'a> {
             ""
         };
         let mv = legal.map_err(|why| Failure::Foul(Offence::IllegalMove, why + hint))?;
+        if let Some(request) = guess.and_then(|guess| self.expected(fixture, seat, mv, &guess)) {
+            self.competitor(seat).ponder(&request)?;
+        }
         self.searches.extend(search);
         Ok(Choice { seat, mv, score, visits: visits.unwrap_or_default(), cheap })
+    }
+
+    /// A seat's next request, if `guess` is a legal reply to `mv` that gives it the turn again.
+    fn expected(&self, fixture: &Fixture, seat: usize, mv: u16, guess: &str) -> Option<Request> {
+        let mut game = fixture.history.now.clone();
+        (game.movers() == [seat]).then(|| game.play(&[mv]))?;
+        let [opponent] = game.movers()[..] else { return None };
+        let reply = game.legal_move(opponent, guess).ok()?;
+        game.play(&[reply]);
+        let mut request = self.request(fixture, seat, false);
+        request.moves.extend([mv, reply].map(|index| game.turn_word(&[index])));
+        (game.movers() == [seat]).then_some(request)
     }
 
     fn request(&self, fixture: &Fixture, seat: usize, cheap: bool) -> Request {

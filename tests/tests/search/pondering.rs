@@ -20,11 +20,12 @@ fn after_first_moves(plies: usize) -> Position {
 #[test]
 fn no_time_runs_out_before_a_hit_and_what_was_spent_counts_after_it() {
     let mut bot = player::<Position, _>("mobility:hash=1");
+    let position = tilewright::tetress::bench_positions()[0];
     let empty_clock = Clock::new(Duration::ZERO, Duration::ZERO);
     for limits in [Limits::new().clock(empty_clock), Limits::new().time(Duration::ZERO)] {
         let hit = PonderHandle::new();
         let limits = limits.depth(9).ponder(hit.clone());
-        let report = bot.think(&after_first_moves(2), &limits, &mut |report| {
+        let report = bot.think(&position, &limits, &mut |report| {
             if report.depth == 2 {
                 hit.hit();
             }
