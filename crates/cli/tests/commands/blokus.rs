@@ -78,7 +78,11 @@ fn a_match_over_gtp_keeps_its_rules_and_writes_each_game_as_sgf() {
     let has_cpu_time = |player: usize| report["players"][player]["longest_cpu_seconds"].is_number();
     assert_eq!([0, 1].map(has_cpu_time), [false, cfg!(target_os = "linux")]);
 
-    let games = run(&format!("replay blokus-two {out} --json")).json_lines();
+    let mut games = run(&format!("replay blokus-two {out} --json")).json_lines();
+    // SGF keeps the moves alone.
+    for game in &mut games {
+        game.as_object_mut().unwrap().remove("searches");
+    }
     assert!(games[0]["start"].as_str().unwrap().ends_with("any-corner"));
     for number in 0..4 {
         let file = quoted(&folder.path().join(format!("blksgf/game-000{number}.blksgf")));
