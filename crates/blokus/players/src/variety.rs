@@ -12,6 +12,11 @@ const TOLERANCES: [i32; 8] = [28, 28, 28, 12, 12, 8, 8, 8];
 /// A mean is trusted if the most visited move has at most this many times its visits.
 const VISIT_RATIO: u32 = 8;
 
+/// A well-trained table may find one move best by far, and then every game would be the same. So a
+/// colour's first two moves have this many choices, if so many lie within [`WIDEST_TOLERANCE`].
+const FEWEST_CHOICES: usize = 3;
+const WIDEST_TOLERANCE: i32 = 96;
+
 /// Opens with any of the moves that its search cannot tell from the best.
 pub(crate) struct VariedPlayer<V: Variant> {
     player: Box<dyn Player<Position<V>>>,
@@ -37,7 +42,8 @@ impl<V: Variant> Player<Position<V>> for VariedPlayer<V> {
         let Some(&tolerance) = TOLERANCES.get(placed).filter(|_| is_free) else {
             return Ok(report);
         };
-        let mut moves = near_equals(&report, tolerance);
+        let mut moves =
+            near_equals(&report, tolerance, if placed < 2 { FEWEST_CHOICES } else { 1 });
         if placed == 0 {
             moves = moves.into_iter().flat_map(|mv| mirror_images(position, mv)).collect();
         }
@@ -56,16 +62,23 @@ impl<V: Variant> Player<Position<V>> for VariedPlayer<V> {
     }
 }
 
-/// The best move, and those that a tree search found about as good.
-fn near_equals<V: Variant>(report: &Report<Move<V>>, tolerance: i32) -> Vec<Move<V>> {
+/// The best move, those that a tree search found about as good, and runners-up to make `fewest`.
+fn near_equals<V: Variant>(
+    report: &Report<Move<V>>,
+    tolerance: i32,
+    fewest: usize,
+) -> Vec<Move<V>> {
     let most_visits = report.visits.first().map_or(0, |&(_, visits)| visits);
-    let is_near = |visits: u32, mean: Score| {
-        visits > most_visits / VISIT_RATIO && mean.value() >= report.score.value() - tolerance
-    };
-    let leading = report.visits.iter().zip(&report.mean_scores);
-    let near = leading.filter(|&(&(_, visits), &mean)| is_near(visits, mean));
-    let others = near.filter_map(|(&(index, _), _)| Position::<V>::move_at(index));
-    others.filter(|&mv| mv != report.best_move).chain([report.best_move]).collect()
+    let mut moves = vec![report.best_move];
+    for (&(index, visits), mean) in report.visits.iter().zip(&report.mean_scores) {
+        let loss = report.score.value() - mean.value();
+        let is_near = visits > most_visits / VISIT_RATIO && loss <= tolerance;
+        let is_needed = moves.len() < fewest && visits > 0 && loss <= WIDEST_TOLERANCE;
+        if is_near || is_needed {
+            moves.extend(Position::<V>::move_at(index).filter(|&mv| mv != report.best_move));
+        }
+    }
+    moves
 }
 
 /// A colour's first move, and its legal images. On Duo's small board, a rival's piece is near enough
