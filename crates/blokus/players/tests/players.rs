@@ -26,8 +26,8 @@ fn the_bench_signatures_are_pinned() {
         tilewright::blokus::bench::<Classic>(),
         tilewright::blokus::bench::<ClassicTwo>(),
     ];
-    assert_eq!(benches.map(|bench| bench.nodes), [11_439, 7_783, 20_501]);
-    assert_eq!(benches.map(|bench| bench.choices), [0x3289_6FED, 0xD76C_CA00, 0xC1CB_6AE4]);
+    assert_eq!(benches.map(|bench| bench.nodes), [11_359, 7_783, 20_501]);
+    assert_eq!(benches.map(|bench| bench.choices), [0x5B4D_E8A0, 0xD76C_CA00, 0xC1CB_6AE4]);
 }
 
 #[test]
