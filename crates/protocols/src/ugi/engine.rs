@@ -10,7 +10,7 @@ use tilewright_engine::{
 
 use super::command::Query;
 use super::go::Go;
-use super::options::Options;
+use super::options::{OURS, Options};
 use crate::dialect::Wording;
 
 /// A position, a player and its options. A change that fails changes nothing.
@@ -24,6 +24,8 @@ pub(super) struct Engine<G: Notation> {
     pub wording: Wording,
     players: Players<G>,
     options: Options,
+    /// The player's own, as the options set them.
+    parameters: Parameters,
     /// What the player was last built from in full. Its memory and threads wait until a client
     /// needs them, since one that is starting up may still ask for less.
     built: Option<PlayerSpec>,
@@ -54,6 +56,7 @@ impl<G: Notation + TwoPlayer> Engine<G> {
             player: Some(players.build(&smallest(&options.spec), warn)?),
             name: None,
             wording: Wording::of::<G>(),
+            parameters: players.parameters(&options.spec)?,
             players,
             options,
             built: None,
@@ -73,24 +76,27 @@ impl<G: Notation + TwoPlayer> Engine<G> {
             (None, None) => format!("id name {}", self.players.own_name(player).unwrap_or(player)),
         };
         let dialect = self.wording.dialect;
-        let options = self.options.listing(&self.players.names(), &self.parameters(), dialect);
+        let options = self.options.listing(&self.players.names(), &self.parameters, dialect);
         format!("{identity}\n{options}\n{}ok", dialect.name())
-    }
-
-    /// The player's own. There are none if its weights file has gone, which building it reports.
-    fn parameters(&self) -> Parameters {
-        self.players.parameters(&self.options.spec).unwrap_or_default()
     }
 
     /// Changes an option, and returns any warnings about the new player.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<String>, String> {
-        let options = self.options.with(name, value, &self.parameters())?;
+        // A tuner sets dozens of these at each start, so they are checked without a build.
+        if !OURS.contains(&name) && self.parameters.get(name).is_some() {
+            self.parameters.set_text(name, value).map_err(|error| error.to_string())?;
+            self.options.spec.set_own(name, value);
+            return Ok(Vec::new());
+        }
+        let options = self.options.with(name, value, &self.parameters)?;
         let mut warnings = Vec::new();
         if options.spec != self.options.spec {
             let warn = &mut |warning| warnings.push(warning);
             self.players
                 .build(&smallest(&options.spec), warn)
                 .map_err(|error| error.to_string())?;
+            self.parameters =
+                self.players.parameters(&options.spec).map_err(|error| error.to_string())?;
         }
         self.options = options;
         Ok(warnings)

@@ -16,7 +16,7 @@ const LINES: RangeInclusive<usize> = 1..=256;
 const LEVELS: RangeInclusive<usize> = 0..=9;
 /// An evaluation may have more terms than a client would read. All can be set even so.
 const MOST_LISTED: usize = 1_000;
-const OURS: [&str; 9] =
+pub(super) const OURS: [&str; 9] =
     ["hash", "threads", "multipv", "player", "weights", "level", "seed", "book", "ponder"];
 /// How the protocol writes an empty string.
 const EMPTY: &str = "<empty>";
@@ -77,7 +77,7 @@ impl Options {
         ours.into_iter().chain(own).collect::<Vec<_>>().join("\n")
     }
 
-    /// These options with one changed, or what is wrong with the change. The player checks its own.
+    /// These options with one changed, or what is wrong with the change.
     pub fn with(&self, name: &str, value: &str, parameters: &Parameters) -> Result<Self, String> {
         let number = |range: RangeInclusive<usize>| {
             value.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
@@ -108,7 +108,6 @@ impl Options {
                 ponder = std::mem::take(&mut spec.ponder);
             }
             "seed" | "book" => spec.set(name, value).map_err(|error| error.to_string())?,
-            _ if parameters.get(name).is_some() => spec.set_own(name, value),
             _ => {
                 let known = [OURS.map(str::to_owned).to_vec(), parameters.names()].concat();
                 let known = known[..known.len().min(MOST_LISTED)].join(", ");
