@@ -11,6 +11,7 @@ Each game is a module with a `Position` and a `Move`::
 
 from . import _native, batch, blokus, blokus_duo, blokus_two, samegame, tetress, tetris2
 from ._batch import Batch
+from ._by_play import load_parameters
 from ._layers import Layers
 from ._matches import GameRecord, HeadToHead, MatchResult, Rating, match
 from ._move import Move
@@ -66,6 +67,7 @@ __all__ = [
     "blokus",
     "blokus_duo",
     "blokus_two",
+    "load_parameters",
     "match",
     "replay",
     "review",

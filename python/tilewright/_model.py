@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from . import _native
+from . import _native, _own_parameters, _parameters
 from ._batch import Batch
 from ._position import position_class
 
@@ -31,6 +31,22 @@ class Model(NamedTuple):
     priors: Evaluate | None
     batch_size: int
     parameters: tuple[int, ...]
+
+    def with_parameters(self, parameters: Mapping[str, float]) -> Model:
+        """Give it with other search parameters, or other keywords for `evaluate`."""
+        declared = _own_parameters.declared(self.evaluate)
+        own = {
+            name: _own_parameters.number(name, value)
+            for name, value in parameters.items()
+            if name in declared
+            or (
+                name not in _parameters.SEARCH_PARAMETERS
+                and _own_parameters.takes(self.evaluate, name)
+            )
+        }
+        search = {name: value for name, value in parameters.items() if name not in own}
+        numbers = _parameters.changed(self.parameters, search, declared)
+        return self._replace(evaluate=_own_parameters.bound(self.evaluate, own), parameters=numbers)
 
     def callbacks(self, game: str) -> Callbacks:
         """Wrap the functions in the checks of what they give."""

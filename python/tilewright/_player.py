@@ -64,14 +64,28 @@ class Recipe(NamedTuple):
         """Keep the weights in a file for a while, since that is how a spec takes them."""
         return nullcontext() if self.weights is None else self.weights._on_disk()
 
+    def with_parameters(self, parameters: Mapping[str, float]) -> Recipe:
+        """Give it with other search parameters, terms, or keywords for its function."""
+        if not parameters:
+            return self
+        if (model := self.model) is not None:
+            return self._replace(model=model.with_parameters(parameters))
+        weights = self.weights or Weights.built_in(self.game, _kind(self.spec))
+        terms = weights.terms
+        search = {name: value for name, value in parameters.items() if name not in terms}
+        numbers = _parameters.changed(weights._values.parameters(), search, terms)
+        if changed := {name: value for name, value in parameters.items() if name in terms}:
+            weights = weights.replace(changed)
+        return self._replace(weights=weights.with_parameters(_parameters.named(numbers)))
+
 
 class Player:
     """A built-in player, by its name or by a spec like `mobility:nodes=20000`.
 
     Keep one for a whole game, since what it learns carries over from move to move. `level` is from
     1 to 9, in place of full strength, `hash` is megabytes, and `name` is what matches call it.
-    `parameters` changes those of alpha-beta. A pickle keeps the settings, and not what it has
-    learned.
+    `parameters` changes those of its search, its named terms, or the keywords of `evaluate`. A
+    pickle keeps the settings, and not what it has learned.
 
     With `evaluate`, the spec is `alpha-beta` or `tree`, and that function judges the positions. It
     takes a `Batch`, and gives for each position the logit of the mover's chance to win, or a logit
@@ -96,7 +110,7 @@ class Player:
         hash: int | None = None,
         seed: int | None = None,
         name: str | None = None,
-        parameters: Mapping[str, int] | None = None,
+        parameters: Mapping[str, float] | None = None,
         evaluate: Evaluate | None = None,
         priors: Evaluate | None = None,
         batch_size: int | None = None,
@@ -104,14 +118,15 @@ class Player:
         game = position_class(game).GAME
         options = {"level": level, "threads": threads, "hash": hash, "seed": seed}
         given = [(key, str(value)) for key, value in options.items() if value is not None]
-        bare, path = _native.split_spec(spec, given)
+        bare, path, own = _native.split_spec(spec, given)
+        parameters = {**_parameters.from_text(own), **(parameters or {})}
         source = path if weights is None else weights
         model = loaded = label = None
         if evaluate is not None:
             if source is not None:
                 raise ValueError("evaluate takes the place of weights; give one or the other")
             bare = _search_for_a_model(game, bare)
-            model = _model(evaluate, priors, batch_size, parameters or {})
+            model = _model(evaluate, priors, batch_size)
             label = getattr(evaluate, "__name__", type(evaluate).__name__)
         elif priors is not None or batch_size is not None:
             raise ValueError("priors and batch_size are for a player with evaluate")
@@ -120,13 +135,17 @@ class Player:
         elif source is not None:
             loaded, label = Weights.load(game, source, _kind(bare)), Path(source).name
         unused = _parameters.SEARCH_PARAMETERS.keys() - _parameter_names(game, bare)
-        if idle := sorted(unused.intersection(parameters or ())):
+        if idle := sorted(unused.intersection(parameters)):
             raise ValueError(f"the player {bare} of {game} has no search parameter {idle[0]}")
-        if parameters and model is None:
-            loaded = (loaded or Weights.built_in(game, _kind(bare))).with_parameters(parameters)
+        if parameters:
             label = label or "own parameters"
         name = name or _native.spec_name(spec) or (f"{bare} ({label})" if label else bare)
-        self.__setstate__((game, name, bare, loaded, model))
+        self.__setstate__(Recipe(game, name, bare, loaded, model).with_parameters(parameters))
+
+    def _with(self, parameters: Mapping[str, float]) -> Player:
+        player = object.__new__(Player)
+        player.__setstate__(self._recipe.with_parameters(parameters))
+        return player
 
     @property
     def name(self) -> str:
@@ -234,11 +253,9 @@ def _search_for_a_model(game: str, spec: str) -> str:
     return search + spec.removeprefix("default") if _kind(spec) == "default" else spec
 
 
-def _model(
-    evaluate: Evaluate, priors: Evaluate | None, size: int | None, parameters: Mapping[str, int]
-) -> Model:
+def _model(evaluate: Evaluate, priors: Evaluate | None, size: int | None) -> Model:
     for name, function in ("evaluate", evaluate), ("priors", priors):
         if function is not None and not callable(function):
             raise TypeError(f"{name} must be a function of a Batch, not {function!r}")
     size = DEFAULT_BATCH_SIZE if size is None else whole("batch_size", size, 1, LARGEST_BATCH_SIZE)
-    return Model(evaluate, priors, size, _parameters.changed(_parameters.DEFAULTS, parameters))
+    return Model(evaluate, priors, size, _parameters.DEFAULTS)

@@ -8,15 +8,23 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from . import _native, _runs
+from . import _by_play, _native, _runs
 from ._limits import MOST_THREADS, limit, optional, seconds, whole
 from ._matches import MatchResult, make_result
+from ._parameters import SEARCH_PARAMETERS
+from ._player import Player
 from ._position import position_class
 from ._progress import ProgressLine
 from ._selfplay import TrainingSet
+from ._task import Contestant
 from ._weights import StrPath, Weights
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+DEFAULT_NODES = 2_500
 
 
 class Stage(NamedTuple):
@@ -27,12 +35,14 @@ class Stage(NamedTuple):
     done: int
     """Games, epochs or steps."""
     total: int | None
-    """It is None in a fit."""
+    """It is None in a fit, and in steps that go on for a time."""
     training: float | None
     """A fit's loss on the games that it learns from."""
     held_out: float | None
 
     def __str__(self) -> str:
+        if self.training is None and self.total is None:
+            return f"{self.name}: {self.done}"
         if self.total is not None:
             return f"{self.name}: {self.done}/{self.total}"
         losses = f"loss {self.training:.5f}, held out {self.held_out:.5f}"
@@ -61,19 +71,31 @@ class Losses(list[Curve]):
 class Tuned:
     """What a tuning came to."""
 
-    weights: Weights
+    weights: Weights | None
+    """The new weights. A program, or a player with functions of your own, has none."""
     changes: str = field(repr=False)
     """A table of what moved."""
     test: MatchResult | None
     """The new weights against the starting ones, without the games' records."""
     losses: Losses = field(default_factory=Losses, repr=False, compare=False)
+    parameters: dict[str, float] = field(default_factory=dict)
+    """The result of a tuning by play, by name."""
+    undecided: list[str] = field(default_factory=list)
+    """The parameters whose values its games could not tell apart."""
+    rejected: bool = False
+    """Whether its new values lost the closing match, and so are not the result."""
+    player: Contestant | None = field(default=None, repr=False, compare=False)
+    """A function, `Player` or program that was tuned, with the result set in it."""
 
 
 def tune(
     game: str,
     data: TrainingSet | StrPath | Sequence[StrPath] | None = None,
     *,
-    player: str | None = None,
+    player: Contestant | None = None,
+    parameters: _by_play.Declaration | None = None,
+    only: Sequence[str] = (),
+    freeze: Sequence[str] = (),
     start: Weights | StrPath | None = None,
     generations: int | None = None,
     games: int | None = None,
@@ -91,12 +113,19 @@ def tune(
     time: float | None = None,
     nodes: int | None = None,
     depth: int | None = None,
+    clock: float | None = None,
+    opening_plies: int | None = None,
     seed: int = 1,
     concurrency: int | None = None,
+    cluster: bool | str | Client | None = None,
     out: StrPath | None = None,
     progress: Callable[[Stage], object] | bool | None = None,
 ) -> Tuned:
     """Fit a built-in player's weights to `data`, or without any to games that it plays itself.
+
+    A function, a `Player` or a program is tuned by play, in `spsa` steps or for `duration`. A
+    function's parameters are its keywords whose defaults are numbers, and the numbers that its
+    object has as attributes. `parameters` gives any of them a start, or `(start, least, most)`.
 
     The options are those of `tilewright tune`, with `duration` in seconds for `--for`, and what is
     left out suits the game. With `out`, the results are kept in that folder, and the same call goes
@@ -108,8 +137,9 @@ def tune(
         raise ValueError("generations, games and spsa are for a tuning without data")
     if spsa is not None and (generations, games, epochs, lambda_) != (None,) * 4:
         raise ValueError("generations, games, epochs and lambda_ have no effect on spsa")
+    if data is not None and duration is not None:
+        raise ValueError("duration is for a tuning by generations, or by play")
     self_play = {
-        "duration": seconds("duration", duration),
         "window": optional("window", window, 1, 65_535),
         "gate_games": optional("gate_games", gate_games, 0, _runs.MOST_GAMES),
         "random_moves": random_moves,
@@ -122,14 +152,18 @@ def tune(
         **self_play,
         "earlier_games": _data_files(earlier_games or None, Path()),
         "width": optional("width", width, 32, 256),
-        "player": player,
+        "duration": seconds("duration", duration),
+        "only": _names(only),
+        "freeze": _names(freeze),
+        "opening_plies": optional("opening_plies", opening_plies, 0, 100),
+        "player": player if isinstance(player, str) else None,
         "generations": optional("generations", generations, 1, 10_000),
         "games": optional("games", games, 100, _runs.MOST_GAMES),
         "epochs": optional("epochs", epochs, 1, 65_535),
         "lambda": lambda_,
         "spsa": optional("spsa", spsa),
         "test_games": optional("test_games", test_games, 0, _runs.MOST_GAMES),
-        "limit": limit(time, nodes, depth),
+        "limit": limit(time, nodes, depth, clock),
         "seed": whole("seed", seed),
         "concurrency": optional("concurrency", concurrency, 1, MOST_THREADS) or 0,
     }
@@ -138,7 +172,9 @@ def tune(
     )
     line, losses = ProgressLine(progress), Losses()
 
-    def tell(name: str, done: int, total: int | None, loss: tuple[float, float] | None) -> None:
+    def tell(
+        name: str, done: int, total: int | None, loss: tuple[float, float] | None = None
+    ) -> None:
         if loss is not None:
             if not losses or losses[-1].name != name or done < len(losses[-1].training):
                 losses.append(Curve(name, [], []))
@@ -149,17 +185,76 @@ def tune(
         if callable(progress):
             progress(stage)
 
+    is_named = player is None or (isinstance(player, str) and not _by_play.is_program(player))
+    if not is_named or parameters is not None or cluster not in (None, False):
+        for name in "generations", "games", "epochs", "lambda", "width", *self_play:
+            if options[name] is not None:
+                raise ValueError(f"{name} is for a fit, and this tuning is by play")
+        if player is None or data is not None or (is_named and spsa is None):
+            raise ValueError(
+                "parameters and cluster are for tuning by play: give player and spsa, and no data"
+            )
+        with _runs.results_folder(out) as folder, line:
+            settings = {**options, "data": [], "out": folder, "start": None}
+            declared = {**_starting_values(start), **(parameters or {})}
+            return _play(game, player, declared, settings, cluster, tell)
+
     with _runs.results_folder(out) as folder, start_file as path, line:
         files = {"data": _data_files(data, folder), "out": folder, "start": path}
         try:
-            weights, changes, test = _native.tune(known, {**options, **files}, tell, _runs.warn)
+            weights, changes, test, by_play = _native.tune(
+                known, {**options, **files}, tell, _runs.warn
+            )
         except KeyboardInterrupt:
             if not (best := folder / "weights.toml").exists():
                 raise
             raise _runs.Interrupted(None, Weights.load(game, best)) from None
         losses.svg = (folder / "loss.svg").read_text("utf-8") if losses else None
     result = None if test is None else make_result(test)
-    return Tuned(Weights._of(known, weights), changes, result, losses)
+    return Tuned(Weights._of(known, weights), changes, result, losses, *_by_name(*by_play))
+
+
+def _names(names: Sequence[str]) -> list[str]:
+    return names.split(",") if isinstance(names, str) else list(names)
+
+
+def _by_name(
+    values: list[tuple[str, float]], undecided: list[str], rejected: bool
+) -> tuple[dict[str, float], list[str], bool]:
+    named = {name: int(value) if name in SEARCH_PARAMETERS else value for name, value in values}
+    return named, undecided, rejected
+
+
+def _starting_values(start: Weights | StrPath | None) -> dict[str, float]:
+    if isinstance(start, Weights):
+        raise TypeError("here start is a file of parameters; give weights as Player(weights=...)")
+    return {} if start is None else _by_play.load_parameters(start)
+
+
+def _play(
+    game: str,
+    player: Contestant,
+    declared: _by_play.Declaration,
+    settings: dict[str, Any],
+    cluster: bool | str | Client | None,
+    tell: Callable[[str, int, int | None], object],
+) -> Tuned:
+    """Tune by matches that are arranged in Python."""
+    time, nodes, depth, clock, _ = settings["limit"]
+    options: _runs.RunOptions = {
+        "time": time,
+        "nodes": DEFAULT_NODES if (time, nodes, depth, clock) == (None,) * 4 else nodes,
+        "depth": depth,
+        "clock": clock,
+        "opening_plies": settings["opening_plies"],
+        "concurrency": settings["concurrency"] or None,
+        "cluster": cluster,
+    }
+    tunable = _by_play.tunable(game, player, declared, settings["only"])
+    end = _by_play.Run(game, tunable, options, tell).play(settings)
+    weights = end.player._recipe.weights if isinstance(end.player, Player) else None
+    by_play = end.parameters, end.undecided, end.rejected, end.player
+    return Tuned(weights, end.changes, end.test, Losses(), *by_play)
 
 
 def _data_files(data: TrainingSet | StrPath | Sequence[StrPath] | None, folder: Path) -> list[Path]:

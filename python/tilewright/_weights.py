@@ -87,7 +87,10 @@ class Weights:
             if not merged:
                 raise ValueError(f"these weights are learned, and have no term {name!r}")
             if name not in merged:
-                raise ValueError(f"unknown term {name!r}; the terms are {', '.join(merged)}")
+                raise ValueError(
+                    f"unknown term {name!r}; the terms are {', '.join(merged)}. Weights of your "
+                    "own are keywords of your function, as in tune(game, player=function)"
+                )
             if not abs(weight) <= LARGEST_WEIGHT:
                 raise ValueError(f"term {name!r} must be a finite number, not {weight!r}")
             merged[name] = weight

@@ -9,7 +9,7 @@ use tilewright_arena::any::{AnyContest, AnyEntrant, AnyPlayer};
 use tilewright_arena::{MatchRecord, Openings};
 use tilewright_engine::phrases::excerpt;
 use tilewright_engine::search::Score;
-use tilewright_engine::{Bench, PlayerSpec, Weights};
+use tilewright_engine::{Bench, Parameters, PlayerSpec, Weights};
 use tilewright_tune::{Event, Tuned};
 
 use crate::any::{EngineOptions, SolveOptions, Solver, TuneOptions};
@@ -52,6 +52,8 @@ pub trait AnyGame: Send + Sync + 'static {
 
     /// The weights of the player with this name, if it has any.
     fn weights(&self, player: &str) -> Result<Option<Weights>>;
+    /// The parameters of a registered player, with the values that `spec` gives them.
+    fn declared_parameters(&self, spec: &PlayerSpec) -> Result<Parameters>;
     /// The names of the terms of the player that is tuned by default.
     fn term_names(&self) -> Vec<String>;
     /// The terms of a seat's view: those of `player` if it has any, or else those.

@@ -11,13 +11,14 @@ use tilewright_arena::{Entrant, MatchRecord, Openings};
 use tilewright_engine::phrases::words;
 use tilewright_engine::search::Score;
 use tilewright_engine::{
-    Bench, Contest, Game, MoveOf, Notation, PlayerError, PlayerSpec, Weights, text,
+    Bench, Contest, Game, MoveOf, Notation, Parameters, PlayerError, PlayerSpec, Weights, text,
 };
-use tilewright_tune::{Event, Tuned};
+use tilewright_tune::{Event, Tuned, Tuning};
 
 use crate::any::{AnyGame, EngineOptions, SolveOptions, Solver, State, TuneOptions};
 use crate::registration::Registered;
 use crate::state::check_turn;
+use crate::tuning::{SpecPlayer, start_with_settings};
 use crate::usage::Usage;
 use crate::{Flags, HandPiece, Marks, Menu, PerftTree, Scene, Serving, Spot, Transcript, Warn};
 
@@ -114,6 +115,10 @@ impl<C: Contest> AnyGame for Registered<C> {
         }
     }
 
+    fn declared_parameters(&self, spec: &PlayerSpec) -> Result<Parameters> {
+        Ok(self.game.players.parameters(spec)?)
+    }
+
     fn term_names(&self) -> Vec<String> {
         self.game.subject_of(None).map(|(_, subject)| subject.term_names()).unwrap_or_default()
     }
@@ -129,14 +134,25 @@ impl<C: Contest> AnyGame for Registered<C> {
         events: &mut (dyn FnMut(Event) + Send),
         warn: Warn,
     ) -> Result<Tuned> {
-        let player = options.player.as_deref();
-        let (name, subject) = self.game.subject_of(player).with_context(|| match player {
-            Some(name) => format!("the player {:?} has no weights to tune", name.to_lowercase()),
-            None => "no player of this game has weights to tune".to_owned(),
-        })?;
-        let start = options.start_for(&|name| self.weights(name), name, &**subject, warn)?;
-        let tuning = tilewright_tune::Tuning::new(Arc::clone(subject), start, &options.out);
-        options.run((self.game.tuning_defaults)(tuning), events)
+        let player = options.player.as_ref().or(self.game.tuned_by_play.as_ref());
+        let spec = player.map(|spec| spec.parse::<PlayerSpec>()).transpose()?;
+        if let Some((name, subject)) = self.game.subject_of(spec.as_ref().map(|it| &*it.name)) {
+            let mut start =
+                options.start_for(&|name| self.weights(name), name, &**subject, warn)?;
+            if let Some(spec) = &spec {
+                start = start_with_settings(self, spec, &start, &subject.term_names())?;
+            }
+            let tuning = Tuning::new(Arc::clone(subject), start, &options.out);
+            return options.run((self.game.tuning_defaults)(tuning), events);
+        }
+        let spec = spec.context("no player of this game has weights or parameters to tune")?;
+        let player = SpecPlayer::new(self.at(C::default()), spec, options)?;
+        let entered = player.clone();
+        let tuning =
+            Tuning::of_parameters(player.tunable(), &options.out, move |it| entered.entrant(it));
+        let mut tuned = options.run((self.game.tuning_defaults)(tuning), events)?;
+        tuned.spec = Some(player.spec_with(&tuned.parameters).rewritten());
+        Ok(tuned)
     }
 
     fn points(&self) -> Vec<i64> {

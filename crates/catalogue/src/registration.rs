@@ -40,6 +40,8 @@ pub struct Registration<C: Contest> {
     pub(crate) players: Players<C::View>,
     /// By their players' names. The first is tuned unless another is named.
     pub(crate) subjects: Vec<(String, Arc<dyn Subject<C>>)>,
+    /// A player with parameters that was added after them all, and so is tuned in their place.
+    pub(crate) tuned_by_play: Option<String>,
     pub(crate) named_weights: Vec<(&'static str, Weights)>,
     pub(crate) tuning_defaults: Box<dyn Fn(Tuning<C>) -> Tuning<C> + Send + Sync>,
     pub(crate) bench: Option<fn() -> Bench>,
@@ -75,6 +77,7 @@ impl<C: Contest> Default for Registration<C> {
         Self {
             players: Players::new(),
             subjects: Vec::new(),
+            tuned_by_play: None,
             named_weights: Vec::new(),
             tuning_defaults: Box::new(|tuning| tuning),
             bench: None,
@@ -104,7 +107,7 @@ impl<C: Contest> Registration<C> {
     /// Takes these players in place of those so far. A bot can then have the same ones without the
     /// tool.
     pub fn players(self, players: Players<C::View>) -> Self {
-        Self { players, subjects: Vec::new(), ..self }
+        Self { players, subjects: Vec::new(), tuned_by_play: None, ..self }
     }
 
     /// Adds a player, in place of any with that name; see [`Players::with`]. The one called
@@ -127,6 +130,7 @@ impl<C: Contest> Registration<C> {
         build: impl Fn(&Parameters, SearcherBuilder) -> PlayerResult<C::View> + Send + Sync + 'static,
     ) -> Self {
         self.forget_subject(name);
+        self.tuned_by_play = Some(name.to_owned());
         Self { players: self.players.with_parameters(name, parameters, build), ..self }
     }
 
@@ -303,7 +307,7 @@ impl<C: Contest> Registration<C> {
             selective: subject.is_selective(),
             tree: subject.uses_tree(weights),
         };
-        Self { players: self.players.searches(player, searches), ..self }
+        Self { players: self.players.searches(player, searches), tuned_by_play: None, ..self }
     }
 
     fn with_tuned(

@@ -1,19 +1,22 @@
-//! Tuning the registered players of any game.
+//! Tuning the players of any game, whether they are registered or outside programs.
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rayon::ThreadPoolBuilder;
-use tilewright_engine::{Contest, Weights};
-use tilewright_tune::{Event, Options, Subject, Tuned, Tuning, began_from};
+use tilewright_arena::any::AnyEntrant;
+use tilewright_engine::search::StopHandle;
+use tilewright_engine::{Contest, Parameters, PlayerSpec, Weights};
+use tilewright_tune::{Event, Options, Subject, Tunable, Tuned, Tuning, began_from};
 
 use crate::Warn;
+use crate::any::{AnyGame, State};
 
 /// What `tilewright tune` is asked to do.
 pub struct TuneOptions {
     /// The tuning's folder.
     pub out: PathBuf,
-    /// Whose weights to tune.
+    /// The spec of the player to tune.
     pub player: Option<String>,
     /// The weights to start from: a file, or a player's name.
     pub start: Option<PathBuf>,
@@ -70,4 +73,91 @@ impl TuneOptions {
     fn in_pool(&self, work: Box<dyn FnOnce() -> Result<Tuned> + Send + '_>) -> Result<Tuned> {
         ThreadPoolBuilder::new().num_threads(self.options.concurrency).build()?.install(work)
     }
+}
+
+impl dyn AnyGame {
+    /// The parameters of a registered player, or the numeric options of a program, with the values
+    /// that `spec` gives them.
+    pub fn parameters(&self, spec: &PlayerSpec, stop: &StopHandle) -> Result<Parameters> {
+        if !spec.is_program() {
+            return self.declared_parameters(spec);
+        }
+        let offered = self.entrant(spec, &mut drop)?.offered_parameters(stop)?;
+        let mut settings = spec.settings()?;
+        settings.retain(|(name, _)| offered.get(name).is_some());
+        Ok(offered.with_settings(&settings)?)
+    }
+}
+
+/// A player that is tuned by setting options in its spec.
+#[derive(Clone)]
+pub(crate) struct SpecPlayer {
+    game: State,
+    spec: PlayerSpec,
+    start: Parameters,
+}
+
+impl SpecPlayer {
+    pub fn new(game: State, mut spec: PlayerSpec, given: &TuneOptions) -> Result<Self> {
+        let Options { generations, games, epochs, lambda, width, window, .. } = given.options;
+        ensure!(
+            (generations, games, epochs, lambda, width, window) == Default::default(),
+            "{spec} is tuned by play, in --spsa steps, and so takes no options of a fit"
+        );
+        spec.parameters = given.start.clone().or(spec.parameters);
+        let start = game.parameters(&spec, &given.options.stop)?;
+        ensure!(
+            !start.as_slice().is_empty(),
+            "the player {:?} has no weights to tune, and no {}",
+            spec.to_string(),
+            if spec.is_program() { "numeric options" } else { "parameters" }
+        );
+        // The file may be this run's own result, which is about to change.
+        for (name, value) in spec.settings()? {
+            spec.set_own(&name, &value);
+        }
+        spec.parameters = None;
+        Ok(Self { game, spec, start })
+    }
+
+    pub fn tunable(&self) -> Tunable {
+        Tunable::new(&self.spec.rewritten(), self.start.clone())
+    }
+
+    /// The spec of the player with these parameters. It sets only what has changed.
+    pub fn spec_with(&self, parameters: &Parameters) -> PlayerSpec {
+        let mut spec = self.spec.clone();
+        for parameter in parameters.as_slice() {
+            if self.start.get(&parameter.name) != Some(parameter) {
+                spec.set_own(&parameter.name, &parameter.text());
+            }
+        }
+        spec
+    }
+
+    pub fn entrant(&self, parameters: &Parameters) -> Result<AnyEntrant, tilewright_tune::Error> {
+        let entrant = self.game.entrant(&self.spec_with(parameters), &mut drop);
+        let name = self.spec.to_string();
+        Ok(entrant
+            .map_err(|cause| tilewright_arena::Error::Player { name, cause: cause.to_string() })?)
+    }
+}
+
+/// The weights that a tuning starts from, with the terms and parameters that its player's spec sets.
+pub(crate) fn start_with_settings(
+    game: &dyn AnyGame,
+    spec: &PlayerSpec,
+    start: &Weights,
+    names: &[String],
+) -> Result<Weights> {
+    let mut plain = PlayerSpec::named(&spec.name);
+    (plain.parameters, plain.options) = (spec.parameters.clone(), spec.options.clone());
+    if plain != *spec {
+        bail!(
+            "{spec}: here the spec may set only parameters; give weights with --start, and limits as options"
+        );
+    }
+    let (all, settings) = (game.declared_parameters(spec)?, spec.settings()?);
+    let set = settings.iter().filter_map(|(name, _)| all.get(name).cloned());
+    Ok(start.with_parameters(names, &set.collect()))
 }

@@ -130,16 +130,18 @@ impl Engine {
     }
 }
 
-/// A spec with these options added and without its weights file, and that file.
+type Settings = Vec<(String, String)>;
+
+/// A spec with these options added and without its weights file, that file, and the parameters
+/// that it no longer sets. A program's spec stays whole.
 #[pyfunction]
-pub fn split_spec(
-    spec: &str,
-    options: Vec<(String, String)>,
-) -> PyResult<(String, Option<PathBuf>)> {
+pub fn split_spec(spec: &str, options: Settings) -> PyResult<(String, Option<PathBuf>, Settings)> {
     let mut spec: PlayerSpec = spec.parse().map_err(refusal)?;
     options.iter().try_for_each(|(name, value)| spec.set(name, value)).map_err(refusal)?;
     let weights = spec.weights.take();
-    Ok((spec.to_string(), weights))
+    let settings = if spec.is_program() { Vec::new() } else { spec.settings().map_err(refusal)? };
+    (spec.parameters, spec.options) = (None, Vec::new());
+    Ok((spec.to_string(), weights, settings))
 }
 
 /// A path stays out of a spec's text, where a comma would end it.

@@ -7,6 +7,7 @@
 mod batch;
 mod bound;
 mod budget;
+mod by_play;
 mod engine;
 mod errors;
 mod game;
@@ -26,6 +27,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::batch::{Batch, array_sizes, transformed_moves};
+    #[pymodule_export]
+    use crate::by_play::{Session, read_parameters, spec_parameters, with_options};
     #[pymodule_export]
     use crate::engine::{Engine, split_spec};
     #[pymodule_export]
@@ -47,6 +50,9 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const GAMES_PER_STEP: u64 = tilewright_tune::Ascent::GAMES_PER_STEP;
 
     #[pymodule_init]
     fn check_environment(_module: &Bound<'_, PyModule>) -> PyResult<()> {

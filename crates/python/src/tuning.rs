@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use tilewright::search::StopHandle;
+use tilewright_arena::Openings;
 use tilewright_catalogue::any::TuneOptions;
 use tilewright_tune::{Event, Options};
 
@@ -18,7 +19,7 @@ fn item<'py, T: FromPyObjectOwned<'py>>(given: &Bound<'py, PyAny>, name: &str) -
 }
 
 /// Reads the dictionary of `_tuning.py`, which has checked it.
-fn options(given: &Bound<'_, PyAny>, stop: StopHandle) -> PyResult<TuneOptions> {
+pub fn options(given: &Bound<'_, PyAny>, stop: StopHandle) -> PyResult<TuneOptions> {
     let options = Options {
         data: item(given, "data")?,
         generations: item(given, "generations")?,
@@ -33,12 +34,12 @@ fn options(given: &Bound<'_, PyAny>, stop: StopHandle) -> PyResult<TuneOptions> 
         epochs: item(given, "epochs")?,
         lambda: item(given, "lambda")?,
         spsa: item(given, "spsa")?,
-        only: Vec::new(),
-        freeze: Vec::new(),
+        only: item(given, "only")?,
+        freeze: item(given, "freeze")?,
         test_games: item(given, "test_games")?,
         seed: item(given, "seed")?,
         budget: item::<Limit>(given, "limit")?.into(),
-        openings: None,
+        openings: item::<Option<u32>>(given, "opening_plies")?.map(Openings::random),
         concurrency: item(given, "concurrency")?,
         stop,
     };
@@ -46,8 +47,11 @@ fn options(given: &Bound<'_, PyAny>, stop: StopHandle) -> PyResult<TuneOptions> 
     Ok(TuneOptions { out: item(given, "out")?, player, start, options })
 }
 
-/// The new weights, what moved, and the reports of the closing match.
-type Tuned = (Weights, String, Option<(String, String)>);
+/// The new weights, what moved, the reports of the closing match, and what play came to.
+type Tuned = (Weights, String, Option<(String, String)>, ByPlay);
+
+/// The parameters, the undecided ones, and whether the new values were rejected.
+type ByPlay = (Vec<(String, f64)>, Vec<String>, bool);
 
 /// A stage's name, the work done and in all, and a fit's losses on training and held-out games.
 type Stage = (String, u64, Option<u64>, Option<(f64, f64)>);
@@ -60,7 +64,9 @@ fn stage(event: Event) -> Option<Stage> {
         Event::Fit(name, epoch) => {
             (name.to_owned(), epoch.number as u64, None, Some((epoch.training, epoch.validation)))
         }
-        Event::Spsa(done, steps) => ("spsa".to_owned(), done, Some(steps), None),
+        Event::Spsa(done, steps) => {
+            ("spsa".to_owned(), done, (steps < u64::MAX).then_some(steps), None)
+        }
         Event::Gating(generation, games) => {
             (format!("gate {generation}"), games.done, Some(games.total), None)
         }
@@ -87,5 +93,11 @@ pub fn tune(
     let tuned = interrupt.run_watched(py, || {
         game.0.tune(&options, &mut tell, &mut |text| interrupt.call(&warn, (text,)))
     })?;
-    Ok((Weights(tuned.weights), tuned.changes, tuned.test.map(|test| reports(&test, None))))
+    let by_play = (crate::by_play::values(&tuned.parameters), tuned.undecided, tuned.is_rejected);
+    Ok((
+        Weights(tuned.weights),
+        tuned.changes,
+        tuned.test.map(|test| reports(&test, None)),
+        by_play,
+    ))
 }

@@ -31,6 +31,17 @@ pub enum Error {
     /// The data cannot be fitted.
     #[error("{0}")]
     Data(&'static str),
+    /// Game after game of a tuning by play ended in a forfeit.
+    #[error(
+        "{games} games in a row ended in a forfeit; freeze any parameter that the player cannot \
+         have changed. The last: {cause}"
+    )]
+    Forfeits {
+        /// How many.
+        games: u64,
+        /// What went wrong in the last.
+        cause: String,
+    },
     /// The stop handle was used.
     #[error("stopped; the same command goes on from here")]
     Stopped,

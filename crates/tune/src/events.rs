@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tilewright_arena::stats::Estimate;
 use tilewright_arena::{Progress, Standings};
-use tilewright_engine::Weights;
+use tilewright_engine::{Parameters, Weights};
 
 use crate::fit::Epoch;
 
@@ -18,7 +18,8 @@ pub enum Event {
     SelfPlay(u32, Progress),
     /// The fit of this name has made a pass over its data.
     Fit(&'static str, Epoch),
-    /// This many steps of [SPSA](crate::Tuning::spsa) are done, out of that many.
+    /// This many steps of a [tuning by play](crate::Tuning::spsa) are done, out of that many, or of
+    /// `u64::MAX` in a run for a time.
     Spsa(u64, u64),
     /// A game of the closing match has ended.
     Test(Progress),
@@ -40,12 +41,32 @@ pub enum Event {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuned {
-    /// The new weights.
+    /// The new weights, if the player has any.
     pub weights: Weights,
-    /// Where they were written.
+    /// Where they were written, or else where its parameters were.
     pub path: PathBuf,
     /// A table of what moved.
     pub changes: String,
     /// The match of the new weights against the starting ones, unless it had no games.
     pub test: Option<Standings>,
+    /// The result of a tuning by play, with the parameters that were frozen.
+    pub parameters: Parameters,
+    /// The names of those whose values its games could not tell apart.
+    pub undecided: Vec<String>,
+    /// Whether its new values lost that match, and so are not the result.
+    pub is_rejected: bool,
+    /// The spec that plays the result, if the player was given as one.
+    pub spec: Option<String>,
+}
+
+impl Tuned {
+    pub(crate) fn new(
+        weights: Weights,
+        path: PathBuf,
+        changes: String,
+        test: Option<Standings>,
+    ) -> Self {
+        let (parameters, undecided) = (Parameters::new(), Vec::new());
+        Self { weights, path, changes, test, parameters, undecided, is_rejected: false, spec: None }
+    }
 }

@@ -1,13 +1,14 @@
 //! Fitting of evaluation weights and search parameters.
 //!
 //! [`Tuning`] runs the whole loop of self-play, fitting and a closing match for a [`Subject`]:
-//! your own [`Named`] terms, or a [`Learned`] network. It can also [tune the search](Tuning::spsa)
-//! by games.
+//! your own [`Named`] terms, or a [`Learned`] network. It can also [tune by play](Tuning::spsa)
+//! the search, or [any player's parameters](Tuning::of_parameters).
 //!
 //! Underneath, a [`Fit`] streams games through an [`Objective`], which says what to learn from
 //! them, into a [`Model`]. Either can be swapped. A [`Learner`] takes the place of both, for
 //! examples or a loss of any other form.
 
+mod by_play;
 mod checkpoint;
 mod error;
 mod events;
@@ -25,12 +26,12 @@ mod options;
 mod plan;
 mod report;
 mod settings;
-mod spsa;
 mod streaming;
 mod subject;
 mod trainer;
 mod tuning;
 
+pub use by_play::{Ascent, Conclusion, Session, Trial, Tunable};
 pub use error::Error;
 pub use events::{Event, Tuned};
 pub use examples::{Examples, Input};

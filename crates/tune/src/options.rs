@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgGroup, Args, value_parser};
-use tilewright_arena::Openings;
+use tilewright_arena::{Openings, Run};
 use tilewright_engine::search::StopHandle;
-use tilewright_engine::{Budget, ParameterError, parse_duration};
+use tilewright_engine::{Budget, ParameterError, SplitMix, parse_duration};
 
 use crate::error::Error;
 use crate::fit::Fit;
@@ -22,7 +22,7 @@ const MOST_GAMES: u64 = 100_000_000;
 #[group(skip)]
 pub struct Options {
     /// Files or folders that `selfplay` wrote
-    #[arg(conflicts_with_all = ["spsa", "self_play", "generations", "games"])]
+    #[arg(conflicts_with_all = ["spsa", "self_play", "duration", "generations", "games"])]
     pub data: Vec<PathBuf>,
     /// How many times to play and fit [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
@@ -30,8 +30,8 @@ pub struct Options {
     /// Self-play games in each generation [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(100..))]
     pub games: Option<u64>,
-    /// Run generations for about this long, like 2h; the same command then goes on for as long again
-    #[arg(long = "for", value_name = "T", value_parser = parse_duration, group = "self_play")]
+    /// Run generations, or steps, for about this long, like 2h; the same command then goes on for as long again
+    #[arg(long = "for", value_name = "T", value_parser = parse_duration)]
     pub duration: Option<Duration>,
     /// How many generations' games each fit learns from [default: 6]
     #[arg(long, value_name = "N", value_parser = count(), group = "self_play")]
@@ -58,8 +58,8 @@ pub struct Options {
     /// From 0, to learn from search scores alone, to 1, from results alone [default: 0.7]
     #[arg(long, value_name = "X")]
     pub lambda: Option<f32>,
-    /// Tune the search parameters instead, or the terms of a player that has none, in this many
-    /// steps of eight games
+    /// Tune by play, in this many steps of eight games: a player's own parameters, a program's
+    /// options, or our search parameters [default: 500, for a player that cannot be fitted]
     #[arg(long, value_name = "STEPS", conflicts_with_all = ["self_play", "generations", "games", "width", "epochs", "lambda"])]
     pub spsa: Option<u64>,
     /// Tune only these parameters or terms; a * in a name stands for any letters
@@ -164,6 +164,24 @@ impl Options {
 
     pub(crate) fn budget(&self) -> Budget {
         self.budget.or(Budget::new().nodes(2_500))
+    }
+
+    pub(crate) fn openings(&self) -> Openings {
+        self.openings.clone().unwrap_or_default().endless()
+    }
+
+    /// A seed that no other `stage` has, and no run with another seed.
+    pub(crate) fn seed_of(&self, stage: u64) -> u64 {
+        SplitMix::new(self.seed).next_u64().wrapping_add(stage)
+    }
+
+    pub(crate) fn run_of(&self, games: u64, stage: u64) -> Run {
+        let run = Run::games(games).seed(self.seed_of(stage)).budget(self.budget());
+        run.openings(self.openings()).concurrency(self.concurrency).stop(self.stop.clone())
+    }
+
+    pub(crate) fn check_stop(&self) -> Result<(), Error> {
+        if self.stop.is_stopped() { Err(Error::Stopped) } else { Ok(()) }
     }
 
     pub(crate) fn fit(&self) -> Fit {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tilewright_arena::any::{AnyContest, AnyMatch, lock};
+use tilewright_arena::any::{AnyContest, AnyMatch, GameInfo, lock};
 use tilewright_arena::{Openings, Run};
 use tilewright_engine::Weights;
 
@@ -50,21 +50,12 @@ impl Plan {
         task: String,
         details: impl IntoIterator<Item = Setting>,
     ) -> Result<File, Error> {
-        let lock = lock(&self.folder)?;
-        let (game, openings) =
-            (self.game.info(), self.options.openings.clone().unwrap_or_default());
-        let common = [
-            Setting::new("game", game.name),
+        let own = [
             Setting::new("task", task),
             Setting::new("evaluation", self.subject.kind()),
             Setting::new("start", files::fingerprint(&self.start)),
-            Setting::new("limit", self.options.budget()),
-            Setting::new("seed", self.options.seed),
-            Setting::new("openings", openings.describe(game))
-                .by_default(Openings::default().describe(game)),
         ];
-        settings::claim(&self.folder, common.into_iter().chain(details).collect())?;
-        Ok(lock)
+        claim_folder(&self.folder, self.game.info(), &self.options, own.into_iter().chain(details))
     }
 
     pub fn fit_to(
@@ -80,18 +71,12 @@ impl Plan {
         files::replace(&path, picture.as_bytes())
     }
 
-    /// Games whose openings are those of no other `stage` and no other seed.
     pub fn run_of(&self, games: u64, stage: u64) -> Run {
-        let seed =
-            tilewright_engine::SplitMix::new(self.options.seed).next_u64().wrapping_add(stage);
-        let run = Run::games(games).seed(seed).budget(self.options.budget());
-        run.openings(self.options.openings.clone().unwrap_or_default().endless())
-            .concurrency(self.options.concurrency)
-            .stop(self.options.stop.clone())
+        self.options.run_of(games, stage)
     }
 
     pub fn check_stop(&self) -> Result<(), Error> {
-        if self.options.stop.is_stopped() { Err(Error::Stopped) } else { Ok(()) }
+        self.options.check_stop()
     }
 
     /// Writes the result, and plays it against the start.
@@ -113,6 +98,26 @@ impl Plan {
             test = Some(contest.play(&mut |progress, _, _| events(Event::Test(progress)))?);
             self.check_stop()?;
         }
-        Ok(Tuned { weights, path, changes, test })
+        Ok(Tuned::new(weights, path, changes, test))
     }
+}
+
+/// Checks that a folder is that of the run with these options and these settings of its own.
+pub(crate) fn claim_folder(
+    folder: &Path,
+    game: GameInfo,
+    options: &Options,
+    own: impl IntoIterator<Item = Setting>,
+) -> Result<File, Error> {
+    let lock = lock(folder)?;
+    let mut wanted = vec![Setting::new("game", game.name)];
+    wanted.extend(own);
+    wanted.extend([
+        Setting::new("limit", options.budget()),
+        Setting::new("seed", options.seed),
+        Setting::new("openings", options.openings.clone().unwrap_or_default().describe(game))
+            .by_default(Openings::default().describe(game)),
+    ]);
+    settings::claim(folder, wanted)?;
+    Ok(lock)
 }

@@ -13,8 +13,8 @@ use tilewright_engine::search::tree::TreeParameters;
 
 use crate::fit::{Curve, Epoch};
 
-const BLUE: RGBColor = RGBColor(0, 114, 178);
-const ORANGE: RGBColor = RGBColor(213, 94, 0);
+pub(crate) const BLUE: RGBColor = RGBColor(0, 114, 178);
+pub(crate) const ORANGE: RGBColor = RGBColor(213, 94, 0);
 
 /// Each term and search parameter that moved, the largest change first.
 pub(crate) fn changes(before: &Weights, after: &Weights) -> String {

@@ -17,7 +17,8 @@ const SETTINGS_FILE: &str = "tuning.json";
 pub(crate) const VERSION: u32 = 1;
 
 /// Until one of these is there, a folder holds nothing to lose.
-const RESULTS: [&str; 4] = ["weights.toml", "spsa.json", "generation-1", "checkpoint"];
+const RESULTS: [&str; 5] =
+    ["weights.toml", "parameters.toml", "spsa.json", "generation-1", "checkpoint"];
 
 #[derive(Serialize, Deserialize)]
 struct Settings {

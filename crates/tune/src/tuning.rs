@@ -1,21 +1,22 @@
 //! The whole loop: play games, fit, play with the new weights, and test them against the old.
 
 use std::marker::PhantomData;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use tilewright_arena::Openings;
-use tilewright_arena::any::erase;
+use tilewright_arena::any::{AnyContest, AnyEntrant, erase};
 use tilewright_engine::search::StopHandle;
-use tilewright_engine::{Budget, Contest, Weights};
+use tilewright_engine::{Budget, Contest, Parameters, Weights};
 
+use crate::by_play::{ByPlay, Enter, Tunable};
 use crate::error::Error;
-use crate::events::{Event, Tuned};
+use crate::events::{Event, Events, Tuned};
 use crate::fit::Fit;
 use crate::options::Options;
 use crate::plan::Plan;
-use crate::subject::{Erased, Subject};
+use crate::subject::{AnySubject, Erased, Subject};
 
 /// Tunes a [`Subject`] in a folder, from which a run that was cut short goes on.
 ///
@@ -34,25 +35,42 @@ use crate::subject::{Erased, Subject};
 /// ```
 #[must_use]
 pub struct Tuning<C: Contest> {
-    plan: Plan,
+    target: Target,
+    folder: PathBuf,
+    options: Options,
     contest: PhantomData<fn() -> C>,
+}
+
+enum Target {
+    Weights(Arc<dyn AnySubject>, Weights),
+    Parameters(Tunable, Box<Enter>),
 }
 
 impl<C: Contest> Tuning<C> {
     /// Tunes `subject` from the weights `start`.
     pub fn new(subject: Arc<dyn Subject<C>>, start: Weights, folder: impl Into<PathBuf>) -> Self {
-        let plan = Plan {
-            game: erase(C::default()),
-            subject: Arc::new(Erased(subject)),
-            start,
-            folder: folder.into(),
-            options: Options { seed: 1, ..Options::default() },
-        };
-        Self { plan, contest: PhantomData }
+        Self::of(Target::Weights(Arc::new(Erased(subject)), start), folder.into())
+    }
+
+    /// Tunes a player's parameters [by play](Self::spsa). `enter` gives the
+    /// [`Entrant`](tilewright_arena::Entrant) that has some values of them. The result is in
+    /// [`Tuned::parameters`], and in the folder's `parameters.toml`.
+    pub fn of_parameters<E: Into<AnyEntrant>>(
+        player: Tunable,
+        folder: impl Into<PathBuf>,
+        enter: impl Fn(&Parameters) -> Result<E, Error> + Send + Sync + 'static,
+    ) -> Self {
+        let enter = Box::new(move |values: &Parameters| enter(values).map(Into::into));
+        Self::of(Target::Parameters(player, enter), folder.into())
+    }
+
+    fn of(target: Target, folder: PathBuf) -> Self {
+        let options = Options { seed: 1, ..Options::default() };
+        Self { target, folder, options, contest: PhantomData }
     }
 
     fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
-        change(&mut self.plan.options);
+        change(&mut self.options);
         self
     }
 
@@ -77,14 +95,23 @@ impl<C: Contest> Tuning<C> {
         })
     }
 
-    /// Tunes the search parameters in this many steps, in place of fitting the evaluation. A player
-    /// that has a use for none has its terms tuned.
+    /// Tunes by play in this many steps, in place of fitting the evaluation. A subject has its
+    /// search parameters tuned, or its terms if it has a use for none.
     ///
-    /// Each step pushes all the numbers one way or the other at random, plays eight games against
-    /// the opposite push, and moves towards the winner. It is saved to `spsa.json`, from which a
-    /// run goes on.
+    /// Each step pushes all the numbers one way or the other at random, and plays eight games against
+    /// the opposite push; see [`Ascent`](crate::Ascent). A run goes on from its `spsa.json`.
     pub fn spsa(self, steps: u64) -> Self {
         self.with(|options| options.spsa = Some(steps))
+    }
+
+    /// Tunes by play only the parameters or terms with these names. A `*` stands for any letters.
+    pub fn only(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.with(|options| options.only = names.into_iter().map(Into::into).collect())
+    }
+
+    /// Keeps those with these names as they start.
+    pub fn freeze(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.with(|options| options.freeze = names.into_iter().map(Into::into).collect())
     }
 
     /// How many times to play and fit; 4 by default.
@@ -93,7 +120,8 @@ impl<C: Contest> Tuning<C> {
     }
 
     /// Begins no generation that would end later than this after the call of [`run`](Self::run),
-    /// going by the one before. There is always time for one.
+    /// going by the one before. There is always time for one. A tuning by play begins no step
+    /// after it.
     pub fn duration(self, duration: Duration) -> Self {
         self.with(|options| options.duration = Some(duration))
     }
@@ -163,9 +191,37 @@ impl<C: Contest> Tuning<C> {
     ///
     /// The data or the folder cannot be used, there is nothing to tune, or the run was stopped.
     pub fn run(&self, mut events: impl FnMut(Event) + Send) -> Result<Tuned, Error> {
-        match self.plan.options.spsa {
-            Some(steps) => self.plan.run_spsa(steps, &mut events),
-            None => self.plan.run_fits(&mut events),
+        self.target.run(erase(C::default()), &self.folder, &self.options, &mut events)
+    }
+}
+
+impl Target {
+    fn run(
+        &self,
+        game: Box<dyn AnyContest>,
+        folder: &Path,
+        options: &Options,
+        events: Events,
+    ) -> Result<Tuned, Error> {
+        match self {
+            Self::Parameters(player, enter) => {
+                ByPlay { game: &*game, player, enter, folder, options }.run(events, &|_| Ok(()))
+            }
+            Self::Weights(..)
+                if options.spsa.is_none() && options.only.len() + options.freeze.len() > 0 =>
+            {
+                Err(Error::Data("only and freeze are for tuning by play, so give steps with spsa"))
+            }
+            Self::Weights(subject, start) => {
+                let (subject, start) = (Arc::clone(subject), start.clone());
+                let plan =
+                    Plan { game, subject, start, folder: folder.into(), options: options.clone() };
+                if options.spsa.is_some() {
+                    plan.run_by_play(events)
+                } else {
+                    plan.run_fits(events)
+                }
+            }
         }
     }
 }

@@ -2,7 +2,8 @@
 
     tilewright match tetress default 'cmd:python -m tilewright.tetress.adapter my_agent' ...
 
-It speaks UGI to the match, and makes the referee's calls to the agent.
+It speaks UGI to the match, and makes the referee's calls to the agent. The agent's constants are
+its options, which a spec sets and `tilewright tune` tunes.
 """
 
 from __future__ import annotations
@@ -19,8 +20,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import CodeType
 from typing import Any, NoReturn, TextIO
 
+from ._constants import Constants
 from ._rules import ACTION_LIMIT, Move
 
 __all__ = ["main"]
@@ -90,37 +93,59 @@ class _Adapter:
         if "referee" not in sys.modules and importlib.util.find_spec("referee") is None:
             raise _AdapterError("there is no package `referee`; give its folder with --referee")
         self.agent_class = self.load()
+        files = {name: file for name, file in self.own_modules().items() if file.endswith(".py")}
+        self.constants, self.is_stale = Constants(files), False
         self.seat: _Seat | None = None
         self.moves: list[Move] = []
 
-    def load(self) -> Any:  # noqa: ANN401
-        """Import the agent afresh, since the referee gives each game a process of its own."""
+    def own_modules(self) -> dict[str, str]:
+        """Give the file of each imported module that lies beside the agent."""
+        files = {}
         for name, module in list(sys.modules.items()):
             top = name.partition(".")[0]
             file = Path(getattr(module, "__file__", None) or "/")
             is_beside = file.is_relative_to(self.home / top) or file == self.home / f"{top}.py"
             if is_beside and top not in ("referee", "tilewright"):
-                del sys.modules[name]
+                files[name] = str(file)
+        return files
+
+    def load(self) -> Any:  # noqa: ANN401
+        """Import the agent afresh, since the referee gives each game a process of its own."""
+        for name in self.own_modules():
+            del sys.modules[name]
         try:
             return getattr(importlib.import_module(self.module), self.name)
         except (ImportError, AttributeError) as error:
             raise _AdapterError(f"cannot load {self.module}:{self.name}: {error}") from error
 
+    def refresh(self) -> None:
+        if self.is_stale:
+            self.seat, self.agent_class, self.is_stale = None, self.load(), False
+
     def answer(self, words: list[str]) -> Iterator[str]:
         match words:
+            case ["setoption", "name", name, "value", value]:
+                try:
+                    self.constants.set(name, value)
+                except ValueError as error:
+                    raise _AdapterError(error) from error
+                self.is_stale = True
             case ["ugi"]:
                 yield f"id name {self.module}"
                 yield "id clock cpu"
+                yield from self.constants.options()
                 yield "ugiok"
             case ["isready"]:
+                self.refresh()
                 yield "readyok"
             case ["uginewgame"] if self.seat is not None:
-                self.seat, self.agent_class = None, self.load()
+                self.is_stale = True
             case ["position", "startpos", *rest]:
                 self.moves = [Move(word) for word in rest[1:]]
             case ["position", *_]:
                 raise _AdapterError("a referee's agent must start from the empty board")
             case ["go", *rest]:
+                self.refresh()
                 yield f"bestmove {self.go(dict(zip(rest[::2], rest[1::2], strict=False)))}"
 
     def go(self, limits: dict[str, str]) -> str:
@@ -164,9 +189,15 @@ def main() -> None:
     arguments = parser.parse_args()
     output = _take_standard_output()
     # Each game imports the agent afresh, but an edit must not change it in the middle of a match.
-    SourceFileLoader.get_code = functools.cache(SourceFileLoader.get_code)  # type: ignore[method-assign]
+    as_written = functools.cache(SourceFileLoader.get_code)
+    SourceFileLoader.get_code = as_written  # type: ignore[method-assign]
     try:
         adapter = _Adapter(arguments.agent, arguments.referee)
+
+        def with_constants(loader: SourceFileLoader, name: str) -> CodeType | None:
+            return adapter.constants.code(loader.path) or as_written(loader, name)
+
+        SourceFileLoader.get_code = with_constants  # type: ignore[method-assign, assignment]
         for words in map(str.split, sys.stdin):
             if words == ["quit"]:
                 break

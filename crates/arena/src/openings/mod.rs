@@ -140,6 +140,16 @@ impl Openings {
         Self { is_endless: true, ..self }
     }
 
+    /// As many as `count` of a file's openings, from the one with the index `first` on and round
+    /// again. Random openings stay as they are.
+    #[must_use]
+    pub fn excerpt(self, first: u64, count: usize) -> Self {
+        let Source::File(name, lines) = &self.source else { return self };
+        let from_first = lines.iter().cycle().skip((first % lines.len() as u64) as usize);
+        let lines = Arc::new(from_first.take(count.max(1)).cloned().collect());
+        Self { source: Source::File(name.clone(), lines), title: None, ..self }
+    }
+
     /// How many openings there are, if they repeat once they have run out.
     pub fn listed_in(&self, game: GameInfo) -> Option<usize> {
         match &self.source {

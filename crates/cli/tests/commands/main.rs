@@ -9,6 +9,7 @@ mod formats;
 mod gtp;
 mod league;
 mod own;
+mod parameters;
 mod peers;
 mod perft;
 mod play;

@@ -5,17 +5,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
-use serde_json::json;
+use serde_json::{Map, json};
 use tilewright_arena::report;
 use tilewright_catalogue::any::{AnyGame, TuneOptions};
 use tilewright_engine::phrases::grouped;
-use tilewright_engine::{Budget, parse_duration};
+use tilewright_engine::search::Clock;
+use tilewright_engine::{Budget, Parameter, parse_clock, parse_duration};
 use tilewright_tune::{Error, Event, Options, Tuned};
 
 use crate::arena::{OpeningOptions, Watch};
 use crate::{output, threads};
 
-/// Fit evaluation weights, or tune the search with --spsa
+/// Fit evaluation weights, or tune any player's parameters by play
 #[derive(Args)]
 #[command(after_help = "Without DATA, it plays its own games.")]
 pub struct Tune {
@@ -24,11 +25,11 @@ pub struct Tune {
     /// Write the results to this folder, and resume from it
     #[arg(long, value_name = "DIR", default_value = "tuning")]
     out: PathBuf,
-    /// Whose weights to fit: a player of named terms, or of a learned table [default: the last one
-    /// that the game added]
-    #[arg(long, value_name = "NAME")]
+    /// Who is tuned: a player with weights or parameters, or a program as cmd:COMMAND [default: the
+    /// last such player that the game added]
+    #[arg(long, value_name = "SPEC")]
     player: Option<String>,
-    /// The weights to start from: a file, or a player's name [default: hand-set ones, or with
+    /// The weights or parameters to start from: a file, or a player's name [default: hand-set ones, or with
     /// --spsa the player's own]
     #[arg(long, value_name = "WEIGHTS")]
     start: Option<PathBuf>,
@@ -40,6 +41,9 @@ pub struct Tune {
     /// Time for each move, like 2ms
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     time: Option<Duration>,
+    /// Time for each game and an increment, like 10s+0s
+    #[arg(long, value_name = "T+T", value_parser = parse_clock)]
+    clock: Option<Clock>,
     /// Depth for each move
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     depth: Option<u32>,
@@ -60,7 +64,11 @@ impl Tune {
         let mut watch = Watch::start()?;
         let options = Options {
             openings: self.openings.get(&game.start(None)?)?,
-            budget: Budget::new().time(self.time).nodes(self.nodes).depth(self.depth),
+            budget: Budget::new()
+                .time(self.time)
+                .clock(self.clock)
+                .nodes(self.nodes)
+                .depth(self.depth),
             concurrency: self.concurrency.unwrap_or_else(threads::all_cores),
             stop: watch.stop_handle(),
             ..self.options.clone()
@@ -81,7 +89,18 @@ impl Tune {
 
     fn print(&self, tuned: &Tuned, elapsed: Duration) -> std::io::Result<()> {
         if self.json {
+            let entry = |it: &Parameter| {
+                (
+                    it.name.clone(),
+                    if it.is_whole { json!(it.value as i64) } else { json!(it.value) },
+                )
+            };
+            let parameters: Map<_, _> = tuned.parameters.as_slice().iter().map(entry).collect();
             return output::json(&json!({
+                "parameters": parameters,
+                "undecided": tuned.undecided,
+                "rejected": tuned.is_rejected,
+                "player": tuned.spec,
                 "weights": tuned.path.to_string_lossy(),
                 "seconds": elapsed.as_secs_f64(),
                 "match": tuned.test.as_ref().map(|test| report::json(test, None)),
@@ -90,6 +109,9 @@ impl Tune {
         output::line(&tuned.changes)?;
         if let Some(test) = &tuned.test {
             output::line(format_args!("{test}\n"))?;
+        }
+        if let Some(spec) = &tuned.spec {
+            output::line(format_args!("the result plays as {spec}"))?;
         }
         output::line(format_args!("wrote {} in {elapsed:.0?}", tuned.path.display()))
     }
@@ -107,7 +129,8 @@ fn show(watch: &mut Watch, event: Event, began: Instant) {
             if passed { "replaces" } else { "does not replace" },
         )),
         Event::Spsa(done, steps) if done % 10 == 0 => {
-            watch.note(format_args!("step {done} of {steps}, {:.0?}", began.elapsed()));
+            let of_all = if steps == u64::MAX { String::new() } else { format!(" of {steps}") };
+            watch.note(format_args!("step {done}{of_all}, {:.0?}", began.elapsed()));
         }
         Event::Fit(name, epoch) => watch.note(format_args!(
             "{name}, epoch {}: loss {:.5}, held out {:.5} ({} examples, {:.1?})",

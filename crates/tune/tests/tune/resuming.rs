@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use tilewright::search::StopHandle;
 use tilewright::tetress::{LearnedFeatures, MobilityTerms, PlainEvaluator, Position};
-use tilewright::{Budget, Roster, Terms, Weights};
-use tilewright_arena::{Duel, Openings};
-use tilewright_tune::{Error, Event, Fit, Learned, Named, Subject, Tuning};
+use tilewright::{Budget, Parameters, Roster, Terms, Weights};
+use tilewright_arena::{Duel, Entrant, Openings};
+use tilewright_tune::{Error, Event, Fit, Learned, Named, Subject, Tunable, Tuning};
 
 fn named() -> Named<Duel<Position>, MobilityTerms> {
     Named::played_by(MobilityTerms, |weights, search| {
@@ -115,7 +115,7 @@ fn a_run_for_a_time_adds_gated_generations_to_a_wider_table() {
 #[test]
 fn spsa_resumes_from_its_checkpoint() {
     let (whole, cut) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let spsa = |folder: &Path, steps| tuning(named(), folder).spsa(steps);
+    let spsa = |folder: &Path, steps| tuning(named(), folder).test_games(0).spsa(steps);
     let expected = spsa(whole.path(), 6).run(|_| {}).unwrap();
     assert_ne!(expected.weights.selectivity, PlainEvaluator::weights().selectivity);
 
@@ -135,10 +135,27 @@ fn spsa_resumes_from_its_checkpoint() {
 #[test]
 fn spsa_tunes_the_terms_of_a_player_that_is_not_selective() {
     let (folder, start) = (tempfile::tempdir().unwrap(), PlainEvaluator::weights());
-    let tuned = tuning(named().unselective(), folder.path()).spsa(4).run(|_| {}).unwrap();
+    let tuned =
+        tuning(named().unselective(), folder.path()).test_games(0).spsa(4).run(|_| {}).unwrap();
     let names = MobilityTerms.names();
     assert_ne!(tuned.weights.values_of(&names), start.values_of(&names));
     assert_eq!(tuned.weights.selectivity, start.selectivity);
+}
+
+#[test]
+fn values_that_lose_their_closing_match_are_not_handed_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = Parameters::new().real("luck", 1.0, ..);
+    let player = Tunable::new("gambler", start.clone());
+    // Any change at all makes it play at random.
+    let tuning = Tuning::<Duel<Position>>::of_parameters(player, folder.path(), |values| {
+        let spec = if values["luck"].total_cmp(&1.0).is_eq() { "greedy" } else { "random" };
+        Ok(Entrant::<Position>::built_in(&spec.parse().unwrap(), &mut drop)?)
+    });
+    let tuned = tuning.spsa(3).test_games(10).run(|_| {}).unwrap();
+    assert!(tuned.is_rejected && tuned.changes.contains("the result is still the start"));
+    assert_eq!((&tuned.parameters, &tuned.undecided[..]), (&start, &["luck".to_owned()][..]));
+    assert_eq!(fs::read_to_string(tuned.path).unwrap(), "luck = 1.0\n");
 }
 
 #[test]
