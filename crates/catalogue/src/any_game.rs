@@ -12,7 +12,7 @@ use tilewright_engine::search::Score;
 use tilewright_engine::{Bench, Parameters, PlayerSpec, Weights};
 use tilewright_tune::{Event, Tuned};
 
-use crate::any::{EngineOptions, SolveOptions, Solver, TuneOptions};
+use crate::any::{EngineOptions, GameSuite, SolveOptions, Solver, TuneOptions};
 use crate::usage::Usage;
 use crate::{Flags, HandPiece, Marks, Menu, PerftTree, Scene, Spot, Transcript, Warn};
 
@@ -68,6 +68,8 @@ pub trait AnyGame: Send + Sync + 'static {
     /// Each seat's points, or nothing if the game counts none.
     fn points(&self) -> Vec<i64>;
     fn perft(&self, depth: u32, flags: &Flags) -> Result<PerftTree>;
+    /// The suite under this position's rules.
+    fn suite(&self) -> Result<GameSuite>;
     /// `None` if the game has no picture.
     fn scene(&self) -> Option<Scene>;
     /// The marks of a legal turn.

@@ -15,7 +15,7 @@ use tilewright_engine::{
 };
 use tilewright_tune::{Event, Tuned, Tuning};
 
-use crate::any::{AnyGame, EngineOptions, SolveOptions, Solver, State, TuneOptions};
+use crate::any::{AnyGame, EngineOptions, GameSuite, SolveOptions, Solver, State, TuneOptions};
 use crate::registration::Registered;
 use crate::state::check_turn;
 use crate::tuning::{SpecPlayer, start_with_settings};
@@ -166,6 +166,18 @@ impl<C: Contest> AnyGame for Registered<C> {
         }
         ensure!(flags.is_empty(), "{} does not take {flags}", C::View::NAME);
         Ok(PerftTree::new(self.now().view(self.position.next_seat()), C::View::diagram))
+    }
+
+    fn suite(&self) -> Result<GameSuite> {
+        if let Some(suite) = &self.game.suite {
+            return Ok(suite(self.now()));
+        }
+        ensure!(
+            self.game.perft.is_none(),
+            "{} has a perft of its own, so its registration must declare a suite",
+            C::View::NAME
+        );
+        Ok(GameSuite::seeded(self.now().clone()))
     }
 
     fn scene(&self) -> Option<Scene> {

@@ -28,6 +28,7 @@ mod serving;
 mod solving;
 mod state;
 mod story;
+mod suite;
 mod svg;
 mod tuning;
 mod usage;
@@ -55,6 +56,7 @@ pub mod any {
     pub use crate::saved::SavedGame;
     pub use crate::serving::EngineOptions;
     pub use crate::solving::{SolveOptions, Solver};
+    pub use crate::suite::GameSuite;
     pub use crate::tuning::TuneOptions;
     pub use crate::usage::{Example, Usage};
 }

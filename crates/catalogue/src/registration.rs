@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use tilewright_arena::any::InPlay;
+use tilewright_engine::movegen::Suite;
 use tilewright_engine::search::{Evaluator, NoEvaluation, SearcherBuilder};
 use tilewright_engine::{
     Bench, Contest, Duel, Notation, Parameters, PlayerError, PlayerResult, Players, PlayoutGuide,
@@ -12,7 +13,7 @@ use tilewright_engine::{
 use tilewright_protocols::client::{Driver, UgiDriver};
 use tilewright_tune::{Subject, Tuning};
 
-use crate::any::AnyGame;
+use crate::any::{AnyGame, GameSuite};
 use crate::formats::Plain;
 use crate::serving::serve_ugi;
 use crate::solving::Solving;
@@ -20,6 +21,7 @@ use crate::usage::{Example, Flag, Usage};
 use crate::{Commentary, Flags, Formats, PerftTree, Picture, Serving};
 
 type Serve<C> = fn(Serving<C>) -> Result<()>;
+type MakeSuite<C> = Box<dyn Fn(&C) -> GameSuite + Send + Sync>;
 type Perft<C> = fn(&C, u32, &Flags) -> Result<PerftTree>;
 
 /// A game with its players, ready to be handed to the tool. Only the rules are required.
@@ -50,6 +52,7 @@ pub struct Registration<C: Contest> {
     pub(crate) commentary: Box<dyn Commentary<C>>,
     pub(crate) formats: Box<dyn Formats<C>>,
     pub(crate) perft: Option<Perft<C>>,
+    pub(crate) suite: Option<MakeSuite<C>>,
     pub(crate) solving: Option<Solving<C>>,
     /// The first is spoken unless another is named.
     pub(crate) protocols: Vec<(&'static str, Serve<C>)>,
@@ -86,6 +89,7 @@ impl<C: Contest> Default for Registration<C> {
             commentary: Box::new(Plain),
             formats: Box::new(Plain),
             perft: None,
+            suite: None,
             solving: None,
             protocols: Vec::new(),
             usage: Usage::default(),
@@ -212,6 +216,12 @@ impl<C: Contest> Registration<C> {
     /// depth, and the [flags](Self::flag) that are for `perft`.
     pub fn perft(self, tree: fn(&C, u32, &Flags) -> Result<PerftTree>) -> Self {
         Self { perft: Some(tree), ..self }
+    }
+
+    /// Declares the suite that `perft` checks a generator on, given the start under some rules.
+    /// Without one, it has only positions from seeded games.
+    pub fn suite<G: Notation>(self, suite: fn(&C) -> Suite<G>) -> Self {
+        Self { suite: Some(Box::new(move |start| GameSuite::new(suite(start)))), ..self }
     }
 
     /// Lets `solve` take a game of two. `order` makes the evaluator that the solver orders moves

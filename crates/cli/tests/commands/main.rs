@@ -17,6 +17,8 @@ mod replay;
 mod review;
 mod samegame;
 mod solve;
+#[cfg(unix)]
+mod suite;
 mod tetris2;
 mod timing;
 mod usage;

@@ -52,7 +52,7 @@ where
         let terms = terms.starting_from(plain_weights());
         if V::SIDES.len() > 2 { terms.unselective() } else { terms }
     };
-    Registration::new()
+    with_suite(Registration::new())
         .players(Position::players())
         .bench(crate::bench::<V>)
         .subject("default", Learned::with_teacher(LearnedFeatures, terms(), build))
@@ -69,6 +69,11 @@ where
         .formats(Blokus)
         .protocol("gtp", serve_gtp)
         .driver::<GtpDriver<V>>()
+}
+
+/// It is apart from `variant`, whose bound on `Position` hides what its moves are.
+fn with_suite<V: Variant>(game: Registration<BlokusContest<V>>) -> Registration<BlokusContest<V>> {
+    game.suite(|BlokusContest(start)| crate::suite::<V>(start.start_rule()))
 }
 
 fn serve_gtp<V: Variant>(serving: Serving<BlokusContest<V>>) -> Result<()> {

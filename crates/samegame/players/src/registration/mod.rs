@@ -49,6 +49,7 @@ pub fn samegame() -> Registration<SameGameContest> {
             tuning.random_moves(0.0).games(300).test_games(200).budget(Budget::new().nodes(1))
         })
         .points(|game, _seat| game.score.into())
+        .suite(|_| crate::suite())
         .picture(SameGame)
         .commentary(SameGame)
         .formats(SameGame)

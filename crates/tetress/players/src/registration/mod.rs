@@ -47,6 +47,7 @@ pub fn tetress() -> Registration<Duel<Position>> {
         .subject("mobility", terms())
         .weights("plain", PlainEvaluator::weights())
         .points(tokens)
+        .suite(|_| crate::suite())
         .picture(Tetress)
         .commentary(Tetress)
         .formats(Tetress)

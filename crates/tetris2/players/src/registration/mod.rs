@@ -42,6 +42,7 @@ pub fn tetris2() -> Registration<Tetris2Contest> {
             tuning.budget(Budget::new().nodes(10_000))
         })
         .points(|Tetris2Contest(position), seat| position.board(Colour::ALL[seat]).points().into())
+        .suite(|_| crate::suite())
         .picture(Tetris2)
         .commentary(Tetris2)
         .formats(Tetris2)

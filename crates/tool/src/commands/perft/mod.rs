@@ -1,6 +1,7 @@
 //! `tilewright perft`.
 
 mod program;
+mod suite;
 mod timed;
 
 use std::io;
@@ -12,6 +13,7 @@ use serde_json::{Map, json};
 use tilewright_catalogue::PerftTree;
 use tilewright_catalogue::any::AnyGame;
 use tilewright_engine::movegen::{Comparison, Difference, bisect};
+use tilewright_engine::parse_duration;
 use tilewright_engine::search::StopHandle;
 use tilewright_engine::timing::Timing;
 
@@ -33,21 +35,29 @@ const WORTH_SHARING: u64 = 100_000_000;
 ///
 /// With --against, it runs COMMAND with two more arguments: a depth and a position. That must print
 /// a line for each legal move, with the move, a space, and the number of sequences that begin with
-/// it. The exit status is 1 if the counts differ from ours.
+/// it. With no DEPTH it does so on the game's whole suite of positions, and names the rule that is
+/// probably broken. The exit status is 1 if the counts differ from ours.
 #[derive(Args)]
 pub struct Perft {
     /// The game
     pub game: String,
     /// The number of moves in each sequence
-    depth: u32,
+    #[arg(required_unless_present_any = ["against", "suite"])]
+    depth: Option<u32>,
     /// Also print the count under each first move
-    #[arg(long)]
+    #[arg(long, requires = "depth")]
     divide: bool,
     #[command(flatten)]
     flags: PerftFlags,
     /// Check and time this program's counts, and find the first position where they differ
     #[arg(long, value_name = "COMMAND", conflicts_with = "divide")]
     against: Option<String>,
+    /// How long one run of that program may take on the suite
+    #[arg(long, value_name = "T", default_value = "30s", value_parser = parse_duration, conflicts_with = "depth")]
+    timeout: Duration,
+    /// Print the game's suite: each position, with its counts
+    #[arg(long, conflicts_with_all = ["depth", "against", "baseline", "save_baseline"])]
+    suite: bool,
     /// How the last moves are found [default: two-ply, or list with --against]
     #[arg(long, value_name = "HOW")]
     counting: Option<How>,
@@ -66,31 +76,48 @@ pub struct Perft {
 impl Perft {
     /// Counts, and compares if it is asked to.
     pub fn run(&self, game: &'static dyn AnyGame) -> Result<()> {
+        let Some(depth) = self.depth else { return self.run_suite(game) };
         // A list of moves is mostly read by another program, which wants no rate.
         let is_list = self.divide && !self.json;
         let mut timer = self.timing.timer(if is_list { Duration::ZERO } else { BUDGET })?;
         let flags = &self.flags.0;
-        let tree = self.start.record(game)?.end.perft(self.depth, flags);
+        let tree = self.start.record(game)?.end.perft(depth, flags);
         let tree = if flags.is_empty() { tree } else { tree.with_context(|| flags.to_string()) }?;
         let name = format!("perft {}", game.info().name);
         match &self.against {
-            Some(command) => self.compare(name, tree, command, &mut timer)?,
-            None => self.count(name, tree, &mut timer)?,
+            Some(command) => self.compare(name, tree, depth, command, &mut timer)?,
+            None => self.count(name, tree, depth, &mut timer)?,
         }
         timer.finish()
     }
 
-    fn count(&self, name: String, tree: PerftTree, timer: &mut Timer) -> Result<()> {
+    fn run_suite(&self, game: &'static dyn AnyGame) -> Result<()> {
+        ensure!(
+            !self.start.is_given() && self.flags.0.is_empty(),
+            "the suite has positions of its own; give a DEPTH to count from yours"
+        );
+        let suite = self.start.record(game)?.end.suite()?;
+        let Some(command) = &self.against else { return suite::write(&suite, self.json) };
+        let check = suite::check(&suite, command, self.timeout)?;
+        if self.json {
+            output::json(&suite::json(&check))?;
+        } else {
+            output::line(&check)?;
+        }
+        check.failure.map_or(Ok(()), |_| Err(output::Failed.into()))
+    }
+
+    fn count(&self, name: String, tree: PerftTree, depth: u32, timer: &mut Timer) -> Result<()> {
         let began = Instant::now();
-        let branches = self.divide(&tree, self.depth)?;
+        let branches = self.divide(&tree, depth)?;
         let (elapsed, (how, most_threads)) = (began.elapsed(), self.method());
-        let paths = if self.depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() };
+        let paths = if depth == 0 { 1 } else { branches.iter().map(|(_, paths)| paths).sum() };
 
         // For a baseline the choice must not hang on the clock.
         let is_quick = timer.has_baseline() || elapsed * (most_threads as u32) < timer.budget;
         let is_small = self.threads.is_none() && paths < WORTH_SHARING && is_quick;
         let threads = if is_small { 1 } else { most_threads };
-        let count = Count { name, trees: &[tree], depth: self.depth, paths, how, threads };
+        let count = Count { name, trees: &[tree], depth, paths, how, threads };
         let timings = count.time((threads == most_threads).then_some(elapsed), timer)?;
 
         if self.json {
@@ -130,10 +157,11 @@ impl Perft {
         &self,
         name: String,
         tree: PerftTree,
+        depth: u32,
         command: &str,
         timer: &mut Timer,
     ) -> Result<()> {
-        ensure!(self.depth > 0, "--against needs a depth of at least 1");
+        ensure!(depth > 0, "--against needs a depth of at least 1");
         ensure!(
             !self.divide(&tree, 1)?.is_empty(),
             "--against has nothing to compare, since the position has no legal move; --ply N takes an earlier one of a record"
@@ -149,7 +177,7 @@ impl Perft {
         let after = |tree: &PerftTree, word: &String| tree.after(word).unwrap_or(tree.clone());
         let Comparison { paths, our_time, their_time, difference, .. } = bisect(
             tree.clone(),
-            self.depth,
+            depth,
             &mut |tree, depth| self.divide(tree, depth),
             &mut theirs,
             &after,
@@ -157,7 +185,7 @@ impl Perft {
         let (their_paths, stated_time) = first.unwrap_or_default();
         let theirs = Theirs::once(their_paths, their_time, stated_time);
         let ((how, threads), trees) = (self.method(), &[tree]);
-        let count = Count { name, trees, depth: self.depth, paths, how, threads };
+        let count = Count { name, trees, depth, paths, how, threads };
         let timings = if difference.is_some() {
             let (ours, theirs) = (Timing::once(our_time), Some(theirs));
             Timed { count: &count, ours, theirs, judgement: None }
