@@ -24,6 +24,7 @@ from ._review import GameReview, Mistakes, Review, ReviewedMove, review
 from ._runs import Interrupted
 from ._selfplay import Step, TrainingGame, TrainingSet, selfplay
 from ._stats import Statistics, stats
+from ._suite import Difference, GeneratorCheck, check_generator, perft_suite
 from ._tuning import Curve, Losses, Stage, Tuned, tune
 from ._weights import Weights
 
@@ -33,10 +34,12 @@ __all__ = [
     "SEARCH_PARAMETERS",
     "Batch",
     "Curve",
+    "Difference",
     "GameOverError",
     "GameRecord",
     "GameReview",
     "HeadToHead",
+    "GeneratorCheck",
     "IllegalMoveError",
     "Interrupted",
     "Layers",
@@ -67,8 +70,10 @@ __all__ = [
     "blokus",
     "blokus_duo",
     "blokus_two",
+    "check_generator",
     "load_parameters",
     "match",
+    "perft_suite",
     "replay",
     "review",
     "samegame",

@@ -18,6 +18,7 @@ mod review;
 mod rows;
 mod runs;
 mod state;
+mod suite;
 mod tuning;
 mod weights;
 
@@ -43,6 +44,8 @@ mod _native {
     use crate::runs::{cores, count_stats, match_folders, merge, play_match, self_play, spec_name};
     #[pymodule_export]
     use crate::state::State;
+    #[pymodule_export]
+    use crate::suite::{check_generator, suite_counts};
     #[pymodule_export]
     use crate::tuning::tune;
     #[pymodule_export]
