@@ -115,8 +115,12 @@ impl Baseline {
         })
     }
 
+    pub fn named(&self, name: &str) -> Option<&Measurement> {
+        self.timings.iter().find(|timing| timing.name == name)
+    }
+
     fn of_same_work(&self, now: &Measurement) -> Result<&Measurement> {
-        let Some(then) = self.timings.iter().find(|then| then.name == now.name) else {
+        let Some(then) = self.named(&now.name) else {
             let names = self.timings.iter().map(|then| format!("{:?}", excerpt(&then.name)));
             let held = if self.timings.is_empty() { "none".into() } else { listed(names) };
             bail!("it is of other work: it has no timing of {:?}, but has {held}", now.name);

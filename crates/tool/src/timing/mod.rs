@@ -79,6 +79,12 @@ impl Timer<'_> {
         self.options.has_baseline()
     }
 
+    /// The depth at which the baseline timed this work.
+    pub fn saved_depth(&self, name: &str) -> Option<u32> {
+        let saved = self.baseline.as_ref()?.named(name)?;
+        saved.work.get("depth")?.as_u64()?.try_into().ok()
+    }
+
     /// Has `measure` time its work through the function that it is given, and say what a baseline
     /// should keep. It gives whatever else `measure` found, and the judgement if there is one.
     pub fn measure<T>(

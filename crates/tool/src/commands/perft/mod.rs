@@ -1,5 +1,6 @@
 //! `tilewright perft`.
 
+mod phases;
 mod program;
 mod suite;
 mod timed;
@@ -17,6 +18,7 @@ use tilewright_engine::parse_duration;
 use tilewright_engine::search::StopHandle;
 use tilewright_engine::timing::Timing;
 
+use self::phases::Phases;
 use self::timed::{Count, How, Theirs, Timed};
 use crate::flags::PerftFlags;
 use crate::start::Start;
@@ -98,13 +100,12 @@ impl Perft {
         );
         let suite = self.start.record(game)?.end.suite()?;
         let Some(command) = &self.against else { return suite::write(&suite, self.json) };
+        let mut timer = self.timing.timer(BUDGET)?;
         let check = suite::check(&suite, command, self.timeout)?;
-        if self.json {
-            output::json(&suite::json(&check))?;
-        } else {
-            output::line(&check)?;
-        }
-        check.failure.map_or(Ok(()), |_| Err(output::Failed.into()))
+        let (how, threads) = self.method();
+        let phases = Phases { game: game.info().name, suite: &suite, command, how, threads };
+        phases.report(&check, self.json, &mut timer)?;
+        timer.finish()
     }
 
     fn count(&self, name: String, tree: PerftTree, depth: u32, timer: &mut Timer) -> Result<()> {
