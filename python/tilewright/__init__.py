@@ -25,6 +25,7 @@ from ._runs import Interrupted
 from ._selfplay import Step, TrainingGame, TrainingSet, selfplay
 from ._stats import Statistics, stats
 from ._suite import Difference, GeneratorCheck, check_generator, perft_suite
+from ._timing import PhaseTiming, time_generator
 from ._tuning import Curve, Losses, Stage, Tuned, tune
 from ._weights import Weights
 
@@ -38,8 +39,8 @@ __all__ = [
     "GameOverError",
     "GameRecord",
     "GameReview",
-    "HeadToHead",
     "GeneratorCheck",
+    "HeadToHead",
     "IllegalMoveError",
     "Interrupted",
     "Layers",
@@ -52,6 +53,7 @@ __all__ = [
     "NotationError",
     "Outcome",
     "Parameter",
+    "PhaseTiming",
     "Player",
     "Position",
     "Rating",
@@ -81,5 +83,6 @@ __all__ = [
     "stats",
     "tetress",
     "tetris2",
+    "time_generator",
     "tune",
 ]

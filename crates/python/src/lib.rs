@@ -19,6 +19,7 @@ mod rows;
 mod runs;
 mod state;
 mod suite;
+mod timing;
 mod tuning;
 mod weights;
 
@@ -46,6 +47,8 @@ mod _native {
     use crate::state::State;
     #[pymodule_export]
     use crate::suite::{check_generator, suite_counts};
+    #[pymodule_export]
+    use crate::timing::time_generator;
     #[pymodule_export]
     use crate::tuning::tune;
     #[pymodule_export]
