@@ -46,8 +46,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Player<G> for Searcher<G, E> {
         self.search_with_progress(position, limits, progress)
     }
 
-    fn new_game(&mut self, _seed: u64) {
+    fn new_game(&mut self, seed: u64) {
         self.clear();
+        self.reseed(seed);
     }
 }
 

@@ -240,7 +240,7 @@ impl<G: Game> Players<G> {
     }
 
     /// Has the option `seed` vary the play of the players so far, though they make no random choice
-    /// themselves. `vary` wraps one in a player that does, by the seed of [`Player::new_game`].
+    /// themselves and are no alpha-beta searchers, which vary by themselves. `vary` wraps one in a player that does, by the seed of [`Player::new_game`].
     pub fn variety(self, vary: Wrap<G>) -> Self {
         self.change_each(|entry| entry.vary = vary)
     }
@@ -310,6 +310,7 @@ impl<G: Game> Players<G> {
         }
         let search = SearcherBuilder::new().threads(spec.threads.unwrap_or(1));
         let search = search.table_megabytes(spec.hash.unwrap_or(entry.megabytes));
+        let search = if spec.seed.is_some() { search.variety() } else { search };
         let mut player = (entry.build)(&weights, &parameters, search)?;
         if spec.seed.is_some() {
             player = (entry.vary)(player);

@@ -16,6 +16,7 @@ const MAX_THREADS: usize = 1024;
 pub struct SearcherBuilder {
     table_bytes: usize,
     selectivity: Option<Selectivity>,
+    is_varied: bool,
     tree_parameters: TreeParameters,
     threads: usize,
     #[cfg(feature = "threads")]
@@ -44,6 +45,7 @@ impl Default for SearcherBuilder {
         Self {
             table_bytes: 16 << 20,
             selectivity: None,
+            is_varied: false,
             tree_parameters: TreeParameters::default(),
             threads: 1,
             #[cfg(feature = "threads")]
@@ -86,6 +88,11 @@ impl SearcherBuilder {
         Self { selectivity: Some(selectivity), ..self }
     }
 
+    /// Lets a [seed](Searcher::reseed) choose an alpha-beta search's first moves among near equals.
+    pub fn variety(self) -> Self {
+        Self { is_varied: true, ..self }
+    }
+
     /// How a [tree search](Self::build_tree) explores.
     pub fn tree_parameters(self, tree_parameters: TreeParameters) -> Self {
         Self { tree_parameters, ..self }
@@ -117,7 +124,8 @@ impl SearcherBuilder {
         let team = self.team()?;
         let table = TranspositionTable::new(self.table_bytes)
             .map_err(|_| SetupError::Table(self.table_bytes >> 20))?;
-        Ok(Searcher::of_parts(evaluator, table, self.selectivity, team))
+        let searcher = Searcher::of_parts(evaluator, table, self.selectivity, team);
+        Ok(if self.is_varied { searcher.varied() } else { searcher })
     }
 
     /// A solver. `evaluator` orders the moves, unless the game has an

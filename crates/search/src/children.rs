@@ -89,6 +89,17 @@ impl<M: Copy> Children<M> {
         }
     }
 
+    /// Replaces each estimate with how far it lies from the best, in other units.
+    #[inline]
+    pub(crate) fn rescale(&mut self, convert: impl Fn(i32) -> i32) {
+        let Some(best) = self.best_score().filter(|best| !best.is_decisive()) else { return };
+        for score in &mut self.scores {
+            if !score.is_decisive() {
+                *score = Score::from_value(convert(score.value() - best.value()));
+            }
+        }
+    }
+
     /// The best score, with no move handed out.
     #[inline]
     pub(crate) fn best_score(&self) -> Option<Score> {

@@ -114,6 +114,13 @@ pub trait Evaluator<G: TwoPlayer>: Clone + Send {
     #[inline]
     fn leave(&mut self) {}
 
+    /// The search has made a [null move](TwoPlayer::after_null_move) or taken one back, and will
+    /// now ask about `position`. This matters only to incremental state that knows whose turn it is.
+    #[inline]
+    fn change_turn(&mut self, position: &G) {
+        let _ = position;
+    }
+
     /// The share of a game clock that this move deserves, from 0 to 1.
     fn time_share(&mut self, position: &G) -> f64 {
         let own_moves_left = position.plies_left().map_or(30, |plies| plies.div_ceil(2));

@@ -34,12 +34,13 @@ fn names(parameters: &[Parameter]) -> String {
     parameters.iter().map(|parameter| parameter.name).collect::<Vec<_>>().join(", ")
 }
 
-/// Declares a set of parameters, and the error for a name that it lacks.
+/// Declares a set of parameters, and the error for a name that it lacks. A parameter's default is
+/// its baseline, unless it names another.
 macro_rules! parameters {
     (
         $(#[$attribute:meta])+
         pub struct $Set:ident, or $Unknown:ident;
-        $($(#[doc = $doc:literal])+ $name:ident = $default:literal in $min:literal..=$max:literal;)+
+        $($(#[doc = $doc:literal])+ $name:ident = $baseline:literal in $min:literal..=$max:literal $(, default $default:literal)?;)+
     ) => {
         $(#[$attribute])+
         ///
@@ -51,11 +52,14 @@ macro_rules! parameters {
 
         impl Default for $Set {
             fn default() -> Self {
-                Self { $($name: $default,)+ }
+                Self { $($name: ($($default,)? $baseline,).0,)+ }
             }
         }
 
         impl $Set {
+            /// The values of the parameters that a weights file leaves out. They never change.
+            pub const BASELINE: Self = Self { $($name: $baseline,)+ };
+
             /// Every parameter, with its range.
             pub const PARAMETERS: &[$crate::Parameter] =
                 &[$($crate::Parameter { name: stringify!($name), min: $min, max: $max },)+];
@@ -65,11 +69,11 @@ macro_rules! parameters {
                 vec![$(self.$name,)+]
             }
 
-            /// The defaults, replaced by as many values as are given, in the order of
+            /// The [baseline](Self::BASELINE), replaced by as many values as are given, in the order of
             /// [`PARAMETERS`](Self::PARAMETERS), and each clamped to its range.
             pub fn from_values(values: impl IntoIterator<Item = i32>) -> Self {
                 let mut values = values.into_iter().fuse();
-                Self { $($name: values.next().unwrap_or($default).clamp($min, $max),)+ }
+                Self { $($name: values.next().unwrap_or($baseline).clamp($min, $max),)+ }
             }
 
             /// The value of the parameter with this name, in any letter case.

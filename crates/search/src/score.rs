@@ -140,6 +140,12 @@ impl Score {
         Self(self.0 + (self.is_loss() as i16 - self.is_win() as i16) * plies)
     }
 
+    /// An estimate with `bonus` added, or else the same win or loss.
+    #[inline]
+    pub(crate) fn adjusted(self, bonus: i32) -> Self {
+        if self.is_decisive() { self } else { Self::from_value(self.value() + bonus) }
+    }
+
     /// A window's bound this far from the score.
     #[inline]
     pub(crate) fn plus(self, margin: i32) -> Self {

@@ -109,6 +109,12 @@ impl<G: TwoPlayer, E: Evaluator<G>, C: Evaluator<G>> Evaluator<G> for Corrected<
         self.base.leave();
     }
 
+    #[inline]
+    fn change_turn(&mut self, position: &G) {
+        self.base.change_turn(position);
+        self.correction.change_turn(position);
+    }
+
     fn time_share(&mut self, position: &G) -> f64 {
         self.base.time_share(position)
     }

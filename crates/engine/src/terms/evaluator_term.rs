@@ -17,7 +17,7 @@ pub struct EvaluatorTerm<E> {
 impl<E> EvaluatorTerm<E> {
     /// The term with this name, whose value is what `evaluator` gives.
     pub fn new(name: &'static str, evaluator: E) -> Self {
-        Self { name, evaluator, selectivity: Selectivity::default() }
+        Self { name, evaluator, selectivity: Selectivity::BASELINE }
     }
 
     /// Starts from the search parameters that were tuned for the evaluation.

@@ -42,7 +42,7 @@ const SIGN_LIMIT: usize = 6_500_000;
 /// assert_eq!(weights.values_of(&names), [0.0, 2.5]);
 /// # Ok::<(), tilewright::WeightsError>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Weights {
     /// Each term's name and weight.
@@ -55,8 +55,16 @@ pub struct Weights {
     pub table: Option<LearnedTable>,
 }
 
+impl Default for Weights {
+    /// What an empty file holds: no terms, and the [baseline](Selectivity::BASELINE) search.
+    fn default() -> Self {
+        let (selectivity, tree) = (Selectivity::BASELINE, TreeParameters::BASELINE);
+        Self { terms: Vec::new(), selectivity, tree, table: None }
+    }
+}
+
 impl Weights {
-    /// These terms, with the default search parameters.
+    /// These terms, with the search parameters that a file need not list.
     pub fn new(terms: impl IntoIterator<Item = (impl Into<String>, f32)>) -> Self {
         let terms = terms.into_iter().map(|(name, weight)| (name.into(), weight)).collect();
         Self { terms, ..Self::default() }
@@ -193,12 +201,8 @@ impl Weights {
         for (name, weight) in self.terms.iter().filter(|_| self.table.is_none()) {
             _ = writeln!(text, "{} = {weight:?}", toml_key(name));
         }
-        // Tuning folders know their start by this text, so later parameters are left out while unused.
-        let (mut values, first) = (self.selectivity.values(), Selectivity::FIRST_PARAMETERS);
-        if values[first..] == Selectivity::default().values()[first..] {
-            values.truncate(first);
-        }
-        write_parameters(&mut text, "search", Selectivity::PARAMETERS, &values);
+        let values = &self.selectivity.values()[..self.selectivity.listed_parameters()];
+        write_parameters(&mut text, "search", Selectivity::PARAMETERS, values);
         if self.tree != TreeParameters::default() {
             write_parameters(&mut text, "tree", TreeParameters::PARAMETERS, &self.tree.values());
         }
@@ -256,7 +260,7 @@ impl Weights {
         // Parameters that come with an evaluation were chosen for it, beside the defaults of the rest.
         if let Some(entries) = search {
             if has_evaluation {
-                weights.selectivity = Selectivity::default();
+                weights.selectivity = Selectivity::BASELINE;
             }
             read_parameters(entries, |name, value| weights.selectivity.set(name, value))?;
         }

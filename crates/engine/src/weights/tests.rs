@@ -116,7 +116,7 @@ fn what_a_file_leaves_out_stays_as_the_player_has_it() {
 
     let mut expected = Weights { terms: vec![("lead".to_owned(), 1.0)], ..own.clone() };
     assert_eq!(read("lead = 1"), expected);
-    expected.selectivity = Selectivity::default();
+    expected.selectivity = Selectivity::BASELINE;
     expected.selectivity.set("grain", 2).unwrap();
     assert_eq!(read("lead = 1\n[search]\ngrain = 2"), expected);
 

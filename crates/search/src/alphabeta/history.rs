@@ -56,6 +56,12 @@ impl<G: Game> MoveHistory<G> {
         self.previous_moves[ply + 1] = slot::<G>(ply, mv);
     }
 
+    /// It has no counter-move of its own, and shares that of the first index.
+    #[inline]
+    pub(crate) fn play_null_move(&mut self, ply: usize) {
+        self.previous_moves[ply + 1] = ply % 2;
+    }
+
     #[inline]
     pub(crate) fn killers(&self, ply: usize) -> [Option<G::Move>; 2] {
         self.killers[ply]

@@ -82,6 +82,8 @@ pub(crate) struct Node<'a, G, M> {
     /// Alpha rises as better moves are found.
     pub(crate) window: Window,
     pub(crate) reductions: Reductions,
+    /// How much deeper than usual the first move is searched.
+    pub(crate) extension: i32,
     pub(crate) best_score: Score,
     /// The last move that raised alpha.
     pub(crate) best_move: Option<M>,
@@ -107,6 +109,7 @@ impl<'a, G, M> Node<'a, G, M> {
             depth,
             window,
             reductions,
+            extension: 0,
             best_score: -Score::INFINITE,
             best_move: None,
             moves_searched: 0,

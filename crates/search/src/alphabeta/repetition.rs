@@ -7,11 +7,43 @@
 
 use tilewright_core::TwoPlayer;
 
+use super::node::MAX_PLY;
+use super::selectivity::PLY;
 use super::table::{Bound, Entry, TranspositionTable};
 use crate::Score;
 use crate::game_history::Repeated;
 
+/// Whether play can go round in a circle.
+#[inline]
+pub(super) fn can_come_back<G: TwoPlayer>(position: &G) -> bool {
+    G::REPETITION_DRAWS || position.plies_to_draw().is_some()
+}
+
 impl Entry {
+    /// What it says of the same position with more left on its counter, which is no more than was
+    /// seen before this one's could run out.
+    #[inline]
+    pub(super) fn for_any_counter(self, position: &impl TwoPlayer) -> Self {
+        let Some(plies) = position.plies_to_draw() else { return self };
+        let depth = self.depth.min((plies.min(MAX_PLY as u32) as i32 - 1) * PLY);
+        let proven = self.proven && self.score.distance().is_none_or(|distance| distance < plies);
+        Self { depth, proven, ..self }
+    }
+
+    /// What is left of it for a position whose [counter](tilewright_core::Game::plies_to_draw) may
+    /// run out sooner than that of the one that was stored.
+    #[inline]
+    pub(super) fn for_counter(self, position: &impl TwoPlayer) -> Self {
+        let Some(plies) = position.plies_to_draw() else { return self };
+        let reach = self.score.distance().unwrap_or((self.depth.max(0) / PLY) as u32);
+        if reach >= plies {
+            return Self { score: Score::DRAW, depth: i16::MIN.into(), proven: false, ..self };
+        }
+        // How far off the end of a margin lies is not known.
+        let is_margin = !self.score.is_decisive() && self.score != Score::DRAW;
+        Self { proven: self.proven && !is_margin, ..self }
+    }
+
     /// Whether it proves that one side does better than a draw.
     fn proves_winner(self) -> bool {
         let is_bounded = match self.bound {
@@ -72,7 +104,10 @@ impl TranspositionTable {
             Some(outcome) if child.margin().is_none() => {
                 Score::of_outcome(outcome, child.side_to_move())
             }
-            _ => self.probe(child.key()).filter(|entry| entry.proves_winner())?.score,
+            _ => {
+                let entry = self.probe(child.key())?.for_counter(&child);
+                entry.proves_winner().then_some(entry.score)?
+            }
         };
         Some(score.for_mover(root, &child)).filter(|score| score.is_win())
     }

@@ -18,7 +18,7 @@ use crate::control::{Control, Interrupted};
 use crate::{Evaluator, Score};
 
 /// Half the width of the first aspiration window.
-const ASPIRATION: i32 = 40;
+pub(crate) const ASPIRATION: i32 = 40;
 
 #[derive(Clone)]
 pub(crate) struct RootMove<M> {
@@ -33,6 +33,8 @@ pub(crate) struct RootMove<M> {
     /// What the latest iteration showed, if it got to this move.
     bound: Option<Bound>,
     finished: bool,
+    /// What all iterations have spent on it.
+    pub(crate) nodes: u64,
 }
 
 impl<M: Copy> RootMove<M> {
@@ -44,6 +46,7 @@ impl<M: Copy> RootMove<M> {
             latest: None,
             bound: None,
             finished: false,
+            nodes: 0,
         }
     }
 
@@ -70,6 +73,8 @@ pub(crate) struct IterationSetup {
     pub(crate) lines: usize,
     /// Where the best move's score is expected.
     pub(crate) expected: Score,
+    /// Half the width of the first window around that.
+    pub(crate) aspiration: i32,
 }
 
 /// How an iteration went.
@@ -125,8 +130,9 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
     ) {
         while let Some((index, mv)) = self.assign(thread) {
             worker.estimates = 0;
+            let before = worker.nodes();
             match self.search_move(worker, index, mv) {
-                Ok((score, bound)) => self.finish(index, score, bound, worker),
+                Ok((score, bound)) => self.finish(index, score, bound, worker, before),
                 Err(Interrupted) if control.is_stopped() => break,
                 Err(Interrupted) => {}
             }
@@ -222,7 +228,7 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         mv: G::Move,
         depth: i32,
     ) -> Result<Score, Interrupted> {
-        let mut margin = if depth < 2 * PLY { i32::from(u16::MAX) } else { ASPIRATION };
+        let mut margin = if depth < 2 * PLY { i32::from(u16::MAX) } else { self.setup.aspiration };
         let mut window = Window {
             alpha: self.setup.expected.plus(-margin),
             beta: self.setup.expected.plus(margin),
@@ -244,9 +250,11 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         score: Score,
         bound: Bound,
         worker: &Worker<'_, G, E>,
+        nodes_before: u64,
     ) {
         let mut state = self.state();
         let root_move = &mut state.moves[index];
+        root_move.nodes += worker.nodes() - nodes_before;
         if root_move.finished {
             return;
         }

@@ -6,13 +6,19 @@ use std::sync::atomic::AtomicBool;
 use tilewright_core::TwoPlayer;
 
 use super::busy::BusyNodes;
+use super::calibration::{Calibration, Gains};
 use super::certainty::Certainty;
 use super::node::MAX_PLY;
 use super::order::has_fixed_order;
-use super::root::{Iteration, IterationResult, IterationSetup, RootMove, order_by_first_scores};
+use super::repetition::can_come_back;
+use super::root::{
+    ASPIRATION, Iteration, IterationResult, IterationSetup, RootMove, order_by_first_scores,
+};
 use super::selectivity::{PLY, Reductions};
+use super::settling::Settling;
 use super::table::TranspositionTable;
 use super::thread_data::ThreadData;
+use super::variety::{self, Variety};
 use super::worker::{Shared, Worker};
 use crate::control::{Control, NodeCounter};
 use crate::game_history::Repeated;
@@ -30,6 +36,9 @@ const NODES_WORTH_SHARING: u64 = 2_000;
 pub struct Searcher<G: TwoPlayer, E> {
     table: TranspositionTable,
     selectivity: Option<Selectivity>,
+    gains: Gains,
+    /// Present if it was built to be varied.
+    variety: Option<Variety>,
     team: Team,
     busy: BusyNodes,
     /// Those of the latest search.
@@ -49,6 +58,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         Self {
             table,
             selectivity,
+            gains: Gains::default(),
+            variety: None,
             team,
             busy: BusyNodes::new(),
             repeated: Repeated::default(),
@@ -56,10 +67,24 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         }
     }
 
+    pub(crate) fn varied(self) -> Self {
+        Self { variety: Some(Variety::default()), ..self }
+    }
+
+    /// If it was built with [`variety`](crate::SearcherBuilder::variety), lets `seed` choose its next
+    /// four moves among near equals. As a player, it does this in each new game.
+    pub fn reseed(&mut self, seed: u64) {
+        self.variety = self.variety.map(|_| Variety::new(seed));
+    }
+
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.thread_data.iter_mut().for_each(|data| data.cache.clear());
+        self.gains = Gains::default();
+        for data in &mut self.thread_data {
+            data.cache.clear();
+            data.lasting.clear();
+        }
     }
 
     /// Finds the best move.
@@ -82,10 +107,38 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         limits: &Limits,
         mut progress: impl FnMut(&Report<G::Move>),
     ) -> Result<Report<G::Move>, GameOver> {
-        self.deepen(root, limits, &mut progress)
+        self.search_varied(root, limits, &mut progress)
     }
 
     /// It is not generic over `progress`, so that all callers share one copy.
+    fn search_varied(
+        &mut self,
+        root: &G,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report<G::Move>),
+    ) -> Result<Report<G::Move>, GameOver> {
+        let random = self.variety.as_mut().and_then(|variety| variety.next_move(root));
+        let Some(mut random) = random.filter(|_| !limits.wants_several_lines()) else {
+            return self.deepen(root, limits, progress);
+        };
+        let mut first_line = |report: &Report<G::Move>| {
+            progress(&Report { lines: report.lines[..1].to_vec(), ..report.clone() });
+        };
+        let mut report =
+            self.deepen(root, &limits.clone().lines(variety::LINES), &mut first_line)?;
+        // A full-width search knows nothing of the scale, so only equal scores will do.
+        let tolerance = if self.selectivity.is_some() { variety::TOLERANCE } else { 0 };
+        let best_move = report.best_move;
+        variety::choose_line(&mut report, self.calibration(root).own(tolerance), &mut random);
+        if self.repeated.is_empty() {
+            variety::choose_image(&mut report, root, &mut random);
+        }
+        if report.best_move != best_move {
+            progress(&report);
+        }
+        Ok(report)
+    }
+
     fn deepen(
         &mut self,
         root: &G,
@@ -108,7 +161,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         let selectivity = self.selectivity.as_ref();
         let reductions =
             selectivity.map_or(Reductions::FULL_WIDTH, |s| s.principal_reductions(moves.len()));
-        let root_percent = selectivity.map_or(0, |rules| rules.root_percent);
+        let Selectivity { root_percent, settling_percent, .. } = *self.rules();
+        let mut settling = Settling::default();
         // Scores swing with who moves last, so an iteration expects that of the last but one.
         let mut expected = [first.score; 2];
         let mut certainty = Certainty::new(selectivity.is_some(), is_restricted);
@@ -119,12 +173,10 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         let stride = if selectivity.is_none() && limits.is_depth_alone() { 2 } else { 1 };
 
         for plies in (1..=max_plies).filter(|plies| (max_plies - plies).is_multiple_of(stride)) {
-            let setup = IterationSetup {
-                depth: plies as i32 * PLY,
-                reductions,
-                lines,
-                expected: expected[0],
-            };
+            let (depth, aspiration) =
+                (plies as i32 * PLY, self.calibration(root).own(ASPIRATION).max(1));
+            let setup =
+                IterationSetup { depth, reductions, lines, expected: expected[0], aspiration };
             let is_small = control.nodes().saturating_pow(stride) < NODES_WORTH_SHARING;
             let threads = if is_small { 1 } else { self.thread_data.len() };
             let result = self.iterate(root, &mut moves, setup, threads, &control);
@@ -139,11 +191,22 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
                 progress(&report);
             }
             let decided = moves[..lines].iter().all(|mv| certainty.is_final(mv.score));
-            if result.solved || decided || !control.may_deepen() {
+            settling.note_iteration(G::move_index(report.best_move), &moves);
+            let time_factor = settling.time_factor(settling_percent);
+            if result.solved || decided || !control.may_deepen(time_factor) {
                 break;
             }
         }
         Ok(report)
+    }
+
+    /// A full-width search has the baseline's, which turn every option off.
+    fn rules(&self) -> &Selectivity {
+        self.selectivity.as_ref().unwrap_or(&Selectivity::BASELINE)
+    }
+
+    fn calibration(&self, root: &G) -> Calibration {
+        self.gains.calibration(self.rules().calibration_percent, root)
     }
 
     fn prepare_table(&mut self, repeated: Repeated) {
@@ -168,7 +231,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             scored.retain(|&(mv, _)| distinct.binary_search(&G::move_index(mv)).is_ok());
         }
         let mut known_best = self.table.probe(root.key()).and_then(|entry| entry.best_move);
-        if G::REPETITION_DRAWS {
+        if can_come_back(root) {
             self.table.fill_in_known_results(root, &mut scored, &self.repeated);
             known_best = known_best.filter(|_| !scored.iter().any(|(_, score)| score.is_win()));
         }
@@ -205,6 +268,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             table: &self.table,
             control,
             selectivity: self.selectivity.as_ref(),
+            calibration: self.calibration(root),
             has_fixed_order: has_fixed_order(root),
             repeated: &self.repeated,
             trusts_game: (E::SCORE_PER_POINT.is_some() || root.margin().is_none())
@@ -216,7 +280,11 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         self.team.run(&mut self.thread_data[..threads], |thread, data| {
             iteration.work(thread, &mut Worker::new(shared, data, &aborted[thread]), control);
         });
-        iteration.conclude()
+        let result = iteration.conclude();
+        if result.deepened && !control.is_stopped() && self.rules().calibration_percent > 0 {
+            self.gains.note_line(&mut self.thread_data[0].evaluator, root, &moves[0].line);
+        }
+        result
     }
 
     fn report(

@@ -22,47 +22,62 @@ parameters! {
     /// # Ok::<(), tilewright_search::ParameterError>(())
     /// ```
     ///
-    /// Depths are in hundredths of a ply. Margins suit an evaluation in which 400 means odds
-    /// of e to 1. The parameters are:
+    /// Depths are in hundredths of a ply. By default the search fits its margins to the
+    /// evaluation. With a `calibration_percent` of 0, as in the [baseline](Self::BASELINE), they suit
+    /// one in which 400 means odds of e to 1. The parameters are:
     #[doc(alias("LMR", "pruning", "SearchParameters"))]
     pub struct Selectivity, or Unknown;
 
     /// what a forced move costs.
-    base_cost = 12 in 5..=80;
+    base_cost = 12 in 5..=80, default 27;
     /// what every move costs more each time that the number of moves doubles.
-    width_cost = 20 in 0..=40;
+    width_cost = 20 in 0..=40, default 16;
     /// what a move costs more each time that its place in the order doubles.
-    rank_cost = 40 in 0..=120;
+    rank_cost = 40 in 0..=120, default 38;
     /// what a move costs more for each 400 that it scores below the best.
-    gap_cost = 60 in 0..=300;
+    gap_cost = 60 in 0..=300, default 50;
     /// the percentage of the last two that is charged on the principal variation.
-    principal_percent = 65 in 20..=100;
+    principal_percent = 65 in 20..=100, default 88;
     /// how far a move may overdraw the depth before it is skipped.
-    overdraft = 200 in 0..=600;
+    overdraft = 200 in 0..=600, default 270;
     /// how far past the horizon a position with a single move is still searched.
-    tight_reach = 130 in 0..=400;
+    tight_reach = 130 in 0..=400, default 0;
     /// how much less that is each time that the number of moves doubles.
     tight_slope = 27 in 5..=80;
     /// how far above beta an evaluation ends the search of a node.
-    futility_margin = 20 in -100..=400;
+    futility_margin = 20 in -100..=400, default 60;
     /// what that margin grows by for each ply of depth.
-    futility_slope = 120 in 0..=600;
+    futility_slope = 120 in 0..=600, default 70;
     /// evaluations at the horizon are rounded to this, so that no effort goes into their noise.
-    grain = 10 in 1..=40;
+    grain = 10 in 1..=40, default 1;
     /// with this many moves or fewer, a node is searched whatever its evaluation.
-    tight_moves = 15 in 0..=40;
+    tight_moves = 15 in 0..=40, default 6;
     /// up to this depth, killer moves are tried before the children are scored.
     killer_depth = 200 in 0..=1000;
     /// the percentage that reductions shrink by for each ply of depth.
     taper = 0 in 0..=25;
     /// the percentage of its reduction that a move is extended by, if it beats alpha even so.
-    surprise_percent = 0 in 0..=100;
+    surprise_percent = 0 in 0..=100, default 15;
     /// what a node's depth falls by for each 400 that its evaluation is above beta.
-    excess_cost = 0 in 0..=800;
+    excess_cost = 0 in 0..=800, default 120;
     /// the percentage of a move's recent gains elsewhere that is added to its score in the order.
     gain_percent = 0 in 0..=400;
     /// the percentage of a root move's first evaluation that is added to its score in the order.
-    root_percent = 0 in 0..=1500;
+    root_percent = 0 in 0..=1500, default 330;
+    /// how far the margins follow the scale and the tempo that the search finds in the evaluation.
+    calibration_percent = 0 in 0..=100, default 100;
+    /// what a [null move](tilewright_core::TwoPlayer::after_null_move) costs, besides a quarter of the depth.
+    null_cost = 300 in 100..=600;
+    /// how much a move's cutoffs earlier in the game count, in its place in the order and its cost.
+    history_weight = 0 in 0..=600, default 160;
+    /// what `rank_cost` rises by for each 400 that a node's evaluation is below beta.
+    deficit_cost = 0 in 0..=400, default 90;
+    /// the percentage of its cost that the table's move gets back, if no other comes near it.
+    singular_percent = 0 in 0..=95, default 80;
+    /// the percentage of the evaluation's usual error after the last move that is added to it.
+    correction_percent = 0 in 0..=300, default 100;
+    /// how far a move's part of a game clock follows how settled the best move is.
+    settling_percent = 0 in 0..=200, default 100;
 }
 
 /// The most depth that a high evaluation takes from a node.
@@ -102,9 +117,17 @@ impl Reductions {
 }
 
 impl Selectivity {
-    /// How many of the [`PARAMETERS`](Self::PARAMETERS) every weights file lists. The others do
-    /// nothing by default, so files and folders that lack them still mean the same.
+    /// How many of the [`PARAMETERS`](Self::PARAMETERS) every weights file lists. At their
+    /// [baseline](Self::BASELINE) the others do nothing, so files that lack them mean the same.
     pub const FIRST_PARAMETERS: usize = 13;
+
+    /// How many of them a weights file lists: no more than those of earlier versions did, unless
+    /// the later ones are in use. Tuning folders know their start by that text.
+    pub fn listed_parameters(&self) -> usize {
+        let (values, baseline) = (self.values(), Self::BASELINE.values());
+        let is_enough = |&count: &usize| values[count..] == baseline[count..];
+        [Self::FIRST_PARAMETERS, 18].into_iter().find(is_enough).unwrap_or(values.len())
+    }
 
     #[inline]
     pub(crate) fn reductions(&self, moves: usize) -> Reductions {
@@ -136,6 +159,13 @@ impl Selectivity {
         }
     }
 
+    /// Makes late moves dearer in a node whose evaluation is `deficit` below beta.
+    #[inline]
+    pub(crate) fn steepened(&self, reductions: Reductions, deficit: i32) -> Reductions {
+        let rank_cost = reductions.rank_cost + deficit.clamp(0, 2_000) * self.deficit_cost / 400;
+        Reductions { rank_cost, ..reductions }
+    }
+
     /// How much deeper than the first move a move is searched, if it beats alpha though reduced.
     /// Among many late moves, one often does so by no more than the evaluation's noise.
     #[inline]
@@ -143,10 +173,10 @@ impl Selectivity {
         (reduction * self.surprise_percent / 100).min(reductions.full * 7 / 8)
     }
 
-    /// The depth that a node loses by having this evaluation.
+    /// The depth that a node loses by an evaluation that is `excess` above beta.
     #[inline]
-    pub(crate) fn excess_reduction(&self, evaluation: Score, beta: Score) -> i32 {
-        ((evaluation.value() - beta.value()) * self.excess_cost / 400).clamp(0, MOST_EXCESS_COST)
+    pub(crate) fn excess_reduction(&self, excess: i32) -> i32 {
+        (excess.clamp(0, 1 << 20) * self.excess_cost / 400).min(MOST_EXCESS_COST)
     }
 
     /// Whether a position at or past the horizon has so few moves that it is searched even so.
@@ -161,9 +191,9 @@ impl Selectivity {
         if score.is_decisive() { score } else { Score(score.0 - score.0 % self.grain as i16) }
     }
 
-    /// The evaluation from which a search to `depth` is not expected to fall below `beta`.
+    /// How far above beta an evaluation must be, for no search to `depth` to be expected below it.
     #[inline]
-    pub(crate) fn futility_bound(&self, beta: Score, depth: i32) -> Score {
-        beta.plus(self.futility_margin + self.futility_slope * depth.max(0) / PLY)
+    pub(crate) fn futility(&self, depth: i32) -> i32 {
+        self.futility_margin + self.futility_slope * depth.max(0) / PLY
     }
 }

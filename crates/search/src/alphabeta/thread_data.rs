@@ -5,6 +5,7 @@ use tilewright_core::TwoPlayer;
 
 use super::eval_cache::EvalCache;
 use super::history::MoveHistory;
+use super::lasting_history::LastingHistory;
 use super::node::{MAX_PLY, Variation};
 use super::order::MoveStack;
 use crate::{Children, Evaluator, Score};
@@ -14,6 +15,7 @@ pub(crate) struct ThreadData<G: TwoPlayer, E> {
     pub(crate) evaluator: E,
     pub(crate) cache: EvalCache,
     pub(super) history: MoveHistory<G>,
+    pub(super) lasting: LastingHistory,
     pub(super) moves: MoveStack<G::Move>,
     pub(super) stack: Vec<StackEntry<G::Move>>,
 }
@@ -40,6 +42,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> ThreadData<G, E> {
             evaluator,
             cache: EvalCache::default(),
             history: MoveHistory::new(),
+            lasting: LastingHistory::new::<G>(),
             moves: MoveStack::new(),
             stack: vec![ply; MAX_PLY + 1],
         }

@@ -1,5 +1,6 @@
 //! The solver and the search against brute force, on small games of every kind.
 
+mod counter;
 mod graph;
 mod heap;
 mod kalah;

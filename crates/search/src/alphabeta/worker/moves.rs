@@ -5,13 +5,16 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use tilewright_core::TwoPlayer;
 
+use super::nodes::is_last_move;
 use super::state::{SHARING_DEPTH, Worker};
+use crate::alphabeta::lasting_history::Slot;
 use crate::alphabeta::node::{Node, Window};
 use crate::alphabeta::selectivity::PLY;
 use crate::alphabeta::table::Bound;
 use crate::alphabeta::thread_data::ThreadData;
 use crate::control::Interrupted;
-use crate::{Children, Evaluator, Score};
+use crate::score::turn_passes;
+use crate::{Children, Evaluator, Score, Selectivity};
 
 /// Moves that other threads were in, each with its reduction.
 type Deferred<M> = SmallVec<[(M, i32); 8]>;
@@ -24,13 +27,21 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         node: &mut Node<'_, G, G::Move>,
         table_move: Option<u16>,
     ) -> Result<(), Interrupted> {
+        if self.history_weight > 0 {
+            self.data.lasting.begin_node(node.ply);
+        }
         self.search_early_moves(node, table_move)?;
         if node.is_cut_off() {
             return Ok(());
         }
         if self.shared.has_fixed_order {
-            let moves = self.data.moves.push_moves(node.position, self.shared.trusts_game);
-            let searched = self.search_in_fixed_order(node, moves.clone());
+            let ThreadData { moves, lasting, .. } = &mut *self.data;
+            let merit = |mv| match self.history_weight {
+                0 => 0,
+                _ => lasting.merit(node.ply, Slot::of(node.position, mv)),
+            };
+            let moves = moves.push_moves(node.position, self.shared.trusts_game, merit);
+            let searched = self.search_in_fixed_order(node, &moves);
             self.data.moves.truncate(moves.start);
             return searched;
         }
@@ -50,22 +61,29 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     fn search_in_fixed_order(
         &mut self,
         node: &mut Node<'_, G, G::Move>,
-        moves: Range<usize>,
+        moves: &Range<usize>,
     ) -> Result<(), Interrupted> {
         let mut deferred = Deferred::new();
-        for (rank, index) in moves.enumerate() {
+        for rank in 0..moves.len() {
             let reduction = node.reductions.reduction(rank, 0);
             if node.reductions.skips(node.depth, reduction) && !node.best_score.is_loss() {
                 self.estimates += 1;
                 break;
             }
-            let mv = self.data.moves.get(index);
+            let mv = self.data.moves.pick(moves, rank);
+            let reduction = reduction - self.weighed(self.data.moves.merit(moves, rank));
             self.search_or_defer(node, mv, &node.position.after(mv), reduction, &mut deferred)?;
             if node.is_cut_off() {
                 break;
             }
         }
         self.search_deferred(node, &deferred)
+    }
+
+    /// What a move's merit in the lasting history is worth, in depth or in its score for the order.
+    #[inline]
+    fn weighed(&self, merit: i32) -> i32 {
+        merit * self.history_weight / 8192
     }
 
     /// Tries the table's move, and near the horizon the killers. A cutoff here saves scoring all
@@ -107,6 +125,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     ) -> bool {
         let ThreadData { evaluator, history, stack, .. } = &mut *self.data;
         let is_likely = E::QUIESCENCE_PLIES == 0
+            && G::NOISY_PLIES == 0
             && !G::REPETITION_DRAWS
             && !G::MAY_MOVE_TWICE
             && self.shared.selectivity.is_none()
@@ -152,12 +171,14 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         self.data.evaluator.score_children(node.position, children);
         self.counter.count(children.nodes());
 
-        let last_move = node.position.plies_left() == Some(1);
-        if last_move
-            || (Self::CHILDREN_ARE_LEAVES && node.depth - node.reductions.full <= self.horizon)
-        {
+        let last_move = is_last_move(node.position);
+        let are_leaves = Self::CHILDREN_ARE_LEAVES
+            && node.depth - node.reductions.full <= self.horizon
+            && !self.shared.calibration.is_swinging();
+        if last_move || are_leaves {
             if let Some((mv, score)) = children.take_best() {
                 self.estimates += u64::from(!last_move && !score.is_decisive());
+                let score = self.with_tempo(node.position, mv, score);
                 self.record_unsearched(node, mv, score);
             }
             return Ok(());
@@ -167,16 +188,48 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         let mut deferred = Deferred::new();
         match self.shared.selectivity {
             Some(rules) => {
-                if rules.gain_percent > 0 {
-                    children.adjust(|mv| {
-                        self.data.history.gain(node.ply, mv) * rules.gain_percent / 100
-                    });
-                }
+                self.order_selectively(node, rules, children);
                 self.search_selectively(node, children, &mut deferred)?;
             }
             None => self.search_full_width(node, children, &mut deferred)?,
         }
         self.search_deferred(node, &deferred)
+    }
+
+    /// A move's score from a batch, with the tempo of the position that it leads to.
+    #[inline]
+    fn with_tempo(&self, position: &G, mv: G::Move, score: Score) -> Score {
+        if self.shared.selectivity.is_none_or(|rules| rules.calibration_percent == 0) {
+            return score;
+        }
+        let child = position.after(mv);
+        let tempo = self.shared.calibration.tempo(child.side_to_move());
+        match child.outcome() {
+            Some(_) => score,
+            None => score.adjusted(if turn_passes(position, &child) { -tempo } else { tempo }),
+        }
+    }
+
+    /// Brings the scores to the margins' units, and adds what the histories say.
+    #[inline]
+    fn order_selectively(
+        &self,
+        node: &Node<'_, G, G::Move>,
+        rules: &Selectivity,
+        children: &mut Children<G::Move>,
+    ) {
+        let ThreadData { history, lasting, .. } = &*self.data;
+        // Scores that only order moves have a scale of their own.
+        if E::EXACT_CHILDREN && rules.calibration_percent > 0 {
+            children.rescale(|gap| self.shared.calibration.standard(gap));
+        }
+        if rules.gain_percent > 0 {
+            children.adjust(|mv| history.gain(node.ply, mv) * rules.gain_percent / 100);
+        }
+        if self.history_weight > 0 {
+            let merit = |mv| lasting.merit(node.ply, Slot::of(node.position, mv));
+            children.adjust(|mv| self.weighed(merit(mv).into()));
+        }
     }
 
     /// Searches every move, in the order of its score and its history.
@@ -210,8 +263,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         Ok(())
     }
 
-    /// Searches each move less deeply than the one before, and skips the rest. The history of
-    /// cutoffs measures as no help here.
+    /// Searches each move less deeply than the one before, and skips the rest.
     #[inline]
     fn search_selectively(
         &mut self,
@@ -309,8 +361,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         child: &G,
         reduction: i32,
     ) -> Result<(), Interrupted> {
-        self.data.history.play(node.ply, mv);
-        self.data.evaluator.enter(node.position, mv, child);
+        self.enter(node.ply, node.position, mv, child);
         let score = self.search_child(node, child, reduction);
         self.data.evaluator.leave();
         self.record(node, mv, score?);
@@ -329,7 +380,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         let (ply, mut depth, window) =
             (node.ply + 1, node.depth - node.reductions.full, node.window);
         let parent = node.position;
-        if node.moves_searched > 0 {
+        if node.moves_searched == 0 {
+            depth += node.extension;
+        } else {
             let scout = Window::null(window.alpha);
             if reduction > 0 && depth > self.horizon {
                 let score = self.search_after(parent, child, ply, depth - reduction, scout)?;
@@ -355,10 +408,14 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     fn record(&mut self, node: &mut Node<'_, G, G::Move>, mv: G::Move, score: Score) {
         node.moves_searched += 1;
         if let Some(evaluation) = node.evaluation {
-            self.data.history.note_change(node.ply, mv, score.value() - evaluation.value());
+            let change = self.shared.calibration.standard(score.value() - evaluation.value());
+            self.data.history.note_change(node.ply, mv, change);
         }
         node.best_score = node.best_score.max(score);
         if score <= node.window.alpha {
+            if self.history_weight > 0 {
+                self.data.lasting.note_failure(node.ply, Slot::of(node.position, mv));
+            }
             if node.moves_searched < 4 {
                 self.data.history.penalise(node.ply, mv);
             }
@@ -375,6 +432,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         } else {
             self.data.history.note_refutation(node.ply, mv);
             self.data.history.reward(node.ply, mv);
+            if self.history_weight > 0 {
+                self.data.lasting.note_cutoff(node.ply, Slot::of(node.position, mv), node.depth);
+            }
         }
     }
 }

@@ -7,12 +7,19 @@ use tilewright_core::{GameValue, TwoPlayer};
 
 use super::state::{SHARING_DEPTH, Worker};
 use crate::alphabeta::node::{MAX_PLY, Node, Window};
+use crate::alphabeta::repetition::can_come_back;
 use crate::alphabeta::selectivity::{PLY, Reductions};
 use crate::alphabeta::table::{Bound, Entry};
 use crate::alphabeta::thread_data::{StackEntry, ThreadData};
 use crate::control::Interrupted;
 use crate::score::turn_passes;
 use crate::{Evaluator, Score, Selectivity};
+
+/// Whether every move ends the game, however the position came about.
+#[inline]
+pub(super) fn is_last_move(position: &impl TwoPlayer) -> bool {
+    position.plies_left().is_some_and(|plies| plies <= 1) && position.plies_to_draw() != Some(1)
+}
 
 impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     /// The score of a root move for the side that plays it, with `depth` left after the move.
@@ -24,8 +31,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         window: Window,
     ) -> Result<Score, Interrupted> {
         let child = root.after(mv);
-        self.data.history.play(0, mv);
-        self.data.evaluator.enter(root, mv, &child);
+        self.enter(0, root, mv, &child);
         let score = self.search_after(root, &child, 1, depth, window);
         self.data.evaluator.leave();
         score
@@ -58,6 +64,40 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         depth: i32,
         window: Window,
     ) -> Result<Score, Interrupted> {
+        if window.is_open() {
+            self.data.stack[ply].line.clear();
+        }
+        if let Some(score) = self.arrive(position, ply)? {
+            return Ok(score);
+        }
+        let may_be_leaf = self.shared.calibration.allows_leaf(position.side_to_move());
+        if ply == MAX_PLY || (depth <= 0 && may_be_leaf && !self.extends(position, depth)) {
+            return match G::NOISY_PLIES {
+                0 => Ok(self.evaluate_leaf(position, ply)),
+                plies => self.quiesce(position, ply, plies, window),
+            };
+        }
+        if Self::CHILDREN_ARE_LEAVES
+            && depth <= PLY
+            && (self.shared.selectivity.is_none() || !may_be_leaf)
+        {
+            let score = self.search_frontier(position, ply, window);
+            let is_last_move = is_last_move(position);
+            // Only a move that wins at once is sure to be the quickest win.
+            let is_final = score == Score::win_in(ply as u8 + 1) || window.is_proven_cutoff(score);
+            self.estimates += u64::from(!is_final && !is_last_move);
+            return Ok(score);
+        }
+        self.search_interior(position, ply, depth, window)
+    }
+
+    /// Counts a node and looks at the limits. It gives the score, if the way there ends the game.
+    #[inline]
+    pub(super) fn arrive(
+        &mut self,
+        position: &G,
+        ply: usize,
+    ) -> Result<Option<Score>, Interrupted> {
         if E::UNEVEN_COST || self.counter.is_due() {
             self.counter.poll(self.shared.control)?;
             if self.aborted.load(Relaxed) {
@@ -66,24 +106,12 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         }
         self.counter.count(1);
         self.counter.note_position();
-        if window.is_open() {
-            self.data.stack[ply].line.clear();
+        if position.plies_to_draw() == Some(0) {
+            // It is not so for the same key by another way, so nothing above is stored as proven.
+            self.estimates += 1;
+            return Ok(Some(self.data.evaluator.score(position).delayed(ply as i16)));
         }
-        if G::REPETITION_DRAWS && self.is_repetition(position, ply) {
-            return Ok(Score::DRAW);
-        }
-        if ply == MAX_PLY || (depth <= 0 && !self.extends(position, depth)) {
-            return Ok(self.evaluate_leaf(position, ply));
-        }
-        if Self::CHILDREN_ARE_LEAVES && depth <= PLY && self.shared.selectivity.is_none() {
-            let score = self.search_frontier(position, ply, window);
-            let is_last_move = position.plies_left().is_some_and(|plies| plies <= 1);
-            // Only a move that wins at once is sure to be the quickest win.
-            let is_final = score == Score::win_in(ply as u8 + 1) || window.is_proven_cutoff(score);
-            self.estimates += u64::from(!is_final && !is_last_move);
-            return Ok(score);
-        }
-        self.search_interior(position, ply, depth, window)
+        Ok((G::REPETITION_DRAWS && self.is_repetition(position, ply)).then_some(Score::DRAW))
     }
 
     /// Whether the line has come back to a position, or reached one for the game's third time,
@@ -110,11 +138,11 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     }
 
     #[inline]
-    fn evaluate_leaf(&mut self, position: &G, ply: usize) -> Score {
+    pub(super) fn evaluate_leaf(&mut self, position: &G, ply: usize) -> Score {
         let score = match self.shared.selectivity {
             // A final score may be a margin, which must stay exact.
             Some(_) if position.plies_left() == Some(0) => self.data.cached_score(position),
-            Some(rules) => rules.coarsened(self.data.cached_score(position)),
+            Some(rules) => rules.coarsened(self.evaluation(position, ply)),
             None => self.data.evaluator.score(position),
         };
         let is_final = self.is_settled(score, 0) || position.plies_left() == Some(0);
@@ -122,8 +150,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         score.delayed(ply as i16)
     }
 
-    /// The last ply of a full-width search. Most nodes are here, and it costs less to search them
-    /// than to look them up.
+    /// The last ply, if the search is full-width or all its leaves are one side's. Most nodes are
+    /// here, and it costs less to search them than to look them up.
     #[inline]
     fn search_frontier(&mut self, position: &G, ply: usize, window: Window) -> Score {
         let ThreadData { evaluator, history, stack, .. } = &mut *self.data;
@@ -179,7 +207,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         }
 
         // Step 3: the table.
-        let entry = self.shared.table.probe(position.key());
+        let entry =
+            self.shared.table.probe(position.key()).map(|entry| entry.for_counter(position));
         if let Some(entry) = entry {
             let score = entry.score.delayed(ply as i16);
             if window.is_answered(entry, score, depth) {
@@ -201,14 +230,14 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             return Ok(self.data.evaluator.score(position).delayed(ply as i16));
         }
 
-        // Step 4: futility, and what the moves here will cost.
+        // Step 4: futility, the null move, and what the moves here will cost.
         let inner = window.around(lower, upper);
         let mut node = Node::new(position, ply, depth, inner, Reductions::FULL_WIDTH);
         if let Some((rules, moves)) = moves
-            && let Some(evaluation) = self.select(&mut node, rules, moves, window)
+            && let Some(estimate) = self.select(&mut node, rules, moves, window, entry)?
         {
             self.estimates += 1;
-            return Ok(evaluation.delayed(ply as i16));
+            return Ok(estimate);
         }
 
         // Step 5: the moves.
@@ -220,42 +249,10 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
 
         // Step 6: remember the result.
         let score = node.best_score.max(lower).min(upper);
+        self.correct(&node, score, window.bound(score));
         self.store(&node, depth, window, score, estimates_before);
         self.earliest_repeated = self.earliest_repeated.min(repeated_before);
         Ok(score)
-    }
-
-    /// Sets a selective node's depth and reductions. It gives the evaluation, if that is so far above
-    /// beta that the node needs no search.
-    #[inline]
-    fn select(
-        &mut self,
-        node: &mut Node<'_, G, G::Move>,
-        rules: &Selectivity,
-        moves: usize,
-        window: Window,
-    ) -> Option<Score> {
-        let (position, depth) = (node.position, node.depth);
-        let may_be_futile = moves > rules.tight_moves as usize;
-        node.evaluation = (rules.gain_percent > 0).then(|| self.data.cached_score(position));
-        if !window.is_open()
-            && (may_be_futile || rules.excess_cost > 0)
-            && !window.beta.is_decisive()
-            && (E::QUIESCENCE_PLIES == 0 || self.data.evaluator.is_quiet(position))
-        {
-            let evaluation = node.evaluation.unwrap_or_else(|| self.data.cached_score(position));
-            if may_be_futile && evaluation >= rules.futility_bound(window.beta, depth) {
-                return Some(evaluation);
-            }
-            node.depth -= rules.excess_reduction(evaluation, window.beta);
-        }
-        let reductions = if window.is_open() {
-            rules.principal_reductions(moves)
-        } else {
-            rules.reductions(moves)
-        };
-        node.reductions = rules.tapered(reductions, depth);
-        None
     }
 
     /// The least and the most that the game says a position is worth, counted from the root.
@@ -307,9 +304,10 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             bound = own_bound;
         }
         let best_move = node.best_move.map(G::move_index);
-        let entry = Entry { best_move, score: own_score, depth, bound, proven };
+        let entry = Entry { best_move, score: own_score, depth, bound, proven }
+            .for_any_counter(node.position);
         let key = node.position.key();
-        if G::REPETITION_DRAWS
+        if can_come_back(node.position)
             && let Some(known) = self.shared.table.probe(key).and_then(Entry::plies_to_win)
             && entry.plies_to_win().is_none_or(|plies| plies > known)
         {

@@ -5,6 +5,8 @@ use std::sync::atomic::AtomicBool;
 use tilewright_core::TwoPlayer;
 
 use crate::alphabeta::busy::BusyNodes;
+use crate::alphabeta::calibration::Calibration;
+use crate::alphabeta::lasting_history::Slot;
 use crate::alphabeta::selectivity::PLY;
 use crate::alphabeta::table::TranspositionTable;
 use crate::alphabeta::thread_data::ThreadData;
@@ -21,6 +23,7 @@ pub(crate) struct Shared<'a> {
     pub(crate) table: &'a TranspositionTable,
     pub(crate) control: &'a Control,
     pub(crate) selectivity: Option<&'a Selectivity>,
+    pub(crate) calibration: Calibration,
     pub(crate) repeated: &'a Repeated,
     /// The game orders its moves itself.
     pub(crate) has_fixed_order: bool,
@@ -43,12 +46,19 @@ pub(crate) struct Worker<'a, G: TwoPlayer, E> {
     pub(crate) estimates: u64,
     /// The first ply whose position the current node's subtree has come back to.
     pub(super) earliest_repeated: usize,
+    /// The ply that the line's last null move led to, or 0.
+    pub(super) null_move_ply: usize,
+    /// Each is 0 unless that history is kept.
+    pub(super) history_weight: i32,
+    pub(super) correction_percent: i32,
 }
 
 impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
     /// Whether the scores of a batch are those that the children would get at the horizon.
-    pub(super) const CHILDREN_ARE_LEAVES: bool =
-        E::EXACT_CHILDREN && E::QUIESCENCE_PLIES == 0 && !G::REPETITION_DRAWS;
+    pub(super) const CHILDREN_ARE_LEAVES: bool = E::EXACT_CHILDREN
+        && E::QUIESCENCE_PLIES == 0
+        && G::NOISY_PLIES == 0
+        && !G::REPETITION_DRAWS;
 
     pub(crate) fn new(
         shared: Shared<'a>,
@@ -56,6 +66,7 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         aborted: &'a AtomicBool,
     ) -> Self {
         let horizon = shared.selectivity.map_or(0, |rules| -rules.tight_reach);
+        let rules = shared.selectivity.unwrap_or(&Selectivity::BASELINE);
         Self {
             shared,
             data,
@@ -64,6 +75,13 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             horizon,
             estimates: 0,
             earliest_repeated: usize::MAX,
+            null_move_ply: 0,
+            history_weight: rules.history_weight,
+            correction_percent: if shared.calibration.is_swinging() {
+                0
+            } else {
+                rules.correction_percent
+            },
         }
     }
 
@@ -79,6 +97,20 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
     #[inline]
     pub(super) fn can_skip(&self, position: &G, mv: G::Move) -> bool {
         self.shared.trusts_game && position.can_skip(mv)
+    }
+
+    /// Steps into `child`. The caller tells the evaluator when it leaves.
+    #[inline]
+    pub(super) fn enter(&mut self, ply: usize, position: &G, mv: G::Move, child: &G) {
+        self.data.history.play(ply, mv);
+        if self.history_weight > 0 || self.correction_percent > 0 {
+            self.data.lasting.play(ply, Slot::of(position, mv));
+        }
+        self.data.evaluator.enter(position, mv, child);
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.counter.total()
     }
 
     pub(crate) fn flush_nodes(&mut self) {

@@ -1,0 +1,157 @@
+//! What a selective search decides about a node before it searches the moves.
+
+use tilewright_core::TwoPlayer;
+
+use super::state::Worker;
+use crate::alphabeta::calibration::is_noisy;
+use crate::alphabeta::lasting_history::Slot;
+use crate::alphabeta::node::{Node, Window};
+use crate::alphabeta::selectivity::PLY;
+use crate::alphabeta::table::{Bound, Entry};
+use crate::control::Interrupted;
+use crate::{Evaluator, Score, Selectivity};
+
+/// From this depth on, it is asked whether the table's move is singular.
+const SINGULAR_DEPTH: i32 = 4 * PLY;
+
+/// How far below that move all others must then stay, for each ply of depth.
+const SINGULAR_MARGIN: i32 = 8;
+
+impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
+    /// Sets a selective node's depth and reductions. It gives an estimate instead, if the node is
+    /// so likely to reach beta that its moves need no search.
+    #[inline]
+    pub(super) fn select(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        rules: &Selectivity,
+        moves: usize,
+        window: Window,
+        entry: Option<Entry>,
+    ) -> Result<Option<Score>, Interrupted> {
+        let (position, ply, depth) = (node.position, node.ply, node.depth);
+        let may_be_futile = moves > rules.tight_moves as usize;
+        let is_compared = rules.gain_percent > 0 || rules.correction_percent > 0;
+        node.evaluation = is_compared.then(|| self.evaluation(position, ply));
+        let mut excess = 0;
+        if !window.is_open()
+            && (may_be_futile || rules.excess_cost > 0)
+            && !window.beta.is_decisive()
+            && !position.is_threatened()
+            && (E::QUIESCENCE_PLIES == 0 || self.data.evaluator.is_quiet(position))
+        {
+            let evaluation = node.evaluation.unwrap_or_else(|| self.evaluation(position, ply));
+            excess = self.shared.calibration.standard(evaluation.value() - window.beta.value());
+            if may_be_futile && excess >= rules.futility(depth) {
+                return Ok(Some(evaluation.delayed(ply as i16)));
+            }
+            if excess >= 0
+                && let Some(score) = self.try_null_move(node, rules, window)?
+            {
+                return Ok(Some(score));
+            }
+            node.depth -= rules.excess_reduction(excess);
+        }
+        let reductions = if window.is_open() {
+            rules.principal_reductions(moves)
+        } else {
+            rules.reductions(moves)
+        };
+        node.reductions = rules.steepened(rules.tapered(reductions, depth), -excess);
+        match entry {
+            Some(entry) if rules.singular_percent > 0 => self.try_other_moves(node, rules, entry),
+            _ => Ok(None),
+        }
+    }
+
+    /// The score, if a shallow search reaches beta though the mover does nothing.
+    #[inline]
+    fn try_null_move(
+        &mut self,
+        node: &Node<'_, G, G::Move>,
+        rules: &Selectivity,
+        window: Window,
+    ) -> Result<Option<Score>, Interrupted> {
+        let (position, ply) = (node.position, node.ply);
+        if node.depth <= PLY || self.null_move_ply == ply {
+            return Ok(None);
+        }
+        let Some(child) = position.after_null_move() else { return Ok(None) };
+        let depth = node.depth - node.depth / 4 - rules.null_cost;
+        let before = (self.estimates, self.earliest_repeated, self.null_move_ply);
+        self.null_move_ply = ply + 1;
+        self.data.history.play_null_move(ply);
+        self.data.lasting.play(ply, Slot::of_null_move(position));
+        self.data.evaluator.change_turn(&child);
+        let score = self.search_after(position, &child, ply + 1, depth, window);
+        self.data.evaluator.change_turn(position);
+        (self.estimates, self.earliest_repeated, self.null_move_ply) = before;
+        // A win without a move proves nothing.
+        let score = Some(score?).filter(|&score| score >= window.beta);
+        Ok(score.map(|score| if score.is_win() { window.beta } else { score }))
+    }
+
+    /// Asks a shallow search whether any move comes near the table's. If none does, that one is
+    /// singular and gets more depth. If one reaches beta as well, it gives that score.
+    fn try_other_moves(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        rules: &Selectivity,
+        entry: Entry,
+    ) -> Result<Option<Score>, Interrupted> {
+        let is_trusted = node.depth >= SINGULAR_DEPTH
+            && entry.depth >= node.depth - 3 * PLY
+            && entry.bound != Bound::Upper
+            && !entry.score.is_decisive();
+        let table_move = entry.best_move.and_then(G::move_at);
+        let Some(mv) = table_move.filter(|&mv| is_trusted && node.position.is_legal(mv)) else {
+            return Ok(None);
+        };
+        let margin = self.shared.calibration.own(SINGULAR_MARGIN * node.depth / PLY);
+        let window = Window::null(entry.score.adjusted(-margin - 1));
+        let mut others =
+            Node::new(node.position, node.ply, node.depth / 2, window, node.reductions);
+        others.early_moves.push(mv);
+        let before = (self.estimates, self.earliest_repeated);
+        self.search_moves(&mut others, None)?;
+        (self.estimates, self.earliest_repeated) = before;
+        if !others.is_cut_off() {
+            node.extension = node.reductions.full * rules.singular_percent / 100;
+        } else if window.beta >= node.window.beta && !node.window.beta.is_decisive() {
+            return Ok(Some(window.beta));
+        }
+        Ok(None)
+    }
+
+    /// The evaluation, with the tempo and the correction that the search has found for it.
+    #[inline]
+    pub(super) fn evaluation(&mut self, position: &G, ply: usize) -> Score {
+        let score = self.data.cached_score(position);
+        let calibration = &self.shared.calibration;
+        let mut bonus = calibration.tempo(position.side_to_move());
+        if self.correction_percent > 0 {
+            bonus +=
+                calibration.own(self.data.lasting.correction(ply) * self.correction_percent / 100);
+        }
+        let may_be_over = E::SCORE_PER_POINT.is_some() || score == Score::DRAW;
+        let stands = bonus == 0 || (may_be_over && position.outcome().is_some());
+        if stands { score } else { score.adjusted(bonus) }
+    }
+
+    /// Tells the correction history if a node's score shows its evaluation to be off.
+    #[inline]
+    pub(super) fn correct(&mut self, node: &Node<'_, G, G::Move>, score: Score, bound: Bound) {
+        let Some(evaluation) = node.evaluation.filter(|_| self.correction_percent > 0) else {
+            return;
+        };
+        let unrevealing = if score > evaluation { Bound::Upper } else { Bound::Lower };
+        if bound != unrevealing
+            && !score.is_decisive()
+            && !node.position.is_threatened()
+            && !node.best_move.is_some_and(|mv| is_noisy(node.position, mv))
+        {
+            let error = self.shared.calibration.standard(score.value() - evaluation.value());
+            self.data.lasting.note_error(node.ply, error, node.depth);
+        }
+    }
+}
