@@ -10,6 +10,7 @@ use tilewright_engine::{
     Bench, Contest, Duel, Notation, Parameters, PlayerError, PlayerResult, Players, PlayoutGuide,
     Searches, Seats, TwoPlayer, Weights,
 };
+use tilewright_protocols::Dialect;
 use tilewright_protocols::client::{Driver, UgiDriver};
 use tilewright_tune::{Subject, Tuning};
 
@@ -78,7 +79,7 @@ pub fn duel<G: TwoPlayer + Notation>() -> Registration<Duel<G>> {
 impl<C: Contest> Default for Registration<C> {
     fn default() -> Self {
         Self {
-            players: Players::new(),
+            players: Players::new().with_books(),
             subjects: Vec::new(),
             tuned_by_play: None,
             named_weights: Vec::new(),
@@ -93,7 +94,7 @@ impl<C: Contest> Default for Registration<C> {
             solving: None,
             protocols: Vec::new(),
             usage: Usage::default(),
-            driver: || Box::new(UgiDriver::default()),
+            driver: || Box::new(UgiDriver::for_game::<C::View>()),
             erase: |game| {
                 let (game, position) = (Box::leak(Box::new(game)), InPlay::new(C::default()));
                 Box::leak(Box::new(Registered { game, position }))
@@ -111,7 +112,7 @@ impl<C: Contest> Registration<C> {
     /// Takes these players in place of those so far. A bot can then have the same ones without the
     /// tool.
     pub fn players(self, players: Players<C::View>) -> Self {
-        Self { players, subjects: Vec::new(), tuned_by_play: None, ..self }
+        Self { players: players.with_books(), subjects: Vec::new(), tuned_by_play: None, ..self }
     }
 
     /// Adds a player, in place of any with that name; see [`Players::with`]. The one called
@@ -240,12 +241,14 @@ impl<C: Contest> Registration<C> {
         self
     }
 
-    /// Adds the protocol `ugi`.
+    /// Adds the protocol `ugi`, and its dialects `uai` and `uci`.
     pub fn ugi(self) -> Self
     where
         C::View: TwoPlayer,
     {
-        self.protocol("ugi", serve_ugi)
+        self.protocol("ugi", |serving| serve_ugi(serving, Dialect::Ugi))
+            .protocol("uai", |serving| serve_ugi(serving, Dialect::Uai))
+            .protocol("uci", |serving| serve_ugi(serving, Dialect::Uci))
     }
 
     /// Sets the protocol in which outside programs, given as `cmd:`, are asked for moves. The

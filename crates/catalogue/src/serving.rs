@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tilewright_engine::{Contest, PlayerSpec, Players, TwoPlayer};
-use tilewright_protocols::UgiServer;
+use tilewright_protocols::{Dialect, UgiServer};
 
 use crate::{Flags, Warn};
 
@@ -48,12 +48,18 @@ impl EngineOptions {
     }
 }
 
-pub(crate) fn serve_ugi<C: Contest<View: TwoPlayer>>(serving: Serving<C>) -> Result<()> {
+pub(crate) fn serve_ugi<C: Contest<View: TwoPlayer>>(
+    serving: Serving<C>,
+    dialect: Dialect,
+) -> Result<()> {
     let Serving { players, options, warn, .. } = serving;
     let mut server =
         UgiServer::with_players(players, options.player.clone(), warn).context("--player")?;
     if let Some(name) = &options.name {
         server = server.named(name);
     }
-    Ok(server.move_time(options.move_time()).serve(io::stdin().lock(), io::stdout())?)
+    Ok(server
+        .dialect(dialect)
+        .move_time(options.move_time())
+        .serve(io::stdin().lock(), io::stdout())?)
 }

@@ -72,6 +72,17 @@ fn an_infinite_search_holds_even_a_proven_move() {
 }
 
 #[test]
+fn a_search_that_ponders_holds_its_move_for_a_hit_or_a_stop() {
+    let mut engine = Conversation::start();
+    for word in ["ponderhit", "stop"] {
+        let go = "go ponder p1time 1 p2time 1 depth 2";
+        engine.ask(&format!("position startpos moves {OPENING}\n{go}"), "info depth 2");
+        engine.ask("isready", "readyok");
+        engine.ask(word, " ponder ");
+    }
+}
+
+#[test]
 fn the_players_limits_cap_a_piped_search() {
     let script = format!("position startpos moves {OPENING}\ngo movetime 600000\n");
     let run = run_with("engine tetress --protocol ugi --player plain:depth=2", script);

@@ -51,7 +51,7 @@ fn bad_arguments_are_refused_with_their_place_and_cause() {
         ("analyse tetress --time soon", "--time"),
         ("analyse tetress --player nobody", "nobody"),
         ("engine tetress --protocol morse", "ugi"),
-        ("engine tetress --protocol gtp", "tetress is played over ugi, not gtp"),
+        ("engine tetress --protocol gtp", "tetress is played over ugi or uai or uci, not gtp"),
         ("engine blokus --protocol blokus-hacker", "blokus is played over gtp, not"),
         ("engine blokus-duo --keep-running", "--keep-running is for --protocol botzone"),
         ("engine blokus-duo --seat 2", "--seat is for --protocol blokus-hacker"),
