@@ -12,7 +12,9 @@ use tilewright_engine::search::Score;
 use tilewright_engine::{Bench, Parameters, PlayerSpec, Weights};
 use tilewright_tune::{Event, Tuned};
 
-use crate::any::{EngineOptions, GameSuite, SolveOptions, Solver, TuneOptions};
+use crate::any::{
+    BookSource, BuiltBook, EngineOptions, GameSuite, SolveOptions, Solver, TuneOptions,
+};
 use crate::usage::Usage;
 use crate::{Flags, HandPiece, Marks, Menu, PerftTree, Scene, Spot, Transcript, Warn};
 
@@ -36,6 +38,8 @@ pub trait AnyGame: Send + Sync + 'static {
     fn player(&self, spec: &PlayerSpec, warn: Warn) -> Result<Box<dyn AnyPlayer>>;
     /// A registered player or an outside program, for a match.
     fn entrant(&self, spec: &PlayerSpec, warn: Warn) -> Result<AnyEntrant>;
+    /// An opening book, with this position as its start.
+    fn book(&self, source: BookSource) -> BuiltBook;
     fn solver(&self, options: &SolveOptions) -> Result<Solver>;
     /// What a point of margin scores in the game's searches, if it has a margin and a solver.
     fn score_per_point(&self) -> Option<i32>;

@@ -15,7 +15,10 @@ use tilewright_engine::{
 };
 use tilewright_tune::{Event, Tuned, Tuning};
 
-use crate::any::{AnyGame, EngineOptions, GameSuite, SolveOptions, Solver, State, TuneOptions};
+use crate::any::{
+    AnyGame, BookSource, BuiltBook, EngineOptions, GameSuite, SolveOptions, Solver, State,
+    TuneOptions,
+};
 use crate::registration::Registered;
 use crate::state::check_turn;
 use crate::tuning::{SpecPlayer, start_with_settings};
@@ -66,6 +69,10 @@ impl<C: Contest> AnyGame for Registered<C> {
             return Ok(AnyEntrant::program(spec, self.game.driver)?);
         }
         Ok(Entrant::listed(&self.game.players, spec, warn)?.into())
+    }
+
+    fn book(&self, source: BookSource) -> BuiltBook {
+        crate::book::build(self.now(), source)
     }
 
     fn solver(&self, options: &SolveOptions) -> Result<Solver> {

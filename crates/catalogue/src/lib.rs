@@ -12,6 +12,7 @@
 
 mod any_game;
 pub mod arrays;
+mod book;
 mod commentary;
 mod erasure;
 mod formats;
@@ -50,6 +51,7 @@ pub use usage::{Flag, FlagFor, Flags};
 /// Registered games, with their types hidden.
 pub mod any {
     pub use crate::any_game::{AnyGame, State, find};
+    pub use crate::book::{BookSource, BuiltBook};
     pub use crate::players::{Answer, Choose, Engine, Question};
     pub use crate::reading::{Contents, Reader, Setup, pick};
     pub use crate::record::Record;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use tilewright_catalogue::any::{AnyGame, Contents, Reader, Record, pick};
+use tilewright_catalogue::any::{AnyGame, Contents, Reader, Record, Setup, pick};
 use tilewright_engine::phrases::counted;
 use tilewright_engine::text;
 
@@ -47,6 +47,11 @@ impl Start {
             || self.position.is_some()
             || self.moves.is_some()
             || self.setup.has_deal()
+    }
+
+    /// The rules and the deal that they give.
+    pub fn setup(&self) -> Setup {
+        self.setup.get()
     }
 
     /// The file that they name.

@@ -101,6 +101,13 @@ fn blokus_tables_of_both_versions_play() {
 }
 
 #[test]
+fn books_play() {
+    let player = format!("default:book={}", quoted(&sample("tetress.book")));
+    let report = run(&format!("analyse tetress --moves 6-3,7-2,7-3,7-4 --player {player} --json"));
+    assert_eq!(report.json()["nodes"], 0);
+}
+
+#[test]
 fn weights_play() {
     let analyse = |start: &str, weights| {
         let player = format!("default:weights={}", quoted(&sample(weights)));

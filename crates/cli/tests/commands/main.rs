@@ -21,6 +21,7 @@ mod solve;
 mod suite;
 mod tetris2;
 mod timing;
+mod tournament;
 mod usage;
 
 use std::io::Write;

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use tilewright::blokus::{self, BlokusContest, Classic, Duo, GtpServer, StartRule, sgf};
 use tilewright::samegame::CodinGameServer;
 use tilewright::tetris2::BotzoneServer;
-use tilewright::{Game, PlayerSpec, Players, Weights, samegame, tetress, tetris2};
+use tilewright::{Book, Game, PlayerSpec, Players, Weights, samegame, tetress, tetris2};
 use tilewright_arena::{Lines, MatchRecord, TrainingGame};
 use tilewright_protocols::UgiServer;
 
@@ -49,7 +49,9 @@ fn random_player() -> PlayerSpec {
 /// Options may name any file, and ask for any amount of memory or threads.
 fn stays_small(commands: &str) -> bool {
     let commands = commands.to_lowercase();
-    !["weights", "hash", "threads", "player", "sgf"].iter().any(|word| commands.contains(word))
+    !["weights", "hash", "threads", "player", "book", "sgf"]
+        .iter()
+        .any(|word| commands.contains(word))
 }
 
 pub const READERS: &[Reader] = &[
@@ -129,6 +131,11 @@ pub const READERS: &[Reader] = &[
                     | TrainingGame::<BlokusContest<Duo>>::parse(&line).is_ok()
             })
         },
+    },
+    Reader {
+        name: "book",
+        samples: || texts(&[include_str!("../formats/tetress.book")]),
+        read: |text| Book::<tetress::Position>::parse("book", text).is_ok(),
     },
     Reader {
         name: "ugi",

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod book;
 mod completions;
 mod engine;
 mod matches;
@@ -34,6 +35,7 @@ pub enum Verb {
     Stats(stats::Stats),
     Selfplay(selfplay::SelfPlay),
     Tune(tune::Tune),
+    Book(book::Book),
     Play(play::Play),
     Completions(completions::Completions),
 }
@@ -53,6 +55,7 @@ impl Verb {
             Self::Stats(verb) => verb.run(),
             Self::Selfplay(verb) => verb.run(list.find(&verb.game)?),
             Self::Tune(verb) => verb.run(list.find(&verb.game)?),
+            Self::Book(verb) => verb.run(list.find(&verb.game)?),
             Self::Play(verb) => verb.run(list),
             Self::Completions(verb) => verb.run(command),
         }

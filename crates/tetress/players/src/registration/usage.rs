@@ -31,5 +31,7 @@ pub(super) fn with_usage(game: Registration<Duel<Position>>) -> Registration<Due
         .example("tune", "")
         .example("tune", "my-games --start mobility --out refit")
         .example("tune", "--spsa 500 --start tuning/weights.toml --time 2ms --out search")
+        .example("book", "--time 2s --lines 6 --out tetress.book")
+        .example("book", "--from my-match --plies 6 --out tetress.book")
         .example("play", "")
 }
