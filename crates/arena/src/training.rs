@@ -190,6 +190,17 @@ impl AnyTrainingGame {
         game.map_err(|cause| line.error(cause))
     }
 
+    /// The position before each ply, and the seat that made it.
+    pub fn positions(&self) -> Vec<(Box<dyn AnyContest>, usize)> {
+        let mut replay = Replay::new(self.start.clone());
+        let before = |ply: &Ply| {
+            let seen = (replay.now.clone(), replay.mover().unwrap_or_default());
+            replay.play(ply.played);
+            seen
+        };
+        self.plies.iter().map(before).collect()
+    }
+
     /// See [`TrainingGame::to_json`].
     #[expect(clippy::missing_panics_doc, reason = "plain data always serialises")]
     pub fn to_json(&self) -> String {

@@ -28,6 +28,9 @@ pub enum Error {
         /// What is wrong.
         cause: String,
     },
+    /// The terms, their weights or their samples are not as a regression needs them.
+    #[error("{0}")]
+    Invalid(String),
     /// The data cannot be fitted.
     #[error("{0}")]
     Data(&'static str),

@@ -11,6 +11,7 @@ use tilewright_engine::{Game, SplitMix, Weights};
 use crate::error::Error;
 use crate::games::{Games, Split};
 use crate::optimiser::{Optimiser, Schedule};
+use crate::options::Options;
 
 const WIDTHS: &str = "a network's width must be 32, 64, 128, 192 or 256";
 
@@ -25,6 +26,8 @@ pub struct Fit {
     pub(crate) epochs: usize,
     pub(crate) lambda: f32,
     pub(crate) width: Option<usize>,
+    pub(crate) only: Vec<String>,
+    pub(crate) freeze: Vec<String>,
     pub(crate) seed: u64,
     pub(crate) stop: StopHandle,
 }
@@ -205,6 +208,8 @@ impl Default for Fit {
             epochs: 8,
             lambda: 0.7,
             width: None,
+            only: Vec::new(),
+            freeze: Vec::new(),
             seed: 1,
             stop: StopHandle::new(),
         }
@@ -252,6 +257,16 @@ impl Fit {
     /// Random numbers from its [seed](Self::seed).
     pub fn random(&self) -> SplitMix {
         SplitMix::new(self.seed)
+    }
+
+    /// Whether its [tuning's options](Options::tuned_among) leave each of these terms to be fitted.
+    ///
+    /// # Errors
+    ///
+    /// They name another term, or leave none.
+    pub fn fitted_among(&self, names: &[String]) -> Result<Vec<bool>, Error> {
+        let (only, freeze) = (self.only.clone(), self.freeze.clone());
+        Options { only, freeze, ..Options::default() }.tuned_among(names)
     }
 
     /// The network to begin from: that of `weights`, or else a random one of the `default_width`.
@@ -343,5 +358,13 @@ impl Fit {
 pub(crate) fn shuffle<T>(items: &mut [T], random: &mut SplitMix) {
     for last in (1..items.len()).rev() {
         items.swap(last, random.below(last + 1));
+    }
+}
+
+pub(crate) fn check_lambda(lambda: f32) -> Result<(), Error> {
+    if (0.0..=1.0).contains(&lambda) {
+        Ok(())
+    } else {
+        Err(Error::Data("lambda must be from 0 to 1"))
     }
 }

@@ -10,7 +10,7 @@ use tilewright_engine::search::StopHandle;
 use crate::error::Error;
 
 /// One game in this many is held out.
-const HELD_OUT: u64 = 16;
+pub(crate) const HELD_OUT: u64 = 16;
 
 /// One of the two parts of a fit's games. Its content puts a game in the same part in every epoch
 /// and every file.

@@ -11,7 +11,7 @@ use tilewright_engine::learning::Table;
 
 use crate::error::Error;
 use crate::events::{Event, Events, Tuned};
-use crate::fit::Fit;
+use crate::fit::{Fit, check_lambda};
 use crate::options::DEFAULT_WINDOW;
 use crate::plan::Plan;
 use crate::report::{self, Gate};
@@ -43,6 +43,8 @@ impl Plan {
             Setting::new("epochs", epochs),
             Setting::new("lambda", lambda),
             self.width_setting(width),
+            Setting::new("only", fit.only.join(",")),
+            Setting::new("freeze", fit.freeze.join(",")),
             Setting::new("window", self.options.window()).by_default(DEFAULT_WINDOW),
             Setting::new("cheap moves", self.options.cheap_moves.unwrap_or_default()).by_default(0),
             Setting::new("earlier games", earlier.join(", ")).by_default(""),
@@ -57,7 +59,22 @@ impl Plan {
         } else {
             self.fit_to(fit.data.clone(), &mut weights, events)?;
         }
-        self.conclude(weights, events)
+        let tuned = self.conclude(weights, events)?;
+        if data.is_empty() { Ok(tuned) } else { self.reject_if_worse(tuned) }
+    }
+
+    /// Other people's games may teach what is no use in play. The start stays if it clearly won.
+    fn reject_if_worse(&self, mut tuned: Tuned) -> Result<Tuned, Error> {
+        let elo = tuned.test.as_ref().and_then(|test| test.players()[0].rounds().elo());
+        if elo.is_some_and(|elo| elo.margin.is_some_and(|margin| elo.value + margin < 0.0)) {
+            files::save_weights(&self.folder.join("rejected.toml"), &tuned.weights)?;
+            files::save_weights(&tuned.path, &self.start)?;
+            (tuned.weights, tuned.is_rejected) = (self.start.clone(), true);
+            tuned.changes +=
+                "\nThe fit lost its match, so the result is the start. See rejected.toml.\n";
+            files::replace(&self.folder.join("changes.txt"), tuned.changes.as_bytes())?;
+        }
+        Ok(tuned)
     }
 
     /// Finds now what the first fit would refuse, when the games are played and the folder is
@@ -68,8 +85,11 @@ impl Plan {
         for path in self.options.earlier_games.iter().filter(|_| !has_learned) {
             std::fs::metadata(path).map_err(|cause| Error::file(path, cause))?;
         }
-        if !(0.0..=1.0).contains(&fit.lambda) {
-            return Err(Error::Data("lambda must be from 0 to 1"));
+        check_lambda(fit.lambda)?;
+        if self.subject.fits_terms() {
+            fit.fitted_among(&self.subject.term_names())?;
+        } else if !(fit.only.is_empty() && fit.freeze.is_empty()) {
+            return Err(Error::Data("a learned table is fitted whole, so nothing can be frozen"));
         }
         fit.check_width(&self.start)
     }

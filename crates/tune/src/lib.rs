@@ -7,6 +7,9 @@
 //! Underneath, a [`Fit`] streams games through an [`Objective`], which says what to learn from
 //! them, into a [`Model`]. Either can be swapped. A [`Learner`] takes the place of both, for
 //! examples or a loss of any other form.
+//!
+//! A [`Regression`] weighs terms that were measured anywhere, such as the [`Samples`] of a CSV, and
+//! gives each weight its error.
 
 mod by_play;
 mod checkpoint;
@@ -24,6 +27,7 @@ mod objective;
 mod optimiser;
 mod options;
 mod plan;
+mod regression;
 mod report;
 mod settings;
 mod streaming;
@@ -43,6 +47,9 @@ pub use named::Named;
 pub use objective::{Objective, Results};
 pub use optimiser::Schedule;
 pub use options::Options;
+pub use regression::{
+    Columns, Fitted, FittedTerm, Held, Regression, Samples, Seen, read_weights, write_weights,
+};
 pub use settings::began_from;
 pub use subject::Subject;
 pub use tilewright_arena::{RawLine, Step, TrainingGame};

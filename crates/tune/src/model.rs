@@ -59,3 +59,25 @@ impl Model for LinearModel {
         squares.into_iter().map(|squares| (0.02 / size(squares)) as f32).collect()
     }
 }
+
+/// A [`LinearModel`] in which only the parameters that are marked move.
+pub(crate) struct PartlyFrozen(pub Vec<bool>);
+
+impl Model for PartlyFrozen {
+    type Trace = ();
+
+    #[inline(always)]
+    fn predict(&self, parameters: &[f32], inputs: &[Input]) -> (f32, ()) {
+        LinearModel.predict(parameters, inputs)
+    }
+
+    #[inline(always)]
+    fn learn(&self, parameters: &[f32], inputs: &[Input], (): &(), slope: f32, out: &mut [f32]) {
+        LinearModel.learn(parameters, inputs, &(), slope, out);
+    }
+
+    fn step_sizes(&self, count: usize, sample: &mut dyn Iterator<Item = Input>) -> Vec<f32> {
+        let sizes = LinearModel.step_sizes(count, sample).into_iter().zip(&self.0);
+        sizes.map(|(size, &moves)| if moves { size } else { 0.0 }).collect()
+    }
+}

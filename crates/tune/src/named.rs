@@ -7,7 +7,7 @@ use tilewright_engine::{Contest, Duel, Notation, PlayerResult, Terms, TwoPlayer,
 use crate::error::Error;
 use crate::examples::Examples;
 use crate::fit::{Curve, Fit, OnEpoch};
-use crate::model::LinearModel;
+use crate::model::PartlyFrozen;
 use crate::objective::Results;
 use crate::subject::{Build, Subject};
 
@@ -127,14 +127,15 @@ impl<C: Contest, T: Terms<C::View>> Subject<C> for Named<C, T> {
         progress: OnEpoch,
     ) -> Result<Vec<Curve>, Error> {
         let names = self.terms.names();
-        let mut logits: Vec<_> =
-            weights.values_of(&names).iter().map(|weight| weight / SCORE_PER_LOGIT).collect();
+        let (start, model) = (weights.values_of(&names), PartlyFrozen(fit.fitted_among(&names)?));
+        let mut logits: Vec<_> = start.iter().map(|weight| weight / SCORE_PER_LOGIT).collect();
         let measure = |position: &C::View, out: &mut Examples| {
             self.terms.measure(position, |index, value| out.input(index, value));
         };
         let objective = Results::<C, _>::new(measure, fit.lambda);
-        let curve = fit.run("evaluation", &objective, &LinearModel, &mut logits, progress)?;
-        weights.terms = names.into_iter().zip(logits.iter().map(|l| l * SCORE_PER_LOGIT)).collect();
+        let curve = fit.run("evaluation", &objective, &model, &mut logits, progress)?;
+        let weight = |it: usize| if model.0[it] { logits[it] * SCORE_PER_LOGIT } else { start[it] };
+        weights.terms = names.into_iter().zip((0..).map(weight)).collect();
         weights.table = None;
         Ok(vec![curve])
     }

@@ -33,7 +33,7 @@ pub trait Objective: Sync {
     fn loss(&self, outputs: &mut [f32], target: f32) -> f32;
 }
 
-fn sigmoid(logit: f32) -> f32 {
+pub(crate) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
@@ -98,11 +98,31 @@ pub(crate) fn for_each_target<C: Contest>(
     lambda: f32,
     mut visit: impl FnMut(&Step<C::View>, &[f32]),
 ) {
-    let mut later = game.shares().to_vec();
+    let judged = |&Step { seat, score, random, .. }: &Step<C::View>| Judged { seat, score, random };
+    let judged: Vec<_> = steps.iter().map(judged).collect();
+    for_each_share(game.shares().to_vec(), &judged, lambda, &mut |ply, shares| {
+        visit(&steps[ply], shares);
+    });
+}
+
+/// What the targets need of a [`Step`].
+pub(crate) struct Judged {
+    pub seat: usize,
+    pub score: Option<i32>,
+    pub random: bool,
+}
+
+/// The same for any game, by the steps' indices. `later` has the shares at the game's end.
+pub(crate) fn for_each_share(
+    mut later: Vec<f32>,
+    steps: &[Judged],
+    lambda: f32,
+    visit: &mut dyn FnMut(usize, &[f32]),
+) {
     // Among more than two, a tree's proof gives only the winner. The game's end tells more.
     let (seats, results) = (later.len(), [0.0, 1.0].map(|share| Score::of_share(share).value()));
     let is_bare_result = |score| seats > 2 && results.contains(&score);
-    for step in steps.iter().rev() {
+    for (ply, step) in steps.iter().enumerate().rev() {
         let score = step.score.filter(|&score| !is_bare_result(score));
         let searched = score.map(|score| sigmoid(score as f32 / SCORE_PER_LOGIT));
         let target = match searched {
@@ -112,7 +132,7 @@ pub(crate) fn for_each_target<C: Contest>(
         };
         reshare(&mut later, step.seat, target);
         if searched.is_some() || !step.random {
-            visit(step, &later);
+            visit(ply, &later);
         }
     }
 }

@@ -21,7 +21,7 @@ const MOST_GAMES: u64 = 100_000_000;
 #[command(group = ArgGroup::new("self_play").multiple(true))]
 #[group(skip)]
 pub struct Options {
-    /// Files or folders that `selfplay` wrote
+    /// Files or folders of games: self-play, matches, referees' logs or other records
     #[arg(conflicts_with_all = ["spsa", "self_play", "duration", "generations", "games"])]
     pub data: Vec<PathBuf>,
     /// How many times to play and fit [default: set by the game]
@@ -191,6 +191,8 @@ impl Options {
             epochs: self.epochs.unwrap_or(defaults.epochs),
             lambda: self.lambda.unwrap_or(defaults.lambda),
             width: self.width,
+            only: self.only.clone(),
+            freeze: self.freeze.clone(),
             seed: self.seed,
             stop: self.stop.clone(),
         }

@@ -75,6 +75,7 @@ pub trait Subject<C: Contest>: Send + Sync + 'static {
 /// A [`Subject`] whose game's type is hidden, so that the tuner is compiled once.
 pub(crate) trait AnySubject: Send + Sync {
     fn kind(&self) -> &'static str;
+    fn fits_terms(&self) -> bool;
     fn term_names(&self) -> Vec<String>;
     fn is_selective(&self) -> bool;
     fn uses_tree(&self, weights: &Weights) -> bool;
@@ -92,6 +93,10 @@ pub(crate) struct Erased<C>(pub Arc<dyn Subject<C>>);
 impl<C: Contest> AnySubject for Erased<C> {
     fn kind(&self) -> &'static str {
         self.0.kind()
+    }
+
+    fn fits_terms(&self) -> bool {
+        self.0.fits_terms()
     }
 
     fn term_names(&self) -> Vec<String> {

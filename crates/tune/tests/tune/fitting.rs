@@ -1,6 +1,7 @@
 //! Fits to synthetic games, whose right answer is known.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use tempfile::TempDir;
 use tilewright::learning::{Features, Network, SCORE_PER_LOGIT, Trace};
@@ -10,7 +11,7 @@ use tilewright::{Game, Player, SplitMix, Terms, Weights};
 use tilewright_arena::{Duel, Entrant, Run, SelfPlay};
 use tilewright_tune::{
     Error, Examples, Fit, Input, Learned, LinearModel, Model, Named, Objective, RawLine, Results,
-    Subject, TrainingGame,
+    Subject, TrainingGame, Tuning,
 };
 
 type Tetress = Duel<Position>;
@@ -89,6 +90,16 @@ fn known_weights_are_recovered() {
         assert!((found - truth).abs() < tolerance, "{found} for {truth}");
     }
     assert!(curves[0].epochs[12].validation < curves[0].epochs[0].validation);
+}
+
+#[test]
+fn a_frozen_weight_stays_and_the_others_are_still_found() {
+    let ((_games, fit), out) = (synthetic(200), tempfile::tempdir().unwrap());
+    let start = Weights::new([("term_1", 25.1)]);
+    let tuning = Tuning::new(Arc::new(known()), start, out.path()).fit(fit).test_games(0);
+    let weights = tuning.freeze(["term_1"]).run(|_| {}).unwrap().weights;
+    assert_eq!(weights.terms[1], ("term_1".to_owned(), 25.1));
+    assert!((weights.terms[0].1 - TRUTH[0]).abs() < 0.1, "{weights:?}");
 }
 
 struct SmallNetwork;

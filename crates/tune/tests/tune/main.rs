@@ -2,4 +2,5 @@
 
 mod fitting;
 mod own;
+mod regression;
 mod resuming;
