@@ -149,6 +149,7 @@ impl<C: Contest> AnyGame for Registered<C> {
             if let Some(spec) = &spec {
                 start = start_with_settings(self, spec, &start, &subject.term_names())?;
             }
+            let options = options.with_training_data(self, warn)?;
             let tuning = Tuning::new(Arc::clone(subject), start, &options.out);
             return options.run((self.game.tuning_defaults)(tuning), events);
         }

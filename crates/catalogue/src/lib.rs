@@ -31,6 +31,7 @@ mod state;
 mod story;
 mod suite;
 mod svg;
+mod training;
 mod tuning;
 mod usage;
 
@@ -59,6 +60,7 @@ pub mod any {
     pub use crate::serving::EngineOptions;
     pub use crate::solving::{SolveOptions, Solver};
     pub use crate::suite::GameSuite;
+    pub use crate::training::training_data;
     pub use crate::tuning::TuneOptions;
     pub use crate::usage::{Example, Usage};
 }

@@ -10,9 +10,10 @@ use tilewright_engine::{Contest, Parameters, PlayerSpec, Weights};
 use tilewright_tune::{Event, Options, Subject, Tunable, Tuned, Tuning, began_from};
 
 use crate::Warn;
-use crate::any::{AnyGame, State};
+use crate::any::{AnyGame, State, training_data};
 
 /// What `tilewright tune` is asked to do.
+#[derive(Clone)]
 pub struct TuneOptions {
     /// The tuning's folder.
     pub out: PathBuf,
@@ -58,6 +59,13 @@ impl TuneOptions {
             "{name} has named terms, and only a learned table has a width"
         );
         Ok(start)
+    }
+
+    /// These options, with their data as a fit reads it.
+    pub(crate) fn with_training_data(&self, game: &dyn AnyGame, warn: Warn) -> Result<Self> {
+        let mut options = self.clone();
+        options.options.data = training_data(game, &self.options.data, &self.out, warn)?;
+        Ok(options)
     }
 
     /// Runs `tuning` with these options in place of its own settings.
