@@ -91,6 +91,10 @@ impl GameList {
                 format!("{program} stats shard-1 shard-2"),
                 format!("{program} stats --counts 34,54,63,64,75 --sprt 0,5"),
             ],
+            "fit" => vec![
+                format!("{program} fit positions.csv --start weights.json --out fitted.json"),
+                format!("{program} fit positions.csv --start weights.toml --freeze pawn"),
+            ],
             "completions" => vec![
                 format!("source <({program} completions bash)"),
                 format!("{program} completions fish > ~/.config/fish/completions/{program}.fish"),

@@ -58,6 +58,7 @@ pub use {anyhow, serde_json};
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/bots.md")]
 #[doc = include_str!("../../../docs/move-generation.md")]
+#[doc = include_str!("../../../docs/fitting.md")]
 #[doc = include_str!("../../../docs/review.md")]
 #[doc = include_str!("../../../docs/solving.md")]
 #[doc = include_str!("../../../docs/tuning.md")]

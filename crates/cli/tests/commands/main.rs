@@ -5,6 +5,7 @@ mod blokus;
 mod botzone;
 mod cases;
 mod engine;
+mod fit;
 mod formats;
 mod gtp;
 mod league;

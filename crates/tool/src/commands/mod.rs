@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod completions;
 mod engine;
+mod fit;
 mod matches;
 mod perft;
 #[cfg_attr(not(feature = "server"), path = "no_play.rs")]
@@ -36,6 +37,7 @@ pub enum Verb {
     Selfplay(selfplay::SelfPlay),
     Tune(tune::Tune),
     Book(book::Book),
+    Fit(fit::Fit),
     Play(play::Play),
     Completions(completions::Completions),
 }
@@ -56,6 +58,7 @@ impl Verb {
             Self::Selfplay(verb) => verb.run(list.find(&verb.game)?),
             Self::Tune(verb) => verb.run(list.find(&verb.game)?),
             Self::Book(verb) => verb.run(list.find(&verb.game)?),
+            Self::Fit(verb) => verb.run(list),
             Self::Play(verb) => verb.run(list),
             Self::Completions(verb) => verb.run(command),
         }
