@@ -12,6 +12,7 @@ Each game is a module with a `Position` and a `Move`::
 from . import _native, batch, blokus, blokus_duo, blokus_two, samegame, tetress, tetris2
 from ._batch import Batch
 from ._by_play import load_parameters
+from ._fitting import Fitted, WeightedSum, fit, fit_csv
 from ._layers import Layers
 from ._matches import GameRecord, HeadToHead, MatchResult, Rating, match
 from ._move import Move
@@ -36,6 +37,7 @@ __all__ = [
     "Batch",
     "Curve",
     "Difference",
+    "Fitted",
     "GameOverError",
     "GameRecord",
     "GameReview",
@@ -67,12 +69,15 @@ __all__ = [
     "TrainingGame",
     "TrainingSet",
     "Tuned",
+    "WeightedSum",
     "Weights",
     "batch",
     "blokus",
     "blokus_duo",
     "blokus_two",
     "check_generator",
+    "fit",
+    "fit_csv",
     "load_parameters",
     "match",
     "perft_suite",

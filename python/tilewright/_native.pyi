@@ -14,6 +14,7 @@ __all__ = [
     "GameOverError",
     "IllegalMoveError",
     "NotationError",
+    "Samples",
     "State",
     "Weights",
     "array_sizes",
@@ -24,14 +25,17 @@ __all__ = [
     "merge",
     "network_sizes",
     "play_match",
+    "read_fitted",
     "read_match",
     "read_records",
     "review",
     "search_parameters",
     "self_play",
     "split_spec",
+    "start_of_fit",
     "transformed_moves",
     "tune",
+    "write_fitted",
 ]
 
 _M = TypeVar("_M")
@@ -237,3 +241,30 @@ class Session:
     def closing_seed(self) -> int: ...
     def conclude(self, score: float | None) -> tuple[_Values, list[str], bool, str]: ...
     def close(self) -> None: ...
+
+_Named: TypeAlias = list[tuple[str, float]]
+_Aims: TypeAlias = tuple[_Named, list[str], list[str], float | None]
+
+@final
+class Samples:
+    @staticmethod
+    def of_csv(
+        paths: list[Path],
+        chosen: tuple[list[str], list[str]],
+        special: tuple[str | None, ...],
+        blend: float | None,
+    ) -> tuple[Samples, list[str]]: ...
+    @staticmethod
+    def of_games(
+        game: Game,
+        files: tuple[list[Path], Path],
+        terms: tuple[list[str], Callable[[Batch], bytes]],
+        blend: float | None,
+        warn: Callable[[str], object],
+    ) -> Samples: ...
+    def names(self) -> list[str]: ...
+    def fit(self, aims: _Aims) -> tuple[str, str]: ...
+
+def start_of_fit(names: list[str], aims: _Aims) -> _Named: ...
+def read_fitted(path: Path, names: list[str]) -> _Named: ...
+def write_fitted(path: Path, weights: _Named) -> None: ...

@@ -10,6 +10,7 @@ mod budget;
 mod by_play;
 mod engine;
 mod errors;
+mod fitting;
 mod game;
 mod interrupt;
 mod model;
@@ -35,6 +36,8 @@ mod _native {
     use crate::engine::{Engine, split_spec};
     #[pymodule_export]
     use crate::errors::{GameOverError, IllegalMoveError, NotationError};
+    #[pymodule_export]
+    use crate::fitting::{Samples, read_fitted, start_of_fit, write_fitted};
     #[pymodule_export]
     use crate::game::Game;
     #[pymodule_export]
