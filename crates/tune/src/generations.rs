@@ -65,8 +65,11 @@ impl Plan {
 
     /// Other people's games may teach what is no use in play. The start stays if it clearly won.
     fn reject_if_worse(&self, mut tuned: Tuned) -> Result<Tuned, Error> {
-        let elo = tuned.test.as_ref().and_then(|test| test.players()[0].rounds().elo());
-        if elo.is_some_and(|elo| elo.margin.is_some_and(|margin| elo.value + margin < 0.0)) {
+        let Some(test) = &tuned.test else { return Ok(tuned) };
+        let rounds = test.players()[0].rounds();
+        // Rounds that all end alike give no likelihood, and more than five of them are no chance.
+        let lost_all = rounds.samples() > 5 && rounds.score().is_some_and(|score| score < 0.5);
+        if rounds.superiority().map_or(lost_all, |likelihood| likelihood < 0.025) {
             files::save_weights(&self.folder.join("rejected.toml"), &tuned.weights)?;
             files::save_weights(&tuned.path, &self.start)?;
             (tuned.weights, tuned.is_rejected) = (self.start.clone(), true);
