@@ -1,6 +1,6 @@
 //! Openings that differ from seed to seed.
 
-use tilewright_engine::search::{GameOver, Limits, Line, Report, Score};
+use tilewright_engine::search::{GameOver, Limits, Line, Report};
 use tilewright_engine::{Game, Player, SplitMix};
 
 use crate::{Duo, Move, Pieces, Position, Symmetry, Variant};
