@@ -69,7 +69,7 @@ def check_generator(
     if moves and divide:
         raise ValueError("divide lists the moves too; give moves or divide")
 
-    start = position_class(game)(rules=rules)._state
+    start = position_class(game)._Move._game.start(rules)
     listed = moves and (lambda position: [str(move) for move in moves(position)])
     divided = divide and (lambda position, depth: _pairs(divide(position, depth)))
     report, failure, positions, covered, left_out = _native.check_generator(
@@ -81,7 +81,7 @@ def check_generator(
 
 def perft_suite(game: str, *, rules: str | None = None) -> list[tuple[str, list[int]]]:
     """List the positions of the game's suite, each with its counts from depth 1 up."""
-    return _native.suite_counts(position_class(game)(rules=rules)._state)
+    return _native.suite_counts(position_class(game)._Move._game.start(rules))
 
 
 def _pairs(counts: Counts) -> list[tuple[str, int]]:

@@ -73,5 +73,5 @@ def time_generator(
 
         return batch
 
-    start = position_class(game)(rules=rules)._state
+    start = position_class(game)._Move._game.start(rules)
     return [PhaseTiming(*it) for it in _native.time_generator(start, batch_for, depth, time)]
