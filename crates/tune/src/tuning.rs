@@ -104,7 +104,7 @@ impl<C: Contest> Tuning<C> {
         self.with(|options| options.spsa = Some(steps))
     }
 
-    /// Tunes by play only the parameters or terms with these names. A `*` stands for any letters.
+    /// Tunes only the parameters or terms with these names. A `*` stands for any letters.
     pub fn only(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
         self.with(|options| options.only = names.into_iter().map(Into::into).collect())
     }
@@ -206,11 +206,6 @@ impl Target {
         match self {
             Self::Parameters(player, enter) => {
                 ByPlay { game: &*game, player, enter, folder, options }.run(events, &|_| Ok(()))
-            }
-            Self::Weights(..)
-                if options.spsa.is_none() && options.only.len() + options.freeze.len() > 0 =>
-            {
-                Err(Error::Data("only and freeze are for tuning by play, so give steps with spsa"))
             }
             Self::Weights(subject, start) => {
                 let (subject, start) = (Arc::clone(subject), start.clone());

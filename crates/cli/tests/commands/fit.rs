@@ -60,6 +60,8 @@ fn matches_and_logs_are_data() {
     assert_eq!(fit.json()["games"], 101, "{fit:?}");
     assert!(fit.stderr.contains("left out 1 of 103 games"), "{fit:?}");
 
-    let tune = run(&format!("tune tetress {data} --epochs 1 --out {}", quoted(&out)));
+    let tune = run(&format!("tune tetress {data} --epochs 1 --only lead --out {}", quoted(&out)));
+    let weights = fs::read_to_string(out.join("weights.toml")).unwrap();
+    assert!(weights.contains("\nmobility = 1.0\n"), "{weights}");
     assert!(tune.json()["weights"].is_string() && tune.stderr.contains("epoch 1"), "{tune:?}");
 }
