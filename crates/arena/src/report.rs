@@ -39,10 +39,11 @@ impl fmt::Display for Standings {
 }
 
 impl fmt::Display for Standing {
-    /// As in `mine: +60 =2 -38, Elo +78 ± 69`.
+    /// As in `mine: +60 =2 -38, Elo +78 ± 69 over those that it met`. Among more than two players,
+    /// that is not its rating.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.name(), results(self))?;
-        self.rounds().elo().map_or(Ok(()), |elo| write!(f, ", Elo {elo:.0}"))
+        self.rounds().elo().map_or(Ok(()), |elo| write!(f, ", Elo {elo:.0} over those that it met"))
     }
 }
 
