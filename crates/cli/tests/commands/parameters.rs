@@ -23,6 +23,7 @@ fn a_spec_sets_terms_and_a_program_takes_them_as_options() {
     analyse("mobility:exploration=400").assert_refused("unknown player option");
     analyse(&engine("tempi=1", "tetress")).assert_refused("has no option `tempi`; it offers hash");
     analyse(&engine("grain=0", "tetress")).assert_refused("from 1 to 40, not 0");
+    analyse(&engine("lead=O.5", "tetress --player mobility")).assert_refused("a number, not O.5");
 }
 
 #[test]

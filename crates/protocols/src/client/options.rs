@@ -44,6 +44,10 @@ impl Offer {
                 let parameter = &alone.as_slice()[0];
                 return Ok(if parameter.is_whole { parameter.text() } else { value.to_owned() });
             }
+            // A program would ignore a mistyped fraction, or read it as zero.
+            "string" if self.number("default").is_some() && value.parse::<f64>().is_err() => {
+                return Err(format!("{} must be a number, not {value}", self.name));
+            }
             _ => Vec::new(),
         };
         match choices.iter().find(|choice| choice.eq_ignore_ascii_case(value)) {
