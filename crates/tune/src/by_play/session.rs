@@ -1,6 +1,6 @@
 //! A tuning by play in its folder. Whoever holds it plays the games.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -191,7 +191,10 @@ impl Session {
             return Err(Error::Data("this player is tuned by play, and so takes no data"));
         }
         let tuned = player.select(options)?;
-        let list = |names: &[String]| names.join(",").to_lowercase();
+        let list = |names: &[String]| {
+            let sorted: BTreeSet<_> = names.iter().map(|name| name.to_lowercase()).collect();
+            Vec::from_iter(sorted).join(",")
+        };
         let settings = [
             Setting::new("task", "SPSA"),
             Setting::new("evaluation", &player.kind),
