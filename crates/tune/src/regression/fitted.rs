@@ -126,6 +126,9 @@ fn digits(number: f64, count: usize) -> String {
 /// The file cannot be read, or has anything but finite weights of those terms.
 pub fn read_weights(path: &Path, names: &[String]) -> Result<Vec<(String, f64)>, Error> {
     let text = text::read(path, FILE_BYTES).map_err(tilewright_arena::Error::from)?;
+    if text.trim().is_empty() {
+        return Err(Error::file(path, "it is empty"));
+    }
     if !text.trim_start().starts_with('{') {
         let terms = Weights::load(path, names, &mut drop)?.terms.into_iter();
         // Through its digits, 0.1 stays 0.1.
