@@ -16,6 +16,9 @@ use tilewright_tune::{Error, Event, Options, Tuned};
 use crate::arena::{OpeningOptions, Watch};
 use crate::{output, threads};
 
+/// Nobody would copy a longer one.
+const LONGEST_SPEC: usize = 200;
+
 /// Fit evaluation weights, or tune any player's parameters by play
 #[derive(Args)]
 #[command(after_help = "Without DATA, it plays its own games.")]
@@ -110,8 +113,10 @@ impl Tune {
         if let Some(test) = &tuned.test {
             output::line(format_args!("{test}\n"))?;
         }
-        if let Some(spec) = &tuned.spec {
+        if let Some(spec) = tuned.spec.as_ref().filter(|spec| spec.len() <= LONGEST_SPEC) {
             output::line(format_args!("the result plays as {spec}"))?;
+        } else if tuned.spec.is_some() {
+            output::line(format_args!("to play it, set parameters={}", tuned.path.display()))?;
         }
         output::line(format_args!("wrote {} in {elapsed:.0?}", tuned.path.display()))
     }
