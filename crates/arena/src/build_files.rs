@@ -1,9 +1,10 @@
 //! Telling one build of a player from another, by the files that it is made of.
 
-use std::collections::BTreeSet;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
 use std::{env, fs};
 
@@ -14,6 +15,9 @@ use crate::entrant::{AnyEntrant, Kind, Launch};
 
 /// A larger file is known by its size alone.
 const LARGEST_READ: u64 = 256 << 20;
+
+/// A smaller file is quick to read, and could be written twice within one tick of its clock.
+const LEAST_REMEMBERED: u64 = 1 << 20;
 
 /// Programs write such files, so they say nothing of a build.
 const OUTPUT_EXTENSIONS: [&str; 5] = ["log", "out", "err", "csv", "jsonl"];
@@ -81,10 +85,22 @@ pub(crate) fn build_digest(entrant: &AnyEntrant, files: &ProgramFiles, run: &Run
 fn file_digest(path: &Path) -> Option<u64> {
     let own = match fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len() {
         size @ LARGEST_READ.. => size,
+        size @ LEAST_REMEMBERED..LARGEST_READ => remembered_digest(path, size)?,
         _ => digest(&fs::read(path).ok()?),
     };
     let table = has_extension(path, &["toml"]).then(|| table_digest(path)).flatten();
     Some(own.wrapping_add(table.unwrap_or_default()))
+}
+
+/// A tuning starts a match for each step, and reading a program can take longer than the games.
+fn remembered_digest(path: &Path, size: u64) -> Option<u64> {
+    static KNOWN: Mutex<BTreeMap<(PathBuf, u64, SystemTime), u64>> = Mutex::new(BTreeMap::new());
+    let version = (path.to_owned(), size, modified(path)?);
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    Some(match known.entry(version) {
+        Entry::Occupied(entry) => *entry.get(),
+        Entry::Vacant(entry) => *entry.insert(digest(&fs::read(path).ok()?)),
+    })
 }
 
 /// The text of a weights file with no checksum stays the same when its table changes.
