@@ -57,7 +57,8 @@ class Move:
             return move._index
         if isinstance(move, str):
             return cls._game.move_index(move)
-        if isinstance(move, SupportsIndex) and not isinstance(move, bool):
+        # `isinstance` with a protocol would take several times as long as the move.
+        if hasattr(move, "__index__") and not isinstance(move, bool):
             return cls.from_index(move)._index
         raise TypeError(f"expected a move of {cls._game.name}, its word or index, not {move!r}")
 

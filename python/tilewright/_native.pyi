@@ -7,6 +7,7 @@ from ._model import Callbacks
 from ._task import Settings, Site
 
 __all__ = [
+    "GAMES_PER_STEP",
     "VERSION",
     "Batch",
     "Engine",
@@ -15,26 +16,36 @@ __all__ = [
     "IllegalMoveError",
     "NotationError",
     "Samples",
+    "Session",
     "State",
     "Weights",
     "array_sizes",
+    "check_generator",
     "cores",
     "count_stats",
     "first_inputs",
     "layer_sizes",
+    "match_folders",
     "merge",
     "network_sizes",
     "play_match",
     "read_fitted",
     "read_match",
+    "read_parameters",
     "read_records",
     "review",
+    "run_command",
     "search_parameters",
     "self_play",
+    "spec_name",
+    "spec_parameters",
     "split_spec",
     "start_of_fit",
+    "suite_counts",
+    "time_generator",
     "transformed_moves",
     "tune",
+    "with_options",
     "write_fitted",
 ]
 
@@ -51,6 +62,7 @@ _Searches: TypeAlias = list[list[tuple[int | None, int, float]]]
 _Replayed: TypeAlias = tuple[
     State, list[str], State, list[str], str | None, str | None, str | None, int, _Searches
 ]
+_Observations: TypeAlias = tuple[bytearray, bytearray, bytearray, tuple[int, int, int]]
 _Values: TypeAlias = list[tuple[str, float]]
 _Declared: TypeAlias = tuple[str, float, float, float, bool]
 _TableSize: TypeAlias = tuple[int, int, int, int, int, bool]
@@ -102,6 +114,7 @@ class State:
     ) -> list[_M]: ...
     def is_legal(self, index: int, side: str | None) -> bool: ...
     def play(self, indices: Sequence[int]) -> State: ...
+    def observe(self, seat: int) -> _Observations: ...
     def terms(self, side: str | None) -> list[tuple[str, float]]: ...
     def pieces(self, side: str | None) -> list[str]: ...
     def perft(self, depth: int, pieces: str | None, threads: int) -> int: ...
@@ -159,6 +172,8 @@ class Batch:
     def inputs(self) -> tuple[bytearray, bytearray]: ...
     def move_inputs(self) -> tuple[bytearray, bytearray]: ...
     def play(self, moves: bytes, width: int) -> Batch: ...
+    def replaced(self, changes: Sequence[tuple[int, State]]) -> Batch: ...
+    def observe(self, seats: Sequence[int]) -> _Observations: ...
     def children(self) -> tuple[Batch, bytearray, bytearray]: ...
     def transformed(self, symmetries: bytes) -> Batch: ...
 
@@ -212,6 +227,7 @@ def suite_counts(start: State) -> list[tuple[str, list[int]]]: ...
 def time_generator(
     start: State, batch_for: object, depth: int, seconds: float
 ) -> list[tuple[str, str, int, float, float | None, float, float | None]]: ...
+def run_command(arguments: Sequence[str]) -> int: ...
 def cores() -> int: ...
 def tune(
     game: Game, options: Mapping[str, object], progress: _Stage, warn: Callable[[str], None]

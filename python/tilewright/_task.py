@@ -60,7 +60,6 @@ class Hooks(NamedTuple):
 class Site(NamedTuple):
     """The files and callbacks on the machine that plays."""
 
-    library: Path
     folder: Path
     openings: Path | None
     shard: tuple[int, int]
@@ -125,7 +124,7 @@ class Task:
                 openings.write_bytes(content)
             marked = zip(self.players, self.fingerprints, strict=True)
             entries = [self._entry(player, mark, files) for player, mark in marked]
-            site = Site(Path(_native.__file__), folder, openings, shard, *hooks)
+            site = Site(folder, openings, shard, *hooks)
             if self.random_moves is None:
                 _native.play_match(
                     self.settings, site, entries, self.sprt, self.model, self.stops_at_verdict

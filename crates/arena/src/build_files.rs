@@ -10,7 +10,6 @@ use std::{env, fs};
 
 use tilewright_engine::{Weights, digest};
 
-use crate::Run;
 use crate::entrant::{AnyEntrant, Kind, Launch};
 
 /// A larger file is known by its size alone.
@@ -33,6 +32,14 @@ const LAUNCHERS: [&str; 7] = ["env", "nice", "taskset", "uv", "poetry", "pipenv"
 
 /// How far below a project's folder its sources are looked for.
 const SOURCE_DEPTH: usize = 8;
+
+static HOST: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names the shared library that holds this process's players, by which their build is known. The
+/// default is the running program. Call it once, before any run.
+pub fn set_host(library: PathBuf) {
+    _ = HOST.set(library);
+}
 
 /// The files of an outside program, as they were when a match began or resumed.
 #[derive(Default)]
@@ -69,12 +76,12 @@ fn modified(path: &Path) -> Option<SystemTime> {
 }
 
 /// A digest of the program that plays for `entrant`, and of the files that it is given.
-pub(crate) fn build_digest(entrant: &AnyEntrant, files: &ProgramFiles, run: &Run) -> u64 {
+pub(crate) fn build_digest(entrant: &AnyEntrant, files: &ProgramFiles) -> u64 {
     // It stays as it was loaded, whatever becomes of its file.
     static RUNNING: OnceLock<u64> = OnceLock::new();
     let program = match &entrant.kind {
         Kind::InProcess(_) => *RUNNING.get_or_init(|| {
-            let file = run.host.clone().or_else(|| env::current_exe().ok());
+            let file = HOST.get().cloned().or_else(|| env::current_exe().ok());
             file.as_deref().and_then(file_digest).unwrap_or_default()
         }),
         Kind::Program(_) => files.0.iter().map(|file| file.digest).fold(0, u64::wrapping_add),

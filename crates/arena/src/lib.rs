@@ -45,6 +45,7 @@ mod standings;
 pub mod stats;
 mod training;
 
+pub use build_files::set_host;
 pub use entrant::Entrant;
 pub use error::Error;
 pub use lines::{Lines, RawLine};

@@ -29,7 +29,6 @@ pub struct Run {
     /// The CPU time that a program may think for where no time limit applies.
     pub(crate) thinking_timeout: Duration,
     pub(crate) same_builds: bool,
-    pub(crate) host: Option<PathBuf>,
 }
 
 impl Run {
@@ -51,7 +50,6 @@ impl Run {
             hang_timeout: Duration::from_secs(20),
             thinking_timeout: Duration::from_secs(600),
             same_builds: false,
-            host: None,
         }
     }
 
@@ -107,12 +105,6 @@ impl Run {
     /// match counts those games too. The folder remembers it.
     pub fn same_builds(self) -> Self {
         Self { same_builds: true, ..self }
-    }
-
-    /// Names the shared library that holds this process's players, by which their build is known.
-    /// The default is the running program.
-    pub fn host(self, library: impl Into<PathBuf>) -> Self {
-        Self { host: Some(library.into()), ..self }
     }
 
     pub(crate) fn budget_of(&self, entrant: &AnyEntrant) -> Budget {

@@ -173,7 +173,7 @@ impl Runner<'_> {
         let names = &self.settings.players;
         let mut builds = Builds::read(folder, names)?;
         let players = self.entrants.iter().zip(files);
-        let present = Lineup::new(players.map(|(it, files)| build_digest(it, files, self.run)));
+        let present = Lineup::new(players.map(|(it, files)| build_digest(it, files)));
         if (builds.games as u64) < total || self.run.same_builds {
             builds.begin(present);
             if self.run.same_builds {

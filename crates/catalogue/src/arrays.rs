@@ -49,6 +49,17 @@ pub trait Arrays: 'static {
     /// Writes what the boards don't show.
     fn fill_extras(game: &Self::Game, extras: &mut [i32]);
 
+    /// Writes the same for an agent in this seat. What each side has comes in the planes' order.
+    fn fill_own_extras(game: &Self::Game, seat: usize, extras: &mut [i32]) {
+        Self::fill_extras(game, extras);
+    }
+
+    /// For each extra that bears on the choice of a move, a value that it seldom or never exceeds.
+    /// Those extras come first, and an environment shows each as a plane.
+    fn extra_scales() -> Vec<i32> {
+        Vec::new()
+    }
+
     /// The position with these cells, none above the number of colours, and these extras.
     fn from_arrays(cells: &[u8], shape: BoardShape, extras: &[i32]) -> Result<Self::Game>;
 

@@ -11,6 +11,7 @@ use tilewright_catalogue::arrays::BoardShape;
 use crate::bound::{AddInput, bound};
 use crate::errors::{IllegalMoveError, bad_notation, refusal};
 use crate::game::Game;
+use crate::observation::{Observations, observe};
 use crate::rows::Rows;
 use crate::state::State;
 use crate::weights::network;
@@ -237,7 +238,7 @@ impl Batch {
 
     /// Plays a turn of `width` moves in each position. A finished one stays, if its moves are -1.
     fn play(&self, py: Python<'_>, moves: &[u8], width: usize) -> PyResult<Self> {
-        let play = |(row, turn): (usize, &[i32])| {
+        let referee = |row, turn: &[i32]| {
             let mut state = self.state_at(row);
             if !(state.is_over() && turn.iter().all(|&index| index == -1)) {
                 let indices = turn.iter().map(|&index| u16::try_from(index).ok());
@@ -249,12 +250,26 @@ impl Batch {
             Ok(state)
         };
         let moves: Vec<i32> = pod_collect_to_vec(moves);
-        let next = py.detach(|| {
-            let states = moves.chunks(width).enumerate().map(play).collect::<Result<Vec<_>>>()?;
-            let seen: Vec<_> = states.iter().map(|state| (state, state.next_seat())).collect();
-            Self::of_states(self.game, &seen)
-        });
-        next.map_err(|error| IllegalMoveError::new_err(format!("{error:#}")))
+        let next = py.detach(|| self.rows.play(&moves, width, &referee));
+        Ok(self.with(next.map_err(|error| IllegalMoveError::new_err(format!("{error:#}")))?))
+    }
+
+    /// The package has checked the rows.
+    fn replaced(&self, changes: Vec<(usize, Py<State>)>) -> PyResult<Self> {
+        let changes: Vec<_> = changes.iter().map(|(row, state)| (*row, &state.get().0)).collect();
+        Ok(self.with(self.rows.replaced(&changes).map_err(refusal)?))
+    }
+
+    /// What each position shows to each of `seats`, or without any to the seat that it is seen by.
+    fn observe<'py>(&self, py: Python<'py>, seats: Vec<usize>) -> PyResult<Observations<'py>> {
+        let mut viewers = Vec::with_capacity(self.rows.len() * seats.len().max(1));
+        for row in 0..self.rows.len() {
+            if seats.is_empty() {
+                viewers.push((row, self.rows.seat(row)));
+            }
+            viewers.extend(seats.iter().map(|&seat| (row, seat)));
+        }
+        observe(py, self.game, &*self.rows, &viewers)
     }
 
     /// The children, each one's parent, and the moves that lead there.

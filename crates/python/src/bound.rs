@@ -22,6 +22,7 @@ pub struct BoundGame {
     name: &'static str,
     /// The number of its colours, extras, terms and symmetries.
     pub sizes: (usize, usize, usize, usize),
+    pub extra_scales: Vec<i32>,
     pub of_states: fn(&[(&State, usize)]) -> Read,
     pub from_arrays: fn(&[u8], BoardShape, &[i32]) -> Read,
     pub random: fn(BoardShape, usize, &mut SplitMix) -> Read,
@@ -88,6 +89,7 @@ impl Bindings for BoundGames {
         self.0.push(BoundGame {
             name,
             sizes: (A::COLOURS, A::EXTRAS, terms, A::SYMMETRIES),
+            extra_scales: A::extra_scales(),
             of_states: Positions::<A>::of_states,
             from_arrays: Positions::<A>::from_arrays,
             random: Positions::<A>::random,

@@ -8,12 +8,14 @@ mod batch;
 mod bound;
 mod budget;
 mod by_play;
+mod command;
 mod engine;
 mod errors;
 mod fitting;
 mod game;
 mod interrupt;
 mod model;
+mod observation;
 mod reading;
 mod review;
 mod rows;
@@ -32,6 +34,8 @@ mod _native {
     use crate::batch::{Batch, array_sizes, transformed_moves};
     #[pymodule_export]
     use crate::by_play::{Session, read_parameters, spec_parameters, with_options};
+    #[pymodule_export]
+    use crate::command::run_command;
     #[pymodule_export]
     use crate::engine::{Engine, split_spec};
     #[pymodule_export]
@@ -64,7 +68,8 @@ mod _native {
     const GAMES_PER_STEP: u64 = tilewright_tune::Ascent::GAMES_PER_STEP;
 
     #[pymodule_init]
-    fn check_environment(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+    fn prepare(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        tilewright_arena::set_host(module.filename()?.extract()?);
         tilewright::VectorPath::from_env().map(drop).map_err(crate::errors::refusal)
     }
 }

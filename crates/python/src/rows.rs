@@ -3,10 +3,13 @@
 use std::any::Any;
 
 use anyhow::{Context, Result, ensure};
-use tilewright::{Contest, Game, Notation, SplitMix};
+use tilewright::{Contest, Game, MoveOf, Notation, SplitMix};
 use tilewright_arena::any::{AnyContest, erase};
 use tilewright_catalogue::any::State;
 use tilewright_catalogue::arrays::{Arrays, BoardShape, ViewOf};
+
+/// Gives the position after a row's turn, or says what is wrong with it.
+pub type Referee<'a> = &'a dyn Fn(usize, &[i32]) -> Result<State>;
 
 /// A method that takes a row does for it what the one of its name in [`Arrays`] does.
 pub trait Rows: Any + Send + Sync {
@@ -21,11 +24,19 @@ pub trait Rows: Any + Send + Sync {
     fn fill_planes(&self, row: usize, planes: &mut [u8]);
     fn fill_extras(&self, row: usize, extras: &mut [i32]);
     fn fill_terms(&self, row: usize, terms: &mut [f32]);
+    fn fill_own_extras(&self, row: usize, seat: usize, extras: &mut [i32]);
     fn allows(&self, row: usize, symmetry: usize) -> bool;
     fn is_over(&self, row: usize) -> bool;
     fn count_moves(&self, row: usize) -> usize;
     fn for_each_move(&self, row: usize, visit: &mut dyn FnMut(u16));
 
+    /// Marks the moves of `seat`, if it is a mover.
+    fn fill_mask(&self, row: usize, seat: usize, mask: &mut [u8]);
+    /// The rows after a turn of `width` moves each. Any turn that is not plainly legal is left to
+    /// `referee`, which is given the row and the turn.
+    fn play(&self, moves: &[i32], width: usize, referee: Referee) -> Result<Box<dyn Rows>>;
+    /// A copy in which those rows have other positions.
+    fn replaced(&self, changes: &[(usize, &State)]) -> Result<Box<dyn Rows>>;
     /// The position after each legal turn. `note` hears of its parent's row and of its moves.
     fn children(&self, note: &mut dyn FnMut(usize, &[u16])) -> Box<dyn Rows>;
     /// Each row's image under its own symmetry.
@@ -48,10 +59,29 @@ impl<A: Arrays> Positions<A> {
     }
 
     pub fn of_states(states: &[(&State, usize)]) -> Result<Box<dyn Rows>> {
-        let typed =
-            |&(state, seat): &(&State, _)| Some((state.downcast::<A::Game>()?.clone(), seat));
-        let positions = states.iter().map(typed).collect::<Option<_>>();
-        Ok(Box::new(Self(positions.context("the games differ")?)))
+        let typed = |&(state, seat): &(&State, _)| Ok((Self::typed(state)?, seat));
+        Ok(Box::new(Self(states.iter().map(typed).collect::<Result<_>>()?)))
+    }
+
+    fn typed(state: &State) -> Result<A::Game> {
+        state.downcast::<A::Game>().cloned().context("the games differ")
+    }
+
+    /// The position after a turn of one legal move for each mover.
+    fn after(
+        position: &A::Game,
+        turn: &[i32],
+        moves: &mut Vec<MoveOf<A::Game>>,
+    ) -> Option<A::Game> {
+        moves.clear();
+        let seats = Some(position.movers()).filter(|seats| seats.len() == turn.len())?;
+        for (seat, &index) in seats.into_iter().zip(turn) {
+            let mv = ViewOf::<A>::move_at(index.try_into().ok()?)?;
+            moves.push(position.view(seat).is_legal(mv).then_some(mv)?);
+        }
+        let mut next = position.clone();
+        next.play(moves);
+        Some(next)
     }
 
     /// The positions with these boards and extras. The package has checked the arrays' shapes.
@@ -142,6 +172,10 @@ impl<A: Arrays> Rows for Positions<A> {
         A::fill_terms(&self.view(row), terms);
     }
 
+    fn fill_own_extras(&self, row: usize, seat: usize, extras: &mut [i32]) {
+        A::fill_own_extras(&self.0[row].0, seat, extras);
+    }
+
     fn allows(&self, row: usize, symmetry: usize) -> bool {
         A::allows(&self.0[row].0, symmetry)
     }
@@ -156,6 +190,33 @@ impl<A: Arrays> Rows for Positions<A> {
 
     fn for_each_move(&self, row: usize, visit: &mut dyn FnMut(u16)) {
         self.view(row).for_each_move(|mv| visit(ViewOf::<A>::move_index(mv)));
+    }
+
+    fn fill_mask(&self, row: usize, seat: usize, mask: &mut [u8]) {
+        let position = &self.0[row].0;
+        if position.movers().contains(&seat) {
+            let view = position.view(seat);
+            view.for_each_move(|mv| mask[usize::from(ViewOf::<A>::move_index(mv))] = 1);
+        }
+    }
+
+    fn play(&self, moves: &[i32], width: usize, referee: Referee) -> Result<Box<dyn Rows>> {
+        let (mut played, mut room) = (Vec::with_capacity(self.len()), Vec::new());
+        for (row, ((position, _), turn)) in self.0.iter().zip(moves.chunks(width)).enumerate() {
+            played.push(seen(match Self::after(position, turn, &mut room) {
+                Some(next) => next,
+                None => Self::typed(&referee(row, turn)?)?,
+            }));
+        }
+        Ok(Box::new(Self(played)))
+    }
+
+    fn replaced(&self, changes: &[(usize, &State)]) -> Result<Box<dyn Rows>> {
+        let mut positions = self.0.clone();
+        for &(row, state) in changes {
+            positions[row] = seen(Self::typed(state)?);
+        }
+        Ok(Box::new(Self(positions)))
     }
 
     fn children(&self, note: &mut dyn FnMut(usize, &[u16])) -> Box<dyn Rows> {

@@ -38,7 +38,6 @@ pub struct Settings {
 /// A `Site` of `_task.py`: the files and callbacks on the machine that plays.
 #[derive(FromPyObject)]
 pub struct Site {
-    library: PathBuf,
     folder: PathBuf,
     openings: Option<PathBuf>,
     shard: (u32, u32),
@@ -122,7 +121,7 @@ impl Settings {
         if self.same_builds {
             run = run.same_builds();
         }
-        let run = run.host(&site.library).folder(&site.folder).stop(interrupt.stop.clone());
+        let run = run.folder(&site.folder).stop(interrupt.stop.clone());
         Ok((run, openings))
     }
 }

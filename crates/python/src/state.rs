@@ -6,8 +6,10 @@ use tilewright::movegen::Counting;
 use tilewright_catalogue::Flags;
 use tilewright_catalogue::Marks;
 
+use crate::bound::bound;
 use crate::errors::{IllegalMoveError, refusal};
 use crate::interrupt::Interrupt;
+use crate::observation::{Observations, observe};
 
 #[pyclass(frozen, module = "tilewright._native")]
 pub struct State(pub tilewright_catalogue::any::State);
@@ -95,6 +97,11 @@ impl State {
             Ok(()) => Ok(Self(next)),
             Err(error) => Err(IllegalMoveError::new_err(format!("{error:#}"))),
         }
+    }
+
+    fn observe<'py>(&self, py: Python<'py>, seat: usize) -> PyResult<Observations<'py>> {
+        let rows = (bound(&*self.0).of_states)(&[(&self.0, self.0.next_seat())]);
+        observe(py, &*self.0, &*rows.map_err(refusal)?, &[(0, seat)])
     }
 
     fn terms(&self, side: Option<&str>) -> PyResult<Vec<(String, f32)>> {

@@ -1,5 +1,7 @@
 //! A list of games, and the command line over it.
 
+use std::env;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -10,6 +12,8 @@ use tilewright_engine::{Contest, VectorPath};
 use crate::commands::Verb;
 use crate::game_list::GameList;
 use crate::{flags, games, interrupt, output};
+
+const FAILED_CHECK: u8 = 1;
 
 /// The exit status for bad input, which clap uses too.
 const BAD_INPUT: u8 = 2;
@@ -54,20 +58,26 @@ impl Tool {
 
     /// Does what the program's arguments say. Bad input gives a message and the status 2.
     pub fn run(self) -> ExitCode {
-        match self.try_run() {
+        self.run_with(env::args_os().collect()).into()
+    }
+
+    /// The same with these arguments, of which the first is the program's name. It gives the exit
+    /// status, but ends the process itself after printing help or a mistake in the arguments.
+    pub fn run_with(self, arguments: Vec<OsString>) -> u8 {
+        match self.try_run(arguments) {
             Ok(status) => status,
-            Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
-            Err(error) if error.is::<output::Failed>() => ExitCode::FAILURE,
+            Err(error) if output::is_closed_pipe(&error) => 0,
+            Err(error) if error.is::<output::Failed>() => FAILED_CHECK,
             Err(error) => {
                 output::note(format_args!("error: {error:#}"));
-                ExitCode::from(BAD_INPUT)
+                BAD_INPUT
             }
         }
     }
 
-    fn try_run(&self) -> Result<ExitCode> {
+    fn try_run(&self, arguments: Vec<OsString>) -> Result<u8> {
         let command = self.command()?;
-        let matches = command.clone().get_matches();
+        let matches = command.clone().get_matches_from(arguments);
         let verb = Verb::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         if let Some((_, arguments)) = matches.subcommand()
             && let Ok(Some(game)) = arguments.try_get_one::<String>("game")
@@ -79,7 +89,7 @@ impl Tool {
         let is_analysis = matches!(verb, Verb::Analyse { .. });
         verb.run(&self.list, command)?;
         let is_cut_short = interrupt::happened() && !is_analysis;
-        Ok(if is_cut_short { ExitCode::from(interrupt::STATUS) } else { ExitCode::SUCCESS })
+        Ok(if is_cut_short { interrupt::STATUS } else { 0 })
     }
 
     fn command(&self) -> Result<Command> {

@@ -77,6 +77,12 @@ impl<V: Variant> Arrays for BlokusArrays<V> {
         }
     }
 
+    fn extra_scales() -> Vec<i32> {
+        let mut scales = vec![1; Self::EXTRAS];
+        scales[0] = Self::COLOURS as i32 - 1;
+        scales
+    }
+
     fn from_arrays(
         cells: &[u8],
         [_, _, columns]: BoardShape,

@@ -7,7 +7,8 @@ use tilewright_catalogue::arrays::{Arrays, Bindings, BoardShape};
 use tilewright_engine::{Duel, Seats, Terms};
 
 use crate::{
-    Bitboard, Cell, Colour, LearnedFeatures, MobilityTerms, Move, Position, SIZE, Symmetry,
+    ACTION_LIMIT, Bitboard, Cell, Colour, LearnedFeatures, MobilityTerms, Move, Position, SIZE,
+    Symmetry,
 };
 
 /// Declares Tetress to Python.
@@ -67,6 +68,10 @@ impl Arrays for TetressArrays {
 
     fn fill_extras(game: &Self::Game, extras: &mut [i32]) {
         extras[0] = game.0.actions() as i32;
+    }
+
+    fn extra_scales() -> Vec<i32> {
+        vec![ACTION_LIMIT as i32]
     }
 
     fn from_arrays(cells: &[u8], _shape: BoardShape, extras: &[i32]) -> Result<Self::Game> {

@@ -9,16 +9,19 @@ use crate::{BoardTerms, Cell, Colour, Ending, HEIGHT, Sequential, Tetris2Contest
 
 const AREA: usize = HEIGHT as usize * WIDTH as usize;
 const SIDE_EXTRAS: usize = 10;
+const SIDE_SCALES: [i32; SIDE_EXTRAS] = [6, 2, 2, 2, 2, 2, 2, 2, 3, 200];
 
-const HIDDEN_ENDINGS: [Option<Ending>; 7] = [
-    None,
-    Some(Ending::Overflow(Who::Only(Colour::Red))),
-    Some(Ending::Overflow(Who::Only(Colour::Blue))),
-    Some(Ending::Overflow(Who::Both)),
-    Some(Ending::Forfeit(Who::Only(Colour::Red))),
-    Some(Ending::Forfeit(Who::Only(Colour::Blue))),
-    Some(Ending::Forfeit(Who::Both)),
-];
+fn hidden_endings(first: Colour) -> [Option<Ending>; 7] {
+    [
+        None,
+        Some(Ending::Overflow(Who::Only(first))),
+        Some(Ending::Overflow(Who::Only(!first))),
+        Some(Ending::Overflow(Who::Both)),
+        Some(Ending::Forfeit(Who::Only(first))),
+        Some(Ending::Forfeit(Who::Only(!first))),
+        Some(Ending::Forfeit(Who::Both)),
+    ]
+}
 
 /// Declares Tetris2 to Python.
 pub fn bind(bindings: &mut impl Bindings) {
@@ -47,15 +50,24 @@ impl Arrays for Tetris2Arrays {
     }
 
     fn fill_extras(game: &Self::Game, extras: &mut [i32]) {
-        for (extras, colour) in extras.chunks_mut(SIDE_EXTRAS).zip(Colour::ALL) {
+        Self::fill_own_extras(game, 0, extras);
+    }
+
+    fn fill_own_extras(game: &Self::Game, seat: usize, extras: &mut [i32]) {
+        let own = Colour::ALL[seat];
+        for (extras, colour) in extras.chunks_mut(SIDE_EXTRAS).zip([own, !own]) {
             let board = game.0.board(colour);
             extras[0] = board.piece() as i32;
             extras[1..8].copy_from_slice(&board.supply().counts().map(i32::from));
             (extras[8], extras[9]) = (board.streak().into(), board.points().into());
         }
-        let ending = HIDDEN_ENDINGS.iter().position(|&ending| ending == game.0.ending());
+        let ending = hidden_endings(own).iter().position(|&ending| ending == game.0.ending());
         extras[2 * SIDE_EXTRAS] = game.rules() as i32;
         extras[2 * SIDE_EXTRAS + 1] = ending.unwrap_or_default() as i32;
+    }
+
+    fn extra_scales() -> Vec<i32> {
+        [&SIDE_SCALES[..], &SIDE_SCALES, &[1]].concat()
     }
 
     fn from_arrays(
@@ -70,7 +82,11 @@ impl Arrays for Tetris2Arrays {
             format!("{field} {} {counts} {} {}", own[0], own[8], own[9])
         });
         let rules = chosen("the rules", extras[2 * SIDE_EXTRAS], Tetris2Contest::RULES)?;
-        let ending = match chosen("the ending", extras[2 * SIDE_EXTRAS + 1], &HIDDEN_ENDINGS)? {
+        let ending = match chosen(
+            "the ending",
+            extras[2 * SIDE_EXTRAS + 1],
+            &hidden_endings(Colour::Red),
+        )? {
             Some(ending @ (Ending::Overflow(who) | Ending::Forfeit(who))) => {
                 format!(" {} {who}", ending.name())
             }
