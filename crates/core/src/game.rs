@@ -131,6 +131,17 @@ pub trait TwoPlayer: Game {
         GameValue::LossIn(0)..=GameValue::WinIn(0)
     }
 
+    /// In a game for points, a quick answer to the solver's question: with best play, does the side
+    /// to move end at least `target` ahead? Say yes with a margin from `target` up that it is sure
+    /// of, and no with one below `target` that it cannot beat. The game may be over already.
+    ///
+    /// Knowing the target, a game can leave out a dear bound that would not settle it, or play out
+    /// the last few moves in a way of its own. The solver takes the answer as proven.
+    fn margin_bound(&self, target: i32) -> Option<i32> {
+        let _ = target;
+        None
+    }
+
     /// Whether the search need not try this legal move. At least one best move must be left: one
     /// that wins soonest, loses latest, or gets the best margin.
     fn can_skip(&self, mv: Self::Move) -> bool {
@@ -139,7 +150,8 @@ pub trait TwoPlayer: Game {
     }
 
     /// A legal move's place in a fixed order: the higher, the sooner it is tried, whatever the
-    /// evaluation or the history heuristic say. Give it for every move or for none.
+    /// evaluation or the history heuristic say. Give it for every move or for none. In the last few
+    /// plies the solver may not ask, and take the moves as they come.
     fn move_priority(&self, mv: Self::Move) -> Option<i16> {
         let _ = mv;
         None

@@ -130,8 +130,9 @@ impl SearcherBuilder {
 
     /// A solver. `evaluator` orders the moves, unless the game has an
     /// [order of its own](TwoPlayer::move_priority); [`NoEvaluation`](crate::NoEvaluation) will do.
-    /// Its estimates may be rough, but its scores of finished games and its
-    /// [`proven_bounds`](Evaluator::proven_bounds) go into the proof.
+    /// Its estimates may be rough, but its scores of finished games, its
+    /// [`proven_bounds`](Evaluator::proven_bounds) and its
+    /// [`margin_bound`](Evaluator::margin_bound) go into the proof.
     ///
     /// # Errors
     ///

@@ -98,6 +98,13 @@ pub trait Evaluator<G: TwoPlayer>: Clone + Send {
         None
     }
 
+    /// For the solver: the game's [`margin_bound`](TwoPlayer::margin_bound). Override it to give one
+    /// that needs a cache.
+    #[inline]
+    fn margin_bound(&mut self, position: &G, target: i32) -> Option<i32> {
+        position.margin_bound(target)
+    }
+
     /// A search begins at `root`: set up any incremental state.
     fn reset(&mut self, root: &G) {
         let _ = root;

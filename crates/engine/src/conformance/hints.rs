@@ -12,7 +12,9 @@ const BUDGET: usize = 250;
 
 pub(super) fn check<G: TwoPlayer>(case: &Case<G>) -> Result<(), Failure> {
     let Case { position, legal, printer, .. } = *case;
-    let Some(&first) = legal.first() else { return Ok(()) };
+    let Some(&first) = legal.first() else {
+        return check_margin_bound(position, position.margin().unwrap_or_default());
+    };
     let is_ordered = position.move_priority(first).is_some();
     for &mv in legal {
         let child = position.after(mv);
@@ -39,6 +41,20 @@ fn check_noisy_and_null_moves<G: TwoPlayer>(case: &Case<G>) -> Result<(), Failur
     let differs =
         passed.side_to_move() != position.side_to_move() && passed.key() != position.key();
     require!(differs, SearchHints, "after_null_move must change the side to move and the key");
+    Ok(())
+}
+
+/// Asks about targets on both sides of the true margin, near and far.
+fn check_margin_bound<G: TwoPlayer>(position: &G, margin: i32) -> Result<(), Failure> {
+    for target in [-64, -16, -4, -1, 0, 1, 2, 5, 17, 65].map(|offset| margin + offset) {
+        let Some(bound) = position.margin_bound(target) else { continue };
+        require!(position.margin().is_some(), SearchHints, "margin_bound needs a margin");
+        require!(
+            if bound >= target { margin >= bound } else { margin <= bound },
+            SearchHints,
+            "margin_bound({target}) gives {bound} for a margin of {margin}"
+        );
+    }
     Ok(())
 }
 
@@ -80,7 +96,7 @@ impl BruteForce {
         let mut moves = case.legal.iter().zip(values);
         let leaves_a_best = moves.any(|(&mv, its)| its == value && !position.can_skip(mv));
         require!(leaves_a_best, SearchHints, "can_skip leaves no move that is worth {value}");
-        Ok(())
+        check_margin_bound(position, value.value())
     }
 
     fn value_of_move<G: TwoPlayer>(&mut self, parent: &G, mv: G::Move) -> Result<Score, Unsolved> {

@@ -26,6 +26,7 @@ enum Bug {
     TextLosesMove,
     WrongMargin,
     FalseBound,
+    FalseMarginBound,
     SkipsAll,
     SomePriorities,
 }
@@ -114,7 +115,11 @@ impl TwoPlayer for Discs {
     }
 
     fn margin(&self) -> Option<i32> {
-        has(Bug::WrongMargin).then_some(1)
+        has(Bug::WrongMargin).then_some(1).or(has(Bug::FalseMarginBound).then_some(0))
+    }
+
+    fn margin_bound(&self, _: i32) -> Option<i32> {
+        has(Bug::FalseMarginBound).then_some(1)
     }
 
     fn result_bounds(&self) -> RangeInclusive<GameValue> {
@@ -199,6 +204,7 @@ fn each_bug_is_named() {
         (Bug::TextLosesMove, Contract::Text, "another diagram"),
         (Bug::WrongMargin, Contract::Margin, "it is 1 for First, and the outcome is Some(Draw)"),
         (Bug::FalseBound, Contract::SearchHints, "LossIn(0)..=LossIn(9) for a value of +0"),
+        (Bug::FalseMarginBound, Contract::SearchHints, "gives 1 for a margin of 0"),
         (Bug::SkipsAll, Contract::SearchHints, "can_skip leaves no move"),
         (Bug::SomePriorities, Contract::SearchHints, "only some moves have a priority"),
     ] {

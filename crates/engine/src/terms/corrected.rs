@@ -92,6 +92,11 @@ impl<G: TwoPlayer, E: Evaluator<G>, C: Evaluator<G>> Evaluator<G> for Corrected<
         self.base.proven_bounds(position)
     }
 
+    #[inline]
+    fn margin_bound(&mut self, position: &G, target: i32) -> Option<i32> {
+        self.base.margin_bound(position, target)
+    }
+
     fn reset(&mut self, root: &G) {
         self.base.reset(root);
         self.correction.reset(root);

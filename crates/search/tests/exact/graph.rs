@@ -117,6 +117,12 @@ impl<const CYCLES: bool> TwoPlayer for Graph<CYCLES> {
         bound(30, -1).unwrap_or(GameValue::LossIn(0))..=bound(32, 1).unwrap_or(GameValue::WinIn(0))
     }
 
+    fn margin_bound(&self, target: i32) -> Option<i32> {
+        let truth = self.truth.as_deref().filter(|_| self.draw(34, 4) == 0)?;
+        let margin = truth.value(&self.plain()).value();
+        Some(if margin >= target { target.max(margin - 2) } else { (target - 1).min(margin + 2) })
+    }
+
     fn can_skip(&self, mv: u16) -> bool {
         let is_worse =
             |truth: &Truth<_>| truth.value_of_move(&self.plain(), mv) < truth.value(&self.plain());
