@@ -1,13 +1,11 @@
 //! Solving the ending of a game for two: first for the winner, and then for the margin.
 
-use std::ops::RangeInclusive;
-
+use tilewright_engine::Game;
 use tilewright_engine::search::tree::Guide;
 use tilewright_engine::search::{
     Children, Evaluator, GameOver, Goal, Limits, Line, Proof, Report, Score, SearcherBuilder,
     SetupError, Solver,
 };
-use tilewright_engine::{Game, GameValue};
 
 use crate::alpha_beta::SCORE_PER_POINT;
 use crate::evaluation::Evaluation;
@@ -66,12 +64,11 @@ impl<V: TwoSided> Evaluator<Position<V>> for MoveOrder<V> {
         });
     }
 
-    fn proven_bounds(&mut self, position: &Position<V>) -> Option<RangeInclusive<GameValue>> {
+    fn margin_bound(&mut self, position: &Position<V>, target: i32) -> Option<i32> {
         if placements(position) > BOUNDED_PLACEMENTS {
             return None;
         }
-        let (least, most) = self.regions.margins(position)?;
-        Some(GameValue::Margin(least)..=GameValue::Margin(most))
+        self.regions.margin_bound(position, target)
     }
 
     fn reset(&mut self, _: &Position<V>) {

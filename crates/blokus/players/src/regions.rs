@@ -4,8 +4,8 @@
 //! could place if it were alone. Once the colours' regions are apart the two are equal, so the
 //! orders in which they might take turns need no search.
 
-use tilewright_engine::SplitMix;
 use tilewright_engine::simd::vectorized;
+use tilewright_engine::{Side, SplitMix};
 
 use crate::influence::dilated;
 use crate::{Bitboard, Colour, Frontier, Move, Piece, Pieces, Position, TwoSided, Variant};
@@ -100,36 +100,46 @@ impl Regions {
         self.memo.fill((0, (0, 0)));
     }
 
-    /// The least and the most that the side to move can end up ahead by, with best play.
-    pub(crate) fn margins<V: TwoSided>(&mut self, position: &Position<V>) -> Option<(i32, i32)> {
+    /// A bound on the margin of the side to move that tells whether it reaches `target`.
+    pub(crate) fn margin_bound<V: TwoSided>(
+        &mut self,
+        position: &Position<V>,
+        target: i32,
+    ) -> Option<i32> {
         // A first piece has rules of its own.
         if Colour::all().any(|colour| position.pieces_left(colour) == Pieces::ALL) {
             return None;
         }
         let (mut regions, mut once, mut contested) = ([None; 4], Bitboard::EMPTY, Bitboard::EMPTY);
+        let (mut alone, mut hoped) = ([0; 2], [0; 2]);
         for colour in Colour::all() {
             let region = Region::new(position.frontier(colour), true);
             contested |= once & region.frontier.free;
             once |= region.frontier.free;
-            regions[colour.index()] = Some((colour, region));
+            let (least, most) = self.gain(&region);
+            alone[colour.side().index()] += least as i32;
+            hoped[colour.side().index()] += most as i32;
+            regions[colour.index()] = Some((colour.side(), region, least));
         }
-        let side = position.to_move().side();
-        let (mut least, mut most) = (position.lead(side), position.lead(side));
-        for (colour, region) in regions.into_iter().flatten() {
-            let (mut sure, hoped) = self.gain(&region);
-            if !(region.frontier.free & contested).is_empty() {
-                let private =
-                    Frontier { free: region.frontier.free & !contested, ..region.frontier };
-                sure = self.gain(&Region::new(private, region.has_all)).0;
+        // Only one side can have its way even if it is left alone. It must then do so without the
+        // contested cells, while the other side gets all that it hopes for.
+        let mover = position.to_move().side();
+        let margin =
+            |side: Side| position.lead(side) + alone[side.index()] - hoped[(!side).index()];
+        let (side, needed) =
+            if margin(mover) >= target { (mover, target) } else { (!mover, 1 - target) };
+        let mut sure = margin(side);
+        for (owner, region, least) in regions.into_iter().flatten() {
+            if sure >= needed && owner == side && !(region.frontier.free & contested).is_empty() {
+                let free = region.frontier.free & !contested;
+                let private = Region::new(Frontier { free, ..region.frontier }, region.has_all);
+                sure -= least as i32;
+                if sure + private.ceiling() as i32 >= needed {
+                    sure += self.gain(&private).0 as i32;
+                }
             }
-            let (sure, hoped) = (sure as i32, hoped as i32);
-            (least, most) = if colour.side() == side {
-                (least + sure, most + hoped)
-            } else {
-                (least - hoped, most - sure)
-            };
         }
-        Some((least, most))
+        (sure >= needed).then_some(if side == mover { sure } else { -sure })
     }
 
     /// What a colour can earn in a region by itself, as nearly as a few steps can tell.
@@ -149,23 +159,21 @@ impl Regions {
         if known_key == key {
             return known;
         }
+        if self.steps_left == 0 {
+            return (0, ceiling);
+        }
         let (mut least, mut most) = (0, 0);
-        'pieces: for size in (1..=5).rev() {
-            let pieces = region.frontier.pieces & Pieces::of_size(size);
-            if pieces.is_empty() {
-                continue;
+        // The largest pieces come last, and are tried first.
+        let mut moves = Vec::with_capacity(64);
+        region.frontier.placements().for_each(|mv| moves.push(mv));
+        for (mv, piece) in moves.into_iter().rev().filter_map(|mv| Some((mv, mv.piece()?))) {
+            if least == ceiling || self.steps_left == 0 {
+                most = ceiling;
+                break;
             }
-            let mut moves = Vec::new();
-            Frontier { pieces, ..region.frontier }.placements().for_each(|mv| moves.push(mv));
-            for (mv, piece) in moves.into_iter().filter_map(|mv| Some((mv, mv.piece()?))) {
-                if least == ceiling || self.steps_left == 0 {
-                    most = ceiling;
-                    break 'pieces;
-                }
-                self.steps_left -= 1;
-                let (points, later) = (region.points(piece), self.search(&region.after(mv, piece)));
-                (least, most) = (least.max(points + later.0), most.max(points + later.1));
-            }
+            self.steps_left -= 1;
+            let (points, later) = (region.points(piece), self.search(&region.after(mv, piece)));
+            (least, most) = (least.max(points + later.0), most.max(points + later.1));
         }
         // Deeper down, a rough answer may only mean that the steps ran out elsewhere.
         if is_first || least == most {

@@ -160,13 +160,18 @@ fn check_regions<V: TwoSided>(games: u64, placements: usize) -> usize {
             if Colour::all().map(|colour| position.frontier(colour).count()).sum::<usize>()
                 <= placements
             {
-                let ((least, most), truth) =
-                    (regions.margins(&position).unwrap(), margin(&position, -999, 999));
-                assert!(
-                    (least..=most).contains(&truth),
-                    "{least} to {most}, and {truth}: {position}"
-                );
-                settled += usize::from(least == most);
+                let truth = margin(&position, -999, 999);
+                let bounds = [-5, 0, 1, 6].map(|offset| {
+                    let bound = regions.margin_bound(&position, truth + offset)?;
+                    let span = if offset > 0 {
+                        truth..=truth + offset - 1
+                    } else {
+                        truth + offset..=truth
+                    };
+                    assert!(span.contains(&bound), "{bound} is not in {span:?}: {position}");
+                    Some(bound)
+                });
+                settled += usize::from(bounds[1..3] == [Some(truth); 2]);
             }
             // Large pieces first, which now and then places them all.
             let moves = position.move_list();
