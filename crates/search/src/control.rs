@@ -148,10 +148,6 @@ impl NodeCounter {
         self.flushed + self.nodes
     }
 
-    pub(crate) fn unflushed(&self) -> u64 {
-        self.nodes
-    }
-
     pub(crate) fn flush(&mut self, control: &Control) -> u64 {
         let nodes = std::mem::take(&mut self.nodes);
         self.flushed += nodes;

@@ -7,6 +7,7 @@ mod kalah;
 mod morris;
 mod repetition;
 mod rook;
+mod thicket;
 mod truth;
 
 use graph::{Graph, Guess};

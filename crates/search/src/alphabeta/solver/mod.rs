@@ -2,11 +2,12 @@
 
 mod bisection;
 mod cycles;
+mod forecast;
 mod proof;
 mod table;
 mod worker;
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use tilewright_core::TwoPlayer;
@@ -21,8 +22,8 @@ pub use proof::{Goal, Proof};
 pub(crate) use table::ProofTable;
 use worker::{Abort, Shared, ThreadData, Worker, bounds, can_skip};
 
-/// A smaller solve is over before another thread has woken.
-const NODES_WORTH_SHARING: u64 = 1_000;
+/// A solve that expands fewer nodes is over before another thread has woken.
+const NODES_WORTH_SHARING: u64 = 250;
 
 /// The evaluator for a game that has none: it knows only how games end, and the margin so far.
 #[derive(Clone, Copy, Debug, Default)]
@@ -94,6 +95,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Solver<G, E> {
         for data in &mut self.thread_data {
             data.evaluator.reset(root);
             data.history.clear();
+            data.forecast.clear();
         }
         let limits = limits.without_iterations(|| self.thread_data[0].evaluator.time_share(root));
         let control = Control::start(&limits, || 1.0);
@@ -106,29 +108,31 @@ impl<G: TwoPlayer, E: Evaluator<G>> Solver<G, E> {
             root.plies_left(),
         ));
         let has_fixed_order = has_fixed_order(root);
-        let is_done = AtomicBool::new(false);
+        let (is_done, expanded) = (AtomicBool::new(false), AtomicU64::new(0));
         while !is_done.load(Relaxed) {
             self.table.grow_if_full();
-            let before = control.nodes();
+            let before = expanded.load(Relaxed);
             let is_early = self.team.size > 1 && before < NODES_WORTH_SHARING;
             let threads = if is_early { 1 } else { self.team.size };
-            let stretch =
-                self.table.room().min(if is_early { NODES_WORTH_SHARING } else { u64::MAX });
+            let share = self.table.room().div_ceil(threads as u64);
             let shared = Shared {
                 table: &self.table,
                 control: &control,
                 busy: (threads > 1).then_some(&self.busy),
                 probes: &AtomicU32::new(0),
-                pause_at: before.saturating_add(stretch),
+                pause_at: if is_early { share.min(NODES_WORTH_SHARING) } else { share },
+                is_paused: &AtomicBool::new(false),
                 has_margin,
                 has_fixed_order,
                 repeated,
                 salt: digest(&repeated.0),
             };
             self.team.run(&mut self.thread_data[..threads], |_, data| {
-                is_done.fetch_or(run_probes(root, &bisection, shared, data), Relaxed);
+                let mut worker = Worker::new(shared, data);
+                is_done.fetch_or(run_probes(root, &bisection, shared, &mut worker), Relaxed);
+                expanded.fetch_add(worker.expanded, Relaxed);
             });
-            self.table.count(control.nodes() - before);
+            self.table.count(expanded.load(Relaxed) - before);
         }
 
         let bisection = bisection.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -150,10 +154,9 @@ fn run_probes<G: TwoPlayer, E: Evaluator<G>>(
     root: &G,
     bisection: &Mutex<Bisection<G::Move>>,
     shared: Shared<'_>,
-    data: &mut ThreadData<G, E>,
+    worker: &mut Worker<'_, G, E>,
 ) -> bool {
     let lock = || bisection.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut worker = Worker::new(shared, data);
     let is_done = loop {
         let (beta, number) = {
             let state = lock();
@@ -163,8 +166,11 @@ fn run_probes<G: TwoPlayer, E: Evaluator<G>>(
         match worker.probe(root, beta, number) {
             Ok((score, Some(mv))) => {
                 let mut state = lock();
-                state.update(beta, score, mv);
-                shared.probes.fetch_add(1, Relaxed);
+                // A second answer to one probe would lengthen the next step for no reason.
+                if shared.probes.load(Relaxed) == number {
+                    state.update(beta, score, mv);
+                    shared.probes.fetch_add(1, Relaxed);
+                }
             }
             Err(Abort::Paused) => break false,
             Err(Abort::Overtaken) => {}

@@ -7,6 +7,7 @@ use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Score;
+use crate::memory::{prefer_huge_pages, prefetch};
 
 // A word, from the top: 42 bits of the key, whether it is a lower bound, the score, and 5 bits for
 // the logarithm of the work. The bucket stands for the key's other bits. Zero is an empty slot.
@@ -21,8 +22,8 @@ const SLOTS: usize = 4;
 const FIRST_BUCKETS: usize = 1 << 11;
 const GROWTH_SHIFT: u32 = 2;
 
-/// It grows once it has seen this many nodes for each slot. Most nodes store nothing.
-const NODES_PER_SLOT: u64 = 8;
+/// It grows once this many nodes have been expanded for each slot.
+const NODES_PER_SLOT: u64 = 2;
 
 #[derive(Default)]
 #[repr(align(32))]
@@ -32,7 +33,7 @@ pub(crate) struct ProofTable {
     buckets: Vec<Bucket>,
     first_length: usize,
     last_length: usize,
-    /// How many nodes have been searched since it was cleared.
+    /// How many nodes have been expanded since it was cleared.
     nodes: u64,
 }
 
@@ -46,6 +47,7 @@ impl ProofTable {
         let mut buckets = Vec::new();
         buckets.try_reserve_exact(first_length << shift)?;
         buckets.resize_with(first_length, Bucket::default);
+        prefer_huge_pages(buckets.spare_capacity_mut());
         Ok(Self { buckets, first_length, last_length: first_length << shift, nodes: 0 })
     }
 
@@ -62,7 +64,7 @@ impl ProofTable {
         }
     }
 
-    /// How many more nodes may be searched before it should grow.
+    /// How many more nodes may be expanded before it should grow.
     pub(super) fn room(&self) -> u64 {
         match self.buckets.len() {
             length if length == self.last_length => u64::MAX,
@@ -70,13 +72,14 @@ impl ProofTable {
         }
     }
 
-    /// Notes that this many more nodes have been searched.
+    /// Notes that this many more nodes have been expanded.
     pub(super) fn count(&mut self, nodes: u64) {
         self.nodes = self.nodes.saturating_add(nodes);
     }
 
     pub(super) fn grow_if_full(&mut self) {
-        while self.room() == 0 {
+        // Threads pause when the first has had its share, so they may leave a little room.
+        while self.room() <= self.buckets.len() as u64 {
             let length = self.buckets.len();
             self.buckets.resize_with(length << GROWTH_SHIFT, Bucket::default);
             // A word does not say which of the new buckets is its own, so each gets a copy. The
@@ -92,6 +95,12 @@ impl ProofTable {
     #[inline]
     fn bucket(&self, key: u64) -> &[AtomicU64; SLOTS] {
         &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize].0
+    }
+
+    /// Sends for the bucket that a probe will soon read.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: u64) {
+        prefetch(self.bucket(key));
     }
 
     /// A bound that tells whether the position is worth at least `beta`. Wins and losses are

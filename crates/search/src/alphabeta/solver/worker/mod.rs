@@ -3,12 +3,16 @@
 //! A search is given a `beta`. A score that reaches it is a lower bound, and any other an upper
 //! bound. Wins and losses are counted from the root.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+mod moves;
+mod small;
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use smallvec::SmallVec;
-use tilewright_core::{GameValue, SplitMix, TwoPlayer};
+use tilewright_core::{GameValue, Outcome, SplitMix, TwoPlayer};
 
 use super::cycles::{Assumptions, held};
+use super::forecast::Forecast;
 use super::table::ProofTable;
 use crate::alphabeta::busy::BusyNodes;
 use crate::alphabeta::history::MoveHistory;
@@ -16,6 +20,7 @@ use crate::control::{Control, NodeCounter};
 use crate::game_history::Repeated;
 use crate::score::turn_passes;
 use crate::{Children, Evaluator, Score};
+use moves::Candidate;
 
 /// No line is followed further, and no longer distance is stored. Scores have room for the sum.
 pub(super) const MAX_PLY: usize = 999;
@@ -25,6 +30,9 @@ const SYNC_NODES: u64 = 256;
 
 /// A lone thread has only the limits to look at, and its nodes may be slow.
 const POLL_NODES: u64 = 64;
+
+/// An answer from `margin_bound` is taken to cost as much as this many nodes.
+const NODES_PER_ANSWER: u64 = 3;
 
 /// Why a search has no answer.
 #[derive(Clone, Copy)]
@@ -50,8 +58,10 @@ pub(super) struct Shared<'a> {
     pub(super) busy: Option<&'a BusyNodes>,
     /// How many probes have been answered.
     pub(super) probes: &'a AtomicU32,
-    /// After this many nodes the threads pause, for the table to grow or for others to join.
+    /// Once a thread has expanded this many nodes all pause, for the table to grow or for others
+    /// to join.
     pub(super) pause_at: u64,
+    pub(super) is_paused: &'a AtomicBool,
     pub(super) has_margin: bool,
     pub(super) has_fixed_order: bool,
     pub(super) repeated: &'a Repeated,
@@ -64,6 +74,7 @@ pub(super) struct Shared<'a> {
 pub(super) struct ThreadData<G: TwoPlayer, E> {
     pub(super) evaluator: E,
     pub(super) history: MoveHistory<G>,
+    pub(super) forecast: Forecast,
     /// The moves that wait at each node of the current line.
     candidates: Vec<Candidate<G::Move>>,
     spare_children: Vec<Children<G::Move>>,
@@ -77,20 +88,13 @@ impl<G: TwoPlayer, E> ThreadData<G, E> {
         Self {
             evaluator,
             history: MoveHistory::new(),
+            forecast: Forecast::new(),
             candidates: Vec::new(),
             spare_children: Vec::new(),
             assumptions: Assumptions::default(),
             path: Vec::new(),
         }
     }
-}
-
-/// A move whose child, of this key, could not be looked up.
-#[derive(Clone, Copy)]
-struct Candidate<M> {
-    key: u64,
-    priority: i16,
-    mv: M,
 }
 
 /// A node while its moves are searched.
@@ -100,6 +104,8 @@ struct Node<'a, G: TwoPlayer> {
     beta: Score,
     best_score: Score,
     best_move: Option<G::Move>,
+    /// How many of its moves have been searched, or answered by the table.
+    tried: u32,
     /// Moves that other threads were in.
     deferred: SmallVec<[G::Move; 4]>,
 }
@@ -108,7 +114,7 @@ impl<'a, G: TwoPlayer> Node<'a, G> {
     #[inline]
     fn new(position: &'a G, ply: usize, beta: Score) -> Self {
         let (best_score, deferred) = (-Score::INFINITE, SmallVec::new());
-        Self { position, ply, beta, best_score, best_move: None, deferred }
+        Self { position, ply, beta, best_score, best_move: None, tried: 0, deferred }
     }
 
     #[inline]
@@ -121,13 +127,36 @@ impl<'a, G: TwoPlayer> Node<'a, G> {
     fn is_cut_off(&self) -> bool {
         self.best_score >= self.beta
     }
+}
 
-    /// Whether the turn passes to `child`, and the beta there.
-    #[inline]
-    fn beta_of(&self, child: &G) -> (bool, Score) {
-        let passes = turn_passes(self.position, child);
-        (passes, if passes { Score(1 - self.beta.0) } else { self.beta })
+/// Whether the turn passes to `child`, and the beta there.
+#[inline]
+fn step<G: TwoPlayer>(parent: &G, child: &G, beta: Score) -> (bool, Score) {
+    let passes = turn_passes(parent, child);
+    (passes, child_beta(beta, passes))
+}
+
+#[inline]
+fn child_beta(beta: Score, passes: bool) -> Score {
+    if passes { Score(1 - beta.0) } else { beta }
+}
+
+/// What a finished game is worth, counted from the root.
+#[inline(always)]
+fn final_score<G: TwoPlayer>(position: &G, ply: usize) -> Score {
+    if let Some(margin) = position.margin() {
+        return Score::from_value(margin);
     }
+    let outcome = position.outcome().unwrap_or(Outcome::Draw);
+    Score::of_outcome(outcome, position.side_to_move()).delayed(ply as i16)
+}
+
+/// Whichever of a position's own bounds answers `beta`, counted from the root.
+#[inline(always)]
+fn answer((lower, upper): (Score, Score), ply: usize, beta: Score) -> Option<Score> {
+    let beta = beta.delayed(-(ply as i16));
+    let bound = if lower >= beta { lower } else { upper };
+    (lower >= beta || upper < beta).then(|| bound.delayed(ply as i16))
 }
 
 /// Whether the game's hints and the evaluator's hold. They know nothing of repeated positions.
@@ -165,6 +194,12 @@ pub(super) struct Worker<'a, G: TwoPlayer, E> {
     nodes: u64,
     next_poll: u64,
     counted: u64,
+    /// How many of those had their moves searched, and were given a place in the table.
+    pub(super) expanded: u64,
+    /// The count of nodes at which the search of a small subtree is dropped.
+    small_until: u64,
+    /// The work that went into answers from `margin_bound`.
+    answering: u64,
     /// The number of the probe that it is on.
     probe: u32,
     /// How many nodes of the path are marked as busy.
@@ -174,7 +209,19 @@ pub(super) struct Worker<'a, G: TwoPlayer, E> {
 impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
     pub(super) fn new(shared: Shared<'a>, data: &'a mut ThreadData<G, E>) -> Self {
         let counter = NodeCounter::default();
-        Self { shared, data, counter, nodes: 0, next_poll: 0, counted: 0, probe: 0, claimed: 0 }
+        Self {
+            shared,
+            data,
+            counter,
+            nodes: 0,
+            next_poll: 0,
+            counted: 0,
+            expanded: 0,
+            small_until: 0,
+            answering: 0,
+            probe: 0,
+            claimed: 0,
+        }
     }
 
     pub(super) fn flush_nodes(&mut self) {
@@ -197,36 +244,61 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         Ok((node.best_score, node.best_move))
     }
 
-    /// Whether a node was open at a poll, and so is likely to be worth sharing.
+    /// A measure of all that this thread has done, in nodes.
     #[inline]
-    fn is_large(&self, node: &Node<'_, G>) -> bool {
-        node.ply <= self.claimed
+    fn work(&self) -> u64 {
+        self.nodes + self.answering
     }
 
-    /// What the game or the table knows of a position, if that answers `beta`; or else its key.
+    /// What the game knows of a position, if that answers `beta`.
     #[inline(always)]
-    fn look_up(&self, position: &G, ply: usize, beta: Score) -> Result<Score, u64> {
-        if let Some(outcome) = position.outcome() {
-            let won = || Score::of_outcome(outcome, position.side_to_move()).delayed(ply as i16);
-            return Ok(position.margin().map_or_else(won, Score::from_value));
+    fn ask_game(&self, position: &G, ply: usize, beta: Score) -> Option<Score> {
+        let repeated = self.shared.repeated;
+        if position.outcome().is_some() {
+            return Some(final_score(position, ply));
         }
-        let Shared { repeated, salt, has_margin, .. } = self.shared;
         if G::REPETITION_DRAWS && repeated.contains(position.key()) {
-            return Ok(Score::DRAW);
+            return Some(Score::DRAW);
         }
-        let (lower, upper) = bounds(position, has_margin, repeated);
-        let beta_here = beta.delayed(-(ply as i16));
-        if lower >= beta_here || upper < beta_here {
-            return Ok(if lower >= beta_here { lower } else { upper }.delayed(ply as i16));
-        }
+        answer(bounds(position, position.margin().is_some(), repeated), ply, beta)
+    }
+
+    /// A position's key in the table, whose entry is sent for at once.
+    #[inline(always)]
+    fn prefetched_key(&self, position: &G) -> u64 {
+        let Shared { repeated, salt, table, .. } = self.shared;
         let key = if hints_hold::<G>(repeated) {
             position.symmetric_key()
         } else {
-            position.key() ^ salt
+            position.key() ^ salt ^ u64::from(position.plies_to_draw().unwrap_or_default())
         };
         // The table compares only some of the bits, so each must bear on those.
         let key = SplitMix::new(key).next_u64();
-        self.shared.table.probe(key, beta_here).map(|score| score.delayed(ply as i16)).ok_or(key)
+        table.prefetch(key);
+        key
+    }
+
+    #[inline(always)]
+    fn ask_table(&mut self, key: u64, ply: usize, beta: Score) -> Option<Score> {
+        let score = self.shared.table.probe(key, beta.delayed(-(ply as i16)));
+        self.data.forecast.note_probe(score.is_some());
+        score.map(|score| score.delayed(ply as i16))
+    }
+
+    #[inline(always)]
+    fn ask_margin_bound(&mut self, position: &G, beta: Score) -> Option<Score> {
+        if !self.shared.has_margin {
+            return None;
+        }
+        let bound = self.data.evaluator.margin_bound(position, beta.value())?;
+        self.answering += NODES_PER_ANSWER;
+        Some(Score::from_value(bound))
+    }
+
+    #[inline(always)]
+    fn ask_proven_bounds(&mut self, position: &G, ply: usize, beta: Score) -> Option<Score> {
+        let (lower, upper) = self.data.evaluator.proven_bounds(position)?.into_inner();
+        answer((Score::of_game_value(lower, 1), Score::of_game_value(upper, 1)), ply, beta)
     }
 
     /// Searches a position that could not be looked up.
@@ -238,7 +310,14 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         if ply >= MAX_PLY {
             return Err(Abort::TooDeep);
         }
-        if let Some(score) = self.ask_evaluator(position, key, ply, beta) {
+        self.expanded += 1;
+        let (table, beta_here) = (self.shared.table, beta.delayed(-(ply as i16)));
+        if hints_hold::<G>(self.shared.repeated)
+            && let Some(score) = self
+                .ask_margin_bound(position, beta)
+                .or_else(|| self.ask_proven_bounds(position, ply, beta))
+        {
+            table.store(key, score.delayed(-(ply as i16)), beta_here, 1);
             return Ok(score);
         }
         // A probe for a distance ends at that distance, and so needs no watch for cycles.
@@ -250,36 +329,23 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
             }
         }
 
-        let nodes_before = self.nodes;
+        let work_before = self.work();
         let mut node = Node::new(position, ply, beta);
-        let searched = match self.shared.busy {
-            None => self.search_moves(&mut node),
-            Some(busy) => self.search_moves_in_company(&mut node, key, busy),
-        };
-        searched?;
+        match (self.search_if_small(&node), self.shared.busy) {
+            (Some(score), _) => node.best_score = score,
+            (None, None) => self.search_moves(&mut node)?,
+            (None, Some(busy)) => self.search_moves_in_company(&mut node, key, busy)?,
+        }
+        let (score, work) = (node.best_score, self.work() - work_before);
+        self.data.forecast.note_subtree(ply, work);
 
-        let (score, table) = (node.best_score, self.shared.table);
         let stored = score.delayed(-(ply as i16));
         if frame.is_none_or(|frame| self.data.assumptions.close(frame, score, table))
             && stored.distance().is_none_or(|plies| plies <= MAX_PLY as u32)
         {
-            table.store(key, stored, beta.delayed(-(ply as i16)), self.nodes - nodes_before);
+            table.store(key, stored, beta_here, work);
         }
         Ok(score)
-    }
-
-    /// The evaluator's bound, if that answers `beta`.
-    #[inline(always)]
-    fn ask_evaluator(&mut self, position: &G, key: u64, ply: usize, beta: Score) -> Option<Score> {
-        if !hints_hold::<G>(self.shared.repeated) {
-            return None;
-        }
-        let (lower, upper) = self.data.evaluator.proven_bounds(position)?.into_inner();
-        let (lower, upper) = (Score::of_game_value(lower, 1), Score::of_game_value(upper, 1));
-        let beta = beta.delayed(-(ply as i16));
-        let score = (lower >= beta).then_some(lower).or((upper < beta).then_some(upper))?;
-        self.shared.table.store(key, score, beta, 1);
-        Some(score.delayed(ply as i16))
     }
 
     /// Searches a node's moves while the other threads can see it, and can answer it.
@@ -306,153 +372,6 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         }
     }
 
-    #[inline(never)]
-    fn search_moves(&mut self, node: &mut Node<'_, G>) -> Result<(), Abort> {
-        if self.shared.has_fixed_order {
-            let start = self.data.candidates.len();
-            self.push_candidates(node);
-            let searched = self.search_in_fixed_order(node, start);
-            self.data.candidates.truncate(start);
-            searched?;
-        } else {
-            let mut children = self.data.spare_children.pop().unwrap_or_default();
-            children.clear();
-            let searched = self.search_in_scored_order(node, &mut children);
-            self.data.spare_children.push(children);
-            searched?;
-        }
-        while !node.is_cut_off()
-            && let Some(mv) = node.deferred.pop()
-        {
-            self.search_move(node, mv, false)?;
-        }
-        Ok(())
-    }
-
-    /// Looks up every child before any is searched, since one may be known to cut off. The rest go
-    /// on the stack, best first.
-    #[inline]
-    fn push_candidates(&mut self, node: &mut Node<'_, G>) {
-        let (position, start) = (node.position, self.data.candidates.len());
-        position.for_each_move(
-            #[inline(always)]
-            |mv| {
-                if node.is_cut_off() || can_skip(position, mv, self.shared.repeated) {
-                    return;
-                }
-                let child = position.after(mv);
-                let (passes, beta) = node.beta_of(&child);
-                self.nodes += 1;
-                match self.look_up(&child, node.ply + 1, beta) {
-                    Ok(score) => node.record(mv, score.negated_if(passes)),
-                    Err(key) => {
-                        let priority = position.move_priority(mv).unwrap_or_default();
-                        let candidate = Candidate { key, priority, mv };
-                        let stack = &mut self.data.candidates;
-                        let mut place = stack.len();
-                        stack.push(candidate);
-                        while place > start && stack[place - 1].priority < priority {
-                            stack[place] = stack[place - 1];
-                            place -= 1;
-                        }
-                        stack[place] = candidate;
-                    }
-                }
-            },
-        );
-    }
-
-    #[inline]
-    fn search_in_fixed_order(&mut self, node: &mut Node<'_, G>, start: usize) -> Result<(), Abort> {
-        for index in start..self.data.candidates.len() {
-            if node.is_cut_off() {
-                break;
-            }
-            let Candidate { key, mv, .. } = self.data.candidates[index];
-            if index > start && self.shared.busy.is_some() && self.is_large(node) {
-                self.search_move(node, mv, true)?;
-            } else {
-                self.counter.note_position();
-                self.search_child(node, mv, &node.position.after(mv), key)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn search_in_scored_order(
-        &mut self,
-        node: &mut Node<'_, G>,
-        children: &mut Children<G::Move>,
-    ) -> Result<(), Abort> {
-        let (position, side) = (node.position, node.position.side_to_move().index());
-        self.data.evaluator.score_children(position, children);
-        self.nodes += children.nodes() as u64;
-        // The batch has the true score of every move that ends the game.
-        if position.plies_left() == Some(1)
-            && !self.shared.has_margin
-            && let Some(score) =
-                children.best_score().filter(|&s| s.is_decisive() || s == Score::DRAW)
-            && let Some(mv) = children.scoring(score)
-        {
-            node.record(mv, score.delayed(node.ply as i16));
-            return Ok(());
-        }
-        children.adjust(|mv| self.data.history.bonus(side, mv));
-        children.skip(|mv| can_skip(position, mv, self.shared.repeated));
-        while !node.is_cut_off()
-            && let Some((mv, _)) = children.take_best()
-        {
-            self.search_move(node, mv, node.best_move.is_some())?;
-            if node.is_cut_off() {
-                self.data.history.reward(side, mv);
-            } else {
-                self.data.history.penalise(side, mv);
-            }
-        }
-        Ok(())
-    }
-
-    fn search_move(
-        &mut self,
-        node: &mut Node<'_, G>,
-        mv: G::Move,
-        may_defer: bool,
-    ) -> Result<(), Abort> {
-        let child = node.position.after(mv);
-        let (passes, beta) = node.beta_of(&child);
-        self.nodes += 1;
-        self.counter.note_position();
-        match self.look_up(&child, node.ply + 1, beta) {
-            Ok(score) => node.record(mv, score.negated_if(passes)),
-            Err(key) => match self.shared.busy.filter(|_| may_defer && self.is_large(node)) {
-                Some(busy) if busy.has(key) => node.deferred.push(mv),
-                Some(busy) => {
-                    // Marking it only at the next poll would let two threads enter it together.
-                    let _claim = busy.claim(key);
-                    self.search_child(node, mv, &child, key)?;
-                }
-                None => self.search_child(node, mv, &child, key)?,
-            },
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn search_child(
-        &mut self,
-        node: &mut Node<'_, G>,
-        mv: G::Move,
-        child: &G,
-        key: u64,
-    ) -> Result<(), Abort> {
-        let (passes, beta) = node.beta_of(child);
-        self.data.evaluator.enter(node.position, mv, child);
-        let score = self.search(child, key, node.ply + 1, beta);
-        self.data.evaluator.leave();
-        node.record(mv, score?.negated_if(passes));
-        Ok(())
-    }
-
     /// Looks at the limits, and at what the other threads have done.
     #[cold]
     fn poll(&mut self) -> Result<(), Abort> {
@@ -463,7 +382,9 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         if self.counter.is_due() {
             self.counter.poll(control).map_err(|_| Abort::Stopped)?;
         }
-        if control.nodes() + self.counter.unflushed() >= self.shared.pause_at {
+        self.data.forecast.update();
+        if self.expanded >= self.shared.pause_at || self.shared.is_paused.load(Relaxed) {
+            self.shared.is_paused.store(true, Relaxed);
             return Err(Abort::Paused);
         }
         let Some(busy) = busy else { return Ok(()) };
