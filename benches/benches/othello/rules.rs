@@ -13,6 +13,7 @@ const CORNERS: u64 = 0x8100_0000_0000_0081;
 const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 
 const INNER_COLUMNS: u64 = 0x7E7E_7E7E_7E7E_7E7E;
+const QUARTERS: [u64; 4] = [0x0F0F_0F0F, 0xF0F0_F0F0, 0x0F0F_0F0F << 32, 0xF0F0_F0F0 << 32];
 
 /// The shift along each line, and the cells in which a disc can be flipped along it.
 const LINES: [(u32, u64); 4] =
@@ -111,6 +112,57 @@ impl Position {
     }
 }
 
+/// What a finished game is worth to `own`. The empty cells go to the winner.
+#[inline]
+fn final_margin(own: u64, other: u64) -> i32 {
+    let lead = count(own) - count(other);
+    lead + lead.signum() * count(!(own | other))
+}
+
+/// Whether `own` ends at least `target` ahead, as a bound. It tries the empty cells without listing
+/// the moves, first those of quarters with an odd number, where it may get the last move.
+fn play_out(own: u64, other: u64, target: i32, has_passed: bool) -> i32 {
+    let empty = !(own | other);
+    let odd: u64 = QUARTERS.iter().filter(|&quarter| count(empty & quarter) % 2 == 1).sum();
+    let mut best = None;
+    for mut cells in [empty & odd, empty & !odd] {
+        while cells != 0 {
+            let cell = cells & cells.wrapping_neg();
+            cells ^= cell;
+            let flipped = flips(own, other, cell);
+            if flipped != 0 {
+                let (own, other, rest) = (other ^ flipped, own | flipped | cell, empty ^ cell);
+                let margin = if rest & rest.wrapping_sub(1) == 0 {
+                    -last_move(own, other, rest)
+                } else {
+                    -play_out(own, other, 1 - target, false)
+                };
+                if margin >= target {
+                    return margin;
+                }
+                best = best.max(Some(margin));
+            }
+        }
+    }
+    match best {
+        Some(margin) => margin,
+        None if has_passed => final_margin(own, other),
+        None => -play_out(other, own, 1 - target, true),
+    }
+}
+
+/// The margin for `own` when at most one cell is empty.
+#[inline]
+fn last_move(own: u64, other: u64, cell: u64) -> i32 {
+    match flips(own, other, cell) {
+        0 => match flips(other, own, cell) {
+            0 => final_margin(own, other),
+            lost => 2 * count(own ^ lost) - 64,
+        },
+        won => 2 * count(own | won | cell) - 64,
+    }
+}
+
 impl Default for Position {
     fn default() -> Self {
         Self { own: 1 << 28 | 1 << 35, other: 1 << 27 | 1 << 36, side: Side::First }
@@ -173,11 +225,14 @@ impl TwoPlayer for Position {
         })
     }
 
-    /// The empty cells go to the winner.
     #[inline]
     fn margin(&self) -> Option<i32> {
-        let lead = disc_count(self);
-        Some(lead + lead.signum() * count(self.empty()))
+        Some(final_margin(self.own, self.other))
+    }
+
+    #[inline]
+    fn margin_bound(&self, target: i32) -> Option<i32> {
+        (count(self.empty()) <= 4).then(|| play_out(self.own, self.other, target, false))
     }
 
     /// The fewer replies a move leaves, above all in corners, the sooner it is tried.
