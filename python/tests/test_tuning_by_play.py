@@ -2,8 +2,10 @@ import json
 import re
 import shlex
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 from test_referee import adapted, home  # noqa: F401
 
@@ -75,6 +77,27 @@ def test_an_objects_numbers_are_tuned_on_copies():
     assert vars(bot) == {"sample": 6}
     assert vars(tuned.player) == tuned.parameters
     assert tuned.player.sample in (2, 3, 4)
+
+
+def test_numbers_in_collections_and_slots_are_parameters():
+    @dataclass(frozen=True, slots=True)
+    class Bot:
+        weights: dict
+        scales: np.ndarray
+
+        def choose(self, position, sizes=(3, 4)):
+            return cramper(position, self.weights["room"] * self.scales[0], sizes[0])
+
+    bot = Bot({"room": 1.0}, np.ones(1))
+    start = {"weights.room": 2.0, "scales.0": 3.0, "sizes.0": 2, "sizes.1": 5}
+    tuned = tw.tune("tetress", player=bot.choose, parameters=start, spsa=0, test_games=0)
+    assert tuned.parameters == start
+    changed = tuned.player.func.__self__
+    assert (changed.weights, [*changed.scales]) == ({"room": 2}, [3])
+    assert tuned.player.keywords == {"sizes": (2, 5)}
+    assert (bot.weights, [*bot.scales]) == ({"room": 1}, [1])
+    with pytest.raises(ValueError, match="keyword with a default"):
+        tw.tune("tetress", player=lambda position: cramper(position))
 
 
 def test_steps_are_played_on_workers():

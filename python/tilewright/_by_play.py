@@ -69,7 +69,11 @@ def tunable(game: str, player: Contestant, given: Declaration, only: Sequence[st
         found = _of_player(game, player, given, only)
     elif callable(player):
         function = player
-        own = _of_function(function, given)
+        if not (own := _of_function(function, given)):
+            raise ValueError(
+                f"{_own_parameters.name_of(function)} has no parameters; make each weight a "
+                "keyword with a default, or give its start in `parameters` if it is an argument"
+            )
         found = Tunable(
             _kind(function), own, None, lambda new: _own_parameters.bound(function, new)
         )

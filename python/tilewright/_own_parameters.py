@@ -8,12 +8,15 @@ import inspect
 import math
 import numbers
 from collections.abc import Callable, Mapping
-from types import MethodType
+from types import MemberDescriptorType, MethodType
 from typing import Any, TypeVar, cast
 
 from ._parameters import Parameter
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# A larger collection is a table or a model, and far beyond what games could tune.
+MOST_ENTRIES = 64
 
 
 def number(name: str, value: object) -> float:
@@ -24,10 +27,14 @@ def number(name: str, value: object) -> float:
 
 
 def declared(function: Callable[..., Any]) -> dict[str, Parameter]:
-    """Give its keywords whose defaults are numbers, and its object's public numbers."""
-    owner = _owner(function)
-    found = {} if owner is None else {**vars(type(owner)), **getattr(owner, "__dict__", {})}
-    found |= {name: keyword.default for name, keyword in _keywords(function).items()}
+    """Give the numbers in its keywords' defaults and in its object's public attributes.
+
+    One in a dictionary, a list or an array is named like `weights.room` or `weights.0`.
+    """
+    found: dict[str, object] = {}
+    for name, holder in _holders(function).items():
+        found[name] = holder
+        found |= {f"{name}.{key}": value for key, value in _entries(holder).items()}
     return {
         name: Parameter(number(name, value), -math.inf, math.inf)
         for name, value in found.items()
@@ -44,7 +51,9 @@ def takes(function: Callable[..., Any], name: str) -> bool:
 
 def bound(function: F, values: Mapping[str, float]) -> F:
     """Give a function that plays with these values. The original stays as it is."""
-    of_object = declared(function).keys() - _keywords(function).keys()
+    holders = _holders(function)
+    of_object = holders.keys() - _keywords(function).keys()
+    values = _gathered(values, holders)
     changed: Callable[..., Any] = function
     if values and (owner := _owner(function)) is not None:
         # Rivals must not share what they remember, such as a table of evaluations.
@@ -61,6 +70,39 @@ def bound(function: F, values: Mapping[str, float]) -> F:
 def name_of(function: object) -> str:
     """Give what matches call it."""
     return getattr(function, "__name__", type(function).__name__)
+
+
+def _holders(function: Callable[..., Any]) -> dict[str, Any]:
+    owner, found = _owner(function), {}
+    if owner is not None:
+        # The class's names include those of its slots.
+        for name in [*vars(type(owner)), *getattr(owner, "__dict__", ())]:
+            stored = inspect.getattr_static(owner, name)
+            is_slot = isinstance(stored, MemberDescriptorType)
+            found[name] = getattr(owner, name, None) if is_slot else stored
+    return found | {name: keyword.default for name, keyword in _keywords(function).items()}
+
+
+def _entries(holder: Any) -> dict[Any, Any]:  # noqa: ANN401
+    """Give what a small collection of nothing but numbers holds, by key or by place."""
+    is_vector = hasattr(holder, "dtype") and getattr(holder, "ndim", None) == 1
+    if not (type(holder) in (dict, list, tuple) or is_vector) or len(holder) > MOST_ENTRIES:
+        return {}
+    entries = holder if isinstance(holder, dict) else dict(enumerate(holder))
+    return entries if all(map(_is_number, entries.values())) else {}
+
+
+def _gathered(values: Mapping[str, float], holders: Mapping[str, Any]) -> dict[str, Any]:
+    """Put each value such as `weights.room` into a copy of its collection."""
+    gathered: dict[str, Any] = dict(values)
+    for name, holder in holders.items():
+        keys = [key for key in _entries(holder) if f"{name}.{key}" in values]
+        if keys:
+            changed = list(holder) if isinstance(holder, tuple) else copy.copy(holder)
+            for key in keys:
+                changed[key] = gathered.pop(f"{name}.{key}")
+            gathered[name] = tuple(changed) if isinstance(holder, tuple) else changed
+    return gathered
 
 
 def _is_number(value: object) -> bool:
