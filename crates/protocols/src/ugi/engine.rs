@@ -11,7 +11,7 @@ use tilewright_engine::{
 use super::command::Query;
 use super::go::Go;
 use super::options::{OURS, Options};
-use crate::dialect::Wording;
+use crate::dialect::{Dialect, Wording};
 
 /// A position, a player and its options. A change that fails changes nothing.
 pub(super) struct Engine<G: Notation> {
@@ -68,14 +68,18 @@ impl<G: Notation + TwoPlayer> Engine<G> {
     /// The answer to a greeting.
     pub fn introduction(&self) -> String {
         let player = &self.options.spec.name;
+        let dialect = self.wording.dialect;
+        // Checkers of the older dialects require an author.
+        let author = if dialect == Dialect::Ugi { "" } else { "\nid author unknown" };
         let identity = match (&self.name, self.players.program_of(player)) {
-            (Some(name), _) => format!("id name {name}"),
+            (Some(name), _) => format!("id name {name}{author}"),
             (None, Some(Program { name, version })) => {
                 format!("id name {name} {version}\nid author the {name} developers")
             }
-            (None, None) => format!("id name {}", self.players.own_name(player).unwrap_or(player)),
+            (None, None) => {
+                format!("id name {}{author}", self.players.own_name(player).unwrap_or(player))
+            }
         };
-        let dialect = self.wording.dialect;
         let options = self.options.listing(&self.players.names(), &self.parameters, dialect);
         format!("{identity}\n{options}\n{}ok", dialect.name())
     }

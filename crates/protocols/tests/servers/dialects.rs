@@ -57,6 +57,7 @@ fn each_side_reads_its_own_clock() {
 #[test]
 fn the_older_dialects_have_their_usual_options_and_pass_over_unknown_limits() {
     let replies = replies(Dialect::Uci, "uci\ngo nodes 9 simulations 9");
+    assert!(replies.starts_with("id name passer\nid author "), "{replies}");
     for part in ["name Hash type spin", "name Ponder type check", "\"simulations\"\n", "bestmove 0"]
     {
         assert!(replies.contains(part), "{replies}");
