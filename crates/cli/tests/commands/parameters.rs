@@ -29,7 +29,7 @@ fn a_spec_sets_terms_and_a_program_takes_them_as_options() {
 #[test]
 fn a_programs_options_are_tuned_and_taken_back() {
     let folder = tempfile::tempdir().unwrap();
-    let program = engine("lead=-60,hash=1", "tetress --player mobility");
+    let program = engine("lead=0,hash=1", "tetress --player mobility");
     let tune = |more: &str| {
         let out = quoted(folder.path());
         run(&format!(
@@ -39,7 +39,7 @@ fn a_programs_options_are_tuned_and_taken_back() {
     tune("--only leed").assert_refused("the parameters are hash, threads");
     let result = tune("--only 'lead*' --freeze '*_late' --test-games 0").json();
     let values = &result["parameters"];
-    assert!(values["lead"].as_f64().unwrap() > -60.0 && values["hash"].is_null(), "{values}");
+    assert!(values["lead"].as_f64().unwrap() > 0.0 && values["hash"].is_null(), "{values}");
     assert_eq!((&values["lead_late"], &values["grain"]), (&28.124_136.into(), &10.into()));
     assert!(fs::read_to_string(folder.path().join("paths.svg")).unwrap().contains("lead_final"));
 
