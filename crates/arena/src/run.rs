@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tilewright_engine::Budget;
 use tilewright_engine::search::StopHandle;
@@ -24,6 +24,8 @@ pub struct Run {
     pub(crate) concurrency: Option<NonZero<usize>>,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) stop: StopHandle,
+    /// A time, and how many games must be done before that ends the run.
+    deadline: Option<(Instant, u64)>,
     pub(crate) margin: Duration,
     pub(crate) hang_timeout: Duration,
     /// The CPU time that a program may think for where no time limit applies.
@@ -46,6 +48,7 @@ impl Run {
             concurrency: None,
             folder: None,
             stop: StopHandle::new(),
+            deadline: None,
             margin: Duration::from_millis(250),
             hang_timeout: Duration::from_secs(20),
             thinking_timeout: Duration::from_secs(600),
@@ -89,6 +92,11 @@ impl Run {
         Self { stop, ..self }
     }
 
+    /// Begins no round after `deadline`, once `fewest_games` are done.
+    pub fn until(self, deadline: Instant, fewest_games: u64) -> Self {
+        Self { deadline: Some((deadline, fewest_games)), ..self }
+    }
+
     /// How far anyone may overrun a game clock, and an outside program its time for a move. The
     /// default is 250 ms.
     pub fn margin(self, margin: Duration) -> Self {
@@ -105,6 +113,10 @@ impl Run {
     /// match counts those games too. The folder remembers it.
     pub fn same_builds(self) -> Self {
         Self { same_builds: true, ..self }
+    }
+
+    pub(crate) fn is_out_of_time(&self, done: u64) -> bool {
+        self.deadline.is_some_and(|(deadline, fewest)| done >= fewest && Instant::now() >= deadline)
     }
 
     pub(crate) fn budget_of(&self, entrant: &AnyEntrant) -> Budget {

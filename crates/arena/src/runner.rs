@@ -94,6 +94,7 @@ impl Runner<'_> {
         while dispatcher.progress.done < total
             && !dispatcher.recorder.is_settled()
             && !self.run.stop.is_stopped()
+            && !self.run.is_out_of_time(dispatcher.progress.done)
         {
             dispatcher.phase = Phase::Open;
             let threads = concurrency.min((total - dispatcher.progress.done) as usize);
@@ -267,7 +268,8 @@ impl<L: Recorder> Dispatcher<'_, L> {
         let Runner { run, schedule, .. } = runner;
         while self.next < run.games && self.phase != Phase::Failed && !run.stop.is_stopped() {
             let number = self.next;
-            if self.phase == Phase::Closing && number.is_multiple_of(schedule.round_length as u64) {
+            let is_closing = self.phase == Phase::Closing || run.is_out_of_time(self.progress.done);
+            if is_closing && number.is_multiple_of(schedule.round_length as u64) {
                 break;
             }
             self.next += 1;

@@ -74,7 +74,9 @@ impl TuneOptions {
         tuning: Tuning<C>,
         events: &mut (dyn FnMut(Event) + Send),
     ) -> Result<Tuned> {
-        self.in_pool(Box::new(|| Ok(tuning.options(self.options.clone()).run(events)?)))
+        self.in_pool(Box::new(|| {
+            Ok(tuning.by_default().options(self.options.clone()).run(events)?)
+        }))
     }
 
     /// It is not generic, so that rayon's machinery is compiled once.

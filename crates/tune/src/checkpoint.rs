@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use tilewright_engine::Weights;
 
 use crate::error::Error;
-use crate::plan::Plan;
 use crate::report::Gate;
+use crate::run::TuningRun;
 use crate::{files, settings};
 
 const CHECKPOINT_FILE: &str = "checkpoint.json";
@@ -26,7 +26,7 @@ pub(crate) struct Checkpoint {
     pub gates: Vec<Gate>,
 }
 
-impl Plan {
+impl TuningRun {
     pub fn checkpoint(&self) -> Result<Checkpoint, Error> {
         let path = self.folder.join(CHECKPOINT_FILE);
         if path.exists() {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tilewright_arena::stats::Estimate;
 use tilewright_arena::{Progress, Standings};
-use tilewright_engine::{Parameters, Weights};
+use tilewright_engine::{Budget, Parameters, Weights};
 
 use crate::fit::Epoch;
 
@@ -35,6 +35,26 @@ pub enum Event {
         /// Whether it is now the best.
         passed: bool,
     },
+    /// A generation of a run [for a time](crate::Tuning::duration) begins.
+    #[non_exhaustive]
+    Planned {
+        /// The generation.
+        generation: u32,
+        /// How many games it is to have.
+        games: u64,
+        /// What a move may spend, unless the moves are random.
+        budget: Option<Budget>,
+        /// The width that the table grows to.
+        width: Option<usize>,
+    },
+    /// Such a run has tuned the search's parameters, and tested them.
+    #[non_exhaustive]
+    SearchTuned {
+        /// Their Elo against the old ones.
+        elo: Estimate,
+        /// Whether they are kept.
+        passed: bool,
+    },
 }
 
 /// What a [`Tuning`](crate::Tuning) came to.
@@ -57,6 +77,8 @@ pub struct Tuned {
     pub is_rejected: bool,
     /// The spec that plays the result, if the player was given as one.
     pub spec: Option<String>,
+    /// After a planned run, the Elo that the last half of all the training time gained.
+    pub recent_gain: Option<Estimate>,
 }
 
 impl Tuned {
@@ -67,6 +89,16 @@ impl Tuned {
         test: Option<Standings>,
     ) -> Self {
         let (parameters, undecided) = (Parameters::new(), Vec::new());
-        Self { weights, path, changes, test, parameters, undecided, is_rejected: false, spec: None }
+        Self {
+            weights,
+            path,
+            changes,
+            test,
+            parameters,
+            undecided,
+            is_rejected: false,
+            spec: None,
+            recent_gain: None,
+        }
     }
 }

@@ -1,22 +1,25 @@
 //! Fitting the evaluation, with its loop of self-play, fit and gating match.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use tilewright_arena::Run;
 use tilewright_arena::any::{AnyMatch, AnySelfPlay};
 use tilewright_arena::stats::Estimate;
 use tilewright_engine::Weights;
 use tilewright_engine::learning::Table;
 
+use crate::checkpoint::Checkpoint;
 use crate::error::Error;
 use crate::events::{Event, Events, Tuned};
 use crate::fit::{Fit, check_lambda};
 use crate::options::DEFAULT_WINDOW;
-use crate::plan::Plan;
+use crate::planner::FEWEST_GAMES;
 use crate::report::{self, Gate};
+use crate::run::TuningRun;
 use crate::settings::Setting;
-use crate::subject::entrant;
+use crate::subject::{entrant, random_entrant};
 use crate::{files, settings};
 
 const DEFAULT_GENERATIONS: u32 = 4;
@@ -25,16 +28,39 @@ const DEFAULT_GATE_GAMES: u64 = 200;
 /// Keeps the gates' openings apart from those of the generations.
 const FIRST_GATE_STAGE: u64 = 1 << 48;
 
-impl Plan {
+/// What the new work of a generation took.
+#[derive(Default)]
+pub(crate) struct Spent {
+    pub games: u64,
+    pub playing: Duration,
+    pub fitting: Duration,
+}
+
+impl TuningRun {
     /// Fits the evaluation: once to the data if there is any, or else in generations.
     pub fn run_fits(&self, events: Events) -> Result<Tuned, Error> {
         let fit = self.options.fit();
-        self.check_options(&fit)?;
         let data: Vec<_> = fit.data.iter().map(|path| path.to_string_lossy()).collect();
         let source = match data[..] {
             [] => format!("a fit to generations of {} games", self.options.games()),
             _ => format!("a fit to {}", data.join(", ")),
         };
+        let _lock = self.claim_for_fits(source)?;
+
+        let mut weights = self.start.clone();
+        if data.is_empty() {
+            weights = self.run_generations(events)?;
+        } else {
+            self.fit_to(fit.data.clone(), &mut weights, events)?;
+        }
+        let tuned = self.conclude(weights, events)?;
+        if data.is_empty() { Ok(tuned) } else { self.reject_if_worse(tuned) }
+    }
+
+    /// Checks the options, and that the folder is that of this task with them.
+    pub fn claim_for_fits(&self, task: String) -> Result<File, Error> {
+        let fit = self.options.fit();
+        self.check_options(&fit)?;
         let Fit { epochs, lambda, width, .. } = fit;
         let earlier: Vec<_> =
             self.options.earlier_games.iter().map(|path| path.to_string_lossy()).collect();
@@ -51,16 +77,7 @@ impl Plan {
             Setting::new("chance of a random move", &random_moves)
                 .by_default(self.first_random_moves().unwrap_or(random_moves)),
         ];
-        let _lock = self.claim_folder(source, details)?;
-
-        let mut weights = self.start.clone();
-        if data.is_empty() {
-            weights = self.run_generations(events)?;
-        } else {
-            self.fit_to(fit.data.clone(), &mut weights, events)?;
-        }
-        let tuned = self.conclude(weights, events)?;
-        if data.is_empty() { Ok(tuned) } else { self.reject_if_worse(tuned) }
+        self.claim_folder(task, details)
     }
 
     /// Other people's games may teach what is no use in play. The start stays if it clearly won.
@@ -75,7 +92,7 @@ impl Plan {
             (tuned.weights, tuned.is_rejected) = (self.start.clone(), true);
             tuned.changes +=
                 "\nThe fit lost its match, so the result is the start. See rejected.toml.\n";
-            files::replace(&self.folder.join("changes.txt"), tuned.changes.as_bytes())?;
+            self.write_changes(&tuned.changes)?;
         }
         Ok(tuned)
     }
@@ -113,48 +130,64 @@ impl Plan {
         found["random moves"].as_str().map(str::to_owned)
     }
 
-    /// Runs the generations that the folder lacks, and gives the best weights. Those play the
-    /// games, while each fit goes on from the last, whether that passed its gate or not.
+    /// Runs the generations that the folder lacks, and gives the best weights.
     fn run_generations(&self, events: Events) -> Result<Weights, Error> {
-        let mut checkpoint = self.checkpoint()?;
         let wanted = self.options.generations.unwrap_or(DEFAULT_GENERATIONS);
-        self.refuse_fewer_generations(checkpoint.generations, wanted)?;
-        let mut best = self.fit_of(checkpoint.best)?;
-        if checkpoint.generations > 0 {
-            self.publish(&best, &checkpoint.gates)?;
-        }
+        let mut checkpoint = self.resume(wanted)?;
         let (began, mut last_took) = (Instant::now(), None::<Duration>);
-        for generation in (checkpoint.generations..wanted).map(|done| done + 1) {
+        for _ in checkpoint.generations..wanted {
             if let (Some(took), Some(all)) = (last_took, self.options.duration)
                 && began.elapsed() + took > all
             {
                 break;
             }
-            let (generation_began, is_new) = (Instant::now(), !self.fit_path(generation).exists());
-            if is_new {
-                self.play_games(generation, &best, events)?;
-                self.fit_generation(generation, events)?;
-            }
-            let candidate = self.fit_of(generation)?;
-            let gate = self.gate(generation, [&candidate, &best], events)?;
-            if gate.as_ref().is_none_or(|gate| gate.passed) {
-                (best, checkpoint.best) = (candidate, generation);
-            }
-            checkpoint.generations = generation;
-            checkpoint.gates.extend(gate);
-            self.save_checkpoint(&checkpoint)?;
-            self.publish(&best, &checkpoint.gates)?;
-            last_took = is_new.then(|| generation_began.elapsed());
+            let generation_began = Instant::now();
+            let spent = self.run_generation(&mut checkpoint, events)?;
+            last_took = (!spent.fitting.is_zero()).then(|| generation_began.elapsed());
         }
-        Ok(best)
+        self.fit_of(checkpoint.best)
     }
 
-    fn refuse_fewer_generations(&self, done: u32, asked: u32) -> Result<(), Error> {
-        if done <= asked && !self.fit_path(asked.saturating_add(1)).exists() {
-            return Ok(());
+    /// Where the folder stands, unless it has more generations than are `wanted`.
+    pub fn resume(&self, wanted: u32) -> Result<Checkpoint, Error> {
+        let checkpoint = self.checkpoint()?;
+        if checkpoint.generations > wanted || self.fit_path(wanted.saturating_add(1)).exists() {
+            let cause =
+                format!("it holds more than {wanted} generations; ask for more, or for a time");
+            return Err(Error::file(&self.folder, cause));
         }
-        let cause = format!("it holds more than {asked} generations; ask for more, or for a time");
-        Err(Error::file(&self.folder, cause))
+        if checkpoint.generations > 0 {
+            self.publish(&self.fit_of(checkpoint.best)?, &checkpoint.gates)?;
+        }
+        Ok(checkpoint)
+    }
+
+    /// Does what the next generation still lacks. The best weights play its games, while its fit
+    /// goes on from the last, whether that passed its gate or not.
+    pub fn run_generation(
+        &self,
+        checkpoint: &mut Checkpoint,
+        events: Events,
+    ) -> Result<Spent, Error> {
+        let (generation, mut best) = (checkpoint.generations + 1, self.fit_of(checkpoint.best)?);
+        let mut spent = Spent::default();
+        if !self.fit_path(generation).exists() {
+            let began = Instant::now();
+            spent.games = self.play_games(generation, &best, events)?;
+            spent.playing = began.elapsed();
+            self.fit_generation(generation, events)?;
+            spent.fitting = began.elapsed().saturating_sub(spent.playing);
+        }
+        let candidate = self.fit_of(generation)?;
+        let gate = self.gate(generation, [&candidate, &best], events)?;
+        if gate.as_ref().is_none_or(|gate| gate.passed) {
+            (best, checkpoint.best) = (candidate, generation);
+        }
+        checkpoint.generations = generation;
+        checkpoint.gates.extend(gate);
+        self.save_checkpoint(checkpoint)?;
+        self.publish(&best, &checkpoint.gates)?;
+        Ok(spent)
     }
 
     fn fit_generation(&self, generation: u32, events: Events) -> Result<(), Error> {
@@ -169,20 +202,31 @@ impl Plan {
         files::save_weights(&self.fit_path(generation), &weights)
     }
 
-    fn play_games(&self, generation: u32, weights: &Weights, events: Events) -> Result<(), Error> {
-        let run = self.run_of(self.options.games(), generation.into());
-        let player = entrant(&self.subject, "self-play", weights)?;
-        let run = run.folder(self.generation_folder(generation));
+    /// Plays the games that a generation lacks, and says how many those were.
+    fn play_games(&self, generation: u32, weights: &Weights, events: Events) -> Result<u64, Error> {
+        let run = self.run_of(self.options.games(), FEWEST_GAMES, generation.into());
+        let games = self.self_play(weights, run.folder(self.generation_folder(generation)))?;
+        let played =
+            games.play(&mut |progress, _| events(Event::SelfPlay(generation, progress)))?;
+        self.check_stop()?;
+        Ok(played.done - played.resumed)
+    }
+
+    pub fn self_play(&self, weights: &Weights, run: Run) -> Result<AnySelfPlay, Error> {
+        let player = if self.plays_at_random {
+            random_entrant(&self.subject)
+        } else {
+            entrant(&self.subject, "self-play", weights)?
+        };
         let mut games = AnySelfPlay::new(self.game.clone(), player, run);
         games.random_moves = self.options.random_moves();
         games.cheap_moves = self.options.cheap_moves.unwrap_or_default();
-        games.play(&mut |progress, _| events(Event::SelfPlay(generation, progress)))?;
-        self.check_stop()
+        Ok(games)
     }
 
     /// The games that a generation's fit learns from, as far as they have been kept.
     fn window_up_to(&self, generation: u32) -> Vec<PathBuf> {
-        let own = (1..=generation).map(|number| self.generation_folder(number).join("games.jsonl"));
+        let own = (1..=generation).map(|number| self.games_path(number));
         let mut all: Vec<_> = self.options.earlier_games.iter().cloned().chain(own).collect();
         let mut window = all.split_off(all.len().saturating_sub(self.options.window()));
         window.retain(|games| games.exists());
@@ -228,7 +272,7 @@ impl Plan {
         ];
         // A rating needs a game in each seat.
         let games = games.max(self.game.info().sides.len().max(2) as u64);
-        let run = self.run_of(games, FIRST_GATE_STAGE + u64::from(generation));
+        let run = self.options.run_of(games, FIRST_GATE_STAGE + u64::from(generation));
         let mut folder = self.gate_folder(generation);
         let standings = loop {
             let run = run.clone().folder(&folder);

@@ -119,6 +119,10 @@ impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
         F::LAYOUT
     }
 
+    fn trains_table(&self) -> bool {
+        true
+    }
+
     fn term_names(&self) -> Vec<String> {
         self.terms().map(Subject::term_names).unwrap_or_default()
     }

@@ -30,7 +30,8 @@ pub struct Options {
     /// Self-play games in each generation [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(100..))]
     pub games: Option<u64>,
-    /// Run generations, or steps, for about this long, like 2h; the same command then goes on for as long again
+    /// Run for about this long, like 2h, and choose the other options of a learned table; the same
+    /// command then goes on for as long again
     #[arg(long = "for", value_name = "T", value_parser = parse_duration)]
     pub duration: Option<Duration>,
     /// How many generations' games each fit learns from [default: 6]

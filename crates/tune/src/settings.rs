@@ -73,7 +73,11 @@ pub(crate) fn claim(folder: &Path, wanted: Vec<Setting>) -> Result<(), Error> {
 pub fn began_from(folder: &Path, start: &Weights) -> bool {
     let found = read::<Settings>(&folder.join(SETTINGS_FILE));
     found.is_ok_and(|found| found.by_name.get("start") == Some(&files::fingerprint(start)))
-        && RESULTS.iter().any(|name| folder.join(name).exists())
+        && has_results(folder)
+}
+
+pub(crate) fn has_results(folder: &Path) -> bool {
+    RESULTS.iter().any(|name| folder.join(name).exists())
 }
 
 fn refusal(folder: &Path, cause: &str) -> Error {

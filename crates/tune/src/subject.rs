@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tilewright_arena::any::{AnyEntrant, AnyPlayer, erase_player};
 use tilewright_engine::search::SearcherBuilder;
-use tilewright_engine::{Contest, PlayerError, PlayerResult, Weights};
+use tilewright_engine::{Contest, PlayerError, PlayerResult, RandomPlayer, Weights};
 
 use crate::error::Error;
 use crate::files;
@@ -28,6 +28,12 @@ pub trait Subject<C: Contest>: Send + Sync + 'static {
 
     /// Whether its fit gives named terms, so that it can neither start from a table nor grow one.
     fn fits_terms(&self) -> bool {
+        false
+    }
+
+    /// Whether its fit trains a table on the results and scores of self-play, as
+    /// [`Learned`](crate::Learned) does. A run [for a time](crate::Tuning::duration) is then planned.
+    fn trains_table(&self) -> bool {
         false
     }
 
@@ -76,6 +82,8 @@ pub trait Subject<C: Contest>: Send + Sync + 'static {
 pub(crate) trait AnySubject: Send + Sync {
     fn kind(&self) -> &'static str;
     fn fits_terms(&self) -> bool;
+    fn trains_table(&self) -> bool;
+    fn random_player(&self) -> Box<dyn AnyPlayer>;
     fn term_names(&self) -> Vec<String>;
     fn is_selective(&self) -> bool;
     fn uses_tree(&self, weights: &Weights) -> bool;
@@ -97,6 +105,14 @@ impl<C: Contest> AnySubject for Erased<C> {
 
     fn fits_terms(&self) -> bool {
         self.0.fits_terms()
+    }
+
+    fn trains_table(&self) -> bool {
+        self.0.trains_table()
+    }
+
+    fn random_player(&self) -> Box<dyn AnyPlayer> {
+        erase_player::<C::View>(Box::new(RandomPlayer::new(0)))
     }
 
     fn term_names(&self) -> Vec<String> {
@@ -127,6 +143,11 @@ impl<C: Contest> AnySubject for Erased<C> {
     ) -> Result<Vec<Curve>, Error> {
         self.0.fit(weights, fit, progress)
     }
+}
+
+pub(crate) fn random_entrant(subject: &Arc<dyn AnySubject>) -> AnyEntrant {
+    let subject = Arc::clone(subject);
+    AnyEntrant::new("random".into(), move |_| Ok(subject.random_player()))
 }
 
 /// Enters a subject's player in the arena.

@@ -15,7 +15,8 @@ use crate::error::Error;
 use crate::events::{Event, Events, Tuned};
 use crate::fit::Fit;
 use crate::options::Options;
-use crate::plan::Plan;
+use crate::planner::Planner;
+use crate::run::TuningRun;
 use crate::subject::{AnySubject, Erased, Subject};
 
 /// Tunes a [`Subject`] in a folder, from which a run that was cut short goes on.
@@ -38,6 +39,8 @@ pub struct Tuning<C: Contest> {
     target: Target,
     folder: PathBuf,
     options: Options,
+    /// For what `options` leave out, where no plan chooses it.
+    defaults: Options,
     contest: PhantomData<fn() -> C>,
 }
 
@@ -66,7 +69,7 @@ impl<C: Contest> Tuning<C> {
 
     fn of(target: Target, folder: PathBuf) -> Self {
         let options = Options { seed: 1, ..Options::default() };
-        Self { target, folder, options, contest: PhantomData }
+        Self { target, folder, options, defaults: Options::default(), contest: PhantomData }
     }
 
     fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
@@ -78,6 +81,14 @@ impl<C: Contest> Tuning<C> {
     /// keeps the ones that are. With a duration and no number of generations, only time ends it.
     pub fn options(self, given: Options) -> Self {
         self.with(|options| *options = given.or(options.clone()))
+    }
+
+    /// Makes the settings so far mere defaults. A [plan](Self::duration) then chooses the games and
+    /// nodes of each generation in their place.
+    pub fn by_default(self) -> Self {
+        let Options { seed, concurrency, .. } = self.options;
+        let options = Options { seed, concurrency, ..Options::default() };
+        Self { defaults: self.options, options, ..self }
     }
 
     /// Where all its games begin, those of the closing match too. The default is random moves.
@@ -119,9 +130,11 @@ impl<C: Contest> Tuning<C> {
         self.with(|options| options.generations = Some(generations))
     }
 
-    /// Begins no generation that would end later than this after the call of [`run`](Self::run),
-    /// going by the one before. There is always time for one. A tuning by play begins no step
-    /// after it.
+    /// Runs for about this long after the call of [`run`](Self::run), and for one generation at least.
+    ///
+    /// The run of a [`Learned`](crate::Learned) table is then planned: each setting that is not
+    /// given is chosen for each generation, and the search's parameters are tuned at the end. Any
+    /// other fit begins no generation that would end too late, and a tuning by play no step.
     pub fn duration(self, duration: Duration) -> Self {
         self.with(|options| options.duration = Some(duration))
     }
@@ -191,7 +204,8 @@ impl<C: Contest> Tuning<C> {
     ///
     /// The data or the folder cannot be used, there is nothing to tune, or the run was stopped.
     pub fn run(&self, mut events: impl FnMut(Event) + Send) -> Result<Tuned, Error> {
-        self.target.run(erase(C::default()), &self.folder, &self.options, &mut events)
+        let options = self.options.clone().or(self.defaults.clone());
+        self.target.run(erase(C::default()), &self.folder, &options, &self.options, &mut events)
     }
 }
 
@@ -201,6 +215,7 @@ impl Target {
         game: Box<dyn AnyContest>,
         folder: &Path,
         options: &Options,
+        given: &Options,
         events: Events,
     ) -> Result<Tuned, Error> {
         match self {
@@ -209,12 +224,22 @@ impl Target {
             }
             Self::Weights(subject, start) => {
                 let (subject, start) = (Arc::clone(subject), start.clone());
-                let plan =
-                    Plan { game, subject, start, folder: folder.into(), options: options.clone() };
-                if options.spsa.is_some() {
-                    plan.run_by_play(events)
+                let (folder, options) = (folder.into(), options.clone());
+                let run = TuningRun {
+                    game,
+                    subject,
+                    start,
+                    folder,
+                    options,
+                    deadline: None,
+                    plays_at_random: false,
+                };
+                if run.options.spsa.is_some() {
+                    run.run_by_play(events)
+                } else if let Some(planner) = Planner::of(&run, given) {
+                    planner.run(events)
                 } else {
-                    plan.run_fits(events)
+                    run.run_fits(events)
                 }
             }
         }

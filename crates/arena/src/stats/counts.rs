@@ -133,6 +133,13 @@ pub struct Estimate {
     pub margin: Option<f64>,
 }
 
+impl Estimate {
+    /// A value, with half the width of its 95% interval if that is known.
+    pub fn new(value: f64, margin: Option<f64>) -> Self {
+        Self { value, margin }
+    }
+}
+
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = f.precision().unwrap_or(2);

@@ -105,6 +105,7 @@ impl Tune {
                 "rejected": tuned.is_rejected,
                 "player": tuned.spec,
                 "weights": tuned.path.to_string_lossy(),
+                "recent_gain": tuned.recent_gain.map(|it| json!({"elo": it.value, "elo_error": it.margin})),
                 "seconds": elapsed.as_secs_f64(),
                 "match": tuned.test.as_ref().map(|test| report::json(test, None)),
             }));
@@ -132,6 +133,17 @@ fn show(watch: &mut Watch, event: Event, began: Instant) {
         Event::Gated { generation, elo, passed, .. } => watch.note(format_args!(
             "generation {generation}: {elo:.0} Elo against the best so far, which it {}",
             if passed { "replaces" } else { "does not replace" },
+        )),
+        Event::Planned { generation, games, budget, width, .. } => watch.note(format_args!(
+            "generation {generation}: {} games {}{}, {:.0?}",
+            grouped(games),
+            budget.map_or("of random moves".to_owned(), |budget| format!("at {budget}")),
+            width.map(|width| format!(", for a width of {width}")).unwrap_or_default(),
+            began.elapsed(),
+        )),
+        Event::SearchTuned { elo, passed, .. } => watch.note(format_args!(
+            "new search parameters: {elo:.0} Elo against the old, which they {}",
+            if passed { "replace" } else { "do not replace" },
         )),
         Event::Spsa(done, steps) if done % 10 == 0 => {
             let of_all = if steps == u64::MAX { String::new() } else { format!(" of {steps}") };

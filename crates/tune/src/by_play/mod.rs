@@ -18,7 +18,7 @@ use crate::error::Error;
 use crate::events::{Event, Events, Tuned};
 use crate::files;
 use crate::options::Options;
-use crate::plan::Plan;
+use crate::run::TuningRun;
 use crate::subject::entrant;
 
 /// Enters the player that has these parameters.
@@ -124,7 +124,7 @@ fn score(standings: &Standings) -> Option<f64> {
     standings.players()[0].score()
 }
 
-impl Plan {
+impl TuningRun {
     /// Tunes the subject's search parameters, or else its terms, or those of both that `only` names.
     pub fn run_by_play(&self, events: Events) -> Result<Tuned, Error> {
         let (subject, start) = (Arc::clone(&self.subject), self.start.clone());

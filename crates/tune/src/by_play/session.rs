@@ -16,7 +16,7 @@ use super::report;
 use crate::error::Error;
 use crate::options::Options;
 use crate::settings::{self, Setting};
-use crate::{files, plan};
+use crate::{files, run};
 
 const CHECKPOINT_FILE: &str = "spsa.json";
 
@@ -202,7 +202,7 @@ impl Session {
             Setting::new("only", list(&options.only)),
             Setting::new("freeze", list(&options.freeze)),
         ];
-        let lock = plan::claim_folder(&folder, game, options, settings)?;
+        let lock = run::claim_folder(&folder, game, options, settings)?;
         let is_shown = |it: &&Parameter| !is_resource(&it.name) || tuned.contains(it);
         let ascent = Ascent::new(&tuned);
         let mut session = Self {

@@ -113,6 +113,41 @@ fn a_run_for_a_time_adds_gated_generations_to_a_wider_table() {
 }
 
 #[test]
+fn a_plan_begins_with_random_games_and_goes_on_where_it_was_cut() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |stop_in: u32| {
+        let (subject, stop) =
+            (Learned::<Duel<_>, _>::alpha_beta(LearnedFeatures), StopHandle::new());
+        let tuning = Tuning::new(Arc::new(subject), Weights::default(), folder.path());
+        let tuning = tuning.budget(Budget::new().nodes(1)).test_games(0).stop(stop.clone());
+        let mut planned = Vec::new();
+        let tuned = tuning.duration(Duration::ZERO).run(|event| match event {
+            Event::Planned { generation, games, budget, .. } => {
+                planned.push((generation, games, budget));
+            }
+            Event::SelfPlay(generation, _) if generation == stop_in => stop.stop(),
+            _ => {}
+        });
+        (tuned.is_ok(), planned)
+    };
+    assert_eq!(run(0), (true, vec![(1, 5_000, None)]));
+    let second = vec![(2, 128, Some(Budget::new().nodes(1)))];
+    assert_eq!(run(2), (false, second.clone()));
+    assert_eq!(run(0), (true, second));
+    assert!(!folder.path().join("generation-1/games.jsonl").exists());
+}
+
+#[test]
+fn a_folder_that_began_without_a_plan_goes_on_without() {
+    let folder = tempfile::tempdir().unwrap();
+    let tuning = || tuning(learned(), folder.path()).test_games(0).fit(Fit::new().epochs(1));
+    tuning().generations(1).run(|_| {}).unwrap();
+    tuning().duration(Duration::ZERO).run(|_| {}).unwrap();
+    let has = |name| folder.path().join(name).exists();
+    assert!(has("generation-2") && !has("plan.json"));
+}
+
+#[test]
 fn spsa_resumes_from_its_checkpoint() {
     let (whole, cut) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let spsa = |folder: &Path, steps| tuning(named(), folder).test_games(0).spsa(steps);

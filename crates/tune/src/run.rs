@@ -3,9 +3,10 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use tilewright_arena::any::{AnyContest, AnyMatch, GameInfo, lock};
-use tilewright_arena::{Openings, Run};
+use tilewright_arena::{Openings, Progress, Run, Standings};
 use tilewright_engine::Weights;
 
 use crate::error::Error;
@@ -15,21 +16,30 @@ use crate::settings::Setting;
 use crate::subject::{AnySubject, entrant};
 use crate::{files, report, settings};
 
-pub(crate) struct Plan {
+#[derive(Clone)]
+pub(crate) struct TuningRun {
     pub game: Box<dyn AnyContest>,
     pub subject: Arc<dyn AnySubject>,
     pub start: Weights,
     pub folder: PathBuf,
     pub options: Options,
+    /// Self-play and the closing match are cut short at this time.
+    pub deadline: Option<Instant>,
+    /// Whether self-play makes only random moves.
+    pub plays_at_random: bool,
 }
 
-impl Plan {
+impl TuningRun {
     pub fn result_path(&self) -> PathBuf {
         self.folder.join("weights.toml")
     }
 
     pub fn generation_folder(&self, generation: u32) -> PathBuf {
         self.folder.join(format!("generation-{generation}"))
+    }
+
+    pub fn games_path(&self, generation: u32) -> PathBuf {
+        self.generation_folder(generation).join("games.jsonl")
     }
 
     pub fn verdict_path(&self, generation: u32) -> PathBuf {
@@ -42,6 +52,11 @@ impl Plan {
 
     pub fn load(&self, path: &Path) -> Result<Weights, Error> {
         Ok(Weights::load(path, &self.subject.term_names(), &mut drop)?)
+    }
+
+    /// Whether these weights know nothing of the game.
+    pub fn is_blank(&self, weights: &Weights) -> bool {
+        weights.table.is_none() && self.subject.term_names().is_empty()
     }
 
     /// Checks that the folder is this run's. No other run can use it while the result lives.
@@ -71,8 +86,33 @@ impl Plan {
         files::replace(&path, picture.as_bytes())
     }
 
-    pub fn run_of(&self, games: u64, stage: u64) -> Run {
-        self.options.run_of(games, stage)
+    /// A run of so many games, or of at least `fewest` if the deadline comes first.
+    pub fn run_of(&self, games: u64, fewest: u64, stage: u64) -> Run {
+        let run = self.options.run_of(games, stage);
+        match self.deadline {
+            Some(deadline) => run.until(deadline, fewest),
+            None => run,
+        }
+    }
+
+    /// Plays a match that is not kept.
+    pub fn play_match(
+        &self,
+        players: [(&str, &Weights); 2],
+        games: u64,
+        stage: u64,
+        on_game: &mut (dyn FnMut(Progress) + Send),
+    ) -> Result<Standings, Error> {
+        let enter = |(name, weights)| entrant(&self.subject, name, weights);
+        let entrants = players.into_iter().map(enter).collect::<Result<_, _>>()?;
+        let standings = AnyMatch::new(self.game.clone(), entrants, self.run_of(games, 1, stage))
+            .play(&mut |progress, _, _| on_game(progress))?;
+        self.check_stop()?;
+        Ok(standings)
+    }
+
+    pub fn write_changes(&self, changes: &str) -> Result<(), Error> {
+        files::replace(&self.folder.join("changes.txt"), changes.as_bytes())
     }
 
     pub fn check_stop(&self) -> Result<(), Error> {
@@ -84,19 +124,12 @@ impl Plan {
         let path = self.result_path();
         files::save_weights(&path, &weights)?;
         let changes = report::changes(&self.start, &weights);
-        files::replace(&self.folder.join("changes.txt"), changes.as_bytes())?;
+        self.write_changes(&changes)?;
 
-        let mut test = None;
-        if self.options.test_games() > 0 {
-            let tuned = entrant(&self.subject, "tuned", &weights)?;
-            let start = entrant(&self.subject, "start", &self.start)?;
-            let contest = AnyMatch::new(
-                self.game.clone(),
-                vec![tuned, start],
-                self.run_of(self.options.test_games(), 0),
-            );
-            test = Some(contest.play(&mut |progress, _, _| events(Event::Test(progress)))?);
-            self.check_stop()?;
+        let (mut test, games) = (None, self.options.test_games());
+        if games > 0 {
+            let players = [("tuned", &weights), ("start", &self.start)];
+            test = Some(self.play_match(players, games, 0, &mut |it| events(Event::Test(it)))?);
         }
         Ok(Tuned::new(weights, path, changes, test))
     }
