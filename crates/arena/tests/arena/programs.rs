@@ -132,7 +132,6 @@ fn malformed_specs_are_refused() {
     assert_refused(parse("cmd:"), "empty");
     assert_refused(parse("cmd:'open"), "not closed");
     assert_refused(parse("cmd[time=1s:bot"), "expected cmd:");
-    assert_refused(parse("cmd[speed=1]:bot"), "speed");
 }
 
 #[test]

@@ -33,11 +33,11 @@ fn a_programs_options_are_tuned_and_taken_back() {
     let tune = |more: &str| {
         let out = quoted(folder.path());
         run(&format!(
-            "tune tetress --player {program} --nodes 1 --spsa 4 --out {out} --json {more}"
+            "tune tetress --player {program} --nodes 1 --spsa 8 --out {out} --json {more}"
         ))
     };
     tune("--only leed").assert_refused("the parameters are hash, threads");
-    let result = tune("--only 'lead*' --freeze '*_late' --test-games 0").json();
+    let result = tune("--only 'lead*' --freeze '*_late,lead_in*' --test-games 0").json();
     let values = &result["parameters"];
     assert!(values["lead"].as_f64().unwrap() > 0.0 && values["hash"].is_null(), "{values}");
     assert_eq!((&values["lead_late"], &values["grain"]), (&28.124_136.into(), &10.into()));

@@ -50,7 +50,11 @@ fn the_handshake_lists_the_options() {
         .filter_map(|line| line.strip_prefix("option name ")?.split(' ').next())
         .collect();
     assert_eq!(options[..7], ["hash", "threads", "multipv", "player", "weights", "level", "seed"]);
-    assert!(options.contains(&"overdraft"), "{options:?}");
+    let selective = replies("setoption name player value mobility\nugi");
+    assert!(
+        selective.iter().any(|line| line.starts_with("option name overdraft")),
+        "{selective:?}"
+    );
     assert_eq!(lines[lines.len() - 2..], ["ugiok", "readyok"]);
 }
 
