@@ -138,6 +138,7 @@ fn forbidding<V: Variant>(suite: Suite<Position<V>>) -> Suite<Position<V>> {
             1,
             from(|at| others(at).diagonals()),
         )
+        .rule_of_moves("Opposite edges of the board are not joined", 1, from(across_edges))
         .rule_of_moves("Another colour's start square is not enough", 1, from(|_| starts()))
         .rule_of_moves("A colour that can place a piece may not pass", 1, |at| {
             if at.is_legal(Move::PASS) { Vec::new() } else { vec![Move::PASS] }
@@ -157,6 +158,9 @@ fn playing<V: Variant>(suite: Suite<Position<V>>) -> Suite<Position<V>> {
                 .then(|| piece.index())
         })
     };
+    let last_gone = move |at: &Position<V>| {
+        gone(at).into_iter().filter(|&(mv, _)| at.after(mv).is_over()).collect()
+    };
     let passes = |at: &Position<V>| at.is_legal(Move::PASS);
     suite
         .rule_of_kinds("The colours move in turn", 2, turns, colour_name::<V>)
@@ -167,6 +171,12 @@ fn playing<V: Variant>(suite: Suite<Position<V>>) -> Suite<Position<V>> {
         .rule("A pass hands the turn on", 2, |_, mv| mv == Move::PASS)
         .rule("The game goes on while any colour can place", 2, move |at, mv| passes(&at.after(mv)))
         .rule("The game ends when no colour can place", 2, |at, mv| at.after(mv).is_over())
+        .rule_of_kinds(
+            "A piece that is placed leaves the hand, and so may end the game",
+            2,
+            last_gone,
+            piece_name,
+        )
         .rule("Placing all 21 pieces does not end the game", 2, |at, mv| {
             let next = at.after(mv);
             mv != Move::PASS && next.pieces_left(at.to_move()).is_empty() && !next.is_over()
@@ -206,6 +216,14 @@ fn frontier<V: Variant>(position: &Position<V>) -> Frontier<V> {
 
 fn starts<V: Variant>() -> Bitboard<V> {
     Colour::all().map(Colour::start).collect()
+}
+
+/// The cells that a flat or a negative index would put at a corner of the mover's pieces.
+fn across_edges<V: Variant>(position: &Position<V>) -> Bitboard<V> {
+    let (size, count) = (usize::from(V::SIZE), Cell::<V>::COUNT);
+    let steps = [size - 1, size + 1, count - size - 1, count - size + 1];
+    let corners = |cell: Cell<V>| steps.map(|step| cell_at((cell.index() + step) % count));
+    own(position).iter().flat_map(corners).collect()
 }
 
 fn meets<V: Variant>(cells: Bitboard<V>, others: Bitboard<V>) -> bool {

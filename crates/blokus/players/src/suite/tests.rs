@@ -17,6 +17,8 @@ enum Bug {
     PassesForEver,
     EndsWithLastPiece,
     KeepsPiece,
+    KeepsMonomino,
+    JoinsEdges,
     KeepsOldCorners,
 }
 
@@ -35,6 +37,10 @@ impl<V: Variant> Mine<V> {
             Bug::AnyColoursCorner => seen.corners |= others(at).diagonals(),
             Bug::AnyStartSquare if own(at).is_empty() => seen.corners = starts(),
             Bug::KeepsPiece => seen.pieces = old.pieces,
+            Bug::KeepsMonomino if old.pieces.contains(Piece::I1) => {
+                seen.pieces = seen.pieces.iter().chain([Piece::I1]).collect();
+            }
+            Bug::JoinsEdges => seen.corners |= across_edges(at),
             Bug::KeepsOldCorners => seen.corners = old.corners,
             Bug::EndsWithLastPiece if Colour::all().any(|it| at.pieces_left(it).is_empty()) => {
                 return Vec::new();
@@ -98,6 +104,8 @@ fn the_suite_of_duo_names_the_rule_that_each_bug_breaks() {
         (Bug::PassesForEver, "game ends"),
         (Bug::EndsWithLastPiece, "placed all its pieces"),
         (Bug::KeepsPiece, "leaves the hand"),
+        (Bug::KeepsMonomino, "leaves the hand"),
+        (Bug::JoinsEdges, "not joined"),
         (Bug::KeepsOldCorners, "gives its colour corners"),
     ]);
 }
