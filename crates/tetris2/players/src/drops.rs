@@ -113,7 +113,9 @@ impl Notation for Drops {
     }
 
     fn diagram(&self) -> String {
-        self.field.to_string().replace('/', "\n")
+        let field = self.field.to_string();
+        let rows = field.rsplit('/').enumerate().map(|(y, row)| format!("{:2} {row}\n", y + 1));
+        rows.fold("   1234567890".to_owned(), |below, row| row + &below)
     }
 }
 

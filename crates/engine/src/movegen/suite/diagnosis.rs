@@ -131,7 +131,7 @@ impl AnySuite {
         if first == second {
             words(first)
         } else {
-            format!("{}, where this holds too: {}", words(first), words(second))
+            format!("{}. The wrong moves also rest on this: {}", words(first), words(second))
         }
     }
 

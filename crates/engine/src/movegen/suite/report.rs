@@ -66,7 +66,9 @@ impl AnySuite {
         let right = || trials.iter().filter(|trial| trial.slips.is_empty()).map(|it| &it.case);
         let phases =
             super::Phase::ALL.map(|phase| right().filter(|case| case.phase == Some(phase)).count());
-        let unfit = unfit.iter().map(|what| format!("{what}, which your generator does not take"));
+        let unfit = unfit.iter().map(|what| {
+            format!("{what}, which is optional, and which your generator refuses or gets wrong")
+        });
         let mut left_out: Vec<_> = unfit.collect();
         if self.has_scoring() && !has_points {
             left_out.push("points, which your generator does not give".to_owned());
@@ -132,7 +134,9 @@ fn describe(Trial { case, .. }: &Trial, slip: &Slip) -> String {
         Slip::Repeated(mv) => Fault::Repeated(word(mv)).to_string(),
         Slip::Illegal(mv) => {
             let objection = case.node.objection(*mv).unwrap_or_default();
-            let reason = objection.trim_start_matches(&format!("{} is illegal: ", word(mv)));
+            let said_again = objection.strip_prefix(&format!("{} is illegal", word(mv)));
+            let reason =
+                said_again.and_then(|it| it.split_once(": ")).map_or(&*objection, |it| it.1);
             format!("{}: {reason}", Fault::Illegal(word(mv)))
         }
         Slip::Unreadable(cause) => format!("lists something that is no move: {cause}"),
@@ -148,11 +152,11 @@ fn describe(Trial { case, .. }: &Trial, slip: &Slip) -> String {
             let cause = if child.paths(1) == 0 {
                 "That move ends the game, in this position:"
             } else {
-                "It is right when it starts from the position after that move, so it plays a move \
-                 or takes one back wrongly. That position is:"
+                "It is right when it starts from the position after that move, so it plays that move \
+                 wrongly, or has taken back an earlier move of its list wrongly. That position is:"
             };
-            let counts = format!("counts {theirs} sequences that begin with {}", word(mv));
-            format!("{counts}, but there are {ours}. {cause}\n\n{}", child.drawing())
+            let counts = format!("counts {theirs} for {}, but the right count is {ours}", word(mv));
+            format!("{counts}. {cause}\n\n{}", child.drawing())
         }
         Slip::Misscored { mv, ours, theirs } => {
             format!("gives {theirs} points for {}, which scores {ours}", word(mv))

@@ -16,7 +16,7 @@ pub(super) fn with_usage(game: Registration<Duel<Position>>) -> Registration<Due
         .example("analyse", "game.log --ply 20 --depth 4 --json")
         .example("perft", "3")
         .example("perft", "2 --moves 6-3,7-2,7-3,7-4 --divide")
-        .example("perft", "2 --against ./my-perft")
+        .example("perft", "--against ./my-perft")
         .example("bench", "--json")
         .example("engine", "--player mobility:weights=my.toml,threads=2")
         .engine_example(r"position startpos\ngo depth 3\n")

@@ -35,7 +35,7 @@ pub fn write(suite: &AnySuite, as_json: bool) -> Result<()> {
 /// Puts a program through the suite. It is an error only if the program cannot be started.
 pub fn check(suite: &AnySuite, command: &str, timeout: Duration) -> Result<Check> {
     let (began, mut program, mut refusal) = (Instant::now(), Examinee::new(command, timeout), None);
-    output::note(format_args!("Checking {}", counted(suite.cases().len(), "position")));
+    output::note(format_args!("Checking {} positions or more", suite.cases().len()));
     let check = suite.check_batches(&mut |cases| {
         program.answer(cases).unwrap_or_else(|error| {
             refusal = Some(error);
