@@ -345,14 +345,20 @@ fn it_finds_values_of_any_scale_and_names_those_without_effect() {
         let misses = [values[0] / 0.01 - 1.0, values[1] / 300.0 - 1.0, values[2] / 9.0 - 1.0];
         misses.iter().map(|miss| 150.0 * miss * miss).sum::<f64>()
     };
-    let (mut ascent, mut random) = (Ascent::new(start.as_slice()), SmallRng::seed_from_u64(1));
-    for step in 0..2_000 {
-        let [first, second] = ascent.rivals(step);
-        let chance = 1.0 / (1.0 + (LOGIT_PER_ELO * (loss(&first) - loss(&second))).exp());
-        let wins = (0..8).filter(|_| random.random_bool(chance)).count();
-        ascent.learn([&first, &second], wins as f64 / 8.0);
+    let mut named = 0;
+    for seed in 0..10 {
+        let (mut ascent, mut random) =
+            (Ascent::new(start.as_slice()), SmallRng::seed_from_u64(seed));
+        for _ in 0..2_000 {
+            let [first, second] = ascent.rivals(random.random());
+            let chance = 1.0 / (1.0 + (LOGIT_PER_ELO * (loss(&first) - loss(&second))).exp());
+            let wins = (0..8).filter(|_| random.random_bool(chance)).count();
+            ascent.learn([&first, &second], wins as f64 / 8.0);
+        }
+        let found = ascent.values();
+        assert!(loss(&found) < loss(&[0.01, 300.0, 5.0]) + 5.0, "{found:?}");
+        named += usize::from(ascent.undecided() == ["idle"]);
     }
-    let found = ascent.values();
-    assert!(loss(&found) < loss(&[0.01, 300.0, 5.0]) + 5.0, "{found:?}");
-    assert_eq!(ascent.undecided(), ["idle"]);
+    // Chance alone makes a parameter seem to matter now and then.
+    assert!(named >= 9, "{named}");
 }

@@ -64,7 +64,8 @@ fn the_result_keeps_the_scale_of_the_start() {
     let samples = samples(3_000, 2, 1);
     let near = |fitted: &Fitted, wanted: [f64; 3]| {
         let mut terms = fitted.terms.iter().zip(wanted);
-        terms.all(|(term, wanted)| (term.fitted - wanted).abs() <= term.error.unwrap_or(0.0))
+        // Of a dozen 95% intervals, one often misses. These are three deviations wide.
+        terms.all(|(term, wanted)| (term.fitted - wanted).abs() <= 1.5 * term.error.unwrap_or(0.0))
     };
     // These three evaluations vary alike: by 284 points.
     for start in [[110.0, 0.0, 0.0], [0.0, 0.0, 200.5], [-100.0, -4.0, 0.0]] {

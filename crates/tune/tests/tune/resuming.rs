@@ -140,7 +140,10 @@ fn a_plan_begins_with_random_games_and_goes_on_where_it_was_cut() {
 #[test]
 fn a_folder_that_began_without_a_plan_goes_on_without() {
     let folder = tempfile::tempdir().unwrap();
-    let tuning = || tuning(learned(), folder.path()).test_games(0).fit(Fit::new().epochs(1));
+    let tuning = || {
+        let quick = tuning(learned(), folder.path()).budget(Budget::new().nodes(1));
+        quick.test_games(0).fit(Fit::new().epochs(1))
+    };
     tuning().generations(1).run(|_| {}).unwrap();
     tuning().duration(Duration::ZERO).run(|_| {}).unwrap();
     let has = |name| folder.path().join(name).exists();
