@@ -49,7 +49,7 @@ pub struct Analyse {
     /// Whose move to search, where both sides move at once [default: the first, or in a bot's input the bot's]
     #[arg(long, value_name = "SIDE")]
     side: Option<String>,
-    /// Also print the evaluation's terms for the position
+    /// Also print the player's named terms; for a learned table, those of the hand-written evaluation
     #[arg(long)]
     terms: bool,
     /// Print one JSON object when the search ends
