@@ -62,3 +62,15 @@ pub fn shared(relative: &str) -> Option<PathBuf> {
     );
     Some(path)
 }
+
+/// Runs the manual's Rust examples as doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/bots.md")]
+#[doc = include_str!("../../docs/move-generation.md")]
+#[doc = include_str!("../../docs/fitting.md")]
+#[doc = include_str!("../../docs/review.md")]
+#[doc = include_str!("../../docs/solving.md")]
+#[doc = include_str!("../../docs/tuning.md")]
+#[doc = include_str!("../../docs/adding-a-game.md")]
+struct Manual;

@@ -52,15 +52,3 @@ pub use tilewright_tune::{Learned, Named, Subject, Tuning};
 pub use tool::Tool;
 /// The errors of [`Formats`] and of protocols, and the JSON of [`Formats`].
 pub use {anyhow, serde_json};
-
-/// Runs the manual's Rust examples as doc tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-#[doc = include_str!("../../../docs/bots.md")]
-#[doc = include_str!("../../../docs/move-generation.md")]
-#[doc = include_str!("../../../docs/fitting.md")]
-#[doc = include_str!("../../../docs/review.md")]
-#[doc = include_str!("../../../docs/solving.md")]
-#[doc = include_str!("../../../docs/tuning.md")]
-#[doc = include_str!("../../../docs/adding-a-game.md")]
-struct Manual;
