@@ -1,5 +1,8 @@
 //! What cutoffs elsewhere in the tree say about the moves of a node.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
+
 use tilewright_core::Game;
 
 use super::node::MAX_PLY;
@@ -17,13 +20,16 @@ const NO_GAIN: i32 = 100;
 /// Changes of the score count by their logarithm, once they are larger than this.
 const SMALL_CHANGE: usize = 8;
 
+/// With fewer move indices, threads that share a history would fight over its few cache lines.
+const LEAST_SHARED_INDICES: usize = 1024;
+
 /// Killer moves, counter-moves, history and gains. All but the first are kept for each side.
 pub(crate) struct MoveHistory<G: Game> {
     killers: Vec<[Option<G::Move>; 2]>,
     /// For each ply, where the move that led to it is in the two tables.
     previous_moves: Vec<usize>,
     counters: Vec<Option<G::Move>>,
-    history: Vec<i16>,
+    history: Arc<[AtomicI16]>,
     gains: Vec<i16>,
 }
 
@@ -38,7 +44,7 @@ impl<G: Game> MoveHistory<G> {
             killers: vec![[None; 2]; MAX_PLY + 1],
             previous_moves: vec![0; MAX_PLY + 1],
             counters: vec![None; 2 * G::MOVE_INDICES],
-            history: vec![0; 2 * G::MOVE_INDICES],
+            history: (0..2 * G::MOVE_INDICES).map(|_| AtomicI16::new(0)).collect(),
             gains: vec![0; 2 * G::MOVE_INDICES],
         }
     }
@@ -46,8 +52,15 @@ impl<G: Game> MoveHistory<G> {
     pub(crate) fn clear(&mut self) {
         self.killers.fill([None; 2]);
         self.counters.fill(None);
-        self.history.fill(0);
+        self.history.iter().for_each(|history| history.store(0, Relaxed));
         self.gains.fill(0);
+    }
+
+    /// From now on, orders its moves by the cutoffs of both threads, unless the game has few moves.
+    pub(crate) fn share(&mut self, other: &Self) {
+        if G::MOVE_INDICES >= LEAST_SHARED_INDICES {
+            self.history = Arc::clone(&other.history);
+        }
     }
 
     /// The search plays `mv` at `ply`.
@@ -87,7 +100,8 @@ impl<G: Game> MoveHistory<G> {
     /// From 0 to [`HISTORY_WEIGHT`], as `mv` has lately cut off.
     #[inline]
     pub(crate) fn bonus(&self, ply: usize, mv: G::Move) -> i32 {
-        i32::from(self.history[slot::<G>(ply, mv)]) * HISTORY_WEIGHT / i32::from(BEST_HISTORY)
+        let history = self.history[slot::<G>(ply, mv)].load(Relaxed);
+        i32::from(history) * HISTORY_WEIGHT / i32::from(BEST_HISTORY)
     }
 
     /// How well `mv` has lately scored, against the evaluations of the positions that it was made in.
@@ -106,13 +120,18 @@ impl<G: Game> MoveHistory<G> {
 
     #[inline]
     pub(crate) fn reward(&mut self, ply: usize, mv: G::Move) {
-        let history = &mut self.history[slot::<G>(ply, mv)];
-        *history += (BEST_HISTORY - *history) / 4;
+        self.update(ply, mv, |history| history + (BEST_HISTORY - history) / 4);
     }
 
     #[inline]
     pub(crate) fn penalise(&mut self, ply: usize, mv: G::Move) {
-        let history = &mut self.history[slot::<G>(ply, mv)];
-        *history -= *history / 8;
+        self.update(ply, mv, |history| history - history / 8);
+    }
+
+    /// A race loses one update, which does no harm.
+    #[inline]
+    fn update(&self, ply: usize, mv: G::Move, change: impl FnOnce(i16) -> i16) {
+        let history = &self.history[slot::<G>(ply, mv)];
+        history.store(change(history.load(Relaxed)), Relaxed);
     }
 }

@@ -275,6 +275,14 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
                 && self.repeated.is_empty(),
             busy: (threads > 1).then_some(&self.busy),
         };
+        // No other search reads the history, so sharing it would only slow down the writing.
+        if let (None, false, [leader, helpers @ ..]) =
+            (shared.selectivity, shared.has_fixed_order, &mut self.thread_data[..])
+        {
+            for helper in helpers {
+                helper.history.share(&leader.history);
+            }
+        }
         let aborted: Vec<_> = (0..threads).map(|_| AtomicBool::new(false)).collect();
         let iteration = Iteration::new(root, moves, setup, &aborted);
         self.team.run(&mut self.thread_data[..threads], |thread, data| {
