@@ -2,6 +2,7 @@
 //!
 //! All threads search the first move together, since its score is the bound for the rest. Then
 //! each takes the next move that is free, and when none is, helps with one that is unfinished.
+//! A move that resists refutation may raise the bound, so they gather there before they go on.
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -20,6 +21,9 @@ use crate::{Evaluator, Score};
 /// Half the width of the first aspiration window.
 pub(crate) const ASPIRATION: i32 = 40;
 
+/// A move resists once this many replies have failed to refute it.
+const RESISTED_REPLIES: usize = 12;
+
 #[derive(Clone)]
 pub(crate) struct RootMove<M> {
     /// The move, and the play expected after it.
@@ -33,6 +37,8 @@ pub(crate) struct RootMove<M> {
     /// What the latest iteration showed, if it got to this move.
     bound: Option<Bound>,
     finished: bool,
+    /// Whether all threads are wanted on it.
+    resists: bool,
     /// What all iterations have spent on it.
     pub(crate) nodes: u64,
 }
@@ -46,6 +52,7 @@ impl<M: Copy> RootMove<M> {
             latest: None,
             bound: None,
             finished: false,
+            resists: false,
             nodes: 0,
         }
     }
@@ -98,6 +105,8 @@ struct RootState<'a, M> {
     moves: &'a mut [RootMove<M>],
     /// The first move that no thread has begun.
     next: usize,
+    /// The moves before that which are unfinished, in order.
+    open: Vec<usize>,
     /// The move that each thread is on.
     assignments: Vec<Option<usize>>,
     /// The best exact scores so far, in descending order.
@@ -112,12 +121,11 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         setup: IterationSetup,
         aborted: &'a [AtomicBool],
     ) -> Self {
-        for root_move in &mut *moves {
-            (root_move.bound, root_move.finished) = (None, false);
+        for (index, root_move) in moves.iter_mut().enumerate() {
+            (root_move.bound, root_move.finished, root_move.resists) = (None, false, index == 0);
         }
-        let assignments = vec![None; aborted.len()];
-        let state =
-            RootState { moves, next: 0, assignments, best_scores: Vec::new(), estimated: false };
+        let (open, assignments, best_scores) = (Vec::new(), vec![None; aborted.len()], Vec::new());
+        let state = RootState { moves, next: 0, open, assignments, best_scores, estimated: false };
         Self { root, setup, aborted, state: Mutex::new(state) }
     }
 
@@ -128,13 +136,18 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         worker: &mut Worker<'_, G, E>,
         control: &Control,
     ) {
-        while let Some((index, mv)) = self.assign(thread) {
+        while let Some((index, mv, resists)) = self.assign(thread) {
             worker.estimates = 0;
+            worker.patience = if resists { usize::MAX } else { RESISTED_REPLIES };
             let before = worker.nodes();
             match self.search_move(worker, index, mv) {
                 Ok((score, bound)) => self.finish(index, score, bound, worker, before),
                 Err(Interrupted) if control.is_stopped() => break,
-                Err(Interrupted) => {}
+                Err(Interrupted) => {
+                    let root_move = &mut self.state().moves[index];
+                    root_move.nodes += worker.nodes() - before;
+                    root_move.resists |= worker.patience == 0;
+                }
             }
         }
         worker.flush_nodes();
@@ -166,7 +179,8 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         self.setup.reductions.reduction((index + 1).saturating_sub(self.setup.lines), 0)
     }
 
-    fn assign(&self, thread: usize) -> Option<(usize, G::Move)> {
+    /// The thread's next move, with its index and whether it is known to resist.
+    fn assign(&self, thread: usize) -> Option<(usize, G::Move, bool)> {
         let mut state = self.state();
         state.assignments[thread] = None;
         self.aborted[thread].store(false, Relaxed);
@@ -174,16 +188,20 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         let next = state.next;
         let skipped = self.setup.reductions.skips(self.setup.depth, self.reduction(next))
             && !self.alpha(&state).is_loss();
-        let bound_is_known = next == 0 || state.moves[0].finished;
-        let index = if bound_is_known && next < state.moves.len() && !skipped {
-            state.next += 1;
-            next
-        } else {
-            let begun = state.assignments.iter().flatten().copied();
-            begun.filter(|&index| !state.moves[index].finished).min()?
+        let mut open = state.open.iter().copied();
+        let resisting = open.clone().find(|&index| state.moves[index].resists);
+        let dropped = || open.find(|&index| !state.assignments.contains(&Some(index)));
+        let index = match resisting.or_else(dropped) {
+            Some(index) => index,
+            None if next < state.moves.len() && !skipped => {
+                state.next += 1;
+                state.open.push(next);
+                next
+            }
+            None => *state.open.first()?,
         };
         state.assignments[thread] = Some(index);
-        Some((index, state.moves[index].line[0]))
+        Some((index, state.moves[index].line[0], state.moves[index].resists))
     }
 
     fn search_move<E: Evaluator<G>>(
@@ -275,6 +293,7 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
             root_move.score = score;
         }
         state.estimated |= worker.estimates > 0;
+        state.open.retain(|&other| other != index);
         for (assignment, aborted) in state.assignments.iter().zip(self.aborted) {
             if *assignment == Some(index) {
                 aborted.store(true, Relaxed);

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 use tilewright_core::TwoPlayer;
 
 use super::nodes::is_last_move;
-use super::state::{SHARING_DEPTH, Worker};
+use super::state::Worker;
+use crate::alphabeta::busy::BusyNodes;
 use crate::alphabeta::lasting_history::Slot;
 use crate::alphabeta::node::{Node, Window};
 use crate::alphabeta::selectivity::PLY;
@@ -16,8 +17,8 @@ use crate::control::Interrupted;
 use crate::score::turn_passes;
 use crate::{Children, Evaluator, Score, Selectivity};
 
-/// Moves that other threads were in, each with its reduction.
-type Deferred<M> = SmallVec<[(M, i32); 8]>;
+/// Moves that other threads were in, each with its reduction and its child's key.
+type Deferred<M> = SmallVec<[(M, i32, u64); 4]>;
 
 impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     /// Searches a node's moves until one cuts off.
@@ -324,12 +325,40 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         if node.early_moves.contains(&mv) {
             return Ok(());
         }
-        let busy = self.shared.busy.filter(|_| node.depth >= SHARING_DEPTH);
-        if node.moves_searched > 0 && busy.is_some_and(|busy| busy.has(child.key())) {
-            deferred.push((mv, reduction));
-            return Ok(());
+        let is_shared = node.depth >= self.sharing_depth && node.moves_searched > 0;
+        if let Some(busy) = self.shared.busy.filter(|_| is_shared) {
+            if node.ply == 1 && node.moves_searched >= self.patience {
+                self.patience = 0;
+                return Err(Interrupted);
+            }
+            self.catch_up(node, busy, deferred)?;
+            if node.is_cut_off() {
+                return Ok(());
+            }
+            if busy.has(child.key()) {
+                deferred.push((mv, reduction, child.key()));
+                return Ok(());
+            }
         }
         self.search_move(node, mv, child, reduction)
+    }
+
+    /// Takes the deferred moves that other threads have left. Their scores are in the table by now,
+    /// and may cut off or narrow the window.
+    #[inline]
+    fn catch_up(
+        &mut self,
+        node: &mut Node<'_, G, G::Move>,
+        busy: &BusyNodes,
+        deferred: &mut Deferred<G::Move>,
+    ) -> Result<(), Interrupted> {
+        while !node.is_cut_off()
+            && let Some(place) = deferred.iter().position(|&(.., key)| !busy.has(key))
+        {
+            let (mv, reduction, _) = deferred.remove(place);
+            self.search_move(node, mv, &node.position.after(mv), reduction)?;
+        }
+        Ok(())
     }
 
     #[inline]
@@ -338,7 +367,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         node: &mut Node<'_, G, G::Move>,
         deferred: &Deferred<G::Move>,
     ) -> Result<(), Interrupted> {
-        for &(mv, reduction) in deferred {
+        for &(mv, reduction, _) in deferred {
             if !node.is_cut_off() {
                 self.search_move(node, mv, &node.position.after(mv), reduction)?;
             }

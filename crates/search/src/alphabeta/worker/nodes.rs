@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tilewright_core::{GameValue, TwoPlayer};
 
-use super::state::{SHARING_DEPTH, Worker};
+use super::state::Worker;
 use crate::alphabeta::node::{MAX_PLY, Node, Window};
 use crate::alphabeta::repetition::can_come_back;
 use crate::alphabeta::selectivity::{PLY, Reductions};
@@ -243,7 +243,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         // Step 5: the moves.
         let estimates_before = self.estimates;
         let repeated_before = std::mem::replace(&mut self.earliest_repeated, usize::MAX);
-        let busy = self.shared.busy.filter(|_| depth >= SHARING_DEPTH - PLY);
+        let busy = self.shared.busy.filter(|_| depth >= self.sharing_depth - PLY);
         let _claim = busy.map(|busy| busy.claim(position.key()));
         self.search_moves(&mut node, entry.and_then(|entry| entry.best_move))?;
 

@@ -14,9 +14,6 @@ use crate::control::{Control, NodeCounter};
 use crate::game_history::Repeated;
 use crate::{Evaluator, Score, Selectivity};
 
-/// From this depth on, threads keep out of each other's subtrees.
-pub(super) const SHARING_DEPTH: i32 = 2 * PLY;
-
 /// What all threads of a search look at.
 #[derive(Clone, Copy)]
 pub(crate) struct Shared<'a> {
@@ -39,9 +36,14 @@ pub(crate) struct Worker<'a, G: TwoPlayer, E> {
     pub(super) data: &'a mut ThreadData<G, E>,
     /// Set when another thread has finished the root move that this one is on.
     pub(super) aborted: &'a AtomicBool,
+    /// With other threads about, it breaks off once this many replies have failed to refute its root
+    /// move, and sets this to 0.
+    pub(crate) patience: usize,
     pub(super) counter: NodeCounter,
     /// With this depth or less, no position is searched, however few moves it has.
     pub(super) horizon: i32,
+    /// From this depth on, it keeps out of the children that other threads are in.
+    pub(super) sharing_depth: i32,
     /// How often a score has rested on an estimate. A subtree that adds nothing is solved.
     pub(crate) estimates: u64,
     /// The first ply whose position the current node's subtree has come back to.
@@ -67,12 +69,16 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
     ) -> Self {
         let horizon = shared.selectivity.map_or(0, |rules| -rules.tight_reach);
         let rules = shared.selectivity.unwrap_or(&Selectivity::BASELINE);
+        // The last ply of a full-width search is over too soon.
+        let has_frontier = Self::CHILDREN_ARE_LEAVES && shared.selectivity.is_none();
         Self {
             shared,
             data,
             aborted,
+            patience: usize::MAX,
             counter: NodeCounter::default(),
             horizon,
+            sharing_depth: if has_frontier { 3 * PLY } else { 2 * PLY },
             estimates: 0,
             earliest_repeated: usize::MAX,
             null_move_ply: 0,
