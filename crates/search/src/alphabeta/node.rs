@@ -82,8 +82,6 @@ pub(crate) struct Node<'a, G, M> {
     /// Alpha rises as better moves are found.
     pub(crate) window: Window,
     pub(crate) reductions: Reductions,
-    /// How much deeper than usual the first move is searched.
-    pub(crate) extension: i32,
     pub(crate) best_score: Score,
     /// The last move that raised alpha.
     pub(crate) best_move: Option<M>,
@@ -109,7 +107,6 @@ impl<'a, G, M> Node<'a, G, M> {
             depth,
             window,
             reductions,
-            extension: 0,
             best_score: -Score::INFINITE,
             best_move: None,
             moves_searched: 0,

@@ -72,8 +72,6 @@ parameters! {
     history_weight = 0 in 0..=600, default 160;
     /// what `rank_cost` rises by for each 400 that a node's evaluation is below beta.
     deficit_cost = 0 in 0..=400, default 90;
-    /// the percentage of its cost that the table's move gets back, if no other comes near it.
-    singular_percent = 0 in 0..=95, default 80;
     /// the percentage of the evaluation's usual error after the last move that is added to it.
     correction_percent = 0 in 0..=300, default 100;
     /// how far a move's part of a game clock follows how settled the best move is.

@@ -409,9 +409,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         let (ply, mut depth, window) =
             (node.ply + 1, node.depth - node.reductions.full, node.window);
         let parent = node.position;
-        if node.moves_searched == 0 {
-            depth += node.extension;
-        } else {
+        if node.moves_searched > 0 {
             let scout = Window::null(window.alpha);
             if reduction > 0 && depth > self.horizon {
                 let score = self.search_after(parent, child, ply, depth - reduction, scout)?;

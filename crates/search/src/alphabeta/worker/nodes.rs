@@ -234,7 +234,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         let inner = window.around(lower, upper);
         let mut node = Node::new(position, ply, depth, inner, Reductions::FULL_WIDTH);
         if let Some((rules, moves)) = moves
-            && let Some(estimate) = self.select(&mut node, rules, moves, window, entry)?
+            && let Some(estimate) = self.select(&mut node, rules, moves, window)?
         {
             self.estimates += 1;
             return Ok(estimate);

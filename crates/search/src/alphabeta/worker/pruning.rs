@@ -7,15 +7,9 @@ use crate::alphabeta::calibration::is_noisy;
 use crate::alphabeta::lasting_history::Slot;
 use crate::alphabeta::node::{Node, Window};
 use crate::alphabeta::selectivity::PLY;
-use crate::alphabeta::table::{Bound, Entry};
+use crate::alphabeta::table::Bound;
 use crate::control::Interrupted;
 use crate::{Evaluator, Score, Selectivity};
-
-/// From this depth on, it is asked whether the table's move is singular.
-const SINGULAR_DEPTH: i32 = 4 * PLY;
-
-/// How far below that move all others must then stay, for each ply of depth.
-const SINGULAR_MARGIN: i32 = 8;
 
 impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     /// Sets a selective node's depth and reductions. It gives an estimate instead, if the node is
@@ -27,7 +21,6 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         rules: &Selectivity,
         moves: usize,
         window: Window,
-        entry: Option<Entry>,
     ) -> Result<Option<Score>, Interrupted> {
         let (position, ply, depth) = (node.position, node.ply, node.depth);
         let may_be_futile = moves > rules.tight_moves as usize;
@@ -58,10 +51,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             rules.reductions(moves)
         };
         node.reductions = rules.steepened(rules.tapered(reductions, depth), -excess);
-        match entry {
-            Some(entry) if rules.singular_percent > 0 => self.try_other_moves(node, rules, entry),
-            _ => Ok(None),
-        }
+        Ok(None)
     }
 
     /// The score, if a shallow search reaches beta though the mover does nothing.
@@ -89,38 +79,6 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         // A win without a move proves nothing.
         let score = Some(score?).filter(|&score| score >= window.beta);
         Ok(score.map(|score| if score.is_win() { window.beta } else { score }))
-    }
-
-    /// Asks a shallow search whether any move comes near the table's. If none does, that one is
-    /// singular and gets more depth. If one reaches beta as well, it gives that score.
-    fn try_other_moves(
-        &mut self,
-        node: &mut Node<'_, G, G::Move>,
-        rules: &Selectivity,
-        entry: Entry,
-    ) -> Result<Option<Score>, Interrupted> {
-        let is_trusted = node.depth >= SINGULAR_DEPTH
-            && entry.depth >= node.depth - 3 * PLY
-            && entry.bound != Bound::Upper
-            && !entry.score.is_decisive();
-        let table_move = entry.best_move.and_then(G::move_at);
-        let Some(mv) = table_move.filter(|&mv| is_trusted && node.position.is_legal(mv)) else {
-            return Ok(None);
-        };
-        let margin = self.shared.calibration.own(SINGULAR_MARGIN * node.depth / PLY);
-        let window = Window::null(entry.score.adjusted(-margin - 1));
-        let mut others =
-            Node::new(node.position, node.ply, node.depth / 2, window, node.reductions);
-        others.early_moves.push(mv);
-        let before = (self.estimates, self.earliest_repeated);
-        self.search_moves(&mut others, None)?;
-        (self.estimates, self.earliest_repeated) = before;
-        if !others.is_cut_off() {
-            node.extension = node.reductions.full * rules.singular_percent / 100;
-        } else if window.beta >= node.window.beta && !node.window.beta.is_decisive() {
-            return Ok(Some(window.beta));
-        }
-        Ok(None)
     }
 
     /// The evaluation, with the tempo and the correction that the search has found for it.
