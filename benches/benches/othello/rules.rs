@@ -5,7 +5,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use tilewright::{Game, Notation, Outcome, Side, SplitMix, TwoPlayer};
+use tilewright::{
+    Game, Notation, Outcome, Side, SplitMix, TwoPlayer, square_cell_image, square_set_image,
+};
 
 const CORNERS: u64 = 0x8100_0000_0000_0081;
 
@@ -173,6 +175,7 @@ impl Game for Position {
     type Move = Move;
 
     const MOVE_INDICES: usize = 65;
+    const SYMMETRIES: usize = 8;
 
     fn move_index(mv: Move) -> u16 {
         mv.0.into()
@@ -204,6 +207,15 @@ impl Game for Position {
     fn key(&self) -> u64 {
         let own = SplitMix::new(self.own).next_u64().wrapping_add(self.side.index() as u64);
         SplitMix::new(own ^ self.other).next_u64()
+    }
+
+    fn image(&self, symmetry: usize) -> Self {
+        let [own, other] = [self.own, self.other].map(|set| square_set_image(set, 8, symmetry));
+        Self { own, other, ..*self }
+    }
+
+    fn move_image(mv: Move, symmetry: usize) -> Move {
+        if mv == Move::PASS { mv } else { Move(square_cell_image(mv.0, 8, symmetry)) }
     }
 }
 

@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 
 use tilewright_core::{Game, GameValue, Notation, Outcome, Side, TwoPlayer};
 
-use crate::{Colour, IllegalMove, Move, Position, TwoSided, Variant, notation};
+use crate::{Colour, IllegalMove, Move, Position, Symmetry, TwoSided, Variant, notation};
 
 impl<V: Variant> Game for Position<V> {
     type Move = Move<V>;
 
     const MOVE_INDICES: usize = Move::<V>::INDICES;
+    const SYMMETRIES: usize = Symmetry::ALL.len();
 
     #[inline]
     fn move_index(mv: Move<V>) -> u16 {
@@ -61,12 +62,20 @@ impl<V: Variant> Game for Position<V> {
         self.allows(mv)
     }
 
-    fn distinct_moves(&self) -> Vec<Move<V>> {
-        self.moves_up_to_symmetry()
+    fn allows_symmetry(&self, symmetry: usize) -> bool {
+        self.keeps_starts(Symmetry::ALL[symmetry])
     }
 
-    fn canonical_key(&self) -> u64 {
-        self.least_key()
+    fn image(&self, symmetry: usize) -> Self {
+        self.transformed(Symmetry::ALL[symmetry])
+    }
+
+    fn move_image(mv: Move<V>, symmetry: usize) -> Move<V> {
+        Symmetry::ALL[symmetry].of_move(mv)
+    }
+
+    fn distinct_moves(&self) -> Vec<Move<V>> {
+        self.moves_up_to_symmetry()
     }
 }
 

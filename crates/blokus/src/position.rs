@@ -4,7 +4,7 @@ use tilewright_core::Side;
 
 use crate::{
     Bitboard, BrokenRule, Cell, Colour, Frontier, IllegalMove, Move, Piece, Pieces, StartRule,
-    TwoSided, Variant, zobrist,
+    Symmetry, TwoSided, Variant, zobrist,
 };
 
 /// The pieces on the board, and whose turn it is.
@@ -252,6 +252,17 @@ impl<V: Variant> Position<V> {
         let first_in = |cells: Bitboard<V>| mv.cells().find(|&cell| cells.contains(cell));
         let occupied = first_in(self.occupied()).map(BrokenRule::Occupied);
         occupied.or_else(|| first_in(self.forbidden(colour)).map(BrokenRule::SharesEdge))
+    }
+
+    pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
+        let mut image = *self;
+        for colour in Colour::all() {
+            for (mv, piece) in self.placed(colour).filter_map(|mv| Some((mv, mv.piece()?))) {
+                image.toggle(colour, mv, piece);
+                image.toggle(colour, symmetry.of_move(mv), piece);
+            }
+        }
+        image
     }
 
     /// Puts a piece on the board, or takes it off if it is there.

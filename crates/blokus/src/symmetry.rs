@@ -2,7 +2,7 @@
 
 use tilewright_core::Game;
 
-use crate::{Bitboard, Cell, Colour, Move, Position, Variant, zobrist};
+use crate::{Bitboard, Cell, Colour, Move, Position, Variant};
 
 /// A rotation or reflection of the board.
 ///
@@ -59,10 +59,11 @@ impl Symmetry {
 }
 
 impl<V: Variant> Position<V> {
-    /// The legal moves that no symmetry of the position maps to an earlier one.
+    /// The legal moves that no symmetry of the position maps to an earlier one. It builds no image,
+    /// since the first cell nearly always rules a symmetry out.
     pub(crate) fn moves_up_to_symmetry(&self) -> Vec<Move<V>> {
         let mut moves = self.move_list();
-        for symmetry in self.symmetries_of_the_rules().skip(1) {
+        for symmetry in Symmetry::ALL.into_iter().skip(1).filter(|&it| self.keeps_starts(it)) {
             if Colour::all().all(|colour| symmetry.keeps(self.cells(colour))) {
                 moves.retain(|&mv| mv <= symmetry.of_move(mv));
             }
@@ -70,26 +71,8 @@ impl<V: Variant> Position<V> {
         moves
     }
 
-    /// The least key of any image of the position.
-    pub(crate) fn least_key(&self) -> u64 {
-        let key_of_image = |symmetry: Symmetry| {
-            let mut key = self.key();
-            for colour in Colour::all() {
-                for mv in self.placed(colour) {
-                    key ^= zobrist::placement(colour, mv);
-                    key ^= zobrist::placement(colour, symmetry.of_move(mv));
-                }
-            }
-            key
-        };
-        self.symmetries_of_the_rules().skip(1).map(key_of_image).fold(self.key(), u64::min)
-    }
-
-    /// Those that keep the start squares of every colour that has yet to start, identity first.
-    fn symmetries_of_the_rules(&self) -> impl Iterator<Item = Symmetry> {
-        Symmetry::ALL.into_iter().filter(|symmetry| {
-            let mut starts = Colour::all().filter_map(|colour| self.starts(colour));
-            starts.all(|starts| symmetry.keeps(starts))
-        })
+    /// Whether a symmetry keeps the start squares of every colour that has yet to start.
+    pub(crate) fn keeps_starts(&self, symmetry: Symmetry) -> bool {
+        Colour::all().filter_map(|colour| self.starts(colour)).all(|starts| symmetry.keeps(starts))
     }
 }

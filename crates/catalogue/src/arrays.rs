@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use tilewright_engine::learning::Features;
-use tilewright_engine::{Contest, MoveOf, Seats, SplitMix, TwoPlayer};
+use tilewright_engine::{Contest, Seats, SplitMix, TwoPlayer};
 
 /// The number of a position's boards, and of their rows and columns.
 pub type BoardShape = [usize; 3];
@@ -24,9 +24,6 @@ pub trait Arrays: 'static {
 
     /// How many numbers say what the boards don't show.
     const EXTRAS: usize;
-
-    /// How many symmetries the board has. The first is the identity.
-    const SYMMETRIES: usize = 1;
 
     /// The size of a position's boards.
     fn shape(game: &Self::Game) -> BoardShape;
@@ -71,19 +68,10 @@ pub trait Arrays: 'static {
     /// Adds up the terms of the player that is tuned by default, in the order of their read-out.
     fn fill_terms(view: &ViewOf<Self>, terms: &mut [f32]);
 
-    /// Whether the position's image under a symmetry has the same future.
-    fn allows(game: &Self::Game, symmetry: usize) -> bool {
-        true
-    }
-
-    /// The image under a symmetry that it [`allows`](Self::allows).
-    fn transformed(game: &Self::Game, symmetry: usize) -> Self::Game {
+    /// The game in the [image](tilewright_engine::Game::image) of its position. Give it if the
+    /// rules have symmetries.
+    fn image(game: &Self::Game, symmetry: usize) -> Self::Game {
         game.clone()
-    }
-
-    /// A move's image under a symmetry.
-    fn transformed_move(mv: MoveOf<Self::Game>, symmetry: usize) -> MoveOf<Self::Game> {
-        mv
     }
 }
 

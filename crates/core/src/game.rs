@@ -18,6 +18,14 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// How many move indices there are; at most 65,535.
     const MOVE_INDICES: usize;
 
+    /// How many symmetries the rules have, such as 8 for a square board. Number 0 is the identity,
+    /// and any two together must make one of them. Give [`image`](Self::image) and
+    /// [`move_image`](Self::move_image) too.
+    ///
+    /// Training then sees each position in many images, a search tries only one of the moves that
+    /// are alike at its root, and openings and books count a position's images as one.
+    const SYMMETRIES: usize = 1;
+
     /// A number below [`MOVE_INDICES`](Self::MOVE_INDICES) that no other move has. Tables and
     /// training data store moves by it.
     fn move_index(mv: Self::Move) -> u16;
@@ -70,14 +78,45 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
         found
     }
 
-    /// One move from each set of legal moves that the position's symmetries make alike.
-    fn distinct_moves(&self) -> Vec<Self::Move> {
-        self.move_list()
+    /// Whether one of the [`SYMMETRIES`](Self::SYMMETRIES) holds from here on. One that would move
+    /// a start square, say, holds only once that square has been used.
+    fn allows_symmetry(&self, symmetry: usize) -> bool {
+        let _ = symmetry;
+        true
     }
 
-    /// A key that all symmetric images of the position share. It may be slow.
+    /// This position under a symmetry that it allows, with the same side to move.
+    #[doc(alias("transformed", "mirror", "flip", "rotate"))]
+    #[must_use]
+    fn image(&self, symmetry: usize) -> Self {
+        let _ = symmetry;
+        self.clone()
+    }
+
+    /// The move that does in a position's [`image`](Self::image) what `mv` does in the position.
+    fn move_image(mv: Self::Move, symmetry: usize) -> Self::Move {
+        let _ = symmetry;
+        mv
+    }
+
+    /// One move from each set of legal moves that the position's symmetries make alike. Override it
+    /// only for speed, or for moves that are alike in another way.
+    fn distinct_moves(&self) -> Vec<Self::Move> {
+        let mut moves = self.move_list();
+        for symmetry in 1..Self::SYMMETRIES {
+            if self.allows_symmetry(symmetry) && self.image(symmetry).key() == self.key() {
+                moves.retain(|&mv| {
+                    Self::move_index(mv) <= Self::move_index(Self::move_image(mv, symmetry))
+                });
+            }
+        }
+        moves
+    }
+
+    /// A key that all [images](Self::image) of the position share. It may be slow.
     fn canonical_key(&self) -> u64 {
-        self.key()
+        let allowed = (1..Self::SYMMETRIES).filter(|&symmetry| self.allows_symmetry(symmetry));
+        allowed.map(|symmetry| self.image(symmetry).key()).fold(self.key(), u64::min)
     }
 
     /// In a game with a counter such as the fifty-move rule, the plies until that draws the game
@@ -107,6 +146,11 @@ pub trait TwoPlayer: Game {
     /// How many plies past its horizon the search follows [noisy moves](Self::for_each_noisy_move).
     #[doc(alias("quiescence", "qsearch"))]
     const NOISY_PLIES: u8 = 0;
+
+    /// Whether a random opening is left out if an [image](Game::image) of it has been dealt. A game
+    /// that declares its symmetries only after it has stored matches or self-play can keep their
+    /// openings with `false`.
+    const MERGES_SYMMETRIC_OPENINGS: bool = true;
 
     /// Whose turn it is, or would be if the game were not over.
     fn side_to_move(&self) -> Side;

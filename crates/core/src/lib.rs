@@ -10,6 +10,7 @@ mod game;
 mod outcome;
 mod perft;
 mod split_mix;
+mod square;
 mod stopwatch;
 
 pub use colour::{Colour, ParseColourError};
@@ -19,4 +20,5 @@ pub use game::{Game, Notation, TwoPlayer};
 pub use outcome::{GameValue, Outcome, Side};
 pub use perft::perft;
 pub use split_mix::{SplitMix, digest};
+pub use square::{square_cell_image, square_set_image};
 pub use stopwatch::{Stopwatch, set_time_source};

@@ -146,7 +146,7 @@ impl<G: TwoPlayer + Notation> Contest for Duel<G> {
     }
 
     fn opening_key(&self) -> u64 {
-        self.0.canonical_key()
+        if G::MERGES_SYMMETRIC_OPENINGS { self.0.canonical_key() } else { self.0.key() }
     }
 }
 

@@ -42,6 +42,7 @@ pub use spec::{PlayerSpec, SpecError};
 pub use terms::{And, Corrected, EvaluatorTerm, Formulas, Linear, Terms};
 pub use tilewright_core::{
     Game, GameValue, Notation, Outcome, Side, SplitMix, TwoPlayer, digest, perft, set_time_source,
+    square_cell_image, square_set_image,
 };
 pub use tilewright_search as search;
 pub use tilewright_simd as simd;

@@ -88,7 +88,7 @@ impl Bindings for BoundGames {
         let terms = find(name).expect("only built-in games are bound").terms(0, "").len();
         self.0.push(BoundGame {
             name,
-            sizes: (A::COLOURS, A::EXTRAS, terms, A::SYMMETRIES),
+            sizes: (A::COLOURS, A::EXTRAS, terms, <ViewOf<A> as tilewright::Game>::SYMMETRIES),
             extra_scales: A::extra_scales(),
             of_states: Positions::<A>::of_states,
             from_arrays: Positions::<A>::from_arrays,

@@ -109,7 +109,7 @@ impl<A: Arrays> Positions<A> {
         Self::check_symmetry(symmetry)?;
         let mv = ViewOf::<A>::move_at(index)
             .with_context(|| format!("no move has the index {index}"))?;
-        Ok(ViewOf::<A>::move_index(A::transformed_move(mv, symmetry)))
+        Ok(ViewOf::<A>::move_index(ViewOf::<A>::move_image(mv, symmetry)))
     }
 
     pub fn behind(rows: &dyn Rows) -> &Self {
@@ -121,7 +121,7 @@ impl<A: Arrays> Positions<A> {
     }
 
     fn check_symmetry(symmetry: usize) -> Result<()> {
-        let (game, last) = (ViewOf::<A>::NAME, A::SYMMETRIES - 1);
+        let (game, last) = (ViewOf::<A>::NAME, ViewOf::<A>::SYMMETRIES - 1);
         ensure!(symmetry <= last, "the symmetries of {game} are 0 to {last}, not {symmetry}");
         Ok(())
     }
@@ -177,7 +177,7 @@ impl<A: Arrays> Rows for Positions<A> {
     }
 
     fn allows(&self, row: usize, symmetry: usize) -> bool {
-        A::allows(&self.0[row].0, symmetry)
+        self.view(row).allows_symmetry(symmetry)
     }
 
     fn is_over(&self, row: usize) -> bool {
@@ -247,10 +247,10 @@ impl<A: Arrays> Rows for Positions<A> {
         let image = |(row, ((position, seat), &symmetry)): (usize, (&(A::Game, usize), _))| {
             Self::check_symmetry(symmetry)?;
             ensure!(
-                A::allows(position, symmetry),
+                self.allows(row, symmetry),
                 "position {row}: symmetry {symmetry} moves a start square that is still needed"
             );
-            Ok((A::transformed(position, symmetry), *seat))
+            Ok((A::image(position, symmetry), *seat))
         };
         let images = self.0.iter().zip(symmetries).enumerate().map(image);
         Ok(Box::new(Self(images.collect::<Result<_>>()?)))

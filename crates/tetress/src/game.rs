@@ -3,12 +3,13 @@
 use tilewright_core::{Game, Outcome, Side, TwoPlayer};
 use tilewright_simd::VectorPath;
 
-use crate::{ACTION_LIMIT, Ending, Move, Position, kernels};
+use crate::{ACTION_LIMIT, Ending, Move, Position, Symmetry, kernels};
 
 impl Game for Position {
     type Move = Move;
 
     const MOVE_INDICES: usize = Move::COUNT;
+    const SYMMETRIES: usize = Symmetry::COUNT;
 
     #[inline]
     fn move_index(mv: Move) -> u16 {
@@ -64,6 +65,16 @@ impl Game for Position {
     fn is_legal(&self, mv: Move) -> bool {
         self.allows(mv)
     }
+
+    fn image(&self, symmetry: usize) -> Self {
+        self.transformed(Symmetry::at(symmetry))
+    }
+
+    fn move_image(mv: Move, symmetry: usize) -> Move {
+        Symmetry::at(symmetry).of_move(mv)
+    }
+
+    // These two need try only a few of the 968.
 
     fn distinct_moves(&self) -> Vec<Move> {
         self.moves_up_to_symmetry()

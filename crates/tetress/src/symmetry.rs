@@ -22,10 +22,15 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
+    pub(crate) const COUNT: usize = ORIENTATIONS as usize * Cell::COUNT;
+
     /// Every symmetry, the identity first.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..ORIENTATIONS)
-            .flat_map(|orientation| Cell::all().map(move |origin| Self { orientation, origin }))
+        (0..Self::COUNT).map(Self::at)
+    }
+
+    pub(crate) fn at(index: usize) -> Self {
+        Self { orientation: (index / Cell::COUNT) as u8, origin: Cell((index % Cell::COUNT) as u8) }
     }
 
     /// The image of a cell.

@@ -36,6 +36,7 @@ mod hints;
 mod keys;
 mod moves;
 mod notation;
+mod symmetries;
 #[cfg(test)]
 pub(crate) mod tests;
 mod turns;
@@ -50,7 +51,7 @@ use self::violation::{Failure, Printer, require};
 use crate::{Game, Notation, TwoPlayer, random_move};
 
 /// Trying every move in every position is slow. Games that begin after this many tries have been
-/// made try only the legal ones.
+/// made try only the legal ones, and no symmetry.
 const EXHAUSTIVE_TRIES: usize = 400_000;
 
 /// A game that can go on for ever is left after this many moves.
@@ -65,6 +66,8 @@ struct Case<'a, G: Game> {
     legal: &'a [G::Move],
     /// The moves whose legality is asked: the legal ones, and perhaps all others.
     candidates: &'a [G::Move],
+    /// Whether the slow checks are still made.
+    is_thorough: bool,
     printer: &'a Printer<G>,
 }
 
@@ -116,7 +119,7 @@ impl<G: Game> Suite<G> {
             games: 100,
             seed: 0,
             may_repeat: true,
-            checks: vec![moves::check],
+            checks: vec![moves::check, symmetries::check, moves::check_distinct_moves],
             properties: Vec::new(),
             printer: Printer::by_debug(),
         }
@@ -138,7 +141,8 @@ impl<G: Game> Suite<G> {
     where
         G: TwoPlayer,
     {
-        self.checks.extend([turns::check, hints::check] as [Check<G>; 2]);
+        self.checks
+            .extend([turns::check, hints::check, symmetries::check_results] as [Check<G>; 3]);
         self.may_repeat = G::REPETITION_DRAWS || self.start.plies_to_draw().is_some();
         self.properties.push(("the margin differs", |a, b| a.margin() == b.margin()));
         self.properties
@@ -172,15 +176,16 @@ impl<G: Game> Suite<G> {
         let mut keys = KeyLog::new(&self.properties);
         let mut tries = 0;
         for _ in 0..self.games {
-            let is_exhaustive = tries < EXHAUSTIVE_TRIES;
+            let is_thorough = tries < EXHAUSTIVE_TRIES;
             let (mut position, mut played) = (self.start.clone(), Vec::new());
             let mut line = ahash::HashSet::default();
             while played.len() < LONGEST_GAME {
                 let mut legal = Vec::new();
                 position.for_each_move(|mv| legal.push(mv));
-                let candidates = if is_exhaustive { &all_moves } else { &legal };
+                let candidates = if is_thorough { &all_moves } else { &legal };
                 tries += candidates.len();
-                let case = Case { position: &position, legal: &legal, candidates, printer };
+                let case =
+                    Case { position: &position, legal: &legal, candidates, is_thorough, printer };
                 (self.checks.iter().try_for_each(|check| check(&case)))
                     .and_then(|()| keys.check(&case))
                     .and_then(|()| {

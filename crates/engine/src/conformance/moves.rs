@@ -31,7 +31,7 @@ pub(super) fn check<G: Game>(case: &Case<G>) -> Result<(), Failure> {
         let (said, listed) = (case.position.is_legal(mv), legal.contains_key(&G::move_index(mv)));
         require!(said == listed, LegalMoves, "is_legal gives {said} for {}", (case.printer.mv)(mv));
     }
-    check_distinct_moves(case, legal)
+    Ok(())
 }
 
 fn check_index<G: Game>(mv: G::Move, printer: &Printer<G>) -> Result<(), Failure> {
@@ -80,10 +80,9 @@ fn check_counts<G: Game>(&Case { position, legal, .. }: &Case<G>) -> Result<(), 
     Ok(())
 }
 
-fn check_distinct_moves<G: Game>(
-    case: &Case<G>,
-    mut left_out: HashMap<u16, G::Move>,
-) -> Result<(), Failure> {
+pub(super) fn check_distinct_moves<G: Game>(case: &Case<G>) -> Result<(), Failure> {
+    let mut left_out: HashMap<_, _> =
+        case.legal.iter().map(|&mv| (G::move_index(mv), mv)).collect();
     let (distinct, word) = (case.position.distinct_moves(), case.printer.mv);
     for &mv in &distinct {
         let is_new = left_out.remove(&G::move_index(mv)) == Some(mv);

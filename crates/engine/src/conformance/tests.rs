@@ -29,6 +29,9 @@ enum Bug {
     FalseMarginBound,
     SkipsAll,
     SomePriorities,
+    MovesNotMirrored,
+    BoardNotMirrored,
+    MirrorComesFirst,
 }
 
 thread_local! {
@@ -56,6 +59,7 @@ impl Game for Discs {
     type Move = u16;
 
     const MOVE_INDICES: usize = 3;
+    const SYMMETRIES: usize = 2;
 
     fn move_index(column: u16) -> u16 {
         match BUG.get() {
@@ -95,8 +99,25 @@ impl Game for Discs {
         has(Bug::AllowsFullColumn) || self.move_list().contains(&column)
     }
 
+    /// A key that misses a column would otherwise be noticed here first.
+    fn allows_symmetry(&self, _: usize) -> bool {
+        !has(Bug::KeyMissesColumn)
+    }
+
+    fn image(&self, symmetry: usize) -> Self {
+        let is_mirrored =
+            (symmetry == 1) != has(Bug::MirrorComesFirst) && !has(Bug::BoardNotMirrored);
+        Self(self.0.iter().map(|&column| if is_mirrored { 2 - column } else { column }).collect())
+    }
+
+    fn move_image(column: u16, symmetry: usize) -> u16 {
+        let is_mirrored =
+            (symmetry == 1) != has(Bug::MirrorComesFirst) && !has(Bug::MovesNotMirrored);
+        if is_mirrored { 2 - column } else { column }
+    }
+
     fn distinct_moves(&self) -> Vec<u16> {
-        self.move_list().into_iter().skip(has(Bug::LosesDistinctMove).into()).collect()
+        self.move_list().into_iter().step_by(1 + usize::from(has(Bug::LosesDistinctMove))).collect()
     }
 }
 
@@ -198,7 +219,7 @@ fn each_bug_is_named() {
         (Bug::Miscount, Contract::LegalMoves, "count_moves gives 3 for 2 moves"),
         (Bug::AllowsFullColumn, Contract::LegalMoves, "is_legal gives true"),
         (Bug::TriesFullColumn, Contract::LegalMoves, "try_after allows the illegal move"),
-        (Bug::LosesDistinctMove, Contract::DistinctMoves, "canonical_key as 0"),
+        (Bug::LosesDistinctMove, Contract::DistinctMoves, "canonical_key as 1"),
         (Bug::EndsEarly, Contract::Ending, "Some(Draw) with 1 legal moves"),
         (Bug::BoundStalls, Contract::PliesLeft, "from Some(1) to Some(1)"),
         (Bug::TextLosesMove, Contract::Text, "another diagram"),
@@ -207,6 +228,9 @@ fn each_bug_is_named() {
         (Bug::FalseMarginBound, Contract::SearchHints, "gives 1 for a margin of 0"),
         (Bug::SkipsAll, Contract::SearchHints, "can_skip leaves no move"),
         (Bug::SomePriorities, Contract::SearchHints, "only some moves have a priority"),
+        (Bug::MovesNotMirrored, Contract::Symmetries, "0 does not lead to the image of what 0"),
+        (Bug::BoardNotMirrored, Contract::Symmetries, "2 does not lead to the image of what 0"),
+        (Bug::MirrorComesFirst, Contract::Symmetries, "symmetry 0 is not the identity"),
     ] {
         BUG.set(bug);
         let violation = whole_suite().run().expect_err(words);

@@ -30,6 +30,8 @@ pub enum Contract {
     PliesLeft,
     /// Positions and moves read back as they were written.
     Text,
+    /// A position's image has the images of its moves, and the same future.
+    Symmetries,
 }
 
 impl fmt::Display for Contract {
@@ -38,6 +40,7 @@ impl fmt::Display for Contract {
             Self::MoveIndices => "each move must have an index of its own, below MOVE_INDICES",
             Self::LegalMoves => "every method must agree with for_each_move on the legal moves",
             Self::DistinctMoves => "the distinct moves must stand for all the legal ones",
+            Self::Symmetries => "a symmetry must keep the rules",
             Self::Keys => "the key must cover everything that bears on the rest of the game",
             Self::Turns => "the sides must alternate, with a forced pass as a move, unless MAY_MOVE_TWICE is set",
             Self::Repetition => "no position may come back without REPETITION_DRAWS or plies_to_draw",

@@ -6,7 +6,9 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use tilewright::{Game, Notation, Outcome, Side, SplitMix, TwoPlayer};
+use tilewright::{
+    Game, Notation, Outcome, Side, SplitMix, TwoPlayer, square_cell_image, square_set_image,
+};
 
 /// The number of files, and of ranks.
 pub const SIZE: usize = 7;
@@ -133,6 +135,7 @@ impl Game for Position {
     type Move = Move;
 
     const MOVE_INDICES: usize = CELLS * CELLS + 1;
+    const SYMMETRIES: usize = 8;
 
     #[inline]
     fn move_index(mv: Move) -> u16 {
@@ -209,6 +212,17 @@ impl Game for Position {
             (_, None) => !self.can_move(self.own),
         };
         is_possible && !self.is_over()
+    }
+
+    fn image(&self, symmetry: usize) -> Self {
+        let [own, other, gaps] =
+            [self.own, self.other, self.gaps].map(|set| square_set_image(set, 7, symmetry));
+        Self { own, other, gaps, ..*self }
+    }
+
+    fn move_image(mv: Move, symmetry: usize) -> Move {
+        let image = |cell| square_cell_image(cell, 7, symmetry);
+        if mv == Move::PASS { mv } else { Move { from: image(mv.from), to: image(mv.to) } }
     }
 
     #[inline]

@@ -102,6 +102,13 @@ pub fn cells_of(mut set: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The same columns, from right to left.
+#[inline]
+fn mirrored(cells: u64) -> u64 {
+    let moved = |column: u32| (cells >> (7 * column) & 127) << (42 - 7 * column);
+    (0..7).map(moved).fold(0, |all, column| all | column)
+}
+
 /// The cells that would make a four with three of these stones.
 #[inline]
 fn threats(stones: u64) -> u64 {
@@ -119,6 +126,7 @@ impl Game for Position {
     type Move = Column;
 
     const MOVE_INDICES: usize = COLUMNS;
+    const SYMMETRIES: usize = 2;
 
     fn move_index(column: Column) -> u16 {
         column.0.into()
@@ -160,9 +168,31 @@ impl Game for Position {
     fn is_legal(&self, column: Column) -> bool {
         self.playable() & column.cells() != 0
     }
+
+    fn image(&self, symmetry: usize) -> Self {
+        if symmetry == 0 {
+            return *self;
+        }
+        // Each move's column is taken from 6, all at once.
+        let sixes = ((1 << (3 * self.plies)) - 1) / 7 * 6;
+        Self {
+            own: mirrored(self.own),
+            occupied: mirrored(self.occupied),
+            threats: self.threats.map(mirrored),
+            history: sixes - self.history,
+            ..*self
+        }
+    }
+
+    fn move_image(column: Column, symmetry: usize) -> Column {
+        if symmetry == 0 { column } else { Column(6 - column.0) }
+    }
 }
 
 impl TwoPlayer for Position {
+    // Stored matches and self-play have mirrored openings, and must go on with the same ones.
+    const MERGES_SYMMETRIC_OPENINGS: bool = false;
+
     #[inline]
     fn side_to_move(&self) -> Side {
         if self.plies.is_multiple_of(2) { Side::First } else { Side::Second }
@@ -217,9 +247,7 @@ impl TwoPlayer for Position {
     #[inline]
     fn symmetric_key(&self) -> u64 {
         let board = self.own + self.occupied;
-        let moved = |column: u32| (board >> (7 * column) & 127) << (42 - 7 * column);
-        let mirrored = (0..7).map(moved).fold(0, |all, column| all | column);
-        board.min(mirrored)
+        board.min(mirrored(board))
     }
 }
 

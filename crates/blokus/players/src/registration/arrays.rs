@@ -6,12 +6,12 @@ use std::marker::PhantomData;
 
 use anyhow::{Error, Result};
 use tilewright_catalogue::arrays::{Arrays, Bindings, BoardShape, board_text, chosen};
-use tilewright_engine::{Contest, Seats, Terms};
+use tilewright_engine::{Contest, Game, Seats, Terms};
 
 use crate::evaluation::final_shares;
 use crate::{
-    BlokusContest, Cell, Classic, ClassicTwo, Colour, Duo, LearnedFeatures, MobilityTerms, Move,
-    Position, StartRule, Symmetry, TwoSided, Variant,
+    BlokusContest, Cell, Classic, ClassicTwo, Colour, Duo, LearnedFeatures, MobilityTerms,
+    Position, TwoSided, Variant,
 };
 
 const MONOMINO_LAST_BONUS: u32 = 20;
@@ -51,7 +51,6 @@ impl<V: Variant> Arrays for BlokusArrays<V> {
 
     const COLOURS: usize = V::COLOURS.len();
     const EXTRAS: usize = 2 + V::COLOURS.len();
-    const SYMMETRIES: usize = Symmetry::ALL.len();
 
     fn shape(_: &Self::Game) -> BoardShape {
         [1, V::SIZE.into(), V::SIZE.into()]
@@ -103,29 +102,7 @@ impl<V: Variant> Arrays for BlokusArrays<V> {
         MobilityTerms.measure(position, |index, value| terms[index] += value);
     }
 
-    /// A colour that has yet to start must keep its start squares.
-    fn allows(game: &Self::Game, symmetry: usize) -> bool {
-        let is_free = game.0.start_rule() == StartRule::AnyCorner;
-        Colour::<V>::all().filter(|&colour| game.0.cells(colour).is_empty()).all(|waiting| {
-            let starts = Colour::all().filter(|&colour| is_free || colour == waiting);
-            let starts = starts.map(Colour::start);
-            let mut images = starts.clone().map(|start| Symmetry::ALL[symmetry].of_cell(start));
-            images.all(|image| starts.clone().any(|start| start == image))
-        })
-    }
-
-    fn transformed(game: &Self::Game, symmetry: usize) -> Self::Game {
-        let (mut cells, mut extras) = (vec![0; usize::from(V::SIZE).pow(2)], vec![0; Self::EXTRAS]);
-        for colour in Colour::all() {
-            let image = Symmetry::ALL[symmetry].of_cells(game.0.cells(colour));
-            image.for_each(|cell| cells[place(cell)] = colour.index() as u8 + 1);
-        }
-        Self::fill_extras(game, &mut extras);
-        Self::from_arrays(&cells, Self::shape(game), &extras)
-            .expect("the image of a position is one")
-    }
-
-    fn transformed_move(mv: Move<V>, symmetry: usize) -> Move<V> {
-        Symmetry::ALL[symmetry].of_move(mv)
+    fn image(game: &Self::Game, symmetry: usize) -> Self::Game {
+        BlokusContest(game.0.image(symmetry))
     }
 }

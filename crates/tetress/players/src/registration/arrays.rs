@@ -1,15 +1,10 @@
 //! Tetress as arrays. Its one extra is the number of actions.
 
-use std::sync::LazyLock;
-
 use anyhow::{Context, Result};
 use tilewright_catalogue::arrays::{Arrays, Bindings, BoardShape};
-use tilewright_engine::{Duel, Seats, Terms};
+use tilewright_engine::{Duel, Game, Seats, Terms};
 
-use crate::{
-    ACTION_LIMIT, Bitboard, Cell, Colour, LearnedFeatures, MobilityTerms, Move, Position, SIZE,
-    Symmetry,
-};
+use crate::{ACTION_LIMIT, Bitboard, Cell, Colour, LearnedFeatures, MobilityTerms, Position, SIZE};
 
 /// Declares Tetress to Python.
 pub fn bind(bindings: &mut impl Bindings) {
@@ -18,8 +13,6 @@ pub fn bind(bindings: &mut impl Bindings) {
     bindings.alpha_beta::<TetressArrays>(Duel, &["default", "mobility"]);
     bindings.tree::<TetressArrays>(Duel, Seats::default(), &[]);
 }
-
-static SYMMETRIES: LazyLock<Vec<Symmetry>> = LazyLock::new(|| Symmetry::all().collect());
 
 /// Each byte's bits, one to a byte. A search fills millions of boards a second with it.
 static SPREAD: [[u8; 8]; 256] = {
@@ -43,7 +36,6 @@ impl Arrays for TetressArrays {
 
     const COLOURS: usize = 2;
     const EXTRAS: usize = 1;
-    const SYMMETRIES: usize = 8 * Cell::COUNT;
 
     fn shape(_: &Self::Game) -> BoardShape {
         [1, SIZE.into(), SIZE.into()]
@@ -84,11 +76,7 @@ impl Arrays for TetressArrays {
         MobilityTerms.measure(position, |index, value| terms[index] += value);
     }
 
-    fn transformed(game: &Self::Game, symmetry: usize) -> Self::Game {
-        Duel(game.0.transformed(SYMMETRIES[symmetry]))
-    }
-
-    fn transformed_move(mv: Move, symmetry: usize) -> Move {
-        SYMMETRIES[symmetry].of_move(mv)
+    fn image(game: &Self::Game, symmetry: usize) -> Self::Game {
+        Duel(game.0.image(symmetry))
     }
 }
