@@ -43,7 +43,9 @@ impl Score {
     /// The estimate for odds of e to the power of `logit`.
     #[inline]
     pub fn of_logit(logit: f32) -> Self {
-        Self::from_value((SCORE_PER_LOGIT * logit).round() as i32)
+        // This is `round`, which would be a call into the C library.
+        let value = SCORE_PER_LOGIT * logit;
+        Self::from_value((value + 0.5_f32.next_down().copysign(value)) as i32)
     }
 
     /// The estimate for this share of the win, from 0 to 1.
