@@ -70,7 +70,7 @@ def test_stats_judges_folders_and_counts_by_either_model(tmp_path):
 
 def test_records_are_read_in_any_form(game, tmp_path):
     name = game.Position.GAME
-    played = tw.match(name, PLAYERS, games=1, nodes=1, out=tmp_path).records[0]
+    played = tw.match(name, ["random:name=A", "random"], games=1, out=tmp_path).records[0]
     (read,) = tw.replay(name, tmp_path)
     assert (read.moves, read.players) == (played.moves, played.players)
     assert len(read.positions()) == len(read.moves) + 1

@@ -64,7 +64,9 @@ def test_openings_may_be_listed():
 
 
 def test_self_play_becomes_arrays(game, tmp_path):
-    games = tw.selfplay(game.Position.GAME, "greedy", games=2, nodes=1, random_moves=0.3)
+    # In a debug build, each of its searches takes seconds.
+    player = "random" if game is samegame else "greedy"
+    games = tw.selfplay(game.Position.GAME, player, games=2, nodes=1, random_moves=0.3)
     games.save(tmp_path / "games.jsonl")
     assert tw.TrainingSet(games.game, tmp_path) == games == pickle.loads(pickle.dumps(games))
     assert games[1].end.is_over()
