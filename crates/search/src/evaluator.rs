@@ -65,7 +65,8 @@ pub trait Evaluator<G: TwoPlayer>: Clone + Send {
 
     /// Adds each legal move to `children`, with its score [for the mover](Score::for_mover).
     ///
-    /// A move that ends the game must get its true score, even if the others are rough.
+    /// A move that ends the game should get its true score, even if the others are rough, since a
+    /// selective search may skip it otherwise. It must, if only one [ply is left](TwoPlayer::plies_left).
     fn score_children(&mut self, position: &G, children: &mut Children<G::Move>) {
         position.for_each_move(|mv| {
             let child = position.after(mv);

@@ -16,7 +16,5 @@ pub(crate) fn save_weights(path: &Path, weights: &Weights) -> Result<(), Error> 
 
 /// Text that differs whenever the weights do.
 pub(crate) fn fingerprint(weights: &Weights) -> String {
-    let files = weights.files(Path::new("weights.toml"));
-    let toml = files.last().map_or(&[][..], |(_, content)| content);
-    format!("weights {:016x}", tilewright_engine::digest(toml))
+    format!("weights {:016x}", weights.digest())
 }

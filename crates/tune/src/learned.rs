@@ -29,6 +29,8 @@ pub struct Learned<C: Contest, F> {
     features: F,
     teacher: Teacher<C>,
     play: Build<C::View>,
+    /// Alpha-beta asks for no ranking in a game that orders its own moves.
+    ranks_moves: bool,
 }
 
 /// What plays until there is a table.
@@ -51,7 +53,8 @@ impl<C: Contest, F: Features<C::View>> Learned<C, F> {
         C::View: TwoPlayer,
     {
         let teacher = Teacher::Playouts(playouts(Seats::default()), Search::AlphaBeta);
-        Self { play: alpha_beta(features.clone()), features, teacher }
+        let ranks_moves = !orders_own_moves(&C::View::default());
+        Self { play: alpha_beta(features.clone()), features, teacher, ranks_moves }
     }
 
     /// The table is played by the tree search, which suits many moves or more than two players.
@@ -62,7 +65,12 @@ impl<C: Contest, F: Features<C::View>> Learned<C, F> {
             let guide = NetworkEvaluator::new(inputs.clone(), weights)?.guide(seats);
             Ok(Box::new(search.build_tree(guide)?))
         });
-        Self { features, teacher: Teacher::Playouts(playouts(seats), Search::Tree), play }
+        Self {
+            features,
+            teacher: Teacher::Playouts(playouts(seats), Search::Tree),
+            play,
+            ranks_moves: true,
+        }
     }
 
     /// The table is played by a selective alpha-beta. The terms of `teacher` play the first games.
@@ -70,7 +78,8 @@ impl<C: Contest, F: Features<C::View>> Learned<C, F> {
     where
         C::View: TwoPlayer,
     {
-        Self::with_teacher(features.clone(), teacher, alpha_beta(features))
+        let ranks_moves = !orders_own_moves(&C::View::default());
+        Self { ranks_moves, ..Self::with_teacher(features.clone(), teacher, alpha_beta(features)) }
     }
 
     /// The table is [played by](Self::played_by) `play`, and the terms of `teacher` play the first
@@ -80,7 +89,12 @@ impl<C: Contest, F: Features<C::View>> Learned<C, F> {
         teacher: impl Subject<C>,
         play: impl Fn(&Weights, SearcherBuilder) -> PlayerResult<C::View> + Send + Sync + 'static,
     ) -> Self {
-        Self { features, teacher: Teacher::Subject(Box::new(teacher)), play: Box::new(play) }
+        Self {
+            features,
+            teacher: Teacher::Subject(Box::new(teacher)),
+            play: Box::new(play),
+            ranks_moves: true,
+        }
     }
 
     /// Has an evaluator or a guide of your own play the table. `play` gets weights that have a
@@ -99,6 +113,10 @@ impl<C: Contest, F: Features<C::View>> Learned<C, F> {
             Teacher::Playouts(..) => None,
         }
     }
+}
+
+fn orders_own_moves<G: TwoPlayer>(start: &G) -> bool {
+    start.move_list().first().is_some_and(|&mv| start.move_priority(mv).is_some())
 }
 
 fn alpha_beta<G: TwoPlayer>(features: impl Features<G>) -> Build<G> {
@@ -165,7 +183,8 @@ impl<C: Contest, F: Features<C::View>> Subject<C> for Learned<C, F> {
         fit: &Fit,
         progress: OnEpoch,
     ) -> Result<Vec<Curve>, Error> {
-        let (table, curves) = trainer::train::<C, F>(&self.features, weights, fit, progress)?;
+        let (table, curves) =
+            trainer::train::<C, F>(&self.features, weights, self.ranks_moves, fit, progress)?;
         weights.terms.clear();
         weights.table = Some(table);
         Ok(curves)

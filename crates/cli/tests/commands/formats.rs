@@ -101,6 +101,19 @@ fn blokus_tables_of_both_versions_play() {
 }
 
 #[test]
+fn a_table_of_integers_has_the_numbers_of_its_origin() {
+    use tilewright::samegame::{LearnedFeatures, Position};
+
+    let [floats, rounded] = ["table.toml", "rounded-table.toml"]
+        .map(|file| tilewright::Weights::load(&sample(file), &[], &mut drop).unwrap());
+    assert_eq!(floats.digest(), rounded.digest());
+    let [floats, rounded] =
+        [floats, rounded].map(|it| it.layers::<Position, LearnedFeatures>().unwrap().network);
+    assert_eq!(floats.len(), rounded.len());
+    assert!(floats.iter().zip(rounded).all(|(float, rounded)| (float - rounded).abs() < 2e-4));
+}
+
+#[test]
 fn books_play() {
     let player = format!("default:book={}", quoted(&sample("tetress.book")));
     let report = run(&format!("analyse tetress --moves 6-3,7-2,7-3,7-4 --player {player} --json"));

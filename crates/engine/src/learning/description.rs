@@ -124,9 +124,14 @@ impl Description {
         self.parts.iter_mut().for_each(Part::clear);
         self.count = 1;
         describe(self);
-        if self.shape.cell_inputs == 0 {
+        if self.shape.cell_inputs == 0 && self.parts.iter().any(|part| !part.cells.is_empty()) {
             self.flatten_cells();
         }
+        self.parts()
+    }
+
+    #[inline]
+    pub(super) fn parts(&self) -> &[Part] {
         &self.parts[..self.count]
     }
 

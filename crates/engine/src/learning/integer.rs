@@ -19,7 +19,12 @@ const VALUE_BITS: u32 = 8;
 #[repr(align(64))]
 pub(super) struct Fixed([i16; UNITS]);
 
+/// The first layer, block by block.
+pub(super) type FirstLayer = [Fixed; MAX_BLOCKS];
+
 impl Fixed {
+    pub(super) const ZERO: Self = Self([0; UNITS]);
+
     pub(super) fn new(layer: &Layer, scale: f32) -> Self {
         Self(layer.map(|weight| (weight * scale).round() as i16))
     }
@@ -27,6 +32,33 @@ impl Fixed {
     #[inline(always)]
     pub(super) fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
         i16x32::from_slice(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn store<S: Simd>(&mut self, numbers: i16x32<S>) {
+        numbers.store_slice(&mut self.0);
+    }
+
+    /// Two numbers side by side, as a vector has them.
+    #[inline(always)]
+    fn pair(&self, pair: usize) -> i32 {
+        let ([a, b], [c, d]) = (self.0[2 * pair].to_ne_bytes(), self.0[2 * pair + 1].to_ne_bytes());
+        i32::from_ne_bytes([a, b, c, d])
+    }
+}
+
+/// Each input's weights in some blocks of the first layer.
+#[derive(Clone, Copy)]
+pub(super) struct FirstRows<'a> {
+    rows: &'a [Fixed],
+    blocks: usize,
+}
+
+impl<'a> FirstRows<'a> {
+    #[inline(always)]
+    pub(super) fn of<const N: usize>(self, input: usize) -> Option<&'a [Fixed; N]> {
+        let first = input * self.blocks;
+        self.rows.get(first..first + N)?.try_into().ok()
     }
 }
 
@@ -90,6 +122,7 @@ impl IntegerNetwork {
     }
 
     /// Its size.
+    #[inline]
     pub fn shape(&self) -> Shape {
         self.shape
     }
@@ -102,6 +135,58 @@ impl IntegerNetwork {
     /// The same inside a vector kernel.
     #[inline(always)]
     pub fn logit_on<S: Simd>(&self, simd: S, row: Row) -> f32 {
+        let (first, mut second) = (self.first_layer(simd, row), self.second_layer(simd));
+        for (block, &units) in first.iter().take(self.shape.blocks()).enumerate() {
+            self.add_block(&mut second, block, units);
+        }
+        self.output(second)
+    }
+
+    /// Adds what the inputs of `row` come to, and raises each sum to at least `floor`.
+    pub(super) fn add_row(&self, layer: &mut FirstLayer, row: Row, floor: i16) {
+        dispatch!(simd => {
+            let first = self.first_layer(simd, row);
+            for (sums, &more) in layer.iter_mut().zip(&first).take(self.shape.blocks()) {
+                sums.store(sums.load(simd).saturating_add(more).max(floor));
+            }
+        });
+    }
+
+    /// The output for a rectified first layer. Most units of a wide one are zero, and are skipped.
+    #[inline(always)]
+    pub(super) fn logit_of_units<S: Simd>(&self, simd: S, units: &FirstLayer) -> f32 {
+        const PAIRS: usize = UNITS / 2;
+        let (blocks, mut second) = (self.shape.blocks().min(MAX_BLOCKS), self.second_layer(simd));
+        if blocks == 1 {
+            self.add_block(&mut second, 0, units[0].load(simd));
+            return self.output(second);
+        }
+        for (first, quad) in (0..).step_by(4).zip(units[..blocks].chunks(4)) {
+            let mut active = 0;
+            for (block, units) in quad.iter().enumerate() {
+                let pairs: i32x16<S> = units.load(simd).bitcast();
+                active |= pairs.simd_gt(0).to_bitmask() << (block * PAIRS);
+            }
+            // Finding a pair takes as long as using it, and the loop's end is hard to predict.
+            if 2 * active.count_ones() as usize + 12 > quad.len() * PAIRS {
+                for (block, units) in (first..).zip(quad) {
+                    self.add_block(&mut second, block, units.load(simd));
+                }
+                continue;
+            }
+            let weights = &self.hidden[first * PAIRS..];
+            while active != 0 {
+                let pair = active.trailing_zeros() as usize;
+                active &= active - 1;
+                add_pair(&mut second, quad[pair / PAIRS].pair(pair % PAIRS), &weights[pair]);
+            }
+        }
+        self.output(second)
+    }
+
+    /// The first layer, before it is rectified.
+    #[inline(always)]
+    fn first_layer<S: Simd>(&self, simd: S, row: Row) -> [i16x32<S>; MAX_BLOCKS] {
         let (blocks, zero) = (self.shape.blocks().min(MAX_BLOCKS), i16x32::splat(simd, 0));
         let pools = self.pools(simd, row.cells);
         let span = if blocks.is_multiple_of(4) { 4 } else { 1 };
@@ -116,11 +201,7 @@ impl IntegerNetwork {
                 self.add_inputs::<S, 1>(row, block, &mut first[block..]);
             }
         }
-        let mut second = self.second_layer(simd);
-        for (block, &units) in first[..blocks].iter().enumerate() {
-            self.add_block(&mut second, block, units);
-        }
-        self.output(second)
+        first
     }
 
     /// The sums of the second layer, before any block is added.
@@ -137,14 +218,12 @@ impl IntegerNetwork {
         block: usize,
         units: i16x32<S>,
     ) {
-        let (simd, mut active) = (units.simd, [0; UNITS / 2]);
+        let mut active = [0; UNITS / 2];
         units.max(0).bitcast::<i32x16<S>>().store_slice(&mut active);
         let pairs = &self.hidden.as_chunks::<{ UNITS / 2 }>().0[block];
         // From memory a broadcast is a mere load; from a register it would be a shuffle.
         for (&pair, weights) in std::hint::black_box(&active).iter().zip(pairs) {
-            let pair: i16x32<S> = i32x16::splat(simd, pair).bitcast();
-            second[0] += pair.pairwise_dot_product(weights[0].load(simd));
-            second[1] += pair.pairwise_dot_product(weights[1].load(simd));
+            add_pair(second, pair, weights);
         }
     }
 
@@ -156,9 +235,9 @@ impl IntegerNetwork {
         block: usize,
         ones: &[u16],
     ) -> [i16x32<S>; N] {
-        let mut sums = [i16x32::splat(simd, 0); N];
+        let (mut sums, rows) = ([i16x32::splat(simd, 0); N], self.first_rows(block));
         for &input in ones {
-            let Some(weights) = self.weights_of::<N>(input.into(), block) else { continue };
+            let Some(weights) = rows.of::<N>(input.into()) else { continue };
             for index in 0..N {
                 sums[index] = sums[index].saturating_add(weights[index].load(simd));
             }
@@ -166,10 +245,13 @@ impl IntegerNetwork {
         sums
     }
 
+    /// The first layer's weights, from `block` on.
     #[inline(always)]
-    fn weights_of<const N: usize>(&self, input: usize, block: usize) -> Option<&[Fixed; N]> {
-        let first = input * self.shape.blocks() + block;
-        self.inputs.get(first..first + N)?.try_into().ok()
+    pub(super) fn first_rows(&self, block: usize) -> FirstRows<'_> {
+        FirstRows {
+            rows: self.inputs.get(block..).unwrap_or_default(),
+            blocks: self.shape.blocks(),
+        }
     }
 
     #[inline(always)]
@@ -182,11 +264,11 @@ impl IntegerNetwork {
     /// Adds the inputs to `N` blocks of the first layer, from `block` on.
     #[inline(always)]
     fn add_inputs<S: Simd, const N: usize>(&self, row: Row, block: usize, sums: &mut [i16x32<S>]) {
-        let (simd, weights_of) = (sums[0].simd, |input| self.weights_of::<N>(input, block));
+        let (simd, rows) = (sums[0].simd, self.first_rows(block));
         let ones = self.sums_of_ones::<S, N>(simd, block, row.ones);
         let mut products = [Products::new(simd); N];
         for &[input, value] in row.valued {
-            Products::add_all(&mut products, weights_of(input as usize), f32::from_bits(value));
+            Products::add_all(&mut products, rows.of::<N>(input as usize), f32::from_bits(value));
         }
         for index in 0..N {
             sums[index] = sums[index]
@@ -221,6 +303,15 @@ impl IntegerNetwork {
         }
         sums
     }
+}
+
+/// Adds what two units of the first layer, side by side, give the second.
+#[inline(always)]
+fn add_pair<S: Simd>(second: &mut [i32x16<S>; 2], pair: i32, weights: &[Fixed; 2]) {
+    let simd = second[0].simd;
+    let pair: i16x32<S> = i32x16::splat(simd, pair).bitcast();
+    second[0] += pair.pairwise_dot_product(weights[0].load(simd));
+    second[1] += pair.pairwise_dot_product(weights[1].load(simd));
 }
 
 #[inline(always)]

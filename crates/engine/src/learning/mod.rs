@@ -6,10 +6,13 @@
 //!
 //! A [`BatchModel`] of your own is asked about many positions at once, in either search.
 
+mod accumulator;
 mod batch;
+mod block;
 mod dense;
 mod description;
 mod evaluator;
+mod index_policy;
 mod integer;
 mod network;
 mod policy;
@@ -19,6 +22,7 @@ mod table;
 mod tests;
 
 pub use batch::{BatchEvaluator, BatchGuide, BatchModel};
+pub(crate) use block::Block;
 pub use dense::DenseNetwork;
 pub use description::{Description, Owner, Part, Row};
 pub use evaluator::{NetworkEvaluator, NetworkGuide};
@@ -26,6 +30,7 @@ pub use integer::IntegerNetwork;
 pub use network::{Network, Slopes, Trace};
 pub use policy::{Policy, PolicySums};
 pub use shape::Shape;
+pub(crate) use table::Form;
 pub use table::{Layers, Table};
 
 use crate::Game;
@@ -97,9 +102,14 @@ pub trait Features<G: Game>: Clone + Send + Sync + 'static {
     /// Whether a table that is wider than 32 ranks moves with a hidden layer too.
     const HIDDEN_POLICY: bool = false;
 
-    /// How many inputs describe a move. With none, moves are ordered by the network's opinion of
-    /// the positions that they lead to.
+    /// How many inputs describe a move.
     const MOVE_INPUTS: usize = 0;
+
+    /// Whether a new table without move inputs learns to rank moves by their
+    /// [indices](Game::move_index), from the network's first layer. That needs inputs which show
+    /// the board, and a few counts do not. With no policy, a move is ranked by evaluating the
+    /// position that it leads to, which is much slower.
+    const INDEX_POLICY: bool = Self::POSITION_INPUTS - Self::CELL_INPUTS >= 32;
 
     /// Where a search gave no visits, the ranking learns from one position in this many, since
     /// each costs as much as many do for the network.

@@ -131,11 +131,22 @@ pub struct Network<'a> {
 
 /// Each layer's sums, kept from a prediction for its gradient.
 #[derive(Clone, Debug, Default)]
+#[repr(C, align(64))]
 pub struct Trace {
     first: [Layer; MAX_BLOCKS],
     second: Layer,
-    cells: Vec<Layer>,
     peaks: Layer,
+    /// A bit for each unit of the first layer that is positive.
+    active: [u64; MAX_BLOCKS / 2],
+    cells: Vec<Layer>,
+}
+
+impl Trace {
+    /// The first layer, rectified. Only as many count as the network is wide.
+    #[inline]
+    pub fn units(&self) -> &[f32] {
+        self.first.as_flattened()
+    }
 }
 
 /// The derivatives of a loss with respect to a network's outputs.
@@ -184,7 +195,7 @@ impl<'a> Network<'a> {
             (self.cells_among(inputs), Slopes { logit: slope, ..Slopes::default() });
         let row = Row { cells: &cells, ..Row::default() };
         dispatch!(simd => {
-            self.backward(simd, row, &inputs.iter().copied(), trace, slopes, gradient);
+            self.backward(simd, row, &inputs.iter().copied(), trace, (slopes, &[]), gradient);
         });
     }
 
@@ -197,7 +208,20 @@ impl<'a> Network<'a> {
     /// Adds the gradient of a loss to `gradient`, given its `slopes` at the outputs of the
     /// [`predict_row`](Self::predict_row) that left `trace`.
     pub fn learn_row(&self, row: Row, trace: &Trace, slopes: Slopes, gradient: &mut [f32]) {
-        dispatch!(simd => self.backward(simd, row, &valued(row), trace, slopes, gradient));
+        self.learn_row_and_units(row, trace, slopes, &[], gradient);
+    }
+
+    /// The same for a loss that also reads the [first layer](Trace::units), with these slopes at the
+    /// first of its units.
+    pub fn learn_row_and_units(
+        &self,
+        row: Row,
+        trace: &Trace,
+        slopes: Slopes,
+        at_units: &[f32],
+        gradient: &mut [f32],
+    ) {
+        dispatch!(simd => self.backward(simd, row, &valued(row), trace, (slopes, at_units), gradient));
     }
 
     fn cells_among(&self, inputs: &[(u32, f32)]) -> Vec<u16> {
@@ -214,42 +238,63 @@ impl<'a> Network<'a> {
         valued: &(impl Iterator<Item = (u32, f32)> + Clone),
         trace: &mut Trace,
     ) -> [f32; 2] {
-        let (LayerRows { inputs, hidden, heads, .. }, blocks) = (self.layers, self.shape.blocks());
-        for (block, layer) in trace.first[..blocks].iter_mut().enumerate() {
-            let mut sums = Sums::zero(simd);
-            for &input in row.ones {
-                let Some(weights) = inputs.get(usize::from(input) * blocks + block) else {
-                    continue;
-                };
-                sums = sums.plus(Sums::load(simd, weights), 1.0);
-            }
-            for (input, value) in valued.clone() {
-                let Some(weights) = inputs.get(input as usize * blocks + block) else { continue };
-                sums = sums.plus(Sums::load(simd, weights), value);
-            }
-            *layer = sums.to_layer();
+        let (LayerRows { hidden, heads, .. }, blocks) = (self.layers, self.shape.blocks());
+        if blocks == 1 {
+            self.add_inputs::<S, 1>(simd, row, valued, 0, trace);
+        }
+        for pair in 0..blocks / 2 {
+            self.add_inputs::<S, 2>(simd, row, valued, 2 * pair, trace);
         }
         if self.shape.cell_inputs > 0 {
             self.pool_cells(simd, row.cells, trace);
         }
 
-        // Two chains of additions, so that one runs while the other waits.
-        let (mut even, mut odd) = (Sums::load(simd, &heads[0]), Sums::zero(simd));
-        for (layer, rows) in trace.first.iter_mut().zip(hidden.as_chunks::<UNITS>().0) {
+        trace.active = [0; MAX_BLOCKS / 2];
+        for (block, layer) in trace.first[..blocks].iter_mut().enumerate() {
             let sums = Sums::load(simd, layer);
             *layer = sums.gated(sums).to_layer();
-            // From memory a broadcast is a mere load; from a register it would be a shuffle.
-            let active = std::hint::black_box(&*layer);
-            for pair in 0..UNITS / 2 {
-                even = even.plus(Sums::load(simd, &rows[2 * pair]), active[2 * pair]);
-                odd = odd.plus(Sums::load(simd, &rows[2 * pair + 1]), active[2 * pair + 1]);
+            trace.active[block / 2] |= u64::from(sums.positive()) << (block % 2 * UNITS);
+        }
+        let (mut second, units) = (Sums::load(simd, &heads[0]), trace.first.as_flattened());
+        for (pair, &active) in trace.active.iter().enumerate() {
+            for unit in units_in(pair, active) {
+                second = second.plus(Sums::load(simd, &hidden[unit]), units[unit]);
             }
         }
-        let second = even.plus(odd, 1.0);
         let second = second.gated(second);
         trace.second = second.to_layer();
         let margin = Sums::load(simd, heads.get(2).unwrap_or(&[0.0; UNITS]));
         [second.dot(Sums::load(simd, &heads[1])), second.dot(margin)]
+    }
+
+    /// Adds up the inputs for `N` blocks of the first layer, from `first` on.
+    #[inline(always)]
+    fn add_inputs<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        row: Row,
+        valued: &(impl Iterator<Item = (u32, f32)> + Clone),
+        first: usize,
+        trace: &mut Trace,
+    ) {
+        let (mut sums, blocks) = ([Sums::zero(simd); N], self.shape.blocks());
+        let weights_of =
+            |input: usize| self.layers.inputs.get(input * blocks + first..)?.first_chunk::<N>();
+        for &input in row.ones {
+            let Some(weights) = weights_of(input.into()) else { continue };
+            for index in 0..N {
+                sums[index] = sums[index].plus(Sums::load(simd, &weights[index]), 1.0);
+            }
+        }
+        for (input, value) in valued.clone() {
+            let Some(weights) = weights_of(input as usize) else { continue };
+            for index in 0..N {
+                sums[index] = sums[index].plus(Sums::load(simd, &weights[index]), value);
+            }
+        }
+        for (layer, sums) in trace.first[first..].iter_mut().zip(sums) {
+            *layer = sums.to_layer();
+        }
     }
 
     #[inline(always)]
@@ -278,7 +323,7 @@ impl<'a> Network<'a> {
         row: Row,
         valued: &(impl Iterator<Item = (u32, f32)> + Clone),
         trace: &Trace,
-        slopes: Slopes,
+        (slopes, at_units): (Slopes, &[f32]),
         gradient: &mut [f32],
     ) {
         let (mut out, blocks) = (self.shape.layers_mut(gradient), self.shape.blocks());
@@ -291,30 +336,18 @@ impl<'a> Network<'a> {
         at_second.add_to(&mut out.heads[0], 1.0);
 
         let mut at_first = [[0.0; UNITS]; MAX_BLOCKS];
-        for (block, (first, at_block)) in
-            trace.first[..blocks].iter().zip(&mut at_first).enumerate()
-        {
-            let mut active = Sums::load(simd, first).positive();
-            while active != 0 {
-                let unit = active.trailing_zeros() as usize % UNITS;
-                active &= active - 1;
-                at_second.add_to(&mut out.hidden[block * UNITS + unit], first[unit]);
-                at_block[unit] =
-                    Sums::load(simd, &self.layers.hidden[block * UNITS + unit]).dot(at_second);
+        for (pair, &active) in trace.active.iter().enumerate() {
+            for unit in units_in(pair, active) {
+                at_second.add_to(&mut out.hidden[unit], trace.units()[unit]);
+                let slope = Sums::load(simd, &self.layers.hidden[unit]).dot(at_second);
+                at_first.as_flattened_mut()[unit] = slope + at_units.get(unit).unwrap_or(&0.0);
             }
-            let at_block = Sums::load(simd, at_block);
-            for &input in row.ones {
-                let Some(sums) = out.inputs.get_mut(usize::from(input) * blocks + block) else {
-                    continue;
-                };
-                at_block.add_to(sums, 1.0);
-            }
-            for (input, value) in valued.clone() {
-                let Some(sums) = out.inputs.get_mut(input as usize * blocks + block) else {
-                    continue;
-                };
-                at_block.add_to(sums, value);
-            }
+        }
+        for &input in row.ones {
+            learn_input(simd, &at_first[..blocks], input.into(), 1.0, out.inputs);
+        }
+        for (input, value) in valued.clone() {
+            learn_input(simd, &at_first[..blocks], input as usize, value, out.inputs);
         }
         if self.shape.cell_inputs > 0 {
             let at_pools =
@@ -352,6 +385,25 @@ impl<'a> Network<'a> {
                 at_cell.add_to(sums, 1.0);
             }
         }
+    }
+}
+
+/// The units whose bits are set, in one pair of blocks.
+#[inline(always)]
+fn units_in(pair: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let unit = (bits != 0).then_some(2 * UNITS * pair + bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        unit
+    })
+}
+
+/// Adds the slopes at the first layer, times an input's value, to the gradient of its weights.
+#[inline(always)]
+fn learn_input<S: Simd>(simd: S, at_first: &[Layer], input: usize, value: f32, out: &mut [Layer]) {
+    let Some(rows) = out.get_mut(input * at_first.len()..) else { return };
+    for (slopes, sums) in at_first.iter().zip(rows) {
+        Sums::load(simd, slopes).add_to(sums, value);
     }
 }
 

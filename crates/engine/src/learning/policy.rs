@@ -36,7 +36,11 @@ impl PolicySums {
     /// The sums for an input whose value is not 1.
     #[inline]
     #[must_use]
+    #[expect(clippy::float_cmp, reason = "only an exact 1 needs no multiplication")]
     pub fn times(self, value: f32) -> Self {
+        if value == 1.0 {
+            return self;
+        }
         Self(self.0.map(|sum| (f32::from(sum) * value).round() as i16))
     }
 }
@@ -108,7 +112,13 @@ impl Policy {
         dispatch!(simd => self.score_on(simd, sums))
     }
 
-    /// The same inside a vector kernel.
+    pub(super) fn score_all(&self, sums: &[PolicySums], scores: &mut [Score]) {
+        dispatch!(simd => for (score, &sums) in scores.iter_mut().zip(sums) {
+            *score = self.score_on(simd, sums);
+        });
+    }
+
+    /// A move's [`score`](Self::score) inside a vector kernel.
     #[inline(always)]
     pub fn score_on<S: Simd>(&self, simd: S, sums: PolicySums) -> Score {
         // The linear rank is not rectified.

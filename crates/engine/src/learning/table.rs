@@ -2,20 +2,42 @@
 
 use std::sync::Arc;
 
+use super::index_policy::INDEX_POLICY_UNITS;
 use super::shape::UNITS;
-use super::{Features, Shape};
+use super::{Block, Features, Shape};
 use crate::{Game, PlayerError};
 
 /// The hidden units of a policy. With the linear ranking beside them, they fill an AVX2 register.
 pub(super) const HIDDEN_UNITS: usize = 15;
 
 /// The numbers of a learned player, as its file has them. [`layers`](Self::layers) sorts them out.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Table {
     pub(crate) layout: String,
     pub(crate) numbers: Arc<[f32]>,
-    /// Those of the network and of the ranking. A table of width 32 with a linear ranking has none.
-    pub(crate) lengths: Option<[usize; 2]>,
+    pub(crate) form: Form,
+    /// The checksum of the file of floats that it was rounded from, if it plays just as that does.
+    /// A tuning that began from that file can go on from this one.
+    pub(crate) origin: Option<String>,
+}
+
+/// Tables are equal if their numbers are, however those are stored.
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.layout, self.lengths(), &self.numbers)
+            == (&other.layout, other.lengths(), &other.numbers)
+    }
+}
+
+/// How a table's numbers are stored. A table keeps its form, since folders know it by a checksum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// Floats, for a network of width 32 and a linear ranking. The features tell their lengths.
+    Narrow,
+    /// Floats, with the lengths of the network and of the ranking.
+    Floats([usize; 2]),
+    /// Blocks of integers, with the length of each of the [`Layers`].
+    Rounded([usize; 4]),
 }
 
 /// What a [`Table`] holds. It may lack inputs that were added to its features later.
@@ -40,6 +62,10 @@ pub struct Layers {
     /// The hidden layer for moves: 15 weights of the output, and then 15 for each input of the
     /// ranking. It is empty if there is none.
     pub hidden_policy: Vec<f32>,
+    /// The [policy over move indices](Features::INDEX_POLICY): for each index a bias, and then a
+    /// weight for each of the first layer's units from 1 up to 32, 64 or 128. It is empty if there
+    /// is none.
+    pub index_policy: Vec<f32>,
 }
 
 impl Table {
@@ -59,13 +85,53 @@ impl Table {
         Self {
             layout: F::LAYOUT.to_owned(),
             numbers: [network, ranking, hidden].concat().into(),
-            lengths: (!are_implied).then_some(lengths),
+            form: if are_implied { Form::Narrow } else { Form::Floats(lengths) },
+            origin: None,
+        }
+    }
+
+    /// The table of layers that were trained on `F`. It is stored in 16-bit integers, so each number
+    /// moves by up to 1 part in 32,768 of the largest near it.
+    ///
+    /// ```
+    /// use tilewright::learning::Table;
+    /// use tilewright::tetress::{LearnedEvaluator, LearnedFeatures};
+    ///
+    /// let mut layers = LearnedEvaluator::weights().layers::<_, LearnedFeatures>()?;
+    /// layers.network[0] = 100.001;
+    /// let table = Table::rounded::<_, LearnedFeatures>(layers);
+    /// assert_eq!(table.layers::<_, LearnedFeatures>()?.network[0], 100.0);
+    /// # Ok::<(), tilewright::PlayerError>(())
+    /// ```
+    pub fn rounded<G: Game, F: Features<G>>(layers: Layers) -> Self {
+        Self::rounded_as(F::LAYOUT, layers)
+    }
+
+    pub(crate) fn rounded_as(layout: &str, layers: Layers) -> Self {
+        let Layers { network, ranking, hidden_policy, index_policy, .. } = layers;
+        let mut sections = [network, ranking, hidden_policy, index_policy];
+        for block in sections.iter_mut().flat_map(|section| section.as_chunks_mut().0) {
+            // What is not finite stays, so that saving the table is refused.
+            if block.iter().all(|number| number.is_finite()) {
+                *block = Block::nearest(block).numbers();
+            }
+        }
+        let form = Form::Rounded(sections.each_ref().map(Vec::len));
+        Self { layout: layout.to_owned(), numbers: sections.concat().into(), form, origin: None }
+    }
+
+    /// The lengths of its network, its ranking and its policy over indices, if its file has them.
+    pub(crate) fn lengths(&self) -> Option<[usize; 3]> {
+        match self.form {
+            Form::Narrow => None,
+            Form::Floats([network, ranking]) => Some([network, ranking, 0]),
+            Form::Rounded([network, ranking, _, index]) => Some([network, ranking, index]),
         }
     }
 
     /// The width of its network.
     pub fn width(&self) -> usize {
-        let network = self.lengths.and_then(|[length, _]| self.numbers.get(..length));
+        let network = self.lengths().and_then(|[length, ..]| self.numbers.get(..length));
         network.and_then(Shape::of).map_or(UNITS, |shape| shape.width)
     }
 
@@ -76,17 +142,19 @@ impl Table {
     /// It was made for other features than `F`.
     pub fn layers<G: Game, F: Features<G>>(&self) -> Result<Layers, PlayerError> {
         let is_all = |[network, ranking]: &[usize; 2]| network + ranking == self.numbers.len();
-        let lengths = self.lengths.or_else(|| implied_lengths::<G, F>().into_iter().find(is_all));
+        let implied = implied_lengths::<G, F>().into_iter().find(is_all);
+        let lengths = self.lengths().or(implied.map(|[network, ranking]| [network, ranking, 0]));
         match lengths.and_then(|lengths| self.split(lengths)) {
             Some(layers) if self.layout == F::LAYOUT && layers.fit::<G, F>() => Ok(layers),
             _ => Err(PlayerError::WrongTable(F::LAYOUT)),
         }
     }
 
-    /// Its layers, if a network and a ranking of these lengths make a whole table.
-    pub(crate) fn split(&self, [network, ranking]: [usize; 2]) -> Option<Layers> {
+    /// Its layers, if these [`lengths`](Self::lengths) make a whole table.
+    pub(crate) fn split(&self, [network, ranking, index]: [usize; 3]) -> Option<Layers> {
         let (network, rest) = self.numbers.split_at_checked(network)?;
-        let (ranking, hidden) = rest.split_at_checked(ranking)?;
+        let (ranking, rest) = rest.split_at_checked(ranking)?;
+        let (hidden, index) = rest.split_at(rest.len().checked_sub(index)?);
         if !hidden.is_empty() && hidden.len() != hidden_length(ranking.len()) {
             return None;
         }
@@ -95,11 +163,23 @@ impl Table {
             network: network.to_vec(),
             ranking: ranking.to_vec(),
             hidden_policy: hidden.to_vec(),
+            index_policy: index.to_vec(),
         })
     }
 }
 
 impl Layers {
+    /// A network with no policy.
+    ///
+    /// # Panics
+    ///
+    /// If the parameters are of no [`Shape`].
+    pub fn new(network: Vec<f32>) -> Self {
+        let shape = Shape::of(&network).expect("the parameters of a network");
+        let [ranking, hidden_policy, index_policy] = Default::default();
+        Self { shape, network, ranking, hidden_policy, index_policy }
+    }
+
     /// The same layers with zeros for the inputs that were added to `F` since they were trained.
     #[must_use]
     pub fn padded<G: Game, F: Features<G>>(mut self) -> Self {
@@ -128,7 +208,12 @@ impl Layers {
             let cells_fit = cell_inputs <= F::CELL_INPUTS && inputs_per_cell == F::INPUTS_PER_CELL;
             cells_fit && inputs <= F::POSITION_INPUTS - F::CELL_INPUTS
         };
-        network_fits && self.ranking.len() <= F::MOVE_INPUTS
+        let reads = |&units: &usize| {
+            units <= self.shape.width && self.index_policy.len() == units * G::MOVE_INDICES
+        };
+        let index_policy_fits =
+            self.index_policy.is_empty() || INDEX_POLICY_UNITS.iter().any(reads);
+        network_fits && index_policy_fits && self.ranking.len() <= F::MOVE_INPUTS
     }
 }
 

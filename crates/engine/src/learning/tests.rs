@@ -1,7 +1,10 @@
 use tilewright_simd::VectorPath;
 
+use super::accumulator::{Accumulator, Ones};
+use super::index_policy::IndexPolicy;
 use super::*;
 use crate::SplitMix;
+use crate::search::Score;
 
 const WIDE: Shape = Shape { inputs: 3, width: 128, cell_inputs: 6, inputs_per_cell: 2 };
 
@@ -58,6 +61,60 @@ fn integers_come_close_and_agree_on_every_path() {
             assert!(logits.iter().all(|logit| logit.to_bits() == logits[0].to_bits()));
             let from_array = dense.logit(&[1.0, value], &[2], part.row().cells);
             assert!((from_array - exact).abs() < 0.005, "{width}: {from_array} and {exact}");
+        }
+    }
+}
+
+fn fill(ones: &mut Ones, list: &[u16]) {
+    ones.clear();
+    for &input in list {
+        (ones.list[ones.count], ones.marks[usize::from(input)]) = (input, ones.mark);
+        ones.count += 1;
+    }
+}
+
+#[test]
+fn an_accumulator_gives_what_starting_afresh_does() {
+    let mut random = SplitMix::new(1);
+    for (width, is_sparse) in Shape::WIDTHS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut parameters = lively(Shape { width, ..Shape::narrow(100) }, 2);
+        // A few copies of input 0 make a sum that must saturate. Input 1 can switch most units off.
+        parameters[0] = 7.9;
+        parameters[width..2 * width].fill(if is_sparse { -2.0 } else { 0.0 });
+        let network = IntegerNetwork::of(&parameters);
+        let (mut accumulator, mut ones) = (Accumulator::default(), Ones::new(true));
+        let mut inputs: Vec<u16> = (1..100).collect();
+        // The marks start again after 255 positions.
+        for step in 0..300 {
+            inputs.swap(1 + random.below(30), 1 + random.below(98));
+            let list = [&inputs[..30], &[0; 5][..if step % 17 == 0 { 5 } else { 0 }]].concat();
+            let valued = &[[3, 0.5_f32.to_bits()]][..usize::from(step % 3 == 0)];
+            fill(&mut ones, &list);
+            let found = accumulator.logit(&network, &ones, &Row { valued, ..Row::default() });
+            let row = Row { ones: &list, valued, ..Row::default() };
+            let expected = tilewright_simd::dispatch!(simd => network.logit_on(simd, row));
+            assert_eq!(found.to_bits(), expected.to_bits(), "{width}, {step}");
+        }
+    }
+}
+
+#[test]
+fn a_policy_over_indices_is_its_bias_and_its_weighted_units() {
+    let parameters = lively(Shape { width: 128, ..Shape::narrow(3) }, 1);
+    let (network, mut trace) = (IntegerNetwork::of(&parameters), Trace::default());
+    Network::new(&parameters).predict_row(Row { ones: &[0, 2], ..Row::default() }, &mut trace);
+    for units in [32, 64, 128] {
+        let (weights, mut scores) = (&parameters[..3 * units], [Score::DRAW; 3]);
+        let (mut accumulator, mut ones) = (Accumulator::default(), Ones::new(true));
+        fill(&mut ones, &[0, 2]);
+        let first_layer = accumulator.units(&network, &ones, &Row::default());
+        IndexPolicy::new(weights, 3, &network).score(first_layer, &[2, 0, 1], &mut scores);
+        for (index, score) in [2, 0, 1].into_iter().zip(scores) {
+            let row = &weights[index * units..][..units];
+            let products =
+                row.iter().zip(trace.units()).skip(1).map(|(weight, unit)| weight * unit);
+            let expected = Score::of_logit(row[0] + products.sum::<f32>()).value();
+            assert!((score.value() - expected).abs() <= 4, "{units}: {score:?} and {expected}");
         }
     }
 }

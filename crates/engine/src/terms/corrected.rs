@@ -126,7 +126,7 @@ impl<G: TwoPlayer, E: Evaluator<G>, C: Evaluator<G>> Evaluator<G> for Corrected<
 }
 
 /// What [`Evaluator::score_children`] does by default.
-pub(crate) fn score_each_child<G: TwoPlayer>(
+fn score_each_child<G: TwoPlayer>(
     evaluator: &mut impl Evaluator<G>,
     position: &G,
     children: &mut Children<G::Move>,

@@ -10,7 +10,6 @@ use std::sync::Arc;
 use ahash::HashSet;
 pub use and::And;
 pub use corrected::Corrected;
-pub(crate) use corrected::score_each_child;
 pub use evaluator_term::EvaluatorTerm;
 pub use formulas::Formulas;
 

@@ -187,14 +187,28 @@ impl Weights {
     /// The files that hold these weights under the name `path`, each with its content: the table
     /// if there is one, and then the TOML.
     pub fn files(&self, path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
-        let mut files = Vec::new();
+        let (table_path, bytes) =
+            (path.with_extension("bin"), self.table.as_ref().map(table_file::encode));
+        let name = table_path.file_name().unwrap_or_default().to_string_lossy();
+        let text = self.to_toml(&name, bytes.as_deref().map(table_file::checksum));
+        let table = bytes.map(|bytes| (table_path, bytes));
+        table.into_iter().chain([(path.to_owned(), text.into_bytes())]).collect()
+    }
+
+    /// A number that differs whenever the weights do, and that no later version changes.
+    pub fn digest(&self) -> u64 {
+        let checksum = |table: &LearnedTable| {
+            table.origin.clone().unwrap_or_else(|| table_file::checksum(&table_file::encode(table)))
+        };
+        crate::digest(self.to_toml("weights.bin", self.table.as_ref().map(checksum)).as_bytes())
+    }
+
+    /// `checksum` is that of the table, if there is one.
+    fn to_toml(&self, table_name: &str, checksum: Option<String>) -> String {
         let mut text = format!("version = {VERSION}\n");
-        if let Some(table) = &self.table {
-            let (path, bytes) = (path.with_extension("bin"), table_file::encode(table));
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let name = TomlStringBuilder::new(&name).as_basic().to_toml_value();
-            _ = writeln!(text, "table = {name}\nchecksum = \"{}\"", table_file::checksum(&bytes));
-            files.push((path, bytes));
+        if let Some(checksum) = checksum {
+            let name = TomlStringBuilder::new(table_name).as_basic().to_toml_value();
+            _ = writeln!(text, "table = {name}\nchecksum = \"{checksum}\"");
         } else {
             text.push_str("\n[terms]\n");
         }
@@ -206,8 +220,7 @@ impl Weights {
         if self.tree != TreeParameters::default() {
             write_parameters(&mut text, "tree", TreeParameters::PARAMETERS, &self.tree.values());
         }
-        files.push((path.to_owned(), text.into_bytes()));
-        files
+        text
     }
 
     /// Gives `search` the parameters of both kinds of search.

@@ -1,11 +1,17 @@
 use super::*;
+use crate::learning::{Form, Shape};
 
 fn parse(text: &str) -> Result<Weights, WeightsError> {
     Weights::parse(text, &["lead".to_owned(), "odd \"name\"".to_owned()], &mut |_| {})
 }
 
 fn learned(numbers: &[f32]) -> Weights {
-    let table = LearnedTable { layout: "toy-1".to_owned(), numbers: numbers.into(), lengths: None };
+    let table = LearnedTable {
+        layout: "toy-1".to_owned(),
+        numbers: numbers.into(),
+        form: Form::Narrow,
+        origin: None,
+    };
     Weights { table: Some(table), ..Weights::default() }
 }
 
@@ -32,7 +38,38 @@ fn a_table_reads_back_exactly_or_is_refused() {
     for length in 0..bytes.len() {
         assert!(read(&bytes[..length]).unwrap_err().starts_with("table w.bin: "));
     }
-    assert!(read(b"tilewright-table 3 toy-1\n").unwrap_err().contains("version is 3"));
+    assert!(read(b"tilewright-table 4 toy-1\n").unwrap_err().contains("version is 4"));
+}
+
+#[test]
+fn a_rounded_table_is_small_and_reads_back_exactly() {
+    let mut layers = Layers::new(Shape::narrow(3).random_parameters(1));
+    layers.ranking = [[0.0; 32], [1e-35; 32], [32_767.9; 32]].as_flattened().to_vec();
+    layers.ranking.push(0.1);
+    let mut table = LearnedTable::rounded_as("toy 1", layers.clone());
+    for (exact, rounded) in layers.network.iter().zip(&*table.numbers) {
+        assert!((exact - rounded).abs() < 1e-5, "{exact} and {rounded}");
+    }
+    let bytes = table_file::encode(&table);
+    assert!(bytes.len() < 2 * table.numbers.len(), "{}", bytes.len());
+    assert_eq!(table_file::decode(&bytes).as_ref(), Ok(&table));
+    assert!((0..bytes.len()).all(|length| table_file::decode(&bytes[..length]).is_err()));
+    assert!(table_file::decode(&[&bytes[..], &[0]].concat()).is_err());
+    let huge = table_file::decode(b"tilewright-table 3 4000000000 0 0 0 - toy-1\n");
+    assert!(huge.unwrap_err().contains("limit"));
+
+    std::sync::Arc::make_mut(&mut table.numbers)[0] = 1e-9;
+    assert_eq!(table_file::decode(&table_file::encode(&table)), Ok(table));
+}
+
+#[test]
+fn a_rounded_table_has_the_digest_of_its_origin() {
+    let (floats, mut rounded) = (learned(&[0.5]), learned(&[0.25]));
+    let [(_, bytes), (_, toml)] = &floats.files(Path::new("weights.toml"))[..] else { panic!() };
+    assert_eq!(floats.digest(), crate::digest(toml));
+    assert_ne!(floats.digest(), rounded.digest());
+    rounded.table.as_mut().unwrap().origin = Some(table_file::checksum(bytes));
+    assert_eq!(floats.digest(), rounded.digest());
 }
 
 #[test]

@@ -26,8 +26,9 @@ impl EvalCache {
         self.0.fill(VACANT);
     }
 
+    /// Starts to fetch what is remembered for this key.
     #[inline]
-    pub(crate) fn prefetch(&self, key: u64) {
+    pub fn prefetch(&self, key: u64) {
         prefetch(&self.0[key as usize % SLOTS]);
     }
 
@@ -46,7 +47,7 @@ impl EvalCache {
 
     /// The score of the position with this key, from `evaluate` unless it is remembered.
     #[inline]
-    pub(crate) fn score(&mut self, key: u64, evaluate: impl FnOnce() -> Score) -> Score {
+    pub fn score(&mut self, key: u64, evaluate: impl FnOnce() -> Score) -> Score {
         self.get(key).unwrap_or_else(|| {
             let score = evaluate();
             self.insert(key, score);

@@ -1,6 +1,6 @@
 //! The stored examples of a table's two fits.
 
-use super::examples::{GameExamples, Source};
+use super::examples::{Census, GameExamples, Request, Source};
 use super::loss::Loss;
 use super::store::Store;
 use crate::error::Error;
@@ -17,45 +17,62 @@ const WARM_UP_STEPS: usize = 20;
 /// The examples of one fit, for each [`Split`].
 pub(super) struct Dataset([Store; 2]);
 
-/// The positions, the choices, and the mean square of the margins.
-pub(super) fn store_examples(source: &dyn Source, fit: &Fit) -> Result<([Dataset; 2], f64), Error> {
-    let dataset = || Ok::<_, Error>(Dataset([Store::new(fit.seed)?, Store::new(fit.seed)?]));
-    let (mut positions, mut choices, mut squares) = (dataset()?, dataset()?, 0.0);
-    let mut games = Games::open(&fit.data, None, fit.stop.clone())?;
+/// Makes a fit's training examples again, for another round.
+pub(super) type Renew<'a> = &'a dyn Fn(usize) -> Result<Dataset, Error>;
+
+/// The positions, the choices, and a census of the positions. The games that are held out
+/// are there only in round 0.
+pub(super) fn store_examples(
+    source: &dyn Source,
+    request: Request,
+    fit: &Fit,
+) -> Result<([Dataset; 2], Census), Error> {
+    let store = || Store::new(fit.seed ^ request.round as u64);
+    let dataset = || Ok::<_, Error>(Dataset([store()?, store()?]));
+    let (mut positions, mut choices, mut census) = (dataset()?, dataset()?, Census::default());
+    let mut games =
+        Games::open(&fit.data, (request.round > 0).then_some(Split::Training), fit.stop.clone())?;
     let mut tasks = Vec::<[GameExamples; 2]>::new();
     tasks.resize_with(4 * rayon::current_num_threads(), Default::default);
     while let Some(window) = games.next_window(GAMES_PER_TASK * tasks.len())? {
         games::convert(&window, GAMES_PER_TASK, &mut tasks, &|game, out| {
             let digest = games::digest(game);
-            source.add_game(game, digest ^ fit.seed, &mut out[Split::of(digest) as usize])
+            source.add_game(game, digest ^ fit.seed, request, &mut out[Split::of(digest) as usize])
         })?;
         for (split, examples) in tasks.iter_mut().flat_map(|task| task.iter_mut().enumerate()) {
             positions.0[split].add(&examples.positions)?;
             choices.0[split].add(&examples.choices)?;
             examples.positions.clear();
             examples.choices.clear();
-            squares += std::mem::take(&mut examples.squared_margins);
+            census.add(std::mem::take(&mut examples.census));
         }
     }
     positions.0.iter_mut().chain(&mut choices.0).try_for_each(Store::flush)?;
-    let count: usize = positions.0.iter().map(|store| store.examples).sum();
-    Ok(([positions, choices], squares / count.max(1) as f64))
+    Ok(([positions, choices], census))
 }
 
 impl Dataset {
-    pub fn learner(self, loss: &dyn Loss) -> impl Learner {
-        Stored { stores: self.0, loss, step_sizes: Vec::new() }
+    /// With `renew`, each epoch has examples of its own.
+    pub fn learner<'a>(self, loss: &'a dyn Loss, renew: Option<Renew<'a>>) -> impl Learner {
+        Stored { stores: self.0, loss, renew, step_sizes: Vec::new() }
     }
 }
 
 struct Stored<'a> {
     stores: [Store; 2],
     loss: &'a dyn Loss,
+    renew: Option<Renew<'a>>,
     step_sizes: Vec<f32>,
 }
 
 impl Learner for Stored<'_> {
     fn pass(&mut self, pass: &mut Pass) -> Result<(), Error> {
+        if let Some(renew) = self.renew.filter(|_| pass.is_learning() && pass.epoch() > 1) {
+            // The old files go first, so that the disk need not hold both.
+            self.stores[Split::Training as usize] = Store::new(0)?;
+            let Dataset([training, _]) = renew(pass.epoch() - 1)?;
+            self.stores[Split::Training as usize] = training;
+        }
         let (store, loss) = (&mut self.stores[pass.split() as usize], self.loss);
         let is_sample = pass.epoch() == 0 && pass.split() == Split::Training;
         let pools = store.reshuffle();

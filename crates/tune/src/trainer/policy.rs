@@ -70,18 +70,21 @@ impl Loss for LinearLoss {
 pub(super) struct HiddenLoss;
 
 impl HiddenLoss {
-    /// The parameters for a ranking, and for as much of a hidden layer as there is.
-    pub fn joined(ranking: &[f32], hidden: &[f32], seed: u64) -> Vec<f32> {
-        let (mut random, mut parameters) = (SplitMix::new(seed), Vec::new());
-        for (row, &linear) in [1.0].iter().chain(ranking).enumerate() {
-            parameters.push(linear);
-            parameters.extend((0..Policy::HIDDEN_UNITS).map(|unit| match (row, hidden) {
-                (0, []) => [0.3, -0.3][unit % 2],
-                (_, []) => random.below(2001) as f32 / 1e5 - 0.01,
-                _ => hidden.get(row * Policy::HIDDEN_UNITS + unit).copied().unwrap_or_default(),
-            }));
+    /// Begins a hidden layer for this many inputs, or gives one the inputs that it lacks.
+    pub fn grow(hidden: &mut Vec<f32>, inputs: usize, seed: u64) {
+        let (mut random, is_new) = (SplitMix::new(seed), hidden.is_empty());
+        if is_new {
+            hidden.extend([0.3, -0.3].into_iter().cycle().take(Policy::HIDDEN_UNITS));
         }
-        parameters
+        hidden.resize_with((inputs + 1) * Policy::HIDDEN_UNITS, || {
+            if is_new { random.below(2001) as f32 / 1e5 - 0.01 } else { 0.0 }
+        });
+    }
+
+    /// The parameters for a ranking and its hidden layer.
+    pub fn joined(ranking: &[f32], hidden: &[f32]) -> Vec<f32> {
+        let rows = [1.0].iter().chain(ranking).zip(hidden.chunks(Policy::HIDDEN_UNITS));
+        rows.flat_map(|(linear, units)| std::iter::once(linear).chain(units)).copied().collect()
     }
 
     /// The reverse.

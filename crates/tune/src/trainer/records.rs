@@ -1,10 +1,13 @@
 //! Examples as words, ready to be trained on where they lie.
 //!
 //! A record is its length and its number of rows. Each row is two targets, the lengths of its four
-//! lists of inputs, and those lists.
+//! lists of inputs, and those lists. Most rows have two short lists, whose lengths share a word.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use tilewright_engine::learning::Row;
+
+/// In place of two short lengths: all four follow, in a word each.
+const LONG: u32 = u32::MAX;
 
 /// Records, one after another.
 #[derive(Default)]
@@ -29,8 +32,10 @@ impl Records {
         for (targets, Row { ones, valued, cells, owners }) in rows {
             self.words[start + 1] += 1;
             self.words.extend(targets.map(f32::to_bits));
-            self.words
-                .extend([valued.len(), ones.len(), cells.len(), owners.len()].map(|n| n as u32));
+            match [valued.len(), ones.len(), cells.len(), owners.len()].map(|n| n as u32) {
+                [valued @ ..0xFFFF, ones @ ..0xFFFF, 0, 0] => self.words.push(valued << 16 | ones),
+                lengths => self.words.extend([LONG].iter().chain(&lengths)),
+            }
             self.words.extend_from_slice(valued.as_flattened());
             for halves in [ones, cells, owners] {
                 let first = self.words.len();
@@ -86,8 +91,11 @@ impl<'a> Record<'a> {
         let mut rest = &self.0[2..];
         let mut take = move |words: usize| rest.split_off(..words).unwrap_or_default();
         (0..self.0[1] as usize).map(move |_| {
-            let [first, second, valued, lengths @ ..]: [u32; 6] =
-                take(6).try_into().unwrap_or_default();
+            let [first, second, short]: [u32; 3] = take(3).try_into().unwrap_or_default();
+            let [valued, lengths @ ..]: [u32; 4] = match short {
+                LONG => take(4).try_into().unwrap_or_default(),
+                _ => [short >> 16, short & 0xFFFF, 0, 0],
+            };
             let valued = take(2 * valued as usize).as_chunks().0;
             let [ones, cells, owners] = lengths
                 .map(|length| &cast_slice(take(length.div_ceil(2) as usize))[..length as usize]);

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tempfile::TempDir;
-use tilewright::learning::{Features, Network, SCORE_PER_LOGIT, Trace};
-use tilewright::search::{GameOver, Limits, Report, Score};
+use tilewright::learning::{Features, Network, NetworkEvaluator, SCORE_PER_LOGIT, Trace};
+use tilewright::search::{Children, Evaluator, GameOver, Limits, Report, Score};
 use tilewright::tetress::{Move, Position};
 use tilewright::{Game, Player, SplitMix, Terms, Weights};
 use tilewright_arena::{Duel, Entrant, Run, SelfPlay};
@@ -39,11 +39,19 @@ fn known() -> Named<Tetress, Known> {
     Named::played_by(Known, |_, _| unreachable!())
 }
 
-/// Reports the score that the true weights give, and plays a piece on the top row if it can.
-struct Oracle(SplitMix);
+/// Reports the score that the true weights give, and plays a move that it likes if it can.
+struct Oracle(SplitMix, fn(Move) -> bool);
 
 fn is_on_top(mv: Move) -> bool {
     mv.cells()[0].row() == 0
+}
+
+fn is_flat(mv: Move) -> bool {
+    mv.cells().iter().all(|cell| cell.row() == mv.cells()[0].row())
+}
+
+fn is_upright(mv: Move) -> bool {
+    mv.cells().iter().all(|cell| cell.column() == mv.cells()[0].column())
 }
 
 impl Player<Position> for Oracle {
@@ -56,8 +64,8 @@ impl Player<Position> for Oracle {
         let mut score = 0.0;
         Known.measure(position, |index, value| score += TRUTH[index] * value);
         let mut moves = position.move_list();
-        if moves.iter().copied().any(is_on_top) {
-            moves.retain(|&mv| is_on_top(mv));
+        if moves.iter().copied().any(self.1) {
+            moves.retain(|&mv| self.1(mv));
         }
         let mv = moves[self.0.below(moves.len())];
         let mut report = Report::unsearched(mv, Score::from_value(score.round() as i32));
@@ -71,8 +79,12 @@ impl Player<Position> for Oracle {
 }
 
 fn synthetic(games: u64) -> (TempDir, Fit) {
+    synthetic_liking(games, is_on_top)
+}
+
+fn synthetic_liking(games: u64, likes: fn(Move) -> bool) -> (TempDir, Fit) {
     let folder = tempfile::tempdir().unwrap();
-    let oracle = Entrant::new("oracle", || Box::new(Oracle(SplitMix::new(0))));
+    let oracle = Entrant::new("oracle", move || Box::new(Oracle(SplitMix::new(0), likes)));
     SelfPlay::<Tetress>::new(oracle, Run::games(games).folder(folder.path()))
         .play(|_, _| {})
         .unwrap();
@@ -166,31 +178,63 @@ fn a_network_learns_what_no_sum_of_its_inputs_can() {
 }
 
 #[derive(Clone)]
-struct OnTop;
+struct Straight;
 
-impl Features<Position> for OnTop {
-    const LAYOUT: &'static str = "on-top";
+impl Features<Position> for Straight {
+    const LAYOUT: &'static str = "straight";
     const POSITION_INPUTS: usize = 0;
-    const MOVE_INPUTS: usize = 2;
+    const MOVE_INPUTS: usize = 3;
+    const RANKED_ONE_IN: usize = 1;
 
     fn of_position(&self, _: &Position, _: impl FnMut(usize, usize, f32)) {}
 
     fn of_moves(&self, _: &Position, moves: &[Move], mut add: impl FnMut(usize, usize, f32)) {
         for (place, &mv) in moves.iter().enumerate() {
-            add(place, 0, is_on_top(mv).into());
-            add(place, 1, (mv.cells()[3].column() % 2).into());
+            add(place, 0, is_flat(mv).into());
+            add(place, 1, is_upright(mv).into());
+            add(place, 2, (mv.cells()[3].column() % 2).into());
         }
     }
 }
 
 #[test]
-fn a_ranking_finds_what_the_player_likes() {
-    let (_folder, fit) = synthetic(800);
-    let subject = Learned::with_teacher(OnTop, known(), |_, _| unreachable!());
+fn a_ranking_finds_what_the_player_likes_and_its_images() {
+    let (_folder, fit) = synthetic_liking(200, is_flat);
+    let subject = Learned::with_teacher(Straight, known(), |_, _| unreachable!());
     let mut weights = Weights::default();
-    subject.fit(&mut weights, &fit.epochs(24), &mut |_, _| {}).unwrap();
-    let ranking = weights.layers::<_, OnTop>().unwrap().ranking;
-    assert!(ranking[0] > 0.8 && ranking[1].abs() < 0.2, "{ranking:?}");
+    subject.fit(&mut weights, &fit.epochs(6), &mut |_, _| {}).unwrap();
+    let ranking = weights.layers::<_, Straight>().unwrap().ranking;
+    assert!(ranking[0] > 0.25 && ranking[1] > 0.25 && ranking[2].abs() < 0.15, "{ranking:?}");
+}
+
+#[derive(Clone)]
+struct EmptyCells;
+
+impl Features<Position> for EmptyCells {
+    const LAYOUT: &'static str = "empty-cells";
+    const POSITION_INPUTS: usize = 121;
+
+    fn of_position(&self, position: &Position, mut add: impl FnMut(usize, usize, f32)) {
+        position.empty_cells().into_iter().for_each(|cell| add(0, cell.index(), 1.0));
+    }
+}
+
+#[test]
+fn without_move_inputs_a_policy_over_indices_finds_the_same() {
+    let (_folder, fit) = synthetic_liking(200, is_flat);
+    let subject = Learned::with_teacher(EmptyCells, known(), |_, _| unreachable!());
+    let mut weights = Weights::default();
+    subject.fit(&mut weights, &fit.epochs(2), &mut |_, _| {}).unwrap();
+    assert_eq!(weights.layers::<_, EmptyCells>().unwrap().index_policy.len(), 32 * Move::COUNT);
+
+    let mut children = Children::default();
+    let mut evaluator = NetworkEvaluator::new(EmptyCells, &weights).unwrap();
+    evaluator.score_children(&Position::default(), &mut children);
+    let mut ranked: Vec<_> = children.iter().collect();
+    ranked.sort_by_key(|&(_, score)| -score);
+    // Of the 2,299 moves, 121 are upright. The player never liked one.
+    let upright = ranked[..242].iter().filter(|&&(mv, _)| is_upright(mv)).count();
+    assert!(upright > 80, "{upright}");
 }
 
 #[test]
