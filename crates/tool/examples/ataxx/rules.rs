@@ -14,9 +14,13 @@ use tilewright::{
 pub const SIZE: usize = 7;
 
 const CELLS: usize = SIZE * SIZE;
-const BOARD: u64 = (1 << CELLS) - 1;
-const FILE_A: u64 = 0x0408_1020_4081;
-const FILE_G: u64 = FILE_A << 6;
+
+/// Every cell.
+pub const BOARD: u64 = (1 << CELLS) - 1;
+/// The cells on the left edge.
+pub const FILE_A: u64 = 0x0408_1020_4081;
+/// The cells on the right edge.
+pub const FILE_G: u64 = FILE_A << 6;
 
 /// This many plies without a new stone draw the game.
 const DRAWING_PLIES: u8 = 100;
