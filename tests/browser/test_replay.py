@@ -78,14 +78,13 @@ def test_tetris2_marks_follow_the_piece_as_rows_go_and_come(page, tool, tmp_path
 
 
 def test_four_players_are_ranked(page, tool, tmp_path):
-    command = [tool, "match", "blokus", "random", "random", "--games", "4", "--out", tmp_path / "m"]
+    command = [tool, "match", "blokus", "random", "random", "--games=16", "--out", tmp_path / "m"]
     subprocess.run(command, check=True, capture_output=True)
-    tie = next(
-        game for game in replayed(tool, "blokus", tmp_path / "m") if game["result"] == "draw"
-    )
+    games = replayed(tool, "blokus", tmp_path / "m")
+    tie = next(it for it in games if it["result"] == "draw" and it["scores"]["blue"] == 61)
     open_page(page, tool, tmp_path, "replay", "blokus", write(tmp_path, **tie))
-    expect(page.locator("#status")).to_have_text("Blue and yellow share first place")
-    expect(page.locator("#story")).to_contain_text("1. blue (70), 1. yellow (70), 3. red (49)")
+    expect(page.locator("#status")).to_have_text("Blue and red share first place")
+    expect(page.locator("#story")).to_contain_text("1. blue (61), 1. red (61), 3. green (56)")
 
 
 def test_a_review_opens_at_the_turning_point_and_hands_the_game_over(page, tool, tmp_path):

@@ -29,7 +29,7 @@ const POLL: Duration = Duration::from_millis(2);
 /// let (mut position, limits) = (tetress::Position::default(), Limits::new().depth(2));
 /// position.play(bot.choose(&position, &limits)?.best_move);
 /// // The bot thinks while we wait for the opponent.
-/// position.play(position.legal_moves().into_iter().next().unwrap());
+/// position.play("6-3,7-2,7-3,7-4".parse().unwrap());
 /// assert_eq!(bot.choose(&position, &limits)?.depth, 2);
 /// # Ok::<(), tilewright::search::GameOver>(())
 /// ```

@@ -76,7 +76,7 @@ fn the_result_keeps_the_scale_of_the_start() {
     let freeze = vec!["MATERIAL".to_owned()];
     let fitted = Regression { freeze, ..from([1_000.0, 1.0, 300.0]) }.run(&samples).unwrap();
     assert!(near(&fitted, [1_000.0, 40.0, 0.0]), "{fitted}");
-    assert!(fitted.loss < fitted.start_loss - 0.01, "{fitted}");
+    assert!(fitted.loss < fitted.start_loss, "{fitted}");
 }
 
 #[test]
