@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from . import _native
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 LARGEST_EXTRA = 2**31 - 1
+ENTRIES_AT_ONCE = 16_384
 
 
 class Sizes(NamedTuple):
@@ -207,20 +209,36 @@ class Batch(Sequence[Position[Any]]):
     def inputs(self) -> Inputs:
         """The network's inputs by position, part and input. A finished game has none."""
         width = _native.network_sizes(self._kind._Move._game)[0]
-        places, values = self._rows.inputs()
-        rows, parts, indices = array(places, "int64", -1, 3).T
+        counts, parts, indices, values = self._entries(None)
+        rows = array([*range(len(self))], "int64", -1).repeat(counts)
         shape = len(self), int(parts.max(initial=0)) + 1, width
-        return Inputs((rows, parts, indices), array(values, "float32", -1), shape)
+        return Inputs((rows, parts, indices), values, shape)
 
     @cached_property
     def move_inputs(self) -> Inputs:
         """The ranking's inputs by entry of `legal_moves`, and by input."""
         width = _native.network_sizes(self._kind._Move._game)[3]
-        places, values = self._rows.move_inputs()
-        rows, moves, indices = array(places, "int64", -1, 3).T
-        firsts = self.move_counts.cumsum() - self.move_counts
-        shape = int(self.move_counts.sum()), width
-        return Inputs((firsts[rows] + moves, indices), array(values, "float32", -1), shape)
+        _, moves, indices, values = self._entries(self.move_counts.cumsum() - self.move_counts)
+        return Inputs((moves, indices), values, (int(self.move_counts.sum()), width))
+
+    def _entries(self, first_moves: NDArray[np.int64] | None) -> tuple[NDArray[Any], ...]:
+        """Give each row's count of inputs, and all their places, indices and values.
+
+        They are those of the moves, if each row's first has a number. They can fill gigabytes, so
+        they come in pieces that fit the cache, and each is written to memory once.
+        """
+        import numpy as np
+
+        counts = array(self._rows.input_counts(first_moves is not None), "int64", -1)
+        ends = np.append(0, counts.cumsum())
+        columns = [np.empty(ends[-1], kind) for kind in ("int64", "int64", "float32")]
+        starts = np.unique(ends[:-1] // ENTRIES_AT_ONCE, return_index=True)[1].tolist()
+        for start, stop in pairwise([*starts, len(self)]):
+            first = None if first_moves is None else int(first_moves[start])
+            pieces = self._rows.inputs((start, stop), first)
+            for column, piece, kind in zip(columns, pieces, "IIf", strict=True):
+                column[ends[start] : ends[stop]] = np.frombuffer(piece, kind)
+        return counts, *columns
 
     def play(self, moves: ArrayLike) -> Batch:
         """Give the positions after a `Move.index` each, or in Tetris2 after a pair of them.

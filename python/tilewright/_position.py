@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, SupportsIndex, TypeVar
 
 from . import _native
@@ -21,6 +22,12 @@ def position_class(game: str) -> type[Position[Any]]:
     if not isinstance(game, str):
         raise TypeError(f"a game is given by its name, like 'tetress', not as {game!r}")
     return _CLASSES[_native.Game(game.replace("_", "-")).name]
+
+
+@cache
+def _zero_terms(game: str) -> dict[str, float]:
+    """Give a dictionary to copy, which is far quicker than making its keys anew."""
+    return dict.fromkeys(_native.Game(game).term_names(), 0.0)
 
 
 class Outcome(NamedTuple):
@@ -128,7 +135,7 @@ class Position(Generic[M]):
 
     def terms(self, side: str | None = None) -> dict[str, float]:
         """Measure the evaluation's terms, for the side to move."""
-        return dict(self._state.terms(side))
+        return self._state.terms(side, _zero_terms(self.GAME))
 
     def svg(self) -> str:
         """Draw the board. A notebook shows this picture by itself."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
@@ -17,6 +18,10 @@ from ._weights import StrPath
 if TYPE_CHECKING:
     from numpy.typing import NDArray
     from typing_extensions import Unpack
+
+
+Columns = list[list[Any]]
+"""A list for each field of `Step`, with moves as their indices."""
 
 
 @dataclass(frozen=True)
@@ -79,17 +84,16 @@ class TrainingSet(Sequence[TrainingGame]):
         return games
 
     def _unfold(self, line: str) -> TrainingGame:
+        number, (positions, sides, indices, *rest), end = self._read(line)
+        moves = map(self._kind._Move.from_index, indices)
+        return TrainingGame(number, tuple(map(Step, positions, sides, moves, *rest)), end)
+
+    def _read(self, line: str) -> tuple[int, Columns, Position[Any]]:
+        """Give a game's number, its steps and its end."""
         kind = self._kind
-        number, state, plies, shares = kind._Move._game.training_game(line)
-        steps, turn = [], list[int]()
-        for index, score, random in plies:
-            movers = state.movers()
-            seat, move = movers[len(turn)], kind._Move.from_index(index)
-            steps.append(Step(kind._of(state), kind.SIDES[seat], move, score, random, shares[seat]))
-            turn.append(index)
-            if len(turn) == len(movers):
-                state, turn = state.play(turn), []
-        return TrainingGame(number, tuple(steps), kind._of(state))
+        number, (states, seats, *rest), end, shares = kind._Move._game.training_game(line)
+        sides, own_shares = [kind.SIDES[seat] for seat in seats], [shares[seat] for seat in seats]
+        return number, [[*map(kind._of, states)], sides, *rest, own_shares], kind._of(end)
 
     @overload
     def __getitem__(self, index: int) -> TrainingGame: ...
@@ -128,6 +132,16 @@ class TrainingSet(Sequence[TrainingGame]):
 
     def __repr__(self) -> str:
         return f"<TrainingSet of {self.game}: {len(self)} games>"
+
+
+def columns_of(games: Iterable[TrainingGame]) -> Iterator[Columns]:
+    """Give each game's steps. A set's come straight from its lines, with no `Step` made."""
+    if isinstance(games, TrainingSet):
+        yield from (games._read(line)[1] for line in games._lines)
+        return
+    fields = "position", "side", "move.index", "score", "random", "share"
+    for game in games:
+        yield [[*map(attrgetter(name), game.steps)] for name in fields]
 
 
 def selfplay(

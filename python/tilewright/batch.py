@@ -13,12 +13,11 @@ from . import _native
 from ._arrays import array, integers, spread
 from ._batch import Batch, Children, Inputs, LegalMoves, sizes
 from ._position import Position, position_class
+from ._selfplay import Columns, TrainingGame, columns_of
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
-
-    from ._selfplay import TrainingGame
 
 __all__ = [
     "Batch",
@@ -95,14 +94,19 @@ class Training(NamedTuple):
 
 def training(games: Iterable[TrainingGame]) -> Training:
     """Give the targets to learn from, with the positions to pass to this module's other calls."""
-    rows = [(number, step) for number, game in enumerate(games) for step in game.steps]
-    steps = [step for _, step in rows]
+    numbers: list[int] = []
+    columns: Columns = [[] for _ in range(6)]
+    for number, steps in enumerate(columns_of(games)):
+        numbers += [number] * len(steps[0])
+        for column, values in zip(columns, steps, strict=True):
+            column += values
+    positions, sides, moves, scores, random, shares = columns
     return Training(
-        [step.position for step in steps],
-        [step.side for step in steps],
-        array([number for number, _ in rows], "int64", -1),
-        array([step.move.index for step in steps], "int64", -1),
-        array([step.score for step in steps], "float32", -1),
-        array([step.random for step in steps], "bool", -1),
-        array([step.share for step in steps], "float32", -1),
+        positions,
+        sides,
+        array(numbers, "int64", -1),
+        array(moves, "int64", -1),
+        array(scores, "float32", -1),
+        array(random, "bool", -1),
+        array(shares, "float32", -1),
     )

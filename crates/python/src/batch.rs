@@ -8,9 +8,10 @@ use tilewright::SplitMix;
 use tilewright_catalogue::any::{self, AnyGame};
 use tilewright_catalogue::arrays::BoardShape;
 
-use crate::bound::{AddInput, bound};
+use crate::bound::bound;
 use crate::errors::{IllegalMoveError, bad_notation, refusal};
 use crate::game::Game;
+use crate::inputs::{Entries, Inputs};
 use crate::observation::{Observations, observe};
 use crate::rows::Rows;
 use crate::state::State;
@@ -88,23 +89,9 @@ impl Batch {
         Ok(bytes(py, &numbers))
     }
 
-    /// Each input's row, place and index, and its value. A finished game has none.
-    fn sparse<'py>(
-        &self,
-        py: Python<'py>,
-        inputs: fn(&dyn Rows, usize, AddInput),
-    ) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
-        let (mut places, mut values) = (Vec::new(), Vec::new());
-        self.each_row(py, |row| {
-            if self.rows.is_over(row) {
-                return;
-            }
-            inputs(&*self.rows, row, &mut |place, index, value| {
-                places.push([row, place, index].map(|number| number as i64));
-                values.push(value);
-            });
-        })?;
-        Ok((bytes(py, &places), bytes(py, &values)))
+    fn inputs_of(&self, of_moves: bool) -> PyResult<Inputs> {
+        let network = network(self.game)?;
+        Ok(if of_moves { network.of_moves } else { network.of_position })
     }
 }
 
@@ -228,12 +215,31 @@ impl Batch {
         Ok((bytes(py, &rows), bytes(py, &moves)))
     }
 
-    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
-        self.sparse(py, network(self.game)?.of_position)
+    /// How many inputs each position has, or all its moves.
+    fn input_counts<'py>(&self, py: Python<'py>, of_moves: bool) -> PyResult<Bytes<'py>> {
+        let count = self.inputs_of(of_moves)?.count;
+        self.table(py, 1, |row, found| found[0] = count(&*self.rows, row) as i64)
     }
 
-    fn move_inputs<'py>(&self, py: Python<'py>) -> PyResult<(Bytes<'py>, Bytes<'py>)> {
-        self.sparse(py, network(self.game)?.of_moves)
+    /// Those inputs' places, indices and values, for some rows. The moves of all the rows are
+    /// numbered through, from `first_move`.
+    fn inputs<'py>(
+        &self,
+        py: Python<'py>,
+        rows: (usize, usize),
+        first_move: Option<u32>,
+    ) -> PyResult<[Bytes<'py>; 3]> {
+        let list = self.inputs_of(first_move.is_some())?.list;
+        let (mut entries, mut first_move) = (Entries::default(), first_move);
+        for row in rows.0..rows.1 {
+            let before = entries.places.len();
+            list(&*self.rows, row, &mut entries);
+            if let Some(first) = &mut first_move {
+                entries.places[before..].iter_mut().for_each(|place| *place += *first);
+                *first += self.rows.count_moves(row) as u32;
+            }
+        }
+        Ok([bytes(py, &entries.places), bytes(py, &entries.indices), bytes(py, &entries.values)])
     }
 
     /// Plays a turn of `width` moves in each position. A finished one stays, if its moves are -1.

@@ -12,6 +12,7 @@ use tilewright_catalogue::arrays::{Arrays, Bindings, BoardShape, ViewOf};
 use tilewright_tool::games;
 
 use crate::game::find;
+use crate::inputs::Inputs;
 use crate::model::{AnyPlayers, PythonModel, Shared};
 use crate::rows::{Positions, Rows};
 
@@ -43,17 +44,14 @@ pub fn bound(game: &dyn AnyGame) -> &'static BoundGame {
     ALL.iter().find(|bound| bound.name == name).expect("every built-in game has arrays")
 }
 
-/// Hears of an input's part or move, its index and its value.
-pub type AddInput<'a> = &'a mut dyn FnMut(usize, usize, f32);
-
 /// [`Features`] whose type is hidden.
 pub struct Network {
     /// The number of a position's inputs, of those that describe cells, of each cell's, and of a
     /// move's.
     pub sizes: (usize, usize, usize, usize),
     pub first_inputs: (usize, usize),
-    pub of_position: fn(&dyn Rows, usize, AddInput),
-    pub of_moves: fn(&dyn Rows, usize, AddInput),
+    pub of_position: Inputs,
+    pub of_moves: Inputs,
     /// With zeros for the inputs that the table lacks.
     pub layers: fn(&Table) -> Option<Layers>,
     pub join: fn(&[f32], &[f32], &[f32]) -> Table,
@@ -88,7 +86,7 @@ impl Bindings for BoundGames {
         let terms = find(name).expect("only built-in games are bound").terms(0, "").len();
         self.0.push(BoundGame {
             name,
-            sizes: (A::COLOURS, A::EXTRAS, terms, <ViewOf<A> as tilewright::Game>::SYMMETRIES),
+            sizes: (A::COLOURS, A::EXTRAS, terms, <ViewOf<A> as Game>::SYMMETRIES),
             extra_scales: A::extra_scales(),
             of_states: Positions::<A>::of_states,
             from_arrays: Positions::<A>::from_arrays,
@@ -103,13 +101,8 @@ impl Bindings for BoundGames {
         self.game::<A>().network = Some(Network {
             sizes: (F::POSITION_INPUTS, F::CELL_INPUTS, F::INPUTS_PER_CELL, F::MOVE_INPUTS),
             first_inputs: F::FIRST_INPUTS,
-            of_position: |rows, row, add| {
-                F::default().of_position(&Positions::<A>::behind(rows).view(row), add);
-            },
-            of_moves: |rows, row, add| {
-                let view = Positions::<A>::behind(rows).view(row);
-                F::default().of_moves(&view, &view.move_list(), add);
-            },
+            of_position: Inputs::new::<A, F, false>(),
+            of_moves: Inputs::new::<A, F, true>(),
             layers: |table| Some(table.layers::<ViewOf<A>, F>().ok()?.padded::<ViewOf<A>, F>()),
             join: Table::with_hidden_policy::<ViewOf<A>, F>,
         });

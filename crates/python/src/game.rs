@@ -15,7 +15,8 @@ use crate::errors::{bad_notation, refusal};
 use crate::interrupt::Interrupt;
 use crate::state::State;
 
-type Step = (u16, Option<i32>, bool);
+/// For each move: the position, the seat, the move, its score, and whether it was random.
+type Steps = (Vec<State>, Vec<usize>, Vec<u16>, Vec<Option<i32>>, Vec<bool>);
 
 /// The built-in game with this name.
 pub fn find(name: &str) -> anyhow::Result<&'static dyn AnyGame> {
@@ -74,6 +75,10 @@ impl Game {
         Ok(boards.into_iter().map(State).collect())
     }
 
+    fn term_names(&self) -> Vec<String> {
+        self.0.terms(0, "").into_iter().map(|(name, _)| name).collect()
+    }
+
     /// The search that a model gets unless it names one.
     fn default_search(&self) -> Option<&'static str> {
         bound(self.0).searches.first().map(|search| search.name)
@@ -111,13 +116,23 @@ impl Game {
         })
     }
 
-    /// One such line's number, start, steps, and each seat's share of the win.
-    fn training_game(&self, line: &str) -> PyResult<(u64, State, Vec<Step>, Vec<f32>)> {
+    /// One such line's number, steps and end, and each seat's share of the win.
+    fn training_game(&self, line: &str) -> PyResult<(u64, Steps, State, Vec<f32>)> {
         let line = Lines::of_text("the game", line).next();
         let line = line.ok_or_else(|| refusal(anyhow::anyhow!("the line is empty")))?;
         let game =
             AnyTrainingGame::parse(self.0.contest(), &line.map_err(refusal)?).map_err(refusal)?;
-        let steps = game.plies.iter().map(|ply| (ply.played, ply.score, ply.random)).collect();
-        Ok((game.number, State(self.0.adopt(&*game.start)), steps, game.end.shares()))
+        let (mut position, mut steps) = (game.start, Steps::default());
+        let (mut plies, mut turn) = (game.plies.iter().peekable(), Vec::new());
+        while plies.peek().is_some() {
+            turn.clear();
+            for (seat, ply) in position.movers().into_iter().zip(&mut plies) {
+                let state = State(self.0.adopt(&*position));
+                steps.extend([(state, seat, ply.played, ply.score, ply.random)]);
+                turn.push(ply.played);
+            }
+            position.play(&turn);
+        }
+        Ok((game.number, steps, State(self.0.adopt(&*position)), game.end.shares()))
     }
 }

@@ -13,6 +13,7 @@ mod engine;
 mod errors;
 mod fitting;
 mod game;
+mod inputs;
 mod interrupt;
 mod model;
 mod observation;

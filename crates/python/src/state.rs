@@ -1,7 +1,7 @@
 //! A position of any game.
 
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyDict, PyList};
 use tilewright::movegen::Counting;
 use tilewright_catalogue::Flags;
 use tilewright_catalogue::Marks;
@@ -104,8 +104,19 @@ impl State {
         observe(py, &*self.0, &*rows.map_err(refusal)?, &[(0, seat)])
     }
 
-    fn terms(&self, side: Option<&str>) -> PyResult<Vec<(String, f32)>> {
-        Ok(self.0.terms(self.mover(side)?, ""))
+    /// A copy of `zeros`, which has the terms' names in order, with their values.
+    fn terms<'py>(
+        &self,
+        side: Option<&str>,
+        zeros: &Bound<'py, PyDict>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let rows = (bound(&*self.0).of_states)(&[(&self.0, self.mover(side)?)]);
+        let (terms, mut values) = (zeros.copy()?, vec![0.0; zeros.len()]);
+        rows.map_err(refusal)?.fill_terms(0, &mut values);
+        for ((name, _), value) in zeros.iter().zip(values).filter(|(_, value)| *value != 0.0) {
+            terms.set_item(name, value)?;
+        }
+        Ok(terms)
     }
 
     fn pieces(&self, side: Option<&str>) -> PyResult<Vec<String>> {

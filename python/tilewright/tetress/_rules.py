@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable
+from functools import cache
 
 from .. import _move, _position
 from .._limits import optional
@@ -24,8 +25,13 @@ class Move(_move.Move, game="tetress"):
     @property
     def cells(self) -> tuple[tuple[int, int], ...]:
         """The row and the column of each cell, in ascending order."""
-        pairs = (cell.split("-") for cell in self._word.split(","))
-        return tuple((int(row), int(column)) for row, column in pairs)
+        return _cells_of(self._word)
+
+
+@cache
+def _cells_of(word: str) -> tuple[tuple[int, int], ...]:
+    pairs = (cell.split("-") for cell in word.split(","))
+    return tuple((int(row), int(column)) for row, column in pairs)
 
 
 class Position(_position.Position[Move], move=Move):
