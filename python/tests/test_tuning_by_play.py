@@ -21,6 +21,8 @@ from settings import DERIVED
 
 BOARD_N = 11
 WEIGHTS = {"room": 1.5, "tokens": -2}
+STEPS = [0, 1, -1]
+SCALES = 0.5, 2
 nodes = 0
 
 class Agent:
@@ -33,7 +35,7 @@ class Agent:
         pass
 
     def action(self, weight=WEIGHTS["tokens"], **referee):
-        raise RuntimeError(f"playing with {DERIVED}, {weight}, {self.caution}")
+        raise RuntimeError(f"playing with {DERIVED}, {weight}, {self.caution}, {SCALES}")
 """
 
 
@@ -66,7 +68,7 @@ def test_a_function_is_tuned_and_resumed(tmp_path):
     assert "idle" in tuned.undecided
     assert tuned.weights is None
     assert tuned.player.keywords == tw.load_parameters(tmp_path / "parameters.toml")
-    with pytest.raises(ValueError, match="holds another run"):
+    with pytest.raises(ValueError, match=r"is room=0.0,idle=2.0, not room=3.0,idle=2.0"):
         tw.tune("tetress", spsa=8, parameters={"room": 3}, **options)
 
 
@@ -98,6 +100,30 @@ def test_numbers_in_collections_and_slots_are_parameters():
     assert (bot.weights, [*bot.scales]) == ({"room": 1}, [1])
     with pytest.raises(ValueError, match="keyword with a default"):
         tw.tune("tetress", player=lambda position: cramper(position))
+
+
+def test_the_file_of_the_result_gives_the_player_that_was_tested(tmp_path):
+    class Deep(Cramper):
+        depth, steps = 2, np.arange(2)
+
+    start = {"depth": 3, "steps.0": 0.5}
+    tuned = tw.tune("tetress", player=Deep(), parameters=start, spsa=0, test_games=0, out=tmp_path)
+    saved = tw.load_parameters(tmp_path / "parameters.toml")
+    assert saved == tuned.parameters
+    again = tw.with_parameters(Deep(), saved)
+    assert (saved["room"], again.depth, [*again.steps]) == (1, 3, [0.5, 1])
+
+
+def test_a_weighted_sum_is_tuned_and_not_its_search():
+    def terms(batch):
+        return {"lead": batch.terms[:, 3]}
+
+    options = {"spsa": 0, "test_games": 0}
+    player = tw.Player("tetress", evaluate=tw.WeightedSum(terms, {"lead": 1}))
+    tuned = tw.tune("tetress", player=player, only=["weights.*"], **options)
+    assert tuned.parameters == {"weights.lead": 1.0}
+    with pytest.warns(UserWarning, match="the search's are tuned"):
+        tw.tune("tetress", player=tw.Player("tetress", evaluate=terms), **options)
 
 
 def test_steps_are_played_on_workers():
@@ -146,6 +172,7 @@ def test_an_agents_constants_are_options(home):  # noqa: F811
         agent = adapted(f"{home}/plain_agent").replace("cmd", f"cmd[{options}]", 1)
         return tw.match("tetress", [agent, "random"], games=1, clock=60).records[0].forfeit
 
-    assert "playing with 8.0, 7, -1" in play("base=4,WEIGHTS.tokens=7,caution=-1")
-    with pytest.raises(ValueError, match=r"it offers WEIGHTS.room, WEIGHTS.tokens, caution, BASE$"):
+    assert "with 8.0, 7, -1, (0.0, 2)" in play("base=4,WEIGHTS.tokens=7,caution=-1,SCALES.0=0")
+    offered = "WEIGHTS.room, WEIGHTS.tokens, SCALES.0, SCALES.1, caution, BASE$"
+    with pytest.raises(ValueError, match=f"it offers {offered}"):
         play("BOARD_N=9")

@@ -17,6 +17,7 @@ from ._layers import Layers
 from ._matches import GameRecord, HeadToHead, MatchResult, Rating, match
 from ._move import Move
 from ._native import GameOverError, IllegalMoveError, NotationError
+from ._own_parameters import with_parameters
 from ._parameters import SEARCH_PARAMETERS, Parameter
 from ._player import Line, Player, Report
 from ._position import Outcome, Position
@@ -90,4 +91,5 @@ __all__ = [
     "tetris2",
     "time_generator",
     "tune",
+    "with_parameters",
 ]

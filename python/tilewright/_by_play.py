@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import fnmatch
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
+from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from . import _fingerprint, _native, _own_parameters, _resume, _runs, _workers
 from ._matches import MatchResult, make_result, read_records
+from ._own_parameters import with_parameters
 from ._parameters import SEARCH_PARAMETERS, Parameter, from_text
 from ._player import Player
 from ._position import position_class
@@ -34,6 +38,8 @@ class Tunable(NamedTuple):
     usual: list[str] | None
     """Those that are tuned unless `only` names others, if that is not all of them."""
     make: Callable[[Values], Contestant]
+    kept: Sequence[str] = ()
+    """Those that the result's file has even if they are named like resources."""
 
 
 class Outcome(NamedTuple):
@@ -74,9 +80,7 @@ def tunable(game: str, player: Contestant, given: Declaration, only: Sequence[st
                 f"{_own_parameters.name_of(function)} has no parameters; make each weight a "
                 "keyword with a default, or give its start in `parameters` if it is an argument"
             )
-        found = Tunable(
-            _kind(function), own, None, lambda new: _own_parameters.bound(function, new)
-        )
+        found = Tunable(_kind(function), own, None, partial(with_parameters, function), [*own])
     else:
         raise TypeError(f"a player is a spec, a Player or a function, not {player!r}")
     for name, declaration in given.items():
@@ -84,7 +88,7 @@ def tunable(game: str, player: Contestant, given: Declaration, only: Sequence[st
             known = ", ".join(found.parameters) or "none"
             raise ValueError(f"unknown parameter {name!r}; the parameters are {known}")
         found.parameters[name] = _declared(name, declaration, found.parameters[name])
-    return found
+    return found._replace(kept=[*found.kept, *given])
 
 
 def _declared(name: str, declaration: object, old: Parameter) -> Parameter:
@@ -94,6 +98,8 @@ def _declared(name: str, declaration: object, old: Parameter) -> Parameter:
         if len(declaration) != len(Parameter._fields):
             raise ValueError(f"{name} must be a number or (start, least, most), not {declaration}")
         value, least, most = declaration
+    if not (isinstance(least, Real) and isinstance(most, Real)):
+        raise TypeError(f"the range of {name} must be two numbers, or math.inf, not {declaration}")
     if not old.least <= least <= most <= old.most:
         within = f"rise, within {old.least:g} to {old.most:g}"
         raise ValueError(f"the range of {name} must {within}, not be {least} to {most}")
@@ -106,6 +112,8 @@ def _declared(name: str, declaration: object, old: Parameter) -> Parameter:
 
 
 def _kind(function: object) -> str:
+    if isinstance(function, partial):
+        return _kind(function.func)
     code = function if hasattr(function, "__code__") else type(function).__call__
     return f"{_own_parameters.name_of(function)}, {_fingerprint.of_code(code)}"
 
@@ -157,9 +165,15 @@ def _of_player(game: str, player: Player, given: Declaration, only: Sequence[str
     }
     kind = f"{recipe.spec}, {_kind(evaluate)}"
     # Without the search's, the result can be handed to the function as its keywords.
-    if own and {*only, *given} <= own.keys():
+    asked = [fnmatch.filter(search, pattern.lower()) for pattern in (*only, *given)]
+    if own and not any(asked):
         search = {}
-    return Tunable(kind, own | search, list(own) or None, player._with)
+    elif not own and not any(asked):
+        _runs.warn(
+            f"{_own_parameters.name_of(evaluate)} has no parameters, so the search's are tuned; "
+            "to tune a weight, make it a keyword with a default"
+        )
+    return Tunable(kind, own | search, list(own) or None, player._with, [*own])
 
 
 @dataclass
@@ -174,13 +188,13 @@ class Run:
 
     def play(self, settings: Mapping[str, Any]) -> Outcome:
         """Take the steps that the folder lacks, and play the closing match."""
-        kind, parameters, usual, _ = self.player
+        kind, parameters, usual, _, kept = self.player
         listed = [(name, *it, isinstance(it.default, int)) for name, it in parameters.items()]
         known = position_class(self.game)._Move._game
-        with closing(_native.Session(known, settings, kind, listed, usual)) as session:
+        with closing(_native.Session(known, settings, kind, listed, usual, kept)) as session:
             try:
                 self._climb(session)
-                test = self._test(session, settings["test_games"])
+                test = self._test(session)
             except KeyboardInterrupt:
                 raise _runs.Interrupted(None, self._values(session.candidate())) from None
             values, undecided, rejected, changes = session.conclude(test.score if test else None)
@@ -228,11 +242,8 @@ class Run:
             finally:
                 workers.cancel()
 
-    def _test(self, session: _native.Session, games: int | None) -> MatchResult | None:
-        if games is None:
-            # A slow player's closing match should not take longer than its tuning.
-            games = min(max(session.steps_done() * _native.GAMES_PER_STEP // 4, 100), 1_000)
-        if games == 0:
+    def _test(self, session: _native.Session) -> MatchResult | None:
+        if (games := session.closing_games()) == 0:
             return None
         rivals = {"tuned": session.candidate(), "start": ()}
         task = self._task(rivals, games, session.closing_seed())

@@ -11,9 +11,11 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from . import _native, _runs
+from ._arrays import array
 from ._batch import Batch
 from ._limits import whole
 from ._matches import MatchResult, match
+from ._own_parameters import number
 from ._player import Player
 from ._position import position_class
 from ._selfplay import TrainingSet, selfplay
@@ -74,14 +76,14 @@ class WeightedSum:
     """The `evaluate` of a `Player` that adds up `terms`, each times its weight."""
 
     def __init__(self, terms: Terms, weights: Mapping[str, float]) -> None:
-        import numpy as np
-
-        self._terms, self._names = terms, list(weights)
-        self._weights = np.array(list(weights.values()), np.float32)
+        self._terms = terms
+        self.weights = {name: float(number(name, value)) for name, value in weights.items()}
+        """By name. `tune` takes each as a parameter, such as `weights.lead`."""
 
     def __call__(self, batch: Batch) -> NDArray[Any]:
         """Give each position's sum."""
-        sums: NDArray[Any] = _table(self._terms(batch), self._names, len(batch)) @ self._weights
+        table = _table(self._terms(batch), list(self.weights), len(batch))
+        sums: NDArray[Any] = table @ array(list(self.weights.values()), "float32", -1)
         return sums
 
 
@@ -139,9 +141,9 @@ def fit(
         return runs.conclude(fit_to([data] if is_one else data))  # type: ignore[list-item, arg-type]
     count = whole("games", 500 if games is None else games, 32, _runs.MOST_GAMES)
     weights, played = dict(aims.start), []
-    for number in range(whole("generations", 3 if generations is None else generations, 1, 1000)):
+    for done in range(whole("generations", 3 if generations is None else generations, 1, 1000)):
         chance = 0.1 if random_moves is None else random_moves
-        played.append(runs.self_play(weights, number + 1, count, chance))
+        played.append(runs.self_play(weights, done + 1, count, chance))
         fitted = fit_to(played)
         weights = fitted.weights
     return runs.conclude(fitted)
@@ -199,11 +201,11 @@ class Runs:
         if build is not None:
             _runs.make_task(game, [], 1, self._stage("", 0))
 
-    def _stage(self, name: str, number: int) -> _runs.RunOptions:
+    def _stage(self, name: str, place: int) -> _runs.RunOptions:
         """Give a stage a folder, and openings that neither the data nor another stage had."""
         options: Any = dict(self._options)
         seed = whole("seed", options.get("seed", 1))
-        options["seed"] = (seed * 1_000_003 + 7_919 + number) % 2**63
+        options["seed"] = (seed * 1_000_003 + 7_919 + place) % 2**63
         if options.get("out"):
             options["out"] = Path(options["out"], name)
         stage: _runs.RunOptions = options
@@ -284,7 +286,8 @@ def _aims(
         start = dict(_native.read_fitted(Path(start), names))
     if not isinstance(start, Mapping | None):
         raise TypeError(f"start must be a dict of weights or a file, not {start!r}")
-    aims = Aims(list((start or {}).items()), _listed(only), _listed(freeze), scale)
+    weights = [(name, number(name, value)) for name, value in (start or {}).items()]
+    aims = Aims(weights, _listed(only), _listed(freeze), scale)
     return aims._replace(start=_native.start_of_fit(names, aims))
 
 
@@ -293,7 +296,8 @@ def _file(games: Games, spare: Path) -> Path:
         games.save(spare)
     elif isinstance(games, MatchResult):
         played = (it for it in games.records if it.forfeit is None)
-        lines = ({"start": it.start, "moves": it.moves} for it in played)
+        fields = "start", "moves", "opening_plies"
+        lines = ({name: getattr(it, name) for name in fields} for it in played)
         spare.write_text("".join(f"{json.dumps(line)}\n" for line in lines), "utf-8")
     else:
         return Path(games)

@@ -46,7 +46,9 @@ class Model(NamedTuple):
         }
         search = {name: value for name, value in parameters.items() if name not in own}
         numbers = _parameters.changed(self.parameters, search, declared)
-        return self._replace(evaluate=_own_parameters.bound(self.evaluate, own), parameters=numbers)
+        return self._replace(
+            evaluate=_own_parameters.with_parameters(self.evaluate, own), parameters=numbers
+        )
 
     def callbacks(self, game: str) -> Callbacks:
         """Wrap the functions in the checks of what they give."""

@@ -43,13 +43,13 @@ def declared(function: Callable[..., Any]) -> dict[str, Parameter]:
 
 
 def takes(function: Callable[..., Any], name: str) -> bool:
-    """Say whether `bound` can give it a value of this name."""
+    """Say whether `with_parameters` can give it a value of this name."""
     keywords = _keywords(function)
     takes_any = any(keyword.kind is keyword.VAR_KEYWORD for keyword in keywords.values())
     return takes_any or name in keywords or name in declared(function)
 
 
-def bound(function: F, values: Mapping[str, float]) -> F:
+def with_parameters(function: F, values: Mapping[str, float]) -> F:
     """Give a function that plays with these values. The original stays as it is."""
     holders = _holders(function)
     of_object = holders.keys() - _keywords(function).keys()
@@ -75,8 +75,9 @@ def name_of(function: object) -> str:
 def _holders(function: Callable[..., Any]) -> dict[str, Any]:
     owner, found = _owner(function), {}
     if owner is not None:
-        # The class's names include those of its slots.
-        for name in [*vars(type(owner)), *getattr(owner, "__dict__", ())]:
+        # A class's names include those of its slots.
+        inherited = (name for kind in type(owner).__mro__[:-1] for name in vars(kind))
+        for name in [*inherited, *getattr(owner, "__dict__", ())]:
             stored = inspect.getattr_static(owner, name)
             is_slot = isinstance(stored, MemberDescriptorType)
             found[name] = getattr(owner, name, None) if is_slot else stored
@@ -99,6 +100,9 @@ def _gathered(values: Mapping[str, float], holders: Mapping[str, Any]) -> dict[s
         keys = [key for key in _entries(holder) if f"{name}.{key}" in values]
         if keys:
             changed = list(holder) if isinstance(holder, tuple) else copy.copy(holder)
+            is_real = any(isinstance(values[f"{name}.{key}"], float) for key in keys)
+            if is_real and hasattr(holder, "dtype") and getattr(holder.dtype, "kind", "f") != "f":
+                changed = holder.astype(float)
             for key in keys:
                 changed[key] = gathered.pop(f"{name}.{key}")
             gathered[name] = tuple(changed) if isinstance(holder, tuple) else changed

@@ -110,8 +110,11 @@ pub(crate) struct SpecPlayer {
 impl SpecPlayer {
     pub fn new(game: State, mut spec: PlayerSpec, given: &TuneOptions) -> Result<Self> {
         let Options { generations, games, epochs, lambda, width, window, .. } = given.options;
+        let Options { gate_games, random_moves, cheap_moves, .. } = given.options;
         ensure!(
-            (generations, games, epochs, lambda, width, window) == Default::default(),
+            (generations, games, epochs, lambda, width, window) == Default::default()
+                && (gate_games, random_moves, cheap_moves) == Default::default()
+                && given.options.earlier_games.is_empty(),
             "{spec} is tuned by play, in --spsa steps, and so takes no options of a fit"
         );
         spec.parameters = given.start.clone().or(spec.parameters);
@@ -131,7 +134,8 @@ impl SpecPlayer {
     }
 
     pub fn tunable(&self) -> Tunable {
-        Tunable::new(&self.spec.rewritten(), self.start.clone())
+        let set = self.spec.options.iter().map(|(name, _)| name.clone());
+        Tunable::new(&self.spec.rewritten(), self.start.clone()).keeping(set.collect())
     }
 
     /// The spec of the player with these parameters. It sets only what has changed.

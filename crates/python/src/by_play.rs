@@ -44,13 +44,14 @@ impl Session {
         kind: &str,
         declared: Vec<Declared>,
         usual: Option<Vec<String>>,
+        kept: Vec<String>,
     ) -> PyResult<Self> {
         let given = crate::tuning::options(options, StopHandle::new())?;
         let mut start = Parameters::new();
         for (name, value, least, most, is_whole) in declared {
             start = start.number(&name, value, (least, most), is_whole);
         }
-        let mut player = Tunable::new(kind, start);
+        let mut player = Tunable::new(kind, start).keeping(kept);
         if let Some(usual) = usual {
             player = player.usually(&usual);
         }
@@ -82,8 +83,8 @@ impl Session {
         Ok(session.progress())
     }
 
-    fn steps_done(&mut self) -> PyResult<u64> {
-        Ok(self.open()?.progress().0)
+    fn closing_games(&mut self) -> PyResult<u64> {
+        Ok(self.open()?.closing_games())
     }
 
     fn candidate(&mut self) -> PyResult<Values> {

@@ -220,6 +220,8 @@ impl Target {
     ) -> Result<Tuned, Error> {
         match self {
             Self::Parameters(player, enter) => {
+                // The game's closing match suits our players, and this one may be far slower.
+                let options = &Options { test_games: given.test_games, ..options.clone() };
                 ByPlay { game: &*game, player, enter, folder, options }.run(events, &|_| Ok(()))
             }
             Self::Weights(subject, start) => {

@@ -14,6 +14,8 @@ from collections.abc import Iterator, Mapping
 from types import CodeType
 from typing import NamedTuple
 
+from .._own_parameters import MOST_ENTRIES
+
 # Agents often have these, and any other value would only break them.
 OF_THE_RULES = frozenset(
     ("BOARD_N", "BOARD_SIZE", "GRID_SIZE", "SIZE", "N", "MAX_TURNS", "RED", "BLUE", "EMPTY")
@@ -31,7 +33,7 @@ class _Constant(NamedTuple):
 
 
 class Constants:
-    """The numbers that some modules, or their classes, assign to names or list in a dictionary."""
+    """The numbers that some modules, or their classes, assign to names or list in a collection."""
 
     def __init__(self, files: Mapping[str, str]) -> None:
         """Read the file of each module."""
@@ -79,8 +81,10 @@ def _compiled(file: str, places: tuple[tuple[tuple[int, int], float], ...]) -> C
 
     class Replace(ast.NodeTransformer):
         def visit(self, node: ast.AST) -> ast.AST:
-            if isinstance(node, ast.expr) and (node.lineno, node.col_offset) in values:
-                return ast.copy_location(ast.Constant(values[node.lineno, node.col_offset]), node)
+            if isinstance(node, (ast.Constant, ast.UnaryOp)):
+                value = values.get((node.lineno, node.col_offset))
+                if value is not None:
+                    return ast.copy_location(ast.Constant(value), node)
             return self.generic_visit(node)
 
     tree = ast.parse(_source(file))
@@ -117,3 +121,8 @@ def _numbers(name: str, node: ast.expr) -> Iterator[tuple[str, ast.expr, float]]
             for key, value in zip(keys, values, strict=True):
                 if isinstance(key, ast.Constant) and str(key.value).isidentifier():
                     yield from _numbers(f"{name}.{key.value!s}", value)
+        case ast.List(items) | ast.Tuple(items):
+            found = [it for n, item in enumerate(items) for it in _numbers(f"{name}.{n}", item)]
+            # A list of nothing but whole numbers is usually one of offsets.
+            if len(found) <= MOST_ENTRIES and any(isinstance(it[2], float) for it in found):
+                yield from found

@@ -3,6 +3,7 @@
 mod ascent;
 mod report;
 mod session;
+mod tunable;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,7 +14,8 @@ use tilewright_arena::{Offence, Standings};
 use tilewright_engine::{Parameters, Searches, Weights};
 
 pub use self::ascent::Ascent;
-pub use self::session::{Conclusion, Session, Trial, Tunable};
+pub use self::session::{Conclusion, Session, Trial};
+pub use self::tunable::Tunable;
 use crate::error::Error;
 use crate::events::{Event, Events, Tuned};
 use crate::files;
@@ -47,10 +49,10 @@ impl ByPlay<'_> {
         climbed.and(session.save())?;
 
         let mut test = None;
-        if self.options.test_games() > 0 {
+        if session.closing_games() > 0 {
             let players =
                 self.entrants([("tuned", &session.candidate()), ("start", session.start())])?;
-            let run = self.options.run_of(self.options.test_games(), 0);
+            let run = self.options.run_of(session.closing_games(), 0);
             let contest = AnyMatch::new(self.game.boxed(), players, run);
             test = Some(contest.play(&mut |progress, _, _| events(Event::Test(progress)))?);
             self.options.check_stop()?;
@@ -135,14 +137,17 @@ impl TuningRun {
         let of_search = start.parameters(&[], searches).names();
         let player = Tunable {
             kind: subject.kind().to_owned(),
-            fingerprint: files::fingerprint(&start),
+            fingerprint: Some(files::fingerprint(&start)),
+            kept: Vec::new(),
             usual: if of_search.is_empty() { parameters.names() } else { of_search },
             start: parameters,
         };
         let enter = move |values: &Parameters| {
             entrant(&subject, "", &start.with_parameters(&names, values))
         };
-        let Self { game, folder, options, .. } = self;
+        let Self { game, folder, .. } = self;
+        let options =
+            &Options { test_games: Some(self.options.test_games()), ..self.options.clone() };
         ByPlay { game: &**game, player: &player, enter: &enter, folder, options }.run(
             events,
             &|tuned| {

@@ -13,6 +13,7 @@ use tilewright_engine::{Parameter, Parameters};
 
 use super::ascent::Ascent;
 use super::report;
+use super::tunable::Tunable;
 use crate::error::Error;
 use crate::options::Options;
 use crate::settings::{self, Setting};
@@ -35,77 +36,6 @@ const PATH_LIMIT: usize = 256;
 /// After this many games in a row that end in a forfeit, the rest would say nothing either.
 const FORFEIT_LIMIT: u64 = 5 * Ascent::GAMES_PER_STEP;
 
-/// Options that say what a player may spend or how it is run, where more would simply be better.
-const RESOURCES: &[&str] = &[
-    "hash",
-    "threads",
-    "multipv",
-    "level",
-    "seed",
-    "skilllevel",
-    "moveoverhead",
-    "ucielo",
-    "nodestime",
-    "depth",
-    "maxdepth",
-    "searchdepth",
-    "timelimit",
-];
-
-fn is_resource(name: &str) -> bool {
-    RESOURCES.contains(&name.replace([' ', '_'], "").to_lowercase().as_str())
-}
-
-/// What is tuned by play.
-#[derive(Clone, Debug)]
-pub struct Tunable {
-    /// Tells it from other players. A folder stores it.
-    pub(crate) kind: String,
-    /// Tells its start from others. A folder stores that too.
-    pub(crate) fingerprint: String,
-    pub(crate) start: Parameters,
-    /// Those that are tuned unless `only` names others.
-    pub(crate) usual: Vec<String>,
-}
-
-impl Tunable {
-    /// The player of this name, which starts with these parameters. Those that are named like a
-    /// program's resources, such as `Hash` and `Threads`, are tuned only if `only` names them.
-    pub fn new(name: &str, start: Parameters) -> Self {
-        let usual = start.names().into_iter().filter(|name| !is_resource(name)).collect();
-        let digest = tilewright_engine::digest(start.to_toml().as_bytes());
-        Self {
-            kind: name.to_owned(),
-            fingerprint: format!("parameters {digest:016x}"),
-            start,
-            usual,
-        }
-    }
-
-    /// Has only these parameters tuned, unless `only` names others.
-    #[must_use]
-    pub fn usually(mut self, names: &[String]) -> Self {
-        self.usual.retain(|name| names.contains(name));
-        self
-    }
-
-    /// The parameters that are tuned.
-    fn select(&self, options: &Options) -> Result<Vec<Parameter>, Error> {
-        self.start.check()?;
-        let is_usual = |it: &Parameter| !options.only.is_empty() || self.usual.contains(&it.name);
-        let marked = self.start.as_slice().iter().zip(options.tuned_among(&self.start.names())?);
-        let tuned = marked.filter(|&(it, is_tuned)| is_tuned && is_usual(it) && it.min < it.max);
-        let tuned: Vec<_> = tuned.map(|(parameter, _)| parameter.clone()).collect();
-        if tuned.is_empty() {
-            return Err(Error::Data(
-                "there is nothing to tune: the player has no parameters, terms or numeric options \
-                 that are free to change",
-            ));
-        }
-        Ok(tuned)
-    }
-}
-
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Checkpoint {
@@ -117,7 +47,7 @@ struct Checkpoint {
     ascent: Option<Ascent>,
     /// The values after some of the steps.
     path: Vec<(u64, Vec<f64>)>,
-    /// The last values that held their own in a closing match.
+    /// The last result that was not rejected.
     proven: BTreeMap<String, f64>,
 }
 
@@ -198,17 +128,16 @@ impl Session {
         let settings = [
             Setting::new("task", "SPSA"),
             Setting::new("evaluation", &player.kind),
-            Setting::new("start", &player.fingerprint),
+            Setting::new("start", player.fingerprint_of(&tuned)),
             Setting::new("only", list(&options.only)),
             Setting::new("freeze", list(&options.freeze)),
         ];
         let lock = run::claim_folder(&folder, game, options, settings)?;
-        let is_shown = |it: &&Parameter| !is_resource(&it.name) || tuned.contains(it);
         let ascent = Ascent::new(&tuned);
         let mut session = Self {
             folder,
             options: options.clone(),
-            start: player.start.as_slice().iter().filter(is_shown).cloned().collect(),
+            start: player.start_of(&tuned),
             path: vec![(0, tuned.iter().map(|parameter| parameter.value).collect())],
             tuned,
             ascent,
@@ -283,8 +212,8 @@ impl Session {
         if self.saved.elapsed() >= SAVING_PERIOD { self.save() } else { Ok(()) }
     }
 
-    /// Writes the checkpoint, from which a run goes on. Call it after the last trial, and after an
-    /// interruption.
+    /// Writes the checkpoint, from which a run goes on, and `latest.toml`. Call it after the last
+    /// trial, and after an interruption.
     ///
     /// # Errors
     ///
@@ -303,7 +232,8 @@ impl Session {
             path: self.path.clone(),
             proven: self.proven.clone(),
         };
-        settings::write(&self.folder.join(CHECKPOINT_FILE), &checkpoint)
+        settings::write(&self.folder.join(CHECKPOINT_FILE), &checkpoint)?;
+        files::replace(&self.folder.join("latest.toml"), self.candidate().to_toml().as_bytes())
     }
 
     /// The parameters that the run began with.
@@ -317,6 +247,13 @@ impl Session {
             return self.start.clone();
         }
         self.ascent.apply(&self.ascent.values(), &self.start)
+    }
+
+    /// How many games the closing match has. Unless the options say, it is short beside the steps,
+    /// since the player may be slow.
+    pub fn closing_games(&self) -> u64 {
+        let quarter = self.steps_done * Ascent::GAMES_PER_STEP / 4;
+        self.options.test_games.unwrap_or(quarter.clamp(100, 1_000))
     }
 
     /// The seed of the closing match, whose random openings are its own.
@@ -337,7 +274,7 @@ impl Session {
         let is_rejected = score.is_some_and(|score| score < 0.5);
         if is_rejected && self.proven == values {
             self.proven.clear();
-        } else if !is_rejected && score.is_some() {
+        } else if !is_rejected {
             self.proven = values;
         }
         self.save()?;

@@ -17,8 +17,10 @@ pub(super) struct Spelling {
     pub line: u64,
     point: Sighting,
     comma: Sighting,
-    /// Whether some number's comma cannot be one between thousands.
-    has_decimal_comma: bool,
+    /// Whether some number's point or comma cannot be one between thousands.
+    has_decimals: bool,
+    /// A number such as 2,600, which has a needless zero if the mark is for decimals.
+    round_thousands: Sighting,
     fraction: Sighting,
     minus_one: Sighting,
 }
@@ -28,11 +30,22 @@ impl Spelling {
         sighting.get_or_insert_with(|| (line, excerpt(cell)));
     }
 
+    /// `part` is what follows the point or the comma in `cell`.
+    fn note_mark(&mut self, cell: &str, part: &str, number: f32) {
+        self.has_decimals |= part.len() != 3 || !(1.0..1_000.0).contains(&number.abs());
+        if part.ends_with('0') {
+            Self::note(&mut self.round_thousands, self.line, cell);
+        }
+    }
+
     /// A finite number, or a truth value.
     pub fn number(&mut self, cell: &str) -> Option<f32> {
         if let Ok(number) = cell.parse::<f32>() {
-            if self.point.is_none() && cell.contains('.') {
+            if (self.point.is_none() || !self.has_decimals)
+                && let Some((_, part)) = cell.split_once('.')
+            {
                 Self::note(&mut self.point, self.line, cell);
+                self.note_mark(cell, part, number);
             }
             return number.is_finite().then_some(number);
         }
@@ -46,7 +59,7 @@ impl Spelling {
                 .map(|it| it as f32);
         };
         let number = format!("{whole}.{part}").parse::<f32>().ok().filter(|it| it.is_finite())?;
-        self.has_decimal_comma |= part.len() != 3 || !(1.0..1_000.0).contains(&number.abs());
+        self.note_mark(cell, part, number);
         Self::note(&mut self.comma, self.line, cell);
         Some(number)
     }
@@ -86,9 +99,10 @@ impl Spelling {
         };
         clash(&self.comma, &self.point, "use one decimal mark, and none between thousands")?;
         clash(&self.minus_one, &self.fraction, "give results as 1, 0.5 and 0, or as 1, 0 and -1")?;
-        match &self.comma {
-            Some((line, cell)) if !self.has_decimal_comma && delimiter != b';' => Err(format!(
-                "line {line}: the comma in {cell:?} may mark decimals or thousands; write it without"
+        // Where cells are parted by semicolons, decimal commas are usual.
+        match if delimiter == b';' { &self.round_thousands } else { &self.comma } {
+            Some((line, cell)) if !self.has_decimals => Err(format!(
+                "line {line}: the mark in {cell:?} may be for decimals or thousands; write it without"
             )),
             _ => Ok(()),
         }

@@ -152,10 +152,10 @@ pub fn read_weights(path: &Path, names: &[String]) -> Result<Vec<(String, f64)>,
 pub fn write_weights(path: &Path, weights: &[(String, f64)]) -> Result<(), Error> {
     let names: Vec<_> = weights.iter().map(|(name, _)| name.clone()).collect();
     if path.metadata().is_ok_and(|file| file.len() > 0) {
-        let has_sections = |text: String| text.lines().any(|it| it.trim_start().starts_with('['));
-        if read_weights(path, &names).is_err()
-            || text::read(path, FILE_BYTES).is_ok_and(has_sections)
-        {
+        let has_more = |text: String| {
+            text.lines().any(|line| line.trim_start().starts_with('[') || line.contains('#'))
+        };
+        if read_weights(path, &names).is_err() || text::read(path, FILE_BYTES).is_ok_and(has_more) {
             return Err(Error::file(path, "it holds more than these weights; choose another file"));
         }
     }
