@@ -5,7 +5,7 @@ use std::fmt::{Debug, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{GameValue, Outcome, Side, SplitMix};
+use crate::{GameValue, Outcome, Side};
 
 /// A position in a game, with the rules that lead on from it.
 ///
@@ -224,9 +224,9 @@ pub trait TwoPlayer: Game {
 
     /// A key that only positions of the same value share, such as mirror images. The solver asks
     /// for it at every node, so unlike [`canonical_key`](Game::canonical_key) it must be cheap.
+    /// It may leave out a [counter](Game::plies_to_draw).
     fn symmetric_key(&self) -> u64 {
-        let counter = self.plies_to_draw().map(|plies| SplitMix::new(plies.into()).next_u64());
-        self.key() ^ counter.unwrap_or_default()
+        self.key()
     }
 }
 

@@ -16,6 +16,7 @@ mod builder;
 mod children;
 mod clock;
 mod control;
+mod drawing_counter;
 mod evaluator;
 mod game_history;
 mod limits;

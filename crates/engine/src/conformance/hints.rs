@@ -61,7 +61,7 @@ fn check_margin_bound<G: TwoPlayer>(position: &G, margin: i32) -> Result<(), Fai
 struct BruteForce {
     budget: usize,
     /// By symmetric key.
-    values: HashMap<u64, Score>,
+    values: HashMap<(u64, Option<u32>), Score>,
 }
 
 /// Why brute force has no value.
@@ -110,7 +110,7 @@ impl BruteForce {
         let Some(value) = best else {
             return Ok(NoEvaluation.score(&position).for_mover(parent, &position));
         };
-        match self.values.insert(position.symmetric_key(), value) {
+        match self.values.insert((position.symmetric_key(), position.plies_to_draw()), value) {
             Some(other) if other != value => Err(Unsolved::SharedKey(other, value)),
             _ => Ok(value.for_mover(parent, &position)),
         }

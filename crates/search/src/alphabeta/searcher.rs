@@ -23,7 +23,9 @@ use super::worker::{Shared, Worker};
 use crate::control::{Control, NodeCounter};
 use crate::game_history::Repeated;
 use crate::team::Team;
-use crate::{Children, Evaluator, GameOver, Limits, Line, Report, Score, Selectivity};
+use crate::{
+    Children, Evaluator, GameOver, Limits, Line, PonderHandle, Report, Score, Selectivity,
+};
 
 /// An iteration is shared out only once the search has this many nodes behind it. Before that it
 /// is over sooner than another thread wakes, unless it is two plies deeper than the last.
@@ -117,7 +119,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         limits: &Limits,
         progress: &mut dyn FnMut(&Report<G::Move>),
     ) -> Result<Report<G::Move>, GameOver> {
-        let random = self.variety.as_mut().and_then(|variety| variety.next_move(root));
+        let random = self.variety.and_then(|variety| variety.next_move(root));
         let Some(mut random) = random.filter(|_| !limits.wants_several_lines()) else {
             return self.deepen(root, limits, progress);
         };
@@ -126,6 +128,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         };
         let mut report =
             self.deepen(root, &limits.clone().lines(variety::LINES), &mut first_line)?;
+        if limits.ponder.as_ref().is_none_or(PonderHandle::is_hit) {
+            self.variety = self.variety.map(Variety::after_move);
+        }
         // A full-width search knows nothing of the scale, so only equal scores will do.
         let tolerance = if self.selectivity.is_some() { variety::TOLERANCE } else { 0 };
         let best_move = report.best_move;

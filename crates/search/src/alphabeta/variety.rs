@@ -26,9 +26,13 @@ impl Variety {
     }
 
     /// The generator for the next move, if that is to be varied.
-    pub(super) fn next_move(&mut self, root: &impl Game) -> Option<SplitMix> {
-        self.moves_left = self.moves_left.checked_sub(1)?;
-        Some(SplitMix::new(self.seed ^ root.key()))
+    pub(super) fn next_move(self, root: &impl Game) -> Option<SplitMix> {
+        (self.moves_left > 0).then(|| SplitMix::new(self.seed ^ root.key()))
+    }
+
+    /// The same, once that move has been made.
+    pub(super) fn after_move(self) -> Self {
+        Self { moves_left: self.moves_left.saturating_sub(1), ..self }
     }
 }
 

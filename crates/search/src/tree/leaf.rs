@@ -1,9 +1,10 @@
 //! What the guide is asked at the end of a descent.
 
 use smallvec::SmallVec;
-use tilewright_core::{Game, SplitMix};
+use tilewright_core::Game;
 
 use super::guide::{Guide, Shares};
+use crate::drawing_counter::with_counter;
 use crate::{Children, SCORE_PER_LOGIT, Score};
 
 /// Below the root, a node begins with this many of its likeliest moves.
@@ -110,8 +111,7 @@ pub(super) struct Keys {
 
 impl Keys {
     pub(super) fn of(position: &impl Game) -> Self {
-        let counter = position.plies_to_draw().map(|plies| SplitMix::new(plies.into()).next_u64());
         let key = position.key();
-        Self { position: key, exact: key ^ counter.unwrap_or_default() }
+        Self { position: key, exact: with_counter(key, position) }
     }
 }

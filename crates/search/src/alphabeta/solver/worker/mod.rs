@@ -17,6 +17,7 @@ use super::table::ProofTable;
 use crate::alphabeta::busy::BusyNodes;
 use crate::alphabeta::history::MoveHistory;
 use crate::control::{Control, NodeCounter};
+use crate::drawing_counter::with_counter;
 use crate::game_history::Repeated;
 use crate::score::turn_passes;
 use crate::{Children, Evaluator, Score};
@@ -270,10 +271,10 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         let key = if hints_hold::<G>(repeated) {
             position.symmetric_key()
         } else {
-            position.key() ^ salt ^ u64::from(position.plies_to_draw().unwrap_or_default())
+            position.key() ^ salt
         };
         // The table compares only some of the bits, so each must bear on those.
-        let key = SplitMix::new(key).next_u64();
+        let key = SplitMix::new(with_counter(key, position)).next_u64();
         table.prefetch(key);
         key
     }
