@@ -25,6 +25,15 @@ fn a_book_is_built_from_searches_and_played_from() {
 }
 
 #[test]
+fn an_engine_with_a_seed_opens_each_game_afresh() {
+    let script = "uginewgame\ngo depth 2\n".repeat(3);
+    let answers = run_with("engine tetress --player plain:seed=1,hash=1", script);
+    let moves: Vec<_> =
+        answers.text().lines().filter(|line| line.starts_with("bestmove")).collect();
+    assert!(moves[0] != moves[1] && moves[1] != moves[2], "{moves:?}");
+}
+
+#[test]
 fn a_book_of_games_has_the_winners_moves_after_the_opening() {
     let folder = tempfile::tempdir().unwrap();
     let [games, book] = ["games", "my.book"].map(|name| quoted(&folder.path().join(name)));

@@ -32,6 +32,9 @@ pub(super) struct Engine<G: Notation> {
     position: G,
     /// The positions before it, in a game that can repeat.
     earlier: Vec<G>,
+    /// The player's seed for this game. With a book or a `seed`, each game that is played has its own.
+    seed: u64,
+    has_searched: bool,
 }
 
 /// Everything that one search needs.
@@ -62,6 +65,8 @@ impl<G: Notation + TwoPlayer> Engine<G> {
             built: None,
             position: G::default(),
             earlier: Vec::new(),
+            seed: 0,
+            has_searched: false,
         })
     }
 
@@ -123,15 +128,17 @@ impl<G: Notation + TwoPlayer> Engine<G> {
 
     fn build(&mut self) -> Result<(), PlayerError> {
         let player = self.players.build(&self.options.spec, &mut drop)?;
-        self.player.insert(player).new_game(0);
+        self.player.insert(player).new_game(self.seed);
         self.built = Some(self.options.spec.clone());
         Ok(())
     }
 
     pub fn new_game(&mut self) {
         (self.position, self.earlier) = (G::default(), Vec::new());
+        let varies = self.options.spec.book.is_some() || self.options.spec.seed.is_some();
+        self.seed += u64::from(std::mem::take(&mut self.has_searched) && varies);
         if let Some(player) = &mut self.player {
-            player.new_game(0);
+            player.new_game(self.seed);
         }
     }
 
@@ -188,6 +195,7 @@ impl<G: Notation + TwoPlayer> Engine<G> {
         if let Some(handle) = &go.ponder {
             limits = limits.ponder(handle.clone());
         }
+        self.has_searched = true;
         let (position, wording) = (self.position.clone(), self.wording.clone());
         Some(Job { player: self.player.take()?, position, limits, wording, may_ponder })
     }
