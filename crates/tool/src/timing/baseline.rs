@@ -76,10 +76,12 @@ impl Baseline {
 
     /// Only a baseline or an empty file is written over.
     pub fn check_replaceable(path: &Path) -> Result<()> {
+        ensure!(path != Path::new("-"), "name a file, and not standard output");
         let Ok(file) = path.metadata() else { return Ok(()) };
         ensure!(file.is_file(), "{} is not a file", path.display());
         if file.len() > 0 {
-            Self::read(path).context("it would replace another file")?;
+            Self::read(path)
+                .context("it would replace another file; remove that, or choose a new name")?;
         }
         Ok(())
     }

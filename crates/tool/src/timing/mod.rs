@@ -19,6 +19,9 @@ use crate::output;
 /// A verdict is worth a longer look than a rate.
 const BASELINE_BUDGET: Duration = Duration::from_secs(3);
 
+/// A single run of quick work would be cold, and could not be compared with a warm one.
+const LEAST_BASELINE_BUDGET: Duration = Duration::from_millis(10);
+
 /// Work that seems slower is timed up to this many times, and keeps its best.
 const ATTEMPTS: usize = 3;
 
@@ -51,10 +54,14 @@ impl TimingOptions {
             Baseline::check_replaceable(path).context("--save-baseline")?;
         }
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose();
-        let usual = if self.has_baseline() { BASELINE_BUDGET } else { usual };
+        let budget = if self.has_baseline() {
+            self.repeat_for.unwrap_or(BASELINE_BUDGET).max(LEAST_BASELINE_BUDGET)
+        } else {
+            self.repeat_for.unwrap_or(usual)
+        };
         Ok(Timer {
             options: self,
-            budget: self.repeat_for.unwrap_or(usual),
+            budget,
             baseline: baseline.context("--baseline")?,
             measured: Vec::new(),
             is_slower: false,
@@ -138,7 +145,10 @@ impl Timer<'_> {
 
     /// Saves the timings if that was asked for, and fails if any was slower than its baseline.
     pub fn finish(self) -> Result<()> {
-        if let Some(path) = &self.options.save_baseline {
+        let TimingOptions { baseline, save_baseline, .. } = self.options;
+        if self.is_slower && save_baseline == baseline {
+            output::note(format_args!("The baseline stays as it was"));
+        } else if let Some(path) = save_baseline {
             Baseline::write(path, self.measured).context("--save-baseline")?;
             output::note(format_args!("Saved the baseline in {}", path.display()));
         }
