@@ -153,6 +153,8 @@ fn a_faulty_table_is_refused_with_its_line_and_cause() {
         (clean() + "1,1,-1", "line 98 has \"-1\", but line 2 has \"0.5\""),
         (clean() + "1,1", "line 98 has 2 cells, but there are 3 columns"),
         (clean() + "\"1,200\",1,1", "use one decimal mark"),
+        ("a;result\n400;1\n2,600;0".to_owned(), "line 3: the mark in \"2,600\" may be"),
+        ("a;result\n400;1\n2.600;0".to_owned(), "decimals or thousands"),
         (clean().replace("a,b", "a,A"), "two terms are called \"A\""),
         (clean().replace("a,b,result\n", ""), "found no column called result"),
         ("a,result\n1,1\n2,0".to_owned(), "at least 32 different games, and there are 2"),
