@@ -56,6 +56,7 @@ impl Planner<'_> {
             }
         }
 
+        run.start = self.run.start.clone();
         run.deadline = self.given.test_games.is_none().then(|| self.time_at(1.0));
         let mut tuned = run.conclude(best, events)?;
         tuned.recent_gain = recent_gain(stages, &checkpoint.gates);

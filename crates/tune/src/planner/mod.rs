@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use tilewright_arena::Openings;
 use tilewright_arena::any::all_cores;
 use tilewright_engine::learning::Table;
+use tilewright_engine::search::Selectivity;
 use tilewright_engine::{Budget, Weights};
 
 pub(crate) use self::stage::FEWEST_GAMES;
@@ -208,6 +209,11 @@ impl<'a> Planner<'a> {
         };
         let mut run = TuningRun { options: self.given.clone().or(chosen), ..self.run.clone() };
         run.deadline = self.given.games.is_none().then(|| self.time_at(TRAINING_SHARE));
+        let is_unchosen =
+            run.start.table.is_none() && run.start.selectivity == Selectivity::BASELINE;
+        if is_unchosen && run.subject.is_selective() {
+            run.start.selectivity = Selectivity::default();
+        }
         if stage.nodes.is_none() {
             run.plays_at_random = true;
             run.deadline = Some(Instant::now() + self.duration.mul_f64(RANDOM_SHARE));
