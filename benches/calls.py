@@ -40,7 +40,7 @@ def position_calls(step: tw.Step) -> Calls:
     }
     calls["play"] = partial(position.play, step.move)
     calls["is_legal"] = partial(position.is_legal, step.move)
-    calls["Position(text)"] = partial(type(position), position.text())
+    calls["Position(text)"] = partial(type(step.position), position.text())
     calls["Move(word)"] = partial(type(step.move), str(step.move))
     calls["hash"] = partial(hash, position)
     calls["=="] = lambda: position == position

@@ -18,6 +18,12 @@ def test_it_reports_bad_input():
     assert "tetress" in refused.stderr
 
 
+def test_it_starts_without_importing_the_package():
+    script = "import sys, _tilewright_command as c; c.main(); print('tilewright' in sys.modules)"
+    command = [sys.executable, "-c", script, "perft", "tetress", "1", "--repeat-for", "0"]
+    assert subprocess.check_output(command, text=True).split()[-2:] == ["2299", "False"]
+
+
 def test_its_games_are_of_the_same_build_as_the_packages(tmp_path):
     played = run("match", "tetress", "greedy", "random", "--games", "2", "--out", tmp_path / "a")
     assert played.returncode == 0, played.stderr
