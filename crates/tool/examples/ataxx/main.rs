@@ -14,7 +14,8 @@ fn stones(Duel(position): &Duel<Position>, seat: usize) -> i64 {
 }
 
 fn main() -> std::process::ExitCode {
-    let game = duel().tunable("default", Learned::alpha_beta(Windows));
+    let (toml, table) = (include_str!("weights.toml"), include_bytes!("weights.bin"));
+    let game = duel().tuned("default", Learned::alpha_beta(Windows), toml, table);
     Tool::new("ataxx")
         .game(game.points(stones).picture(pages::Board).commentary(pages::Words))
         .run()
