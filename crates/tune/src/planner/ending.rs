@@ -22,8 +22,13 @@ const TEST_END: f64 = 0.98;
 /// Steps that get less time are not worth their start.
 const SHORTEST_STEPS: Duration = Duration::from_secs(1);
 
-/// Selectivity shows only in searches that are deeper than those of self-play.
-const DEEPER: u64 = 4;
+/// The nodes of the search's steps and of their test, for each node of self-play. The parameters that
+/// suit a shallow alpha-beta can lose at the depth of real play. A tree's nodes are too dear for that.
+const DEEPER_IN_ALPHA_BETA: [u64; 2] = [16, 64];
+const DEEPER_IN_TREE: [u64; 2] = [4, 4];
+
+/// The same for the closing match.
+const DEEPER_AT_CLOSE: u64 = 4;
 
 /// Its time ends that match, unless the games are very quick.
 const MOST_TEST_GAMES: u64 = 20_000;
@@ -45,9 +50,13 @@ impl Planner<'_> {
         let last = stages.iter().rfind(|stage| stage.nodes.is_some()).unwrap_or(&Stage::RANDOM);
         let nodes = last.nodes.unwrap_or(plan.survey.shallow_nodes() as u64);
         let mut best = self.run.fit_of(checkpoint.best)?;
-        let deep = Stage { nodes: Some(DEEPER * nodes), ..*last };
-        let mut run = self.run_of(plan.survey, &deep, &best);
-        if let Some(tuned) = self.tune_search(&run, &best, checkpoint.generations, events)? {
+        let deeper = |factor| {
+            self.run_of(plan.survey, &Stage { nodes: Some(factor * nodes), ..*last }, &best)
+        };
+        let uses_tree = self.run.subject.uses_tree(&best);
+        let runs = if uses_tree { DEEPER_IN_TREE } else { DEEPER_IN_ALPHA_BETA }.map(deeper);
+        let mut run = deeper(DEEPER_AT_CLOSE);
+        if let Some(tuned) = self.tune_search(runs, &best, checkpoint.generations, events)? {
             // The next fit takes its parameters from the latest, which may not be the best.
             for generation in [checkpoint.generations, checkpoint.best] {
                 best = self.run.fit_of(generation)?;
@@ -68,7 +77,7 @@ impl Planner<'_> {
     /// The weights with new search parameters, if those win by more than a standard error.
     fn tune_search(
         &self,
-        run: &TuningRun,
+        [run, mut trial]: [TuningRun; 2],
         best: &Weights,
         generation: u32,
         events: Events,
@@ -89,10 +98,9 @@ impl Planner<'_> {
         steps.options.seed = run.options.seed_of(generation.into());
         let tuned = steps.run_by_play(events)?.weights;
 
-        steps.deadline = Some(self.time_at(TEST_END));
+        (trial.deadline, trial.options.seed) = (Some(self.time_at(TEST_END)), steps.options.seed);
         let players = [("tuned", &tuned), ("best", best)];
-        let games = MOST_TEST_GAMES;
-        let test = steps.play_match(players, games, SEARCH_TEST_STAGE, &mut |_| {})?;
+        let test = trial.play_match(players, MOST_TEST_GAMES, SEARCH_TEST_STAGE, &mut |_| {})?;
         let Some(elo) = test.players()[0].rounds().elo() else { return Ok(None) };
         let passed = elo.margin.is_some_and(|margin| elo.value > margin / 2.0);
         events(Event::SearchTuned { elo, passed });
