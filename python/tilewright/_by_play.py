@@ -164,11 +164,11 @@ def _of_player(game: str, player: Player, given: Declaration, only: Sequence[str
         if name not in own
     }
     kind = f"{recipe.spec}, {_kind(evaluate)}"
-    # Without the search's, the result can be handed to the function as its keywords.
-    asked = [fnmatch.filter(search, pattern.lower()) for pattern in (*only, *given)]
-    if own and not any(asked):
+    names_search = any(fnmatch.filter(search, pattern.lower()) for pattern in (*only, *given))
+    if own and not names_search:
+        # Without the search's, the result can be handed to the function as its keywords.
         search = {}
-    elif not own and not any(asked):
+    elif not names_search:
         _runs.warn(
             f"{_own_parameters.name_of(evaluate)} has no parameters, so the search's are tuned; "
             "to tune a weight, make it a keyword with a default"
