@@ -18,6 +18,9 @@ const WIDTHS: &str = "a network's width must be 32, 64, 128, 192 or 256";
 /// How many examples a thread measures at a time.
 const EXAMPLES_PER_TASK: usize = 256;
 
+/// The shares of its change that a [cautious](Schedule::cautious) fit tries in turn.
+const KEPT_SHARES: [f32; 6] = [0.7, 0.5, 0.35, 0.25, 0.17, 0.12];
+
 /// How a fit is run. It uses the threads of the current rayon pool.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -25,6 +28,8 @@ pub struct Fit {
     pub(crate) data: Vec<PathBuf>,
     pub(crate) epochs: usize,
     pub(crate) lambda: f32,
+    /// What the steps of a table's network are multiplied by.
+    pub(crate) rate: f32,
     pub(crate) width: Option<usize>,
     pub(crate) only: Vec<String>,
     pub(crate) freeze: Vec<String>,
@@ -44,6 +49,9 @@ pub struct Epoch {
     pub validation: f64,
     /// How many examples were measured, of both kinds.
     pub examples: usize,
+    /// The share of the fit's change that is kept: 1, but for the end of a
+    /// [cautious](Schedule::cautious) fit.
+    pub kept: f32,
 }
 
 /// Hears of each epoch of the fit with this name.
@@ -207,6 +215,7 @@ impl Default for Fit {
             data: Vec::new(),
             epochs: 8,
             lambda: 0.7,
+            rate: 1.0,
             width: None,
             only: Vec::new(),
             freeze: Vec::new(),
@@ -326,12 +335,37 @@ impl Fit {
             }
             let (validation, tested) =
                 self.pass(number, Split::HeldOut, learner, &mut optimiser)?;
-            let epoch = Epoch { number, training, validation, examples: taught + tested };
+            let examples = taught + tested;
+            let mut epoch = Epoch { number, training, validation, examples, kept: 1.0 };
+            if number > 0 && number == self.epochs && optimiser.is_cautious() {
+                self.step_back(parameters, learner, &mut optimiser, &mut epoch)?;
+            }
             progress(name, epoch);
             curve.epochs.push(epoch);
         }
         parameters.copy_from_slice(optimiser.parameters());
         Ok(curve)
+    }
+
+    /// Goes back towards `start` for as long as that lowers the held-out loss of the `last` epoch.
+    fn step_back(
+        &self,
+        start: &[f32],
+        learner: &mut dyn Learner,
+        optimiser: &mut Optimiser,
+        last: &mut Epoch,
+    ) -> Result<(), Error> {
+        let end = optimiser.parameters().to_vec();
+        for share in KEPT_SHARES {
+            optimiser.move_between(start, &end, share);
+            let (loss, _) = self.pass(last.number, Split::HeldOut, learner, optimiser)?;
+            if loss >= last.validation {
+                break;
+            }
+            (last.validation, last.kept) = (loss, share);
+        }
+        optimiser.move_between(start, &end, last.kept);
+        Ok(())
     }
 
     /// The mean loss of a pass, and how many examples it had.

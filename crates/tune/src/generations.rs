@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use tilewright_arena::Run;
 use tilewright_arena::any::{AnyMatch, AnySelfPlay};
 use tilewright_arena::stats::Estimate;
+use tilewright_arena::{Progress, Run};
 use tilewright_engine::Weights;
 use tilewright_engine::learning::Table;
 
@@ -32,8 +32,12 @@ const FIRST_GATE_STAGE: u64 = 1 << 48;
 #[derive(Default)]
 pub(crate) struct Spent {
     pub games: u64,
+    /// In all those games, after their openings.
+    pub plies: usize,
     pub playing: Duration,
     pub fitting: Duration,
+    /// The share of its change that the fit kept.
+    pub kept: Option<f32>,
 }
 
 impl TuningRun {
@@ -172,11 +176,13 @@ impl TuningRun {
         let (generation, mut best) = (checkpoint.generations + 1, self.fit_of(checkpoint.best)?);
         let mut spent = Spent::default();
         if !self.fit_path(generation).exists() {
+            let run = self.run_of(self.options.games(), FEWEST_GAMES, generation.into());
+            let run = run.folder(self.generation_folder(generation));
+            spent =
+                self.play_games(&best, run, &mut |it| events(Event::SelfPlay(generation, it)))?;
             let began = Instant::now();
-            spent.games = self.play_games(generation, &best, events)?;
-            spent.playing = began.elapsed();
-            self.fit_generation(generation, events)?;
-            spent.fitting = began.elapsed().saturating_sub(spent.playing);
+            spent.kept = self.fit_generation(generation, events)?;
+            spent.fitting = began.elapsed();
         }
         let candidate = self.fit_of(generation)?;
         let gate = self.gate(generation, [&candidate, &best], events)?;
@@ -190,29 +196,26 @@ impl TuningRun {
         Ok(spent)
     }
 
-    fn fit_generation(&self, generation: u32, events: Events) -> Result<(), Error> {
+    fn fit_generation(&self, generation: u32, events: Events) -> Result<Option<f32>, Error> {
         let mut weights = self.fit_of(generation - 1)?;
-        self.fit_to(self.window_up_to(generation), &mut weights, events)?;
+        let kept = self.fit_to(self.window_up_to(generation), &mut weights, events)?;
         // Any gate of this number was begun for a fit that has been deleted.
         let gate = self.gate_folder(generation);
         if gate.exists() {
             fs::remove_dir_all(&gate).map_err(|cause| Error::file(&gate, cause))?;
         }
         files::save_weights(&self.generation_folder(generation).join("weights.toml"), &weights)?;
-        files::save_weights(&self.fit_path(generation), &weights)
+        files::save_weights(&self.fit_path(generation), &weights)?;
+        Ok(kept)
     }
 
-    /// Plays the games that a generation lacks, and says how many those were.
-    fn play_games(&self, generation: u32, weights: &Weights, events: Events) -> Result<u64, Error> {
-        let run = self.run_of(self.options.games(), FEWEST_GAMES, generation.into());
-        let games = self.self_play(weights, run.folder(self.generation_folder(generation)))?;
-        let played =
-            games.play(&mut |progress, _| events(Event::SelfPlay(generation, progress)))?;
-        self.check_stop()?;
-        Ok(played.done - played.resumed)
-    }
-
-    pub fn self_play(&self, weights: &Weights, run: Run) -> Result<AnySelfPlay, Error> {
+    /// Plays the games of self-play that `run` lacks.
+    pub fn play_games(
+        &self,
+        weights: &Weights,
+        run: Run,
+        on_game: &mut (dyn FnMut(Progress) + Send),
+    ) -> Result<Spent, Error> {
         let player = if self.plays_at_random {
             random_entrant(&self.subject)
         } else {
@@ -221,7 +224,14 @@ impl TuningRun {
         let mut games = AnySelfPlay::new(self.game.clone(), player, run);
         games.random_moves = self.options.random_moves();
         games.cheap_moves = self.options.cheap_moves.unwrap_or_default();
-        Ok(games)
+        let (began, mut plies) = (Instant::now(), 0);
+        let played = games.play(&mut |progress, game| {
+            plies += game.plies.len();
+            on_game(progress);
+        })?;
+        self.check_stop()?;
+        let (games, playing) = (played.done - played.resumed, began.elapsed());
+        Ok(Spent { games, plies, playing, ..Spent::default() })
     }
 
     /// The games that a generation's fit learns from, as far as they have been kept.

@@ -51,6 +51,7 @@ pub struct Schedule {
     work: usize,
     warm_up: usize,
     decay: f32,
+    is_cautious: bool,
 }
 
 impl Schedule {
@@ -68,6 +69,12 @@ impl Schedule {
     /// Shrinks each parameter by this share, for each unit of its step size.
     pub fn decay(self, decay: f32) -> Self {
         Self { decay, ..self }
+    }
+
+    /// Keeps only the share of the fit's change that gives the least held-out loss. Parameters that
+    /// have learned from far more games would otherwise forget them.
+    pub fn cautious(self) -> Self {
+        Self { is_cautious: true, ..self }
     }
 }
 
@@ -128,6 +135,17 @@ impl Optimiser {
         self.work_done += work;
         let warmth = self.work_done as f32 / self.schedule.warm_up as f32;
         self.rate = left.min(warmth).max(0.0);
+    }
+
+    pub fn is_cautious(&self) -> bool {
+        self.schedule.is_cautious
+    }
+
+    /// Sets the parameters to this share of the way from `start` to `end`.
+    pub fn move_between(&mut self, start: &[f32], end: &[f32], share: f32) {
+        for ((number, start), end) in self.parameters.numbers().iter_mut().zip(start).zip(end) {
+            *number = end - (1.0 - share) * (end - start);
+        }
     }
 
     pub fn parameters(&self) -> &[f32] {

@@ -191,6 +191,7 @@ impl Options {
             data: self.data.clone(),
             epochs: self.epochs.unwrap_or(defaults.epochs),
             lambda: self.lambda.unwrap_or(defaults.lambda),
+            rate: defaults.rate,
             width: self.width,
             only: self.only.clone(),
             freeze: self.freeze.clone(),

@@ -11,6 +11,7 @@ use tilewright_engine::Weights;
 
 use crate::error::Error;
 use crate::events::{Event, Events, Tuned};
+use crate::fit::Fit;
 use crate::options::Options;
 use crate::settings::Setting;
 use crate::subject::{AnySubject, entrant};
@@ -27,6 +28,8 @@ pub(crate) struct TuningRun {
     pub deadline: Option<Instant>,
     /// Whether self-play makes only random moves.
     pub plays_at_random: bool,
+    /// What the steps of a table's network are multiplied by.
+    pub rate: f32,
 }
 
 impl TuningRun {
@@ -73,17 +76,19 @@ impl TuningRun {
         claim_folder(&self.folder, self.game.info(), &self.options, own.into_iter().chain(details))
     }
 
+    /// Fits the weights, and says what share of its change the evaluation kept.
     pub fn fit_to(
         &self,
         data: Vec<PathBuf>,
         weights: &mut Weights,
         events: Events,
-    ) -> Result<(), Error> {
-        let fit = self.options.fit().data(data);
+    ) -> Result<Option<f32>, Error> {
+        let fit = Fit { data, rate: self.rate, ..self.options.fit() };
         let curves = self.subject.fit(weights, &fit, &mut |name, e| events(Event::Fit(name, e)))?;
         let path = self.folder.join("loss.svg");
         let picture = report::loss_picture(&curves).map_err(|cause| Error::file(&path, cause))?;
-        files::replace(&path, picture.as_bytes())
+        files::replace(&path, picture.as_bytes())?;
+        Ok(curves.first().and_then(|curve| curve.epochs.last()).map(|epoch| epoch.kept))
     }
 
     /// A run of so many games, or of at least `fewest` if the deadline comes first.

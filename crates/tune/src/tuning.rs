@@ -235,6 +235,7 @@ impl Target {
                     options,
                     deadline: None,
                     plays_at_random: false,
+                    rate: 1.0,
                 };
                 if run.options.spsa.is_some() {
                     run.run_by_play(events)

@@ -12,9 +12,6 @@ use super::shape::UNITS;
 use super::{IntegerNetwork, SCORE_PER_LOGIT};
 use crate::search::Score;
 
-/// The numbers of units that such a policy may read.
-pub(super) const INDEX_POLICY_UNITS: [usize; 3] = [32, 64, 128];
-
 /// A policy over move indices as it is played, in 16-bit integers. Clones share the numbers.
 #[derive(Clone, Debug)]
 pub(super) struct IndexPolicy {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::index_policy::INDEX_POLICY_UNITS;
 use super::shape::UNITS;
 use super::{Block, Features, Shape};
 use crate::{Game, PlayerError};
@@ -169,6 +168,9 @@ impl Table {
 }
 
 impl Layers {
+    /// How many units of the first layer a policy over move indices may read.
+    pub const INDEX_POLICY_UNITS: [usize; 3] = [32, 64, 128];
+
     /// A network with no policy.
     ///
     /// # Panics
@@ -212,7 +214,7 @@ impl Layers {
             units <= self.shape.width && self.index_policy.len() == units * G::MOVE_INDICES
         };
         let index_policy_fits =
-            self.index_policy.is_empty() || INDEX_POLICY_UNITS.iter().any(reads);
+            self.index_policy.is_empty() || Self::INDEX_POLICY_UNITS.iter().any(reads);
         network_fits && index_policy_fits && self.ranking.len() <= F::MOVE_INPUTS
     }
 }

@@ -150,10 +150,15 @@ fn show(watch: &mut Watch, event: Event, began: Instant) {
             watch.note(format_args!("step {done}{of_all}, {:.0?}", began.elapsed()));
         }
         Event::Fit(name, epoch) => watch.note(format_args!(
-            "{name}, epoch {}: loss {:.5}, held out {:.5} ({} examples, {:.1?})",
+            "{name}, epoch {}: loss {:.5}, held out {:.5}{} ({} examples, {:.1?})",
             epoch.number,
             epoch.training,
             epoch.validation,
+            if epoch.kept < 1.0 {
+                format!(" with {:.0}% of the change", 100.0 * epoch.kept)
+            } else {
+                String::new()
+            },
             grouped(epoch.examples as u64),
             began.elapsed(),
         )),

@@ -15,7 +15,7 @@ use tilewright_engine::search::Selectivity;
 use tilewright_engine::{Budget, Weights};
 
 pub(crate) use self::stage::FEWEST_GAMES;
-use self::stage::{Cost, Situation, Stage, WINDOW};
+use self::stage::{Cost, Situation, Stage};
 use self::survey::Survey;
 use crate::checkpoint::Checkpoint;
 use crate::error::Error;
@@ -119,9 +119,14 @@ impl<'a> Planner<'a> {
             let spent = run.run_generation(checkpoint, events)?;
 
             if let Some((cost, nodes)) = cost.as_mut().zip(stage.nodes) {
-                cost.update(&spent, nodes, earlier_games + spent.games);
+                cost.update(&spent, nodes, stage.epochs as u64 * (earlier_games + spent.games));
             }
-            plan.stages[index].seconds = began.elapsed().as_secs_f64();
+            if stage.nodes.is_some() && spent.games >= FEWEST_GAMES {
+                // Players may take twice as long over a game as chance does, or half.
+                plan.survey.plies = spent.plies as f64 / spent.games as f64;
+            }
+            let seconds = began.elapsed().as_secs_f64();
+            plan.stages[index] = Stage { seconds, kept: spent.kept, ..stage };
             self.save(plan)?;
         }
         Ok(())
@@ -137,15 +142,14 @@ impl<'a> Planner<'a> {
         checkpoint: &Checkpoint,
     ) -> Result<Situation<'p>, Error> {
         let latest = self.run.fit_of(checkpoint.generations)?;
-        let last_gate =
-            checkpoint.gates.last().filter(|it| it.generation == checkpoint.generations);
+        let gate_of = |generation| checkpoint.gates.iter().find(|it| it.generation == generation);
         let left = self.time_at(TRAINING_SHARE).saturating_duration_since(Instant::now());
         Ok(Situation {
             survey: plan.survey,
             given: self.given,
             uses_tree: self.run.subject.uses_tree(&latest),
             done: &plan.stages[..checkpoint.generations as usize],
-            gain: last_gate.map(|gate| gate.elo),
+            gains: (1..=checkpoint.generations).map(|it| Some(gate_of(it)?.elo)).collect(),
             began_trained: self.run.start.table.is_some(),
             width: latest.table.as_ref().map(Table::width),
             seconds_left: left.as_secs_f64(),
@@ -181,10 +185,9 @@ impl<'a> Planner<'a> {
         let cores = if self.given.concurrency == 0 { all_cores() } else { self.given.concurrency };
         let stage = Stage { games: 4 * cores as u64, nodes: Some(nodes), ..Stage::RANDOM };
         let run = self.run_of(situation.survey, &stage, best);
-        let began = Instant::now();
-        run.self_play(best, run.options.run_of(stage.games, PROBE_STAGE))?.play(&mut |_, _| {})?;
-        run.check_stop()?;
-        Ok(Cost::of_probe(began.elapsed().as_secs_f64() / stage.games as f64, nodes))
+        let spent =
+            run.play_games(best, run.options.run_of(stage.games, PROBE_STAGE), &mut drop)?;
+        Ok(Cost::of_probe(spent.playing.as_secs_f64() / stage.games as f64, nodes))
     }
 
     /// The run with the options of one generation, which `weights` play.
@@ -198,8 +201,8 @@ impl<'a> Planner<'a> {
             budget: Budget::new().nodes(stage.nodes),
             width: stage.width,
             gate_games: Some(if usual.test_games() == 0 { 0 } else { stage.gate_games() }),
-            window: Some(WINDOW),
-            epochs: Some(1),
+            window: Some(stage.window),
+            epochs: Some(stage.epochs),
             lambda: Some(survey.lambda()),
             random_moves: usual.random_moves.or(Some(survey.random_moves())),
             cheap_moves: self.run.subject.uses_tree(weights).then_some(CHEAP_MOVES_IN_TREE),
@@ -208,6 +211,7 @@ impl<'a> Planner<'a> {
             ..Options::default()
         };
         let mut run = TuningRun { options: self.given.clone().or(chosen), ..self.run.clone() };
+        run.rate = stage.rate;
         run.deadline = self.given.games.is_none().then(|| self.time_at(TRAINING_SHARE));
         let is_unchosen =
             run.start.table.is_none() && run.start.selectivity == Selectivity::BASELINE;

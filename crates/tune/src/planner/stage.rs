@@ -36,7 +36,21 @@ const WIDTHS: [(usize, f64); 3] = [(64, 1e5), (128, 6e5), (256, 6e6)];
 /// New units need training, so none are added with less than this share of the time left.
 const LAST_WIDENING: f64 = 0.3;
 
-pub(super) const WINDOW: usize = 4;
+/// The least and the most generations that a fit learns from. Between those, games are dropped once
+/// the player has gained [`STALE_GAIN`] Elo since it played them.
+const WINDOWS: (usize, usize) = (4, 10);
+const STALE_GAIN: f64 = 120.0;
+
+/// A fit gets as many epochs as this share of its self-play's time affords.
+const FIT_PER_PLAY: f64 = 0.5;
+
+/// No game is learned from more often than this, over all the fits that have it.
+const MOST_PASSES: usize = 20;
+
+/// The rate follows the share of its change that each fit keeps, to bring that near this.
+const WANTED_KEPT: f32 = 0.7;
+const FIRST_TRAINED_RATE: f32 = 0.3;
+const LEAST_RATE: f32 = 0.03;
 
 /// What is chosen for one generation.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -47,14 +61,29 @@ pub(super) struct Stage {
     pub nodes: Option<u64>,
     /// The width that the table grows to.
     pub width: Option<usize>,
+    pub window: usize,
+    pub epochs: usize,
+    /// What the network's steps are multiplied by.
+    pub rate: f32,
     /// How long it took; 0 until it is done.
     pub seconds: f64,
+    /// The share of its change that the fit kept.
+    pub kept: Option<f32>,
 }
 
 impl Stage {
     /// Random games cost next to nothing, and show what a won position looks like.
-    pub const RANDOM: Self =
-        Self { effort: FIRST_EFFORT, games: RANDOM_GAMES, nodes: None, width: None, seconds: 0.0 };
+    pub const RANDOM: Self = Self {
+        effort: FIRST_EFFORT,
+        games: RANDOM_GAMES,
+        nodes: None,
+        width: None,
+        window: 1,
+        epochs: 1,
+        rate: 1.0,
+        seconds: 0.0,
+        kept: None,
+    };
 
     pub fn gate_games(&self) -> u64 {
         if self.nodes.is_some() {
@@ -71,21 +100,21 @@ pub(super) struct Cost {
     /// To play it, with `nodes` for each move.
     pub play: f64,
     pub nodes: u64,
-    /// To learn from it in one fit.
+    /// To learn from it in one epoch.
     pub fit: f64,
 }
 
 impl Cost {
-    /// Until a fit has been timed, a window's fit is taken to cost half as much as its new games.
+    /// Until a fit has been timed, an epoch is taken to cost an eighth as much as the games.
     pub fn of_probe(play: f64, nodes: u64) -> Self {
-        Self { play, nodes, fit: play / 2.0 / WINDOW as f64 }
+        Self { play, nodes, fit: play / 8.0 }
     }
 
-    /// Takes in the times of a generation, whose fit had `window_games`.
-    pub fn update(&mut self, spent: &Spent, nodes: u64, window_games: u64) {
+    /// Takes in the times of a generation, whose fit went through `fitted_games` in all its epochs.
+    pub fn update(&mut self, spent: &Spent, nodes: u64, fitted_games: u64) {
         if spent.games >= FEWEST_GAMES {
             (self.play, self.nodes) = (spent.playing.as_secs_f64() / spent.games as f64, nodes);
-            self.fit = spent.fitting.as_secs_f64() / window_games as f64;
+            self.fit = spent.fitting.as_secs_f64() / fitted_games as f64;
         }
     }
 }
@@ -97,8 +126,8 @@ pub(super) struct Situation<'a> {
     pub given: &'a Options,
     pub uses_tree: bool,
     pub done: &'a [Stage],
-    /// What the last generation gained, if it had a gate.
-    pub gain: Option<f64>,
+    /// What each of those gained, if it had a gate.
+    pub gains: Vec<Option<f64>>,
     /// Whether the run began from a table. That keeps its width, which its maker chose for speed.
     pub began_trained: bool,
     /// That of the latest table.
@@ -114,29 +143,56 @@ impl Situation<'_> {
 
     /// The effort that the gains call for, whatever it costs.
     pub fn wanted_effort(&self) -> f64 {
+        let is_ample = self.gains.last().is_some_and(|&gain| gain >= Some(AMPLE_GAIN));
         match (self.given.games, self.done.last()) {
             (Some(games), _) => games as f64,
             // A few games would only disturb a table that has seen many.
             (None, None) if self.began_trained => USUAL_EFFORT,
             (None, None) => FIRST_EFFORT,
-            (None, Some(last)) if last.nodes.is_none() || self.gain >= Some(AMPLE_GAIN) => {
-                last.effort
-            }
+            (None, Some(last)) if last.nodes.is_none() || is_ample => last.effort,
             (None, Some(last)) => last.effort * GROWTH,
         }
     }
 
+    fn window(&self) -> usize {
+        let mut gained = 0.0;
+        let fresh = self.gains.iter().rev().take_while(|gain| {
+            gained += gain.unwrap_or(STALE_GAIN).max(0.0);
+            gained < STALE_GAIN
+        });
+        self.given.window.unwrap_or((1 + fresh.count()).clamp(WINDOWS.0, WINDOWS.1)).max(1)
+    }
+
     /// The games of earlier generations that the next fit learns from.
     pub fn earlier_games(&self) -> u64 {
-        let window = self.done.iter().rev().take(self.given.window.unwrap_or(WINDOW).max(1) - 1);
+        let window = self.done.iter().rev().take(self.window() - 1);
         window.filter(|stage| stage.nodes.is_some()).map(|stage| stage.games).sum()
+    }
+
+    fn epochs(&self, cost: Cost, effort: f64) -> usize {
+        let epoch = cost.fit * (effort + self.earlier_games() as f64);
+        let affordable = FIT_PER_PLAY * effort * self.seconds_to_play(cost, effort) / epoch;
+        let most = MOST_PASSES / self.window();
+        self.given.epochs.unwrap_or((affordable.round() as usize).min(most).max(1))
+    }
+
+    fn rate(&self) -> f32 {
+        let Some(last) = self.done.last() else {
+            return if self.began_trained { FIRST_TRAINED_RATE } else { 1.0 };
+        };
+        let change = last.kept.map_or(1.0, |kept| (kept / WANTED_KEPT).sqrt());
+        (last.rate * change).clamp(LEAST_RATE, 1.0)
     }
 
     /// The next generation, and whether the time that is left is enough for it.
     pub fn next_stage(&self, cost: Cost) -> (Stage, bool) {
         let all_seconds = self.done.iter().map(|it| it.seconds).sum::<f64>() + self.seconds_left;
-        let overhead = cost.fit * self.earlier_games() as f64;
-        let seconds_for = |effort| overhead + effort * self.seconds_per_game(cost, effort);
+        // What the earlier games cost, and what each new one does.
+        let costs = |effort| {
+            let fit = cost.fit * self.epochs(cost, effort) as f64;
+            (fit * self.earlier_games() as f64, fit + self.seconds_to_play(cost, effort))
+        };
+        let seconds_for = |effort| costs(effort).0 + effort * costs(effort).1;
         let mut effort = self.wanted_effort();
         while self.given.games.is_none()
             && effort > FIRST_EFFORT
@@ -145,7 +201,7 @@ impl Situation<'_> {
             effort = (effort / 1.05).max(FIRST_EFFORT);
         }
 
-        let affordable = (self.seconds_left - overhead) / self.seconds_per_game(cost, effort);
+        let affordable = (self.seconds_left - costs(effort).0) / costs(effort).1;
         // The last generation takes what would be too little for another.
         let games = if affordable < 1.6 * effort { affordable } else { effort };
         let games = self.given.games.unwrap_or((games as u64).max(FEWEST_GAMES));
@@ -156,15 +212,19 @@ impl Situation<'_> {
         let useful = WIDTHS.iter().rfind(|(_, needed)| positions >= *needed).map(|it| it.0);
         let width = useful.filter(|&it| may_widen && self.width.is_some_and(|now| now < it));
         let nodes = Some(self.nodes_at(effort));
-        (Stage { effort, games, nodes, width, seconds: 0.0 }, is_affordable)
+        let (window, epochs, rate) = (self.window(), self.epochs(cost, effort), self.rate());
+        (
+            Stage { effort, games, nodes, width, window, epochs, rate, ..Stage::RANDOM },
+            is_affordable,
+        )
     }
 
-    /// With its share of the gate and of the fit.
-    fn seconds_per_game(&self, cost: Cost, effort: f64) -> f64 {
+    /// For one game, with its share of the gate.
+    fn seconds_to_play(&self, cost: Cost, effort: f64) -> f64 {
         let is_planned = self.given.budget.is_empty();
         let deeper =
             if is_planned { self.nodes_at(effort) as f64 / cost.nodes as f64 } else { 1.0 };
-        cost.play * deeper * (1.0 + 1.0 / GAMES_PER_GATE_GAME as f64) + cost.fit
+        cost.play * deeper * (1.0 + 1.0 / GAMES_PER_GATE_GAME as f64)
     }
 }
 
@@ -183,16 +243,17 @@ mod tests {
                 given,
                 uses_tree: false,
                 done: &done,
-                gain: Some(gain),
+                gains: vec![Some(gain); done.len()],
                 began_trained: false,
                 width: Some(width),
                 seconds_left: seconds - done.iter().map(|it| it.seconds).sum::<f64>(),
             };
             let (stage, true) = now.next_stage(COST) else { return done };
-            let seconds = COST.fit * now.earlier_games() as f64
-                + stage.games as f64 * now.seconds_per_game(COST, stage.effort);
+            let fitted = stage.epochs as u64 * (now.earlier_games() + stage.games);
+            let seconds = COST.fit * fitted as f64
+                + stage.games as f64 * now.seconds_to_play(COST, stage.effort);
             width = stage.width.unwrap_or(width);
-            done.push(Stage { seconds, ..stage });
+            done.push(Stage { seconds, kept: Some(if gain > 0.0 { 1.0 } else { 0.5 }), ..stage });
         }
     }
 
@@ -211,6 +272,13 @@ mod tests {
         assert!(fast.iter().all(|it| it.nodes == fast[0].nodes));
         assert!(slow[9].games > 8 * slow[0].games && slow[9].nodes > slow[0].nodes);
         assert_eq!(slow.iter().filter_map(|it| it.width).collect::<Vec<_>>(), [64, 128]);
+    }
+
+    #[test]
+    fn fits_grow_wider_and_gentler_as_gains_slow() {
+        let [slow, fast] = [0.0, 200.0].map(|gain| course(600.0, gain, &Options::default())[9]);
+        assert_eq!((slow.window, fast.window), (WINDOWS.1, WINDOWS.0));
+        assert!(slow.rate < 0.3 && fast.rate > 0.99, "{slow:?} {fast:?}");
     }
 
     #[test]

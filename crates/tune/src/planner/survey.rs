@@ -17,6 +17,7 @@ const OPENINGS: f64 = 1e6;
 pub(super) struct Survey {
     /// The geometric mean of the number of legal moves.
     pub branching: f64,
+    /// The last generation's games take their place for this.
     pub plies: f64,
 }
 

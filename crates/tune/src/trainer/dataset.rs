@@ -14,6 +14,10 @@ const GAMES_PER_TASK: usize = 4;
 /// The rate rises over this many steps, unless the fit is short.
 const WARM_UP_STEPS: usize = 20;
 
+/// Past this many examples in all the epochs, the batches grow as their square root. More games
+/// can settle finer differences, which the noise of small batches would hide.
+const SMALL_WORK: f64 = 250_000.0;
+
 /// The examples of one fit, for each [`Split`].
 pub(super) struct Dataset([Store; 2]);
 
@@ -54,7 +58,7 @@ pub(super) fn store_examples(
 impl Dataset {
     /// With `renew`, each epoch has examples of its own.
     pub fn learner<'a>(self, loss: &'a dyn Loss, renew: Option<Renew<'a>>) -> impl Learner {
-        Stored { stores: self.0, loss, renew, step_sizes: Vec::new() }
+        Stored { stores: self.0, loss, renew, step_sizes: Vec::new(), batch_size: 1 }
     }
 }
 
@@ -63,6 +67,7 @@ struct Stored<'a> {
     loss: &'a dyn Loss,
     renew: Option<Renew<'a>>,
     step_sizes: Vec<f32>,
+    batch_size: usize,
 }
 
 impl Learner for Stored<'_> {
@@ -79,7 +84,7 @@ impl Learner for Stored<'_> {
         for number in 0..pools {
             let pool = store.read_pool(number, pools)?;
             let size = pool.starts.len();
-            let batches = if pass.is_learning() { size.div_ceil(loss.batch_size()) } else { 1 };
+            let batches = if pass.is_learning() { size.div_ceil(self.batch_size) } else { 1 };
             for batch in pool.starts.chunks(size.div_ceil(batches)) {
                 pass.advance(batch.len());
                 pass.feed(batch, |parameters, starts, out| {
@@ -96,7 +101,10 @@ impl Learner for Stored<'_> {
 
     fn schedule(&mut self, epochs: usize) -> Schedule {
         let work = self.stores[Split::Training as usize].examples * epochs;
-        let warm_up = (WARM_UP_STEPS * self.loss.batch_size()).min(work / 20);
-        Schedule::new(self.step_sizes.clone(), work).decay(self.loss.decay()).warm_up(warm_up)
+        let growth = (work as f64 / SMALL_WORK).sqrt().max(1.0);
+        self.batch_size = (self.loss.smallest_batch() as f64 * growth) as usize;
+        let warm_up = (WARM_UP_STEPS * self.batch_size).min(work / 20);
+        let schedule = Schedule::new(self.step_sizes.clone(), work).decay(self.loss.decay());
+        schedule.warm_up(warm_up).cautious()
     }
 }

@@ -2,7 +2,7 @@
 //! trained together.
 
 use tilewright_engine::Game;
-use tilewright_engine::learning::Row;
+use tilewright_engine::learning::{Layers, Row};
 use tilewright_engine::simd::dispatch;
 use tilewright_engine::simd::fearless_simd::f32x16;
 use tilewright_engine::simd::fearless_simd::prelude::*;
@@ -13,10 +13,10 @@ use super::loss::softmax_loss;
 /// How many moves a played move is learned among.
 pub(super) const COMPARED_MOVES: usize = 16;
 
-/// The most units of the first layer that it reads.
-const MOST_UNITS: usize = 128;
+const FEWEST_UNITS: usize = Layers::INDEX_POLICY_UNITS[0];
+const MOST_UNITS: usize = *Layers::INDEX_POLICY_UNITS.last().unwrap();
 
-/// With very many move indices it reads fewer, to keep to this many weights.
+/// With very many move indices it reads fewer units, to keep to this many weights.
 const MOST_WEIGHTS: usize = 1 << 21;
 
 /// What its loss counts for in the first layer, beside the network's own. More would cost the
@@ -30,7 +30,8 @@ type Block = [f32; 32];
 pub(super) fn grown(old: &[f32], indices: usize, width: usize) -> Vec<f32> {
     let fits = |&units: &usize| units <= width && units * indices <= MOST_WEIGHTS;
     let old_units = old.len() / indices;
-    let units = [MOST_UNITS, 64].into_iter().find(fits).unwrap_or(32).max(old_units);
+    let units =
+        Layers::INDEX_POLICY_UNITS.into_iter().rfind(fits).unwrap_or(FEWEST_UNITS).max(old_units);
     let mut weights = vec![0.0; indices * units];
     for (row, old) in weights.chunks_mut(units).zip(old.chunks(old_units.max(1))) {
         row[..old_units].copy_from_slice(old);

@@ -4,7 +4,7 @@ use super::records::Records;
 
 /// A function with parameters, and its loss on records.
 pub(super) trait Loss: Sync {
-    fn batch_size(&self) -> usize;
+    fn smallest_batch(&self) -> usize;
     fn step_sizes(&self, count: usize, sample: &Records) -> Vec<f32>;
     fn decay(&self) -> f32;
 

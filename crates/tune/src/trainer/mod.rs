@@ -105,6 +105,7 @@ impl Training<'_> {
             indices: self.indices,
             policy_units: layers.index_policy.len() / self.indices,
             census,
+            rate: self.fit.rate,
         };
         let mut learner =
             positions.learner(&loss, self.asymmetric.positions.then_some(new_positions));

@@ -15,7 +15,7 @@ const LANES: usize = size_of::<Lanes>() / size_of::<f32>();
 /// The linear ranking is also used alone, so it has a loss of its own, of this weight.
 const LINEAR_WEIGHT: f32 = 0.1;
 
-const BATCH_SIZE: usize = 128;
+const SMALLEST_BATCH: usize = 128;
 
 fn inputs(row: Row<'_>) -> impl Iterator<Item = (u32, f32)> {
     let valued = row.valued.iter().map(|&[index, value]| (index, f32::from_bits(value)));
@@ -26,8 +26,8 @@ fn inputs(row: Row<'_>) -> impl Iterator<Item = (u32, f32)> {
 pub(super) struct LinearLoss;
 
 impl Loss for LinearLoss {
-    fn batch_size(&self) -> usize {
-        2 * BATCH_SIZE
+    fn smallest_batch(&self) -> usize {
+        2 * SMALLEST_BATCH
     }
 
     fn step_sizes(&self, count: usize, sample: &Records) -> Vec<f32> {
@@ -129,8 +129,8 @@ fn learn(gradient: &mut [Lanes], row: Row, at_units: Lanes) {
 }
 
 impl Loss for HiddenLoss {
-    fn batch_size(&self) -> usize {
-        BATCH_SIZE
+    fn smallest_batch(&self) -> usize {
+        SMALLEST_BATCH
     }
 
     fn step_sizes(&self, count: usize, _: &Records) -> Vec<f32> {

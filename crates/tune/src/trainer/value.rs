@@ -31,23 +31,26 @@ pub(super) struct ValueLoss {
     pub indices: usize,
     pub policy_units: usize,
     pub census: Census,
+    /// What the steps are multiplied by.
+    pub rate: f32,
 }
 
 impl Loss for ValueLoss {
-    fn batch_size(&self) -> usize {
+    fn smallest_batch(&self) -> usize {
         512
     }
 
     fn step_sizes(&self, count: usize, _: &Records) -> Vec<f32> {
         // More units add up to larger steps in the output. So do inputs that are always there.
         let full_step_width = if self.census.is_mostly_ones() { 128.0 } else { 32.0 };
-        let mut sizes = vec![STEP_SIZE * (full_step_width / self.width as f32).min(1.0); count];
-        sizes[..self.indices * self.policy_units].fill(POLICY_STEP_SIZE);
+        let size = STEP_SIZE * (full_step_width / self.width as f32).min(1.0);
+        let mut sizes = vec![self.rate * size; count];
+        sizes[..self.indices * self.policy_units].fill(self.rate * POLICY_STEP_SIZE);
         sizes
     }
 
     fn decay(&self) -> f32 {
-        0.15
+        0.05
     }
 
     /// What it returns is the loss on the shares alone.
