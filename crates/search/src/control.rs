@@ -107,9 +107,9 @@ impl Control {
         time.min(self.node_limit as f64 / nodes as f64) - 1.0
     }
 
-    /// Whether to begin another iteration, if the move deserves `factor` times its usual time.
-    pub(crate) fn may_deepen(&self, factor: f64) -> bool {
-        let has_time = self.elapsed().div_f64(factor) < self.soft_limit;
+    /// Whether to begin another iteration.
+    pub(crate) fn may_deepen(&self) -> bool {
+        let has_time = self.elapsed() < self.soft_limit;
         self.is_overdue.store(!has_time, Relaxed);
         !self.is_stopped() && !self.is_told_to_stop() && (has_time || self.is_pondering())
     }
@@ -119,7 +119,6 @@ impl Control {
 #[derive(Default)]
 pub(crate) struct NodeCounter {
     nodes: u64,
-    flushed: u64,
     positions: u64,
     next_poll: u64,
     /// Nodes between polls. It adapts, since an evaluation may take nanoseconds or milliseconds.
@@ -144,13 +143,8 @@ impl NodeCounter {
         self.nodes >= self.next_poll
     }
 
-    pub(crate) fn total(&self) -> u64 {
-        self.flushed + self.nodes
-    }
-
     pub(crate) fn flush(&mut self, control: &Control) -> u64 {
         let nodes = std::mem::take(&mut self.nodes);
-        self.flushed += nodes;
         self.next_poll = 0;
         control.positions.fetch_add(std::mem::take(&mut self.positions), Relaxed);
         control.nodes.fetch_add(nodes, Relaxed) + nodes

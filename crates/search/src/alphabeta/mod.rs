@@ -12,7 +12,6 @@ mod repetition;
 mod root;
 mod searcher;
 mod selectivity;
-mod settling;
 mod solver;
 mod table;
 mod thread_data;

@@ -39,8 +39,6 @@ pub(crate) struct RootMove<M> {
     finished: bool,
     /// Whether all threads are wanted on it.
     resists: bool,
-    /// What all iterations have spent on it.
-    pub(crate) nodes: u64,
 }
 
 impl<M: Copy> RootMove<M> {
@@ -53,7 +51,6 @@ impl<M: Copy> RootMove<M> {
             bound: None,
             finished: false,
             resists: false,
-            nodes: 0,
         }
     }
 
@@ -139,15 +136,10 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         while let Some((index, mv, resists)) = self.assign(thread) {
             worker.estimates = 0;
             worker.patience = if resists { usize::MAX } else { RESISTED_REPLIES };
-            let before = worker.nodes();
             match self.search_move(worker, index, mv) {
-                Ok((score, bound)) => self.finish(index, score, bound, worker, before),
+                Ok((score, bound)) => self.finish(index, score, bound, worker),
                 Err(Interrupted) if control.is_stopped() => break,
-                Err(Interrupted) => {
-                    let root_move = &mut self.state().moves[index];
-                    root_move.nodes += worker.nodes() - before;
-                    root_move.resists |= worker.patience == 0;
-                }
+                Err(Interrupted) => self.state().moves[index].resists |= worker.patience == 0,
             }
         }
         worker.flush_nodes();
@@ -268,11 +260,9 @@ impl<'a, G: TwoPlayer> Iteration<'a, G> {
         score: Score,
         bound: Bound,
         worker: &Worker<'_, G, E>,
-        nodes_before: u64,
     ) {
         let mut state = self.state();
         let root_move = &mut state.moves[index];
-        root_move.nodes += worker.nodes() - nodes_before;
         if root_move.finished {
             return;
         }

@@ -15,7 +15,6 @@ use super::root::{
     ASPIRATION, Iteration, IterationResult, IterationSetup, RootMove, order_by_first_scores,
 };
 use super::selectivity::{PLY, Reductions};
-use super::settling::Settling;
 use super::table::TranspositionTable;
 use super::thread_data::ThreadData;
 use super::variety::{self, Variety};
@@ -166,8 +165,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         let selectivity = self.selectivity.as_ref();
         let reductions =
             selectivity.map_or(Reductions::FULL_WIDTH, |s| s.principal_reductions(moves.len()));
-        let Selectivity { root_percent, settling_percent, .. } = *self.rules();
-        let mut settling = Settling::default();
+        let root_percent = self.rules().root_percent;
         // Scores swing with who moves last, so an iteration expects that of the last but one.
         let mut expected = [first.score; 2];
         let mut certainty = Certainty::new(selectivity.is_some(), is_restricted);
@@ -196,9 +194,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
                 progress(&report);
             }
             let decided = moves[..lines].iter().all(|mv| certainty.is_final(mv.score));
-            settling.note_iteration(G::move_index(report.best_move), &moves);
-            let time_factor = settling.time_factor(settling_percent);
-            if result.solved || decided || !control.may_deepen(time_factor) {
+            if result.solved || decided || !control.may_deepen() {
                 break;
             }
         }

@@ -74,8 +74,6 @@ parameters! {
     deficit_cost = 0 in 0..=400, default 90;
     /// the percentage of the evaluation's usual error after the last move that is added to it.
     correction_percent = 0 in 0..=300, default 100;
-    /// how far a move's part of a game clock follows how settled the best move is.
-    settling_percent = 0 in 0..=200, default 100;
 }
 
 /// The most depth that a high evaluation takes from a node.

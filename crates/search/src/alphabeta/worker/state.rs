@@ -115,10 +115,6 @@ impl<'a, G: TwoPlayer, E: Evaluator<G>> Worker<'a, G, E> {
         self.data.evaluator.enter(position, mv, child);
     }
 
-    pub(crate) fn nodes(&self) -> u64 {
-        self.counter.total()
-    }
-
     pub(crate) fn flush_nodes(&mut self) {
         self.counter.flush(self.shared.control);
     }
