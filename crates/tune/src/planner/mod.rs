@@ -203,7 +203,7 @@ impl<'a> Planner<'a> {
             gate_games: Some(if usual.test_games() == 0 { 0 } else { stage.gate_games() }),
             window: Some(stage.window),
             epochs: Some(stage.epochs),
-            lambda: Some(survey.lambda()),
+            lambda: Some(stage.lambda),
             random_moves: usual.random_moves.or(Some(survey.random_moves())),
             cheap_moves: self.run.subject.uses_tree(weights).then_some(CHEAP_MOVES_IN_TREE),
             openings: usual.openings.clone().or(openings),
@@ -221,8 +221,7 @@ impl<'a> Planner<'a> {
         if stage.nodes.is_none() {
             run.plays_at_random = true;
             run.deadline = Some(Instant::now() + self.duration.mul_f64(RANDOM_SHARE));
-            // Only their results mean anything.
-            (run.options.lambda, run.options.random_moves) = (Some(1.0), Some(0.0));
+            (run.options.lambda, run.options.random_moves) = (Some(stage.lambda), Some(0.0));
             (run.options.games, run.options.gate_games) = (Some(stage.games), Some(0));
         }
         run

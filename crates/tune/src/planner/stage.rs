@@ -63,6 +63,7 @@ pub(super) struct Stage {
     pub width: Option<usize>,
     pub window: usize,
     pub epochs: usize,
+    pub lambda: f32,
     /// What the network's steps are multiplied by.
     pub rate: f32,
     /// How long it took; 0 until it is done.
@@ -80,6 +81,8 @@ impl Stage {
         width: None,
         window: 1,
         epochs: 1,
+        // Only their results mean anything.
+        lambda: 1.0,
         rate: 1.0,
         seconds: 0.0,
         kept: None,
@@ -207,14 +210,15 @@ impl Situation<'_> {
         let games = self.given.games.unwrap_or((games as u64).max(FEWEST_GAMES));
         let is_affordable = affordable >= (games as f64).max(effort / 2.0);
 
-        let positions = (games + self.earlier_games()) as f64 * self.survey.plies;
+        let fitted = games + self.earlier_games();
+        let (positions, lambda) = (fitted as f64 * self.survey.plies, self.survey.lambda(fitted));
         let may_widen = !self.began_trained && self.seconds_left > all_seconds * LAST_WIDENING;
         let useful = WIDTHS.iter().rfind(|(_, needed)| positions >= *needed).map(|it| it.0);
         let width = useful.filter(|&it| may_widen && self.width.is_some_and(|now| now < it));
         let nodes = Some(self.nodes_at(effort));
         let (window, epochs, rate) = (self.window(), self.epochs(cost, effort), self.rate());
         (
-            Stage { effort, games, nodes, width, window, epochs, rate, ..Stage::RANDOM },
+            Stage { effort, games, nodes, width, window, epochs, lambda, rate, ..Stage::RANDOM },
             is_affordable,
         )
     }

@@ -12,6 +12,9 @@ const MOST_PLIES: u32 = 2_000;
 /// Random openings are long enough to have about this many paths.
 const OPENINGS: f64 = 1e6;
 
+/// A fit needs so many games, times the square of the plies that its targets look ahead.
+const GAMES_PER_SQUARED_PLY: f64 = 100.0;
+
 /// The averages of some random games.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Survey {
@@ -47,14 +50,16 @@ impl Survey {
     }
 
     /// A random move cuts the chain from a result back to the earlier positions, so a game has
-    /// only one or two.
+    /// only about one.
     pub fn random_moves(self) -> f64 {
-        in_hundredths(1.5 / self.plies).clamp(0.01, 0.05)
+        in_hundredths(1.0 / self.plies).clamp(0.01, 0.05)
     }
 
-    /// A position's target looks about a sixth of the game ahead.
-    pub fn lambda(self) -> f32 {
-        in_hundredths(1.0 - 6.0 / self.plies).clamp(0.7, 0.88) as f32
+    /// A position's target looks up to a fifth of the game ahead. What pays only later is learned
+    /// far sooner so, but it takes many `games` to average out what else happens on the way.
+    pub fn lambda(self, games: u64) -> f32 {
+        let affordable = (games as f64 / GAMES_PER_SQUARED_PLY).sqrt().max(8.0);
+        in_hundredths(1.0 - 1.0 / affordable.min(self.plies / 5.0)).max(0.7) as f32
     }
 
     /// What alpha-beta needs to see a few plies. Its nodes include the moves that it only ranks.
