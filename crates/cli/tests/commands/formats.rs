@@ -85,6 +85,21 @@ fn generations_go_on_from_the_best_that_passed_its_gate() {
 }
 
 #[test]
+fn a_plan_goes_on_from_its_checkpoint() {
+    let folder = copy_of("planned");
+    let stages = || {
+        let plan = fs::read_to_string(folder.path().join("plan.json")).unwrap();
+        serde_json::from_str::<serde_json::Value>(&plan).unwrap()["stages"].clone()
+    };
+    let (before, out) = (stages(), quoted(folder.path()));
+    run(&format!("tune tetress --player default --for 1ms --nodes 1 --test-games 0 --out {out}"))
+        .text();
+    let after = stages();
+    assert_eq!((after.as_array().unwrap().len(), &after[0]), (2, &before[0]));
+    assert!(folder.path().join("generation-2/weights.bin").exists());
+}
+
+#[test]
 fn shards_from_python_are_read_as_one_match() {
     let stats = run(&format!("stats {} --json", quoted(&sample("shards")))).json();
     assert_eq!((&stats["games"], &stats["wins"]), (&json!(8), &json!(8)));

@@ -21,6 +21,13 @@ const SMALL_WORK: f64 = 250_000.0;
 /// The examples of one fit, for each [`Split`].
 pub(super) struct Dataset([Store; 2]);
 
+/// Whether a fit's parameters have anything to forget.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    Random,
+    Trained,
+}
+
 /// Makes a fit's training examples again, for another round.
 pub(super) type Renew<'a> = &'a dyn Fn(usize) -> Result<Dataset, Error>;
 
@@ -57,8 +64,13 @@ pub(super) fn store_examples(
 
 impl Dataset {
     /// With `renew`, each epoch has examples of its own.
-    pub fn learner<'a>(self, loss: &'a dyn Loss, renew: Option<Renew<'a>>) -> impl Learner {
-        Stored { stores: self.0, loss, renew, step_sizes: Vec::new(), batch_size: 1 }
+    pub fn learner<'a>(
+        self,
+        loss: &'a dyn Loss,
+        renew: Option<Renew<'a>>,
+        start: Start,
+    ) -> impl Learner {
+        Stored { stores: self.0, loss, renew, start, step_sizes: Vec::new(), batch_size: 1 }
     }
 }
 
@@ -66,6 +78,7 @@ struct Stored<'a> {
     stores: [Store; 2],
     loss: &'a dyn Loss,
     renew: Option<Renew<'a>>,
+    start: Start,
     step_sizes: Vec<f32>,
     batch_size: usize,
 }
@@ -105,6 +118,9 @@ impl Learner for Stored<'_> {
         self.batch_size = (self.loss.smallest_batch() as f64 * growth) as usize;
         let warm_up = (WARM_UP_STEPS * self.batch_size).min(work / 20);
         let schedule = Schedule::new(self.step_sizes.clone(), work).decay(self.loss.decay());
-        schedule.warm_up(warm_up).cautious()
+        match self.start {
+            Start::Random => schedule.warm_up(warm_up),
+            Start::Trained => schedule.warm_up(warm_up).cautious(),
+        }
     }
 }

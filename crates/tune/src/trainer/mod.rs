@@ -14,7 +14,7 @@ mod value;
 
 use std::marker::PhantomData;
 
-use dataset::{Dataset, Renew, store_examples};
+use dataset::{Dataset, Renew, Start, store_examples};
 use examples::{Extractor, Request, Source};
 use images::Asymmetric;
 use policy::{HiddenLoss, LinearLoss};
@@ -75,8 +75,9 @@ pub(crate) fn train<C: Contest, F: Features<C::View>>(
         salt: digest(bytemuck::cast_slice(&layers.network)),
         contest: PhantomData,
     };
-    let curves =
-        Training { source: &source, asymmetric, seats, indices, fit }.run(&mut layers, progress)?;
+    let start = if weights.table.is_some() { Start::Trained } else { Start::Random };
+    let curves = Training { source: &source, asymmetric, start, seats, indices, fit }
+        .run(&mut layers, progress)?;
     Ok((Table::rounded::<C::View, F>(layers), curves))
 }
 
@@ -84,6 +85,7 @@ pub(crate) fn train<C: Contest, F: Features<C::View>>(
 struct Training<'a> {
     source: &'a dyn Source,
     asymmetric: Asymmetric,
+    start: Start,
     seats: usize,
     /// How many move indices the game has.
     indices: usize,
@@ -107,8 +109,11 @@ impl Training<'_> {
             census,
             rate: self.fit.rate,
         };
-        let mut learner =
-            positions.learner(&loss, self.asymmetric.positions.then_some(new_positions));
+        let mut learner = positions.learner(
+            &loss,
+            self.asymmetric.positions.then_some(new_positions),
+            self.start,
+        );
         let mut parameters = [&layers.index_policy[..], &layers.network].concat();
         let mut curves =
             vec![self.fit.train("evaluation", &mut learner, &mut parameters, progress)?];
@@ -133,10 +138,11 @@ impl Training<'_> {
         const NAME: &str = "move order";
         if hidden_policy.is_empty() {
             let fit = self.fit.clone().epochs(self.fit.epochs.div_ceil(2));
-            return fit.train(NAME, &mut choices.learner(&LinearLoss, renew), ranking, progress);
+            let mut learner = choices.learner(&LinearLoss, renew, self.start);
+            return fit.train(NAME, &mut learner, ranking, progress);
         }
         let mut parameters = HiddenLoss::joined(ranking, hidden_policy);
-        let mut learner = choices.learner(&HiddenLoss, renew);
+        let mut learner = choices.learner(&HiddenLoss, renew, self.start);
         let curve = self.fit.train(NAME, &mut learner, &mut parameters, progress)?;
         (*ranking, *hidden_policy) = HiddenLoss::split(&parameters);
         Ok(curve)
