@@ -260,6 +260,7 @@ impl Features<Position> for LearnedFeatures {
     const LAYOUT: &'static str = "tetress-1";
     const POSITION_INPUTS: usize = FIRST_LINE + LINE_CLASSES;
     const MOVE_INPUTS: usize = FIRST_MOVE_CELL + CELL_CLASSES;
+    const HIDDEN_POLICY: bool = true;
     const RANKED_ONE_IN: usize = 4;
 
     fn of_position(&self, position: &Position, mut add: impl FnMut(usize, usize, f32)) {

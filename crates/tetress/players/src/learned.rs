@@ -1,15 +1,14 @@
 //! The learned evaluation: a network for positions, and a ranking that orders the moves.
 
-use std::sync::Arc;
-
 use fearless_simd::{Simd, SimdBase, i16x32};
-use tilewright_engine::learning::{DenseNetwork, Features, SCORE_PER_LOGIT};
+use tilewright_engine::learning::{DenseNetwork, SCORE_PER_LOGIT};
 use tilewright_engine::search::{Children, Evaluator, Score};
 use tilewright_engine::simd::dispatch;
 use tilewright_engine::{EvaluatorTerm, PlayerError, Weights};
 
-use crate::features::{MEASURES, MOVE_MEASURES, MoveContext, line_input, position_inputs};
+use crate::features::{MEASURES, MoveContext, position_inputs};
 use crate::mobility_cache::MobilityCache;
+use crate::ranking::Ranker;
 use crate::{
     ACTION_LIMIT, LearnedFeatures, Lookahead, Move, Position, Tally, batch, time_management,
 };
@@ -18,12 +17,9 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct LearnedEvaluator {
     network: DenseNetwork<MEASURES>,
-    /// In units of the score.
-    ranking: Arc<[f32]>,
+    ranker: Ranker,
     lookahead: Box<Lookahead>,
     mobilities: MobilityCache,
-    /// For each child, what the cells of its move add to its rank.
-    cell_sums: Vec<f32>,
 }
 
 impl LearnedEvaluator {
@@ -33,14 +29,12 @@ impl LearnedEvaluator {
     ///
     /// They have no table, or one for other inputs.
     pub fn new(weights: &Weights) -> Result<Self, PlayerError> {
-        let mut layers = weights.layers::<_, LearnedFeatures>()?;
-        layers.ranking.resize(LearnedFeatures::MOVE_INPUTS, 0.0);
+        let layers = weights.layers::<_, LearnedFeatures>()?;
         Ok(Self {
             network: DenseNetwork::from_parameters(&layers.network, 32.0),
-            ranking: layers.ranking.iter().map(|weight| weight * SCORE_PER_LOGIT).collect(),
+            ranker: Ranker::new(&layers),
             lookahead: Box::default(),
             mobilities: MobilityCache::new(),
-            cell_sums: vec![0.0; Move::COUNT],
         })
     }
 
@@ -74,19 +68,12 @@ impl LearnedEvaluator {
 
     #[inline(always)]
     fn rank_on<S: Simd>(&mut self, simd: S, position: &Position, children: &mut Children<Move>) {
-        let Self { ranking, lookahead, mobilities, cell_sums, .. } = self;
+        let Self { ranker, lookahead, mobilities, .. } = self;
         let context = MoveContext::new(
             simd,
             position,
             &position.reach_on(simd, mobilities.mobility(position)),
         );
-        let by_cell = cell_values(ranking, &context);
-        let mut weights = [0.0; MOVE_MEASURES];
-        for first in context.weight_sets {
-            for (sum, weight) in weights.iter_mut().zip(&ranking[first..first + MOVE_MEASURES]) {
-                *sum += weight;
-            }
-        }
         batch::score_children(
             position,
             lookahead.children(position),
@@ -94,15 +81,7 @@ impl LearnedEvaluator {
             #[inline(always)]
             |moves, tallies, scores| {
                 mobilities.note_children(position, moves, tallies);
-                for (sum, mv) in cell_sums.iter_mut().zip(moves) {
-                    let [a, b, c, d] = mv.unsorted_cells();
-                    *sum = (by_cell[a.index() % 128] + by_cell[b.index() % 128])
-                        + (by_cell[c.index() % 128] + by_cell[d.index() % 128]);
-                }
-                for index in 0..scores.len().min(tallies.len()).min(cell_sums.len()) {
-                    let measured = batch::dot(context.measures(tallies[index]), &weights);
-                    scores[index] = batch::rounded(cell_sums[index] + measured);
-                }
+                ranker.score(simd, &context, (moves, tallies), scores);
             },
         );
     }
@@ -119,28 +98,6 @@ impl Default for LearnedEvaluator {
     fn default() -> Self {
         Self::new(&Self::weights()).expect("the built-in table is for these inputs")
     }
-}
-
-/// What each cell that the mover can reach adds to the rank of a move that covers it.
-#[inline(always)]
-fn cell_values(ranking: &[f32], context: &MoveContext) -> [f32; 128] {
-    let mut columns = [0.0; 16];
-    for (column, value) in columns[..11].iter_mut().enumerate() {
-        *value = ranking[line_input(context.lines[1][column])];
-    }
-    // Each row is written as a whole vector, and the next row overwrites the excess.
-    let mut values = [0.0; 128];
-    for row in 0..11 {
-        let row_value = ranking[line_input(context.lines[0][row])];
-        for (value, column_value) in values[11 * row..][..16].iter_mut().zip(&columns) {
-            *value = row_value + column_value;
-        }
-    }
-    context.reached.into_iter().for_each(
-        #[inline(always)]
-        |cell| values[cell.index() % 128] += ranking[context.cell_input(cell)],
-    );
-    values
 }
 
 impl Evaluator<Position> for LearnedEvaluator {

@@ -10,6 +10,7 @@ mod lines;
 mod mobility;
 mod mobility_cache;
 mod plain;
+mod ranking;
 mod regions;
 #[cfg(feature = "tool")]
 pub mod registration;

@@ -127,7 +127,8 @@ fn the_generic_evaluator_and_guide_agree_with_the_fast_one() {
         assert_eq!(found.iter().len(), position.count_moves());
         for (mv, score) in expected.iter() {
             let (_, own) = found.iter().find(|&(other, _)| other == mv).unwrap();
-            assert!((own.value() - score.value()).abs() <= 2, "{mv} in {position}");
+            // The generic one rounds what each of 60 inputs adds to each hidden unit.
+            assert!((own.value() - score.value()).abs() <= 40, "{own} {score} {mv} in {position}");
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The fast evaluators against the slow, general code that their weights are fitted with.
 
-use tilewright_engine::learning::{Features, Network, SCORE_PER_LOGIT};
+use tilewright_engine::learning::{Features, Layers, Network, Policy, SCORE_PER_LOGIT, Table};
 use tilewright_engine::search::{Children, Evaluator, Score};
-use tilewright_engine::{Game, Linear, SplitMix, TwoPlayer, VectorPath};
+use tilewright_engine::{Game, Linear, SplitMix, TwoPlayer, VectorPath, Weights};
 use tilewright_tetress_players::{
     ACTION_LIMIT, Colour, LearnedEvaluator, LearnedFeatures, MobilityEvaluator, MobilityTerms,
     Move, PlainEvaluator, Position, Symmetry, bench_positions,
@@ -87,27 +87,46 @@ fn an_answered_child_scores_what_playing_both_moves_gives() {
     assert!(checked > 5_000, "only {checked} children were checked");
 }
 
+/// The policy's logit for a move with these inputs.
+fn move_logit(layers: &Layers, inputs: &[(usize, usize, f32)]) -> f32 {
+    let sum = |weight: &dyn Fn(usize) -> f32| -> f32 {
+        inputs.iter().map(|&(_, index, value)| weight(index) * value).sum()
+    };
+    let rows: Vec<_> = layers.hidden_policy.chunks(Policy::HIDDEN_UNITS).collect();
+    let outputs = rows.first().copied().unwrap_or_default().iter().enumerate();
+    let hidden =
+        outputs.map(|(unit, output)| output * sum(&|index| rows[index + 1][unit]).max(0.0));
+    sum(&|index| layers.ranking[index]) + hidden.sum::<f32>()
+}
+
 #[test]
 fn the_learned_evaluator_computes_what_was_trained() {
-    let layers = LearnedEvaluator::weights().layers::<_, LearnedFeatures>().unwrap();
-    let (network, ranking) = (&layers.network, &layers.ranking);
-    let mut evaluator = LearnedEvaluator::default();
-    for position in &positions() {
+    let mut weights = LearnedEvaluator::weights();
+    check_learned_evaluator(&weights);
+    let Layers { network, ranking, .. } = weights.layers::<_, LearnedFeatures>().unwrap();
+    weights.table = Some(Table::new::<_, LearnedFeatures>(&network, &ranking));
+    check_learned_evaluator(&weights);
+}
+
+fn check_learned_evaluator(weights: &Weights) {
+    let layers = weights.layers::<_, LearnedFeatures>().unwrap();
+    let mut evaluator = LearnedEvaluator::new(weights).unwrap();
+    let (positions, mut all_misses) = (positions(), 0.0);
+    for position in &positions {
         let inputs: Vec<_> = position_inputs(position)
             .into_iter()
             .map(|(_, index, value)| (index as u32, value))
             .collect();
-        let (logit, _) = Network::new(network).predict(&inputs);
+        let (logit, _) = Network::new(&layers.network).predict(&inputs);
         // It is played in integers, and was trained in floats.
         let miss = evaluator.evaluate(position).value() as f32 - SCORE_PER_LOGIT * logit;
-        assert!(miss.abs() < 10.0 + 4.0 * logit.abs(), "{miss} in {position}");
+        assert!(miss.abs() < 0.1 * SCORE_PER_LOGIT, "{miss} in {position}");
+        all_misses += miss.abs();
 
         let (moves, scores): (Vec<_>, Vec<_>) =
             children(&mut evaluator, position).into_iter().unzip();
-        let mut logits = vec![0.0; moves.len()];
-        for (place, index, value) in move_inputs(position, &moves) {
-            logits[place] += ranking[index] * value;
-        }
+        let inputs = move_inputs(position, &moves);
+        let logits = inputs.chunk_by(|a, b| a.0 == b.0).map(|inputs| move_logit(&layers, inputs));
         for ((mv, score), logit) in moves.into_iter().zip(scores).zip(logits) {
             match position.after(mv).outcome() {
                 Some(end) => {
@@ -118,6 +137,7 @@ fn the_learned_evaluator_computes_what_was_trained() {
             }
         }
     }
+    assert!(all_misses < 4.0 * positions.len() as f32, "{all_misses}");
 }
 
 /// Stored tables rely on it. The sum is that of version 0.1.0, whose code had no vectors.

@@ -19,7 +19,7 @@ fn the_values_of_plain_are_pinned() {
 
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(tilewright::tetress::bench().nodes, 2_358_592);
+    assert_eq!(tilewright::tetress::bench().nodes, 2_335_056);
 }
 
 #[test]
