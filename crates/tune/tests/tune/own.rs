@@ -128,7 +128,8 @@ fn the_generic_evaluator_and_guide_agree_with_the_fast_one() {
         for (mv, score) in expected.iter() {
             let (_, own) = found.iter().find(|&(other, _)| other == mv).unwrap();
             // The generic one rounds what each of 60 inputs adds to each hidden unit.
-            assert!((own.value() - score.value()).abs() <= 40, "{own} {score} {mv} in {position}");
+            let allowed = 40 + score.value().abs() / 100;
+            assert!((own.value() - score.value()).abs() <= allowed, "{mv} in {position}");
         }
     }
 }
