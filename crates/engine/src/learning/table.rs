@@ -45,7 +45,7 @@ pub(crate) enum Form {
 /// use tilewright::tetress::{LearnedEvaluator, LearnedFeatures};
 ///
 /// let layers = LearnedEvaluator::weights().layers::<_, LearnedFeatures>()?;
-/// assert_eq!(layers.shape.width, 64);
+/// assert_eq!(layers.shape.width, 128);
 /// assert_eq!(layers.network.len(), layers.shape.parameter_count());
 /// # Ok::<(), tilewright::PlayerError>(())
 /// ```
