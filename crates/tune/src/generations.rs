@@ -225,12 +225,12 @@ impl TuningRun {
         games.random_moves = self.options.random_moves();
         games.cheap_moves = self.options.cheap_moves.unwrap_or_default();
         let (began, mut plies) = (Instant::now(), 0);
-        let played = games.play(&mut |progress, game| {
+        let end = games.play(&mut |progress, game| {
             plies += game.plies.len();
             on_game(progress);
         })?;
         self.check_stop()?;
-        let (games, playing) = (played.done - played.resumed, began.elapsed());
+        let (games, playing) = (end.done - end.resumed, began.elapsed());
         Ok(Spent { games, plies, playing, ..Spent::default() })
     }
 
