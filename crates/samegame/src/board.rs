@@ -27,6 +27,18 @@ pub const CLEAR_BONUS: u32 = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board<C, const PLANES: usize>(pub(crate) [C; PLANES]);
 
+/// How large a removable region is, and where it lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Extent {
+    /// The lowest cell of its left column.
+    pub name: Move,
+    /// How many tiles it has.
+    pub tiles: u32,
+    /// Its right column.
+    pub last_column: u8,
+}
+
 /// Which tiles have a neighbour of their own colour.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -56,6 +68,32 @@ impl<C: Cells> Links<C> {
                 return region;
             }
         }
+    }
+
+    /// Calls `visit` with each region among `tiles`, and the lowest cell of its left column.
+    #[inline(always)]
+    fn for_each_region(self, mut tiles: C, mut visit: impl FnMut(Move, C)) {
+        while !tiles.is_empty() {
+            let column = tiles.columns().trailing_zeros() as usize;
+            let region = self.flood(tiles.lowest().in_column(column));
+            let row = tiles.column(column).trailing_zeros();
+            tiles = tiles ^ region;
+            visit(Move { column: column as u8, row: row as u8 }, region);
+        }
+    }
+
+    /// For each region whose other tiles are all joined to one tile and to no other, that tile.
+    #[inline(always)]
+    fn hubs(self) -> C {
+        let Self { above, beside } = self;
+        let (below, behind) = (above.up(), beside.right());
+        let inner = (above & below) | (beside & behind) | ((above | below) & (beside | behind));
+        let next_to_inner = (above & inner.down())
+            | (below & inner.up())
+            | (beside & inner.left())
+            | (behind & inner.right());
+        // Of a pair, the lower or the left.
+        (inner | above | beside).without(next_to_inner)
     }
 
     #[inline(always)]
@@ -105,16 +143,39 @@ impl<C: Cells, const PLANES: usize> Board<C, PLANES> {
 
     /// Calls `visit` with each removable region, named by the lowest cell of its left column.
     #[inline(always)]
-    pub fn for_each_region(&self, mut visit: impl FnMut(Move, C)) {
+    pub fn for_each_region(&self, visit: impl FnMut(Move, C)) {
         let links = self.links();
-        let mut rest = links.linked();
-        while !rest.is_empty() {
-            let column = rest.columns().trailing_zeros() as usize;
-            let region = links.flood(rest.lowest().in_column(column));
-            let row = rest.column(column).trailing_zeros();
-            rest = rest ^ region;
-            visit(Move { column: column as u8, row: row as u8 }, region);
+        links.for_each_region(links.linked(), visit);
+    }
+
+    /// Calls `visit` with the extent of each removable region, in no set order. That is faster than
+    /// finding their cells, since most regions are so small that they need no flood fill.
+    #[inline(always)]
+    pub fn for_each_extent(&self, mut visit: impl FnMut(Extent)) {
+        let links @ Links { above, beside } = self.links();
+        let hubs = links.hubs();
+        let arms = [above, above.up(), beside, beside.right()];
+        for word in 0..C::SIDE * C::SIDE / 64 {
+            let mut rest = hubs.word(word);
+            while rest != 0 {
+                let bit = rest.trailing_zeros() as usize;
+                rest &= rest - 1;
+                let arm = |index: usize| (arms[index].word(word) >> bit & 1) as u8;
+                let (up, down, right, left) = (arm(0), arm(1), arm(2), arm(3));
+                let (column, row) = (((word * 64 + bit) / C::SIDE) as u8, (bit % C::SIDE) as u8);
+                let name = Move { column: column - left, row: row - (down & !left) };
+                let tiles = (1 + up + down + right + left).into();
+                visit(Extent { name, tiles, last_column: column + right });
+            }
         }
+        links.for_each_region(
+            links.linked().without(links.grown(hubs)),
+            #[inline(always)]
+            |name, region| {
+                let last_column = region.columns().ilog2() as u8;
+                visit(Extent { name, tiles: region.count(), last_column });
+            },
+        );
     }
 
     /// The region that the tile at `cell` is in.
@@ -177,15 +238,17 @@ impl<C: Cells, const PLANES: usize> Board<C, PLANES> {
         mirror
     }
 
+    /// A number for one column's tiles, wherever it stands. Up to 16 rows, no others have it.
+    #[inline(always)]
+    pub fn column_tiles(&self, index: usize) -> u64 {
+        self.0.iter().fold(0, |tiles, plane| tiles.rotate_left(16) ^ u64::from(plane.column(index)))
+    }
+
     /// A hash of one column's place and tiles.
     #[inline(always)]
     pub fn column_key(&self, index: usize) -> u64 {
-        let tiles = self
-            .0
-            .iter()
-            .fold(0_u64, |tiles, plane| tiles.rotate_left(16) ^ u64::from(plane.column(index)));
         let salt = (index as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        folded_product(tiles ^ salt, 0xBF58_476D_1CE4_E5B9)
+        folded_product(self.column_tiles(index) ^ salt, 0xBF58_476D_1CE4_E5B9)
     }
 
     /// A hash of the tiles.

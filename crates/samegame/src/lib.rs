@@ -18,7 +18,7 @@ mod game;
 mod notation;
 mod position;
 
-pub use board::{Board, CLEAR_BONUS, Links, Move};
+pub use board::{Board, CLEAR_BONUS, Extent, Links, Move};
 pub use cells::Cells;
 pub use notation::{ParseMoveError, ParsePositionError, read_boards};
 pub use position::{IllegalMove, InvalidPosition, Job, MAX_COLOURS, MAX_SIDE, Position};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::{any, proptest};
 use tilewright_core::{Game, SplitMix};
-use tilewright_samegame::{IllegalMove, Move, Position};
+use tilewright_samegame::{Board, Cells, IllegalMove, Job, Move, Position};
 use tilewright_simd::VectorPath;
 use tilewright_tests::{Suite, seeded};
 
@@ -60,6 +60,23 @@ fn cell(&(column, row): &(usize, usize)) -> Move {
     Move { column: column as u8, row: row as u8 }
 }
 
+/// Each region's first cell, size and last column.
+struct Extents;
+
+impl Job for Extents {
+    type Output = Vec<((usize, usize), usize, usize)>;
+
+    fn run<C: Cells, const PLANES: usize>(self, board: Board<C, PLANES>) -> Self::Output {
+        let mut extents = Vec::new();
+        board.for_each_extent(|it| {
+            let first = (it.name.column.into(), it.name.row.into());
+            extents.push((first, it.tiles as usize, it.last_column.into()));
+        });
+        extents.sort_unstable();
+        extents
+    }
+}
+
 /// Plays a random game by any cells of the regions, and returns the keys along it.
 fn check_game(mut position: Position, random: &mut SplitMix) -> Vec<u64> {
     let (mut stacks, mut keys) = (Stacks::of(&position), Vec::new());
@@ -68,6 +85,8 @@ fn check_game(mut position: Position, random: &mut SplitMix) -> Vec<u64> {
         let regions = stacks.regions();
         let names: Vec<_> = regions.iter().filter_map(BTreeSet::first).map(cell).collect();
         assert_eq!(position.move_list(), names, "{position}");
+        let extent = |it: &BTreeSet<(_, _)>| (*it.first().unwrap(), it.len(), it.last().unwrap().0);
+        assert_eq!(position.run(Extents), regions.iter().map(extent).collect::<Vec<_>>());
         let Some(region) = regions.get(random.below(regions.len())) else { return keys };
         let mv = cell(region.iter().nth(random.below(region.len())).unwrap());
         assert_eq!(position.try_play(mv), Ok(stacks.remove(region)));
