@@ -25,6 +25,24 @@ impl Default for Team {
 }
 
 impl Team {
+    /// How many threads it has.
+    pub fn size(&self) -> usize {
+        self.size.max(1)
+    }
+
+    /// Calls `lead` on this thread, and at the same time `help` on each of the others.
+    pub fn together(&self, lead: impl FnOnce(), help: impl Fn() + Sync) {
+        #[cfg(feature = "threads")]
+        if let Some(pool) = self.helping_pool(self.size) {
+            return pool.in_place_scope(|scope| {
+                (1..self.size).for_each(|_| scope.spawn(|_| help()));
+                lead();
+            });
+        }
+        drop(help);
+        lead();
+    }
+
     /// Calls `work` with each member and its index, all at once if there are threads for it.
     #[cfg_attr(not(feature = "threads"), expect(clippy::unused_self, reason = "it has no pool"))]
     pub(crate) fn run<T: Send>(&self, members: &mut [T], work: impl Fn(usize, &mut T) + Sync) {

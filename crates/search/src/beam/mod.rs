@@ -162,6 +162,24 @@ impl Beam {
         Self { width: self.width, bytes: self.bytes, ..self.share(share) }
     }
 
+    /// The limits for each of this many searches that run at once. Each has all of the time.
+    pub fn split(self, searches: usize) -> Self {
+        Self { time: self.time, width: self.width, ..self.share(1.0 / searches as f64) }
+    }
+
+    /// The same limits with this width, unless theirs is less.
+    pub fn narrowed(self, width: usize) -> Self {
+        self.width(self.width.min(width))
+    }
+
+    /// The share of the time or of the nodes that this much is, whichever is more, up to 1.
+    pub fn share_spent(self, time: Duration, nodes: u64) -> f64 {
+        let time = self.time.map(|limit| time.div_duration_f64(limit));
+        let nodes = self.nodes.map(|limit| nodes as f64 / limit as f64);
+        // Nothing out of nothing is not a number, and counts as all.
+        time.into_iter().chain(nodes).map(|share| share.min(1.0)).fold(0.0, f64::max)
+    }
+
     /// What is left once this much has been spent, unless that is nothing.
     pub fn less(self, time: Duration, nodes: u64) -> Option<Self> {
         let time = self.time.map(|limit| limit.saturating_sub(time));
@@ -172,6 +190,11 @@ impl Beam {
     /// Whether a time or a number of nodes is among the limits.
     pub fn has_budget(self) -> bool {
         self.time.is_some() || self.nodes.is_some()
+    }
+
+    /// Whether a width is among the limits.
+    pub fn has_width(self) -> bool {
+        self.width < usize::MAX
     }
 
     /// Searches on the calling thread.

@@ -39,7 +39,7 @@ pub(super) fn run<P: Puzzle>(
     team: &Team,
     watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
 ) -> Solution<P::Move> {
-    let mut sweep = Sweep::new(limits, puzzle, start, team.size.max(1));
+    let mut sweep = Sweep::new(limits, puzzle, start, team.size());
     for level in (0..=puzzle.level(start) as usize).rev() {
         let parents = sweep.select_parents(level);
         for batch in parents.states.chunks(BATCH * sweep.workers.len()) {

@@ -27,10 +27,7 @@ impl WidthControl {
     }
 
     fn share_spent(&self) -> f64 {
-        let time = self.limits.time.map(|time| self.began.elapsed().div_duration_f64(time));
-        let nodes = self.limits.nodes.map(|nodes| self.nodes as f64 / nodes as f64);
-        // Nothing out of nothing is not a number, and counts as all.
-        time.into_iter().chain(nodes).map(|share| share.min(1.0)).fold(0.0, f64::max)
+        self.limits.share_spent(self.began.elapsed(), self.nodes)
     }
 
     pub(super) fn hurry(&mut self) {
