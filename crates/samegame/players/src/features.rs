@@ -158,7 +158,7 @@ fn prize(tiles: f32) -> f32 {
 /// The colours, and which two of them lead.
 pub(crate) struct Ranking<C> {
     pub(crate) colours: [C; MAX_COLOURS],
-    sizes: [u16; MAX_COLOURS],
+    pub(crate) sizes: [u16; MAX_COLOURS],
     pub(crate) saved: usize,
     pub(crate) runner_up: usize,
     /// The highest colour on the board.

@@ -24,17 +24,21 @@ mod evaluation;
 mod features;
 mod planner;
 mod puzzle;
+mod race;
 #[cfg(feature = "tool")]
 pub mod registration;
 mod reorder;
 mod roster;
 mod schedule;
 mod solver;
+mod standings;
 mod suite;
 mod surroundings;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod tile_network;
+mod track;
 #[cfg(feature = "tool")]
 mod training;
 
@@ -44,6 +48,6 @@ pub use description::{LearnedFeatures, terms};
 pub use roster::{BuiltIn, bench, bench_positions, bot};
 pub use suite::suite;
 pub use tilewright_samegame::{
-    Board, CLEAR_BONUS, Cells, IllegalMove, InvalidPosition, Job, Links, MAX_COLOURS, MAX_SIDE,
-    Move, ParseMoveError, ParsePositionError, Position, read_boards,
+    Board, CLEAR_BONUS, Cells, Extent, IllegalMove, InvalidPosition, Job, Links, MAX_COLOURS,
+    MAX_SIDE, Move, ParseMoveError, ParsePositionError, Position, read_boards,
 };

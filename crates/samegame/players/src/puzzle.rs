@@ -1,9 +1,10 @@
 //! `SameGame` as the beam search sees it.
 
-use tilewright_samegame::{Board, Cells, MAX_SIDE, Move};
+use tilewright_samegame::{Board, Cells, Extent, MAX_SIDE, Move};
 use tilewright_search::beam::{Offer, Puzzle};
 
 use super::features::{BoardFeatures, Ranking};
+use super::track::Track;
 
 /// Foresees the points that a board still holds, beyond those for its saved tiles.
 pub(crate) trait Evaluation: Sync {
@@ -24,17 +25,31 @@ pub(crate) trait Observer<State>: Sync {
     fn estimated(&self, key: u64, value: f32);
 }
 
-/// A colour that a sweep is to save. Left to itself, a beam soon settles on one by chance.
+/// The colours that a sweep is to save. Left to itself, a beam soon settles on them by chance.
 #[derive(Clone, Copy)]
-pub(crate) struct Favourite {
-    pub(crate) colour: usize,
+pub(crate) struct Favourites {
+    pub(crate) first: usize,
+    pub(crate) second: usize,
+    /// What a board gains for each tile of the second.
+    pub(crate) per_tile: f32,
     /// Once no colour has more tiles than this, the large region is taken to be gone.
     pub(crate) until: u16,
 }
 
-impl Favourite {
-    /// What a board loses on which another colour is the commonest.
+impl Favourites {
+    /// What a board loses on which the first is not the commonest.
     const PENALTY: f32 = 300.0;
+
+    #[inline(always)]
+    fn bonus<C: Cells>(self, ranking: &Ranking<C>) -> f32 {
+        if ranking.most <= self.until {
+            return 0.0;
+        }
+        // So many are usually left with the large region, and then a board gains nothing by waiting.
+        let usual = 0.6 * f32::from(self.until);
+        let bonus = self.per_tile * (f32::from(ranking.sizes[self.second]) - usual);
+        if ranking.saved == self.first { bonus } else { bonus - Self::PENALTY }
+    }
 }
 
 /// `SameGame` as a puzzle, whose level is the number of tiles.
@@ -43,13 +58,14 @@ pub(crate) struct TilePuzzle<'a, E, C, const PLANES: usize> {
     /// How much of the network's output counts. It foresees the losses of a narrow search, and a
     /// wide one avoids some of them.
     trust: f32,
-    pub(crate) favourite: Option<Favourite>,
+    pub(crate) favourites: Option<Favourites>,
+    pub(crate) track: Option<Track>,
     pub(crate) observer: Option<&'a dyn Observer<Board<C, PLANES>>>,
 }
 
 impl<'a, E: Evaluation, C: Cells, const PLANES: usize> TilePuzzle<'a, E, C, PLANES> {
     pub(crate) fn new(evaluation: &'a E, trust: f32) -> Self {
-        Self { evaluation, trust, favourite: None, observer: None }
+        Self { evaluation, trust, favourites: None, track: None, observer: None }
     }
 
     #[inline(always)]
@@ -63,15 +79,14 @@ impl<'a, E: Evaluation, C: Cells, const PLANES: usize> TilePuzzle<'a, E, C, PLAN
         let output = self.evaluation.output(board, &ranking, &features);
         // A wild network must not drop every child, or the search would end with no game.
         let correction = self.trust * features.unit * output;
-        let value = features.prize + if correction.abs() < 1e9 { correction } else { 0.0 };
-        match self.favourite {
-            Some(Favourite { colour, until })
-                if ranking.saved != colour && ranking.most > until =>
-            {
-                value - Favourite::PENALTY
-            }
-            _ => value,
+        let mut value = features.prize + if correction.abs() < 1e9 { correction } else { 0.0 };
+        if let Some(favourites) = self.favourites {
+            value += favourites.bonus(&ranking);
         }
+        if let Some(track) = &self.track {
+            value -= track.penalty(board);
+        }
+        value
     }
 }
 
@@ -99,15 +114,15 @@ impl<E: Evaluation, C: Cells, const PLANES: usize> Puzzle for TilePuzzle<'_, E, 
         for column in 0..C::SIDE {
             keys_before[column + 1] = keys_before[column] ^ board.column_key(column);
         }
-        board.for_each_region(
+        board.for_each_extent(
             #[inline(always)]
-            |mv, region| {
-                let (left, right) = (usize::from(mv.column), region.columns().ilog2() as usize);
+            |Extent { name: mv, tiles, last_column, .. }| {
+                let (left, right) = (usize::from(mv.column), usize::from(last_column));
                 let around =
                     keys_before[left.saturating_sub(1)] ^ keys_before[C::SIDE.min(right + 2)];
                 let cell = u64::from(mv.column) << 8 | u64::from(mv.row);
                 let context = around.wrapping_add(cell.wrapping_mul(0x9E37_79B9_7F4A_7C15));
-                offers.push(Offer::new(mv, region.count(), context));
+                offers.push(Offer::new(mv, tiles, context));
             },
         );
     }

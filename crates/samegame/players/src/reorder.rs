@@ -1,76 +1,64 @@
 //! The same game in another order.
 //!
 //! Moves in different parts of the board can mostly change places. So a game can begin with nearly
-//! all of its moves on one side, and a search from there solves the other side anew.
+//! all of its moves that are far from some column, and a search from there solves the rest anew.
 
-use tilewright_samegame::{Board, Cells, Job, Move};
+use tilewright_samegame::{Board, Cells, Move};
 
-/// One side of the board.
-#[derive(Clone, Copy)]
-pub(crate) enum Flank {
-    Left,
-    Right,
-}
-
-/// Which part of a game is kept, once its moves on one flank have been made as early as they can be.
+/// Which part of a game is kept, once its moves near one column have been put off for as long as
+/// they can be.
 #[derive(Clone, Copy)]
 pub(crate) struct Prefix {
-    pub(crate) early: Flank,
+    pub(crate) column: f32,
     /// How much it has of the moves before the largest.
     pub(crate) share: f64,
 }
 
-/// Finds the moves of a game's prefix.
-pub(crate) struct Opening<'a> {
-    pub(crate) game: &'a [Move],
-    pub(crate) prefix: Prefix,
-}
-
-impl Job for Opening<'_> {
-    type Output = Vec<Move>;
-
-    #[inline(always)]
-    fn run<C: Cells, const PLANES: usize>(self, start: Board<C, PLANES>) -> Vec<Move> {
-        let Prefix { early, share } = self.prefix;
-        let none = C::from_columns(|_| 0);
-        // Each move as its tiles on the first board, and its place in the new order.
-        let (mut steps, mut gone) = (Vec::new(), none);
-        for &mv in self.game {
-            let region = start.remove(gone).0.region_at(mv);
-            let tiles = origins(region, start.tiles().without(gone));
-            let centre =
-                (0..C::SIDE).map(|column| column as u32 * tiles.column(column).count_ones());
-            let centre = centre.sum::<u32>() as f32 / tiles.count() as f32;
-            steps.push((tiles, if let Flank::Left = early { centre } else { -centre }));
-            gone = gone | tiles;
-        }
-        let largest = (0..steps.len()).max_by_key(|&index| steps[index].0.count());
-        steps.truncate(largest.unwrap_or_default());
-
-        let mut played = none;
-        for last in 0..steps.len() {
-            let (mut before, (tiles, place)) = (played, steps[last]);
-            played = played | tiles;
-            for index in (0..last).rev() {
-                let (other, other_place) = steps[index];
-                before = before ^ other;
-                if other_place <= place
-                    || move_of(&start, tiles, before).is_none()
-                    || move_of(&start, other, before | tiles).is_none()
-                {
-                    break;
-                }
-                steps.swap(index, index + 1);
-            }
-        }
-
-        let (mut moves, mut gone) = (Vec::new(), none);
-        for &(tiles, _) in &steps[..(share * steps.len() as f64) as usize] {
-            moves.extend(move_of(&start, tiles, gone));
-            gone = gone | tiles;
-        }
-        moves
+/// The moves of a game's prefix.
+#[inline(always)]
+pub(crate) fn opening<C: Cells, const PLANES: usize>(
+    start: &Board<C, PLANES>,
+    game: &[Move],
+    prefix: Prefix,
+) -> Vec<Move> {
+    let Prefix { column: late, share } = prefix;
+    let none = C::from_columns(|_| 0);
+    // Each move as its tiles on the first board, and its place in the new order.
+    let (mut steps, mut gone) = (Vec::new(), none);
+    for &mv in game {
+        let region = start.remove(gone).0.region_at(mv);
+        let tiles = origins(region, start.tiles().without(gone));
+        let centre = (0..C::SIDE).map(|column| column as u32 * tiles.column(column).count_ones());
+        let centre = centre.sum::<u32>() as f32 / tiles.count() as f32;
+        steps.push((tiles, -(centre - late).abs()));
+        gone = gone | tiles;
     }
+    let largest = (0..steps.len()).max_by_key(|&index| steps[index].0.count());
+    steps.truncate(largest.unwrap_or_default());
+
+    let mut played = none;
+    for last in 0..steps.len() {
+        let (mut before, (tiles, place)) = (played, steps[last]);
+        played = played | tiles;
+        for index in (0..last).rev() {
+            let (other, other_place) = steps[index];
+            before = before ^ other;
+            if other_place <= place
+                || move_of(start, tiles, before).is_none()
+                || move_of(start, other, before | tiles).is_none()
+            {
+                break;
+            }
+            steps.swap(index, index + 1);
+        }
+    }
+
+    let (mut moves, mut gone) = (Vec::new(), none);
+    for &(tiles, _) in &steps[..(share * steps.len() as f64) as usize] {
+        moves.extend(move_of(start, tiles, gone));
+        gone = gone | tiles;
+    }
+    moves
 }
 
 /// The move that takes just these `tiles` of `start` once those in `gone` have been removed.

@@ -1,75 +1,105 @@
-//! How a search's time is shared among its sweeps.
+//! The sweeps that a search makes.
 //!
-//! A sweep twice as wide scores only about as much as the better of two. So most of the time goes
-//! to sweeps that keep a part of the best game so far, and look for a better rest.
+//! A sweep twice as wide scores only about as much as the better of two. So there are many, with
+//! settings drawn at random, and most of them revise a few columns of a game that is known.
 
+use std::ops::Range;
+
+use tilewright_core::SplitMix;
 use tilewright_samegame::{MAX_COLOURS, Move, Position};
 
-use super::puzzle::Favourite;
-use super::reorder::{Flank, Prefix};
+use super::puzzle::Favourites;
+use super::reorder::Prefix;
+use super::sweep::{Revision, SweepPlan};
 
-/// Each sweep of a cycle keeps more of the best game than the one before.
-const SWEEPS_PER_CYCLE: usize = 8;
+/// A narrower sweep would have to try every move.
+const LEAST_WIDTH: usize = 16;
 
-/// A board of up to this many tiles may well be solved exactly, which takes one wide sweep.
-const SMALL_BOARD: u32 = 80;
+/// The share of the later new games that begin from the best one.
+const VARIANTS: f64 = 0.7;
 
-/// A sweep that is to be made.
-#[derive(Clone, Copy)]
-pub(crate) struct SweepPlan {
-    /// Its part of the time, relative to the others'.
-    pub(crate) weight: f64,
-    /// How much of the network's output counts.
-    pub(crate) trust: f32,
-    pub(crate) favourite: Option<Favourite>,
-    pub(crate) prefix: Option<Prefix>,
+/// Draws the settings of one sweep after another.
+pub(crate) struct Schedule {
+    /// That of one sweep that would take all the limits.
+    width: f64,
+    columns: usize,
+    /// The colours on the board with their tiles, the commonest first.
+    colours: Vec<(usize, u16)>,
+    whole_sweeps: usize,
+    random: SplitMix,
 }
 
-impl SweepPlan {
-    /// A sweep of the whole game.
-    pub(crate) const fn whole(trust: f32) -> Self {
-        Self { weight: 1.0, trust, favourite: None, prefix: None }
+impl Schedule {
+    /// For limits that afford one sweep of this `width`. The best widths grow far more slowly than
+    /// that, so more time mostly means more sweeps.
+    pub(crate) fn new(position: &Position, width: f64) -> Self {
+        let (mut tiles, mut columns) = ([0_u16; MAX_COLOURS], 0);
+        for column in 0..position.columns() as u8 {
+            for colour in (0..).map_while(|row| position.colour_at(Move { column, row })) {
+                tiles[usize::from(colour)] += 1;
+                columns = usize::from(column) + 1;
+            }
+        }
+        let mut colours: Vec<_> = tiles.into_iter().enumerate().filter(|it| it.1 > 0).collect();
+        colours.sort_by_key(|&(_, tiles)| std::cmp::Reverse(tiles));
+        // Each position has its own draws, so that a plan does not get the same revisions each move.
+        let seed = tiles.iter().fold(0, |seed, &tiles| seed << 8 ^ u64::from(tiles));
+        Self { width, columns, colours, whole_sweeps: 0, random: SplitMix::new(seed) }
     }
-}
 
-/// The sweeps for limits that afford about this many nodes.
-pub(crate) fn schedule(position: &Position, nodes: f64) -> Vec<SweepPlan> {
-    // The narrowest sweep tries, on each level, about a move for every ten tiles.
-    let width = nodes * 10.0 / f64::from(position.tiles_left().pow(2));
-    // One cycle from a width of 128, and another whenever that has grown eightfold.
-    let cycles = (width as usize / 16).checked_ilog(8).unwrap_or_default() as usize;
-    if cycles == 0 || position.tiles_left() <= SMALL_BOARD {
-        return vec![SweepPlan::whole(0.8)];
+    /// A sweep of the whole game. The colours within a fourteenth of the commonest take turns to be
+    /// saved.
+    pub(crate) fn whole_game(&mut self) -> SweepPlan {
+        let most = self.colours[0].1;
+        let close = self.colours.iter().filter(|&&(_, tiles)| tiles + most / 14 >= most).count();
+        let first = self.whole_sweeps % close;
+        self.whole_sweeps += 1;
+        let others = (self.colours.len() - 1).max(1);
+        let second = (first + 1 + self.random.below(others)) % self.colours.len();
+        let favourites = Favourites {
+            first: self.colours[first].0,
+            second: self.colours[second].0,
+            per_tile: self.draw(-6.0..18.0).max(0.0) as f32,
+            until: most * 2 / 3,
+        };
+        let width = LEAST_WIDTH.max((3.0 * self.width.sqrt()) as usize);
+        let trust = self.draw(0.6..1.1) as f32;
+        SweepPlan { width, trust, favourites: Some(favourites), revision: None }
     }
-    let favourites = favourites(position);
-    let weight = 1.2 / (favourites.len() as f64).sqrt();
-    let race = favourites.into_iter().map(|favourite| SweepPlan {
-        weight,
-        favourite,
-        ..SweepPlan::whole(0.9)
-    });
-    let again = (0..cycles * SWEEPS_PER_CYCLE).map(|index| {
-        let (cycle, step) = (index / SWEEPS_PER_CYCLE, index % SWEEPS_PER_CYCLE);
-        let share = 0.1 + 0.65 * step as f64 / (SWEEPS_PER_CYCLE - 1) as f64;
-        let prefix = Some(Prefix { early: [Flank::Left, Flank::Right][(cycle + step) % 2], share });
-        // With one trust, a sweep from the same prefix would only find the same game again.
-        let trust = [0.9, 1.05, 0.75][index % 3];
-        SweepPlan { weight: 1.0 - 0.9 * share, prefix, ..SweepPlan::whole(trust) }
-    });
-    race.chain(again).collect()
-}
 
-/// The colours that are within a fourteenth of the commonest, unless there is only one such.
-fn favourites(position: &Position) -> Vec<Option<Favourite>> {
-    let mut counts = [0_u16; MAX_COLOURS];
-    for column in 0..position.columns() as u8 {
-        for colour in (0..).map_while(|row| position.colour_at(Move { column, row })) {
-            counts[usize::from(colour)] += 1;
+    /// A sweep that looks for a small change to `game`.
+    pub(crate) fn revision(&mut self, game: &[Move]) -> SweepPlan {
+        let width = 1.6 * self.width.cbrt() * self.draw(0.65..1.45).powi(2);
+        let free = 1 + self.random.below(6);
+        self.of_part(game, width, free, 0.5..1.0)
+    }
+
+    /// A sweep for a new game, which most often keeps about half of the `best`.
+    pub(crate) fn new_game(&mut self, best: &[Move]) -> SweepPlan {
+        if self.draw(0.0..1.0) >= VARIANTS {
+            return self.whole_game();
+        }
+        let width = 1.5 * self.width.sqrt();
+        let free = 5 + self.random.below(6);
+        self.of_part(best, width, free, 0.05..0.5)
+    }
+
+    fn of_part(&mut self, game: &[Move], width: f64, free: usize, kept: Range<f64>) -> SweepPlan {
+        let column = self.random.below(self.columns);
+        let first = (column.saturating_sub(free / 2)).min(self.columns.saturating_sub(free));
+        let prefix =
+            Prefix { column: column as f32 + self.draw(-0.5..0.5) as f32, share: self.draw(kept) };
+        let revision = Revision { game: game.to_vec(), prefix, free: first..first + free };
+        let trust = self.draw(0.35..1.0) as f32;
+        SweepPlan {
+            width: LEAST_WIDTH.max(width as usize),
+            trust,
+            favourites: None,
+            revision: Some(revision),
         }
     }
-    let most = counts.into_iter().max().unwrap_or_default();
-    let close = (0..MAX_COLOURS).filter(|&colour| counts[colour] + most / 14 >= most);
-    let close: Vec<_> =
-        close.map(|colour| Some(Favourite { colour, until: most * 5 / 9 })).collect();
-    if close.len() > 1 { close } else { vec![None] }
+
+    fn draw(&mut self, range: Range<f64>) -> f64 {
+        range.start + (range.end - range.start) * self.random.below(1000) as f64 / 1000.0
+    }
 }

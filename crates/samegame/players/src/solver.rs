@@ -8,7 +8,8 @@ use tilewright_engine::search::{GameOver, Limits, Line, Report, Score, Team};
 use tilewright_engine::{Game, Player};
 
 use super::evaluation::AnyNetwork;
-use super::planner::{PlanEvent, Planner};
+use super::planner::Planner;
+use super::race::PlanEvent;
 use super::{Move, Position};
 
 /// Under a game clock, a move gets this share of it. The early plans matter most.
@@ -43,7 +44,7 @@ impl Player<Position> for Solver {
         };
         let beam = limits.clone().one_move(CLOCK_SHARE).limit_beam(self.memory);
         let plan = self.planner.plan(position, beam, &self.team, &mut |event| {
-            if let PlanEvent::Swept(plan) = event {
+            if let PlanEvent::Improved(plan) = event {
                 progress(&report(plan));
             }
             if limits.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

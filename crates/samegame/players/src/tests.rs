@@ -1,12 +1,16 @@
 //! The solver's networks against the general one that they are trained as.
 
 use tilewright_engine::learning::{Features, Network, Shape};
+use tilewright_engine::search::beam::{Beam, Solution};
 use tilewright_engine::{Game, SplitMix};
 
 use super::evaluation::AnyNetwork;
 use super::features::{BoardFeatures, Ranking};
-use super::puzzle::Evaluation;
-use super::reorder::{Flank, Opening, Prefix};
+use super::puzzle::{Evaluation, TilePuzzle};
+use super::reorder::{Prefix, opening};
+use super::schedule::Schedule;
+use super::standings::Standings;
+use super::track::Track;
 use super::*;
 
 struct Output<'a>(&'a AnyNetwork);
@@ -52,34 +56,102 @@ fn the_solver_sees_what_it_was_trained_on() {
     }
 }
 
+fn random_game(mut position: Position, random: &mut SplitMix) -> Vec<Move> {
+    let mut game = Vec::new();
+    while position.count_moves() > 0 {
+        let moves = position.move_list();
+        game.push(moves[random.below(moves.len())]);
+        position = position.after(game[game.len() - 1]);
+    }
+    game
+}
+
+struct Opening<'a>(&'a [Move], Prefix);
+
+impl Job for Opening<'_> {
+    type Output = Vec<Move>;
+
+    fn run<C: Cells, const PLANES: usize>(self, start: Board<C, PLANES>) -> Vec<Move> {
+        opening(&start, self.0, self.1)
+    }
+}
+
 #[test]
-fn an_opening_in_another_order_is_legal_and_leans_to_its_flank() {
+fn an_opening_in_another_order_is_legal_and_keeps_away_from_its_column() {
     let mut random = SplitMix::new(2);
     for (columns, rows, colours) in [(15, 15, 5), (16, 16, 3), (32, 8, 4), (20, 10, 8)] {
         let start = Position::random(columns, rows, colours, &mut random);
-        let (mut game, mut position) = (Vec::new(), start);
-        while position.count_moves() > 0 {
-            let moves = position.move_list();
-            game.push(moves[random.below(moves.len())]);
-            position = position.after(game[game.len() - 1]);
-        }
-        let game = &game;
-        let after = |early, share| {
-            let opening = start.run(Opening { game, prefix: Prefix { early, share } });
+        let (game, last) = (&random_game(start, &mut random), columns as f32);
+        let after = |column, share| {
+            let opening = start.run(Opening(game, Prefix { column, share }));
             let play = |position: Position, &mv| {
                 assert!(position.move_list().contains(&mv), "{mv} on {position}");
                 position.after(mv)
             };
             (opening.iter().fold(start, play), opening)
         };
-        let (whole, moves) = after(Flank::Left, 1.0);
+        let (whole, moves) = after(last, 1.0);
         let in_order = game[..moves.len()].iter().fold(start, |position, &mv| position.after(mv));
-        assert_eq!((whole, after(Flank::Right, 1.0).0), (in_order, in_order));
+        assert_eq!((whole, after(0.0, 1.0).0), (in_order, in_order));
 
-        let columns =
-            |early| after(early, 0.4).1.iter().map(|mv| u32::from(mv.column)).sum::<u32>();
-        assert!(columns(Flank::Left) < columns(Flank::Right));
+        let columns = |late| after(late, 0.4).1.iter().map(|mv| u32::from(mv.column)).sum::<u32>();
+        assert!(columns(last) < columns(0.0));
     }
+}
+
+/// The penalty after some moves, on the track of a game whose first three columns are free.
+struct Penalty<'a> {
+    game: &'a [Move],
+    moves: &'a [Move],
+}
+
+impl Job for Penalty<'_> {
+    type Output = f32;
+
+    fn run<C: Cells, const PLANES: usize>(self, start: Board<C, PLANES>) -> f32 {
+        let play = |board: Board<C, PLANES>, &mv| board.remove(board.region_at(mv)).0;
+        Track::new(start, self.game, &(0..3)).penalty(&self.moves.iter().fold(start, play))
+    }
+}
+
+#[test]
+fn a_track_holds_its_game_and_leaves_some_columns_free() {
+    let start = Position::default();
+    let game = &random_game(start, &mut SplitMix::new(1));
+    let penalty = |moves: &[Move]| start.run(Penalty { game, moves });
+    assert!((0..game.len()).all(|played| penalty(&game[..played]) == 0.0));
+
+    let is_free = |mv: &Move| start.region(*mv).iter().all(|cell| cell.column < 3);
+    let (free, held): (Vec<_>, _) = start.move_list().into_iter().partition(is_free);
+    assert!(!free.is_empty() && free.iter().all(|&mv| penalty(&[mv]) == 0.0));
+    assert!(held.iter().any(|&mv| penalty(&[mv]) > 0.0));
+}
+
+struct Greedy;
+
+impl Job for Greedy {
+    type Output = Solution<Move>;
+
+    fn run<C: Cells, const PLANES: usize>(self, start: Board<C, PLANES>) -> Solution<Move> {
+        Beam::new().width(1).search(&TilePuzzle::new(&AnyNetwork::new(&[]), 1.0), &start)
+    }
+}
+
+#[test]
+fn a_game_is_revised_for_longer_the_nearer_it_is_to_the_best() {
+    let start = Position::default();
+    let (mut standings, mut schedule) = (Standings::default(), Schedule::new(&start, 1000.0));
+    for score in [3000, 2800, 2500, 2000] {
+        let mut game = start.run(Greedy);
+        game.score = score;
+        standings.enter(game, None);
+    }
+    let mut revisions = [0; 4];
+    while let (_, Some(contender)) = standings.next_sweep(&mut schedule, 0.5) {
+        revisions[contender] += 1;
+    }
+    assert!(revisions.is_sorted_by(|better, worse| better > worse), "{revisions:?}");
+    assert_eq!((revisions[3], standings.best.unwrap().score), (0, 3000));
 }
 
 #[test]

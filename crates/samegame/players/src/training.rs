@@ -1,6 +1,6 @@
 //! What the network learns from: the values that a narrow search backs up.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use ahash::HashMap;
 use tilewright_engine::search::beam::Beam;
@@ -8,6 +8,7 @@ use tilewright_engine::search::beam::Beam;
 use super::description::Describe;
 use super::evaluation::AnyNetwork;
 use super::puzzle::{Observer, TilePuzzle};
+use super::race::locked;
 use super::{Board, Cells, Job, Position};
 
 /// A board that a search expanded, with the points of the best line that it saw after it.
@@ -78,7 +79,7 @@ impl Job for BackUp<'_> {
         let mut puzzle = TilePuzzle::new(self.evaluation, 1.0);
         puzzle.observer = Some(&log);
         Beam::new().width(self.width).search(&puzzle, &start);
-        let Log { expanded, values } = &mut *log.lock().unwrap_or_else(PoisonError::into_inner);
+        let Log { expanded, values } = &mut *locked(&log);
 
         let mut lessons = Vec::new();
         C::vectorized(
@@ -114,10 +115,10 @@ struct Log<State> {
 
 impl<State: Copy + Send> Observer<State> for Mutex<Log<State>> {
     fn expanded(&self, state: &State) {
-        self.lock().unwrap_or_else(PoisonError::into_inner).expanded.push(*state);
+        locked(self).expanded.push(*state);
     }
 
     fn estimated(&self, key: u64, value: f32) {
-        self.lock().unwrap_or_else(PoisonError::into_inner).values.insert(key, value);
+        locked(self).values.insert(key, value);
     }
 }

@@ -14,7 +14,7 @@ fn every_player_keeps_to_its_limits() {
 
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(tilewright::samegame::bench().nodes, 146_871);
+    assert_eq!(tilewright::samegame::bench().nodes, 148_273);
 }
 
 fn best_score(position: &Position) -> u32 {
@@ -85,10 +85,22 @@ fn a_report_counts_points_past_the_greatest_score() {
 #[test]
 fn a_rest_that_is_solved_exactly_proves_nothing_of_the_whole() {
     let position = Position::random(10, 10, 4, &mut SplitMix::new(3));
-    let (mut sweeps, limits) = (0, Limits::new().nodes(200_000));
-    let report = player("default").think(&position, &limits, &mut |_| sweeps += 1).unwrap();
-    assert!(sweeps > 8 && !report.proven, "{sweeps}");
+    let report = player("default").choose(&position, &Limits::new().nodes(200_000)).unwrap();
+    assert!(!report.proven);
     assert_eq!(Some(replayed(position, &report)), report.points);
+}
+
+#[test]
+fn each_game_that_is_reported_is_whole_and_better_than_the_last() {
+    let position = Position::random(12, 12, 5, &mut SplitMix::new(4));
+    for spec in ["default", "default:threads=2"] {
+        let (mut scores, limits) = (Vec::new(), Limits::new().nodes(300_000));
+        let mut hear = |report: &Report<Move>| scores.push(replayed(position, report));
+        let report = player(spec).think(&position, &limits, &mut hear).unwrap();
+        assert!(scores.len() > 2 && scores.is_sorted_by(|a, b| a < b), "{scores:?}");
+        assert_eq!(scores.last().copied(), report.points);
+        assert!((290_000..330_000).contains(&report.nodes), "{}", report.nodes);
+    }
 }
 
 #[test]
@@ -100,7 +112,8 @@ fn more_nodes_do_not_cost_a_small_board_its_proof() {
 }
 
 #[test]
-fn nodes_that_a_capped_width_leaves_go_to_more_sweeps() {
-    let nodes = |limits| player("default").choose(&Position::default(), &limits).unwrap().nodes;
-    assert!(nodes(Limits::new().depth(3).nodes(1_000_000)) > 2 * nodes(Limits::new().depth(3)));
+fn a_depth_ends_the_search_and_a_lack_of_memory_does_not() {
+    let nodes = |spec, limits| player(spec).choose(&Position::default(), &limits).unwrap().nodes;
+    assert!(nodes("default", Limits::new().depth(2).nodes(u64::MAX)) < 50_000);
+    assert!(nodes("default:hash=0", Limits::new().nodes(100_000)) >= 100_000);
 }

@@ -15,7 +15,7 @@ use tilewright::samegame::{LearnedFeatures, Position};
 const CHARACTER_LIMIT: usize = 100_000;
 
 /// Each module of the file, and its source in `crates`.
-const MODULES: [(&str, &str); 12] = [
+const MODULES: [(&str, &str); 16] = [
     ("base", "core/src/lib.rs"),
     ("rules", "samegame/src/lib.rs"),
     ("team", "search/src/team.rs"),
@@ -24,7 +24,11 @@ const MODULES: [(&str, &str); 12] = [
     ("puzzle", "samegame/players/src/puzzle.rs"),
     ("count_network", "samegame/players/src/count_network.rs"),
     ("reorder", "samegame/players/src/reorder.rs"),
+    ("track", "samegame/players/src/track.rs"),
+    ("sweep", "samegame/players/src/sweep.rs"),
     ("schedule", "samegame/players/src/schedule.rs"),
+    ("standings", "samegame/players/src/standings.rs"),
+    ("race", "samegame/players/src/race.rs"),
     ("planner", "samegame/players/src/planner.rs"),
     ("codingame", "samegame/players/src/codingame/server.rs"),
     ("bot", "samegame/players/examples/codingame/bot.rs"),
@@ -42,7 +46,10 @@ const PATHS: [(&str, &str); 4] = [
 ];
 
 /// These lose their spaces and line ends, to keep the file under the limit.
-const SPACED: [&str; 9] = [" = ", " => ", " -> ", " == ", " + ", " * ", " {\n", ";\n", ",\n"];
+const SPACED: [&str; 18] = [
+    " = ", " => ", " -> ", " == ", " + ", " - ", " * ", " += ", " | ", " ^ ", " { ", " }", " {\n",
+    ";\n", ",\n", "]\n", ")\n", "(\n",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     Ok(std::io::stdout().write_all(bundle()?.as_bytes())?)
@@ -55,7 +62,7 @@ fn bundle() -> Result<String, Box<dyn Error>> {
         .to_owned();
     for (name, path) in MODULES {
         let code = flattened(&crates.join(path))?;
-        // `pub(crate)` has no colons, and so stays as it is.
+        let code = code.replace("pub(crate)", "pub").replace("pub(super)", "pub");
         let code = code.replace("crate::", &format!("crate::{name}::"));
         let code = PATHS.iter().fold(code, |code, (old, new)| code.replace(old, new));
         let code = SPACED.iter().fold(code, |code, old| code.replace(old, old.trim()));
@@ -97,7 +104,9 @@ fn flattened(path: &Path) -> Result<String, Box<dyn Error>> {
         source.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"))
     {
         let Some(name) = line.strip_prefix("mod ").and_then(|rest| rest.strip_suffix(';')) else {
-            writeln!(code, "{line}")?;
+            // Messages keep their spaces.
+            let closed_up = line.replace(", ", ",").replace(": ", ":");
+            writeln!(code, "{}", if line.contains('"') { line } else { &closed_up })?;
             continue;
         };
         let (file, folder) = (path.with_file_name(format!("{name}.rs")), path.with_file_name(name));
@@ -135,7 +144,7 @@ mod tests {
         let bot = folder.path().join("bot");
         let score = play_beside_the_library(&bot, 5000, Position::default(), usize::MAX);
         assert!(score > 600, "{score} is what random play gets");
-        // These nodes afford the sweeps from reordered games.
+        // These nodes afford revisions.
         play_beside_the_library(
             &bot,
             200_000,
