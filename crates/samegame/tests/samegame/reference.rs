@@ -1,6 +1,7 @@
-//! Games scored by the referee of `CodinGame`. Their boards may not be copied here.
+//! Games scored by the referee of `CodinGame`, and our best. Their boards may not be copied here.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::Value;
 use tilewright_core::Game;
@@ -22,5 +23,20 @@ fn the_referees_games_replay_to_its_scores() {
             score += position.try_play(mv.to_string().parse().unwrap()).unwrap();
         }
         assert_eq!(game["score"], score, "{position}");
+    }
+}
+
+#[test]
+fn our_records_replay_to_their_scores() {
+    let Some(boards) = shared("samegame") else { return };
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/records")).unwrap()
+    {
+        let path = entry.unwrap().path();
+        let board = boards.join("standard").join(path.file_name().unwrap()).with_extension("txt");
+        let mut position: Position = fs::read_to_string(board).unwrap().parse().unwrap();
+        let game: Value = serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
+        let play = |mv: &Value| position.try_play(mv.to_string().parse().unwrap()).unwrap();
+        let score: u32 = game["moves"].as_array().unwrap().iter().map(play).sum();
+        assert_eq!(game["score"], score, "{}", path.display());
     }
 }
