@@ -22,7 +22,7 @@ const SMALL_BOARD: u32 = 80;
 
 /// Limits that afford no sweep of this width are all spent on one, unless there is a plan
 /// to revise.
-const LEAST_WIDTH: f64 = 200.0;
+const WIDTH_TO_SHARE: f64 = 200.0;
 
 /// About how many moves a sweep tries for each board that it keeps.
 const NODES_PER_BOARD: f64 = 4.0;
@@ -85,7 +85,7 @@ impl<'a, E: Evaluation> Race<'a, E> {
         let width = nodes as f64 / self.spent(nodes) / NODES_PER_BOARD / f64::from(tiles);
         // A width is a depth limit, and so ends the search when it is reached.
         let revises = self.limits.has_budget() && !self.limits.has_width();
-        if !revises || tiles <= SMALL_BOARD || (width < LEAST_WIDTH && !has_plan) {
+        if !revises || tiles <= SMALL_BOARD || (width < WIDTH_TO_SHARE && !has_plan) {
             self.sweep_all(1.0, team, watch);
         }
         if revises {

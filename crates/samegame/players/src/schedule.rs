@@ -33,17 +33,17 @@ impl Schedule {
     /// For limits that afford one sweep of this `width`. The best widths grow far more slowly than
     /// that, so more time mostly means more sweeps.
     pub(crate) fn new(position: &Position, width: f64) -> Self {
-        let (mut tiles, mut columns) = ([0_u16; MAX_COLOURS], 0);
+        // Each position has its own draws, so that a plan does not get the same revisions each move.
+        let (mut tiles, mut columns, mut seed) = ([0_u16; MAX_COLOURS], 0, 0);
         for column in 0..position.columns() as u8 {
             for colour in (0..).map_while(|row| position.colour_at(Move { column, row })) {
                 tiles[usize::from(colour)] += 1;
                 columns = usize::from(column) + 1;
+                seed = SplitMix::new(seed + u64::from(colour)).next_u64() / 2;
             }
         }
         let mut colours: Vec<_> = tiles.into_iter().enumerate().filter(|it| it.1 > 0).collect();
         colours.sort_by_key(|&(_, tiles)| std::cmp::Reverse(tiles));
-        // Each position has its own draws, so that a plan does not get the same revisions each move.
-        let seed = tiles.iter().fold(0, |seed, &tiles| seed << 8 ^ u64::from(tiles));
         Self { width, columns, colours, whole_sweeps: 0, random: SplitMix::new(seed) }
     }
 

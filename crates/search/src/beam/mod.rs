@@ -156,12 +156,6 @@ impl Beam {
         }
     }
 
-    /// The limits for a part of the work, which may take this `share` of the time and the nodes, and
-    /// all of the width and the memory.
-    pub fn share_of_budget(self, share: f64) -> Self {
-        Self { width: self.width, bytes: self.bytes, ..self.share(share) }
-    }
-
     /// The limits for each of this many searches that run at once. Each has all of the time.
     pub fn split(self, searches: usize) -> Self {
         Self { time: self.time, width: self.width, ..self.share(1.0 / searches as f64) }
