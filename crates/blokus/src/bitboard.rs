@@ -108,6 +108,18 @@ impl<V: Variant> Bitboard<V> {
         self.0.as_ref()
     }
 
+    /// The set that has these [words](Self::words). Bits that are no cell are dropped.
+    ///
+    /// ```
+    /// use tilewright_blokus::{Bitboard, Duo};
+    ///
+    /// assert_eq!(Bitboard::<Duo>::from_words(&[u64::MAX]).count(), 4 * 14);
+    /// ```
+    #[inline(always)]
+    pub fn from_words(words: &[u64]) -> Self {
+        Self::clipped(|index| words.get(index).copied().unwrap_or_default())
+    }
+
     /// Every cell moved up a row.
     #[inline(always)]
     #[must_use]

@@ -14,7 +14,7 @@ use crate::shapes::{SHAPE_COUNT, SHAPES};
 /// 14 rows, four to a word: one AVX2 register.
 pub type Small = [u64; 4];
 
-/// 20 rows, three to a word: two AVX2 registers.
+/// 20 rows, three to a word: two AVX2 registers, or one of AVX-512.
 pub type Large = [u64; 8];
 
 /// The words of one set of cells.

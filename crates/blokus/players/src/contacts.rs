@@ -25,8 +25,13 @@ const KINDS: usize = NOTHING + 1;
 /// The table holds the large board with a border.
 const STRIDE: usize = 22;
 
-/// The size of the table, rounded up so that an index needs no check.
-pub(crate) const PLACES: usize = (STRIDE * STRIDE * KINDS).next_power_of_two();
+/// A placement's contacts lie in a window of this size, a power of two so that an index needs no
+/// check. It begins [`BEFORE_ANCHOR`] places before its anchor's: a row and four columns.
+pub(crate) const WINDOW: usize = 1024;
+const BEFORE_ANCHOR: usize = (STRIDE + 4) * KINDS;
+
+/// The size of the table.
+pub(crate) const PLACES: usize = STRIDE * STRIDE * KINDS + WINDOW;
 
 /// The most cells that a piece covers or touches.
 const MOST_CONTACTS: usize = 21;
@@ -34,10 +39,16 @@ const MOST_CONTACTS: usize = 21;
 /// The place of a cell's first kind of contact.
 #[inline(always)]
 pub(crate) fn spot_of<V: Variant>(cell: Cell<V>) -> usize {
-    ((usize::from(cell.row()) + 1) * STRIDE + usize::from(cell.column()) + 1) * KINDS
+    window_of(cell) + BEFORE_ANCHOR
 }
 
-/// For each orientation, what to add to its anchor's spot, modulo [`PLACES`], to get each contact.
+/// Where the window of the placements with this anchor begins.
+#[inline(always)]
+pub(crate) fn window_of<V: Variant>(anchor: Cell<V>) -> usize {
+    (usize::from(anchor.row()) * STRIDE + usize::from(anchor.column())) * KINDS
+}
+
+/// For each orientation, where each contact is in its window.
 pub(crate) static CONTACTS: LazyLock<Vec<[u16; MOST_CONTACTS]>> = LazyLock::new(|| {
     let mut contacts = vec![[0; MOST_CONTACTS]; Move::<Duo>::ORIENTATIONS];
     for mv in Position::<Duo>::default().move_list() {
@@ -61,11 +72,10 @@ fn contacts_of(mv: Move<Duo>) -> [u16; MOST_CONTACTS] {
             }
         }
     }
-    let anchor = spot_of(mv.anchor());
-    contacts.resize(MOST_CONTACTS, (NOTHING, anchor));
+    contacts.resize(MOST_CONTACTS, (NOTHING, spot_of(mv.anchor())));
     std::array::from_fn(|index| {
         let (kind, spot) = contacts[index];
-        ((PLACES + spot + kind - anchor) % PLACES) as u16
+        (spot + kind - window_of(mv.anchor())) as u16
     })
 }
 

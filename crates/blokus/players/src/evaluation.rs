@@ -1,13 +1,19 @@
 //! What a position and its moves are worth, by named terms or by a learned table.
 
-use tilewright_engine::learning::{Description, IntegerNetwork, Policy, SCORE_PER_LOGIT, softmax};
+use tilewright_engine::learning::{
+    CellPools, Description, IntegerNetwork, Part, Policy, SCORE_PER_LOGIT, softmax,
+};
 use tilewright_engine::search::tree::{Guide, Shares};
 use tilewright_engine::search::{Children, Score};
+use tilewright_engine::simd::dispatch;
 use tilewright_engine::{Game, PlayerError, Terms, Weights};
 
-use crate::cells::Survey;
-use crate::features::{POINTS_PER_LOGIT, describe_by};
+use crate::byte_board::for_each_index;
+use crate::cells::{self, inputs_per_cell};
+use crate::contacts::PATTERN_CLASSES;
+use crate::features::{POINTS_PER_LOGIT, describe_by, describe_part, parts};
 use crate::ranking::Ranker;
+use crate::survey::Survey;
 use crate::terms::{self, TERM_COUNT};
 use crate::{LearnedFeatures, MobilityTerms, Move, Position, Variant};
 
@@ -52,10 +58,18 @@ impl<V: Variant> Evaluation<V> {
         match self {
             Self::Terms(weights) => terms::strengths(position, weights),
             Self::Learned { network, description, survey, .. } => {
-                let parts = description.fill(|out| describe_by(survey, position, None, out));
                 let mut strengths = [0.0; 4];
-                for (strength, part) in strengths.iter_mut().zip(parts) {
-                    *strength = network.logit(part);
+                if network.shape().cell_inputs < cells::INPUTS {
+                    let parts = description.fill(|out| describe_by(survey, position, None, out));
+                    for (strength, part) in strengths.iter_mut().zip(parts) {
+                        *strength = network.logit(part);
+                    }
+                } else {
+                    // The mover comes last, so that its maps are there for the ranking.
+                    for (place, strength) in strengths[..parts::<V>()].iter_mut().enumerate().rev()
+                    {
+                        *strength = logit(network, survey, position, place, description.part(0));
+                    }
                 }
                 strengths
             }
@@ -71,6 +85,31 @@ impl<V: Variant> Evaluation<V> {
         };
         (0..).zip(self.strengths(position)).map(|(other, strength)| weight(other) * strength).sum()
     }
+}
+
+/// The network's output for one part. The cells go straight from their maps to its layer for them.
+fn logit<V: Variant>(
+    network: &IntegerNetwork,
+    survey: &mut Survey<V>,
+    position: &Position<V>,
+    place: usize,
+    part: &mut Part,
+) -> f32 {
+    part.clear();
+    let seen = describe_part(survey, position, place, true, part);
+    let (maps, patterns) = (&survey.maps, &*PATTERN_CLASSES);
+    dispatch!(simd => {
+        let mut cells = CellPools::new(simd);
+        for_each_index(
+            &seen,
+            #[inline(always)]
+            |index| {
+                let inputs = maps.inputs(patterns, index);
+                cells.add(network.known_cell_units(simd, &inputs[..inputs_per_cell::<V>()]));
+            },
+        );
+        network.logit_with_cells(part.row(), cells)
+    })
 }
 
 impl<V: Variant> Guide<Position<V>> for Evaluation<V> {

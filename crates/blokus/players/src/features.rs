@@ -1,13 +1,18 @@
 //! The inputs of the network. None depends on which way up the board is.
 
+use fearless_simd::Simd;
 use tilewright_engine::input_blocks;
 use tilewright_engine::learning::{Description, Features, Owner, Part, Shape};
-use tilewright_engine::simd::vectorized;
+use tilewright_engine::simd::dispatch;
 
-use crate::cells::{self, Survey};
+use crate::byte_board::for_each_index;
+use crate::cells;
+use crate::contacts::PATTERN_CLASSES;
 use crate::influence::{
     ColourInfluence, DISTANCES, EVER, Influence, SAFETIES, SITES, SIZES, are_rivals, site,
 };
+use crate::register::Register;
+use crate::survey::Survey;
 use crate::{Bitboard, Colour, Frontier, Move, Piece, Position, Variant, ranking};
 
 /// A lead of this many points counts as odds of e to 1.
@@ -121,6 +126,11 @@ fn describe<V: Variant>(position: &Position<V>, end: Option<&Position<V>>, out: 
     Survey::borrowed(|survey| describe_by(survey, position, end, out));
 }
 
+/// How many parts a position has.
+pub(crate) const fn parts<V: Variant>() -> usize {
+    Colour::<V>::COUNT / colours_in_part::<V>()
+}
+
 #[inline(never)]
 pub(crate) fn describe_by<V: Variant>(
     survey: &mut Survey<V>,
@@ -128,34 +138,55 @@ pub(crate) fn describe_by<V: Variant>(
     end: Option<&Position<V>>,
     out: &mut Description,
 ) {
-    let is_far_sighted = out.wants(first_outlook::<V>());
-    survey.influence.update(position);
-    for place in 0..Colour::<V>::COUNT / colours_in_part::<V>() {
-        if is_far_sighted {
-            survey.map(position, place);
-        }
-        let (part, influence) = (out.part(place), &survey.influence);
-        vectorized(
+    let (is_far_sighted, patterns) = (out.wants(first_outlook::<V>()), &*PATTERN_CLASSES);
+    for place in 0..parts::<V>() {
+        let part = out.part(place);
+        let seen = describe_part(survey, position, place, is_far_sighted, part);
+        for_each_index(
+            &seen,
             #[inline(always)]
-            || {
-                part_inputs(position, influence, place, &mut |index, value| part.add(index, value));
-                if is_far_sighted {
-                    outlook_inputs(position, influence, place, part);
-                }
+            |index| {
+                let inputs = survey.maps.inputs(patterns, index).map(|input| input as u16);
+                part.add_cell(&inputs[..cells::inputs_per_cell::<V>()]);
             },
         );
-        if is_far_sighted {
-            let own = &influence.colours[place];
-            let mut seen = own.outlook.next.any;
-            if is_duo::<V>() {
-                seen |= own.rivals_outlook.next.any;
-            }
-            survey.add_cells(seen, part);
-            if let Some(end) = end {
-                add_owners(position, end, place, seen, part);
-            }
+        if let Some(end) = end {
+            add_owners(position, end, place, seen, part);
         }
     }
+}
+
+/// Adds the inputs that describe no cell, and gives the cells that the part sees. `survey` then has
+/// their maps. The first tables were not far-sighted: they saw neither outlooks nor cells.
+#[inline(never)]
+pub(crate) fn describe_part<V: Variant>(
+    survey: &mut Survey<V>,
+    position: &Position<V>,
+    place: usize,
+    is_far_sighted: bool,
+    part: &mut Part,
+) -> Bitboard<V> {
+    let (influence, mut seen) = (&mut survey.influence, Bitboard::EMPTY);
+    if is_far_sighted {
+        influence.look_ahead(position);
+        let own = &influence.colours[place];
+        seen = own.outlook.next.any;
+        if is_duo::<V>() {
+            seen |= own.rivals_outlook.next.any;
+        }
+    } else {
+        influence.update(position);
+    }
+    dispatch!(simd => {
+        part_inputs(simd, position, influence, place, &mut |index, value| part.add(index, value));
+        if is_far_sighted {
+            outlook_inputs(simd, position, influence, place, part);
+        }
+    });
+    if !seen.is_empty() {
+        survey.map(position, place);
+    }
+    seen
 }
 
 fn add_owners<V: Variant>(
@@ -180,20 +211,23 @@ fn add_owners<V: Variant>(
 }
 
 #[inline(always)]
-fn outlook_inputs<V: Variant>(
+fn outlook_inputs<V: Variant, S: Simd>(
+    simd: S,
     position: &Position<V>,
     influence: &Influence<V>,
     place: usize,
     part: &mut Part,
 ) {
-    let size = |cells: Bitboard<V>| cells.count() as f32 / 32.0;
+    let size = |cells: usize| cells as f32 / 32.0;
     for (index, own) in influence.colours[place..].iter().take(colours_in_part::<V>()).enumerate() {
         let (first, outlook) = (first_outlook::<V>() + index * OUTLOOK_INPUTS, &own.outlook);
         for (stage, cover) in
-            [outlook.safe, outlook.now, outlook.next, outlook.ever].iter().enumerate()
+            [&outlook.safe, &outlook.now, &outlook.next, &outlook.ever].into_iter().enumerate()
         {
-            part.add(first + COVER_SIZES + 2 * stage, size(cover.any).sqrt());
-            part.add(first + COVER_SIZES + 2 * stage + 1, size(cover.by_five).sqrt());
+            let any = Register::load(simd, &cover.any);
+            let [any, by_five] = any.count_in([any, Register::load(simd, &cover.by_five)]);
+            part.add(first + COVER_SIZES + 2 * stage, size(any).sqrt());
+            part.add(first + COVER_SIZES + 2 * stage + 1, size(by_five).sqrt());
         }
         for piece in outlook.next.pieces.iter() {
             let class = usize::from(outlook.now.pieces.contains(piece))
@@ -208,15 +242,20 @@ fn outlook_inputs<V: Variant>(
     let Some(colour) = position.to_move().round().nth(place) else { return };
     for (wait, neighbour) in colour.round().skip(1).enumerate() {
         let other = &influence.colours[(place + wait + 1) % Colour::<V>::COUNT].outlook;
+        let (now, next) = (Register::load(simd, &own.now.any), Register::load(simd, &own.next.any));
+        let its_now = Register::load(simd, &other.now.any);
+        let its_next = Register::load(simd, &other.next.any);
+        let [covered, now_now, next_now] = its_now.count_in([its_now, now, next]);
+        let [now_next, next_next] = its_next.count_in([now, next]);
         let measures: [f32; NEIGHBOUR_INPUTS] = [
             (position.score(colour) as f32 - position.score(neighbour) as f32) / 8.0,
-            f32::from(other.now.any.is_empty()),
-            size(other.now.any).sqrt(),
+            f32::from(covered == 0),
+            size(covered).sqrt(),
             other.ever.pieces.squares() as f32 / 32.0,
-            size(own.now.any & other.now.any),
-            size(own.now.any & other.next.any),
-            size(own.next.any & other.now.any),
-            size(own.next.any & other.next.any),
+            size(now_now),
+            size(now_next),
+            size(next_now),
+            size(next_next),
         ];
         for (index, value) in measures.into_iter().enumerate() {
             part.add(first_neighbour::<V>() + wait * NEIGHBOUR_INPUTS + index, value);
@@ -225,7 +264,8 @@ fn outlook_inputs<V: Variant>(
 }
 
 #[inline(always)]
-fn part_inputs<V: Variant>(
+fn part_inputs<V: Variant, S: Simd>(
+    simd: S,
     position: &Position<V>,
     influence: &Influence<V>,
     part: usize,
@@ -240,13 +280,12 @@ fn part_inputs<V: Variant>(
     add(LEAD, lead / POINTS_PER_LOGIT);
 
     let own = &influence.colours[part];
-    let rival_bands = own.rivals.bands();
-    for (distance, band) in own.rings.bands().into_iter().enumerate() {
-        for (rival_distance, &rival_band) in rival_bands.iter().enumerate() {
+    let rival_bands = own.rivals.bands(simd);
+    for (distance, band) in own.rings.bands(simd).into_iter().enumerate() {
+        for (rival_distance, cells) in band.count_in(rival_bands).into_iter().enumerate() {
             // The far bands are large, and each of their cells matters little.
             let scale = if distance.min(rival_distance) < EVER { 0.125 } else { 0.02 };
-            let cells = (band & rival_band).count() as u8;
-            add(ZONES + distance * DISTANCES + rival_distance, scale * f32::from(cells));
+            add(ZONES + distance * DISTANCES + rival_distance, scale * f32::from(cells as u8));
         }
     }
     for (place, colour) in influence.colours[part..].iter().take(colours_in_part::<V>()).enumerate()

@@ -1,5 +1,9 @@
 //! What the learned player looks at: how far each colour is from each cell, and its corners.
 
+use fearless_simd::Simd;
+use tilewright_engine::simd::dispatch;
+
+use crate::register::Register;
 use crate::{Bitboard, Cell, Colour, Cover, Frontier, Piece, Pieces, Position, Variant};
 
 /// A cell is in one of a colour's rings, or beyond them all.
@@ -32,16 +36,18 @@ pub(crate) fn dilated<V: Variant>(cells: Bitboard<V>) -> Bitboard<V> {
 
 impl<V: Variant> Rings<V> {
     #[inline(always)]
-    fn new(Frontier { free, corners, .. }: Frontier<V>) -> Self {
-        let one = grown(corners, free);
-        let two = grown(one, free);
-        let four = grown(grown(two, free), free);
-        let onward = grown(dilated(four) & free, free);
+    fn new<S: Simd>(simd: S, frontier: &Frontier<V>) -> Self {
+        let free = Register::load(simd, &frontier.free);
+        let one = Register::load(simd, &frontier.corners).grown(free);
+        let two = one.grown(free);
+        let four = two.grown(free).grown(free);
+        let onward = four.dilated(free).grown(free);
         let mut linked = onward;
         loop {
-            let larger = dilated(dilated(linked) & free) & free;
+            let larger = linked.dilated(free).dilated(free);
             if (larger ^ linked).is_empty() {
-                return Self([corners, one, two, four, onward, linked]);
+                let (one, two, four) = (one.cells(), two.cells(), four.cells());
+                return Self([frontier.corners, one, two, four, onward.cells(), linked.cells()]);
             }
             linked = larger;
         }
@@ -49,9 +55,13 @@ impl<V: Variant> Rings<V> {
 
     /// The cells at each distance.
     #[inline(always)]
-    pub(crate) fn bands(&self) -> [Bitboard<V>; DISTANCES] {
-        let [corners, one, two, four, onward, ever] = self.0;
-        [corners, corners ^ one, one ^ two, two ^ four, four ^ onward, onward ^ ever, !ever]
+    pub(crate) fn bands<S: Simd>(&self, simd: S) -> [Register<V, S>; DISTANCES] {
+        let mut bands = [Register::load(simd, &Bitboard::FULL); DISTANCES];
+        for distance in (0..RINGS).rev() {
+            bands[distance] = Register::load(simd, &self.0[distance]);
+            bands[distance + 1] ^= bands[distance];
+        }
+        bands
     }
 }
 
@@ -73,8 +83,8 @@ pub(crate) const SAFETIES: usize = 4;
 pub(crate) const SIZES: usize = 8;
 
 #[inline(always)]
-fn size_class<V: Variant>(cells: Bitboard<V>) -> u8 {
-    [0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6, 7][cells.count().min(13) as usize]
+fn size_class(cells: usize) -> u8 {
+    [0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6, 7][cells.min(13)]
 }
 
 /// Which cells a colour's own pieces can cover.
@@ -111,24 +121,28 @@ pub(crate) struct ColourInfluence<V: Variant> {
 
 impl<V: Variant> ColourInfluence<V> {
     #[inline(always)]
-    fn classify_corners(&mut self) {
-        let (mut once, mut twice) = (Bitboard::EMPTY, Bitboard::EMPTY);
-        let [theirs, _, near, next, ..] = self.rivals.0;
+    fn classify_corners<S: Simd>(&mut self, simd: S) {
+        let [mut once, mut twice] = [Register::load(simd, &Bitboard::EMPTY); 2];
+        let [theirs, _, near, next, ..] = &self.rivals.0;
+        let free = Register::load(simd, &self.free);
         self.corners.clear();
         self.rings.0[0].for_each(
             #[inline(always)]
             |cell| {
-                let reach = grown(grown(grown(cell.into(), self.free), self.free), self.free);
+                let reach = Register::load(simd, &cell.into()).grown(free).grown(free).grown(free);
                 twice |= once & reach;
                 once |= reach;
-                let outside = |ring: Bitboard<V>| u8::from(!ring.contains(cell));
+                let outside = |ring: &Bitboard<V>| u8::from(!ring.contains(cell));
                 let safety = outside(theirs) + outside(near) + outside(next);
-                let (room, sheltered) = (size_class(reach), size_class(reach & !next));
-                self.corners.push(Corner { cell, reach, safety, room, sole: 0, sheltered });
+                let reach = reach.cells();
+                self.corners.push(Corner { cell, reach, safety, room: 0, sole: 0, sheltered: 0 });
             },
         );
+        let measured = [once, once.without(twice), once.without(Register::load(simd, next))];
         for corner in &mut self.corners {
-            corner.sole = size_class(corner.reach & !twice);
+            let [room, sole, sheltered] = Register::load(simd, &corner.reach).count_in(measured);
+            (corner.room, corner.sole) = (size_class(room), size_class(sole));
+            corner.sheltered = size_class(sheltered);
         }
     }
 }
@@ -154,33 +168,23 @@ impl<V: Variant> Default for Influence<V> {
 }
 
 impl<V: Variant> Influence<V> {
-    /// Whether it is this position's, with the outlooks.
-    pub(crate) fn is_of(&self, position: &Position<V>) -> bool {
-        self.has_outlooks && self.key == Some(tilewright_engine::Game::key(position))
-    }
-
     pub(crate) fn update(&mut self, position: &Position<V>) {
         let key = tilewright_engine::Game::key(position);
         if self.key.replace(key) != Some(key) {
             self.has_outlooks = false;
-            tilewright_engine::simd::vectorized(
-                #[inline(always)]
-                || self.recompute(position),
-            );
+            dispatch!(simd => self.recompute(simd, position));
         }
     }
 
     #[inline(always)]
-    fn recompute(&mut self, position: &Position<V>) {
+    fn recompute<S: Simd>(&mut self, simd: S, position: &Position<V>) {
         let colours = &mut self.colours[..Colour::<V>::COUNT];
         for (own, colour) in colours.iter_mut().zip(position.to_move().round()) {
             let frontier = position.frontier(colour);
             (own.free, own.pieces) = (frontier.free, frontier.pieces);
             own.counts = frontier.count_by_piece();
-            own.rings = Rings::default();
-            if own.counts != [0; _] {
-                own.rings = Rings::new(frontier);
-            }
+            let is_blocked = own.counts == [0; _];
+            own.rings = if is_blocked { Rings::default() } else { Rings::new(simd, &frontier) };
         }
         for place in 0..colours.len() {
             let mut rivals = Rings::default();
@@ -195,8 +199,9 @@ impl<V: Variant> Influence<V> {
             own.rivals = rivals;
             let free = own.free & !rivals.0[NEXT_PIECE];
             let corners = own.rings.0[0] & free;
-            own.safe = Frontier { free, corners, pieces: own.pieces }.placeable();
-            own.classify_corners();
+            let safe = Frontier { free, corners, pieces: own.pieces };
+            own.safe = if corners.is_empty() { Pieces::default() } else { safe.placeable() };
+            own.classify_corners(simd);
         }
     }
 }

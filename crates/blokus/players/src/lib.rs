@@ -31,10 +31,12 @@ mod mirror;
 mod outlook;
 mod ranking;
 mod regions;
+mod register;
 #[cfg(feature = "tool")]
 pub mod registration;
 mod roster;
 mod suite;
+mod survey;
 mod terms;
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,10 @@
 //! Which cells a colour's own pieces can cover: now, a turn later, and ever.
 
-use tilewright_engine::simd::vectorized;
+use fearless_simd::Simd;
+use tilewright_engine::simd::dispatch;
 
 use crate::influence::{EVER, Influence, Outlook, are_rivals};
+use crate::register::Register;
 use crate::{Colour, Cover, Frontier, Position, Variant};
 
 impl<V: Variant> Outlook<V> {
@@ -26,23 +28,23 @@ impl<V: Variant> Influence<V> {
     pub(crate) fn look_ahead(&mut self, position: &Position<V>) {
         self.update(position);
         if !std::mem::replace(&mut self.has_outlooks, true) {
-            vectorized(
-                #[inline(always)]
-                || self.recompute_outlooks(position),
-            );
+            dispatch!(simd => self.recompute_outlooks(simd, position));
         }
     }
 
     #[inline(always)]
-    fn recompute_outlooks(&mut self, position: &Position<V>) {
+    fn recompute_outlooks<S: Simd>(&mut self, simd: S, position: &Position<V>) {
         let colours = &mut self.colours[..Colour::<V>::COUNT];
         for (own, colour) in colours.iter_mut().zip(position.to_move().round()) {
             let (free, pieces, corners, linked) =
                 (own.free, own.pieces, own.rings.0[0], own.rings.0[EVER]);
-            own.outlook = Outlook { held: position.cells(colour), ..Outlook::default() };
-            if !corners.is_empty() {
+            own.outlook.held = position.cells(colour);
+            if corners.is_empty() {
+                (own.outlook.now, own.outlook.next, own.outlook.ever) = Default::default();
+            } else {
                 own.outlook.now = Frontier { free, corners, pieces }.cover();
-                let corners = corners | (own.outlook.now.any.diagonals() & free);
+                let covered = Register::load(simd, &own.outlook.now.any);
+                let corners = corners | covered.diagonals(Register::load(simd, &free)).cells();
                 own.outlook.next = Frontier { free, corners, pieces }.cover();
                 own.outlook.ever = Frontier { free: linked, corners: linked, pieces }.cover();
             }
@@ -54,9 +56,8 @@ impl<V: Variant> Influence<V> {
             }
             let own = &mut colours[place];
             let corners = own.rings.0[0] & free;
-            if !corners.is_empty() {
-                own.outlook.safe = Frontier { free, corners, pieces: own.pieces }.cover();
-            }
+            let safe = Frontier { free, corners, pieces: own.pieces };
+            own.outlook.safe = if corners.is_empty() { Cover::default() } else { safe.cover() };
         }
         for place in 0..colours.len() {
             let mut rivals = Outlook::default();

@@ -10,12 +10,13 @@ use tilewright_engine::simd::dispatch;
 use tilewright_engine::{Game, input_blocks};
 
 use crate::byte_board::{ByteBoard, index_of};
-use crate::cells::{self, CORNERS, DENSITIES, Maps, PHASES, Survey};
+use crate::cells::{self, CORNERS, DENSITIES, Maps, PHASES};
 use crate::contacts::{
-    CONTACTS, COVER, FLANK, OPENINGS, PATTERN_CLASSES, PATTERNS, PLACES, Patterns, TIP, pattern_of,
-    spot_of,
+    CONTACTS, COVER, FLANK, OPENINGS, PATTERN_CLASSES, PATTERNS, PLACES, Patterns, TIP, WINDOW,
+    pattern_of, spot_of, window_of,
 };
-use crate::influence::{ColourInfluence, DISTANCES, EVER, SITES, dilated, site};
+use crate::influence::{ColourInfluence, DISTANCES, EVER, SITES, dilated};
+use crate::survey::Survey;
 use crate::{Bitboard, Cell, Move, MoveSet, Piece, Position, Variant};
 
 const PIECES: usize = Piece::ALL.len();
@@ -74,9 +75,9 @@ impl<'a, V: Variant> Context<'a, V> {
         survey.map(position, 0);
         let own = &survey.influence.colours[0];
         let mut nearness = <[ByteBoard; 2]>::default();
-        for (map, rings) in nearness.iter_mut().zip([&own.rings, &own.rivals]) {
-            map.weigh(rings.0.each_ref().map(|ring| (1, ring)));
-        }
+        dispatch!(simd => for (map, rings) in nearness.iter_mut().zip([&own.rings, &own.rivals]) {
+            map.weigh(simd, rings.0.each_ref().map(|ring| (1, ring)));
+        });
         Self { own, maps: &survey.maps, patterns: &PATTERN_CLASSES, nearness }
     }
 
@@ -100,7 +101,7 @@ impl<'a, V: Variant> Context<'a, V> {
         let distance = DISTANCES - 1 - usize::from(self.nearness[0].at(index));
         let rival_distance = DISTANCES - 1 - usize::from(self.nearness[1].at(index));
         let zone = (maps.phase * DISTANCES + distance) * DISTANCES + rival_distance;
-        let site = maps.phase * SITES + site::<V>(cell.column(), cell.row());
+        let site = maps.site_at(index);
         let [corner, rival_corner] = maps.corners_at(index);
         let pattern = pattern_of(maps.room[0].at(index), true);
         let plain = usize::from(patterns.plain[pattern]);
@@ -126,8 +127,8 @@ impl<'a, V: Variant> Context<'a, V> {
             _own_corner,
             _rival_corner,
             neighbours,
-        ] = maps.inputs(patterns, cell);
-        let as_kind = |kind: usize| move |input: u16| CELL_CONTACTS + 3 * usize::from(input) + kind;
+        ] = maps.inputs(patterns, index);
+        let as_kind = |kind: usize| move |input: usize| CELL_CONTACTS + 3 * input + kind;
         let (covered, flanked, tipped) = (as_kind(COVER), as_kind(FLANK), as_kind(TIP));
         CellInputs {
             cover: [
@@ -198,7 +199,7 @@ pub(crate) fn move_inputs<V: Variant>(
                 |inputs: &[usize]| inputs.iter().for_each(|&input| add(place, input, 1.0));
             add_all(&context.piece_inputs(piece));
             for offset in CONTACTS[orientation] {
-                let (cell, kind) = contacts[(spot_of(mv.anchor()) + usize::from(offset)) % PLACES];
+                let (cell, kind) = contacts[window_of(mv.anchor()) + usize::from(offset)];
                 let Some(inputs) = cells.get(usize::from(cell)) else { continue };
                 match usize::from(kind) {
                     COVER => add_all(&inputs.cover),
@@ -315,8 +316,8 @@ fn score_moves<V: Variant, S: Simd>(
         #[inline(always)]
         |mv| {
             let Some((piece, orientation)) = mv.piece().zip(mv.orientation()) else { return };
-            let anchor = spot_of(mv.anchor());
-            let at = |offset: u16| contacts[(anchor + usize::from(offset)) % PLACES];
+            let window = &contacts[window_of(mv.anchor())..][..WINDOW];
+            let at = |offset: u16| window[usize::from(offset) % WINDOW];
             // Threes are added apart, so that few additions wait for each other.
             let mut sums = pieces[piece.index()];
             for &[a, b, c] in offsets[orientation].as_chunks().0 {

@@ -1,9 +1,9 @@
-//! The words that a kernel handles at once: one on the scalar path, and four on the others.
+//! The words that a kernel handles at once: one on the scalar path, and a vector on the others.
 
 use std::ops::{Add, BitAnd, BitOr, Not, Shl, Shr};
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
+use fearless_simd::{u64x2, u64x4, u64x8};
 
 /// Consecutive words of a grid. Every operator works on each word apart.
 pub(super) trait Lanes:
@@ -21,6 +21,9 @@ pub(super) trait Lanes:
     fn load(self, words: &[u64]) -> Self;
 
     fn store(self, words: &mut [u64]);
+
+    /// The words that begin one further on, where `next` follows these.
+    fn advanced(self, next: Self) -> Self;
 
     /// Each word's number of set bits.
     fn ones(self) -> Self;
@@ -46,6 +49,11 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
+    fn advanced(self, next: Self) -> Self {
+        next
+    }
+
+    #[inline(always)]
     fn ones(self) -> Self {
         self.count_ones().into()
     }
@@ -61,31 +69,42 @@ impl Lanes for u64 {
     }
 }
 
-impl<S: Simd> Lanes for u64x4<S> {
-    const WORDS: usize = 4;
+macro_rules! impl_lanes {
+    ($($vector:ident: $words:literal),+) => {$(
+        impl<S: Simd> Lanes for $vector<S> {
+            const WORDS: usize = $words;
 
-    #[inline(always)]
-    fn load(self, words: &[u64]) -> Self {
-        Self::from_slice(self.simd, &words[..4])
-    }
+            #[inline(always)]
+            fn load(self, words: &[u64]) -> Self {
+                Self::from_slice(self.simd, &words[..$words])
+            }
 
-    #[inline(always)]
-    fn store(self, words: &mut [u64]) {
-        self.store_slice(&mut words[..4]);
-    }
+            #[inline(always)]
+            fn store(self, words: &mut [u64]) {
+                self.store_slice(&mut words[..$words]);
+            }
 
-    #[inline(always)]
-    fn ones(self) -> Self {
-        self.count_ones()
-    }
+            #[inline(always)]
+            fn advanced(self, next: Self) -> Self {
+                self.slide::<1>(next)
+            }
 
-    #[inline(always)]
-    fn total(self) -> u64 {
-        self[0] + self[1] + self[2] + self[3]
-    }
+            #[inline(always)]
+            fn ones(self) -> Self {
+                self.count_ones()
+            }
 
-    #[inline(always)]
-    fn filled(self) -> u8 {
-        self.simd_eq(0).to_bitmask() as u8 ^ 0b1111
-    }
+            #[inline(always)]
+            fn total(self) -> u64 {
+                self.reduce_sum()
+            }
+
+            #[inline(always)]
+            fn filled(self) -> u8 {
+                (self.simd_eq(0).to_bitmask() ^ ((1 << $words) - 1)) as u8
+            }
+        }
+    )+};
 }
+
+impl_lanes!(u64x2: 2, u64x4: 4, u64x8: 8);

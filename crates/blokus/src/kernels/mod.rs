@@ -7,7 +7,7 @@
 mod cover;
 mod lanes;
 
-use fearless_simd::{SimdBase, u64x4};
+use fearless_simd::{Simd, SimdBase, u64x4};
 use tilewright_simd::{VectorPath, vector_or_scalar};
 
 use crate::grid::{Grid, Large};
@@ -31,10 +31,19 @@ macro_rules! on_active_path {
     ($kernel:ident($($argument:expr),+)) => {
         vector_or_scalar!(
             VectorPath::active(),
-            simd => $kernel(u64x4::splat(simd, 0), $($argument),+),
+            simd => if const { G::WORDS == Large::WORDS } {
+                $kernel(widest_lanes(simd), $($argument),+)
+            } else {
+                $kernel(u64x4::splat(simd, 0), $($argument),+)
+            },
             $kernel(0, $($argument),+),
         )
     };
+}
+
+#[inline(always)]
+fn widest_lanes<S: Simd>(simd: S) -> S::u64s {
+    S::u64s::splat(simd, 0)
 }
 
 /// The number of placements of `pieces` that lie in `free` and cover one of `corners`.
@@ -158,8 +167,9 @@ struct Fitter<L> {
 impl<L: Lanes> Fitter<L> {
     #[inline(always)]
     fn new<G: Grid>(zero: L, free: &G, corners: &G, first: usize) -> Self {
-        let cornerless = G::from_fn(|index| free.word(index) & !corners.word(index));
-        Self { free: Room::new(zero, free, first), cornerless: Room::new(zero, &cornerless, first) }
+        let (free, corners) = (words_from(zero, free, first), words_from(zero, corners, first));
+        let cornerless = [free[0] & !corners[0], free[1] & !corners[1], free[2] & !corners[2]];
+        Self { free: Room::new::<G>(free), cornerless: Room::new::<G>(cornerless) }
     }
 
     /// Where a shape may go, if it is one of `pieces`. Shapes must be asked for in order.
@@ -174,6 +184,20 @@ impl<L: Lanes> Fitter<L> {
     }
 }
 
+/// The words from `first` on, and from one and two further: an upright I5 reaches that far. They
+/// are slid into place, since a load that straddles two recent stores must wait for them.
+#[inline(always)]
+fn words_from<G: Grid, L: Lanes>(zero: L, cells: &G, first: usize) -> [L; 3] {
+    let mut words = [zero; 3];
+    for (step, words) in words.iter_mut().enumerate() {
+        if first + step * L::WORDS < G::WORDS {
+            *words = zero.load(&cells.as_ref()[first + step * L::WORDS..]);
+        }
+    }
+    let further = words[0].advanced(words[1]);
+    [words[0], further, further.advanced(words[1].advanced(words[2]))]
+}
+
 /// A set of cells, as seen from the anchors in some words of the grid.
 struct Room<L> {
     /// The cells 0 to 4 rows above each anchor.
@@ -184,17 +208,14 @@ struct Room<L> {
 
 impl<L: Lanes> Room<L> {
     #[inline(always)]
-    fn new<G: Grid>(zero: L, cells: &G, first: usize) -> Self {
-        // An upright I5 reaches at most two words beyond its anchor's.
-        let mut padded = [0; Large::WORDS + 2];
-        padded[..G::WORDS].copy_from_slice(cells.as_ref());
-        let mut above = [zero; 5];
+    fn new<G: Grid>(words: [L; 3]) -> Self {
+        let mut above = [words[0]; 5];
         for (up, rows) in above.iter_mut().enumerate() {
-            let (word, part) = (first + up / G::ROWS_PER_WORD, up % G::ROWS_PER_WORD);
-            *rows = zero.load(&padded[word..]);
+            let (word, part) = (up / G::ROWS_PER_WORD, up % G::ROWS_PER_WORD);
+            *rows = words[word];
             if part > 0 {
                 let (down, back) = (part * G::STRIDE, (G::ROWS_PER_WORD - part) * G::STRIDE);
-                *rows = *rows >> down as u32 | zero.load(&padded[word + 1..]) << back as u32;
+                *rows = *rows >> down as u32 | words[word + 1] << back as u32;
             }
         }
         Self { above, stems: [above[0]; STEM_COUNT] }

@@ -77,7 +77,7 @@ impl<const N: usize> DenseNetwork<N> {
     /// and the inputs of one [cell](super::Part::add_cell) after another.
     pub fn logit(&self, values: &[f32; N], ones: &[u16], cells: &[u16]) -> f32 {
         dispatch!(simd => {
-            self.logit_on(simd, values, ones, self.network.pools(simd, cells))
+            self.logit_on(simd, values, ones, self.network.pools(simd, cells).units())
         })
     }
 

@@ -135,7 +135,15 @@ impl IntegerNetwork {
     /// The same inside a vector kernel.
     #[inline(always)]
     pub fn logit_on<S: Simd>(&self, simd: S, row: Row) -> f32 {
-        let (first, mut second) = (self.first_layer(simd, row), self.second_layer(simd));
+        self.logit_with_cells(row, self.pools(simd, row.cells))
+    }
+
+    /// The same with cells that the caller has pooled, in place of those of `row`. That saves
+    /// listing their inputs.
+    #[inline(always)]
+    pub fn logit_with_cells<S: Simd>(&self, row: Row, cells: CellPools<S>) -> f32 {
+        let simd = cells.peaks.simd;
+        let (first, mut second) = (self.first_layer(row, cells), self.second_layer(simd));
         for (block, &units) in first.iter().take(self.shape.blocks()).enumerate() {
             self.add_block(&mut second, block, units);
         }
@@ -145,7 +153,7 @@ impl IntegerNetwork {
     /// Adds what the inputs of `row` come to, and raises each sum to at least `floor`.
     pub(super) fn add_row(&self, layer: &mut FirstLayer, row: Row, floor: i16) {
         dispatch!(simd => {
-            let first = self.first_layer(simd, row);
+            let first = self.first_layer(row, self.pools(simd, row.cells));
             for (sums, &more) in layer.iter_mut().zip(&first).take(self.shape.blocks()) {
                 sums.store(sums.load(simd).saturating_add(more).max(floor));
             }
@@ -186,13 +194,12 @@ impl IntegerNetwork {
 
     /// The first layer, before it is rectified.
     #[inline(always)]
-    fn first_layer<S: Simd>(&self, simd: S, row: Row) -> [i16x32<S>; MAX_BLOCKS] {
-        let (blocks, zero) = (self.shape.blocks().min(MAX_BLOCKS), i16x32::splat(simd, 0));
-        let pools = self.pools(simd, row.cells);
+    fn first_layer<S: Simd>(&self, row: Row, cells: CellPools<S>) -> [i16x32<S>; MAX_BLOCKS] {
+        let blocks = self.shape.blocks().min(MAX_BLOCKS);
         let span = if blocks.is_multiple_of(4) { 4 } else { 1 };
-        let mut first = [zero; MAX_BLOCKS];
+        let mut first = [i16x32::splat(cells.peaks.simd, 0); MAX_BLOCKS];
         if let Some(last_two) = first[..blocks].last_chunk_mut() {
-            *last_two = pools;
+            *last_two = cells.units();
         }
         for block in (0..blocks).step_by(span) {
             if span == 4 {
@@ -277,20 +284,30 @@ impl IntegerNetwork {
         }
     }
 
-    /// The cells' units: their scaled sums, and their maxima.
     #[inline(always)]
-    pub(super) fn pools<S: Simd>(&self, simd: S, cells: &[u16]) -> [i16x32<S>; 2] {
-        let zero = i16x32::splat(simd, 0);
-        if self.cells.is_empty() {
-            return [zero; 2];
+    pub(super) fn pools<S: Simd>(&self, simd: S, cells: &[u16]) -> CellPools<S> {
+        let mut pools = CellPools::new(simd);
+        if !self.cells.is_empty() {
+            for cell in cells.chunks_exact(self.shape.inputs_per_cell) {
+                pools.add(self.cell_units(simd, cell.iter().map(|&input| input.into())));
+            }
         }
-        let (mut total, mut peaks) = (Products::new(simd), zero);
-        for cell in cells.chunks_exact(self.shape.inputs_per_cell) {
-            let sums = self.cell_units(simd, cell.iter().map(|&input| input.into()));
-            total.add(sums.max(zero), POOL_SCALE);
-            peaks = peaks.max(sums);
+        pools
+    }
+
+    /// The same as [`cell_units`](Self::cell_units), and twice as fast, for inputs that all exist.
+    ///
+    /// # Panics
+    ///
+    /// If one does not.
+    #[inline(always)]
+    pub fn known_cell_units<S: Simd>(&self, simd: S, inputs: &[usize]) -> i16x32<S> {
+        // Three sums apart, so that few additions wait for each other.
+        let (mut sums, rows) = ([i16x32::splat(simd, 0); 3], &*self.cells);
+        for (place, &input) in inputs.iter().enumerate() {
+            sums[place % 3] = sums[place % 3].saturating_add(rows[input].load(simd));
         }
-        [total.narrowed(VALUE_BITS), peaks]
+        sums[0].saturating_add(sums[1]).saturating_add(sums[2])
     }
 
     /// One cell's units, before they are rectified.
@@ -302,6 +319,34 @@ impl IntegerNetwork {
             sums = sums.saturating_add(weights.load(simd));
         }
         sums
+    }
+}
+
+/// The sums and the maxima of some cells' [units](IntegerNetwork::cell_units).
+#[derive(Clone, Copy)]
+pub struct CellPools<S: Simd> {
+    total: Products<S>,
+    peaks: i16x32<S>,
+}
+
+impl<S: Simd> CellPools<S> {
+    /// Those of no cell.
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { total: Products::new(simd), peaks: i16x32::splat(simd, 0) }
+    }
+
+    /// Adds a cell.
+    #[inline(always)]
+    pub fn add(&mut self, units: i16x32<S>) {
+        self.total.add(units.max(0), POOL_SCALE);
+        self.peaks = self.peaks.max(units);
+    }
+
+    /// What they add to the last two blocks of the first layer.
+    #[inline(always)]
+    pub(super) fn units(self) -> [i16x32<S>; 2] {
+        [self.total.narrowed(VALUE_BITS), self.peaks]
     }
 }
 

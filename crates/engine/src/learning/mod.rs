@@ -26,7 +26,7 @@ pub(crate) use block::Block;
 pub use dense::DenseNetwork;
 pub use description::{Description, Owner, Part, Row};
 pub use evaluator::{NetworkEvaluator, NetworkGuide};
-pub use integer::IntegerNetwork;
+pub use integer::{CellPools, IntegerNetwork};
 pub use network::{Network, Slopes, Trace};
 pub use policy::{Policy, PolicySums};
 pub use shape::Shape;
