@@ -27,6 +27,19 @@ impl CountNetwork {
         }
         Self(layers)
     }
+
+    #[inline(always)]
+    pub(crate) fn run(&self, inputs: &[f32; INPUTS]) -> f32 {
+        let (Layer(bias), Layer(output)) = (self.0[INPUTS + WIDTH], &self.0[INPUTS + WIDTH + 1]);
+        let first = rectified([0.0; WIDTH], &self.0[..INPUTS], inputs);
+        // From memory a broadcast is a mere load; from a register it would be a shuffle.
+        let second = rectified(bias, &self.0[INPUTS..][..WIDTH], std::hint::black_box(&first));
+        let mut sums = [0.0; 8];
+        for unit in 0..WIDTH {
+            sums[unit % 8] += second[unit] * output[unit];
+        }
+        ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
+    }
 }
 
 impl Evaluation for CountNetwork {
@@ -35,23 +48,11 @@ impl Evaluation for CountNetwork {
         &self,
         _: &Board<C, PLANES>,
         _: &Ranking<C>,
-        BoardFeatures { inputs, .. }: &BoardFeatures,
+        features: &BoardFeatures,
     ) -> f32 {
-        let (Layer(bias), Layer(output)) = (self.0[INPUTS + WIDTH], &self.0[INPUTS + WIDTH + 1]);
         C::vectorized(
             #[inline(always)]
-            || {
-                let first = rectified([0.0; WIDTH], &self.0[..INPUTS], inputs);
-                // From memory a broadcast is a mere load; from a register it would be a shuffle.
-                let second =
-                    rectified(bias, &self.0[INPUTS..][..WIDTH], std::hint::black_box(&first));
-                let mut sums = [0.0; 8];
-                for unit in 0..WIDTH {
-                    sums[unit % 8] += second[unit] * output[unit];
-                }
-                ((sums[0] + sums[4]) + (sums[2] + sums[6]))
-                    + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
-            },
+            || self.run(&features.inputs),
         )
     }
 }

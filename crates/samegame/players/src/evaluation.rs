@@ -1,6 +1,7 @@
 //! The network that a table has, whatever its width.
 
 use tilewright_engine::learning::{Network, Shape};
+use tilewright_engine::simd::vectorized;
 use tilewright_samegame::{Board, Cells};
 
 use super::count_network::CountNetwork;
@@ -48,13 +49,22 @@ impl Evaluation for AnyNetwork {
         features: &BoardFeatures,
     ) -> f32 {
         match self {
-            Self::Counts(network) => network.output(board, ranking, features),
+            Self::Counts(network) => count_output(network, features),
             Self::Tiles(network) => network.output(board, ranking, features),
             Self::Flat(parameters) => {
                 flat_output(parameters, &Surroundings::new(board, ranking), features)
             }
         }
     }
+}
+
+/// The boards' vectors stop at AVX2, and the network's need not.
+#[inline(never)]
+fn count_output(network: &CountNetwork, features: &BoardFeatures) -> f32 {
+    vectorized(
+        #[inline(always)]
+        || network.run(&features.inputs),
+    )
 }
 
 #[cold]
