@@ -128,6 +128,8 @@ impl<'a> Competitor<'a> {
                 let mut reply = Reply::default();
                 reply.score = (report.depth > 0).then(|| report.score.value());
                 reply.positions = Some(report.positions);
+                let tried = report.visits.iter().zip(report.mean_scores).filter(|(it, _)| it.1 > 0);
+                reply.move_scores = tried.map(|(&(mv, _), mean)| (mv, mean.value())).collect();
                 (reply.best_move, reply.depth, reply.nodes, reply.visits) =
                     (report.best_move, report.depth, report.nodes, report.visits);
                 Ok(reply)

@@ -1,5 +1,6 @@
 //! Playing one game: asking for moves, judging them and keeping the clocks.
 
+use std::mem::take;
 use std::time::{Duration, Instant};
 
 use tilewright_engine::search::{Clock, Score};
@@ -23,6 +24,7 @@ pub(crate) struct Choice {
     pub mv: u16,
     pub score: Option<i32>,
     pub visits: Vec<(u16, u32)>,
+    pub move_scores: Vec<(u16, i32)>,
     /// Whether the search had only a part of the budget.
     pub cheap: bool,
 }
@@ -256,7 +258,8 @@ impl<'a> Referee<'a> {
             MoveSearch::from((score, reply.depth, spent.as_micros() as u64))
         });
         let guess = reply.as_mut().ok().and_then(|reply| reply.ponder.take());
-        let visits = reply.as_mut().map(|reply| std::mem::take(&mut reply.visits)).ok();
+        let root = reply.as_mut().map(|it| (take(&mut it.visits), take(&mut it.move_scores)));
+        let (visits, move_scores) = root.unwrap_or_default();
         let judged =
             reply.map(|Reply { best_move, score, .. }| (now.legal_move(seat, &best_move), score));
         let micros = spent.as_micros() as u64;
@@ -293,7 +296,7 @@ impl<'a> Referee<'a> {
             self.competitor(seat).ponder(&request)?;
         }
         self.searches.extend(search);
-        Ok(Choice { seat, mv, score, visits: visits.unwrap_or_default(), cheap })
+        Ok(Choice { seat, mv, score, visits, move_scores, cheap })
     }
 
     /// A seat's next request, if `guess` is a legal reply to `mv` that gives it the turn again.

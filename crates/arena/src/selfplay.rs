@@ -122,11 +122,11 @@ impl AnySelfPlay {
         let budget_dice = Stream::CheapMoves.generator(self.run.seed, fixture.number);
         referee.cheap_moves = Some((self.cheap_moves, budget_dice));
         let account = referee.play(&mut fixture, &mut |now, choice| {
-            let Choice { seat, mv, score, visits, cheap } = choice;
+            let Choice { seat, mv, score, visits, move_scores, cheap } = choice;
             let random = happens(self.random_moves, &mut dice);
             let played = if random { now.random_move(seat, &mut dice) } else { mv };
             let visits = if cheap { Vec::new() } else { visits };
-            plies.push(Ply { played, score, random, cheap, visits });
+            plies.push(Ply { played, score, random, cheap, visits, move_scores });
             played
         })?;
         let Some(account) = account else { return Ok(None) };

@@ -57,6 +57,7 @@ pub struct Ply {
     pub random: bool,
     pub cheap: bool,
     pub visits: Vec<(u16, u32)>,
+    pub move_scores: Vec<(u16, i32)>,
 }
 
 /// One move of a [`TrainingGame`].
@@ -77,6 +78,8 @@ pub struct Step<G: Game> {
     pub cheap: bool,
     /// The leading moves of a full tree search, each with its visits.
     pub visits: Vec<(G::Move, u32)>,
+    /// The leading moves that any tree search tried, each with the value of its mean score.
+    pub move_scores: Vec<(G::Move, i32)>,
 }
 
 /// The line as it is written.
@@ -96,11 +99,21 @@ struct Stored {
     /// For each move, unless none has any.
     #[serde(default, skip_serializing_if = "have_none")]
     visits: Vec<Vec<(u16, u32)>>,
+    #[serde(default, skip_serializing_if = "have_none")]
+    move_scores: Vec<Vec<(u16, i32)>>,
     result: String,
 }
 
-fn have_none(visits: &[Vec<(u16, u32)>]) -> bool {
-    visits.iter().all(Vec::is_empty)
+fn have_none<T>(lists: &[Vec<T>]) -> bool {
+    lists.iter().all(Vec::is_empty)
+}
+
+fn move_at<G: Game>(index: u16) -> G::Move {
+    G::move_at(index).expect("a legal move")
+}
+
+fn with_moves<G: Game, T: Copy>(list: &[(u16, T)]) -> Vec<(G::Move, T)> {
+    list.iter().map(|&(index, number)| (move_at::<G>(index), number)).collect()
 }
 
 impl<C: Contest> TrainingGame<C> {
@@ -171,13 +184,15 @@ impl<C: Contest> TrainingGame<C> {
     #[expect(clippy::missing_panics_doc, reason = "the moves have been checked")]
     pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<C::View>> {
         let mut replay = Replay::new(erase(self.start.clone()));
-        self.plies.iter().map(move |&Ply { played: index, score, random, cheap, ref visits }| {
+        self.plies.iter().map(move |ply| {
+            let Ply { played, score, random, cheap, .. } = *ply;
             let seat = replay.mover().unwrap_or_default();
             let position = replay.now.downcast::<C>().expect("the same game").view(seat);
-            replay.play(index);
-            let move_at = |index| C::View::move_at(index).expect("a legal move");
-            let visits = visits.iter().map(|&(index, count)| (move_at(index), count)).collect();
-            Step { seat, position, score, played: move_at(index), random, cheap, visits }
+            replay.play(played);
+            let (played, visits) =
+                (move_at::<C::View>(played), with_moves::<C::View, _>(&ply.visits));
+            let move_scores = with_moves::<C::View, _>(&ply.move_scores);
+            Step { seat, position, score, played, random, cheap, visits, move_scores }
         })
     }
 }
@@ -216,6 +231,7 @@ impl AnyTrainingGame {
             random: (0..self.plies.len()).filter(|&index| self.plies[index].random).collect(),
             cheap: (0..self.plies.len()).filter(|&index| self.plies[index].cheap).collect(),
             visits: plies().map(|ply| ply.visits.clone()).collect(),
+            move_scores: plies().map(|ply| ply.move_scores.clone()).collect(),
             result: self.end.result().into(),
         };
         serde_json::to_string(&stored).expect("a record is plain data")
@@ -230,25 +246,26 @@ impl AnyTrainingGame {
         if moves.len() != scores.len() {
             return Err(format!("there are {} moves but {} scores", moves.len(), scores.len()));
         }
-        if ![0, moves.len()].contains(&visits.len()) {
-            let (moves, lists) = (moves.len(), visits.len());
-            return Err(format!("there are {moves} moves but {lists} lists of visits"));
+        for (name, lists) in [("visits", visits.len()), ("move_scores", stored.move_scores.len())] {
+            if ![0, moves.len()].contains(&lists) {
+                return Err(format!("there are {} moves but {lists} lists of {name}", moves.len()));
+            }
         }
         let start =
             position.map_or_else(|| Ok(default_start.boxed()), |text| default_start.read(&text));
         let start = start.map_err(|cause| format!("bad position: {cause}"))?;
         let mut replay = Replay::new(start.clone());
         let mut plies = Vec::with_capacity(moves.len());
-        let mut visits = visits.into_iter();
+        let (mut visits, mut move_scores) = (visits.into_iter(), stored.move_scores.into_iter());
         for (ply, (played, score)) in (1..).zip(moves.into_iter().zip(scores)) {
             let visits = visits.next().unwrap_or_default();
-            let mut visited = visits.iter().map(|&(index, _)| index);
-            visited
-                .try_for_each(|mv| replay.check(mv))
-                .map_err(|cause| format!("visits of move {ply}: {cause}"))?;
+            let move_scores = move_scores.next().unwrap_or_default();
+            replay.check_all(&visits).map_err(|cause| format!("visits of move {ply}: {cause}"))?;
+            (replay.check_all(&move_scores))
+                .map_err(|cause| format!("move_scores of move {ply}: {cause}"))?;
             replay.check(played).map_err(|cause| format!("move {ply}: {cause}"))?;
             replay.play(played);
-            plies.push(Ply { played, score, visits, ..Ply::default() });
+            plies.push(Ply { played, score, visits, move_scores, ..Ply::default() });
         }
         for index in cheap {
             let ply = plies.get_mut(index);
@@ -293,6 +310,10 @@ impl Replay {
             self.turn.clear();
             self.movers = self.now.movers();
         }
+    }
+
+    fn check_all<T>(&self, list: &[(u16, T)]) -> Result<(), String> {
+        list.iter().try_for_each(|&(mv, _)| self.check(mv))
     }
 
     fn check(&self, mv: u16) -> Result<(), String> {

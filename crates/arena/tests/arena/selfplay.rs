@@ -66,6 +66,7 @@ fn a_bad_line_is_named() {
         ("],\"scores\":[", ",0],\"scores\":[0,", "move "),
         ("\"scores\":[", "\"scores\":[0,", "there are"),
         ("\"random\":[", "\"random\":[999,", "random move 999"),
+        ("\"random\":[", "\"move_scores\":[[]],\"random\":[", "there are"),
         ("\"result\":\"", "\"result\":\"not ", "the result is given as not"),
     ] {
         let mut lines = Lines::of_text("data", format!("\n{}", line.replace(old, new)));

@@ -137,6 +137,8 @@ pub struct Reply {
     pub positions: Option<u64>,
     /// A tree search's [visits](tilewright_engine::search::Report::visits), if they are known.
     pub visits: Vec<(u16, u32)>,
+    /// The moves among those that were tried, each with the value of its mean score.
+    pub move_scores: Vec<(u16, i32)>,
 }
 
 impl Reply {

@@ -5,11 +5,18 @@ use tilewright_engine::{Game, SplitMix};
 
 use crate::objective::is_proven;
 
-/// Beside the moves whose visits are known, this many others stand for the rest.
+/// Beside the moves that a tree search tells of, this many others stand for the rest.
 const SAMPLED_MOVES: usize = 6;
 
 /// The search follows the policy, so a policy that copied its visits would grow ever surer of itself.
 const VISITS_POWER: f32 = 0.85;
+
+/// A move that scores worse than the best by this share of the usual loss is e times less likely.
+const LOSS_PER_LOGIT: f32 = 0.25;
+
+/// A move that the search did not try may yet be good. So those count for only this share of their
+/// number, and one that the policy comes to like gets its try.
+const UNTRIED_WEIGHT: f32 = 0.1;
 
 /// Legal moves to compare. It is filled anew for each step.
 pub(super) struct Choice<G: Game> {
@@ -23,9 +30,19 @@ pub(super) struct Choice<G: Game> {
     legal: Vec<G::Move>,
 }
 
-/// Whether the search shared out visits there. Otherwise only the move that it played is known.
-pub(super) fn has_visits<G: Game>(step: &Step<G>) -> bool {
-    step.visits.iter().any(|&(_, visits)| visits > 0)
+/// How much worse than the best each of a step's scored moves is.
+fn losses<G: Game>(step: &Step<G>) -> impl Iterator<Item = f32> {
+    let scores = step.move_scores.iter().map(|&(_, score)| score as f32);
+    let best = scores.clone().fold(f32::MIN, f32::max);
+    scores.map(move |score| best - score)
+}
+
+/// The median loss of the moves that a game's searches tried. It shows how large the differences
+/// are that count, which in some games are a hundred times those in others.
+pub(super) fn usual_loss<G: Game>(steps: &[Step<G>]) -> f32 {
+    let mut all: Vec<f32> = steps.iter().flat_map(losses).filter(|&loss| loss > 0.0).collect();
+    let middle = all.len() / 2;
+    if all.is_empty() { 1.0 } else { *all.select_nth_unstable_by(middle, f32::total_cmp).1 }
 }
 
 /// Whether to learn from the move that was played, which is so for `one_in` of most steps.
@@ -50,21 +67,38 @@ impl<G: Game> Choice<G> {
         }
     }
 
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         self.moves.clear();
         self.shares.clear();
     }
 
-    /// The moves that were visited, and a few others.
-    pub fn fill_from_visits(&mut self, step: &Step<G>, random: &mut SplitMix) {
+    /// The moves that a tree search tried, and a few others. It says whether there was such a search.
+    ///
+    /// Scores teach more than visits do. Visits follow the policy, and a few tell almost nothing.
+    pub fn fill_from_tree(
+        &mut self,
+        step: &Step<G>,
+        usual_loss: f32,
+        random: &mut SplitMix,
+    ) -> bool {
         self.clear();
-        for &(mv, visits) in &step.visits {
-            self.moves.push(mv);
-            self.shares.push((visits as f32).powf(VISITS_POWER));
+        if step.move_scores.len() > 1 {
+            let odds = |loss: f32| (-loss / usual_loss / LOSS_PER_LOGIT).max(-20.0).exp();
+            self.moves.extend(step.move_scores.iter().map(|&(mv, _)| mv));
+            self.shares.extend(losses(step).map(odds));
+        } else if step.visits.iter().any(|&(_, visits)| visits > 0) {
+            self.moves.extend(step.visits.iter().map(|&(mv, _)| mv));
+            self.shares.extend(step.visits.iter().map(|&(_, it)| (it as f32).powf(VISITS_POWER)));
+        } else {
+            return false;
         }
         let total: f32 = self.shares.iter().sum();
         self.shares.iter_mut().for_each(|share| *share /= total);
         self.add_sample(&step.position, self.moves.len() + SAMPLED_MOVES, random);
+        if step.move_scores.len() > 1 {
+            self.stands_for *= UNTRIED_WEIGHT;
+        }
+        true
     }
 
     /// The move that was played, its `rivals`, and others until there are `wanted`.

@@ -207,6 +207,50 @@ fn a_ranking_finds_what_the_player_likes_and_its_images() {
     assert!(ranking[0] > 0.25 && ranking[1] > 0.25 && ranking[2].abs() < 0.15, "{ranking:?}");
 }
 
+/// Plays at random, but reports that of the moves that it tried the flat ones scored so much more.
+struct Appraiser(SplitMix, i32);
+
+impl Player<Position> for Appraiser {
+    fn think(
+        &mut self,
+        position: &Position,
+        _: &Limits,
+        _: &mut dyn FnMut(&Report<Move>),
+    ) -> Result<Report<Move>, GameOver> {
+        let moves = position.move_list();
+        let first = self.0.below(moves.len());
+        let tried = moves[first..].iter().step_by(moves.len().div_ceil(24));
+        let mut report = Report::unsearched(moves[first], Score::DRAW);
+        let mean = |&mv| Score::from_value(self.1 * i32::from(is_flat(mv)));
+        report.mean_scores = tried.clone().map(mean).collect();
+        report.visits = tried.map(|&mv| (Position::move_index(mv), 1)).collect();
+        report.depth = 1;
+        Ok(report)
+    }
+
+    fn new_game(&mut self, seed: u64) {
+        self.0 = SplitMix::new(seed);
+    }
+}
+
+#[test]
+fn a_ranking_learns_from_the_scores_of_cheap_searches_whatever_their_scale() {
+    let [small, large] = [5, 500].map(|gain| {
+        let folder = tempfile::tempdir().unwrap();
+        let player = Entrant::new("it", move || Box::new(Appraiser(SplitMix::new(0), gain)));
+        let games = SelfPlay::<Tetress>::new(player, Run::games(150).folder(folder.path()));
+        games.cheap_moves(1.0).play(|_, _| {}).unwrap();
+        let subject = Learned::with_teacher(Straight, known(), |_, _| unreachable!());
+        let (mut weights, fit) = (Weights::default(), Fit::new().data([folder.path()]));
+        subject.fit(&mut weights, &fit.epochs(6), &mut |_, _| {}).unwrap();
+        weights.layers::<_, Straight>().unwrap().ranking
+    });
+    for ranking in [&small, &large] {
+        assert!(ranking[0] + ranking[1] > 0.5 && ranking[2].abs() < 0.15, "{ranking:?}");
+    }
+    assert!((small[0] - large[0]).abs() < 0.25 * large[0], "{small:?} {large:?}");
+}
+
 #[derive(Clone)]
 struct EmptyCells;
 
