@@ -218,7 +218,8 @@ impl Weights {
         let values = &self.selectivity.values()[..self.selectivity.listed_parameters()];
         write_parameters(&mut text, "search", Selectivity::PARAMETERS, values);
         if self.tree != TreeParameters::default() {
-            write_parameters(&mut text, "tree", TreeParameters::PARAMETERS, &self.tree.values());
+            let values = &self.tree.values()[..self.tree.listed_parameters()];
+            write_parameters(&mut text, "tree", TreeParameters::PARAMETERS, values);
         }
         text
     }

@@ -4,6 +4,7 @@
 //! estimates, and chooses among moves by their priors and mean shares (Rosin's PUCT). Finished
 //! games are backed up exactly, so endings are solved.
 
+mod bias;
 mod gather;
 mod guide;
 mod leaf;

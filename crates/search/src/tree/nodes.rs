@@ -5,6 +5,7 @@ use std::ops::Range;
 use ahash::HashMap;
 use tilewright_core::Game;
 
+use super::bias::{Biases, Estimate, Slot};
 use super::guide::Shares;
 use super::leaf::{Expansion, FIRST_LISTED, Keys, Leaf, Value, move_at};
 use super::puct::{Puct, TreeParameters};
@@ -19,6 +20,9 @@ const MIN_BYTES: usize = 1 << 20;
 
 /// A new root is looked for up to this far below the last one.
 const REUSE_PLIES: u64 = 8;
+
+/// The share of the biases that one search hands on to the next.
+const KEPT_BIAS: f32 = 0.5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
@@ -46,6 +50,8 @@ pub(super) struct Node {
     pub(super) is_solved: bool,
     /// The seat that can win alone from here, whatever the others do.
     pub(super) winner: Option<u8>,
+    /// It is kept only if biases are corrected.
+    estimate: Option<Estimate>,
 }
 
 impl Node {
@@ -56,6 +62,16 @@ impl Node {
 
     pub(super) fn with_edges(self, edges: Range<u32>) -> Self {
         Self { edges, ..self }
+    }
+
+    /// Finishes a descent that has found these shares, and has not solved the node.
+    fn add_descent(&mut self, shares: Shares, biases: &mut Biases) {
+        let (earlier, before) = (self.visits - self.under_way, self.estimate.zip(self.value()));
+        self.under_way -= 1;
+        self.sums = std::array::from_fn(|seat| self.sums[seat] + f64::from(shares[seat]));
+        if let Some(((estimate, before), now)) = before.zip(self.value()) {
+            biases.learn(estimate, earlier, [before.shares, now.shares]);
+        }
     }
 
     /// What its finished descents came to, if it has any.
@@ -74,6 +90,8 @@ pub(super) struct Path {
     keys: Vec<u64>,
     /// The value to back up, if the tree has it already.
     pub(super) known: Option<Value>,
+    /// Its last move.
+    slot: Slot,
     /// How many moves to list.
     pub(super) moves_wanted: usize,
     pub(super) temperature: f32,
@@ -97,6 +115,7 @@ pub(super) struct Tree {
     /// The root's visits when this search began.
     inherited: u32,
     pub(super) puct: Puct,
+    biases: Biases,
     pub(super) softens_results: bool,
     /// In a game that can repeat, the positions before the root, and the result of a draw.
     pub(super) history: Option<(GameHistory, Shares)>,
@@ -114,6 +133,7 @@ fn key_at(position_key: u64, ply: u64) -> u64 {
 
 impl Tree {
     pub(super) fn new(parameters: &TreeParameters, bytes: usize, uses_keys: bool) -> Self {
+        let puct = Puct::new(parameters);
         Self {
             nodes: Vec::new(),
             edges: Vec::new(),
@@ -121,7 +141,8 @@ impl Tree {
             root: 0,
             root_ply: 0,
             inherited: 0,
-            puct: Puct::new(parameters),
+            puct,
+            biases: Biases::new(puct.bias_correction),
             softens_results: false,
             history: None,
             bytes: bytes.max(MIN_BYTES),
@@ -131,6 +152,11 @@ impl Tree {
     }
 
     pub(super) fn clear(&mut self) {
+        self.biases.fade(0.0);
+        self.clear_nodes();
+    }
+
+    fn clear_nodes(&mut self) {
         self.nodes.clear();
         self.edges.clear();
         self.by_key.iter_mut().for_each(HashMap::clear);
@@ -151,11 +177,12 @@ impl Tree {
             (!node.edges.is_empty() && node.under_way == 0).then_some((index, ply))
         });
         (self.root, self.root_ply) = found.unwrap_or_else(|| {
-            self.clear();
+            self.clear_nodes();
             let sums = estimate().map(f64::from);
             self.nodes.push(Node { visits: 1, sums, key, ..Node::default() });
             (0, 0)
         });
+        self.biases.fade(KEPT_BIAS);
         (self.inherited, self.visited, self.ranked) = (self.root().visits, 1, 0);
         self.expand(self.root as usize, moves);
     }
@@ -236,7 +263,9 @@ impl Tree {
     }
 
     /// Gives an untried edge of the path's last node its child, whose position has these keys.
-    fn link(&mut self, edge: usize, keys: Keys, path: &Path) {
+    fn link(&mut self, edge: usize, keys: Keys, path: &mut Path) {
+        let parent = &self.nodes[path.nodes[path.nodes.len() - 1] as usize];
+        path.slot = Slot::new(parent.seat, self.edges[edge].mv);
         let key =
             key_at(self.key_after(&path.keys, keys.exact), self.root_ply + path.nodes.len() as u64);
         let new = self.nodes.len() as u32;
@@ -262,7 +291,7 @@ impl Tree {
     }
 
     pub(super) fn back_up(&mut self, path: &mut Path, leaf: &Leaf) {
-        let Value { shares, mut is_exact } = leaf.value;
+        let Value { mut shares, mut is_exact } = leaf.value;
         self.visited += u64::from(is_exact || path.known.is_none());
         let mut ends_in_leaf = true;
         if let Some(expansion) = &leaf.expansion {
@@ -271,6 +300,12 @@ impl Tree {
             ends_in_leaf = path.known.is_none() && self.enter_first_child(parent, leaf.keys, path);
         }
         is_exact &= ends_in_leaf;
+        if ends_in_leaf && !is_exact && path.known.is_none() && self.biases.is_in_use() {
+            let last = &mut self.nodes[path.nodes[path.nodes.len() - 1] as usize];
+            shares = self
+                .biases
+                .corrected(*last.estimate.get_or_insert(Estimate { shares, slot: path.slot }));
+        }
         let mut has_winner = false;
         for (height, &index) in path.nodes.iter().rev().enumerate() {
             let node = &self.nodes[index as usize];
@@ -284,11 +319,11 @@ impl Tree {
             let node = &mut self.nodes[index as usize];
             node.winner = node.winner.or(winner);
             (is_exact, has_winner) = (exact.is_some(), node.winner.is_some());
-            node.under_way -= 1;
             if let Some(exact) = exact {
+                node.under_way -= 1;
                 (node.sums, node.is_solved) = (exact.map(f64::from), true);
             } else {
-                node.sums = std::array::from_fn(|seat| node.sums[seat] + f64::from(shares[seat]));
+                node.add_descent(shares, &mut self.biases);
             }
         }
     }

@@ -20,7 +20,7 @@ parameters! {
     pub struct TreeParameters, or UnknownToTree;
 
     /// the weight of the priors against the mean shares.
-    exploration = 400 in 50..=1500;
+    exploration = 400 in 20..=1500;
     /// by how much of itself that grows each time that a node's visits double, from 128 on.
     exploration_growth = 0 in 0..=600;
     /// how far below its parent's mean an untried move is expected to be.
@@ -28,9 +28,24 @@ parameters! {
     /// how far both shrink with the spread of the mover's share, which is small near 0 and 1.
     spread_scaling = 0 in 0..=1000;
     /// what the scores of moves are divided by before they become priors.
-    prior_temperature = 1000 in 500..=2500;
+    prior_temperature = 1000 in 500..=4000;
     /// how far the mean of a move with one visit is distrusted in the final choice.
     lcb_width = 300 in 0..=1500;
+    /// how far an estimate is corrected by the errors of those after the same move.
+    bias_correction = 0 in 0..=1500;
+}
+
+impl TreeParameters {
+    /// How many of the [`PARAMETERS`](Self::PARAMETERS) every weights file with a tree lists. At their
+    /// [baseline](Self::BASELINE) the others do nothing.
+    pub const FIRST_PARAMETERS: usize = 6;
+
+    /// How many of them a weights file lists: the first ones, unless a later one is in use. Tuning
+    /// folders know their start by that text.
+    pub fn listed_parameters(&self) -> usize {
+        let (values, first) = (self.values(), Self::FIRST_PARAMETERS);
+        if values[first..] == Self::BASELINE.values()[first..] { first } else { values.len() }
+    }
 }
 
 /// [`TreeParameters`] as they are used.
@@ -42,6 +57,7 @@ pub(super) struct Puct {
     pub(super) spread_scaling: f32,
     pub(super) temperature: f32,
     pub(super) lcb_width: f32,
+    pub(super) bias_correction: f32,
 }
 
 impl Puct {
@@ -54,6 +70,7 @@ impl Puct {
             spread_scaling: real(parameters.spread_scaling),
             temperature: real(parameters.prior_temperature),
             lcb_width: real(parameters.lcb_width),
+            bias_correction: real(parameters.bias_correction),
         }
     }
 }

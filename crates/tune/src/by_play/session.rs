@@ -332,13 +332,14 @@ impl Forfeits {
 }
 
 /// `tuned` with the values of a checkpoint of version 0.1. Those of the tree come last, and
-/// parameters of alpha-beta may have been added since.
+/// parameters of both searches may have been added since.
 fn placed(tuned: &[Parameter], values: &[f64]) -> Option<Vec<Parameter>> {
     let is_of_tree = |it: &&Parameter| {
         it.is_whole && TreeParameters::PARAMETERS.iter().any(|own| own.name == it.name)
     };
     let of_tree = tuned.iter().filter(is_of_tree).count();
-    let stored_of_tree = if values.len() == Selectivity::FIRST_PARAMETERS { 0 } else { of_tree };
+    let has_tree = values.len() != Selectivity::FIRST_PARAMETERS;
+    let stored_of_tree = if has_tree { of_tree.min(TreeParameters::FIRST_PARAMETERS) } else { 0 };
     let (first_values, tree_values) = values.split_at(values.len().checked_sub(stored_of_tree)?);
     let mut reached = tuned.to_vec();
     let (first, tree) = reached.split_at_mut(tuned.len() - of_tree);
