@@ -295,19 +295,24 @@ impl IntegerNetwork {
         pools
     }
 
-    /// The same as [`cell_units`](Self::cell_units), and twice as fast, for inputs that all exist.
+    /// The same as [`cell_units`](Self::cell_units), and faster, for inputs that all exist.
     ///
     /// # Panics
     ///
     /// If one does not.
     #[inline(always)]
     pub fn known_cell_units<S: Simd>(&self, simd: S, inputs: &[usize]) -> i16x32<S> {
-        // Three sums apart, so that few additions wait for each other.
-        let (mut sums, rows) = ([i16x32::splat(simd, 0); 3], &*self.cells);
-        for (place, &input) in inputs.iter().enumerate() {
-            sums[place % 3] = sums[place % 3].saturating_add(rows[input].load(simd));
+        let (mut sums, rows) = (i16x32::splat(simd, 0), &*self.cells);
+        let (threes, rest) = inputs.as_chunks();
+        // Threes are added apart, so that few additions wait for each other.
+        for &[a, b, c] in threes {
+            let two = rows[a].load(simd).saturating_add(rows[b].load(simd));
+            sums = sums.saturating_add(two.saturating_add(rows[c].load(simd)));
         }
-        sums[0].saturating_add(sums[1]).saturating_add(sums[2])
+        for &input in rest {
+            sums = sums.saturating_add(rows[input].load(simd));
+        }
+        sums
     }
 
     /// One cell's units, before they are rectified.
