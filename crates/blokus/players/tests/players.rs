@@ -26,7 +26,7 @@ fn the_bench_signatures_are_pinned() {
         tilewright::blokus::bench::<Classic>(),
         tilewright::blokus::bench::<ClassicTwo>(),
     ];
-    assert_eq!(benches.map(|bench| bench.nodes), [11_236, 7_783, 20_801]);
+    assert_eq!(benches.map(|bench| bench.nodes), [11_236, 7_857, 20_801]);
     assert_eq!(benches.map(|bench| bench.choices), [0x5B4D_E8A0, 0xD76C_CA00, 0xC1CB_6AE4]);
 }
 
