@@ -266,7 +266,7 @@ impl Maps {
     /// The class of a cell's distances from the edges, in this phase.
     #[inline(always)]
     pub(crate) fn site_at(&self, index: usize) -> usize {
-        self.phase % 8 * SITES + usize::from(self.sites.at(index))
+        self.phase * SITES + usize::from(self.sites.at(index))
     }
 
     /// A cell's input in each block.

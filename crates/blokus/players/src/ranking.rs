@@ -186,7 +186,7 @@ pub(crate) fn move_inputs<V: Variant>(
 ) {
     Survey::borrowed(|survey| {
         let context = Context::new(position, survey);
-        let (mut cells, mut contacts) = (Vec::with_capacity(256), [(u16::MAX, 0); PLACES]);
+        let (mut cells, mut contacts) = (Vec::with_capacity(256), vec![(u16::MAX, 0); PLACES]);
         let covered = moves.iter().fold(Bitboard::EMPTY, |cells, mv| cells | mv.mask());
         (dilated(covered) & context.own.free).for_each(|cell| {
             (0..TIP + 4)

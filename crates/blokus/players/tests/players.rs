@@ -27,7 +27,7 @@ fn the_bench_signatures_are_pinned() {
         tilewright::blokus::bench::<ClassicTwo>(),
     ];
     assert_eq!(benches.map(|bench| bench.nodes), [11_236, 7_857, 20_801]);
-    assert_eq!(benches.map(|bench| bench.choices), [0x5B4D_E8A0, 0xD76C_CA00, 0xC1CB_6AE4]);
+    assert_eq!(benches.map(|bench| bench.choices), [0xE801_75AF, 0xD8A9_9837, 0x450D_E809]);
 }
 
 #[test]

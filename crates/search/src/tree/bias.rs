@@ -2,7 +2,7 @@
 //!
 //! A guide that misjudges a move tends to do so wherever in the tree that move is played. So a new
 //! estimate is corrected by how far those after the same move have turned out to be wrong. The idea
-//! is KataGo's subtree value bias.
+//! is David Wu's subtree value bias.
 
 use super::guide::Shares;
 

@@ -218,9 +218,9 @@ impl Player<Position> for Appraiser {
         _: &mut dyn FnMut(&Report<Move>),
     ) -> Result<Report<Move>, GameOver> {
         let moves = position.move_list();
-        let first = self.0.below(moves.len());
-        let tried = moves[first..].iter().step_by(moves.len().div_ceil(24));
-        let mut report = Report::unsearched(moves[first], Score::DRAW);
+        let (played, stride) = (self.0.below(moves.len()), moves.len().div_ceil(24));
+        let tried = moves[played % stride..].iter().step_by(stride);
+        let mut report = Report::unsearched(moves[played], Score::DRAW);
         let mean = |&mv| Score::from_value(self.1 * i32::from(is_flat(mv)));
         report.mean_scores = tried.clone().map(mean).collect();
         report.visits = tried.map(|&mv| (Position::move_index(mv), 1)).collect();
@@ -242,13 +242,13 @@ fn a_ranking_learns_from_the_scores_of_cheap_searches_whatever_their_scale() {
         games.cheap_moves(1.0).play(|_, _| {}).unwrap();
         let subject = Learned::with_teacher(Straight, known(), |_, _| unreachable!());
         let (mut weights, fit) = (Weights::default(), Fit::new().data([folder.path()]));
-        subject.fit(&mut weights, &fit.epochs(6), &mut |_, _| {}).unwrap();
+        subject.fit(&mut weights, &fit.epochs(12), &mut |_, _| {}).unwrap();
         weights.layers::<_, Straight>().unwrap().ranking
     });
     for ranking in [&small, &large] {
-        assert!(ranking[0] + ranking[1] > 0.5 && ranking[2].abs() < 0.15, "{ranking:?}");
+        assert!(ranking[0].min(ranking[1]) > 1.5 && ranking[2].abs() < 0.1, "{ranking:?}");
     }
-    assert!((small[0] - large[0]).abs() < 0.25 * large[0], "{small:?} {large:?}");
+    assert!((small[0] - large[0]).abs() < 0.1 * large[0], "{small:?} {large:?}");
 }
 
 #[derive(Clone)]
