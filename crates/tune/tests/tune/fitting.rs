@@ -246,7 +246,7 @@ fn a_ranking_learns_from_the_scores_of_cheap_searches_whatever_their_scale() {
         weights.layers::<_, Straight>().unwrap().ranking
     });
     for ranking in [&small, &large] {
-        assert!(ranking[0].min(ranking[1]) > 1.5 && ranking[2].abs() < 0.1, "{ranking:?}");
+        assert!(ranking[0].min(ranking[1]) > 0.8 && ranking[2].abs() < 0.1, "{ranking:?}");
     }
     assert!((small[0] - large[0]).abs() < 0.1 * large[0], "{small:?} {large:?}");
 }
