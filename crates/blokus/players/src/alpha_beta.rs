@@ -8,7 +8,7 @@ use tilewright_engine::{Game, TwoPlayer};
 
 use crate::evaluation::Evaluation;
 use crate::features::POINTS_PER_LOGIT;
-use crate::influence::grown;
+use crate::growth::grown;
 use crate::{Duo, Move, Position, TwoSided, mirror};
 
 pub(crate) const SCORE_PER_POINT: i32 = (SCORE_PER_LOGIT / POINTS_PER_LOGIT) as i32;

@@ -21,19 +21,6 @@ pub(crate) const EVER: usize = 5;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rings<V: Variant>(pub(crate) [Bitboard<V>; RINGS]);
 
-/// `cells`, and the `free` ones a step from them.
-#[inline(always)]
-pub(crate) fn grown<V: Variant>(cells: Bitboard<V>, free: Bitboard<V>) -> Bitboard<V> {
-    cells | (cells.neighbours() & free)
-}
-
-/// `cells`, and all that touch them.
-#[inline(always)]
-pub(crate) fn dilated<V: Variant>(cells: Bitboard<V>) -> Bitboard<V> {
-    let wide = cells | cells.east() | cells.west();
-    wide | wide.north() | wide.south()
-}
-
 impl<V: Variant> Rings<V> {
     #[inline(always)]
     fn new<S: Simd>(simd: S, frontier: &Frontier<V>) -> Self {

@@ -24,6 +24,7 @@ mod endgame;
 mod evaluation;
 mod features;
 mod greedy;
+mod growth;
 mod gtp;
 mod hybrid;
 mod influence;

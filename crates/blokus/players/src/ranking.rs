@@ -15,7 +15,8 @@ use crate::contacts::{
     CONTACTS, COVER, FLANK, OPENINGS, PATTERN_CLASSES, PATTERNS, PLACES, Patterns, TIP, WINDOW,
     pattern_of, spot_of, window_of,
 };
-use crate::influence::{ColourInfluence, DISTANCES, EVER, SITES, dilated};
+use crate::growth::dilated;
+use crate::influence::{ColourInfluence, DISTANCES, EVER, SITES};
 use crate::survey::Survey;
 use crate::{Bitboard, Cell, Move, MoveSet, Piece, Position, Variant};
 

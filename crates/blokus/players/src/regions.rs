@@ -7,7 +7,7 @@
 use tilewright_engine::simd::vectorized;
 use tilewright_engine::{Side, SplitMix};
 
-use crate::influence::dilated;
+use crate::growth::dilated;
 use crate::{Bitboard, Colour, Frontier, Move, Piece, Pieces, Position, TwoSided, Variant};
 
 /// How many positions of a lone colour one question may look at.

@@ -3,7 +3,7 @@
 use tilewright_engine::simd::vectorized;
 use tilewright_engine::{Terms, Weights};
 
-use crate::influence::{dilated, grown};
+use crate::growth::{dilated, grown};
 use crate::{Bitboard, Colour, Piece, Position, Variant};
 
 /// What is counted for each colour. Each has one weight for the start, and one for the end.
