@@ -195,7 +195,10 @@ impl Situation<'_> {
             let fit = cost.fit * self.epochs(cost, effort) as f64;
             (fit * self.earlier_games() as f64, fit + self.seconds_to_play(cost, effort))
         };
-        let seconds_for = |effort| costs(effort).0 + effort * costs(effort).1;
+        let seconds_for = |effort| {
+            let (earlier, each) = costs(effort);
+            earlier + effort * each
+        };
         let mut effort = self.wanted_effort();
         while self.given.games.is_none()
             && effort > FIRST_EFFORT
@@ -204,7 +207,8 @@ impl Situation<'_> {
             effort = (effort / 1.05).max(FIRST_EFFORT);
         }
 
-        let affordable = (self.seconds_left - costs(effort).0) / costs(effort).1;
+        let (earlier, each) = costs(effort);
+        let affordable = (self.seconds_left - earlier) / each;
         // The last generation takes what would be too little for another.
         let games = if affordable < 1.6 * effort { affordable } else { effort };
         let games = self.given.games.unwrap_or((games as u64).max(FEWEST_GAMES));

@@ -82,7 +82,8 @@ impl<G: Game> Choice<G> {
         random: &mut SplitMix,
     ) -> bool {
         self.clear();
-        if step.move_scores.len() > 1 {
+        let has_scores = step.move_scores.len() > 1;
+        if has_scores {
             let odds = |loss: f32| (-loss / usual_loss / LOSS_PER_LOGIT).max(-20.0).exp();
             self.moves.extend(step.move_scores.iter().map(|&(mv, _)| mv));
             self.shares.extend(losses(step).map(odds));
@@ -95,7 +96,7 @@ impl<G: Game> Choice<G> {
         let total: f32 = self.shares.iter().sum();
         self.shares.iter_mut().for_each(|share| *share /= total);
         self.add_sample(&step.position, self.moves.len() + SAMPLED_MOVES, random);
-        if step.move_scores.len() > 1 {
+        if has_scores {
             self.stands_for *= UNTRIED_WEIGHT;
         }
         true
