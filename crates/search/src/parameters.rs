@@ -35,11 +35,11 @@ fn names(parameters: &[Parameter]) -> String {
 }
 
 /// Declares a set of parameters, and the error for a name that it lacks. A parameter's default is
-/// its baseline, unless it names another.
+/// its baseline, unless it names another. `released` has how many there were in each release.
 macro_rules! parameters {
     (
         $(#[$attribute:meta])+
-        pub struct $Set:ident, or $Unknown:ident;
+        pub struct $Set:ident, or $Unknown:ident, released $released:expr;
         $($(#[doc = $doc:literal])+ $name:ident = $baseline:literal in $min:literal..=$max:literal $(, default $default:literal)?;)+
     ) => {
         $(#[$attribute])+
@@ -63,6 +63,19 @@ macro_rules! parameters {
             /// Every parameter, with its range.
             pub const PARAMETERS: &[$crate::Parameter] =
                 &[$($crate::Parameter { name: stringify!($name), min: $min, max: $max },)+];
+
+            /// How many of the [`PARAMETERS`](Self::PARAMETERS) a weights file always lists. At
+            /// their [baseline](Self::BASELINE) the others do nothing, so files that lack them mean
+            /// the same.
+            pub const FIRST_PARAMETERS: usize = $released[0];
+
+            /// How many of them a weights file lists: no more than those of earlier versions did,
+            /// unless the later ones are in use. Tuning folders know their start by that text.
+            pub fn listed_parameters(&self) -> usize {
+                let (values, baseline) = (self.values(), Self::BASELINE.values());
+                let is_enough = |&count: &usize| values[count..] == baseline[count..];
+                $released.into_iter().find(is_enough).unwrap_or(values.len())
+            }
 
             /// The values, in the order of [`PARAMETERS`](Self::PARAMETERS).
             pub fn values(&self) -> Vec<i32> {

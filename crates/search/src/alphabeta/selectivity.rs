@@ -26,7 +26,7 @@ parameters! {
     /// evaluation. With a `calibration_percent` of 0, as in the [baseline](Self::BASELINE), they suit
     /// one in which 400 means odds of e to 1. The parameters are:
     #[doc(alias("LMR", "pruning", "SearchParameters"))]
-    pub struct Selectivity, or Unknown;
+    pub struct Selectivity, or Unknown, released [13, 18];
 
     /// what a forced move costs.
     base_cost = 12 in 5..=80, default 27;
@@ -113,18 +113,6 @@ impl Reductions {
 }
 
 impl Selectivity {
-    /// How many of the [`PARAMETERS`](Self::PARAMETERS) every weights file lists. At their
-    /// [baseline](Self::BASELINE) the others do nothing, so files that lack them mean the same.
-    pub const FIRST_PARAMETERS: usize = 13;
-
-    /// How many of them a weights file lists: no more than those of earlier versions did, unless
-    /// the later ones are in use. Tuning folders know their start by that text.
-    pub fn listed_parameters(&self) -> usize {
-        let (values, baseline) = (self.values(), Self::BASELINE.values());
-        let is_enough = |&count: &usize| values[count..] == baseline[count..];
-        [Self::FIRST_PARAMETERS, 18].into_iter().find(is_enough).unwrap_or(values.len())
-    }
-
     #[inline]
     pub(crate) fn reductions(&self, moves: usize) -> Reductions {
         Reductions {

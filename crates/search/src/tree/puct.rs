@@ -17,7 +17,7 @@ parameters! {
     ///
     /// The parameters are:
     #[doc(alias("cpuct", "FPU"))]
-    pub struct TreeParameters, or UnknownToTree;
+    pub struct TreeParameters, or UnknownToTree, released [6];
 
     /// the weight of the priors against the mean shares.
     exploration = 400 in 20..=1500;
@@ -33,19 +33,6 @@ parameters! {
     lcb_width = 300 in 0..=1500;
     /// how far an estimate is corrected by the errors of those after the same move.
     bias_correction = 0 in 0..=1500;
-}
-
-impl TreeParameters {
-    /// How many of the [`PARAMETERS`](Self::PARAMETERS) every weights file with a tree lists. At their
-    /// [baseline](Self::BASELINE) the others do nothing.
-    pub const FIRST_PARAMETERS: usize = 6;
-
-    /// How many of them a weights file lists: the first ones, unless a later one is in use. Tuning
-    /// folders know their start by that text.
-    pub fn listed_parameters(&self) -> usize {
-        let (values, first) = (self.values(), Self::FIRST_PARAMETERS);
-        if values[first..] == Self::BASELINE.values()[first..] { first } else { values.len() }
-    }
 }
 
 /// [`TreeParameters`] as they are used.
