@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tilewright::blokus::{self, Classic, Duo, Position};
 use tilewright::learning::BatchGuide;
-use tilewright::search::tree::{Guide, Shares};
+use tilewright::search::tree::{Guide, Shares, TreeParameters};
 use tilewright::search::{Children, Limits, Score, SearcherBuilder};
 use tilewright::{Contest, Game, Player, PlayoutGuide, Seats, SplitMix};
 
@@ -139,6 +139,25 @@ fn a_search_goes_on_when_its_memory_is_full() {
         SearcherBuilder::new().table_megabytes(1).build_tree(Blind::WITHOUT_KEYS).unwrap();
     let report = searcher.choose(&walk, &Limits::new().depth(14)).unwrap();
     assert!(report.nodes >= 4 << 14 && report.lines[0].moves.len() > 3, "{report:?}");
+}
+
+#[test]
+fn the_rivals_of_the_best_move_get_their_share_of_the_root() {
+    let walk = Walk { key: 3, plies: 0, length: 7, choices: 4 };
+    let search = |rivals_share, nodes| {
+        let mut parameters = TreeParameters::default();
+        parameters.set("exploration", 20).unwrap();
+        parameters.set("rivals_share", rivals_share).unwrap();
+        let builder = SearcherBuilder::new().tree_parameters(parameters);
+        let mut searcher = builder.build_tree(Blind::WITHOUT_KEYS).unwrap();
+        searcher.choose(&walk, &Limits::new().nodes(nodes)).unwrap()
+    };
+    let most_visits = |rivals_share| search(rivals_share, 500).visits[0].1;
+    assert!(most_visits(700) * 2 < most_visits(0));
+
+    let solved = search(700, 1_000_000);
+    assert_eq!(solved.score, search(0, 1_000_000).score);
+    assert!(best_play(&walk.after(solved.best_move))[0] >= best_play(&walk)[0]);
 }
 
 #[test]

@@ -249,7 +249,7 @@ impl Tree {
     /// Adds a node to the path, and gives the edge to go on by.
     fn enter(&mut self, index: u32, path: &mut Path) -> Option<usize> {
         let node = &self.nodes[index as usize];
-        let edge = if node.is_solved { None } else { self.select_child(node) };
+        let edge = if node.is_solved { None } else { self.select_child(node, index == self.root) };
         if node.is_solved {
             path.known = node.value();
         } else if edge.is_none() && node.visits > 0 {

@@ -33,6 +33,10 @@ parameters! {
     lcb_width = 300 in 0..=1500;
     /// how far an estimate is corrected by the errors of those after the same move.
     bias_correction = 0 in 0..=1500;
+    /// by how much of itself `exploration` is larger at the root.
+    root_exploration = 0 in 0..=3000;
+    /// the share of the root's visits that is kept from its most visited move.
+    rivals_share = 0 in 0..=700;
 }
 
 /// [`TreeParameters`] as they are used.
@@ -45,6 +49,8 @@ pub(super) struct Puct {
     pub(super) temperature: f32,
     pub(super) lcb_width: f32,
     pub(super) bias_correction: f32,
+    pub(super) root_exploration: f32,
+    pub(super) rivals_share: f32,
 }
 
 impl Puct {
@@ -58,6 +64,8 @@ impl Puct {
             temperature: real(parameters.prior_temperature),
             lcb_width: real(parameters.lcb_width),
             bias_correction: real(parameters.bias_correction),
+            root_exploration: real(parameters.root_exploration),
+            rivals_share: real(parameters.rivals_share),
         }
     }
 }

@@ -10,11 +10,20 @@ fn doublings(value: f32) -> f32 {
 
 impl Tree {
     /// The edge to go down, unless the node should first list more moves.
-    pub(super) fn select_child(&self, node: &Node) -> Option<usize> {
+    ///
+    /// Below the root a visit to a poor move spoils a mean. At the root only the final choice
+    /// counts, and for that the best move's rivals must be known about as well as it is.
+    pub(super) fn select_child(&self, node: &Node, is_root: bool) -> Option<usize> {
         let edges = self.edges_of(node);
         let last = edges.last()?;
         let Puct { exploration, growth, fpu_reduction, spread_scaling, .. } = self.puct;
         let (visits, mean) = (node.visits as f32, node.mean(node.seat));
+        let (exploration, most_visits) = if is_root && edges.len() > 1 {
+            let Puct { root_exploration, rivals_share, .. } = self.puct;
+            (exploration * (1.0 + root_exploration), visits * (1.0 - rivals_share))
+        } else {
+            (exploration, f32::MAX)
+        };
         let spread = 2.0 * (mean * (1.0 - mean)).max(1e-3).sqrt();
         let scale = 1.0 + spread_scaling * (spread - 1.0);
         let exploration =
@@ -29,6 +38,7 @@ impl Tree {
                 Some(child) if child.is_solved => {
                     child.mean(node.seat) - if node.visits.is_multiple_of(2) { 2.0 } else { 0.0 }
                 }
+                Some(_) if edge.visits as f32 > most_visits => -1.0,
                 Some(child) => {
                     child.mean(node.seat) + exploration * edge.prior / (edge.visits + 1) as f32
                 }
