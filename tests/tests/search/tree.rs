@@ -155,8 +155,9 @@ fn the_rivals_of_the_best_move_get_their_share_of_the_root() {
     let most_visits = |rivals_share| search(rivals_share, 500).visits[0].1;
     assert!(most_visits(700) * 2 < most_visits(0));
 
-    let solved = search(700, 1_000_000);
-    assert_eq!(solved.score, search(0, 1_000_000).score);
+    // Solved rivals take no share, so a proof costs about what it does without.
+    let [solved, plain] = [700, 0].map(|rivals_share| search(rivals_share, 1_000_000));
+    assert!(solved.score == plain.score && solved.nodes < plain.nodes * 3 / 2);
     assert!(best_play(&walk.after(solved.best_move))[0] >= best_play(&walk)[0]);
 }
 

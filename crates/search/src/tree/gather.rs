@@ -55,7 +55,7 @@ fn choose<G: Game>(tree: &mut Tree, root: &G, size: usize) -> (Vec<Path>, Vec<G>
     (paths, ends)
 }
 
-/// What [`Leaf::of`] gives for each path, from one ranking and one estimate.
+/// What `evaluate_leaf` gives for each path, from one ranking and one estimate.
 fn judge<G: Game>(
     guide: &mut impl Guide<G>,
     mut ends: Vec<G>,

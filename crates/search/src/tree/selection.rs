@@ -1,6 +1,6 @@
 //! Which move a descent takes.
 
-use super::nodes::{Node, Tree};
+use super::nodes::{Edge, Node, Tree};
 use super::puct::Puct;
 
 /// log₂, straight between powers of two. Unlike `log2`, it is the same on every machine.
@@ -18,9 +18,8 @@ impl Tree {
         let last = edges.last()?;
         let Puct { exploration, growth, fpu_reduction, spread_scaling, .. } = self.puct;
         let (visits, mean) = (node.visits as f32, node.mean(node.seat));
-        let (exploration, most_visits) = if is_root && edges.len() > 1 {
-            let Puct { root_exploration, rivals_share, .. } = self.puct;
-            (exploration * (1.0 + root_exploration), visits * (1.0 - rivals_share))
+        let (exploration, most_visits) = if is_root {
+            (exploration * (1.0 + self.puct.root_exploration), visits * self.largest_share(edges))
         } else {
             (exploration, f32::MAX)
         };
@@ -50,5 +49,15 @@ impl Tree {
             }
         }
         best.filter(|_| node.has_every_move || best_puct >= untried(last.prior))
+    }
+
+    /// The most of the root's visits that one move may have. Solved rivals have no use for the
+    /// rest, so it is at least an equal share among the unsolved moves.
+    fn largest_share(&self, edges: &[Edge]) -> f32 {
+        /// An equal share among so many is below any that `rivals_share` leaves.
+        const PLENTY: usize = 4;
+        let is_unsolved = |edge: &&Edge| self.tried(edge).is_none_or(|child| !child.is_solved);
+        let unsolved = edges.iter().filter(is_unsolved).take(PLENTY).count().max(1);
+        (1.0 - self.puct.rivals_share).max(1.0 / unsolved as f32)
     }
 }
