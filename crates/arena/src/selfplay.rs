@@ -87,17 +87,27 @@ impl AnySelfPlay {
         self.run.games
     }
 
-    /// See [`SelfPlay::play`].
-    #[expect(clippy::missing_errors_doc, reason = "as there")]
-    pub fn play(&self, on_game: OnGame) -> Result<Progress, Error> {
-        let game = &*self.game;
-        let (run, entrants) = (&self.run, std::slice::from_ref(&self.entrant));
-        for (kind, chance) in [("random", self.random_moves), ("cheap", self.cheap_moves)] {
+    /// Checks the chances of a random move and of a cheap one.
+    ///
+    /// # Errors
+    ///
+    /// One is not from 0 to 1.
+    pub fn check_chances(random_moves: f64, cheap_moves: f64) -> Result<(), Error> {
+        for (kind, chance) in [("random", random_moves), ("cheap", cheap_moves)] {
             if !(0.0..=1.0).contains(&chance) {
                 let cause = format!("the chance of a {kind} move is from 0 to 1, not {chance}");
                 return Err(Error::Setting(cause));
             }
         }
+        Ok(())
+    }
+
+    /// See [`SelfPlay::play`].
+    #[expect(clippy::missing_errors_doc, reason = "as there")]
+    pub fn play(&self, on_game: OnGame) -> Result<Progress, Error> {
+        let game = &*self.game;
+        let (run, entrants) = (&self.run, std::slice::from_ref(&self.entrant));
+        Self::check_chances(self.random_moves, self.cheap_moves)?;
         let mut settings = Settings::new("selfplay", game.info(), run, entrants);
         settings.details.insert("random moves".into(), self.random_moves.to_string());
         if self.cheap_moves > 0.0 {

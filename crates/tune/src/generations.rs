@@ -110,6 +110,8 @@ impl TuningRun {
             std::fs::metadata(path).map_err(|cause| Error::file(path, cause))?;
         }
         check_lambda(fit.lambda)?;
+        let cheap_moves = self.options.cheap_moves.unwrap_or_default();
+        AnySelfPlay::check_chances(self.options.random_moves(), cheap_moves)?;
         if self.subject.fits_terms() {
             fit.fitted_among(&self.subject.term_names())?;
         } else if !(fit.only.is_empty() && fit.freeze.is_empty()) {

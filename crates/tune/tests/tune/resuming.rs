@@ -211,6 +211,8 @@ fn a_wrong_option_is_refused_before_any_game() {
     let refusal = |tuning: Tuning<_>| tuning.run(|_| panic!("it began")).unwrap_err().to_string();
     assert!(refusal(tuning().fit(Fit::new().width(100))).contains("width must be"));
     assert!(refusal(tuning().fit(Fit::new().lambda(1.5))).contains("lambda must be"));
+    let planned = || tuning().duration(std::time::Duration::from_secs(1));
+    assert!(refusal(planned().random_moves(10.0)).contains("random move is from 0 to 1"));
     assert!(refusal(tuning().earlier_games(["nowhere"])).contains("nowhere"));
 }
 
