@@ -44,7 +44,7 @@ const STALE_GAIN: f64 = 120.0;
 /// A fit gets as many epochs as this share of its self-play's time affords.
 const FIT_PER_PLAY: f64 = 0.5;
 
-/// No game is learned from more often than this, over all the fits that have it.
+/// The most that the epochs of a fit, times its window, come to.
 const MOST_PASSES: usize = 20;
 
 /// The rate follows the share of its change that each fit keeps, to bring that near this.
@@ -216,7 +216,8 @@ impl Situation<'_> {
 
         let fitted = games + self.earlier_games();
         let (positions, lambda) = (fitted as f64 * self.survey.plies, self.survey.lambda(fitted));
-        let may_widen = !self.began_trained && self.seconds_left > all_seconds * LAST_WIDENING;
+        let is_width_free = !self.began_trained && self.given.width.is_none();
+        let may_widen = is_width_free && self.seconds_left > all_seconds * LAST_WIDENING;
         let useful = WIDTHS.iter().rfind(|(_, needed)| positions >= *needed).map(|it| it.0);
         let width = useful.filter(|&it| may_widen && self.width.is_some_and(|now| now < it));
         let nodes = Some(self.nodes_at(effort));
@@ -287,6 +288,12 @@ mod tests {
         let [slow, fast] = [0.0, 200.0].map(|gain| course(600.0, gain, &Options::default())[9]);
         assert_eq!((slow.window, fast.window), (WINDOWS.1, WINDOWS.0));
         assert!(slow.rate < 0.3 && fast.rate > 0.99, "{slow:?} {fast:?}");
+    }
+
+    #[test]
+    fn a_given_width_is_not_planned() {
+        let stages = course(600.0, 0.0, &Options { width: Some(32), ..Options::default() });
+        assert!(stages.len() > 9 && stages.iter().all(|it| it.width.is_none()));
     }
 
     #[test]
