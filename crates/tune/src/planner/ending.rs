@@ -54,7 +54,13 @@ impl Planner<'_> {
             self.run_of(plan.survey, &Stage { nodes: Some(factor * nodes), ..*last }, &best)
         };
         let uses_tree = self.run.subject.uses_tree(&best);
-        let runs = if uses_tree { DEEPER_IN_TREE } else { DEEPER_IN_ALPHA_BETA }.map(deeper);
+        let runs = if uses_tree { DEEPER_IN_TREE } else { DEEPER_IN_ALPHA_BETA }.map(|factor| {
+            let mut run = deeper(factor);
+            if let Some(given) = self.given.budget.nodes {
+                run.options.budget.nodes = Some(given.saturating_mul(factor));
+            }
+            run
+        });
         let mut run = deeper(DEEPER_AT_CLOSE);
         if let Some(tuned) = self.tune_search(runs, &best, checkpoint.generations, events)? {
             // The next fit takes its parameters from the latest, which may not be the best.
