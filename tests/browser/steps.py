@@ -16,12 +16,15 @@ SHORTEST_GAME = ["6-0,6-1,6-2,6-3", "6-4,6-5,6-6,6-7", "5-10,6-8,6-9,6-10"]
 
 def place_of(page, row, column, board=0):
     """The middle of a cell, on the screen."""
-    script = """(board, [x, y]) => {
+    # The board is looked up in the same step as it is measured, since a review may replace it.
+    script = """([index, x, y]) => {
+        const board = document.querySelectorAll(".board")[index];
         board.scrollIntoView({ block: "nearest" });
         const point = new DOMPoint(x, y).matrixTransform(board.getScreenCTM());
         return [point.x, point.y];
     }"""
-    return page.locator(".board").nth(board).evaluate(script, [column * 10 + 5, row * 10 + 5])
+    page.locator(".board").nth(board).wait_for(state="attached")
+    return page.evaluate(script, [board, column * 10 + 5, row * 10 + 5])
 
 
 def point_at(page, row, column, board=0):

@@ -43,6 +43,7 @@ def test_a_finished_game_outlasts_play_from_here_and_undo(page, serve, tmp_path)
         expect(page.locator("#caption")).to_contain_text(caption)
     expect(page.locator("#hint")).to_be_enabled()
     page.mouse.click(*point_at(page, 0, 5))
+    expect_tiles(page, 4)
     expect(page.locator("#lines .choice")).to_have_text(["Move 1: 0,0Final score: 1000 · 3 moves"])
 
     # The variations are saved, and open again at an address that has never seen them.

@@ -84,6 +84,16 @@ def test_a_double_click_removes_one_group(browser, page, serve):
     expect(page.locator("#note")).to_have_text("4 tiles left")
 
 
+def test_a_click_counts_though_the_board_is_drawn_anew_under_it(page, serve):
+    page.goto(serve("samegame", "--position", "00112233"))
+    expect(page.locator("#hint")).to_be_enabled()
+    point_at(page, 0, 0)
+    page.mouse.down()
+    page.keyboard.press("End")
+    page.mouse.up()
+    expect(page.locator("#note")).to_have_text("6 tiles left")
+
+
 def test_blokus_seats_you_and_names_the_broken_rule(page, serve):
     page.goto(serve("blokus"))
     expect(page.locator(".name").first).to_have_text("blue: you")
