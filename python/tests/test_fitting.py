@@ -39,6 +39,16 @@ def test_a_match_teaches_that_room_is_good(played, tmp_path):
     assert [term["start"] for term in again.details["terms"]] == [*fitted.weights.values()]
 
 
+def test_scores_that_foretell_nothing_are_left_out(tmp_path):
+    def blank(batch):
+        return np.zeros(len(batch))
+
+    player = tilewright.Player("tetress", evaluate=blank)
+    games = tilewright.selfplay("tetress", player, games=40, depth=1, random_moves=0)
+    blended, results = (fit("tetress", terms, games, lambda_=it, player=None) for it in (0.5, 1))
+    assert blended.weights == pytest.approx(results.weights, rel=0.2)
+
+
 @pytest.mark.parametrize("good_room", [-1, 1])
 def test_the_closing_match_decides(played, good_room):
     def player(weights):

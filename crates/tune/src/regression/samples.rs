@@ -236,15 +236,20 @@ fn worth_of_scores(played: &[(u64, AnyTrainingGame)], stop: &StopHandle) -> Resu
     scores.worth(stop)
 }
 
-/// The game's moves, with their estimates multiplied by `worth`.
+/// The game's moves, with their estimates multiplied by `worth`. Worthless ones are left out, since
+/// a zero would stand for a draw.
 fn judged(game: &AnyTrainingGame, seen: &[Seen], worth: f32) -> Vec<Judged> {
     let scaled = |score: i32| {
         let estimate =
             ((score as f32 * worth) as i32).clamp(-Score::MAX_ESTIMATE, Score::MAX_ESTIMATE);
-        if is_proven(Some(score)) { score } else { estimate }
+        if is_proven(Some(score)) { Some(score) } else { (worth > 0.0).then_some(estimate) }
     };
     let plies = game.plies.iter().zip(seen);
     plies
-        .map(|(ply, &(_, seat))| Judged { seat, score: ply.score.map(scaled), random: ply.random })
+        .map(|(ply, &(_, seat))| Judged {
+            seat,
+            score: ply.score.and_then(scaled),
+            random: ply.random,
+        })
         .collect()
 }
