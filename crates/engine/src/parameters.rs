@@ -8,7 +8,8 @@ use ahash::HashMap;
 use tilewright_core::excerpt;
 use toml::Value;
 
-use crate::weights::{parse_toml, some_of, toml_key};
+use crate::phrases::some_of;
+use crate::weights::{parse_toml, toml_key};
 use crate::{WeightsError, text};
 
 const SIZE_LIMIT: u64 = 1 << 20;

@@ -22,6 +22,15 @@ pub fn words(moves: &[impl Display]) -> Vec<String> {
     moves.iter().map(ToString::to_string).collect()
 }
 
+/// A list of names that stays readable when there are thousands.
+pub fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 60;
+    match names.len().checked_sub(SHOWN) {
+        None | Some(0) => names.join(", "),
+        Some(more) => format!("{} and {more} more", names[..SHOWN].join(", ")),
+    }
+}
+
 /// The text with its first letter in upper case.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();

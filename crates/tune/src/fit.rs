@@ -11,7 +11,7 @@ use tilewright_engine::{Game, SplitMix, Weights};
 use crate::error::Error;
 use crate::games::{Games, Split};
 use crate::optimiser::{Optimiser, Schedule};
-use crate::options::Options;
+use crate::selection::tuned_among;
 
 const WIDTHS: &str = "a network's width must be 32, 64, 128, 192 or 256";
 
@@ -268,14 +268,14 @@ impl Fit {
         SplitMix::new(self.seed)
     }
 
-    /// Whether its [tuning's options](Options::tuned_among) leave each of these terms to be fitted.
+    /// Whether its tuning's [`only`](crate::Tuning::only) and [`freeze`](crate::Tuning::freeze)
+    /// leave each of these terms to be fitted.
     ///
     /// # Errors
     ///
     /// They name another term, or leave none.
     pub fn fitted_among(&self, names: &[String]) -> Result<Vec<bool>, Error> {
-        let (only, freeze) = (self.only.clone(), self.freeze.clone());
-        Options { only, freeze, ..Options::default() }.tuned_among(names)
+        tuned_among(&self.only, &self.freeze, names)
     }
 
     /// The network to begin from: that of `weights`, or else a random one of the `default_width`.

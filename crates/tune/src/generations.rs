@@ -14,8 +14,7 @@ use crate::checkpoint::Checkpoint;
 use crate::error::Error;
 use crate::events::{Event, Events, Tuned};
 use crate::fit::{Fit, check_lambda};
-use crate::options::DEFAULT_WINDOW;
-use crate::planner::FEWEST_GAMES;
+use crate::options::{DEFAULT_WINDOW, stream};
 use crate::report::{self, Gate};
 use crate::run::TuningRun;
 use crate::settings::Setting;
@@ -25,8 +24,8 @@ use crate::{files, settings};
 const DEFAULT_GENERATIONS: u32 = 4;
 const DEFAULT_GATE_GAMES: u64 = 200;
 
-/// Keeps the gates' openings apart from those of the generations.
-const FIRST_GATE_STAGE: u64 = 1 << 48;
+/// A fit holds one game in 16 out, and so needs about a hundred.
+pub(crate) const FEWEST_GAMES: u64 = 128;
 
 /// What the new work of a generation took.
 #[derive(Default)]
@@ -284,7 +283,7 @@ impl TuningRun {
         ];
         // A rating needs a game in each seat.
         let games = games.max(self.game.info().sides.len().max(2) as u64);
-        let run = self.options.run_of(games, FIRST_GATE_STAGE + u64::from(generation));
+        let run = self.options.run_of(games, stream::FIRST_GATE + u64::from(generation));
         let mut folder = self.gate_folder(generation);
         let standings = loop {
             let run = run.clone().folder(&folder);

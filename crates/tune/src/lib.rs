@@ -30,6 +30,7 @@ mod planner;
 mod regression;
 mod report;
 mod run;
+mod selection;
 mod settings;
 mod streaming;
 mod subject;

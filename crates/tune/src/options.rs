@@ -5,15 +5,25 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{ArgGroup, Args, value_parser};
+use tilewright_arena::any::all_cores;
 use tilewright_arena::{Openings, Run};
 use tilewright_engine::search::StopHandle;
-use tilewright_engine::{Budget, ParameterError, SplitMix, parse_duration};
+use tilewright_engine::{Budget, SplitMix, parse_duration};
 
 use crate::error::Error;
 use crate::fit::Fit;
 
 pub(crate) const DEFAULT_WINDOW: usize = 6;
-const MOST_GAMES: u64 = 100_000_000;
+
+/// What is added to the seed for each kind of game, so that no two kinds share their openings. The
+/// closing match adds nothing, and a generation its number.
+pub(crate) mod stream {
+    pub const FIRST_STEP: u64 = 1 << 32;
+    pub const FIRST_GATE: u64 = 1 << 48;
+    pub const SEARCH_TEST: u64 = 1 << 52;
+    /// Games that are only timed.
+    pub const PROBE: u64 = 1 << 56;
+}
 
 /// The options of a tuning. One that is left out has its default.
 // The fields' docs are the help of `tilewright tune`.
@@ -42,7 +52,7 @@ pub struct Options {
     pub earlier_games: Vec<PathBuf>,
     /// Games of each generation against the best before it [default: for a learned table,
     /// --test-games but at most 200]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MOST_GAMES), group = "self_play")]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=Run::GAME_LIMIT), group = "self_play")]
     pub gate_games: Option<u64>,
     /// The chance of a random move in self-play [default: set by the game]
     #[arg(long, value_name = "P", group = "self_play")]
@@ -70,7 +80,7 @@ pub struct Options {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub freeze: Vec<String>,
     /// Games of the result against the start; 0 for none [default: set by the game]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MOST_GAMES))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=Run::GAME_LIMIT))]
     pub test_games: Option<u64>,
     /// Seeds the games and the fits
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -91,15 +101,6 @@ pub struct Options {
 
 fn count() -> RangedU64ValueParser<usize> {
     (1..=u64::from(u16::MAX)).into()
-}
-
-/// Whether a name fits a pattern, in any letter case. One `*` stands for any letters.
-fn matches(pattern: &str, name: &str) -> bool {
-    let (pattern, name) = (pattern.trim().to_lowercase(), name.to_lowercase());
-    match pattern.split_once('*') {
-        Some((head, tail)) => name.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail)),
-        None => pattern == name,
-    }
 }
 
 impl Options {
@@ -126,27 +127,6 @@ impl Options {
         }
     }
 
-    /// Whether [`only`](Self::only) and [`freeze`](Self::freeze) leave each of `names` to be tuned.
-    ///
-    /// # Errors
-    ///
-    /// One of theirs matches no name, or they leave nothing.
-    pub fn tuned_among(&self, names: &[String]) -> Result<Vec<bool>, Error> {
-        let mut patterns = self.only.iter().chain(&self.freeze);
-        if let Some(unknown) = patterns.find(|it| !names.iter().any(|name| matches(it, name))) {
-            let (name, known) = (unknown.clone(), names[..names.len().min(200)].join(", "));
-            return Err(ParameterError::Unknown { name, known }.into());
-        }
-        let is_in = |patterns: &[String], name| patterns.iter().any(|it| matches(it, name));
-        let is_tuned =
-            |name| (self.only.is_empty() || is_in(&self.only, name)) && !is_in(&self.freeze, name);
-        let tuned: Vec<bool> = names.iter().map(String::as_str).map(is_tuned).collect();
-        if !names.is_empty() && !tuned.contains(&true) {
-            return Err(Error::Data("everything is frozen, so there is nothing to tune"));
-        }
-        Ok(tuned)
-    }
-
     pub(crate) fn games(&self) -> u64 {
         self.games.unwrap_or(3_000)
     }
@@ -163,6 +143,10 @@ impl Options {
         self.test_games.unwrap_or(1_000)
     }
 
+    pub(crate) fn cores(&self) -> usize {
+        if self.concurrency == 0 { all_cores() } else { self.concurrency }
+    }
+
     pub(crate) fn budget(&self) -> Budget {
         self.budget.or(Budget::new().nodes(2_500))
     }
@@ -171,13 +155,13 @@ impl Options {
         self.openings.clone().unwrap_or_default().endless()
     }
 
-    /// A seed that no other `stage` has, and no run with another seed.
-    pub(crate) fn seed_of(&self, stage: u64) -> u64 {
-        SplitMix::new(self.seed).next_u64().wrapping_add(stage)
+    /// A seed that no other `stream` has, and no run with another seed.
+    pub(crate) fn seed_of(&self, stream: u64) -> u64 {
+        SplitMix::new(self.seed).next_u64().wrapping_add(stream)
     }
 
-    pub(crate) fn run_of(&self, games: u64, stage: u64) -> Run {
-        let run = Run::games(games).seed(self.seed_of(stage)).budget(self.budget());
+    pub(crate) fn run_of(&self, games: u64, stream: u64) -> Run {
+        let run = Run::games(games).seed(self.seed_of(stream)).budget(self.budget());
         run.openings(self.openings()).concurrency(self.concurrency).stop(self.stop.clone())
     }
 

@@ -92,8 +92,8 @@ impl TuningRun {
     }
 
     /// A run of so many games, or of at least `fewest` if the deadline comes first.
-    pub fn run_of(&self, games: u64, fewest: u64, stage: u64) -> Run {
-        let run = self.options.run_of(games, stage);
+    pub fn run_of(&self, games: u64, fewest: u64, stream: u64) -> Run {
+        let run = self.options.run_of(games, stream);
         match self.deadline {
             Some(deadline) => run.until(deadline, fewest),
             None => run,
@@ -105,12 +105,12 @@ impl TuningRun {
         &self,
         players: [(&str, &Weights); 2],
         games: u64,
-        stage: u64,
+        stream: u64,
         on_game: &mut (dyn FnMut(Progress) + Send),
     ) -> Result<Standings, Error> {
         let enter = |(name, weights)| entrant(&self.subject, name, weights);
         let entrants = players.into_iter().map(enter).collect::<Result<_, _>>()?;
-        let standings = AnyMatch::new(self.game.clone(), entrants, self.run_of(games, 1, stage))
+        let standings = AnyMatch::new(self.game.clone(), entrants, self.run_of(games, 1, stream))
             .play(&mut |progress, _, _| on_game(progress))?;
         self.check_stop()?;
         Ok(standings)

@@ -19,6 +19,7 @@ use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 pub use self::error::WeightsError;
 pub use self::parameters::Searches;
 use crate::learning::{Features, Layers, Table as LearnedTable};
+use crate::phrases::some_of;
 use crate::search::tree::TreeParameters;
 use crate::search::{Parameter, ParameterError, SearcherBuilder, Selectivity};
 use crate::text;
@@ -401,15 +402,6 @@ fn write_parameters(text: &mut String, heading: &str, parameters: &[Parameter], 
     _ = writeln!(text, "\n[{heading}]");
     for (parameter, value) in parameters.iter().zip(values) {
         _ = writeln!(text, "{} = {value}", parameter.name);
-    }
-}
-
-/// A list of names that stays readable when there are thousands.
-pub(crate) fn some_of(names: &[String]) -> String {
-    const SHOWN: usize = 60;
-    match names.len().checked_sub(SHOWN) {
-        None | Some(0) => names.join(", "),
-        Some(more) => format!("{} and {more} more", names[..SHOWN].join(", ")),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use tilewright_engine::phrases::some_of;
 use tilewright_engine::{Parameter, Parameters, PlayerSpec};
 
 use super::go::quoted;
@@ -110,7 +111,7 @@ impl Options {
             "seed" | "book" => spec.set(name, value).map_err(|error| error.to_string())?,
             _ => {
                 let known = [OURS.map(str::to_owned).to_vec(), parameters.names()].concat();
-                let known = known[..known.len().min(MOST_LISTED)].join(", ");
+                let known = some_of(&known);
                 return Err(format!("unknown option {}; the options are {known}", quoted(name)));
             }
         }

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 
-use tilewright_arena::any::{AnyContest, AnyEntrant, AnyMatch, all_cores};
+use tilewright_arena::any::{AnyContest, AnyEntrant, AnyMatch};
 use tilewright_arena::{Offence, Standings};
 use tilewright_engine::{Parameters, Searches, Weights};
 
@@ -68,9 +68,7 @@ impl ByPlay<'_> {
     }
 
     fn climb(&self, session: &mut Session, events: Events) -> Result<(), Error> {
-        let cores =
-            if self.options.concurrency == 0 { all_cores() } else { self.options.concurrency };
-        let steps_at_once = (cores as u64 / Ascent::GAMES_PER_STEP).max(1);
+        let steps_at_once = (self.options.cores() as u64 / Ascent::GAMES_PER_STEP).max(1);
         loop {
             let trials = session.trials(steps_at_once);
             if trials.is_empty() {

@@ -15,7 +15,7 @@ use super::ascent::Ascent;
 use super::report;
 use super::tunable::Tunable;
 use crate::error::Error;
-use crate::options::Options;
+use crate::options::{Options, stream};
 use crate::settings::{self, Setting};
 use crate::{files, run};
 
@@ -23,9 +23,6 @@ const CHECKPOINT_FILE: &str = "spsa.json";
 
 /// For a run that gives neither steps nor a time.
 const DEFAULT_STEPS: u64 = 500;
-
-/// Keeps the steps' openings apart from those of the generations and the closing match.
-const FIRST_STAGE: u64 = 1 << 32;
 
 /// Steps can take far less time than writing a file does.
 const SAVING_PERIOD: Duration = Duration::from_secs(2);
@@ -187,7 +184,7 @@ impl Session {
         }
         let (done, steps) = self.progress();
         let trial = |step: u64| {
-            let seed = self.options.seed_of(FIRST_STAGE.wrapping_add(step));
+            let seed = self.options.seed_of(stream::FIRST_STEP.wrapping_add(step));
             let values = self.ascent.rivals(seed);
             let rivals = values.each_ref().map(|values| self.ascent.apply(values, &self.start));
             Trial { step, seed, rivals, values }

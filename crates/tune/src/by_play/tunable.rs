@@ -4,6 +4,7 @@ use tilewright_engine::{Parameter, Parameters};
 
 use crate::error::Error;
 use crate::options::Options;
+use crate::selection::tuned_among;
 
 /// A start of more parameters than this is known by a digest, and not by their values.
 const MOST_LISTED: usize = 12;
@@ -89,7 +90,8 @@ impl Tunable {
     pub(super) fn select(&self, options: &Options) -> Result<Vec<Parameter>, Error> {
         self.start.check()?;
         let is_usual = |it: &Parameter| !options.only.is_empty() || self.usual.contains(&it.name);
-        let marked = self.start.as_slice().iter().zip(options.tuned_among(&self.start.names())?);
+        let is_free = tuned_among(&options.only, &options.freeze, &self.start.names())?;
+        let marked = self.start.as_slice().iter().zip(is_free);
         let tuned = marked.filter(|&(it, is_tuned)| is_tuned && is_usual(it) && it.min < it.max);
         let tuned: Vec<_> = tuned.map(|(parameter, _)| parameter.clone()).collect();
         if tuned.is_empty() {

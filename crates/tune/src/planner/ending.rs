@@ -12,6 +12,7 @@ use crate::checkpoint::Checkpoint;
 use crate::error::Error;
 use crate::events::{Event, Events, Tuned};
 use crate::files;
+use crate::options::stream;
 use crate::report::Gate;
 use crate::run::TuningRun;
 
@@ -33,9 +34,6 @@ const DEEPER_AT_CLOSE: u64 = 4;
 /// Its time ends that match, unless the games are very quick.
 const MOST_TEST_GAMES: u64 = 20_000;
 
-/// Keeps the openings of that test apart from all others.
-const SEARCH_TEST_STAGE: u64 = 1 << 52;
-
 /// Less Elo than this, for twice the time, is taken to be no gain.
 const SLIGHT_GAIN: f64 = 25.0;
 
@@ -51,7 +49,7 @@ impl Planner<'_> {
         let nodes = last.nodes.unwrap_or(plan.survey.shallow_nodes() as u64);
         let mut best = self.run.fit_of(checkpoint.best)?;
         let deeper = |factor| {
-            self.run_of(plan.survey, &Stage { nodes: Some(factor * nodes), ..*last }, &best)
+            self.run_for(plan.survey, &Stage { nodes: Some(factor * nodes), ..*last }, &best)
         };
         let uses_tree = self.run.subject.uses_tree(&best);
         let runs = if uses_tree { DEEPER_IN_TREE } else { DEEPER_IN_ALPHA_BETA }.map(|factor| {
@@ -106,7 +104,7 @@ impl Planner<'_> {
 
         (trial.deadline, trial.options.seed) = (Some(self.time_at(TEST_END)), steps.options.seed);
         let players = [("tuned", &tuned), ("best", best)];
-        let test = trial.play_match(players, MOST_TEST_GAMES, SEARCH_TEST_STAGE, &mut |_| {})?;
+        let test = trial.play_match(players, MOST_TEST_GAMES, stream::SEARCH_TEST, &mut |_| {})?;
         let Some(elo) = test.players()[0].rounds().elo() else { return Ok(None) };
         let passed = elo.margin.is_some_and(|margin| elo.value > margin / 2.0);
         events(Event::SearchTuned { elo, passed });

@@ -9,18 +9,17 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tilewright_arena::Openings;
-use tilewright_arena::any::all_cores;
 use tilewright_engine::learning::Table;
 use tilewright_engine::search::Selectivity;
 use tilewright_engine::{Budget, Weights};
 
-pub(crate) use self::stage::FEWEST_GAMES;
 use self::stage::{Cost, Situation, Stage};
 use self::survey::Survey;
 use crate::checkpoint::Checkpoint;
 use crate::error::Error;
 use crate::events::{Event, Events, Tuned};
-use crate::options::Options;
+use crate::generations::FEWEST_GAMES;
+use crate::options::{Options, stream};
 use crate::run::TuningRun;
 use crate::settings;
 
@@ -34,9 +33,6 @@ const TRAINING_SHARE: f64 = 0.9;
 
 /// The most that random games may take, as a share of the generations' time.
 const RANDOM_SHARE: f64 = 0.01;
-
-/// Keeps the openings of the games that are only timed apart from all others.
-const PROBE_STAGE: u64 = 1 << 56;
 
 /// A tree's policy needs full searches, and its network only many games.
 const CHEAP_MOVES_IN_TREE: f64 = 0.75;
@@ -112,7 +108,7 @@ impl<'a> Planner<'a> {
             }
             let stage = plan.stages[index];
             let earlier_games = self.situation(plan, checkpoint)?.earlier_games();
-            let run = self.run_of(plan.survey, &stage, &self.run.fit_of(checkpoint.best)?);
+            let run = self.run_for(plan.survey, &stage, &self.run.fit_of(checkpoint.best)?);
             let (games, budget, width) = (stage.games, run.options.budget, stage.width);
             let budget = stage.nodes.map(|_| budget);
             events(Event::Planned { generation: done + 1, games, budget, width });
@@ -182,16 +178,16 @@ impl<'a> Planner<'a> {
     /// Times a few games, which are not kept.
     fn probe(&self, situation: &Situation, best: &Weights) -> Result<Cost, Error> {
         let nodes = situation.nodes_at(situation.wanted_effort());
-        let cores = if self.given.concurrency == 0 { all_cores() } else { self.given.concurrency };
-        let stage = Stage { games: 4 * cores as u64, nodes: Some(nodes), ..Stage::RANDOM };
-        let run = self.run_of(situation.survey, &stage, best);
+        let stage =
+            Stage { games: 4 * self.given.cores() as u64, nodes: Some(nodes), ..Stage::RANDOM };
+        let run = self.run_for(situation.survey, &stage, best);
         let spent =
-            run.play_games(best, run.options.run_of(stage.games, PROBE_STAGE), &mut drop)?;
+            run.play_games(best, run.options.run_of(stage.games, stream::PROBE), &mut drop)?;
         Ok(Cost::of_probe(spent.playing.as_secs_f64() / stage.games as f64, nodes))
     }
 
     /// The run with the options of one generation, which `weights` play.
-    fn run_of(&self, survey: Survey, stage: &Stage, weights: &Weights) -> TuningRun {
+    fn run_for(&self, survey: Survey, stage: &Stage, weights: &Weights) -> TuningRun {
         let (usual, game) = (&self.run.options, self.run.game.info());
         let plies = survey.opening_plies().max(game.opening_plies);
         // A game that asks for no random opening has its variety from elsewhere.

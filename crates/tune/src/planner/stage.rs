@@ -7,11 +7,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::survey::Survey;
-use crate::generations::Spent;
+use crate::generations::{FEWEST_GAMES, Spent};
 use crate::options::Options;
-
-/// A fit holds one game in 16 out, and so needs about a hundred.
-pub(crate) const FEWEST_GAMES: u64 = 128;
 
 const RANDOM_GAMES: u64 = 5_000;
 const FIRST_EFFORT: f64 = 500.0;

@@ -14,11 +14,11 @@ use tilewright_engine::search::StopHandle;
 pub use self::columns::Columns;
 pub use self::fitted::{Fitted, FittedTerm, Held, read_weights, write_weights};
 use self::matrix::{Cholesky, dot, times};
-use self::newton::{Direction, Moments, Problem, Solution, miss};
+use self::newton::{Direction, MARGIN, Moments, Problem, Solution, miss};
 pub use self::samples::{Samples, Seen};
 use crate::error::Error;
 use crate::games::Split;
-use crate::options::Options;
+use crate::selection::tuned_among;
 
 /// The least pull towards the start, in games. It keeps finite a term that is never wrong.
 const WEAKEST_PULL: f64 = 0.001;
@@ -28,9 +28,6 @@ const PULLS: i32 = 15;
 
 /// Frozen weights set the scale if their worth is known to this many standard errors.
 const CLEAR: f64 = 4.0;
-
-/// Half the width of a 95% interval, in standard errors.
-const MARGIN: f64 = 1.96;
 
 /// Fits a weight to each term of some [`Samples`], by logistic loss.
 ///
@@ -109,8 +106,7 @@ impl Regression {
         if self.scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
             return Err(Error::Data("the scale must be a positive number"));
         }
-        let (only, freeze) = (self.only.clone(), self.freeze.clone());
-        let is_free = Options { only, freeze, ..Options::default() }.tuned_among(names)?;
+        let is_free = tuned_among(&self.only, &self.freeze, names)?;
         let unfitted = |(name, is_free): (&String, bool)| FittedTerm {
             name: name.clone(),
             start: 0.0,

@@ -12,6 +12,9 @@ use crate::error::Error;
 use crate::games::Split;
 use crate::objective::logistic_loss;
 
+/// Half the width of a 95% interval, in standard errors.
+pub(super) const MARGIN: f64 = 1.96;
+
 /// The games are summed in so many parts whatever the threads, so that results repeat.
 const PARTS: usize = 8;
 const MOST_STEPS: usize = 100;
@@ -204,5 +207,21 @@ impl Solution {
         let (step, _) = self.step(ridge, &factor);
         let added = dot(gradient, &step) + dot(&step, &times(curvature, &step)) / 2.0;
         added + factor.inverse().iter().zip(noise).map(|(a, b)| dot(a, b)).sum::<f64>()
+    }
+}
+
+impl Samples {
+    /// The logit that a unit of the only term is worth, or zero unless it clearly foretells the results.
+    pub(super) fn worth(&self, stop: &StopHandle) -> Result<f32, Error> {
+        if self.check_size().is_err() {
+            return Ok(0.0);
+        }
+        let directions = vec![vec![(0, 1.0)]];
+        let problem =
+            Problem { samples: self, centre: vec![0.0; 2], directions, ridge: vec![0.0], stop };
+        let solution = problem.solve(Vec::new())?;
+        // The scores of a poor evaluation would only teach it its own faults.
+        let is_clear = solution.logits[0] > MARGIN * solution.errors(&problem.ridge)[0];
+        Ok(if is_clear { solution.logits[0] as f32 } else { 0.0 })
     }
 }

@@ -6,8 +6,6 @@ use tilewright_engine::learning::SCORE_PER_LOGIT;
 use tilewright_engine::search::{Score, StopHandle};
 use tilewright_engine::{SplitMix, digest};
 
-use super::MARGIN;
-use super::newton::Problem;
 use crate::error::Error;
 use crate::examples::{Examples, Input};
 use crate::fit::{Fit, check_lambda};
@@ -198,20 +196,6 @@ impl Samples {
             |place: u64| Split::of(place + SplitMix::new(place / HELD_OUT).next_u64() % HELD_OUT);
         let games = (0..).zip(&self.games).filter(|&(place, _)| split_of(place) == split);
         games.map(|(_, rows)| &rows[..]).collect()
-    }
-
-    /// The logit that a unit of the only term is worth, or zero unless it clearly foretells the results.
-    pub(super) fn worth(&self, stop: &StopHandle) -> Result<f32, Error> {
-        if self.games() < FEWEST_GAMES {
-            return Ok(0.0);
-        }
-        let directions = vec![vec![(0, 1.0)]];
-        let problem =
-            Problem { samples: self, centre: vec![0.0; 2], directions, ridge: vec![0.0], stop };
-        let solution = problem.solve(Vec::new())?;
-        // The scores of a poor evaluation would only teach it its own faults.
-        let is_clear = solution.logits[0] > MARGIN * solution.errors(&problem.ridge)[0];
-        Ok(if is_clear { solution.logits[0] as f32 } else { 0.0 })
     }
 }
 
