@@ -82,9 +82,9 @@ pub struct Options {
     /// Games of the result against the start; 0 for none [default: set by the game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=Run::GAME_LIMIT))]
     pub test_games: Option<u64>,
-    /// Seeds the games and the fits
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub seed: u64,
+    /// Seeds the games and the fits [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// What a move may spend.
     #[arg(skip)]
     pub budget: Budget,
@@ -103,6 +103,10 @@ fn count() -> RangedU64ValueParser<usize> {
     (1..=u64::from(u16::MAX)).into()
 }
 
+fn or_else<T>(given: Vec<T>, default: Vec<T>) -> Vec<T> {
+    if given.is_empty() { default } else { given }
+}
+
 impl Options {
     /// These options, with those of `defaults` for what they leave out.
     pub(crate) fn or(self, defaults: Self) -> Self {
@@ -119,8 +123,12 @@ impl Options {
             epochs: self.epochs.or(defaults.epochs),
             lambda: self.lambda.or(defaults.lambda),
             test_games: self.test_games.or(defaults.test_games),
-            only: if self.only.is_empty() { defaults.only } else { self.only },
-            freeze: if self.freeze.is_empty() { defaults.freeze } else { self.freeze },
+            spsa: self.spsa.or(defaults.spsa),
+            seed: self.seed.or(defaults.seed),
+            data: or_else(self.data, defaults.data),
+            earlier_games: or_else(self.earlier_games, defaults.earlier_games),
+            only: or_else(self.only, defaults.only),
+            freeze: or_else(self.freeze, defaults.freeze),
             budget: self.budget.or(defaults.budget),
             openings: self.openings.or(defaults.openings),
             ..self
@@ -143,6 +151,10 @@ impl Options {
         self.test_games.unwrap_or(1_000)
     }
 
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed.unwrap_or(1)
+    }
+
     pub(crate) fn cores(&self) -> usize {
         if self.concurrency == 0 { all_cores() } else { self.concurrency }
     }
@@ -157,7 +169,7 @@ impl Options {
 
     /// A seed that no other `stream` has, and no run with another seed.
     pub(crate) fn seed_of(&self, stream: u64) -> u64 {
-        SplitMix::new(self.seed).next_u64().wrapping_add(stream)
+        SplitMix::new(self.seed()).next_u64().wrapping_add(stream)
     }
 
     pub(crate) fn run_of(&self, games: u64, stream: u64) -> Run {
@@ -179,8 +191,19 @@ impl Options {
             width: self.width,
             only: self.only.clone(),
             freeze: self.freeze.clone(),
-            seed: self.seed,
+            seed: self.seed(),
             stop: self.stop.clone(),
         }
     }
+}
+
+#[test]
+fn what_is_left_out_is_kept() {
+    let earlier =
+        Options { spsa: Some(5), seed: Some(7), data: vec!["games".into()], ..Options::default() };
+    let merged = Options { games: Some(100), ..Options::default() }.or(earlier);
+    assert_eq!(
+        (merged.games, merged.spsa, merged.seed(), merged.data.len()),
+        (Some(100), Some(5), 7, 1)
+    );
 }

@@ -152,7 +152,7 @@ pub(crate) fn claim_folder(
     wanted.extend(own);
     wanted.extend([
         Setting::new("limit", options.budget()),
-        Setting::new("seed", options.seed),
+        Setting::new("seed", options.seed()),
         Setting::new("openings", options.openings.clone().unwrap_or_default().describe(game))
             .by_default(Openings::default().describe(game)),
     ]);

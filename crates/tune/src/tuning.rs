@@ -68,8 +68,8 @@ impl<C: Contest> Tuning<C> {
     }
 
     fn of(target: Target, folder: PathBuf) -> Self {
-        let options = Options { seed: 1, ..Options::default() };
-        Self { target, folder, options, defaults: Options::default(), contest: PhantomData }
+        let (options, defaults) = Default::default();
+        Self { target, folder, options, defaults, contest: PhantomData }
     }
 
     fn with(mut self, change: impl FnOnce(&mut Options)) -> Self {
@@ -87,7 +87,8 @@ impl<C: Contest> Tuning<C> {
     /// nodes of each generation in their place.
     pub fn by_default(self) -> Self {
         let Options { seed, concurrency, .. } = self.options;
-        let options = Options { seed, concurrency, ..Options::default() };
+        let options =
+            Options { seed, concurrency, stop: self.options.stop.clone(), ..Options::default() };
         Self { defaults: self.options, options, ..self }
     }
 
@@ -97,13 +98,19 @@ impl<C: Contest> Tuning<C> {
         self.with(|options| options.openings = Some(openings))
     }
 
-    /// How to fit. If `fit` has data, that is fitted once and no self-play is needed.
+    /// How to fit: its data, width, epochs and λ. A [plan](Self::duration) keeps the last two as
+    /// they are. If `fit` has data, that is fitted once and no self-play is needed.
     pub fn fit(self, fit: Fit) -> Self {
         let Fit { data, epochs, lambda, width, .. } = fit;
         self.with(|options| {
             (options.data, options.width) = (data, width);
             (options.epochs, options.lambda) = (Some(epochs), Some(lambda));
         })
+    }
+
+    /// The [width](Fit::width) that a learned table grows to.
+    pub fn width(self, width: usize) -> Self {
+        self.with(|options| options.width = Some(width))
     }
 
     /// Tunes by play in this many steps, in place of fitting the evaluation. A subject has its
@@ -185,7 +192,7 @@ impl<C: Contest> Tuning<C> {
 
     /// Seeds the games and the fits.
     pub fn seed(self, seed: u64) -> Self {
-        self.with(|options| options.seed = seed)
+        self.with(|options| options.seed = Some(seed))
     }
 
     /// How many games to play at once. The default, and the meaning of 0, is one for each core.

@@ -99,7 +99,7 @@ impl Planner<'_> {
         }
         let mut steps = TuningRun { start: best.clone(), folder, ..run.clone() };
         (steps.options.duration, steps.options.test_games) = (Some(time), Some(0));
-        steps.options.seed = run.options.seed_of(generation.into());
+        steps.options.seed = Some(run.options.seed_of(generation.into()));
         let tuned = steps.run_by_play(events)?.weights;
 
         (trial.deadline, trial.options.seed) = (Some(self.time_at(TEST_END)), steps.options.seed);
