@@ -44,9 +44,9 @@ pub use review::{Mistakes, Phase, Review, ReviewedMove, Reviewer, Verdict};
 pub use scene::{Grid, HandPiece, Marks, Menu, Paint, Scene, Spot};
 pub use serving::Serving;
 pub use tilewright_arena::MatchRecord;
-/// All that a [`Subject`] of your own needs, and the rest of the tuner.
+/// All that a [`Subject`](tune::Subject) of your own needs, and the rest of the tuner.
 pub use tilewright_tune as tune;
-pub use tilewright_tune::{Learned, Named, Subject, Tuning};
+pub use tilewright_tune::{Learned, Named};
 pub use usage::{Flag, FlagFor, Flags};
 
 /// Registered games, with their types hidden.

@@ -22,11 +22,6 @@ pub trait Model: Sync {
 
     /// How far each of `count` parameters may move in a step, given a sample of the inputs.
     fn step_sizes(&self, count: usize, sample: &mut dyn Iterator<Item = Input>) -> Vec<f32>;
-
-    /// The share by which a parameter shrinks, for each unit of its step size.
-    fn decay(&self) -> f32 {
-        0.0
-    }
 }
 
 /// A weighted sum, with a parameter for each input.

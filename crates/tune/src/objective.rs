@@ -13,9 +13,6 @@ use crate::examples::Examples;
 
 /// Turns games into examples, and scores a model's outputs on them.
 pub trait Objective: Sync {
-    /// How many games are in memory, and shuffled together, at once.
-    const WINDOW: usize = 1024;
-
     /// Adds the examples of the game on `line`. `random` differs from one epoch to the next.
     ///
     /// # Errors

@@ -11,6 +11,9 @@ use crate::model::Model;
 use crate::objective::Objective;
 use crate::optimiser::Schedule;
 
+/// How many games are in memory, and shuffled together, at once.
+const WINDOW: usize = 1024;
+
 /// A window is cut into this many slices, each of which one thread turns into examples.
 const SLICES: usize = 32;
 
@@ -63,8 +66,8 @@ impl<O: Objective, M: Model> Learner for Streaming<'_, O, M> {
             Split::HeldOut => 0,
         };
         let (count, mut games) = (pass.parameters().len(), pass.games()?);
-        while let Some(window) = games.next_window(O::WINDOW)? {
-            let mut places = fill(&mut self.slices, &window, O::WINDOW, &|game, out| {
+        while let Some(window) = games.next_window(WINDOW)? {
+            let mut places = fill(&mut self.slices, &window, &|game, out| {
                 self.objective.examples(game, &mut SplitMix::new(games::digest(game) ^ salt), out)
             })?;
             if self.examples == 0 {
@@ -88,7 +91,7 @@ impl<O: Objective, M: Model> Learner for Streaming<'_, O, M> {
     }
 
     fn schedule(&mut self, epochs: usize) -> Schedule {
-        Schedule::new(self.step_sizes.clone(), self.examples * epochs).decay(self.model.decay())
+        Schedule::new(self.step_sizes.clone(), self.examples * epochs)
     }
 }
 
@@ -114,15 +117,14 @@ impl<O: Objective, M: Model> Streaming<'_, O, M> {
     }
 }
 
-/// Replaces the examples by those of at most `most_games`, and lists them.
+/// Replaces the examples by those of a window of games, and lists them.
 fn fill(
     slices: &mut [Examples],
     window: &[RawLine],
-    most_games: usize,
     add: &(dyn Fn(&RawLine, &mut Examples) -> Result<(), Error> + Sync),
 ) -> Result<Vec<Place>, Error> {
     slices.iter_mut().for_each(Examples::clear);
-    games::convert(window, most_games.div_ceil(SLICES), slices, add)?;
+    games::convert(window, WINDOW.div_ceil(SLICES), slices, add)?;
     let mut places = Vec::new();
     for (slice, examples) in (0..).zip(&*slices) {
         places.extend((0..examples.len() as u32).map(|index| (slice, index)));
