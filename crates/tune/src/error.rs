@@ -28,7 +28,7 @@ pub enum Error {
         /// What is wrong.
         cause: String,
     },
-    /// The terms, their weights or their samples are not as a regression needs them.
+    /// An option, a term, a weight or a sample has a value that cannot be used.
     #[error("{0}")]
     Invalid(String),
     /// The data cannot be fitted.

@@ -13,8 +13,6 @@ use crate::games::{Games, Split};
 use crate::optimiser::{Optimiser, Schedule};
 use crate::selection::tuned_among;
 
-const WIDTHS: &str = "a network's width must be 32, 64, 128, 192 or 256";
-
 /// How many examples a thread measures at a time.
 const EXAMPLES_PER_TASK: usize = 256;
 
@@ -290,8 +288,8 @@ impl Fit {
         default_width: usize,
     ) -> Result<(Shape, Vec<f32>), Error> {
         self.check_width(weights)?;
-        let shape = Shape::new::<G, F>(self.width.unwrap_or(default_width));
-        let shape = shape.ok_or(Error::Data(WIDTHS))?;
+        let width = self.width.unwrap_or(default_width);
+        let shape = Shape::new::<G, F>(width).ok_or_else(|| bad_width(width))?;
         let Some(table) = &weights.table else {
             return Ok((shape, shape.random_parameters(self.seed)));
         };
@@ -306,7 +304,7 @@ impl Fit {
     pub(crate) fn check_width(&self, weights: &Weights) -> Result<(), Error> {
         let Some(width) = self.width else { return Ok(()) };
         if !Shape::WIDTHS.contains(&width) {
-            return Err(Error::Data(WIDTHS));
+            return Err(bad_width(width));
         }
         if weights.table.as_ref().is_some_and(|table| table.width() > width) {
             return Err(Error::Data("the table is wider than that, and cannot shrink"));
@@ -395,10 +393,14 @@ pub(crate) fn shuffle<T>(items: &mut [T], random: &mut SplitMix) {
     }
 }
 
+fn bad_width(width: usize) -> Error {
+    Error::Invalid(format!("a network's width must be 32, 64, 128, 192 or 256, not {width}"))
+}
+
 pub(crate) fn check_lambda(lambda: f32) -> Result<(), Error> {
     if (0.0..=1.0).contains(&lambda) {
         Ok(())
     } else {
-        Err(Error::Data("lambda must be from 0 to 1"))
+        Err(Error::Invalid(format!("lambda must be from 0 to 1, not {lambda}")))
     }
 }

@@ -103,8 +103,10 @@ impl Regression {
     ///
     /// A name is unknown, or a number is out of range.
     pub fn terms(&self, names: &[String]) -> Result<Vec<FittedTerm>, Error> {
-        if self.scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
-            return Err(Error::Data("the scale must be a positive number"));
+        if let Some(scale) = self.scale.filter(|&scale| !(scale > 0.0 && scale.is_finite())) {
+            return Err(Error::Invalid(format!(
+                "the scale must be a positive number, not {scale}"
+            )));
         }
         let is_free = tuned_among(&self.only, &self.freeze, names)?;
         let unfitted = |(name, is_free): (&String, bool)| FittedTerm {
