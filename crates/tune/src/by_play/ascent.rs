@@ -225,8 +225,8 @@ fn wanted_cost(parameters: usize, steps: u64) -> f64 {
 fn first_push(parameter: &Parameter, typical_size: f64) -> f64 {
     let size = if parameter.value == 0.0 { typical_size } else { parameter.value.abs() };
     let span = parameter.max - parameter.min;
-    // A range of ±1,000,000 says only that there is none.
-    let push = if span > 200.0 * size.max(typical_size) {
+    // A range of ±1,000,000 says only that there is none. One of no width must not give a push of 0.
+    let push = if span == 0.0 || span > 200.0 * size.max(typical_size) {
         0.6 * size
     } else {
         (0.75 * parameter.value.abs()).clamp(span / 16.0, span / 4.0)
