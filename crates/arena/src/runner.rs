@@ -158,7 +158,9 @@ impl Runner<'_> {
     }
 
     fn program_files(&self, entrant: &AnyEntrant) -> ProgramFiles {
-        if self.is_match() { ProgramFiles::of(entrant) } else { ProgramFiles::default() }
+        // Finding them can take as long as a short match does.
+        let is_needed = self.is_match() && (self.run.folder.is_some() || !self.run.same_builds);
+        if is_needed { ProgramFiles::of(entrant) } else { ProgramFiles::default() }
     }
 
     /// Notes the players' builds in a match's folder.

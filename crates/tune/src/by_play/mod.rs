@@ -98,7 +98,8 @@ impl ByPlay<'_> {
         // A file's first lines are the closing match's.
         let first_line = self.options.test_games().div_ceil(2) + trial.step * games / 2;
         let openings = self.options.openings().excerpt(first_line, games as usize);
-        let run = self.options.run_of(games, 0).seed(trial.seed).openings(openings);
+        // Both rivals are one program, so a rebuild favours neither.
+        let run = self.options.run_of(games, 0).seed(trial.seed).openings(openings).same_builds();
         let players = self.entrants([("plus", plus), ("minus", minus)])?;
         let mut forfeits = Vec::new();
         let standings =
