@@ -7,7 +7,7 @@ use ahash::{HashMap, HashSet};
 use crate::origin::Origin;
 use crate::seeds::digest;
 use crate::settings::Settings;
-use crate::stats::{Counts, Estimate, Margins, Meetings, Sprt};
+use crate::stats::{Counts, Estimate, Mean, Meetings, Sprt};
 use crate::{Effort, MatchRecord};
 
 /// An entrant, and what it scored from one seat.
@@ -55,10 +55,10 @@ pub struct Standing {
     results: [u64; 3],
     /// The games in which it beat fewer, as many and more of the other seats than beat it.
     standings: [u64; 3],
-    /// Twice the sum of its seats' scores, and how many those are.
-    points: (i64, u64),
+    /// What its seats scored.
+    points: Mean,
     rounds: Counts,
-    margins: Margins,
+    margins: Mean,
     forfeits: u64,
     effort: Effort,
 }
@@ -102,14 +102,13 @@ impl Standing {
 
     /// The mean of what its seats scored, in the games that were played out.
     pub fn mean_points(&self) -> Option<f64> {
-        let (doubled, seats) = self.points;
-        (seats > 0).then(|| doubled as f64 / 2.0 / seats as f64)
+        self.points.estimate().map(|mean| mean.value)
     }
 
     /// How far its seats scored above the others' in a game, on average, in the finished rounds
     /// that had no forfeit.
     pub fn mean_margin(&self) -> Option<Estimate> {
-        self.margins.mean()
+        self.margins.estimate()
     }
 
     /// The scores of the distinct finished rounds (with two seats, pairs of games). Their Elo is
@@ -137,9 +136,9 @@ impl Standings {
             name,
             results: [0; 3],
             standings: [0; 3],
-            points: (0, 0),
+            points: Mean::default(),
             rounds: Counts::for_samples_of(settings.seats),
-            margins: Margins::default(),
+            margins: Mean::default(),
             forfeits: 0,
             effort: Effort::default(),
         };
@@ -302,9 +301,7 @@ impl Standings {
             self.players[entrant].effort += effort;
         }
         for &(entrant, score) in game.iter().filter(|_| record.forfeit.is_none()) {
-            let (doubled, seats) = &mut self.players[entrant].points;
-            *doubled = doubled.saturating_add((2.0 * score) as i64);
-            *seats += 1;
+            self.players[entrant].points.add(score);
         }
         for forfeit in record.forfeits() {
             let (entrant, score) = &mut game[forfeit.seat];

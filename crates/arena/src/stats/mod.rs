@@ -10,13 +10,13 @@
 //! ```
 
 mod counts;
-mod margins;
+mod mean;
 mod ratings;
 mod sprt;
 #[cfg(test)]
 mod tests;
 
 pub use counts::{Counts, Estimate};
-pub(crate) use margins::Margins;
+pub(crate) use mean::Mean;
 pub(crate) use ratings::Meetings;
 pub use sprt::{Model, Sprt, Verdict};
