@@ -35,14 +35,14 @@ class Tunable(NamedTuple):
     kind: str
     """Tells it from other players, in a folder."""
     parameters: dict[str, Parameter]
-    usual: list[str] | None
+    tuned_by_default: list[str] | None
     """Those that are tuned unless `only` names others, if that is not all of them."""
     make: Callable[[Values], Contestant]
     kept: Sequence[str] = ()
     """Those that the result's file has even if they are named like resources."""
 
 
-class Outcome(NamedTuple):
+class Conclusion(NamedTuple):
     """How a tuning by play ended."""
 
     player: Contestant
@@ -186,12 +186,14 @@ class Run:
     """Those that all its matches have."""
     tell: Callable[[str, int, int | None], object]
 
-    def play(self, settings: Mapping[str, Any]) -> Outcome:
+    def play(self, settings: Mapping[str, Any]) -> Conclusion:
         """Take the steps that the folder lacks, and play the closing match."""
-        kind, parameters, usual, _, kept = self.player
+        kind, parameters, tuned_by_default, _, kept = self.player
         listed = [(name, *it, isinstance(it.default, int)) for name, it in parameters.items()]
         known = position_class(self.game)._Move._game
-        with closing(_native.Session(known, settings, kind, listed, usual, kept)) as session:
+        with closing(
+            _native.Session(known, settings, kind, listed, tuned_by_default, kept)
+        ) as session:
             try:
                 self._climb(session)
                 test = self._test(session)
@@ -199,7 +201,7 @@ class Run:
                 raise _runs.Interrupted(None, self._values(session.candidate())) from None
             values, undecided, rejected, changes = session.conclude(test.score if test else None)
         result = self._values(values)
-        return Outcome(self.player.make(result), result, undecided, rejected, changes, test)
+        return Conclusion(self.player.make(result), result, undecided, rejected, changes, test)
 
     def _values(self, changed: Sequence[tuple[str, float]]) -> Values:
         start = {name: parameter.default for name, parameter in self.player.parameters.items()}

@@ -27,7 +27,7 @@ def position_class(game: str) -> type[Position[Any]]:
 @cache
 def _zero_terms(game: str) -> dict[str, float]:
     """Give a dictionary to copy, which is far quicker than making its keys anew."""
-    return dict.fromkeys(_native.Game(game).term_names(), 0.0)
+    return dict.fromkeys(_native.Game(game).read_out_names(), 0.0)
 
 
 class Outcome(NamedTuple):

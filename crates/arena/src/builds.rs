@@ -23,9 +23,9 @@ pub(crate) const ADVICE: &str =
 
 /// For each entrant, the digests of builds that count as one. It has none if they are unknown.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Lineup(Vec<BTreeSet<String>>);
+pub(crate) struct BuildDigests(Vec<BTreeSet<String>>);
 
-impl Lineup {
+impl BuildDigests {
     pub fn new(digests: impl Iterator<Item = u64>) -> Self {
         Self(digests.map(|digest| BTreeSet::from([format!("{digest:016x}")])).collect())
     }
@@ -54,7 +54,7 @@ pub(crate) fn are_other_builds(own: &BTreeSet<String>, other: &BTreeSet<String>)
 struct Period {
     /// Counted from 0.
     first_line: usize,
-    builds: Lineup,
+    builds: BuildDigests,
     /// Whether several builds played, and nothing says which played which game.
     is_mixed: bool,
 }
@@ -98,7 +98,7 @@ impl Builds {
     }
 
     /// The builds whose games count, unless there are no games.
-    pub fn latest(&self) -> Option<&Lineup> {
+    pub fn latest(&self) -> Option<&BuildDigests> {
         self.periods.last().map(|period| &period.builds)
     }
 
@@ -108,7 +108,7 @@ impl Builds {
     }
 
     /// Notes that these builds play from now on.
-    pub fn begin(&mut self, mut builds: Lineup) {
+    pub fn begin(&mut self, mut builds: BuildDigests) {
         let same = self.periods.iter().rfind(|period| self.is_played_by(period, &builds));
         if let Some(period) = same {
             builds.include(&period.builds);
@@ -153,7 +153,7 @@ impl Builds {
         })
     }
 
-    fn is_played_by(&self, period: &Period, builds: &Lineup) -> bool {
+    fn is_played_by(&self, period: &Period, builds: &BuildDigests) -> bool {
         !period.is_mixed && period.builds.changed(builds, &self.names).is_none()
     }
 }
@@ -165,5 +165,5 @@ fn parse(json: &str, names: &[String]) -> Result<Vec<Period>, String> {
     };
     let builds = names.iter().map(|name| by_name.get(name).cloned().unwrap_or_default());
     let is_mixed = by_name.values().any(|builds| builds.len() > 1);
-    Ok(vec![Period { first_line: 0, builds: Lineup(builds.collect()), is_mixed }])
+    Ok(vec![Period { first_line: 0, builds: BuildDigests(builds.collect()), is_mixed }])
 }

@@ -91,7 +91,7 @@ fn merge_folders(paths: &[PathBuf], same_builds: bool) -> Result<Standings, Erro
     let agree = |key: &str| folders.iter().all(|folder| folder.detail(key) == first.detail(key));
     let is_one_pairing = folders.iter().all(|it| it.settings.players == first.settings.players);
 
-    let mut league = League { same_builds, ..League::default() };
+    let mut league = Membership { same_builds, ..Membership::default() };
     let mut origins = Vec::new();
     for folder in &folders {
         folder.check_game(first)?;
@@ -195,7 +195,7 @@ impl<'a> MatchFolder<'a> {
 
 /// The players of all the folders.
 #[derive(Default)]
-struct League<'a> {
+struct Membership<'a> {
     members: Vec<Member<'a>>,
     same_builds: bool,
     caveats: BTreeSet<String>,
@@ -212,7 +212,7 @@ struct Member<'a> {
     builds: BTreeSet<String>,
 }
 
-impl<'a> League<'a> {
+impl<'a> Membership<'a> {
     /// Gives the places of a folder's players, and adds those that are new.
     fn enter(&mut self, folder: &'a MatchFolder) -> Result<Vec<usize>, Error> {
         let mut places = Vec::new();

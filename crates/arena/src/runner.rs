@@ -9,7 +9,7 @@ use tilewright_engine::phrases::counted;
 
 use crate::any_contest::AnyContest;
 use crate::build_files::{ProgramFiles, build_digest};
-use crate::builds::{Builds, Lineup};
+use crate::builds::{BuildDigests, Builds};
 use crate::entrant::AnyEntrant;
 use crate::folder::Folder;
 use crate::history::History;
@@ -176,7 +176,7 @@ impl Runner<'_> {
         let names = &self.settings.players;
         let mut builds = Builds::read(folder, names)?;
         let players = self.entrants.iter().zip(files);
-        let present = Lineup::new(players.map(|(it, files)| build_digest(it, files)));
+        let present = BuildDigests::new(players.map(|(it, files)| build_digest(it, files)));
         if (builds.games as u64) < total || self.run.same_builds {
             builds.begin(present);
             if self.run.same_builds {

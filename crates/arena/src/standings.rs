@@ -54,7 +54,7 @@ pub struct Standing {
     /// Losses, draws and wins.
     results: [u64; 3],
     /// The games in which it beat fewer, as many and more of the other seats than beat it.
-    standings: [u64; 3],
+    half_points: [u64; 3],
     /// What its seats scored.
     points: Mean,
     rounds: Counts,
@@ -97,7 +97,7 @@ impl Standing {
     /// The share of the points, from 0 to 1, once there is a result. With four seats the point
     /// goes to whoever beats more seats than it loses to, so that equals score ½.
     pub fn score(&self) -> Option<f64> {
-        Counts::games(self.standings).score()
+        Counts::games(self.half_points).score()
     }
 
     /// The mean of what its seats scored, in the games that were played out.
@@ -135,7 +135,7 @@ impl Standings {
         let standing = |name| Standing {
             name,
             results: [0; 3],
-            standings: [0; 3],
+            half_points: [0; 3],
             points: Mean::default(),
             rounds: Counts::for_samples_of(settings.seats),
             margins: Mean::default(),
@@ -314,7 +314,7 @@ impl Standings {
     fn add_result(&mut self, game: &[Seated]) {
         for entrant in entrants_of(game) {
             self.players[entrant].results[first_place(game, entrant)] += 1;
-            self.players[entrant].standings[half_points(game, entrant, |_| true)] += 1;
+            self.players[entrant].half_points[half_points(game, entrant, |_| true)] += 1;
         }
         for (entrant, rival, taken) in duels(game) {
             self.crosstable[entrant][rival][taken] += 1;

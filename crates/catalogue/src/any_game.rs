@@ -60,7 +60,7 @@ pub trait AnyGame: Send + Sync + 'static {
     fn declared_parameters(&self, spec: &PlayerSpec) -> Result<Parameters>;
     /// The names of the terms of the player that is tuned by default.
     fn term_names(&self) -> Vec<String>;
-    /// The terms of a seat's view: those of `player` if it has any, or else those.
+    /// The terms of a seat's view, for `player` if it can be tuned, or else for the default one.
     fn terms(&self, seat: usize, player: &str) -> Vec<(String, f32)>;
     fn tune(
         &self,

@@ -43,7 +43,7 @@ impl Session {
         options: &Bound<'_, PyAny>,
         kind: &str,
         declared: Vec<Declared>,
-        usual: Option<Vec<String>>,
+        tuned_by_default: Option<Vec<String>>,
         kept: Vec<String>,
     ) -> PyResult<Self> {
         let given = crate::tuning::options(options, StopHandle::new())?;
@@ -52,8 +52,8 @@ impl Session {
             start = start.number(&name, value, (least, most), is_whole);
         }
         let mut player = Tunable::new(kind, start).keeping(kept);
-        if let Some(usual) = usual {
-            player = player.usually(&usual);
+        if let Some(tuned_by_default) = tuned_by_default {
+            player = player.tuned_by_default(&tuned_by_default);
         }
         let open =
             tilewright_tune::Session::open(given.out, game.0.info(), &player, &given.options);

@@ -75,7 +75,8 @@ impl Game {
         Ok(boards.into_iter().map(State).collect())
     }
 
-    fn term_names(&self) -> Vec<String> {
+    /// The names in `Position.terms()`.
+    fn read_out_names(&self) -> Vec<String> {
         self.0.terms(0, "").into_iter().map(|(name, _)| name).collect()
     }
 

@@ -11,8 +11,8 @@ use crate::contacts::PATTERN_CLASSES;
 use crate::influence::{
     ColourInfluence, DISTANCES, EVER, Influence, SAFETIES, SITES, SIZES, are_rivals, site,
 };
-use crate::register::Register;
 use crate::survey::Survey;
+use crate::vector_board::VectorBoard;
 use crate::{Bitboard, Colour, Frontier, Move, Piece, Position, Variant, ranking};
 
 /// A lead of this many points counts as odds of e to 1.
@@ -224,8 +224,8 @@ fn outlook_inputs<V: Variant, S: Simd>(
         for (stage, cover) in
             [&outlook.safe, &outlook.now, &outlook.next, &outlook.ever].into_iter().enumerate()
         {
-            let any = Register::load(simd, &cover.any);
-            let [any, by_five] = any.count_in([any, Register::load(simd, &cover.by_five)]);
+            let any = VectorBoard::load(simd, &cover.any);
+            let [any, by_five] = any.count_in([any, VectorBoard::load(simd, &cover.by_five)]);
             part.add(first + COVER_SIZES + 2 * stage, size(any).sqrt());
             part.add(first + COVER_SIZES + 2 * stage + 1, size(by_five).sqrt());
         }
@@ -242,9 +242,10 @@ fn outlook_inputs<V: Variant, S: Simd>(
     let Some(colour) = position.to_move().round().nth(place) else { return };
     for (wait, neighbour) in colour.round().skip(1).enumerate() {
         let other = &influence.colours[(place + wait + 1) % Colour::<V>::COUNT].outlook;
-        let (now, next) = (Register::load(simd, &own.now.any), Register::load(simd, &own.next.any));
-        let its_now = Register::load(simd, &other.now.any);
-        let its_next = Register::load(simd, &other.next.any);
+        let (now, next) =
+            (VectorBoard::load(simd, &own.now.any), VectorBoard::load(simd, &own.next.any));
+        let its_now = VectorBoard::load(simd, &other.now.any);
+        let its_next = VectorBoard::load(simd, &other.next.any);
         let [covered, now_now, next_now] = its_now.count_in([its_now, now, next]);
         let [now_next, next_next] = its_next.count_in([now, next]);
         let measures: [f32; NEIGHBOUR_INPUTS] = [

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 use tilewright_engine::simd::dispatch;
 
-use crate::register::Register;
+use crate::vector_board::VectorBoard;
 use crate::{Bitboard, Cell, Colour, Cover, Frontier, Piece, Pieces, Position, Variant};
 
 /// A cell is in one of a colour's rings, or beyond them all.
@@ -24,14 +24,14 @@ pub(crate) struct Rings<V: Variant>(pub(crate) [Bitboard<V>; RINGS]);
 impl<V: Variant> Rings<V> {
     #[inline(always)]
     fn new<S: Simd>(simd: S, frontier: &Frontier<V>) -> Self {
-        let free = Register::load(simd, &frontier.free);
-        let one = Register::load(simd, &frontier.corners).grown(free);
+        let free = VectorBoard::load(simd, &frontier.free);
+        let one = VectorBoard::load(simd, &frontier.corners).grown(free);
         let two = one.grown(free);
         let four = two.grown(free).grown(free);
-        let onward = four.dilated(free).grown(free);
+        let onward = four.dilated_within(free).grown(free);
         let mut linked = onward;
         loop {
-            let larger = linked.dilated(free).dilated(free);
+            let larger = linked.dilated_within(free).dilated_within(free);
             if (larger ^ linked).is_empty() {
                 let (one, two, four) = (one.cells(), two.cells(), four.cells());
                 return Self([frontier.corners, one, two, four, onward.cells(), linked.cells()]);
@@ -42,10 +42,10 @@ impl<V: Variant> Rings<V> {
 
     /// The cells at each distance.
     #[inline(always)]
-    pub(crate) fn bands<S: Simd>(&self, simd: S) -> [Register<V, S>; DISTANCES] {
-        let mut bands = [Register::load(simd, &Bitboard::FULL); DISTANCES];
+    pub(crate) fn bands<S: Simd>(&self, simd: S) -> [VectorBoard<V, S>; DISTANCES] {
+        let mut bands = [VectorBoard::load(simd, &Bitboard::FULL); DISTANCES];
         for distance in (0..RINGS).rev() {
-            bands[distance] = Register::load(simd, &self.0[distance]);
+            bands[distance] = VectorBoard::load(simd, &self.0[distance]);
             bands[distance + 1] ^= bands[distance];
         }
         bands
@@ -109,14 +109,15 @@ pub(crate) struct ColourInfluence<V: Variant> {
 impl<V: Variant> ColourInfluence<V> {
     #[inline(always)]
     fn classify_corners<S: Simd>(&mut self, simd: S) {
-        let [mut once, mut twice] = [Register::load(simd, &Bitboard::EMPTY); 2];
+        let [mut once, mut twice] = [VectorBoard::load(simd, &Bitboard::EMPTY); 2];
         let [theirs, _, near, next, ..] = &self.rivals.0;
-        let free = Register::load(simd, &self.free);
+        let free = VectorBoard::load(simd, &self.free);
         self.corners.clear();
         self.rings.0[0].for_each(
             #[inline(always)]
             |cell| {
-                let reach = Register::load(simd, &cell.into()).grown(free).grown(free).grown(free);
+                let reach =
+                    VectorBoard::load(simd, &cell.into()).grown(free).grown(free).grown(free);
                 twice |= once & reach;
                 once |= reach;
                 let outside = |ring: &Bitboard<V>| u8::from(!ring.contains(cell));
@@ -125,9 +126,9 @@ impl<V: Variant> ColourInfluence<V> {
                 self.corners.push(Corner { cell, reach, safety, room: 0, sole: 0, sheltered: 0 });
             },
         );
-        let measured = [once, once.without(twice), once.without(Register::load(simd, next))];
+        let measured = [once, once.without(twice), once.without(VectorBoard::load(simd, next))];
         for corner in &mut self.corners {
-            let [room, sole, sheltered] = Register::load(simd, &corner.reach).count_in(measured);
+            let [room, sole, sheltered] = VectorBoard::load(simd, &corner.reach).count_in(measured);
             (corner.room, corner.sole) = (size_class(room), size_class(sole));
             corner.sheltered = size_class(sheltered);
         }

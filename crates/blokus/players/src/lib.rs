@@ -32,7 +32,6 @@ mod mirror;
 mod outlook;
 mod ranking;
 mod regions;
-mod register;
 #[cfg(feature = "tool")]
 pub mod registration;
 mod roster;
@@ -42,6 +41,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod variety;
+mod vector_board;
 mod weights;
 
 pub use blokus_hacker::BlokusHackerServer;

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 use tilewright_engine::simd::dispatch;
 
 use crate::influence::{EVER, Influence, Outlook, are_rivals};
-use crate::register::Register;
+use crate::vector_board::VectorBoard;
 use crate::{Colour, Cover, Frontier, Position, Variant};
 
 impl<V: Variant> Outlook<V> {
@@ -43,8 +43,8 @@ impl<V: Variant> Influence<V> {
                 (own.outlook.now, own.outlook.next, own.outlook.ever) = Default::default();
             } else {
                 own.outlook.now = Frontier { free, corners, pieces }.cover();
-                let covered = Register::load(simd, &own.outlook.now.any);
-                let corners = corners | covered.diagonals(Register::load(simd, &free)).cells();
+                let covered = VectorBoard::load(simd, &own.outlook.now.any);
+                let corners = corners | covered.diagonals(VectorBoard::load(simd, &free)).cells();
                 own.outlook.next = Frontier { free, corners, pieces }.cover();
                 own.outlook.ever = Frontier { free: linked, corners: linked, pieces }.cover();
             }

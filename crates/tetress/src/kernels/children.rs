@@ -9,7 +9,7 @@ use fearless_simd::Simd;
 use super::fitting::legal_moves;
 use super::quiet::TallyQuiet;
 use super::recent::Recent;
-use super::{apart, planes, played, sets};
+use super::{outlined, planes, played, sets};
 use crate::FREE_ACTIONS;
 use crate::board::Board;
 use crate::tally::{ChildTallies, Detail};
@@ -52,7 +52,7 @@ fn tally_quiet<S: Simd>(
         let job = TallyQuiet { wants_either, beside: &entry.beside, out };
         return sets::run(simd, board, &entry.numbering, job);
     }
-    apart(
+    outlined(
         simd,
         #[inline(always)]
         || {

@@ -59,6 +59,6 @@ pub(crate) fn tally_children(
 /// Runs `kernel` in a function of its own, so that it is compiled once, and so that the others do
 /// not pay for its large stack frame.
 #[inline(never)]
-fn apart<S: Simd, T>(simd: S, kernel: impl FnOnce() -> T) -> T {
+fn outlined<S: Simd, T>(simd: S, kernel: impl FnOnce() -> T) -> T {
     simd.vectorize(kernel)
 }

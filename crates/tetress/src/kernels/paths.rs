@@ -6,13 +6,13 @@ use super::fitting::legal_moves;
 use super::numbering::{LIMIT, Numbering, Slot};
 use super::pair::{Pair, Words};
 use super::sets::{self, Job, Node};
-use super::{apart, counting, planes};
+use super::{counting, outlined, planes};
 use crate::board::Board;
 
 /// The number of replies, summed over all moves. `numbering` is room to work in.
 #[inline(always)]
 pub(super) fn count_replies<S: Simd>(simd: S, board: &Board, numbering: &mut Numbering) -> u64 {
-    apart(
+    outlined(
         simd,
         #[inline(always)]
         || {
@@ -48,7 +48,7 @@ pub(super) fn count_three_plies<S: Simd>(simd: S, board: &Board) -> u64 {
 /// Numbers the placements that fit, and says whether they were below `limit`.
 #[inline(always)]
 fn number<S: Simd>(simd: S, board: &Board, numbering: &mut Numbering, limit: u16) -> bool {
-    apart(
+    outlined(
         simd,
         #[inline(always)]
         || {

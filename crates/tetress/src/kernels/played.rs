@@ -6,7 +6,7 @@
 use fearless_simd::{Simd, SimdBase};
 
 use super::pair::{Packed, Pair};
-use super::{apart, counting};
+use super::{counting, outlined};
 use crate::Move;
 use crate::board::Board;
 use crate::tally::{Mobility, Tally};
@@ -23,7 +23,7 @@ pub(super) fn tally<S: Simd, const FIELDS: usize>(
     moves: &[Move],
     tallies: &mut [Tally],
 ) {
-    apart(
+    outlined(
         simd,
         #[inline(always)]
         || {

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 
 use super::numbering::{ByCell, LIMIT, Numbering, Slot};
 use super::pair::Pair;
-use super::{apart, counting};
+use super::{counting, outlined};
 use crate::Bitboard;
 
 /// A numbering serves three moves on. After that, smaller sets repay the making of a new one.
@@ -53,7 +53,7 @@ impl Recent {
             _ => return None,
         };
         let entry = self.promote(place);
-        apart(
+        outlined(
             simd,
             #[inline(always)]
             || entry.fill(simd, cells, count),

@@ -9,7 +9,7 @@ use fearless_simd::{Simd, u64x2, u64x4};
 
 use super::numbering::{ByCell, Numbering, Set, Slot};
 use super::pair::{Pair, Words};
-use super::{apart, counting};
+use super::{counting, outlined};
 use crate::board::Board;
 use crate::torus::{Boards, LEFT_COLUMN, RIGHT_COLUMN, TOP_ROW};
 use crate::{Bitboard, Cell, Move};
@@ -32,7 +32,7 @@ pub(super) fn run<S: Simd, J: Job>(
     numbering: &Numbering,
     job: J,
 ) -> J::Output {
-    apart(
+    outlined(
         simd,
         #[inline(always)]
         || match numbering.count {

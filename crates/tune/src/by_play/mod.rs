@@ -138,7 +138,7 @@ impl TuningRun {
             kind: subject.kind().to_owned(),
             fingerprint: Some(files::fingerprint(&start)),
             kept: Vec::new(),
-            usual: if of_search.is_empty() { parameters.names() } else { of_search },
+            tuned_by_default: if of_search.is_empty() { parameters.names() } else { of_search },
             start: parameters,
         };
         let enter = move |values: &Parameters| {

@@ -39,7 +39,7 @@ pub struct Tunable {
     pub(crate) fingerprint: Option<String>,
     pub(crate) start: Parameters,
     /// Those that are tuned unless `only` names others.
-    pub(crate) usual: Vec<String>,
+    pub(crate) tuned_by_default: Vec<String>,
     /// The resources that are part of the result, even if they are not tuned.
     pub(crate) kept: Vec<String>,
 }
@@ -48,8 +48,9 @@ impl Tunable {
     /// The player of this name, which starts with these parameters. Those that are named like a
     /// program's resources, such as `Hash` and `Threads`, are tuned only if `only` names them.
     pub fn new(name: &str, start: Parameters) -> Self {
-        let usual = start.names().into_iter().filter(|name| !is_resource(name)).collect();
-        Self { kind: name.to_owned(), fingerprint: None, start, usual, kept: Vec::new() }
+        let tuned_by_default =
+            start.names().into_iter().filter(|name| !is_resource(name)).collect();
+        Self { kind: name.to_owned(), fingerprint: None, start, tuned_by_default, kept: Vec::new() }
     }
 
     /// Keeps these parameters in the result, even if they are named like resources. Give those that
@@ -61,8 +62,8 @@ impl Tunable {
 
     /// Has only these parameters tuned, unless `only` names others.
     #[must_use]
-    pub fn usually(mut self, names: &[String]) -> Self {
-        self.usual.retain(|name| names.contains(name));
+    pub fn tuned_by_default(mut self, names: &[String]) -> Self {
+        self.tuned_by_default.retain(|name| names.contains(name));
         self
     }
 
@@ -89,10 +90,11 @@ impl Tunable {
     /// The parameters that are tuned.
     pub(super) fn select(&self, options: &Options) -> Result<Vec<Parameter>, Error> {
         self.start.check()?;
-        let is_usual = |it: &Parameter| !options.only.is_empty() || self.usual.contains(&it.name);
+        let is_wanted =
+            |it: &Parameter| !options.only.is_empty() || self.tuned_by_default.contains(&it.name);
         let is_free = tuned_among(&options.only, &options.freeze, &self.start.names())?;
         let marked = self.start.as_slice().iter().zip(is_free);
-        let tuned = marked.filter(|&(it, is_tuned)| is_tuned && is_usual(it) && it.min < it.max);
+        let tuned = marked.filter(|&(it, is_tuned)| is_tuned && is_wanted(it) && it.min < it.max);
         let tuned: Vec<_> = tuned.map(|(parameter, _)| parameter.clone()).collect();
         if tuned.is_empty() {
             return Err(Error::Data(

@@ -188,7 +188,7 @@ impl<'a> Planner<'a> {
 
     /// The run with the options of one generation, which `weights` play.
     fn run_for(&self, survey: Survey, stage: &Stage, weights: &Weights) -> TuningRun {
-        let (usual, game) = (&self.run.options, self.run.game.info());
+        let (of_game, game) = (&self.run.options, self.run.game.info());
         let plies = survey.opening_plies().max(game.opening_plies);
         // A game that asks for no random opening has its variety from elsewhere.
         let openings = (game.opening_plies > 0).then(|| Openings::random(plies));
@@ -196,14 +196,14 @@ impl<'a> Planner<'a> {
             games: Some(stage.games),
             budget: Budget::new().nodes(stage.nodes),
             width: stage.width,
-            gate_games: Some(if usual.test_games() == 0 { 0 } else { stage.gate_games() }),
+            gate_games: Some(if of_game.test_games() == 0 { 0 } else { stage.gate_games() }),
             window: Some(stage.window),
             epochs: Some(stage.epochs),
             lambda: Some(stage.lambda),
-            random_moves: usual.random_moves.or(Some(survey.random_moves())),
+            random_moves: of_game.random_moves.or(Some(survey.random_moves())),
             cheap_moves: self.run.subject.uses_tree(weights).then_some(CHEAP_MOVES_IN_TREE),
-            openings: usual.openings.clone().or(openings),
-            test_games: usual.test_games,
+            openings: of_game.openings.clone().or(openings),
+            test_games: of_game.test_games,
             ..Options::default()
         };
         let mut run = TuningRun { options: self.given.clone().or(chosen), ..self.run.clone() };

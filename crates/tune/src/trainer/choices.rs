@@ -11,7 +11,7 @@ const SAMPLED_MOVES: usize = 6;
 /// The search follows the policy, so a policy that copied its visits would grow ever surer of itself.
 const VISITS_POWER: f32 = 0.85;
 
-/// A move that scores worse than the best by this share of the usual loss is e times less likely.
+/// A move that scores worse than the best by this share of the median loss is e times less likely.
 const LOSS_PER_LOGIT: f32 = 0.25;
 
 /// A move that the search did not try may yet be good. So those count for only this share of their
@@ -39,7 +39,7 @@ fn losses<G: Game>(step: &Step<G>) -> impl Iterator<Item = f32> {
 
 /// The median loss of the moves that a game's searches tried. It shows how large the differences
 /// are that count, which in some games are a hundred times those in others.
-pub(super) fn usual_loss<G: Game>(steps: &[Step<G>]) -> f32 {
+pub(super) fn median_loss<G: Game>(steps: &[Step<G>]) -> f32 {
     let mut all: Vec<f32> = steps.iter().flat_map(losses).filter(|&loss| loss > 0.0).collect();
     let middle = all.len() / 2;
     if all.is_empty() { 1.0 } else { *all.select_nth_unstable_by(middle, f32::total_cmp).1 }
@@ -78,13 +78,13 @@ impl<G: Game> Choice<G> {
     pub fn fill_from_tree(
         &mut self,
         step: &Step<G>,
-        usual_loss: f32,
+        median_loss: f32,
         random: &mut SplitMix,
     ) -> bool {
         self.clear();
         let has_scores = step.move_scores.len() > 1;
         if has_scores {
-            let odds = |loss: f32| (-loss / usual_loss / LOSS_PER_LOGIT).max(-20.0).exp();
+            let odds = |loss: f32| (-loss / median_loss / LOSS_PER_LOGIT).max(-20.0).exp();
             self.moves.extend(step.move_scores.iter().map(|&(mv, _)| mv));
             self.shares.extend(losses(step).map(odds));
         } else if step.visits.iter().any(|&(_, visits)| visits > 0) {

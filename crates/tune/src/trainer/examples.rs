@@ -4,7 +4,7 @@ use tilewright_arena::{RawLine, Step, TrainingGame};
 use tilewright_engine::learning::{Description, Features, Part, Shape};
 use tilewright_engine::{Contest, Game, SplitMix};
 
-use super::choices::{Choice, is_picked, usual_loss};
+use super::choices::{Choice, is_picked, median_loss};
 use super::images::{Asymmetric, symmetry_for};
 use super::index_policy;
 use super::records::Records;
@@ -131,7 +131,7 @@ impl<C: Contest, F: Features<C::View>> Extractor<'_, C, F> {
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
         let mut description = Description::new::<C::View, F>(self.shape);
         let (mut choice, mut chosen) = (Choice::new(), index_policy::ChoiceRow::default());
-        let usual_loss = usual_loss(steps);
+        let median_loss = median_loss(steps);
         for_each_target(game, steps, self.lambda, |step, shares| {
             let symmetry = self.symmetry(self.asymmetric.positions, &step.position, round);
             let position = image(&step.position, symmetry);
@@ -143,7 +143,7 @@ impl<C: Contest, F: Features<C::View>> Extractor<'_, C, F> {
                 ([shares[seat], (scores[seat] - mean) as f32], part.row())
             });
             let choice_row = self.has_index_policy.then(|| {
-                if !choice.fill_from_tree(step, usual_loss, &mut random)
+                if !choice.fill_from_tree(step, median_loss, &mut random)
                     && is_picked(step, 1, &mut random)
                 {
                     choice.fill_from_played(step, &[], index_policy::COMPARED_MOVES, &mut random);
@@ -162,9 +162,9 @@ impl<C: Contest, F: Features<C::View>> Extractor<'_, C, F> {
         mut random: SplitMix,
         out: &mut Records,
     ) {
-        let (mut choice, mut rows, usual_loss) = (Choice::new(), Vec::new(), usual_loss(steps));
+        let (mut choice, mut rows, median_loss) = (Choice::new(), Vec::new(), median_loss(steps));
         for step in steps {
-            if !choice.fill_from_tree(step, usual_loss, &mut random)
+            if !choice.fill_from_tree(step, median_loss, &mut random)
                 && is_picked(step, F::RANKED_ONE_IN, &mut random)
             {
                 let mut rivals = self.features.likely_moves(&self.ranking, &step.position);

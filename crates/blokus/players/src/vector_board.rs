@@ -10,9 +10,9 @@ use tilewright_engine::simd::bit_operators;
 use crate::{Bitboard, Variant};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Register<V: Variant, S: Simd>(u64x8<S>, PhantomData<V>);
+pub(crate) struct VectorBoard<V: Variant, S: Simd>(u64x8<S>, PhantomData<V>);
 
-impl<V: Variant, S: Simd> Register<V, S> {
+impl<V: Variant, S: Simd> VectorBoard<V, S> {
     const ROW: u32 = Bitboard::<V>::ROW_BITS as u32;
     const TOP_ROW: u32 = (64 / Self::ROW - 1) * Self::ROW;
 
@@ -46,7 +46,7 @@ impl<V: Variant, S: Simd> Register<V, S> {
 
     /// The `free` cells that are among these or touch them.
     #[inline(always)]
-    pub(crate) fn dilated(self, free: Self) -> Self {
+    pub(crate) fn dilated_within(self, free: Self) -> Self {
         let wide = self.0 | Self::beside(self.0);
         Self((wide | Self::above_and_below(wide)) & free.0, PhantomData)
     }
@@ -86,4 +86,4 @@ impl<V: Variant, S: Simd> Register<V, S> {
     }
 }
 
-bit_operators!(Register<V, S> where V: Variant; S: Simd, |a, b, op| Self(op(a.0, b.0), PhantomData));
+bit_operators!(VectorBoard<V, S> where V: Variant; S: Simd, |a, b, op| Self(op(a.0, b.0), PhantomData));
