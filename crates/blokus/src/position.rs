@@ -4,7 +4,7 @@ use tilewright_core::Side;
 
 use crate::{
     Bitboard, BrokenRule, Cell, Colour, Frontier, IllegalMove, Move, Piece, Pieces, StartRule,
-    Symmetry, TwoSided, Variant, zobrist,
+    TwoSided, Variant, zobrist,
 };
 
 /// The pieces on the board, and whose turn it is.
@@ -254,20 +254,9 @@ impl<V: Variant> Position<V> {
         occupied.or_else(|| first_in(self.forbidden(colour)).map(BrokenRule::SharesEdge))
     }
 
-    pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
-        let mut image = *self;
-        for colour in Colour::all() {
-            for (mv, piece) in self.placed(colour).filter_map(|mv| Some((mv, mv.piece()?))) {
-                image.toggle(colour, mv, piece);
-                image.toggle(colour, symmetry.of_move(mv), piece);
-            }
-        }
-        image
-    }
-
     /// Puts a piece on the board, or takes it off if it is there.
     #[inline(always)]
-    fn toggle(&mut self, colour: Colour<V>, mv: Move<V>, piece: Piece) {
+    pub(crate) fn toggle(&mut self, colour: Colour<V>, mv: Move<V>, piece: Piece) {
         self.cells.as_mut()[colour.index()] = (self.cells(colour) ^ mv.mask()).0;
         self.pieces[colour.index()] = self.pieces_left(colour).toggled(piece);
         self.board_key ^= zobrist::placement(colour, mv);

@@ -59,6 +59,17 @@ impl Symmetry {
 }
 
 impl<V: Variant> Position<V> {
+    pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
+        let mut image = *self;
+        for colour in Colour::all() {
+            for (mv, piece) in self.placed(colour).filter_map(|mv| Some((mv, mv.piece()?))) {
+                image.toggle(colour, mv, piece);
+                image.toggle(colour, symmetry.of_move(mv), piece);
+            }
+        }
+        image
+    }
+
     /// The legal moves that no symmetry of the position maps to an earlier one. It builds no image,
     /// since the first cell nearly always rules a symmetry out.
     pub(crate) fn moves_up_to_symmetry(&self) -> Vec<Move<V>> {

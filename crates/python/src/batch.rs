@@ -1,14 +1,14 @@
 //! Many positions at once, as the bytes of arrays. The package gives them their shapes.
 
 use anyhow::{Context, Result};
-use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
+use bytemuck::{Pod, pod_collect_to_vec};
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
 use tilewright::SplitMix;
 use tilewright_catalogue::any::{self, AnyGame};
 use tilewright_catalogue::arrays::BoardShape;
 
 use crate::bound::bound;
+use crate::bytes::{Bytes, bytes};
 use crate::errors::{IllegalMoveError, bad_notation, refusal};
 use crate::game::Game;
 use crate::inputs::{Entries, Inputs};
@@ -19,12 +19,6 @@ use crate::weights::network;
 
 /// After so many positions, other threads and Ctrl-C get their turn.
 const CHUNK: usize = 2048;
-
-pub type Bytes<'py> = Bound<'py, PyByteArray>;
-
-pub fn bytes<'py, T: Pod>(py: Python<'py>, numbers: &[T]) -> Bytes<'py> {
-    PyByteArray::new(py, cast_slice(numbers))
-}
 
 /// The sizes of a game's arrays: its colours, extras, terms and symmetries.
 #[pyfunction]

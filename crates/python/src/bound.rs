@@ -11,7 +11,6 @@ use tilewright_catalogue::any::{AnyGame, State};
 use tilewright_catalogue::arrays::{Arrays, Bindings, BoardShape, ViewOf};
 use tilewright_tool::games;
 
-use crate::game::find;
 use crate::inputs::Inputs;
 use crate::model::{AnyPlayers, PythonModel, Shared};
 use crate::rows::{Positions, Rows};
@@ -140,4 +139,9 @@ impl Bindings for BoundGames {
             }),
         });
     }
+}
+
+/// The built-in game with this name.
+pub fn find(name: &str) -> anyhow::Result<&'static dyn AnyGame> {
+    tilewright_catalogue::any::find(tilewright_tool::games::all(), name)
 }

@@ -12,15 +12,10 @@ use crate::engine::with_weights;
 use crate::errors::refusal;
 use crate::game::Game;
 use crate::interrupt::Interrupt;
+use crate::tuning::{Values, values};
 
 /// A name, a value, the least, the most, and whether it is whole.
 type Declared = (String, f64, f64, f64, bool);
-
-type Values = Vec<(String, f64)>;
-
-pub fn values(parameters: &Parameters) -> Values {
-    parameters.as_slice().iter().map(|it| (it.name.clone(), it.value)).collect()
-}
 
 #[pyclass(module = "tilewright._native")]
 pub struct Session {

@@ -7,21 +7,15 @@ use tilewright::text::decode;
 use tilewright_arena::Lines;
 use tilewright_arena::any::AnyTrainingGame;
 use tilewright_catalogue::Flags;
-use tilewright_catalogue::any::{self, AnyGame};
-use tilewright_tool::games;
+use tilewright_catalogue::any::AnyGame;
 
-use crate::bound::bound;
+use crate::bound::{bound, find};
 use crate::errors::{bad_notation, refusal};
 use crate::interrupt::Interrupt;
 use crate::state::State;
 
 /// For each move: the position, the seat, the move, its score, and whether it was random.
 type Steps = (Vec<State>, Vec<usize>, Vec<u16>, Vec<Option<i32>>, Vec<bool>);
-
-/// The built-in game with this name.
-pub fn find(name: &str) -> anyhow::Result<&'static dyn AnyGame> {
-    any::find(games::all(), name)
-}
 
 #[pyclass(frozen, module = "tilewright._native")]
 pub struct Game(pub &'static dyn AnyGame);

@@ -8,6 +8,7 @@ mod batch;
 mod bound;
 mod budget;
 mod by_play;
+mod bytes;
 mod command;
 mod engine;
 mod errors;

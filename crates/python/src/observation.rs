@@ -4,8 +4,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use tilewright_catalogue::any::AnyGame;
 
-use crate::batch::{Bytes, bytes};
 use crate::bound::bound;
+use crate::bytes::{Bytes, bytes};
 use crate::errors::refusal;
 use crate::rows::Rows;
 

@@ -10,10 +10,10 @@ use tilewright_arena::stats::{Counts, Model, Sprt};
 use tilewright_arena::{Openings, Progress, Run, Shard, Standings, merge_same_builds, report};
 use tilewright_catalogue::any::AnyGame;
 
+use crate::bound::find;
 use crate::budget::{Limit, duration};
 use crate::engine::with_weights;
 use crate::errors::refusal;
-use crate::game::find;
 use crate::interrupt::Interrupt;
 use crate::model::{Callbacks, Shared};
 use crate::state::State;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use pyo3::prelude::*;
+use tilewright::Parameters;
 use tilewright::search::StopHandle;
 use tilewright_arena::Openings;
 use tilewright_catalogue::any::TuneOptions;
@@ -13,6 +14,12 @@ use crate::game::Game;
 use crate::interrupt::Interrupt;
 use crate::runs::reports;
 use crate::weights::Weights;
+
+pub type Values = Vec<(String, f64)>;
+
+pub fn values(parameters: &Parameters) -> Values {
+    parameters.as_slice().iter().map(|it| (it.name.clone(), it.value)).collect()
+}
 
 fn item<'py, T: FromPyObjectOwned<'py>>(given: &Bound<'py, PyAny>, name: &str) -> PyResult<T> {
     given.get_item(name)?.extract().map_err(Into::into)
@@ -51,7 +58,7 @@ pub fn options(given: &Bound<'_, PyAny>, stop: StopHandle) -> PyResult<TuneOptio
 type Tuned = (Weights, String, Option<(String, String)>, ByPlay);
 
 /// The parameters, the undecided ones, and whether the new values were rejected.
-type ByPlay = (Vec<(String, f64)>, Vec<String>, bool);
+type ByPlay = (Values, Vec<String>, bool);
 
 /// A stage's name, the work done and in all, and a fit's losses on training and held-out games.
 type Stage = (String, u64, Option<u64>, Option<(f64, f64)>);
@@ -93,7 +100,7 @@ pub fn tune(
     let tuned = interrupt.run_watched(py, || {
         game.0.tune(&options, &mut tell, &mut |text| interrupt.call(&warn, (text,)))
     })?;
-    let by_play = (crate::by_play::values(&tuned.parameters), tuned.undecided, tuned.is_rejected);
+    let by_play = (values(&tuned.parameters), tuned.undecided, tuned.is_rejected);
     Ok((
         Weights(tuned.weights),
         tuned.changes,

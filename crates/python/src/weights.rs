@@ -10,8 +10,8 @@ use tilewright::search::Selectivity;
 use tilewright::search::tree::TreeParameters;
 use tilewright_catalogue::any::AnyGame;
 
-use crate::batch::{Bytes, bytes};
 use crate::bound::{Network, bound};
+use crate::bytes::{Bytes, bytes};
 use crate::errors::refusal;
 use crate::game::Game;
 

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::shapes::Shape;
-
 /// A tetromino. `piece as u8` is the judge's number for it, which is also how it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Piece {
@@ -36,12 +34,6 @@ impl Piece {
     /// The letter that it looks like.
     pub const fn letter(self) -> char {
         b"LJSZTIO"[self as usize] as char
-    }
-
-    /// The cells that must be empty for it to turn out of this orientation, besides those of the two
-    /// poses. Each is so many columns to the right of the centre, and rows above it.
-    pub fn swept_cells(self, orientation: u8) -> impl Iterator<Item = (i8, i8)> {
-        Shape::of(self).swept.iter().map(move |turned| turned[usize::from(orientation % 4)])
     }
 }
 

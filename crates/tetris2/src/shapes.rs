@@ -5,6 +5,14 @@ use crate::{Bitboard, Cell, HEIGHT, Piece, WIDTH};
 /// Columns to the right of a piece's centre, and rows above it.
 pub(crate) type Offset = (i8, i8);
 
+impl Piece {
+    /// The cells that must be empty for it to turn out of this orientation, besides those of the two
+    /// poses. Each is so many columns to the right of the centre, and rows above it.
+    pub fn swept_cells(self, orientation: u8) -> impl Iterator<Item = (i8, i8)> {
+        Shape::of(self).swept.iter().map(move |turned| turned[usize::from(orientation % 4)])
+    }
+}
+
 /// One piece in its four orientations.
 pub(crate) struct Shape {
     /// The cells besides the centre, by orientation.
