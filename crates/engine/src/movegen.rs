@@ -30,7 +30,7 @@ use std::time::Duration;
 
 pub use phases::PhaseTiming;
 pub use suite::{
-    Answer, AnySuite, Branch, Case, Check, Coverage, Failure, Mishap, Phase, Random, Suite,
+    Answer, AnySuite, Branch, Case, Check, Coverage, Failure, Mishap, Phase, Random, Suite, kinds,
 };
 use tilewright_core::Stopwatch;
 

@@ -5,7 +5,7 @@ mod games;
 mod tests;
 
 use tilewright_engine::Game;
-use tilewright_engine::movegen::Suite;
+use tilewright_engine::movegen::{Suite, kinds};
 
 use crate::{Bitboard, Cell, Colour, Frontier, Move, Piece, Pieces, Position, StartRule, Variant};
 
@@ -258,14 +258,6 @@ fn drawing<V: Variant>(orientation: usize) -> String {
 
 fn those<V: Variant>(position: &Position<V>, test: impl Fn(Move<V>) -> bool) -> Vec<Move<V>> {
     position.move_list().into_iter().filter(|&mv| test(mv)).collect()
-}
-
-/// The legal moves that have a kind.
-fn kinds<V: Variant>(
-    at: &Position<V>,
-    kind: impl Fn(Move<V>) -> Option<usize>,
-) -> Vec<(Move<V>, usize)> {
-    at.move_list().into_iter().filter_map(|mv| Some((mv, kind(mv)?))).collect()
 }
 
 /// The legal moves, once for each of their cells that has a kind.

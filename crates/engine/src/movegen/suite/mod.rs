@@ -22,7 +22,15 @@ use node::{Node, erased, typed, typed_move};
 pub use report::{Check, Coverage, Failure};
 pub use selection::Phase;
 
-use crate::{Notation, random_move};
+use crate::{Game, Notation, random_move};
+
+/// The legal moves that have a kind, each with its number, for [`Suite::rule_of_kinds`].
+pub fn kinds<G: Game>(
+    position: &G,
+    kind: impl Fn(G::Move) -> Option<usize>,
+) -> Vec<(G::Move, usize)> {
+    position.move_list().into_iter().filter_map(|mv| Some((mv, kind(mv)?))).collect()
+}
 
 /// The seeded generator that a suite's positions are built with. It is the same on every machine.
 pub type Random = rand::rngs::Xoshiro256PlusPlus;

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use tilewright_engine::movegen::{Random, Suite};
+use tilewright_engine::movegen::{Random, Suite, kinds};
 use tilewright_engine::phrases::counted;
 use tilewright_engine::rand::RngExt;
 use tilewright_engine::{Game, SplitMix};
@@ -219,11 +219,6 @@ fn playing(suite: Suite<Position>) -> Suite<Position> {
             !shown_gaps(at, mv).is_empty()
                 && next.move_list().into_iter().any(|reply| !shown_gaps(&next, reply).is_empty())
         })
-}
-
-/// The legal moves that have a kind.
-fn kinds(position: &Position, kind: impl Fn(Move) -> Option<usize>) -> Vec<(Move, usize)> {
-    position.move_list().into_iter().filter_map(|mv| Some((mv, kind(mv)?))).collect()
 }
 
 fn cells(position: &Position) -> impl Iterator<Item = Move> + use<> {

@@ -4,7 +4,7 @@ mod boards;
 #[cfg(test)]
 mod tests;
 
-use tilewright_engine::movegen::Suite;
+use tilewright_engine::movegen::{Suite, kinds};
 use tilewright_engine::phrases::counted;
 use tilewright_engine::{Game, perft};
 
@@ -316,11 +316,6 @@ fn drawing(shape: usize) -> String {
 
 fn line_name(line: usize) -> String {
     format!("{} {}", ["row", "column"][line / LINES], line % LINES)
-}
-
-/// The legal moves that have a kind.
-fn kinds(position: &Position, kind: impl Fn(Move) -> Option<usize>) -> Vec<(Move, usize)> {
-    position.legal_moves().into_iter().filter_map(|mv| Some((mv, kind(mv)?))).collect()
 }
 
 /// Each of a piece's cells that is beside one of `tokens`, with the step to it.

@@ -7,7 +7,7 @@ mod tests;
 
 use routes::{Offset, Reading, Routes, poses, square};
 use tilewright_engine::Game;
-use tilewright_engine::movegen::Suite;
+use tilewright_engine::movegen::{Suite, kinds};
 use tilewright_engine::phrases::counted;
 
 use crate::{Bitboard, Cell, Drops, Field, HEIGHT, Piece, Pose, WIDTH};
@@ -228,11 +228,6 @@ fn turn_kind(drops: &Drops, orientation: usize) -> usize {
 
 fn turn_name(kind: usize) -> String {
     format!("{} in orientation {}", Piece::ALL[kind / 4].letter(), kind % 4)
-}
-
-/// The legal moves that have a kind.
-fn kinds(drops: &Drops, kind: impl Fn(Pose) -> Option<usize>) -> Vec<(Pose, usize)> {
-    drops.move_list().into_iter().filter_map(|pose| Some((pose, kind(pose)?))).collect()
 }
 
 /// The poses that each misreading gains or loses, with its kind.
