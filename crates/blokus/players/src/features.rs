@@ -105,7 +105,7 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
     }
 
     fn describe(&self, position: &Position<V>, end: Option<&Position<V>>, out: &mut Description) {
-        describe(position, end, out);
+        Survey::borrowed(|survey| describe_by(survey, position, end, out));
     }
 
     fn of_moves(
@@ -120,10 +120,6 @@ impl<V: Variant> Features<Position<V>> for LearnedFeatures {
     fn likely_moves(&self, ranking: &[f32], position: &Position<V>) -> Vec<Move<V>> {
         ranking::likely_moves(ranking, position)
     }
-}
-
-fn describe<V: Variant>(position: &Position<V>, end: Option<&Position<V>>, out: &mut Description) {
-    Survey::borrowed(|survey| describe_by(survey, position, end, out));
 }
 
 /// How many parts a position has.
@@ -157,7 +153,7 @@ pub(crate) fn describe_by<V: Variant>(
 }
 
 /// Adds the inputs that describe no cell, and gives the cells that the part sees. `survey` then has
-/// their maps. The first tables were not far-sighted: they saw neither outlooks nor cells.
+/// their maps. Unless `is_far_sighted`, it adds neither outlooks nor cells.
 #[inline(never)]
 pub(crate) fn describe_part<V: Variant>(
     survey: &mut Survey<V>,
@@ -286,6 +282,7 @@ fn part_inputs<V: Variant, S: Simd>(
         for (rival_distance, cells) in band.count_in(rival_bands).into_iter().enumerate() {
             // The far bands are large, and each of their cells matters little.
             let scale = if distance.min(rival_distance) < EVER { 0.125 } else { 0.02 };
+            // Late on the large board the farthest zone wraps at 256, as stored tables have learned it.
             add(ZONES + distance * DISTANCES + rival_distance, scale * f32::from(cells as u8));
         }
     }

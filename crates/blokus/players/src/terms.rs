@@ -4,6 +4,7 @@ use tilewright_engine::simd::vectorized;
 use tilewright_engine::{Terms, Weights};
 
 use crate::growth::{dilated, grown};
+use crate::influence::are_rivals;
 use crate::{Bitboard, Colour, Piece, Position, Variant};
 
 /// What is counted for each colour. Each has one weight for the start, and one for the end.
@@ -114,7 +115,7 @@ fn measures<V: Variant>(position: &Position<V>) -> [[f32; MEASURES.len()]; 4] {
     for (place, colour) in position.to_move().round().enumerate() {
         let mut rivals = Bitboard::EMPTY;
         for (other, rings) in rings[..Colour::<V>::COUNT].iter().enumerate() {
-            if !other.abs_diff(place).is_multiple_of(V::SIDES.len()) {
+            if are_rivals::<V>(place, other) {
                 rivals |= rings[3];
             }
         }

@@ -103,6 +103,10 @@ impl ByCell {
     }
 }
 
+/// The counts of placements from which a set needs more words.
+pub(super) const OUTGROWS_TWO_WORDS: u16 = 128;
+pub(super) const OUTGROWS_FOUR_WORDS: u16 = 256;
+
 /// The placements that fit in some cells, in ascending order.
 #[derive(Clone, Debug)]
 pub(super) struct Numbering {
@@ -126,10 +130,10 @@ impl Numbering {
     pub(super) fn fill<S: Simd>(&mut self, simd: S, cells: Bitboard, count: u16) {
         let live = live_placements(simd, cells);
         (self.cells, self.count) = (cells, count);
-        match usize::from(count) {
-            count @ ..128 => self.number::<2>(&live, count),
-            count @ ..256 => self.number::<4>(&live, count),
-            count => self.number::<8>(&live, count),
+        match count {
+            ..OUTGROWS_TWO_WORDS => self.number::<2>(&live, count.into()),
+            OUTGROWS_TWO_WORDS..OUTGROWS_FOUR_WORDS => self.number::<4>(&live, count.into()),
+            _ => self.number::<8>(&live, count.into()),
         }
     }
 

@@ -5,7 +5,7 @@
 
 use fearless_simd::Simd;
 
-use super::numbering::{ByCell, LIMIT, Numbering, Slot};
+use super::numbering::{ByCell, LIMIT, Numbering, OUTGROWS_FOUR_WORDS, OUTGROWS_TWO_WORDS, Slot};
 use super::pair::Pair;
 use super::{counting, outlined};
 use crate::Bitboard;
@@ -75,8 +75,8 @@ impl Entry {
         self.numbering.fill(simd, cells, count);
         let live_cells = Bitboard(counting::live_cells(cells.0));
         match self.numbering.count {
-            ..128 => self.fill_beside::<2>(live_cells),
-            128..256 => self.fill_beside::<4>(live_cells),
+            ..OUTGROWS_TWO_WORDS => self.fill_beside::<2>(live_cells),
+            OUTGROWS_TWO_WORDS..OUTGROWS_FOUR_WORDS => self.fill_beside::<4>(live_cells),
             _ => self.fill_beside::<8>(live_cells),
         }
     }

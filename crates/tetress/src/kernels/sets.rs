@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use fearless_simd::{Simd, u64x2, u64x4};
 
-use super::numbering::{ByCell, Numbering, Set, Slot};
+use super::numbering::{ByCell, Numbering, OUTGROWS_FOUR_WORDS, OUTGROWS_TWO_WORDS, Set, Slot};
 use super::pair::{Pair, Words};
 use super::{counting, outlined};
 use crate::board::Board;
@@ -36,8 +36,10 @@ pub(super) fn run<S: Simd, J: Job>(
         simd,
         #[inline(always)]
         || match numbering.count {
-            ..128 => job.run(&Node::<S, u64x2<S>, 2>::new(simd, board, numbering)),
-            128..256 => job.run(&Node::<S, u64x4<S>, 4>::new(simd, board, numbering)),
+            ..OUTGROWS_TWO_WORDS => job.run(&Node::<S, u64x2<S>, 2>::new(simd, board, numbering)),
+            OUTGROWS_TWO_WORDS..OUTGROWS_FOUR_WORDS => {
+                job.run(&Node::<S, u64x4<S>, 4>::new(simd, board, numbering))
+            }
             _ => job.run(&Node::<S, S::u64s, 8>::new(simd, board, numbering)),
         },
     )

@@ -10,11 +10,9 @@ use tilewright_engine::{Contest, Game, Seats, Terms};
 
 use crate::evaluation::final_shares;
 use crate::{
-    BlokusContest, Cell, Classic, ClassicTwo, Colour, Duo, LearnedFeatures, MobilityTerms,
+    BlokusContest, Cell, Classic, ClassicTwo, Colour, Duo, LearnedFeatures, MobilityTerms, Piece,
     Position, TwoSided, Variant,
 };
-
-const MONOMINO_LAST_BONUS: u32 = 20;
 
 /// Declares the three Blokus games to Python.
 pub fn bind(bindings: &mut impl Bindings) {
@@ -72,7 +70,7 @@ impl<V: Variant> Arrays for BlokusArrays<V> {
     fn fill_extras(game: &Self::Game, extras: &mut [i32]) {
         (extras[0], extras[1]) = (game.0.to_move().index() as i32, game.rules() as i32);
         for (extra, colour) in extras[2..].iter_mut().zip(Colour::all()) {
-            *extra = (game.0.bonus(colour) == MONOMINO_LAST_BONUS).into();
+            *extra = (game.0.bonus(colour) == Piece::I1.bonus_if_last()).into();
         }
     }
 

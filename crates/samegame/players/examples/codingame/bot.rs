@@ -22,9 +22,9 @@ pub(super) fn play(lines: &str) -> io::Result<()> {
     let argument = std::env::args().nth(1).unwrap_or_default();
     let nodes = argument.strip_prefix("nodes=").and_then(|nodes| nodes.parse().ok());
     let mut server = CodinGameServer::new();
-if let Ok(milliseconds) = argument.parse() {
-server = server.first_turn(Duration::from_millis(milliseconds));
-}
+    if let Ok(milliseconds) = argument.parse() {
+        server = server.first_turn(Duration::from_millis(milliseconds));
+    }
     server.serve(io::stdin().lock(), io::stdout(), |position, time| {
         let beam = Beam::new().megabytes(MEGABYTES);
         let limits = nodes.map_or(beam.time(time), |nodes| beam.nodes(nodes));

@@ -143,8 +143,7 @@ impl<V: Variant> Board for Game<V> {
 
     fn mover(&self) -> usize {
         let now = self.now();
-        let round = std::iter::successors(Some(now.to_move()), |colour| Some(colour.next()));
-        let open = round.take(Colour::<V>::COUNT).find(|&colour| now.can_place(colour));
+        let open = now.to_move().round().find(|&colour| now.can_place(colour));
         open.unwrap_or(now.to_move()).index()
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fs, iter};
 
+use tilewright_engine::learning::SCORE_PER_LOGIT;
 use tilewright_engine::phrases::excerpt;
 use tilewright_engine::search::Score;
 use tilewright_engine::{Budget, PlayerSpec, text};
@@ -19,10 +20,6 @@ pub(super) type Answer = Result<String, String>;
 
 /// How many moves `move_values` lists when there is no tree.
 const VALUED_MOVES: usize = 10;
-
-/// The score that multiplies the odds of winning by e. With four players that is its definition,
-/// and with two it is a rough guess of four points.
-const SCORE_SCALE: f64 = 400.0;
 
 /// The parameters that scripts for Pentobi set, with the values that we always have.
 const FIXED_PARAMETERS: [(&str, &str); 2] = [("param", "use_book"), ("param_base", "resign")];
@@ -317,7 +314,7 @@ fn chance(score: Score, search: &Search) -> f64 {
     if search.is_decided && score == search.moves[0].1 {
         return f64::from(1 + score.value().signum()) / 2.0;
     }
-    1.0 / (1.0 + (-f64::from(score.value()) / SCORE_SCALE).exp())
+    1.0 / (1.0 + (-f64::from(score.value()) / f64::from(SCORE_PER_LOGIT)).exp())
 }
 
 /// The process's CPU time, where the system shows it as Linux does: in hundredths of a second.
