@@ -79,7 +79,11 @@ impl<V: TwoSided> Player<Position<V>> for HybridPlayer<V> {
         Ok(joined(&report?))
     }
 
-    fn new_game(&mut self, _seed: u64) {
+    fn new_game(&mut self, seed: u64) {
+        // A tree's moves are varied by their visits, which alpha-beta lacks.
+        if self.tree.is_none() {
+            self.main.reseed(seed);
+        }
         self.tree.iter_mut().for_each(TreeSearcher::clear);
         self.main.clear();
         self.endgame.clear();

@@ -15,6 +15,17 @@ fn every_player_keeps_to_its_limits() {
 }
 
 #[test]
+fn a_seed_varies_the_reply_of_mobility() {
+    let position = bench_positions::<Duo>()[0];
+    let reply = |seed| {
+        let mut player = player::<Position<Duo>, _>(&format!("mobility:hash=1,seed={seed}"));
+        player.new_game(0);
+        player.choose(&position, &Limits::new().depth(2)).unwrap().best_move
+    };
+    assert!((2..10).any(|seed| reply(seed) != reply(1)));
+}
+
+#[test]
 fn the_values_of_plain_are_pinned() {
     assert_eq!(plain_values(&bench_positions::<Duo>(), 2), [-100, 700, 850, 1950]);
 }
