@@ -93,7 +93,13 @@ impl FromStr for Drops {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let (field, pieces) = text.trim().split_once(' ').unwrap_or((text, ""));
-        Ok(Self::new(field.parse()?, read_pieces(pieces)?))
+        let pieces = read_pieces(pieces)?;
+        if pieces.len() > Self::LONGEST as usize {
+            let cause =
+                format!("it has {} pieces, and the most is {}", pieces.len(), Self::LONGEST);
+            return Err(ParseError::new(text, "a field with its pieces", cause));
+        }
+        Ok(Self::new(field.parse()?, pieces))
     }
 }
 
@@ -123,4 +129,11 @@ impl Notation for Drops {
 pub(crate) fn read_pieces(text: &str) -> Result<Vec<Piece>, ParseError> {
     let symbols = text.chars().filter(|&symbol| symbol != ',' && !symbol.is_whitespace());
     symbols.map(|symbol| symbol.to_string().parse()).collect()
+}
+
+#[test]
+fn no_piece_is_dropped_from_the_text() {
+    let read = |count| format!("{} {}", Field::default(), "T".repeat(count)).parse::<Drops>();
+    assert_eq!(read(21).unwrap().pieces().count(), 21);
+    assert!(read(22).unwrap_err().to_string().contains("22 pieces"));
 }

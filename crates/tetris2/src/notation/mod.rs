@@ -16,6 +16,13 @@ pub struct ParseError {
     cause: String,
 }
 
+impl ParseError {
+    /// Says that `text` is not the thing `expected`, such as "a pose", and why.
+    pub fn new(text: &str, expected: &'static str, cause: String) -> Self {
+        Self { text: excerpt(text), expected, cause }
+    }
+}
+
 /// Why a part of some text could not be read.
 type Cause = String;
 
@@ -25,7 +32,7 @@ fn parse<T>(
     expected: &'static str,
     read: impl FnOnce(&str) -> Result<T, Cause>,
 ) -> Result<T, ParseError> {
-    read(text.trim()).map_err(|cause| ParseError { text: excerpt(text), expected, cause })
+    read(text.trim()).map_err(|cause| ParseError::new(text, expected, cause))
 }
 
 /// The parts, if there are as many as `form` shows.
