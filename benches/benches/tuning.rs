@@ -9,6 +9,7 @@ use std::f64::consts::LN_10;
 use tilewright::rand::rngs::SmallRng;
 use tilewright::rand::{RngExt, SeedableRng};
 use tilewright::{Parameter, Parameters};
+use tilewright_benches::is_benchmarking;
 use tilewright_tune::Ascent;
 
 const ENGINES: u64 = 21;
@@ -192,6 +193,9 @@ fn games_needed(size: usize, tuner: Tuner) -> (u64, f64) {
 }
 
 fn main() {
+    if !is_benchmarking() {
+        return;
+    }
     for size in [3, 10, 40] {
         let needed = |settings| {
             games_needed(size, &|it, games, random| fishtest(it, games, settings, random))
