@@ -39,6 +39,13 @@ def test_a_match_teaches_that_room_is_good(played, tmp_path):
     assert [term["start"] for term in again.details["terms"]] == [*fitted.weights.values()]
 
 
+@pytest.mark.parametrize("game", ["tetress", "tetris2"])
+def test_a_match_teaches_the_same_as_its_folder(game, tmp_path):
+    result = tilewright.match(game, ["random", "random"], games=42, out=tmp_path)
+    fits = [fit(game, terms, data, player=None).details for data in (result, tmp_path)]
+    assert fits[0]["positions"] == fits[1]["positions"]
+
+
 def test_scores_that_foretell_nothing_are_left_out(tmp_path):
     def blank(batch):
         return np.zeros(len(batch))

@@ -18,6 +18,7 @@ from ._matches import MatchResult, match
 from ._own_parameters import number
 from ._player import Player
 from ._position import position_class
+from ._records import saved_game
 from ._selfplay import TrainingSet, selfplay
 from ._task import Contestant
 from ._weights import StrPath
@@ -131,7 +132,7 @@ def fit(
 
     def fit_to(sources: Iterable[Games]) -> Fitted:
         with TemporaryDirectory() as scratch:
-            files = [_file(it, Path(scratch, f"{n}.jsonl")) for n, it in enumerate(sources)]
+            files = [_file(game, it, Path(scratch, f"{n}.jsonl")) for n, it in enumerate(sources)]
             where, known = (files, Path(scratch)), kind._Move._game
             samples = _native.Samples.of_games(known, where, (names, measure), lambda_, _runs.warn)
         return _fitted(samples, aims)
@@ -291,14 +292,15 @@ def _aims(
     return aims._replace(start=_native.start_of_fit(names, aims))
 
 
-def _file(games: Games, spare: Path) -> Path:
+def _file(game: str, games: Games, spare: Path) -> Path:
     if isinstance(games, TrainingSet):
         games.save(spare)
     elif isinstance(games, MatchResult):
         played = (it for it in games.records if it.forfeit is None)
-        fields = "start", "moves", "opening_plies"
-        lines = ({name: getattr(it, name) for name in fields} for it in played)
-        spare.write_text("".join(f"{json.dumps(line)}\n" for line in lines), "utf-8")
+        lines = (
+            saved_game(game, it.start, it.moves, it.players, it.opening_plies) for it in played
+        )
+        spare.write_text("".join(f"{line}\n" for line in lines), "utf-8")
     else:
         return Path(games)
     return spare

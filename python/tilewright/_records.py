@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -89,3 +90,18 @@ def replay(
         )
         for first, moves, last, players, result, ending, reason, plies, searches in found
     ]
+
+
+def saved_game(
+    game: str,
+    start: Position[Any] | str | None,
+    moves: Iterable[object],
+    players: Iterable[str] = (),
+    opening_plies: int = 0,
+) -> str:
+    """Write a game as a line that every reader takes. Without a start it has the default one."""
+    fresh = position_class(game)()
+    text = start if isinstance(start, str) else (fresh if start is None else start).text()
+    header = {"format": "tilewright-game", "version": 1, "game": fresh.GAME, "start": text}
+    played = {"moves": list(map(str, moves)), "opening_plies": opening_plies}
+    return json.dumps({**header, **played, "players": list(players)})

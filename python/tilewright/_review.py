@@ -14,7 +14,7 @@ from ._limits import limit
 from ._matches import GameRecord, MatchResult
 from ._move import Move
 from ._position import Position, position_class
-from ._records import Replay
+from ._records import Replay, saved_game
 from ._weights import StrPath
 
 
@@ -88,21 +88,10 @@ def review(
     """
     fresh = position_class(game)()
 
-    def saved(
-        first: Position[Any] | str | None,
-        moves: Iterable[object],
-        players: Iterable[str] = (),
-        opening_plies: int = 0,
-    ) -> str:
-        text = first if isinstance(first, str) else (fresh if first is None else first).text()
-        header = {"format": "tilewright-game", "version": 1, "game": fresh.GAME, "start": text}
-        played = {"moves": list(map(str, moves)), "opening_plies": opening_plies}
-        return json.dumps({**header, **played, "players": list(players)})
-
     records: Sequence[GameRecord | Replay] = ()
     games: Path | list[str]
     if not isinstance(source, str | os.PathLike | MatchResult | GameRecord | Replay):
-        games = [saved(start, source)]
+        games = [saved_game(game, start, source)]
     elif start is not None:
         raise ValueError("start is for a list of moves; a record has its own")
     elif isinstance(source, str | os.PathLike):
@@ -110,7 +99,7 @@ def review(
     else:
         records = source.records if isinstance(source, MatchResult) else [source]
         games = [
-            saved(record.start, record.moves, record.players, record.opening_plies)
+            saved_game(game, record.start, record.moves, record.players, record.opening_plies)
             for record in records
         ]
     found, rows = _native.review(_native.Game(fresh.GAME), games, player, limit(time, nodes, None))
