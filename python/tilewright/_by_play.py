@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from . import _fingerprint, _native, _own_parameters, _resume, _runs, _workers
-from ._matches import MatchResult, make_result, read_records
+from ._matches import MatchResult, make_result, match_records
 from ._own_parameters import with_parameters
 from ._parameters import SEARCH_PARAMETERS, Parameter, from_text
 from ._player import Player
@@ -227,7 +227,7 @@ class Run:
                 with _runs.results_folder(None) as folder:
                     for place, played in enumerate(_play(tasks, workers, folder)):
                         score = make_result(_native.merge([played], None, None, False)).score
-                        records = read_records([played])
+                        records = match_records([played], same_builds=False)
                         forfeits = [it.forfeit for it in records if it.forfeit is not None]
                         self.tell("spsa", *session.learn(place, score, forfeits))
 

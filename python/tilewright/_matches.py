@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from . import _native, _resume, _runs
 from ._progress import ProgressLine
-from ._task import GAMES_FILE, SETTINGS_FILE, Contestant, Task
+from ._task import Contestant, Task
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -159,7 +159,7 @@ def match(
 
     def result_of(folders: list[Path]) -> MatchResult:
         reports = _native.merge(folders, bounds, model, task.settings.same_builds)
-        return make_result(reports, read_records(folders))
+        return make_result(reports, match_records(folders, same_builds=task.settings.same_builds))
 
     standing = tell if watch is not None or line.is_shown else None
     with _runs.results_folder(options.get("out")) as folder, line:
@@ -200,14 +200,11 @@ def make_result(reports: tuple[str, str], records: tuple[GameRecord, ...] = ()) 
     )
 
 
-def read_records(folders: list[Path]) -> tuple[GameRecord, ...]:
-    """Read the games of folders that the library has checked, in order."""
-    records = {}
-    for folder in folders:
-        settings = json.loads((folder / SETTINGS_FILE).read_bytes())
-        origin = [repr(settings.get(key)) for key in ("players", "pairings", "openings")]
-        for fields in _native.read_match(folder / GAMES_FILE):
-            frozen: list[Any] = [tuple(it) if isinstance(it, list) else it for it in fields]
-            record = GameRecord(*frozen)
-            records[(*origin, settings["seed"], record.number)] = record
-    return tuple(records[key] for key in sorted(records))
+def match_records(folders: list[Path], *, same_builds: bool) -> tuple[GameRecord, ...]:
+    """Read the games that count in these folders, in order."""
+
+    def record(fields: tuple[Any, ...]) -> GameRecord:
+        frozen: list[Any] = [tuple(it) if isinstance(it, list) else it for it in fields]
+        return GameRecord(*frozen)
+
+    return tuple(map(record, _native.read_match(folders, same_builds)))

@@ -10,7 +10,7 @@ from typing import Any, overload
 
 from . import _native
 from ._limits import whole
-from ._matches import MatchResult, SprtModel, checked_bounds, make_result, read_records
+from ._matches import MatchResult, SprtModel, checked_bounds, make_result, match_records
 from ._weights import StrPath
 
 
@@ -66,7 +66,7 @@ def stats(
     if counts is None:
         paths = _native.match_folders([Path(folder) for folder in folders])
         reports = _native.merge(paths, bounds, model, same_builds)
-        return make_result(reports, read_records(paths))
+        return make_result(reports, match_records(paths, same_builds=same_builds))
     numbers = [whole("a count", count) for count in counts]
     if not any(numbers):
         raise ValueError("the counts hold no games")

@@ -68,7 +68,7 @@ pub mod any {
     pub use crate::entrant::{AnyEntrant, split_command};
     pub use crate::folder::lock;
     pub use crate::matches::AnyMatch;
-    pub use crate::merge::match_folders;
+    pub use crate::merge::{match_folders, merged_games};
     pub use crate::process::{End, Finished, run_once};
     pub use crate::runner::all_cores;
     pub use crate::selfplay::AnySelfPlay;

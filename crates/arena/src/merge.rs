@@ -11,7 +11,7 @@ use crate::lines::{entries, files_at};
 use crate::origin::Origin;
 use crate::seeds::digest;
 use crate::settings::Settings;
-use crate::{Error, Lines, Standings};
+use crate::{Error, Lines, MatchRecord, Standings};
 
 /// Rating a league takes time by the cube of its size.
 const PLAYER_LIMIT: usize = 500;
@@ -35,7 +35,7 @@ const PLAYER_LIMIT: usize = 500;
 /// Names a folder of another game or other rules, a name that stands for two players, a bad line,
 /// or a game that two folders have differently.
 pub fn merge(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Standings, Error> {
-    merge_folders(&match_folders(paths)?, false)
+    merge_folders(&match_folders(paths)?, false, &mut |_, _| {})
 }
 
 /// The same as [`merge`], on your word that all builds of a player play alike.
@@ -44,8 +44,24 @@ pub fn merge(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Standings, E
 ///
 /// As for `merge`.
 pub fn merge_same_builds(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Standings, Error> {
-    merge_folders(&match_folders(paths)?, true)
+    merge_folders(&match_folders(paths)?, true, &mut |_, _| {})
 }
+
+/// The games that [`merge`] counts in these [folders](match_folders), or with `same_builds` those
+/// that [`merge_same_builds`] does: run by run, and each run's by number.
+///
+/// # Errors
+///
+/// As for `merge`.
+pub fn merged_games(folders: &[PathBuf], same_builds: bool) -> Result<Vec<MatchRecord>, Error> {
+    let mut games = Vec::new();
+    merge_folders(folders, same_builds, &mut |run, game| games.push((run, game)))?;
+    games.sort_by_key(|(run, game)| (*run, game.number));
+    Ok(games.into_iter().map(|(_, game)| game).collect())
+}
+
+/// Takes each game that is counted, with the number of its run.
+type OnGame<'a> = &'a mut dyn FnMut(usize, MatchRecord);
 
 /// The folders that [`merge`] reads for these paths: a league's, its matches' or their shards'.
 /// A games file stands for its folder.
@@ -80,7 +96,11 @@ fn find_folders(path: &Path, depth: u32, found: &mut Vec<PathBuf>) -> Result<(),
     Ok(())
 }
 
-fn merge_folders(paths: &[PathBuf], same_builds: bool) -> Result<Standings, Error> {
+fn merge_folders(
+    paths: &[PathBuf],
+    same_builds: bool,
+    on_game: OnGame,
+) -> Result<Standings, Error> {
     let folders = paths.iter().map(|path| MatchFolder::read(path, same_builds));
     let mut folders = folders.collect::<Result<Vec<_>, _>>()?;
     // A run that failed before its first game says nothing of who the players are.
@@ -112,7 +132,7 @@ fn merge_folders(paths: &[PathBuf], same_builds: bool) -> Result<Standings, Erro
         league.caveats.insert("the folders have different kinds of openings".to_owned());
     }
     standings.caveats = league.caveats.into_iter().collect();
-    add_games(&folders, &origins, &mut standings)?;
+    add_games(&folders, &origins, &mut standings, on_game)?;
     Ok(standings)
 }
 
@@ -120,6 +140,7 @@ fn add_games(
     folders: &[MatchFolder],
     origins: &[Origin],
     standings: &mut Standings,
+    on_game: OnGame,
 ) -> Result<(), Error> {
     let mut seen = HashMap::default();
     for (folder, origin) in folders.iter().zip(origins) {
@@ -132,7 +153,10 @@ fn add_games(
             let record = origin.parse(&line)?;
             let moves = digest(record.moves.join(" ").as_bytes());
             match seen.insert((id, record.number), (moves, folder.path)) {
-                None => standings.add((id, origin), &record),
+                None => {
+                    standings.add((id, origin), &record);
+                    on_game(id, record);
+                }
                 Some((same, _)) if same == moves => {}
                 Some((_, other)) => {
                     let (number, other) = (record.number, other.display());

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use tilewright_arena::{Lines, MatchRecord, MoveSearch};
+use tilewright_arena::any::merged_games;
+use tilewright_arena::{MatchRecord, MoveSearch};
 use tilewright_catalogue::Flags;
 use tilewright_catalogue::any::{Reader, Record, Setup};
 
@@ -64,15 +65,18 @@ type GameRecord = (
     usize,
 );
 
-/// The games in a match's file, less a last one that a crash tore.
+/// The games that count in the folders of matches.
 #[pyfunction]
-pub fn read_match(py: Python<'_>, path: PathBuf) -> PyResult<Vec<GameRecord>> {
+pub fn read_match(
+    py: Python<'_>,
+    folders: Vec<PathBuf>,
+    same_builds: bool,
+) -> PyResult<Vec<GameRecord>> {
     let fields = |game: MatchRecord| {
         let MatchRecord { number, players, position, moves, result, scores, ending, .. } = game;
         let (forfeit, plies) = (game.forfeit.map(|forfeit| forfeit.detail), game.opening_plies);
         (number, players, position, moves, result, scores, ending, forfeit, game.entrants, plies)
     };
-    let read =
-        || Lines::open([path])?.map(|line| Ok(fields(MatchRecord::parse(&line?)?))).collect();
-    py.detach::<anyhow::Result<_>, _>(read).map_err(refusal)
+    let games = py.detach(|| merged_games(&folders, same_builds)).map_err(refusal)?;
+    Ok(games.into_iter().map(fields).collect())
 }
