@@ -97,3 +97,7 @@ def test_what_a_weights_file_leaves_out_stays_as_the_player_has_it(tmp_path):
         assert Player("tetress", name, weights=path).parameters == changed
     with pytest.raises(ValueError, match="learned table"):
         Player("tetress", "mobility", weights=Weights.built_in("tetress"))
+
+
+def test_a_programs_keywords_go_into_its_spec():
+    assert "cmd[hash=8]:./bot" in repr(tw.Player("tetress", "cmd:./bot", hash=8)._recipe)

@@ -139,7 +139,11 @@ pub fn split_spec(spec: &str, options: Settings) -> PyResult<(String, Option<Pat
     let mut spec: PlayerSpec = spec.parse().map_err(refusal)?;
     options.iter().try_for_each(|(name, value)| spec.set(name, value)).map_err(refusal)?;
     let weights = spec.weights.take();
-    let settings = if spec.is_program() { Vec::new() } else { spec.settings().map_err(refusal)? };
+    if spec.is_program() {
+        let whole = if options.is_empty() { spec.to_string() } else { spec.rewritten() };
+        return Ok((whole, weights, Vec::new()));
+    }
+    let settings = spec.settings().map_err(refusal)?;
     (spec.parameters, spec.options) = (None, Vec::new());
     Ok((spec.to_string(), weights, settings))
 }
