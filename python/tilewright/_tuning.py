@@ -24,8 +24,6 @@ from ._weights import StrPath, Weights
 if TYPE_CHECKING:
     from distributed import Client
 
-DEFAULT_NODES = 2_500
-
 
 class Stage(NamedTuple):
     """How far a tuning has come."""
@@ -187,8 +185,17 @@ def tune(
 
     is_named = player is None or (isinstance(player, str) and not _by_play.is_program(player))
     if not is_named or parameters is not None or cluster not in (None, False):
-        for name in "generations", "games", "epochs", "lambda", "width", *self_play:
-            if options[name] is not None:
+        of_a_fit: dict[str, object] = {
+            "generations": generations,
+            "games": games,
+            "epochs": epochs,
+            "width": width,
+            "lambda_": lambda_,
+            "earlier_games": earlier_games or None,
+            **self_play,
+        }
+        for name, value in of_a_fit.items():
+            if value is not None:
                 raise ValueError(f"{name} is for a fit, and this tuning is by play")
         if player is None or data is not None or (is_named and spsa is None):
             raise ValueError(
@@ -196,6 +203,8 @@ def tune(
             )
         with _runs.results_folder(out) as folder, line:
             settings = {**options, "data": [], "out": folder, "start": None}
+            if (time, nodes, depth, clock) == (None,) * 4:
+                settings["limit"] = limit(None, known.tuning_nodes(), None)
             declared = {**_starting_values(start), **(parameters or {})}
             return _play(game, player, declared, settings, cluster, tell)
 
@@ -243,7 +252,7 @@ def _play(
     time, nodes, depth, clock, _ = settings["limit"]
     options: _runs.RunOptions = {
         "time": time,
-        "nodes": DEFAULT_NODES if (time, nodes, depth, clock) == (None,) * 4 else nodes,
+        "nodes": nodes,
         "depth": depth,
         "clock": clock,
         "opening_plies": settings["opening_plies"],

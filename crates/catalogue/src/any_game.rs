@@ -62,6 +62,8 @@ pub trait AnyGame: Send + Sync + 'static {
     fn term_names(&self) -> Vec<String>;
     /// The terms of a seat's view, for `player` if it can be tuned, or else for the default one.
     fn terms(&self, seat: usize, player: &str) -> Vec<(String, f32)>;
+    /// What a move may spend in a tuning that sets no limit.
+    fn tuning_budget(&self) -> tilewright_engine::Budget;
     fn tune(
         &self,
         options: &TuneOptions,

@@ -135,6 +135,10 @@ impl<C: Contest> AnyGame for Registered<C> {
         found.map(|(_, subject)| subject.read_out(&self.now().view(seat))).unwrap_or_default()
     }
 
+    fn tuning_budget(&self) -> tilewright_engine::Budget {
+        tilewright_tune::Options::budget_after(&self.game.tuning_defaults)
+    }
+
     fn tune(
         &self,
         options: &TuneOptions,

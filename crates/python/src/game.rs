@@ -74,6 +74,11 @@ impl Game {
         self.0.terms(0, "").into_iter().map(|(name, _)| name).collect()
     }
 
+    /// The nodes of a move in a tuning that sets no limit.
+    fn tuning_nodes(&self) -> Option<u64> {
+        self.0.tuning_budget().nodes
+    }
+
     /// The search that a model gets unless it names one.
     fn default_search(&self) -> Option<&'static str> {
         bound(self.0).searches.first().map(|search| search.name)

@@ -216,6 +216,16 @@ impl<C: Contest> Tuning<C> {
     }
 }
 
+impl Options {
+    /// What a move may spend in a tuning that `change` has given its defaults.
+    pub fn budget_after<C: Contest>(change: impl FnOnce(Tuning<C>) -> Tuning<C>) -> Budget {
+        let nobody = Tunable::new("", Parameters::new());
+        change(Tuning::of_parameters(nobody, "", |_| Err::<AnyEntrant, _>(Error::Stopped)))
+            .options
+            .budget()
+    }
+}
+
 impl Target {
     fn run(
         &self,
