@@ -19,7 +19,7 @@ from ._parameters import SEARCH_PARAMETERS, Parameter, from_text
 from ._player import Player
 from ._position import position_class
 from ._progress import ProgressLine
-from ._task import Contestant, Hooks, Task
+from ._task import Contestant, Hooks, Task, is_program
 from ._weights import StrPath
 
 Values: TypeAlias = dict[str, float]
@@ -56,11 +56,6 @@ class Conclusion(NamedTuple):
 def load_parameters(path: StrPath) -> dict[str, float]:
     """Read a file of lines `name = value`, such as the `parameters.toml` of a tuning."""
     return from_text(_native.read_parameters(Path(path)))
-
-
-def is_program(spec: str) -> bool:
-    """Say whether a spec is that of an outside program."""
-    return spec.strip().startswith(("cmd:", "cmd["))
 
 
 def tunable(game: str, player: Contestant, given: Declaration, only: Sequence[str]) -> Tunable:

@@ -16,6 +16,7 @@ from ._batch import Batch
 from ._limits import whole
 from ._matches import MatchResult, match
 from ._own_parameters import number
+from ._parameters import listed_names
 from ._player import Player
 from ._position import position_class
 from ._records import saved_game
@@ -181,7 +182,7 @@ def fit_csv(
     runs = Runs(game or "", player, test_games, options)
     files = [Path(paths)] if isinstance(paths, (str, PathLike)) else [*map(Path, paths)]
     special = result_column, game_column, score_column, results_for
-    chosen = _listed(terms), _listed(ignore)
+    chosen = listed_names(terms), listed_names(ignore)
     samples, notes = _native.Samples.of_csv(files, chosen, special, lambda_)
     fitted = _fitted(samples, _aims(samples.names(), start, only, freeze, scale))
     return runs.conclude(replace(fitted, _text="\n".join([*notes, "", fitted._text])))
@@ -276,10 +277,6 @@ def _table(answer: Any, names: list[str], rows: int) -> NDArray[Any]:  # noqa: A
     return table
 
 
-def _listed(names: Iterable[str]) -> list[str]:
-    return names.split(",") if isinstance(names, str) else list(names)
-
-
 def _aims(
     names: list[str], start: Start, only: Iterable[str], freeze: Iterable[str], scale: float | None
 ) -> Aims:
@@ -288,7 +285,7 @@ def _aims(
     if not isinstance(start, Mapping | None):
         raise TypeError(f"start must be a dict of weights or a file, not {start!r}")
     weights = [(name, number(name, value)) for name, value in (start or {}).items()]
-    aims = Aims(weights, _listed(only), _listed(freeze), scale)
+    aims = Aims(weights, listed_names(only), listed_names(freeze), scale)
     return aims._replace(start=_native.start_of_fit(names, aims))
 
 

@@ -52,3 +52,8 @@ def from_text(settings: Iterable[tuple[str, str]]) -> dict[str, float]:
         except ValueError:
             raise ValueError(f"parameter {name!r} must be a number, not {text!r}") from None
     return values
+
+
+def listed_names(names: Iterable[str]) -> list[str]:
+    """Take names as a list, or as the tool does, parted by commas."""
+    return names.split(",") if isinstance(names, str) else list(names)

@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple
 from . import _native, _parameters
 from ._limits import Limit, limit, whole
 from ._model import Evaluate, Model
+from ._own_parameters import name_of
 from ._position import M, Position, position_class
 from ._weights import StrPath, Weights
 
@@ -127,7 +128,7 @@ class Player:
                 raise ValueError("evaluate takes the place of weights; give one or the other")
             bare = _search_for_a_model(game, bare)
             model = _model(evaluate, priors, batch_size)
-            label = getattr(evaluate, "__name__", type(evaluate).__name__)
+            label = name_of(evaluate)
         elif priors is not None or batch_size is not None:
             raise ValueError("priors and batch_size are for a player with evaluate")
         elif isinstance(source, Weights):

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias
 from . import _native
 from ._limits import Limit
 from ._move import Move
+from ._own_parameters import name_of
 from ._player import Player, Recipe
 from ._position import Position, position_class
 from ._weights import StrPath
@@ -151,11 +152,16 @@ class Task:
         return player.name, fingerprint, choose
 
 
+def is_program(spec: str) -> bool:
+    """Say whether a spec is that of an outside program."""
+    return spec.strip().startswith(("cmd:", "cmd["))
+
+
 def portable_player(game: str, player: Contestant) -> Entrant:
     """Check a player, and take in any weights file that it names."""
     if isinstance(player, str):
         name = _native.spec_name(player) or player.strip()
-        if player.strip().startswith(("cmd:", "cmd[")):
+        if is_program(player):
             return Program(name, player)
         player = Player(game, player, name=name)
     if isinstance(player, Player):
@@ -164,7 +170,7 @@ def portable_player(game: str, player: Contestant) -> Entrant:
         return player._recipe
     if not callable(player):
         raise TypeError(f"a player is a spec, a Player or a function, not {player!r}")
-    return Scripted(getattr(player, "__name__", type(player).__name__), player)
+    return Scripted(name_of(player), player)
 
 
 def portable_openings(openings: StrPath | Iterable[Any] | None) -> tuple[str, bytes] | None:

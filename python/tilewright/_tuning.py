@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from . import _by_play, _native, _runs
 from ._limits import MOST_THREADS, limit, optional, seconds, whole
 from ._matches import MatchResult, make_result
-from ._parameters import SEARCH_PARAMETERS
+from ._parameters import SEARCH_PARAMETERS, listed_names
 from ._player import Player
 from ._position import position_class
 from ._progress import ProgressLine
 from ._selfplay import TrainingSet
-from ._task import Contestant
+from ._task import Contestant, is_program
 from ._weights import StrPath, Weights
 
 if TYPE_CHECKING:
@@ -151,8 +151,8 @@ def tune(
         "earlier_games": _data_files(earlier_games or None, Path()),
         "width": optional("width", width, 32, 256),
         "duration": seconds("duration", duration),
-        "only": _names(only),
-        "freeze": _names(freeze),
+        "only": listed_names(only),
+        "freeze": listed_names(freeze),
         "opening_plies": optional("opening_plies", opening_plies, 0, 100),
         "player": player if isinstance(player, str) else None,
         "generations": optional("generations", generations, 1, 10_000),
@@ -183,7 +183,7 @@ def tune(
         if callable(progress):
             progress(stage)
 
-    is_named = player is None or (isinstance(player, str) and not _by_play.is_program(player))
+    is_named = player is None or (isinstance(player, str) and not is_program(player))
     if not is_named or parameters is not None or cluster not in (None, False):
         of_a_fit: dict[str, object] = {
             "generations": generations,
@@ -221,10 +221,6 @@ def tune(
         losses.svg = (folder / "loss.svg").read_text("utf-8") if losses else None
     result = None if test is None else make_result(test)
     return Tuned(Weights._of(known, weights), changes, result, losses, *_by_name(*by_play))
-
-
-def _names(names: Sequence[str]) -> list[str]:
-    return names.split(",") if isinstance(names, str) else list(names)
 
 
 def _by_name(
