@@ -52,7 +52,8 @@ pub(crate) fn serve_ugi<C: Contest<View: TwoPlayer>>(
     serving: Serving<C>,
     dialect: Dialect,
 ) -> Result<()> {
-    let Serving { players, options, warn, .. } = serving;
+    let Serving { start, players, options, warn } = serving;
+    anyhow::ensure!(start.rules() == 0, "--rules: this protocol has only the default rules");
     let mut server =
         UgiServer::with_players(players, options.player.clone(), warn).context("--player")?;
     if let Some(name) = &options.name {

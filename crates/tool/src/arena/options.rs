@@ -135,8 +135,9 @@ pub struct TestOptions {
 
 impl TestOptions {
     /// The test that the options ask for, or else the stored one.
-    pub fn sprt(&self, stored: Option<Sprt>) -> Option<Sprt> {
-        let sprt = self.sprt.or(stored)?;
-        Some(self.model.map_or(sprt, |model| sprt.with_model(model)))
+    pub fn sprt(&self, stored: Option<Sprt>) -> Result<Option<Sprt>> {
+        let sprt = self.sprt.or(stored);
+        ensure!(sprt.is_some() || self.model.is_none(), "--model needs the bounds of --sprt");
+        Ok(sprt.map(|sprt| self.model.map_or(sprt, |model| sprt.with_model(model))))
     }
 }

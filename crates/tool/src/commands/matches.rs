@@ -55,7 +55,7 @@ impl Match {
         if self.same_builds {
             run = run.same_builds();
         }
-        let sprt = self.test.sprt(None);
+        let sprt = self.test.sprt(None)?;
 
         let (mut forfeits, mut score, mut score_due) = (0, String::new(), Instant::now());
         let mut on_game = |progress: Progress, record: &MatchRecord, standings: &Standings| {

@@ -34,12 +34,12 @@ impl Stats {
     pub fn run(self) -> Result<()> {
         let (text, json) = if let Some(counts) = &self.counts {
             ensure!(counts.samples() > 0, "--counts: there are no games");
-            let sprt = self.test.sprt(None);
+            let sprt = self.test.sprt(None)?;
             (report::counts_text(counts, sprt), report::counts_json(counts, sprt))
         } else {
             let merge = if self.same_builds { merge_same_builds } else { merge };
             let standings = merge(&self.folders)?;
-            let (sprt, players) = (self.test.sprt(standings.sprt()), standings.players().len());
+            let (sprt, players) = (self.test.sprt(standings.sprt())?, standings.players().len());
             ensure!(sprt.is_none() || players == 2, "--sprt takes two players, not {players}");
             (report::text(&standings, sprt), report::json(&standings, sprt))
         };
