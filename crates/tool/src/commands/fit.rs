@@ -112,7 +112,10 @@ impl Fit {
         if let Some(player) = &player {
             player.keep_in_range(&mut fitted);
             if self.test.test_games > 0 {
-                let Some(standings) = self.test.play(player, &fitted)? else { return Ok(()) };
+                let Some(standings) = self.test.play(player, &fitted)? else {
+                    output::note("the fit is untested, so it is shown and not written");
+                    return Ok(self.print(&fitted, None)?);
+                };
                 fitted.is_worse =
                     standings.players()[0].rounds().elo().is_none_or(|it| it.value < 0.0);
                 test = Some(standings);
