@@ -132,9 +132,12 @@ impl Runner<'_> {
         let cores = all_cores();
         let pondering = if self.cores_per_game() > 1 { " with pondering" } else { "" };
         let mut budgets = self.entrants.iter().map(|entrant| self.run.budget_of(entrant));
-        (games_at_once * self.cores_per_game() > cores && budgets.any(|budget| budget.time.is_some() || budget.clock.is_some())).then(|| {
+        (games_at_once * self.cores_per_game() > cores
+            && budgets.any(|budget| budget.time.is_some() || budget.clock.is_some()))
+        .then(|| {
             format!(
-                "{games_at_once} timed games{pondering} run at once on {}, so players think less and may lose on time",
+                "with {}{pondering} at once on {}, players think less and may lose on time",
+                counted(games_at_once, "timed game"),
                 counted(cores, "core")
             )
         })

@@ -42,11 +42,13 @@ pub fn per_second(count: u64, elapsed: Duration) -> u64 {
 /// Both counts of a search, each with its rate and what it counts.
 pub fn search_rates(positions: u64, nodes: u64, elapsed: Duration) -> String {
     let rate = |count| grouped(per_second(count, elapsed));
+    let searched =
+        format!("{} positions in {elapsed:.2?}, {} a second", grouped(positions), rate(positions));
+    if nodes == positions {
+        return searched;
+    }
     format!(
-        "{} positions in {elapsed:.2?}, {} a second\n\
-         With the moves that were only ranked, that is {} nodes, {} a second",
-        grouped(positions),
-        rate(positions),
+        "{searched}\nWith the moves that were only ranked, that is {} nodes, {} a second",
         grouped(nodes),
         rate(nodes),
     )

@@ -31,7 +31,7 @@ pub struct Analyse {
     /// Search this many plies deep
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     depth: Option<u32>,
-    /// Search this many positions
+    /// Search this many nodes: positions, and moves that are only ranked
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Show this many best moves
@@ -115,7 +115,7 @@ fn show_position(state: &State, seat: usize) -> io::Result<()> {
 
 fn show_terms(terms: &[(String, f32)]) -> io::Result<()> {
     let width = terms.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
-    output::line("")?;
+    output::line(if terms.is_empty() { "\nThere are no named terms." } else { "" })?;
     terms
         .iter()
         .try_for_each(|(name, value)| output::line(format_args!("{name:width$} {value:9.3}")))

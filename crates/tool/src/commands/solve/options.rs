@@ -39,7 +39,7 @@ pub struct Solve {
     /// Search each board for this long [default: 1s for a puzzle, and otherwise no limit]
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     pub(super) time: Option<Duration>,
-    /// Search this many positions of each board
+    /// Search this many nodes of each board
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub(super) nodes: Option<u64>,
     /// The most memory to use, in megabytes [default: 600 for a puzzle, and otherwise 256]
