@@ -199,6 +199,10 @@ impl AnyEntrant {
             [("weights", &spec.weights), ("parameters", &spec.parameters), ("book", &spec.book)];
         for (option, path) in files {
             let Some(path) = path else { continue };
+            if path.as_os_str() == "-" {
+                let cause = format!("each thread reads its {option}, so give a file and not `-`");
+                return Err(Error::Player { name: spec.to_string(), cause });
+            }
             let mark =
                 format!("{option} {:016x}", digest(text::read(path, WEIGHTS_LIMIT)?.as_bytes()));
             self.fingerprint =

@@ -160,3 +160,9 @@ fn one_game_of_a_long_file_is_read_without_the_rest() {
     let endless = format!("[{{\"moves\":[]}}, {{\"moves\":[{}0]}}]", "0,".repeat(600_000));
     run_with("replay tetress -", endless).assert_refused("game 2: one game may take at most 1 MiB");
 }
+
+#[test]
+fn a_match_does_not_take_weights_from_standard_input() {
+    let run = crate::run_with("match tetress mobility:weights=- random --games 2", "tempo = 1");
+    run.assert_refused("give a file");
+}
