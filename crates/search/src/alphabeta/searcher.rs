@@ -40,6 +40,8 @@ pub struct Searcher<G: TwoPlayer, E> {
     gains: Gains,
     /// Present if it was built to be varied.
     variety: Option<Variety>,
+    /// That of the last varied search, if it ended before its guess was known to be right.
+    open_guess: Option<PonderHandle>,
     team: Team,
     busy: BusyNodes,
     /// Those of the latest search.
@@ -61,6 +63,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
             selectivity,
             gains: Gains::default(),
             variety: None,
+            open_guess: None,
             team,
             busy: BusyNodes::new(),
             repeated: Repeated::default(),
@@ -76,6 +79,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
     /// four moves among near equals. As a player, it does this in each new game.
     pub fn reseed(&mut self, seed: u64) {
         self.variety = self.variety.map(|_| Variety::new(seed));
+        self.open_guess = None;
     }
 
     /// Forgets all earlier searches.
@@ -118,6 +122,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         limits: &Limits,
         progress: &mut dyn FnMut(&Report<G::Move>),
     ) -> Result<Report<G::Move>, GameOver> {
+        if self.open_guess.take().is_some_and(|guess| guess.is_hit()) {
+            self.variety = self.variety.map(Variety::after_move);
+        }
         let random = self.variety.and_then(|variety| variety.next_move(root));
         let Some(mut random) = random.filter(|_| !limits.wants_several_lines()) else {
             return self.deepen(root, limits, progress);
@@ -127,7 +134,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         };
         let mut report =
             self.deepen(root, &limits.clone().lines(variety::LINES), &mut first_line)?;
-        if limits.ponder.as_ref().is_none_or(PonderHandle::is_hit) {
+        self.open_guess = limits.ponder.clone().filter(|guess| !guess.is_hit());
+        if self.open_guess.is_none() {
             self.variety = self.variety.map(Variety::after_move);
         }
         // A full-width search knows nothing of the scale, so only equal scores will do.
