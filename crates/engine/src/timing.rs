@@ -129,7 +129,7 @@ pub fn by_turns<E>(works: &mut [Work<E>], budget: Duration) -> Result<Vec<Timing
     let length = Duration::from_secs_f64(slowest).clamp(SHORTEST_BATCH, LONGEST_BATCH);
     for turn in 0.. {
         let is_spent = all.iter().map(|series| series.spent).sum::<Duration>() >= budget;
-        if is_spent && turn >= FEWEST_ROUNDS {
+        if works.is_empty() || (is_spent && turn >= FEWEST_ROUNDS) {
             break;
         }
         for (work, series) in works.iter_mut().zip(&mut all) {
