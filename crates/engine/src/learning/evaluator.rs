@@ -250,7 +250,7 @@ impl<G: TwoPlayer> NetworkEvaluator<G> {
 }
 
 #[inline]
-fn final_score<G: TwoPlayer>(position: &G) -> Option<Score> {
+pub(super) fn final_score<G: TwoPlayer>(position: &G) -> Option<Score> {
     position.outcome().map(|outcome| Score::of_outcome(outcome, position.side_to_move()))
 }
 

@@ -1,6 +1,7 @@
 //! A batch model in alpha-beta.
 
 use super::{BatchModel, Checked};
+use crate::learning::evaluator::final_score;
 use crate::search::{Children, EvalCache, Evaluator, Score};
 use crate::{Game, TwoPlayer};
 
@@ -44,7 +45,8 @@ impl<G: TwoPlayer, M: BatchModel<G>> BatchEvaluator<G, M> {
         // In a loop of their own, the lookups wait for memory together.
         let mut scores: Vec<_> = positions.iter().map(|each| self.cache.get(each.key())).collect();
         for (position, score) in positions.iter().zip(&mut scores) {
-            *score = score.or_else(|| final_score(position));
+            // A key may leave out the counter that has drawn the game.
+            *score = final_score(position).or(*score);
             if score.is_none() {
                 self.waiting.push(position.clone());
             }
@@ -114,10 +116,6 @@ impl<G: TwoPlayer, M: BatchModel<G>> BatchEvaluator<G, M> {
             *score = known.or_else(|| fresh.next()).unwrap_or_default().for_mover(position, child);
         }
     }
-}
-
-fn final_score<G: TwoPlayer>(position: &G) -> Option<Score> {
-    Some(Score::of_outcome(position.outcome()?, position.side_to_move()))
 }
 
 impl<G: TwoPlayer, M: BatchModel<G>> Evaluator<G> for BatchEvaluator<G, M> {
