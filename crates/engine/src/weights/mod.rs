@@ -218,7 +218,7 @@ impl Weights {
         }
         let values = &self.selectivity.values()[..self.selectivity.listed_parameters()];
         write_parameters(&mut text, "search", Selectivity::PARAMETERS, values);
-        if self.tree != TreeParameters::default() {
+        if self.tree != TreeParameters::BASELINE {
             let values = &self.tree.values()[..self.tree.listed_parameters()];
             write_parameters(&mut text, "tree", TreeParameters::PARAMETERS, values);
         }
@@ -281,7 +281,7 @@ impl Weights {
         }
         if let Some(entries) = tree {
             if has_evaluation {
-                weights.tree = TreeParameters::default();
+                weights.tree = TreeParameters::BASELINE;
             }
             read_parameters(entries, |name, value| weights.tree.set(name, value))?;
         }
