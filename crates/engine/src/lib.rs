@@ -23,6 +23,7 @@ mod spec;
 mod terms;
 pub mod text;
 pub mod timing;
+mod toml_text;
 mod weights;
 
 pub use bench::Bench;

@@ -9,7 +9,7 @@ use tilewright_core::excerpt;
 use toml::Value;
 
 use crate::phrases::some_of;
-use crate::weights::{parse_toml, toml_key};
+use crate::toml_text::{parse_toml, toml_key};
 use crate::{WeightsError, text};
 
 const SIZE_LIMIT: u64 = 1 << 20;

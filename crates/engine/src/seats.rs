@@ -1,6 +1,5 @@
 //! Who moves and who has won, in a game of up to four players.
 
-use crate::learning::softmax;
 use crate::search::tree::Shares;
 use crate::{Side, TwoPlayer};
 
@@ -30,19 +29,6 @@ impl<G> Seats<G> {
     #[must_use]
     pub fn softened(self) -> Self {
         Self { softens_results: true, ..self }
-    }
-
-    /// Each seat's share, from a logit for each from the mover's on, or from the mover's alone.
-    pub(crate) fn shares(&self, position: &G, logits: &[f32]) -> Shares {
-        let mut shares = Shares::default();
-        shares[..logits.len()].copy_from_slice(logits);
-        if logits.len() == 1 {
-            // The one logit is the mover's odds against all the others together.
-            shares[0] += [0.0, std::f32::consts::LN_2, 1.098_612_3][self.count - 2];
-        }
-        softmax(&mut shares[..self.count]);
-        shares[..self.count].rotate_right((self.to_move)(position));
-        shares
     }
 
     /// The shares of a game that nobody is winning.

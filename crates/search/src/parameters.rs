@@ -1,8 +1,5 @@
 //! Tunable numbers, each declared once with its range.
 
-use crate::Selectivity;
-use crate::tree::TreeParameters;
-
 /// A tunable number of the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -19,27 +16,31 @@ pub struct Parameter {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParameterError {
-    /// No parameter of [`Selectivity`] has this name.
-    #[error("unknown search parameter {0:?}; the parameters are {names}", names = names(Selectivity::PARAMETERS))]
-    Unknown(String),
+    /// No parameter of the set has this name.
+    #[error("unknown {set} parameter {name:?}; the parameters are {}", names(known))]
+    Unknown {
+        /// The set's section in a weights file: `search` or `tree`.
+        set: &'static str,
+        /// The name that was asked for.
+        name: String,
+        /// The set's parameters.
+        known: &'static [Parameter],
+    },
     /// The value is outside this parameter's range.
     #[error("search parameter {:?} must be a whole number, {} to {}", .0.name, .0.min, .0.max)]
     OutOfRange(Parameter),
-    /// None of the [`TreeParameters`] has this name.
-    #[error("unknown tree parameter {0:?}; the parameters are {names}", names = names(TreeParameters::PARAMETERS))]
-    UnknownToTree(String),
 }
 
 fn names(parameters: &[Parameter]) -> String {
     parameters.iter().map(|parameter| parameter.name).collect::<Vec<_>>().join(", ")
 }
 
-/// Declares a set of parameters, and the error for a name that it lacks. A parameter's default is
+/// Declares a set of parameters, which has a `section` of a weights file. A parameter's default is
 /// its baseline, unless it names another. `released` has how many there were in each release.
 macro_rules! parameters {
     (
         $(#[$attribute:meta])+
-        pub struct $Set:ident, or $Unknown:ident, released $released:expr;
+        pub struct $Set:ident, section $section:literal, released $released:expr;
         $($(#[doc = $doc:literal])+ $name:ident = $baseline:literal in $min:literal..=$max:literal $(, default $default:literal)?;)+
     ) => {
         $(#[$attribute])+
@@ -117,7 +118,11 @@ macro_rules! parameters {
 
             fn index_of(name: &str) -> Result<usize, $crate::ParameterError> {
                 let index = Self::PARAMETERS.iter().position(|it| it.name.eq_ignore_ascii_case(name));
-                index.ok_or_else(|| $crate::ParameterError::$Unknown(name.to_owned()))
+                index.ok_or_else(|| $crate::ParameterError::Unknown {
+                    set: $section,
+                    name: name.to_owned(),
+                    known: Self::PARAMETERS,
+                })
             }
         }
     };

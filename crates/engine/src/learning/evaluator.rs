@@ -320,3 +320,18 @@ impl<G: Game> Guide<G> for NetworkGuide<G> {
         });
     }
 }
+
+impl<G> Seats<G> {
+    /// Each seat's share, from a logit for each from the mover's on, or from the mover's alone.
+    pub(crate) fn shares(&self, position: &G, logits: &[f32]) -> Shares {
+        let mut shares = Shares::default();
+        shares[..logits.len()].copy_from_slice(logits);
+        if logits.len() == 1 {
+            // The one logit is the mover's odds against all the others together.
+            shares[0] += [0.0, std::f32::consts::LN_2, 1.098_612_3][self.count - 2];
+        }
+        super::softmax(&mut shares[..self.count]);
+        shares[..self.count].rotate_right((self.to_move)(position));
+        shares
+    }
+}

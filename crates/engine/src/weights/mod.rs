@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use ahash::HashMap;
 use tilewright_core::excerpt;
 use toml::{Table, Value};
-use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
+use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 pub use self::error::WeightsError;
 pub use self::parameters::Searches;
@@ -23,13 +23,11 @@ use crate::phrases::some_of;
 use crate::search::tree::TreeParameters;
 use crate::search::{Parameter, ParameterError, SearcherBuilder, Selectivity};
 use crate::text;
+use crate::toml_text::{parse_toml, toml_key};
 use crate::{Game, PlayerError};
 
 const VERSION: i64 = 1;
 const SIZE_LIMIT: u64 = 64 << 20;
-
-/// The parser's memory goes by the gaps and signs between words. A term has five or six.
-const SIGN_LIMIT: usize = 6_500_000;
 
 /// A weight for each named term of an evaluation, and the search parameters that go with them.
 ///
@@ -313,23 +311,6 @@ fn read_evaluation(
     Ok((Vec::new(), Some(table.map_err(|cause| format!("table {name}: {cause}"))?)))
 }
 
-pub(crate) fn parse_toml(text: &str) -> Result<Table, String> {
-    if text.bytes().filter(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_').count()
-        > SIGN_LIMIT
-    {
-        return Err("it has more entries than the limit of about a million".to_owned());
-    }
-    // The parser's own message would show the whole line, however long.
-    text.parse().map_err(|error: toml::de::Error| {
-        let (before, rest) =
-            text.split_at_checked(error.span().unwrap_or_default().start).unwrap_or((text, ""));
-        let line = before.split('\n').count();
-        let column = before.chars().rev().take_while(|&symbol| symbol != '\n').count() + 1;
-        let near = excerpt(rest.lines().next().unwrap_or_default());
-        format!("line {line}, column {column}: {}, at {near:?}", error.message())
-    })
-}
-
 fn take(file: &mut Table, key: &str) -> Option<Value> {
     let written = file.keys().find(|written| written.eq_ignore_ascii_case(key))?.clone();
     file.remove(&written)
@@ -403,10 +384,4 @@ fn write_parameters(text: &mut String, heading: &str, parameters: &[Parameter], 
     for (parameter, value) in parameters.iter().zip(values) {
         _ = writeln!(text, "{} = {value}", parameter.name);
     }
-}
-
-/// Folders store digests of these files, so quotes are always double ones.
-pub(crate) fn toml_key(name: &str) -> String {
-    let key = TomlKeyBuilder::new(name);
-    key.as_unquoted().unwrap_or_else(|| key.as_basic()).to_toml_key()
 }

@@ -26,7 +26,7 @@ parameters! {
     /// evaluation. With a `calibration_percent` of 0, as in the [baseline](Self::BASELINE), they suit
     /// one in which 400 means odds of e to 1. The parameters are:
     #[doc(alias("LMR", "pruning", "SearchParameters"))]
-    pub struct Selectivity, or Unknown, released [13, 18];
+    pub struct Selectivity, section "search", released [13, 18];
 
     /// what a forced move costs.
     base_cost = 12 in 5..=80, default 27;

@@ -17,7 +17,7 @@ parameters! {
     ///
     /// The parameters are:
     #[doc(alias("cpuct", "FPU"))]
-    pub struct TreeParameters, or UnknownToTree, released [6];
+    pub struct TreeParameters, section "tree", released [6];
 
     /// the weight of the priors against the mean shares.
     exploration = 400 in 20..=1500;
