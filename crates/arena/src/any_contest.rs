@@ -4,6 +4,7 @@
 
 use std::any::Any;
 
+use tilewright_engine::phrases::refusal;
 use tilewright_engine::search::{Limits, Report};
 use tilewright_engine::{Contest, Game, MoveOf, Notation, Player, SplitMix};
 
@@ -287,8 +288,7 @@ impl<C: Contest> AnyContest for InPlay<C> {
         let mv = parse_move::<C>(word)?;
         match self.now.view(seat).try_after(mv) {
             Ok(_) => Ok(C::View::move_index(mv)),
-            Err(rule) if C::View::ERRORS_NAME_THE_MOVE => Err(rule.to_string()),
-            Err(rule) => Err(format!("`{mv}` is illegal: {rule}")),
+            Err(rule) => Err(refusal::<C::View>(mv, &rule)),
         }
     }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 use tilewright_arena::any::{AnyContest, AnyEntrant, AnyPlayer, InPlay, erase_player, move_at};
 use tilewright_arena::{Entrant, MatchRecord, Openings};
-use tilewright_engine::phrases::words;
+use tilewright_engine::phrases::to_strings;
 use tilewright_engine::search::Score;
 use tilewright_engine::{
     Bench, Contest, Game, MoveOf, Notation, Parameters, PlayerError, PlayerSpec, Weights, text,
@@ -325,7 +325,7 @@ impl<C: Contest> AnyGame for Registered<C> {
     fn legal_turn(&self, word: &str) -> Result<(Vec<u16>, String)> {
         let turn = self.game.formats.read_turn(word)?;
         let legal = &|seat, place: usize| self.legal(seat, turn[place]);
-        Ok((check_turn(&self.position, turn.len(), legal)?, words(&turn).join(":")))
+        Ok((check_turn(&self.position, turn.len(), legal)?, to_strings(&turn).join(":")))
     }
 
     fn legal_index(&self, seat: usize, index: u16) -> Result<u16> {

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::Notation;
+
 pub use tilewright_core::excerpt;
 
 /// A number with commas between its thousands.
@@ -18,8 +20,13 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Each move as a word.
-pub fn words(moves: &[impl Display]) -> Vec<String> {
+pub fn to_strings(moves: &[impl Display]) -> Vec<String> {
     moves.iter().map(ToString::to_string).collect()
+}
+
+/// Says that a move is illegal, and by which rule.
+pub fn refusal<G: Notation>(mv: G::Move, rule: &G::IllegalMove) -> String {
+    if G::ERRORS_NAME_THE_MOVE { rule.to_string() } else { format!("`{mv}` is illegal: {rule}") }
 }
 
 /// A list of names that stays readable when there are thousands.

@@ -239,8 +239,8 @@ impl<G: Game> Players<G> {
         self.change_each(|entry| entry.megabytes = megabytes)
     }
 
-    /// Has the option `seed` vary the play of the players so far, though they make no random choice
-    /// themselves and are no alpha-beta searchers, which vary by themselves. `vary` wraps one in a player that does, by the seed of [`Player::new_game`].
+    /// Has the option `seed` wrap the players so far in `vary`, which varies their play by the seed
+    /// of [`Player::new_game`]. An alpha-beta searcher needs no wrapper.
     pub fn variety(self, vary: Wrap<G>) -> Self {
         self.change_each(|entry| entry.vary = vary)
     }

@@ -9,6 +9,7 @@ use std::path::Path;
 use super::{Book, BookMove};
 use crate::Notation;
 use crate::phrases::excerpt;
+use crate::phrases::refusal;
 use crate::text::{self, TextError};
 
 const FORMAT: &str = "tilewright-book";
@@ -60,8 +61,7 @@ impl<G: Notation> Book<G> {
             let mv = mv.parse::<G::Move>().map_err(|cause| cause.to_string())?;
             match position.try_after(mv) {
                 Ok(_) => _ = book.add(&position, mv, weight),
-                Err(rule) if G::ERRORS_NAME_THE_MOVE => return Err(rule.to_string()),
-                Err(rule) => return Err(format!("`{mv}` is illegal: {rule}")),
+                Err(rule) => return Err(refusal::<G>(mv, &rule)),
             }
             Ok(())
         })?;

@@ -16,7 +16,7 @@ const MEMORY: f32 = 600.0;
 const MOVES_OF_A_LINE: usize = 6;
 
 /// The mean deviation of the gains that the margins are meant for.
-const STANDARD_DEVIATION: f32 = 80.0;
+const REFERENCE_DEVIATION: f32 = 80.0;
 
 /// If the mean gain is this many times the deviation, no tempo makes up for whose turn it is.
 const SWINGING: f32 = 1.5;
@@ -57,13 +57,13 @@ impl Calibration {
 
     /// A difference of evaluations, in the margins' units.
     #[inline]
-    pub(crate) fn standard(&self, difference: i32) -> i32 {
+    pub(crate) fn in_margin_units(&self, difference: i32) -> i32 {
         difference * self.to_standard / ONE
     }
 
     /// A margin, in the evaluation's units.
     #[inline]
-    pub(crate) fn own(&self, margin: i32) -> i32 {
+    pub(crate) fn in_evaluation_units(&self, margin: i32) -> i32 {
         margin * self.to_own / ONE
     }
 }
@@ -136,7 +136,7 @@ impl Gains {
         let share = percent as f32 / 100.0;
         let scale = self.deviation.value.max(self.nonzero_deviation.value / 6.0);
         // Within these limits, no product with a score overflows.
-        let ratio = (1.0 - share + share * scale / STANDARD_DEVIATION).clamp(0.008, 32.0);
+        let ratio = (1.0 - share + share * scale / REFERENCE_DEVIATION).clamp(0.008, 32.0);
         let [to_standard, to_own] = [1.0 / ratio, ratio].map(|it| (ONE as f32 * it).round() as i32);
 
         let gain = (self.mean.value * share).round() as i32;

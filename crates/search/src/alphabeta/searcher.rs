@@ -141,7 +141,11 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
         // A full-width search knows nothing of the scale, so only equal scores will do.
         let tolerance = if self.selectivity.is_some() { variety::TOLERANCE } else { 0 };
         let best_move = report.best_move;
-        variety::choose_line(&mut report, self.calibration(root).own(tolerance), &mut random);
+        variety::choose_line(
+            &mut report,
+            self.calibration(root).in_evaluation_units(tolerance),
+            &mut random,
+        );
         if self.repeated.is_empty() {
             variety::choose_image(&mut report, root, &mut random);
         }
@@ -185,7 +189,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Searcher<G, E> {
 
         for plies in (1..=max_plies).filter(|plies| (max_plies - plies).is_multiple_of(stride)) {
             let (depth, aspiration) =
-                (plies as i32 * PLY, self.calibration(root).own(ASPIRATION).max(1));
+                (plies as i32 * PLY, self.calibration(root).in_evaluation_units(ASPIRATION).max(1));
             let setup =
                 IterationSetup { depth, reductions, lines, expected: expected[0], aspiration };
             let is_small = control.nodes().saturating_pow(stride) < NODES_WORTH_SHARING;

@@ -14,7 +14,7 @@ use tilewright_catalogue::{
     Commentary, Formats, Grid, HandPiece, Learned, Marks, MatchRecord, Named, Paint, Picture,
     Registration, Scene, Serving, Spot, Transcript, word_of,
 };
-use tilewright_engine::phrases::{capitalised, counted, listed, words};
+use tilewright_engine::phrases::{capitalised, counted, listed, to_strings};
 use tilewright_engine::{Budget, Game, Roster};
 
 use crate::terms::plain_weights;
@@ -151,7 +151,7 @@ impl<V: Variant> Commentary<BlokusContest<V>> for Blokus {
         };
         let first =
             format!("Each colour has 21 pieces, to turn and flip. Its first must cover {start}.");
-        let mut rules = words(&[
+        let mut rules = to_strings(&[
             first.as_str(),
             "Each later piece must touch its own colour at a corner, and never along an edge.",
             "A colour that cannot place a piece passes. The game ends when none can.",

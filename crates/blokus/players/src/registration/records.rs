@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use tilewright_catalogue::Transcript;
-use tilewright_engine::phrases::words;
+use tilewright_engine::phrases::to_strings;
 
 use super::four_characters;
 use crate::{BlokusContest, Move, Position, StartRule, Variant, sgf};
@@ -48,7 +48,7 @@ fn records<V: Variant>(text: &str, rule: StartRule) -> Result<Vec<sgf::Record<V>
 fn transcript<V: Variant>(
     (start, moves): (Position<V>, Vec<Move<V>>),
 ) -> Transcript<BlokusContest<V>> {
-    Transcript::new(BlokusContest(start), words(&moves))
+    Transcript::new(BlokusContest(start), to_strings(&moves))
 }
 
 /// Holds a finished game to its `RE`. A resignation or a loss on time states no score.

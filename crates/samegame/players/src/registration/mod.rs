@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tilewright_catalogue::{
     Commentary, Formats, Grid, Marks, Paint, Picture, Registration, Scene, Serving, Spot, word_of,
 };
-use tilewright_engine::phrases::{counted, words};
+use tilewright_engine::phrases::{counted, to_strings};
 use tilewright_engine::{Budget, Roster, Weights, text};
 
 use crate::{
@@ -92,7 +92,7 @@ impl Picture<SameGameContest> for SameGame {
 
 impl Commentary<SameGameContest> for SameGame {
     fn rules(&self, _: &SameGameContest) -> Vec<String> {
-        words(&[
+        to_strings(&[
             "Remove a group of two or more tiles of one colour that touch along their edges.",
             "A group of n tiles scores (n − 2)², so large groups are worth building.",
             "Tiles fall into the gap, and empty columns close to the left.",

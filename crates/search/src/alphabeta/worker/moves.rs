@@ -222,7 +222,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         let ThreadData { history, lasting, .. } = &*self.data;
         // Scores that only order moves have a scale of their own.
         if E::EXACT_CHILDREN && rules.calibration_percent > 0 {
-            children.rescale(|gap| self.shared.calibration.standard(gap));
+            children.rescale(|gap| self.shared.calibration.in_margin_units(gap));
         }
         if rules.gain_percent > 0 {
             children.adjust(|mv| history.gain(node.ply, mv) * rules.gain_percent / 100);
@@ -435,7 +435,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
     fn record(&mut self, node: &mut Node<'_, G, G::Move>, mv: G::Move, score: Score) {
         node.moves_searched += 1;
         if let Some(evaluation) = node.evaluation {
-            let change = self.shared.calibration.standard(score.value() - evaluation.value());
+            let change =
+                self.shared.calibration.in_margin_units(score.value() - evaluation.value());
             self.data.history.note_change(node.ply, mv, change);
         }
         node.best_score = node.best_score.max(score);

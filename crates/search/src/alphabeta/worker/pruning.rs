@@ -34,7 +34,8 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             && (E::QUIESCENCE_PLIES == 0 || self.data.evaluator.is_quiet(position))
         {
             let evaluation = node.evaluation.unwrap_or_else(|| self.evaluation(position, ply));
-            excess = self.shared.calibration.standard(evaluation.value() - window.beta.value());
+            excess =
+                self.shared.calibration.in_margin_units(evaluation.value() - window.beta.value());
             if may_be_futile && excess >= rules.futility(depth) {
                 return Ok(Some(evaluation.delayed(ply as i16)));
             }
@@ -88,8 +89,9 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
         let calibration = &self.shared.calibration;
         let mut bonus = calibration.tempo(position.side_to_move());
         if self.correction_percent > 0 {
-            bonus +=
-                calibration.own(self.data.lasting.correction(ply) * self.correction_percent / 100);
+            bonus += calibration.in_evaluation_units(
+                self.data.lasting.correction(ply) * self.correction_percent / 100,
+            );
         }
         let may_be_over = E::SCORE_PER_POINT.is_some() || score == Score::DRAW;
         let stands = bonus == 0 || (may_be_over && position.outcome().is_some());
@@ -108,7 +110,7 @@ impl<G: TwoPlayer, E: Evaluator<G>> Worker<'_, G, E> {
             && !node.position.is_threatened()
             && !node.best_move.is_some_and(|mv| is_noisy(node.position, mv))
         {
-            let error = self.shared.calibration.standard(score.value() - evaluation.value());
+            let error = self.shared.calibration.in_margin_units(score.value() - evaluation.value());
             self.data.lasting.note_error(node.ply, error, node.depth);
         }
     }

@@ -9,7 +9,7 @@ use tilewright_catalogue::{
     Commentary, Flags, Formats, Grid, HandPiece, Learned, Marks, Named, Paint, Picture,
     Registration, Scene, Spot, Transcript, Warn,
 };
-use tilewright_engine::phrases::{counted, listed, words};
+use tilewright_engine::phrases::{counted, listed, to_strings};
 use tilewright_engine::{Duel, Roster, Side};
 
 use crate::{
@@ -84,7 +84,7 @@ impl Picture<Game> for Tetress {
 
 impl Commentary<Game> for Tetress {
     fn rules(&self, _: &Game) -> Vec<String> {
-        words(&[
+        to_strings(&[
             "Take turns to place any piece on four empty cells. After your first, each must touch a \
              token of yours along an edge.",
             "The board wraps around, from left to right and from top to bottom.",
@@ -160,7 +160,7 @@ impl Formats<Game> for Tetress {
 
     fn read_records(&self, _: &Game, text: &str) -> Result<Vec<Transcript<Game>>> {
         let transcript = |log: RefereeLog| {
-            let mut game = Transcript::new(Duel(log.start), words(&log.moves));
+            let mut game = Transcript::new(Duel(log.start), to_strings(&log.moves));
             match log.end {
                 LogEnd::Forfeit { loser, reason } => {
                     (game.offenders, game.reason) = (vec![Side::from(loser).index()], Some(reason));

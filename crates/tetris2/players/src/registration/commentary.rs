@@ -1,7 +1,7 @@
 //! Tetris2 in words.
 
 use tilewright_catalogue::Commentary;
-use tilewright_engine::phrases::{counted, words};
+use tilewright_engine::phrases::{counted, to_strings};
 
 use super::Tetris2;
 use crate::{Action, Colour, Ending, Rules, Tetris2Contest, Who};
@@ -12,7 +12,7 @@ impl Commentary<Tetris2Contest> for Tetris2 {
             Rules::Combo => " Clearing on three or more turns running sends an extra row.",
             _ => "",
         };
-        words(&[
+        to_strings(&[
             "Both players drop a piece at once, and each chooses the other's next one. No kind may \
              get more than two ahead of the kind given least.",
             &format!(

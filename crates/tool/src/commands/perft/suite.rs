@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 use tilewright_engine::movegen::{AnySuite, Check, Mishap};
-use tilewright_engine::phrases::{counted, words};
+use tilewright_engine::phrases::{counted, to_strings};
 
 use super::program::Examinee;
 use crate::output;
@@ -26,7 +26,11 @@ pub fn write(suite: &AnySuite, as_json: bool) -> Result<()> {
                 "rules": suite.rules_of(case),
             }))?;
         } else {
-            output::line(format_args!("{} ; {}", case.line(), words(&case.counts()).join(" ; ")))?;
+            output::line(format_args!(
+                "{} ; {}",
+                case.line(),
+                to_strings(&case.counts()).join(" ; ")
+            ))?;
         }
     }
     Ok(())
