@@ -37,9 +37,14 @@ pub trait Arrays: 'static {
         let area = rows * columns;
         let mut cells = vec![0; boards * area];
         Self::fill_boards(game, &mut cells);
-        for (place, &cell) in cells.iter().enumerate().filter(|&(_, &cell)| cell != 0) {
-            let plane = (usize::from(cell) - 1 + Self::COLOURS - seat) % Self::COLOURS;
-            planes[plane * area + place % area] = 1;
+        for (place, plane) in planes.chunks_exact_mut(area.max(1)).enumerate() {
+            let colour = ((seat + place) % Self::COLOURS + 1) as u8;
+            for board in cells.chunks_exact(plane.len()) {
+                plane
+                    .iter_mut()
+                    .zip(board)
+                    .for_each(|(tile, &cell)| *tile |= u8::from(cell == colour));
+            }
         }
     }
 

@@ -1,8 +1,9 @@
 //! Many positions at once, as the bytes of arrays. The package gives them their shapes.
 
 use anyhow::{Context, Result};
-use bytemuck::{Pod, pod_collect_to_vec};
+use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
 use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
 use tilewright::SplitMix;
 use tilewright_catalogue::any::{self, AnyGame};
 use tilewright_catalogue::arrays::BoardShape;
@@ -78,9 +79,15 @@ impl Batch {
         width: usize,
         fill: impl Fn(usize, &mut [T]) + Sync,
     ) -> PyResult<Bytes<'py>> {
-        let mut numbers = vec![T::zeroed(); self.rows.len() * width];
-        self.each_row(py, |row| fill(row, &mut numbers[row * width..][..width]))?;
-        Ok(bytes(py, &numbers))
+        // A `bytearray` promises no alignment, so each row is filled apart and then copied.
+        let (mut numbers, size) = (vec![T::zeroed(); width], width * size_of::<T>());
+        PyByteArray::new_with(py, self.rows.len() * size, |table| {
+            self.each_row(py, |row| {
+                numbers.fill(T::zeroed());
+                fill(row, &mut numbers);
+                table[row * size..][..size].copy_from_slice(cast_slice(&numbers));
+            })
+        })
     }
 
     fn inputs_of(&self, of_moves: bool) -> PyResult<Inputs> {

@@ -55,13 +55,19 @@ pub fn observe<'py>(
 
 /// Writes each cell's channels side by side: its colours, and then the levels that all cells share.
 fn interleave(tiles: &[u8], levels: impl Iterator<Item = f32>, area: usize, cells: &mut [Float]) {
-    let channels = cells.len() / area;
+    let (channels, colours) = (cells.len() / area, tiles.len() / area);
+    if channels > colours {
+        cells[colours..].iter_mut().zip(levels).for_each(|(out, level)| *out = level.to_ne_bytes());
+        // The first cell is copied in runs that double, which is far quicker than writing each.
+        let (mut done, all) = (channels, cells.len());
+        while done < all {
+            cells.copy_within(..done.min(all - done), done);
+            done *= 2;
+        }
+    }
     for (channel, plane) in tiles.chunks_exact(area).enumerate() {
         for (cell, &tile) in cells.chunks_exact_mut(channels).zip(plane) {
             cell[channel] = f32::from(tile).to_ne_bytes();
         }
-    }
-    for (channel, level) in (tiles.len() / area..).zip(levels) {
-        cells.chunks_exact_mut(channels).for_each(|cell| cell[channel] = level.to_ne_bytes());
     }
 }

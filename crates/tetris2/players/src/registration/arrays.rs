@@ -43,8 +43,9 @@ impl Arrays for Tetris2Arrays {
     fn fill_boards(game: &Self::Game, cells: &mut [u8]) {
         for (cells, colour) in cells.chunks_mut(AREA).zip(Colour::ALL) {
             let field = game.0.board(colour).field().cells();
-            for cell in Cell::all().filter(|&cell| field.contains(cell)) {
-                cells[usize::from((HEIGHT - cell.y()) * WIDTH + cell.x() - 1)] = colour as u8 + 1;
+            for cell in Cell::all() {
+                let place = usize::from((HEIGHT - cell.y()) * WIDTH + cell.x() - 1);
+                cells[place] = u8::from(field.contains(cell)) * (colour as u8 + 1);
             }
         }
     }
