@@ -3,7 +3,7 @@
 use tilewright_engine::search::SearcherBuilder;
 use tilewright_engine::{
     Bench, Handicap, Player, PlayerError, PlayerResult, PlayerSpec, Players, Program, Roster,
-    SplitMix, Weights,
+    Searches, SplitMix, Weights,
 };
 
 use crate::evaluation::AnyNetwork;
@@ -34,6 +34,7 @@ impl Roster<BuiltIn> for Position {
     fn players() -> Players<Self> {
         Players::new()
             .with_weights("default", Vec::new(), learned_weights, default)
+            .searches("default", |_| Searches { selective: false, tree: false })
             .with("greedy", |search| {
                 let player = default(&Weights::default(), search.table_megabytes(0))?;
                 Ok(Handicap::one_ply().apply(player))

@@ -3,7 +3,7 @@
 use tilewright_engine::search::{Limits, SearcherBuilder};
 use tilewright_engine::{
     Bench, Handicap, Player, PlayerError, PlayerResult, PlayerSpec, Players, Program, Roster,
-    Terms, Weights,
+    Searches, Terms, Weights,
 };
 
 use crate::player::TwoBoardPlayer;
@@ -33,6 +33,7 @@ impl Roster<BuiltIn> for Sequential {
     fn players() -> Players<Self> {
         Players::new()
             .with_weights("default", BoardTerms.names(), tuned_weights, default)
+            .searches("default", |_| Searches { selective: false, tree: false })
             .with("greedy", |search| {
                 let player = default(&hand_set_weights(), search.table_megabytes(0))?;
                 Ok(Handicap::one_ply().apply(player))
