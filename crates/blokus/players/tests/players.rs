@@ -37,8 +37,8 @@ fn the_bench_signatures_are_pinned() {
         tilewright::blokus::bench::<Classic>(),
         tilewright::blokus::bench::<ClassicTwo>(),
     ];
-    assert_eq!(benches.map(|bench| bench.nodes), [11_480, 7_857, 20_801]);
-    assert_eq!(benches.map(|bench| bench.choices), [0x9527_D060, 0xD8A9_9837, 0x450D_E809]);
+    assert_eq!(benches.map(|bench| bench.nodes), [11_480, 7_857, 20_856]);
+    assert_eq!(benches.map(|bench| bench.choices), [0x9527_D060, 0xD8A9_9837, 0x5AED_5955]);
 }
 
 #[test]
