@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use crate::phrases::refusal;
 use crate::{Game, Notation, perft};
 
 /// A position of any game. Its moves go by their indices.
@@ -18,7 +19,7 @@ pub(super) trait AnyPosition: Any + Send + Sync {
     fn read_move(&self, word: &str) -> Result<u16, String>;
     /// Another position's line, as we write it.
     fn rewrite(&self, line: &str) -> Option<String>;
-    /// Why a move is illegal.
+    /// Says that a move is illegal, and why.
     fn objection(&self, mv: u16) -> Option<String>;
 }
 
@@ -56,7 +57,8 @@ impl<G: Notation> AnyPosition for G {
     }
 
     fn objection(&self, mv: u16) -> Option<String> {
-        self.try_after(typed_move::<G>(mv)).err().map(|cause| cause.to_string())
+        let mv = typed_move::<G>(mv);
+        self.try_after(mv).err().map(|rule| refusal::<G>(mv, &rule))
     }
 }
 

@@ -134,10 +134,7 @@ fn describe(Trial { case, .. }: &Trial, slip: &Slip) -> String {
         Slip::Repeated(mv) => Fault::Repeated(word(mv)).to_string(),
         Slip::Illegal(mv) => {
             let objection = case.node.objection(*mv).unwrap_or_default();
-            let said_again = objection.strip_prefix(&format!("{} is illegal", word(mv)));
-            let reason =
-                said_again.and_then(|it| it.split_once(": ")).map_or(&*objection, |it| it.1);
-            format!("{}: {reason}", Fault::Illegal(word(mv)))
+            format!("lists a move that it should not, since {objection}")
         }
         Slip::Unreadable(cause) => format!("lists something that is no move: {cause}"),
         Slip::Misplayed { mv, theirs } => {
