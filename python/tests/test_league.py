@@ -51,3 +51,10 @@ def test_a_folder_with_one_fingerprint_for_all_players_resumes(tmp_path):
     (tmp_path / "settings.json").write_text(json.dumps(settings))
     with pytest.warns(UserWarning, match="resuming"):
         assert tw.match("tetress", [first_move, "random"], games=4, out=tmp_path).games == 4
+
+
+def test_both_ways_gives_each_player_as_many_seats(tmp_path):
+    players = {"first": first_move, "dice": "random"}
+    tw.match("blokus", players, games=8, both_ways=True, out=tmp_path)
+    games = [json.loads(line) for line in (tmp_path / "games.jsonl").read_text().splitlines()]
+    assert sorted(game["players"].count("first") for game in games) == [1] * 4 + [3] * 4

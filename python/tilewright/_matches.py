@@ -118,6 +118,7 @@ def match(
     *,
     games: int,
     gauntlet: bool = False,
+    both_ways: bool = False,
     sprt: tuple[float, float] | None = None,
     model: SprtModel | None = None,
     watch: Callable[[MatchResult], object] | None = None,
@@ -128,7 +129,8 @@ def match(
     A player is a spec as on the command line, a `Player`, or a function from a position to a move.
     In Tetris2 a function is also given its side. An illegal move forfeits the game, and an
     exception ends the match. A dictionary of players names them by its keys. More than two play a
-    round robin, but in a `gauntlet` only the first meets the others.
+    round robin, but in a `gauntlet` only the first meets the others. With more than two seats, the
+    first of two players is alone against copies of the second, or with `both_ways` each in turn.
 
     With no limit given, a move takes 0.1 s. `sprt` ends the match once it is clear which of two Elo
     differences is the truer, on the scale of `model`. `watch` is given the running result, without
@@ -147,7 +149,7 @@ def match(
         task = _named(_runs.make_task(game, [*players.values()], games, options), [*players])
     else:
         task = _runs.make_task(game, players, games, options)
-    settings = task.settings._replace(gauntlet=bool(gauntlet))
+    settings = task.settings._replace(gauntlet=bool(gauntlet), both_ways=bool(both_ways))
     task = replace(task, settings=settings, sprt=bounds, model=model)
     line = ProgressLine(options.get("progress"))
 

@@ -45,6 +45,7 @@ class Settings(NamedTuple):
     hang_timeout: float | None
     same_builds: bool
     gauntlet: bool = False
+    both_ways: bool = False
 
 
 class Hooks(NamedTuple):

@@ -33,6 +33,8 @@ pub struct AnyMatch {
     pub sprt: Option<Sprt>,
     /// See [`Match::gauntlet`].
     pub is_gauntlet: bool,
+    /// See [`Match::both_ways`].
+    pub is_both_ways: bool,
     /// Whether the test's verdict ends the match, as by default. A shard that is judged together
     /// with others only records the test.
     pub stops_at_verdict: bool,
@@ -58,6 +60,13 @@ impl<C: Contest> Match<C> {
         Self(AnyMatch { is_gauntlet: true, ..self.0 }, PhantomData)
     }
 
+    /// With more than two seats, plays each opening again with the two entrants' roles swapped.
+    /// Otherwise the first is always alone against copies of the second. That favours the copies,
+    /// whose searches foresee each other's moves.
+    pub fn both_ways(self) -> Self {
+        Self(AnyMatch { is_both_ways: true, ..self.0 }, PhantomData)
+    }
+
     /// Plays the games that are not yet in the run's folder, calling `on_game` after each, and
     /// gives the standings over all. Games by other builds of the players stay in the folder, but
     /// count only with [`Run::same_builds`].
@@ -78,7 +87,8 @@ impl AnyMatch {
     /// A match of the game that `game` is a position of.
     pub fn new(game: Box<dyn AnyContest>, entrants: Vec<AnyEntrant>, mut run: Run) -> Self {
         run.budget = run.budget.or(Budget::new().time(DEFAULT_TIME));
-        Self { game, entrants, run, sprt: None, is_gauntlet: false, stops_at_verdict: true }
+        let (is_gauntlet, is_both_ways) = (false, false);
+        Self { game, entrants, run, sprt: None, is_gauntlet, is_both_ways, stops_at_verdict: true }
     }
 
     /// How many openings the whole match needs.
@@ -101,6 +111,9 @@ impl AnyMatch {
         if self.is_gauntlet && entrants.len() > 2 {
             settings.details.insert("pairings".into(), "gauntlet".into());
         }
+        if self.is_both_ways && schedule.seats > 2 {
+            settings.details.insert("seating".into(), "both ways".into());
+        }
         let names = settings.players.clone();
         let standings = Standings::new(&settings, settings.kind(), names, settings.sprt()?);
         let origin = Origin::new(&settings, (0..entrants.len()).collect())?;
@@ -119,7 +132,9 @@ impl AnyMatch {
     }
 
     fn schedule(&self) -> Result<Schedule, Error> {
-        Schedule::for_match(self.entrants.len(), self.game.info().sides.len(), self.is_gauntlet)
+        let seats = self.game.info().sides.len();
+        let schedule = Schedule::for_match(self.entrants.len(), seats, self.is_gauntlet)?;
+        Ok(if self.is_both_ways { schedule.both_ways() } else { schedule })
     }
 
     fn play_game(

@@ -17,11 +17,12 @@ pub(crate) struct Origin {
 
 impl Origin {
     pub fn new(settings: &Settings, places: Vec<usize>) -> Result<Self, Error> {
+        let schedule = Schedule::for_match(places.len(), settings.seats, settings.is_gauntlet())?;
         Ok(Self {
             game: settings.game.clone(),
             openings: settings.details.get("openings").cloned(),
             seed: settings.seed,
-            schedule: Schedule::for_match(places.len(), settings.seats, settings.is_gauntlet())?,
+            schedule: if settings.is_both_ways() { schedule.both_ways() } else { schedule },
             places,
         })
     }

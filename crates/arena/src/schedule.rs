@@ -34,6 +34,15 @@ impl Schedule {
         Ok(Self { seats, round_length, tables })
     }
 
+    /// Has each of two entrants be the lone one in turn, where there are more than two seats.
+    pub fn both_ways(self) -> Self {
+        let ways = |table: &Vec<usize>| match table[..] {
+            [lone, rival] if self.seats > 2 => vec![vec![lone, rival], vec![rival, lone]],
+            _ => vec![table.clone()],
+        };
+        Self { tables: self.tables.iter().flat_map(ways).collect(), ..self }
+    }
+
     /// One entrant in every seat, and an opening for every game.
     pub fn for_self_play(seats: usize) -> Self {
         Self { seats, round_length: 1, tables: vec![vec![0]] }

@@ -75,6 +75,10 @@ impl Settings {
         self.details.get("pairings").is_some_and(|pairings| pairings == "gauntlet")
     }
 
+    pub fn is_both_ways(&self) -> bool {
+        self.details.get("seating").is_some_and(|seating| seating == "both ways")
+    }
+
     /// What a report calls a match of more than two players.
     pub fn kind(&self) -> &'static str {
         if self.is_gauntlet() { "Gauntlet" } else { "Round robin" }

@@ -33,6 +33,7 @@ pub struct Settings {
     hang_timeout: Option<f64>,
     same_builds: bool,
     gauntlet: bool,
+    both_ways: bool,
 }
 
 /// A `Site` of `_task.py`: the files and callbacks on the machine that plays.
@@ -156,7 +157,7 @@ pub fn play_match(
             (settings.run(game, &site, &interrupt)?, |text| interrupt.call(&site.warn, (text,)));
         let mut contest = game.arrange_match(entrants, run, &mut { warn });
         (contest.sprt, contest.stops_at_verdict) = (sprt, stops_at_verdict);
-        contest.is_gauntlet = settings.gauntlet;
+        (contest.is_gauntlet, contest.is_both_ways) = (settings.gauntlet, settings.both_ways);
         let mut has_played = false;
         let standings = contest.play(&mut |Progress { done, total, .. }, _, standings| {
             has_played = true;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use tilewright_arena::any::{AnyMatch, AnySelfPlay};
+use tilewright_arena::any::AnySelfPlay;
 use tilewright_arena::stats::Estimate;
 use tilewright_arena::{Progress, Run};
 use tilewright_engine::Weights;
@@ -16,7 +16,7 @@ use crate::events::{Event, Events, Tuned};
 use crate::fit::{Fit, check_lambda};
 use crate::options::{DEFAULT_WINDOW, stream};
 use crate::report::{self, Gate};
-use crate::run::TuningRun;
+use crate::run::{TuningRun, fair_match};
 use crate::settings::Setting;
 use crate::subject::{entrant, random_entrant};
 use crate::{files, settings};
@@ -282,12 +282,17 @@ impl TuningRun {
             entrant(&self.subject, "best", best)?,
         ];
         // A rating needs a game in each seat.
-        let games = games.max(self.game.info().sides.len().max(2) as u64);
+        let seats = self.game.info().sides.len();
+        let games = games.max(seats.max(2) as u64);
         let run = self.options.run_of(games, stream::FIRST_GATE + u64::from(generation));
         let mut folder = self.gate_folder(generation);
+        if seats > 2 {
+            // A stored folder may hold a gate that was begun one way.
+            folder.push("both-ways");
+        }
         let standings = loop {
             let run = run.clone().folder(&folder);
-            let standings = AnyMatch::new(self.game.clone(), players.clone(), run)
+            let standings = fair_match(self.game.clone(), players.clone(), run)
                 .play(&mut |progress, _, _| events(Event::Gating(generation, progress)))?;
             self.check_stop()?;
             if standings.games() == games && standings.is_rated() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use tilewright_arena::any::{AnyContest, AnyMatch, GameInfo, lock};
+use tilewright_arena::any::{AnyContest, AnyEntrant, AnyMatch, GameInfo, lock};
 use tilewright_arena::{Openings, Progress, Run, Standings};
 use tilewright_engine::Weights;
 
@@ -110,7 +110,7 @@ impl TuningRun {
     ) -> Result<Standings, Error> {
         let enter = |(name, weights)| entrant(&self.subject, name, weights);
         let entrants = players.into_iter().map(enter).collect::<Result<_, _>>()?;
-        let standings = AnyMatch::new(self.game.clone(), entrants, self.run_of(games, 1, stream))
+        let standings = fair_match(self.game.clone(), entrants, self.run_of(games, 1, stream))
             .play(&mut |progress, _, _| on_game(progress))?;
         self.check_stop()?;
         Ok(standings)
@@ -138,6 +138,17 @@ impl TuningRun {
         }
         Ok(Tuned::new(weights, path, changes, test))
     }
+}
+
+/// A match that judges a tuning. A lone player loses to copies of an equal, so it goes both ways.
+pub(crate) fn fair_match(
+    game: Box<dyn AnyContest>,
+    players: Vec<AnyEntrant>,
+    run: Run,
+) -> AnyMatch {
+    let mut contest = AnyMatch::new(game, players, run);
+    contest.is_both_ways = true;
+    contest
 }
 
 /// Checks that a folder is that of the run with these options and these settings of its own.

@@ -164,6 +164,20 @@ fn the_first_player_goes_round_four_seats() {
 }
 
 #[test]
+fn both_ways_each_player_is_the_lone_one_on_each_opening() {
+    let folder = tempfile::tempdir().unwrap();
+    let entrants = [scripted("taker", |offer: &Offer<3>| offer.0), scripted("passer", |_| 0)];
+    let contest = Match::<Grab<3, 1>>::new(entrants, Run::games(12).folder(folder.path()));
+    let (standings, records) = play(&contest.both_ways()).unwrap();
+    assert_eq!([&records[1].entrants, &records[4].entrants], [&[1, 0, 1], &[0, 1, 0]]);
+    assert_eq!(records[0].position, records[5].position);
+    assert_ne!(records[5].position, records[6].position);
+    assert_eq!(standings.players()[0].rounds().as_slice(), [0, 0, 0, 0, 0, 0, 4]);
+    let stored = tilewright_arena::merge([folder.path()]).unwrap();
+    assert_eq!(stored.players()[0].rounds(), standings.players()[0].rounds());
+}
+
+#[test]
 fn simultaneous_moves_make_one_turn() {
     let (standings, records) = play(&grab::<2, 2>(2)).unwrap();
     let offer = records[1].position.as_ref().unwrap();

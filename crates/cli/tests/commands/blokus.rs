@@ -107,6 +107,16 @@ fn with_four_seats_a_win_is_a_first_place() {
 }
 
 #[test]
+fn with_four_seats_a_gate_has_each_side_play_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = "--generations 1 --games 100 --nodes 1 --epochs 1 --gate-games 8 --test-games 0";
+    run(&format!("tune blokus --player mobility {options} --out {}", quoted(folder.path()))).text();
+    let games = fs::read_to_string(folder.path().join("gate-1/both-ways/games.jsonl")).unwrap();
+    let seats = |name: &str| games.matches(&format!("\"{name}\"")).count();
+    assert_eq!([seats("candidate"), seats("best")], [16, 16]);
+}
+
+#[test]
 fn two_engines_finish_a_game_through_the_files_of_blokus_hacker() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name: String| folder.path().join(format!("{name}Data.txt"));

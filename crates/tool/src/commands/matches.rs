@@ -30,6 +30,9 @@ pub struct Match {
     /// The first player meets each of the others, who don't meet each other
     #[arg(long)]
     gauntlet: bool,
+    /// With more than two seats, each of two players is the lone one in turn
+    #[arg(long)]
+    both_ways: bool,
     #[command(flatten)]
     options: RunOptions,
     #[command(flatten)]
@@ -84,6 +87,7 @@ impl Match {
         let entrants = entrants.collect::<Result<_>>()?;
         let mut contest = game.arrange_match(entrants, (run, openings), &mut output::warn);
         (contest.sprt, contest.is_gauntlet) = (sprt, self.gauntlet);
+        contest.is_both_ways = self.both_ways;
         let standings = contest.play(&mut on_game)?;
         watch.finish(|| {
             if self.json {

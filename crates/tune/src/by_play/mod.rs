@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::events::{Event, Events, Tuned};
 use crate::files;
 use crate::options::Options;
-use crate::run::TuningRun;
+use crate::run::{TuningRun, fair_match};
 use crate::subject::entrant;
 
 /// Enters the player that has these parameters.
@@ -53,7 +53,7 @@ impl ByPlay<'_> {
             let players =
                 self.entrants([("tuned", &session.candidate()), ("start", session.start())])?;
             let run = self.options.run_of(session.closing_games(), 0);
-            let contest = AnyMatch::new(self.game.boxed(), players, run);
+            let contest = fair_match(self.game.boxed(), players, run);
             test = Some(contest.play(&mut |progress, _, _| events(Event::Test(progress)))?);
             self.options.check_stop()?;
         }
