@@ -336,7 +336,8 @@ impl Fit {
             let examples = taught + tested;
             let mut epoch = Epoch { number, training, validation, examples, kept: 1.0 };
             if number > 0 && number == self.epochs && optimiser.is_cautious() {
-                self.step_back(parameters, learner, &mut optimiser, &mut epoch)?;
+                let start = (&*parameters, curve.epochs[0].validation);
+                self.step_back(start, learner, &mut optimiser, &mut epoch)?;
             }
             progress(name, epoch);
             curve.epochs.push(epoch);
@@ -346,9 +347,10 @@ impl Fit {
     }
 
     /// Goes back towards `start` for as long as that lowers the held-out loss of the `last` epoch.
+    /// The way may lead over a ridge, so it goes on regardless while the start's loss is lower.
     fn step_back(
         &self,
-        start: &[f32],
+        (start, start_loss): (&[f32], f64),
         learner: &mut dyn Learner,
         optimiser: &mut Optimiser,
         last: &mut Epoch,
@@ -357,10 +359,11 @@ impl Fit {
         for share in KEPT_SHARES {
             optimiser.move_between(start, &end, share);
             let (loss, _) = self.pass(last.number, Split::HeldOut, learner, optimiser)?;
-            if loss >= last.validation {
+            if loss < last.validation {
+                (last.validation, last.kept) = (loss, share);
+            } else if last.validation <= start_loss {
                 break;
             }
-            (last.validation, last.kept) = (loss, share);
         }
         optimiser.move_between(start, &end, last.kept);
         Ok(())

@@ -10,8 +10,8 @@ use tilewright::tetress::{Move, Position};
 use tilewright::{Game, Player, SplitMix, Terms, Weights};
 use tilewright_arena::{Duel, Entrant, Run, SelfPlay};
 use tilewright_tune::{
-    Error, Examples, Fit, Input, Learned, LinearModel, Model, Named, Objective, RawLine, Results,
-    Subject, TrainingGame, Tuning,
+    Error, Examples, Fit, Input, Learned, Learner, LinearModel, Model, Named, Objective, Pass,
+    RawLine, Results, Schedule, Subject, TrainingGame, Tuning,
 };
 
 type Tetress = Duel<Position>;
@@ -294,4 +294,31 @@ fn data_that_cannot_be_fitted_is_refused() {
     assert!(refusal(&synthetic(100).1, f32::NAN).to_string().contains("not finite"));
     let missing = Fit::new().data([PathBuf::from("no-such-folder")]);
     assert!(refusal(&missing, 1.0).to_string().contains("no-such-folder"));
+}
+
+#[test]
+fn a_cautious_fit_steps_back_over_a_ridge() {
+    /// One step takes its parameter from 0 to 1. The held-out loss is least at 0.25.
+    struct Ridge;
+
+    impl Learner for Ridge {
+        fn pass(&mut self, pass: &mut Pass) -> Result<(), Error> {
+            pass.feed(&[()], |place, examples, gradient| {
+                gradient.into_iter().for_each(|gradient| gradient[0] -= examples.len() as f32);
+                f64::from(match place[0] {
+                    0.9.. => 2.0,
+                    0.4.. => 3.0,
+                    near => (near - 0.25).abs(),
+                })
+            })
+        }
+
+        fn schedule(&mut self, _: usize) -> Schedule {
+            Schedule::new(vec![1.0], 1).cautious()
+        }
+    }
+
+    let mut place = [0.0];
+    Fit::new().epochs(1).train("ridge", &mut Ridge, &mut place, &mut |_, _| {}).unwrap();
+    assert!((place[0] - 0.25).abs() < 0.01, "{place:?}");
 }
