@@ -27,12 +27,8 @@ pub struct Match {
     /// Two or more players, like random, default:nodes=20000,name=mine or 'cmd:COMMAND LINE'
     #[arg(value_name = "SPEC", required = true)]
     players: Vec<PlayerSpec>,
-    /// The first player meets each of the others, who don't meet each other
-    #[arg(long)]
-    gauntlet: bool,
-    /// With more than two seats, each of two players is the lone one in turn
-    #[arg(long)]
-    both_ways: bool,
+    #[command(flatten)]
+    pairings: Pairings,
     #[command(flatten)]
     options: RunOptions,
     #[command(flatten)]
@@ -46,6 +42,16 @@ pub struct Match {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Args)]
+struct Pairings {
+    /// The first player meets each of the others, who don't meet each other
+    #[arg(long)]
+    gauntlet: bool,
+    /// With more than two seats, each of two players is the lone one in turn
+    #[arg(long)]
+    both_ways: bool,
 }
 
 impl Match {
@@ -86,8 +92,8 @@ impl Match {
         let entrants = self.players.iter().map(|spec| game.entrant(spec, &mut output::warn));
         let entrants = entrants.collect::<Result<_>>()?;
         let mut contest = game.arrange_match(entrants, (run, openings), &mut output::warn);
-        (contest.sprt, contest.is_gauntlet) = (sprt, self.gauntlet);
-        contest.is_both_ways = self.both_ways;
+        (contest.sprt, contest.is_gauntlet) = (sprt, self.pairings.gauntlet);
+        contest.is_both_ways = self.pairings.both_ways;
         let standings = contest.play(&mut on_game)?;
         watch.finish(|| {
             if self.json {
