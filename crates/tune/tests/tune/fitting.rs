@@ -304,7 +304,9 @@ fn a_cautious_fit_steps_back_over_a_ridge() {
     impl Learner for Ridge {
         fn pass(&mut self, pass: &mut Pass) -> Result<(), Error> {
             pass.feed(&[()], |place, examples, gradient| {
-                gradient.into_iter().for_each(|gradient| gradient[0] -= examples.len() as f32);
+                if let Some(gradient) = gradient {
+                    gradient[0] -= examples.len() as f32;
+                }
                 f64::from(match place[0] {
                     0.9.. => 2.0,
                     0.4.. => 3.0,
